@@ -162,6 +162,13 @@ def test_a_bad_long_poll_ends_its_session_at_once(server, body):
     assert http.get(url).status_code == 400
 
 
+def test_a_long_polls_packets_may_come_in_chunks(server):
+    url = server.gateways["turny"] + "/socket.io/?EIO=4&transport=polling"
+    url += "&sid=" + json.loads(http.get(url).text[1:])["sid"]
+    assert http.post(url, content=iter([b"40/else", b"where,"])).status_code == 200
+    assert "Invalid namespace" in http.get(url).text
+
+
 def test_a_message_may_come_in_fragments(server):
     with closing(Relay(server)) as peer:
         peer.raw.send(iter(['{"heart', 'beat": ', "true}"]))

@@ -97,6 +97,13 @@ def test_an_address_may_hold_only_so_many_connections(meet, monkeypatch):
         assert meet(Tcp).next() == ()
 
 
+def test_a_gateway_believes_no_forwarded_address(meet, server, monkeypatch):
+    meet(Relay)
+    monkeypatch.setattr(limits, "CONNECTIONS_PER_ADDRESS", 1)
+    url = server.gateways["turny"] + "/socket.io/?EIO=4&transport=polling"
+    assert http.get(url, headers={"x-forwarded-for": "192.0.2.1"}).status_code == 429
+
+
 class Mute(socket.socket):
     """Stops sending, pongs too, as a peer does whose network has gone."""
 

@@ -5,6 +5,10 @@ import socket
 import struct
 
 MORE, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
+UPGRADE = (
+    b"GET /ws HTTP/1.1\r\nHost: here\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
 
 
 def plain_socket(port):
@@ -18,10 +22,7 @@ def plain_socket(port):
 
 def raw_socket(port, *messages):
     connection = plain_socket(port)
-    connection.sendall(
-        b"GET /ws HTTP/1.1\r\nHost: here\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-        b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
-    )
+    connection.sendall(UPGRADE)
     assert connection.recv(4096).startswith(b"HTTP/1.1 101")
     for message in messages:
         connection.sendall(frame(TEXT, json.dumps(message).encode()))

@@ -75,6 +75,7 @@ def serve(
     from turnhall.gateways import open_gateways, read_gateways
     from turnhall.server import create_app, serving
     from turnhall.server.config import read_proxy
+    from turnhall.server.listening import CannotListen
     from turnhall.server.site import Site
     from turnhall.store.errors import StoreError
 
@@ -104,7 +105,7 @@ def serve(
     try:
         how = serving.Listening(host, port, socket_driver, proxies, cluster)
         serving.serve(app, how, gateways, announce)
-    except (BusError, StoreError, serving.CannotListen) as error:
+    except (BusError, StoreError, CannotListen) as error:
         fail(error)
 
 

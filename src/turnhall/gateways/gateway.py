@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from turnhall.gateways.guests import Guests
-from turnhall.gateways.ports import App, listen, serving
+from turnhall.gateways.ports import App, serving
+from turnhall.server.listening import address, listen
 from turnhall.server.site import Site
 from turnhall.server.sockets.wire import Close
 
@@ -45,7 +46,7 @@ class Gateway:
             client.worker.cancel()
 
     def listen(self) -> socket.socket:
-        return self.stack.enter_context(listen(self.name, self.host, self.port))
+        return self.stack.enter_context(listen(self.host, self.port, self.name))
 
     async def serve(
         self, app: App, listener: socket.socket, *, silence: float | None = None
@@ -53,5 +54,4 @@ class Gateway:
         await self.stack.enter_async_context(serving(app, listener, silence))
 
     def address(self, scheme: str, listener: socket.socket) -> str:
-        host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"{scheme}://{host}:{listener.getsockname()[1]}"
+        return address(scheme, self.host, listener)

@@ -1,8 +1,6 @@
 """Listen on a gateway's ports, and run an ASGI app on one."""
 
 import asyncio
-import errno
-import os
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -10,36 +8,21 @@ from typing import TypeAlias
 
 import uvicorn
 
-from turnhall.server.impatience import Http
-from turnhall.server.serving import CannotListen
-from turnhall.server.sockets.guarded import socket_settings
+from turnhall.server.listening import CannotListen, listen, uvicorn_config
 from turnhall.server.sockets.upgrade import Receive, Scope, Send
 
 App: TypeAlias = Callable[[Scope, Receive, Send], Awaitable[None]]
 
-BACKLOG = 4096
 _STOP_SECONDS = 3
 _TRIES = 20
-
-
-def listen(name: str, host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=BACKLOG)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            cure = f"Choose another with --gateway {name}=PORT."
-            raise CannotListen(f"Port {port}, for {name}, is in use. {cure}") from None
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
-        raise CannotListen(f"Cannot listen on {host}, port {port}, for {name}: {cause}.") from None
 
 
 def listen_twice(name: str, host: str, port: int) -> tuple[socket.socket, socket.socket]:
     """On this port and the next. With port 0, on any two free neighbours."""
     for _ in range(_TRIES):
-        first = listen(name, host, port)
+        first = listen(host, port, name)
         try:
-            return first, listen(name, host, min(first.getsockname()[1] + 1, 65535))
+            return first, listen(host, min(first.getsockname()[1] + 1, 65535), name)
         except CannotListen:
             first.close()
             if port:
@@ -50,21 +33,7 @@ def listen_twice(name: str, host: str, port: int) -> tuple[socket.socket, socket
 @asynccontextmanager
 async def serving(app: App, listener: socket.socket, silence: float | None) -> AsyncIterator[None]:
     """A WebSocket is pinged, and dropped once nothing has come from it for `silence` seconds."""
-    config = uvicorn.Config(
-        app,
-        interface="asgi3",
-        http=Http,
-        **socket_settings(silence),
-        lifespan="off",
-        log_config=None,
-        log_level="warning",
-        access_log=False,
-        server_header=False,
-        backlog=BACKLOG,
-        timeout_keep_alive=75,
-        timeout_graceful_shutdown=_STOP_SECONDS,
-    )
-    server = _Server(config)
+    server = _Server(uvicorn_config(app, _STOP_SECONDS, silence=silence))
     running = asyncio.create_task(server.serve([listener]))
     try:
         yield

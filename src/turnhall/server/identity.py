@@ -1,6 +1,8 @@
 """Work out who is asking, from the headers of a request or of a socket's upgrade."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from ipaddress import IPv6Address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,7 +16,13 @@ COOKIE = "turnhall"
 
 
 def address_of(scope: Mapping[str, Any]) -> str:
-    return str(scope["client"][0]) if scope.get("client") else ""
+    """The address that limits go by. An IPv6 subscriber has a whole /64, which counts as one."""
+    host = str(scope["client"][0]) if scope.get("client") else ""
+    if ":" in host:
+        with suppress(ValueError):
+            address = IPv6Address(host)
+            return str(address.ipv4_mapped or IPv6Address(int(address) >> 64 << 64))
+    return host
 
 
 def headers_of(scope: Mapping[str, Any]) -> dict[str, str]:

@@ -5,9 +5,10 @@ import time
 from http import HTTPStatus
 from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
+from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
 
 from turnhall.hall.messages import Error, encode
+from turnhall.server.h2c import DeclinesUpgrades
 
 HEAD_BYTES = 64 * 1024
 # How long a request may take to arrive, with more for a large body, or a reply may go unread.
@@ -17,7 +18,7 @@ _LONGEST_SECONDS = 600
 _LOOKS = 4
 
 
-class Http(HttpToolsProtocol):
+class Http(DeclinesUpgrades):
     """One timer looks in on each connection, so a prompt request costs nothing."""
 
     _running: RequestResponseCycle | None = None

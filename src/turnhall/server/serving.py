@@ -1,9 +1,7 @@
 """Run the app on uvicorn, as `turnhall serve` does."""
 
 import asyncio
-import errno
 import logging
-import os
 import signal
 import socket
 from collections.abc import Callable
@@ -14,17 +12,15 @@ import uvicorn
 from msgspec import Struct
 
 from turnhall.server.app import App
-from turnhall.server.impatience import Http
+from turnhall.server.listening import address, listen, uvicorn_config
 from turnhall.server.process import allow_many_sockets, calm_the_collector, new_loop
 from turnhall.server.running import Membership
 from turnhall.server.site import Site
-from turnhall.server.sockets.guarded import socket_settings
 
 Driver: TypeAlias = Literal["picows", "asgi"]
 # Something else that serves the site, and is up before its own port is.
 Beside: TypeAlias = Callable[[Site], AbstractAsyncContextManager[object]]
 
-_BACKLOG = 4096
 _STOP_SECONDS = 5
 
 log = logging.getLogger(__name__)
@@ -37,10 +33,6 @@ class Listening(Struct, frozen=True):
     # The addresses and networks whose `X-Forwarded-For` is believed.
     proxies: list[str]
     cluster: Membership | None
-
-
-class CannotListen(Exception):
-    pass
 
 
 class _Server(uvicorn.Server):
@@ -68,27 +60,12 @@ def serve(app: App, how: Listening, beside: Beside, started: Callable[[str], Non
 
 
 async def _serve(app: App, how: Listening, beside: Beside, started: Callable[[str], None]) -> None:
-    host, sockets = how.host, socket_settings()
-    sockets["ws"] = _socket_protocol(how.driver) or sockets["ws"]
-    config = uvicorn.Config(
-        app,
-        http=Http,
-        **sockets,
-        proxy_headers=bool(how.proxies),
-        forwarded_allow_ips=how.proxies,
-        lifespan="off",
-        log_config=None,
-        log_level="warning",
-        access_log=False,
-        server_header=False,
-        backlog=_BACKLOG,
-        timeout_keep_alive=75,
-        timeout_graceful_shutdown=_STOP_SECONDS,
+    config = uvicorn_config(
+        app, _STOP_SECONDS, proxies=how.proxies, ws=_socket_protocol(how.driver)
     )
     async with app.running(how.cluster), beside(cast("Site", app.site)):
-        with _listen(host, how.port) as listener:
-            name = f"[{host}]" if ":" in host else host
-            url = f"http://{name}:{listener.getsockname()[1]}{app.config.root_path}/"
+        with listen(how.host, how.port) as listener:
+            url = f"{address('http', how.host, listener)}{app.config.root_path}/"
             calm_the_collector()
             server = _Server(config, app, lambda: started(url))
             # uvicorn raises the signal again as it stops, which must not cut the closing short.
@@ -109,14 +86,3 @@ def _socket_protocol(driver: Driver) -> Any:
         else:
             return Handover
     return None
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=_BACKLOG)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise CannotListen(f"Port {port} is in use. Choose another with --port.") from None
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
-        raise CannotListen(f"Cannot listen on {host}, port {port}: {cause}.") from None

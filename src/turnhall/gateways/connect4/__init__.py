@@ -7,10 +7,11 @@ from typing import Any
 from turnhall.gateways.client import Client
 from turnhall.gateways.connect4.player import Connect4Client
 from turnhall.gateways.gateway import Gateway
-from turnhall.gateways.ports import BACKLOG
 from turnhall.hall.limits import ANONYMOUS
 from turnhall.hall.refusal import Refusal
 from turnhall.server import impatience
+from turnhall.server.identity import address_of
+from turnhall.server.listening import BACKLOG
 from turnhall.server.sockets.wire import BEHIND_BYTES, Close
 
 _KEEPALIVE = {"TCP_KEEPIDLE": 20, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 4}
@@ -34,7 +35,7 @@ class Stream(asyncio.Protocol):
 
     def connection_made(self, transport: Any) -> None:
         self._transport: asyncio.Transport = transport
-        address = (transport.get_extra_info("peername") or [""])[0]
+        address = address_of({"client": transport.get_extra_info("peername")})
         try:
             self._gateway.site.limits.spend(ANONYMOUS, address)
             self._gateway.site.limits.check_connections(None, address)
@@ -84,7 +85,6 @@ class Stream(asyncio.Protocol):
 def _keep_alive(connection: socket.socket) -> None:
     """The protocol has no heartbeat, so TCP's own must find a peer that has vanished."""
     connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     for option, value in _KEEPALIVE.items():
         if hasattr(socket, option):
             connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), value)

@@ -18,7 +18,7 @@ from turnhall.gateways.relay.member import Member
 from turnhall.hall.refusal import Refusal
 from turnhall.server.api.operation import Call
 from turnhall.server.http import HttpRequest
-from turnhall.server.serving import CannotListen
+from turnhall.server.listening import CannotListen
 
 SILENCE_SECONDS = 15
 

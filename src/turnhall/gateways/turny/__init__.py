@@ -78,7 +78,7 @@ class Engine:
         except Refusal as refusal:
             await refuse(scope, send, refusal)
         else:
-            await self.server.handle_request(scope, _only_packets(receive), send)
+            await self.server.handle_request(_with_a_length(scope), _only_packets(receive), send)
 
     def _connect(self, session: str, environ: dict[str, Any]) -> None:
         wire = EngineWire(self.server.sockets[session])
@@ -120,6 +120,13 @@ class EngineWire:
 
     def close(self, code: Close, reason: str) -> None:
         self._closing = self._closing or asyncio.create_task(self._socket.close(wait=False))
+
+
+def _with_a_length(scope: Scope) -> Scope:
+    """The library reads only as much as is declared, so it would ignore a chunked body."""
+    if any(name == b"content-length" for name, _ in scope["headers"]):
+        return scope
+    return {**scope, "headers": [*scope["headers"], (b"content-length", b"%d" % MAX_BYTES)]}
 
 
 def _only_packets(receive: Receive) -> Receive:

@@ -63,8 +63,8 @@ class FastWire(WSListener):
         transport.request.headers.clear()
         transport.response.headers.clear()
         transport.underlying_transport.set_write_buffer_limits(BEHIND_BYTES, BEHIND_BYTES // 2)
-        self._registry.add(self)
         self._connection = self._connect(self)
+        self._registry.add(self)
         # The first ping is soon, since it measures the round trip.
         self._timer = asyncio.get_running_loop().call_later(1, self._ping)
 

@@ -6,6 +6,7 @@ and the constructor of picows' protocol.
 
 import asyncio
 import logging
+import sys
 from collections.abc import Callable, MutableMapping
 from http import HTTPStatus
 from typing import Any
@@ -23,8 +24,22 @@ from turnhall.server.sockets.wire import Wire
 
 _READ_BUFFER = 2048
 
-# picows reports a client's bad frames as errors, and would make a logger for every socket.
-_quiet = logging.LoggerAdapter(logging.Logger("picows", logging.CRITICAL))
+log = logging.getLogger(__name__)
+
+
+class _OurFaults(logging.LoggerAdapter[logging.Logger]):
+    """picows catches what our callbacks raise, and logs it as it does a client's bad frame."""
+
+    def error(self, *_: object, **__: object) -> None:
+        fault = sys.exception()
+        if fault and not isinstance(fault, picows.WSProtocolError):
+            log.error("A socket failed", exc_info=fault)
+
+    exception = error  # type: ignore[assignment]
+
+
+# Given a plain logger, picows would make another for every socket.
+_our_faults = _OurFaults(logging.Logger("picows", logging.CRITICAL))
 
 
 def picows_protocol(make_listener: Callable[[Any], picows.WSListener | None]) -> Any:
@@ -34,7 +49,7 @@ def picows_protocol(make_listener: Callable[[Any], picows.WSListener | None]) ->
         ws_path=None,
         is_client_side=False,
         ws_listener_factory=make_listener,
-        logger=_quiet,
+        logger=_our_faults,
         disconnect_on_exception=True,
         websocket_handshake_timeout=None,
         enable_auto_ping=False,

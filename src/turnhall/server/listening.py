@@ -1,0 +1,80 @@
+"""Open a port, and set uvicorn up for it: the site's own, or a gateway's."""
+
+import errno
+import ipaddress
+import os
+import socket
+from collections.abc import Sequence
+from typing import Any
+
+import uvicorn
+
+from turnhall.server.impatience import Http
+from turnhall.server.sockets.guarded import socket_settings
+
+BACKLOG = 4096
+
+
+class CannotListen(Exception):
+    pass
+
+
+def listen(host: str, port: int, gateway: str | None = None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    is_both = host == "::" and socket.has_dualstack_ipv6()
+    try:
+        listener = socket.create_server(
+            (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=is_both
+        )
+    except OSError as error:
+        whose, flag = (
+            (f", for {gateway}", f"--gateway {gateway}=PORT") if gateway else ("", "--port")
+        )
+        if error.errno == errno.EADDRINUSE:
+            which = f"{port}{whose}," if gateway else port
+            raise CannotListen(f"Port {which} is in use. Choose another with {flag}.") from None
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise CannotListen(f"Cannot listen on {host}, port {port}{whose}: {cause}.") from None
+    # Connections inherit it. asyncio's own loop would leave it off, for want of a protocol number.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address(scheme: str, host: str, listener: socket.socket) -> str:
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+
+
+def uvicorn_config(
+    app: Any,
+    stop_seconds: int,
+    *,
+    proxies: Sequence[str] = (),
+    silence: float | None = None,
+    ws: Any = None,
+) -> uvicorn.Config:
+    """`ws` is a class that takes over each WebSocket, in place of uvicorn's."""
+    return uvicorn.Config(
+        app,
+        interface="asgi3",
+        http=Http,
+        **socket_settings(silence) | ({"ws": ws} if ws else {}),
+        # Left to itself, uvicorn believes the `X-Forwarded-For` of anything on this machine.
+        proxy_headers=bool(proxies),
+        forwarded_allow_ips=[*proxies, *map(_as_ipv6, proxies)],
+        lifespan="off",
+        log_config=None,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        backlog=BACKLOG,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=stop_seconds,
+    )
+
+
+def _as_ipv6(proxy: str) -> str:
+    """A network as a port that takes both kinds of address sees it."""
+    network = ipaddress.ip_network(proxy)
+    if network.version == 6:
+        return proxy
+    return f"::ffff:{network.network_address}/{96 + network.prefixlen}"
