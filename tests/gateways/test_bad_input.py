@@ -167,6 +167,7 @@ def test_a_long_polls_packets_may_come_in_chunks(server):
     url += "&sid=" + json.loads(http.get(url).text[1:])["sid"]
     assert http.post(url, content=iter([b"40/else", b"where,"])).status_code == 200
     assert "Invalid namespace" in http.get(url).text
+    http.post(url, content="1")
 
 
 def test_a_message_may_come_in_fragments(server):

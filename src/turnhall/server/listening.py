@@ -27,11 +27,10 @@ def listen(host: str, port: int, gateway: str | None = None) -> socket.socket:
             (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=is_both
         )
     except OSError as error:
-        whose, flag = (
-            (f", for {gateway}", f"--gateway {gateway}=PORT") if gateway else ("", "--port")
-        )
+        whose = f", for {gateway}" if gateway else ""
         if error.errno == errno.EADDRINUSE:
             which = f"{port}{whose}," if gateway else port
+            flag = f"--gateway {gateway}=PORT" if gateway else "--port"
             raise CannotListen(f"Port {which} is in use. Choose another with {flag}.") from None
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         raise CannotListen(f"Cannot listen on {host}, port {port}{whose}: {cause}.") from None

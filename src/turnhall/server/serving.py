@@ -60,9 +60,8 @@ def serve(app: App, how: Listening, beside: Beside, started: Callable[[str], Non
 
 
 async def _serve(app: App, how: Listening, beside: Beside, started: Callable[[str], None]) -> None:
-    config = uvicorn_config(
-        app, _STOP_SECONDS, proxies=how.proxies, ws=_socket_protocol(how.driver)
-    )
+    driver = _socket_protocol(how.driver)
+    config = uvicorn_config(app, _STOP_SECONDS, proxies=how.proxies, ws=driver)
     async with app.running(how.cluster), beside(cast("Site", app.site)):
         with listen(how.host, how.port) as listener:
             url = f"{address('http', how.host, listener)}{app.config.root_path}/"

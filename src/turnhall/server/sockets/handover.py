@@ -35,7 +35,7 @@ class _OurFaults(logging.LoggerAdapter[logging.Logger]):
         if fault and not isinstance(fault, picows.WSProtocolError):
             log.error("A socket failed", exc_info=fault)
 
-    exception = error  # type: ignore[assignment]
+    exception = error
 
 
 # Given a plain logger, picows would make another for every socket.
