@@ -7,11 +7,16 @@ from turnhall.hall.commands import Request
 from turnhall.hall.messages import Listing
 from turnhall.hall.records import Summary
 from turnhall.hall.refusal import Refusal
+from turnhall.hall.text import DELETED_NAME
+from turnhall.hall.user import User
 from turnhall.server.api.history import GetUser, Profile
 from turnhall.server.api.lobby import glance_at, listing_of
 from turnhall.server.api.operation import Call, Done, operation
+from turnhall.server.api.renaming import follow_up
+from turnhall.server.sessions import HOST_TOKEN
 from turnhall.store.directory import tables_naming
 from turnhall.store.history import history
+from turnhall.store.notices import Notice
 
 
 class Guest(Request, kw_only=True):
@@ -112,11 +117,15 @@ async def login(call: Call, request: Login) -> Session:
 
 @operation("DELETE", "/api/logins")
 async def logout(call: Call, request: Logout) -> Done:
+    if _is_hosted(call):
+        raise Refusal("forbidden", "Log out where you logged in.")
     return await revoke_token(call, RevokeToken(token_id=call.me.token.id))
 
 
 @operation("POST", "/api/me/password")
 async def change_password(call: Call, request: ChangePassword) -> Done:
+    if _is_hosted(call):
+        raise Refusal("forbidden", "You have no password here. Change it where you logged in.")
     accounts = call.site.accounts
     await accounts.change_password(call.me, request.password, request.new_password, call.address)
     await call.site.sessions.catch_up(call.user.id)
@@ -125,7 +134,13 @@ async def change_password(call: Call, request: ChangePassword) -> Done:
 
 @operation("POST", "/api/me/delete")
 async def delete_account(call: Call, request: DeleteAccount) -> Done:
-    await call.site.accounts.delete(call.me, request.password, call.address)
+    if _is_hosted(call):
+        await call.site.users.delete(call.user.id)
+        # Their next request admits them afresh, and the store then no longer says "deleted".
+        gone = User(call.user.id, DELETED_NAME)
+        await follow_up(call, Notice(gone, banned=False, deleted=True, token_ids=frozenset()))
+    else:
+        await call.site.accounts.delete(call.me, request.password, call.address)
     await call.site.sessions.catch_up(call.user.id)
     return Done()
 
@@ -170,3 +185,8 @@ async def revoke_token(call: Call, request: RevokeToken) -> Done:
         raise Refusal("not_found", "You have no such token.")
     await call.site.sessions.catch_up(call.user.id)
     return Done()
+
+
+def _is_hosted(call: Call) -> bool:
+    """Whether a host application vouches for the caller, who then has no password or token."""
+    return call.me.token.id == HOST_TOKEN

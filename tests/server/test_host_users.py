@@ -1,0 +1,52 @@
+"""The account of a user whom a host application vouches for."""
+
+import pytest
+
+from tests.server.test_mounting import FASTAPI, finish, hosting, member
+from tests.support.client import Client, start_match
+from turnhall.store import hosted
+
+
+@pytest.fixture(scope="module")
+def host(tmp_path_factory):
+    with hosting(FASTAPI, tmp_path_factory.mktemp("host")) as host:
+        yield host
+
+
+def test_they_delete_their_data_with_no_password(host):
+    ada, ben = member(host, 1, "Ada"), Client.guest(host)
+    match = finish(ada, ben)
+    ada.post("/api/me/delete")
+    assert ben.refused("GET", "/api/users/host:1") == (404, "not_found")
+    assert ben.get(f"/api/matches/{match}")["players"][0]["user"]["name"] == "Deleted player"
+    afresh = ada.get("/api/me/export")
+    assert (afresh["user"]["name"], afresh["matches"], afresh["tables"]) == ("Ada", [], [])
+
+
+def test_their_chat_and_seat_go_even_if_another_tab_admits_them_again_at_once(host, monkeypatch):
+    cy, dot = member(host, 2, "Cy"), Client.guest(host)
+    table = start_match([cy, dot])
+    cy.do(table, "chat", text="my address is")
+    site, delete = host.games.site, host.games.site.users.delete
+
+    async def delete_and_return(user):
+        await delete(user)
+        await site.database.write(hosted.admit, user, "Cy", 0)
+
+    monkeypatch.setattr(site.users, "delete", delete_and_return)
+    cy.post("/api/me/delete")
+    room = dot.get(f"/api/tables/{table}")
+    assert (room["chat"], room["status"]) == ([], "over")
+
+
+def test_a_programs_token_cannot_delete_them(host):
+    eve = member(host, 3, "Eve")
+    program = Client(host, {"user": None, **eve.post("/api/me/tokens")})
+    assert program.refused("POST", "/api/me/delete") == (401, "unauthorized")
+
+
+def test_logging_out_and_passwords_are_the_hosts(host):
+    fay = member(host, 4, "Fay")
+    assert fay.refused("DELETE", "/api/logins") == (403, "forbidden")
+    change = {"password": "", "new_password": "long enough"}
+    assert fay.refused("POST", "/api/me/password", **change) == (403, "forbidden")
