@@ -9,6 +9,7 @@ import pytest
 
 from tests.browser.proxy import Proxy
 from tests.support.server import Server, game_files
+from turnhall import backoff
 from turnhall.client import connection
 
 
@@ -52,4 +53,4 @@ def network(hall):
 @pytest.fixture(autouse=True)
 def _retry_quickly(monkeypatch):
     monkeypatch.setattr(connection, "FIRST_RETRY_SECONDS", 0.005)
-    monkeypatch.setattr(connection, "LONGEST_RETRY_SECONDS", 0.1)
+    monkeypatch.setattr(backoff, "LONGEST_SECONDS", 0.1)

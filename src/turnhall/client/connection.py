@@ -2,18 +2,17 @@
 
 import asyncio
 import logging
-import random
 import time
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from turnhall.backoff import pause
 from turnhall.client.changes import Changes
 from turnhall.client.link import Link
 from turnhall.client.messages import Message
 from turnhall.client.refusal import Refusal
 
 FIRST_RETRY_SECONDS = 0.1
-LONGEST_RETRY_SECONDS = 3.0
 
 log = logging.getLogger("turnhall.client")
 
@@ -153,6 +152,4 @@ class Connection:
 
 
 async def _back_off(failures: int) -> None:
-    longest = min(FIRST_RETRY_SECONDS * 2 ** min(failures, 10), LONGEST_RETRY_SECONDS)
-    # Spread out, so that a restarted server does not meet everyone at once.
-    await asyncio.sleep(longest * random.uniform(0.5, 1))
+    await asyncio.sleep(pause(failures, FIRST_RETRY_SECONDS))

@@ -7,17 +7,19 @@ import asyncio
 import itertools
 import random
 import time
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 import picows
 from msgspec import Raw, Struct
 
+from turnhall.backoff import pause
+
 if TYPE_CHECKING:
     from turnhall.load.crowd import Crowd, Table
 
 _RETRY_SECONDS = 0.25
-_LONGEST_RETRY_SECONDS = 3
 _ANSWER_SECONDS = 60
 _TEXT = picows.WSMsgType.TEXT
 
@@ -181,14 +183,12 @@ class Player(picows.WSListener):
 
     async def _reconnect(self) -> None:
         """Backs off as the site's pages do."""
-        pause = _RETRY_SECONDS
+        failures = 0
         while self._socket is None:
-            await asyncio.sleep(pause * random.uniform(0.5, 1))
-            pause = min(2 * pause, _LONGEST_RETRY_SECONDS)
-            try:
+            await asyncio.sleep(pause(failures, _RETRY_SECONDS))
+            failures += 1
+            with suppress(OSError, picows.WSError):
                 await self.connect()
-            except (OSError, picows.WSError):
-                continue
 
     def _send(self, text: bytes) -> None:
         if self._socket:
