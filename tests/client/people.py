@@ -1,11 +1,11 @@
 """Someone with a program, and someone at a terminal."""
 
 import asyncio
-import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager
 
+from tests.support.pages import blocks
 from turnhall.client import AsyncClient, Client
 from turnhall.client.terminal.app import PlayApp
 from turnhall.client.terminal.boards.grid import Grid
@@ -43,8 +43,8 @@ def opponent(hall):
 
 
 def examples(page, language, hall):
-    blocks = re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
-    return [block.replace("localhost:8000", f"127.0.0.1:{hall.port}") for block in blocks]
+    found = blocks(page.read_text("utf-8"), language)
+    return [block.replace("localhost:8000", f"127.0.0.1:{hall.port}") for block in found]
 
 
 async def take_turns(first, second, moves):

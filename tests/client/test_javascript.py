@@ -11,6 +11,7 @@ import httpx
 import pytest
 
 from tests.client.people import examples, opponent
+from tests.support.pages import blocks, page, session
 from tests.support.programs import lacking
 
 ROOT = Path(__file__).parents[2]
@@ -44,7 +45,8 @@ def project(front_end, tmp_path_factory):
     shutil.copytree(ROOT / PACKAGE, checkout / PACKAGE)
     for name in "LICENSE", "tsconfig.json":
         shutil.copy(ROOT / name, checkout)
-    run(checkout, "npm", "pack", f"./{PACKAGE.as_posix()}")
+    command, shown = session(*blocks(page("clients.md"), "console"))[-1]
+    assert run(checkout, *command.split()).split()[-1] == shown.strip()
     (front_end.folder / "package.json").write_text('{"type": "module"}')
     tarball = checkout / f"turnhall-client-{version('turnhall')}.tgz"
     run(front_end.folder, "npm", "install", "--offline", "--no-audit", "--no-fund", tarball)
@@ -70,7 +72,7 @@ def test_its_types_accept_the_example_and_catch_mistakes(project, example):
     assert [fault.partition(",")[0] for fault in faults] == ["wrong.ts(3", "wrong.ts(4"]
 
 
-@pytest.mark.parametrize(
+on_each_link = pytest.mark.parametrize(
     ("link", "socket"),
     [
         ("polling", "null"),
@@ -78,6 +80,9 @@ def test_its_types_accept_the_example_and_catch_mistakes(project, example):
     ],
     ids=["polling", "socket"],
 )
+
+
+@on_each_link
 def test_node_plays_a_match_and_hears_of_a_bad_token(hall, project, example, link, socket):
     script = f"""
         globalThis.WebSocket = {socket};
@@ -90,6 +95,31 @@ def test_node_plays_a_match_and_hears_of_a_bad_token(hall, project, example, lin
     with opponent(hall) as table:
         said = node(project, script).splitlines()
     assert sorted(said) == sorted([link, "revoked", table.state.outcome.reason])
+
+
+@on_each_link
+def test_a_table_is_watched_by_its_code_and_by_several_watchers(hall, project, link, socket):
+    script = f"""
+        import {{ Client }} from "turnhall-client";
+        const client = new Client("{hall.url}", {{ WebSocket: {socket} }});
+        await client.signIn("guest");
+        const settings = {{ game: "tictactoe", one_screen: true, ready: true, countdown: 0 }};
+        const {{ id }} = await client.ask("create", {{ ...settings, code: "Café {link}" }});
+        let hear;
+        const follow = (name) => client.watch(name, {{ state: () => hear(), gone: console.log }});
+        const until = (isSo) => new Promise((done) => (hear = () => isSo() && done())());
+
+        const byCode = follow(" café {link} ");
+        await until(() => byCode.state);
+        const [kept, dropped] = [follow(id), follow(id)];
+        await until(() => kept.state && dropped.state);
+        client.unwatch(dropped);
+        await byCode.play(4);
+        await until(() => byCode.state.ply && kept.state.ply);
+        console.log(byCode.id === id, dropped.state.ply);
+        client.close();
+    """
+    assert node(project, script) == "true 0"
 
 
 def test_every_request_of_the_protocol_has_its_route(hall, project):

@@ -24,8 +24,8 @@ export class Client {
 
   #http;
   #connection;
-  /** @type {Map<string, Watch>} */
-  #watches = new Map();
+  /** @type {Set<Watch>} */
+  #watches = new Set();
   /** @type {((tables: Listing[]) => void) | null} */
   #lobby = null;
   /** @type {{request: Message, seeker: Seeker, queued?: boolean} | null} */
@@ -89,21 +89,21 @@ export class Client {
   }
 
   /**
-   * @param {string} table Its id, not its code.
+   * @param {string} table Its id or its code.
    * @param {Watcher} watcher
    */
   watch(table, watcher) {
     const watch = new Watch(table.toUpperCase(), watcher);
-    this.#watches.set(watch.id, watch);
+    this.#watches.add(watch);
     watch.attach(this.#link());
     return watch;
   }
 
   /** @param {Watch} watch */
   unwatch(watch) {
-    this.#watches.delete(watch.id);
+    this.#watches.delete(watch);
     watch.attach(null);
-    this.#tell({ type: "unwatch", table: watch.id });
+    if (this.#watchesOf(watch.id).length === 0) this.#tell({ type: "unwatch", table: watch.id });
   }
 
   /** @param {((tables: Listing[]) => void) | null} listener Null to stop. */
@@ -134,6 +134,11 @@ export class Client {
   /** Disconnect, until `wake`. */
   close() {
     this.#connection.stop();
+  }
+
+  /** @param {string} table */
+  #watchesOf(table) {
+    return [...this.#watches].filter(({ id }) => id === table);
   }
 
   #link() {
@@ -169,7 +174,7 @@ export class Client {
 
   /** @param {Link | null} link */
   #attach(link) {
-    for (const watch of this.#watches.values()) watch.attach(link);
+    for (const watch of this.#watches) watch.attach(link);
     if (link && this.#lobby) this.#tell({ type: "watch_lobby" });
     this.#sendSeek(link);
     this.onStatus(link?.kind ?? "offline");
@@ -190,7 +195,7 @@ export class Client {
         this.#seek = null;
         return seeker?.ended?.();
       default:
-        return this.#watches.get(message.table)?.receive(message);
+        for (const watch of this.#watchesOf(message.table)) watch.receive(message);
     }
   }
 }

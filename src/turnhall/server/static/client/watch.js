@@ -24,12 +24,13 @@ export class Watch {
   /** @type {Link | null} */
   #link = null;
   #caughtUp = false;
+  #isGone = false;
   #lastTurn = "";
   #watcher;
   #moves;
 
   /**
-   * @param {string} id
+   * @param {string} id A code stands in for it until the server has named the table.
    * @param {Watcher} watcher
    */
   constructor(id, watcher) {
@@ -65,7 +66,8 @@ export class Watch {
     this.#link = link;
     this.#caughtUp = false;
     this.#moves.hold();
-    link?.ask({ type: "watch", table: this.id, after: this.state?.version }).catch((refusal) => {
+    if (!link) return;
+    this.#follow(link).catch((refusal) => {
       if (!refusal.passing) this.#end(refusal);
       else if (refusal.code !== "offline") {
         setTimeout(() => link === this.#link && this.attach(link), RETRY_MS);
@@ -91,11 +93,24 @@ export class Watch {
     }
   }
 
+  /** @param {Link} link */
+  async #follow(link) {
+    await link.ask({ type: "watch", table: this.id, after: this.state?.version });
+    if (this.table) return;
+    // Messages name a table by its id, so none reaches a watch that has only its code.
+    const { id } = await link.ask({ type: "table", table: this.id });
+    if (id === this.id || link !== this.#link) return;
+    link.ask({ type: "unwatch", table: this.id }).catch(() => {});
+    this.id = id;
+    await this.#follow(link);
+  }
+
   /** @param {State} state */
   #see(state) {
     const seen = this.state?.version ?? -1;
     const jump = !this.#caughtUp;
     this.#caughtUp = true;
+    this.#isGone = false;
     this.state = { ...state, events: state.events.filter(({ version }) => version > seen) };
     this.#moves.see(state);
     if (jump && this.#link) this.#moves.resume(this.#link);
@@ -112,7 +127,8 @@ export class Watch {
   /** @param {Refusal} refusal */
   #end(refusal) {
     this.#moves.clear();
-    this.#watcher.gone?.(refusal);
+    if (!this.#isGone) this.#watcher.gone?.(refusal);
+    this.#isGone = true;
   }
 }
 
