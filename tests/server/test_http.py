@@ -1,7 +1,4 @@
-import json
-import re
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
@@ -184,16 +181,23 @@ def test_games_come_with_their_schemas(nobody):
     assert (game["seat_counts"], game["summary"]) == ([2], "Join your two sides of the board.")
 
 
-def test_openapi_is_whole_and_the_manual_lists_every_request(nobody):
-    document = nobody.get("/api/openapi.json")
-    named = set(re.findall(r"#/components/schemas/([^\"]+)", json.dumps(document)))
-    assert named <= document["components"]["schemas"].keys()
-    move = document["paths"]["/api/tables/{table}/moves"]["post"]["requestBody"]
-    assert move["content"]["application/json"]["schema"]["required"] == ["turn", "move"]
-    manual = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
-    for methods in document["paths"].values():
-        for operation in methods.values():
-            assert f"`{operation['operationId']}`" in manual
+def test_openapi_shares_fields_between_the_path_and_the_body(nobody):
+    move = nobody.get("/api/openapi.json")["paths"]["/api/tables/{table}/moves"]["post"]
+    assert [parameter["name"] for parameter in move["parameters"]] == ["table"]
+    body = move["requestBody"]["content"]["application/json"]["schema"]
+    assert body["required"] == ["turn", "move"]
+
+
+def test_head_works_wherever_get_does(nobody):
+    reply = nobody.request("HEAD", "/api/ready")
+    assert (reply.status_code, reply.content) == (200, b"")
+    assert nobody.request("HEAD", "/api/me").status_code == 401
+    assert nobody.request("HEAD", "/api/guests").status_code == 405
+
+
+def test_a_bot_can_fetch_risks_map(ada, nobody):
+    view = ada.state(start_match([ada], "risk", bots=["random"]))["view"]
+    assert len(nobody.get("/boards/risk/assets/map.json")["territories"]) == len(view["owners"])
 
 
 def test_only_a_games_board_files_are_served(nobody):

@@ -43,9 +43,12 @@ class GameInfo(Struct, frozen=True):
     summary: str = ""
     how_to_play: str = ""
     seat_counts: list[int] = []
+    revision: int = 1
     tick_seconds: float | None = None
     open: bool = False
     refereed: bool = True
+    has_board: bool = False
+    has_icon: bool = False
     options: dict[str, Any] = {}
     moves: dict[str, Any] = {}
 
@@ -75,6 +78,7 @@ class Listing(Struct, frozen=True, kw_only=True):
     rated: bool = False
     clock: Clock | None = None
     public: bool = False
+    countdown: float = 0
     without: list[str] = []
     status: str
     match: str | None = None
@@ -142,12 +146,18 @@ class State(Struct, frozen=True, kw_only=True):
 
 class Seeking(Struct, frozen=True):
     game: str = ""
+    options: dict[str, Any] = {}
+    seats: int | None = None
+    rated: bool = False
+    clock: Clock | None = None
     players: int = 1
     rating_range: tuple[int, int] | None = None
 
 
 class Me(Struct, frozen=True):
     user: User
+    id: str = ""
+    name: str = ""
     status: str = "idle"
     tables: list[Listing] = []
     seek: Seeking | None = None
@@ -175,7 +185,9 @@ class Summary(Struct, frozen=True, kw_only=True):
 
     id: str
     game: str
+    revision: int = 1
     options: dict[str, Any] = {}
+    seats: int | None = None
     rated: bool = False
     clock: Clock | None = None
     started: float = 0

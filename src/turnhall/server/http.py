@@ -120,11 +120,17 @@ def _route(operation: Operation) -> HTTPRouteHandler:
 
     return HTTPRouteHandler(
         operation.path.replace("}", ":str}"),
-        http_method=HttpMethod(operation.method),
+        http_method=_methods(operation),
         name=operation.name,
         status_code=200,
         request_max_body_size=MAX_BYTES,
     )(handle)
+
+
+def _methods(operation: Operation) -> list[HttpMethod]:
+    """An uptime monitor asks with HEAD."""
+    method = HttpMethod(operation.method)
+    return [method, HttpMethod.HEAD] if method == HttpMethod.GET else [method]
 
 
 async def _read(operation: Operation, request: HttpRequest) -> commands.Request:

@@ -1,18 +1,41 @@
 """The OpenAPI document, made from the same structs that read requests and write replies."""
 
 import inspect
+import re
 from functools import cache
 from typing import Any
 
 import msgspec
 from litestar import get
 
-from turnhall.hall.messages import Error
+from turnhall.hall.messages import Error, Found, SeekEnded
 from turnhall.server.api import OPERATIONS, Operation
 from turnhall.server.api.games import VERSION
 from turnhall.server.http import HttpRequest, base_of
+from turnhall.server.sockets.requests import Ok, Pong
 
 _REF = "#/components/schemas/"
+# No reply over HTTP holds these, but a generated client needs them for the socket.
+_SOCKET_MESSAGES = Ok, Pong, Found, SeekEnded
+# A schema's name becomes a class in a generated client. These say more than the structs' own.
+_NAMES = {
+    "Appraisal": "Judgement",
+    "Diagram": "Position",
+    "Line": "RecordEntry",
+    "Option": "Candidate",
+    "Page_Frame_": "FramePage",
+    "Page_Standing_": "StandingPage",
+    "Page_Summary_": "MatchPage",
+    "Page_turnhall.games.lockstep.rules.Relayed___turnhall.games.lockstep.rules.Left_": (
+        "CommandPage"
+    ),
+    "Played": "MatchPlayer",
+    "Relayed": "Command",
+    "Summary": "Match",
+    "TableMessage": "Table",
+    "TimeControl": "Clock",
+    "Written": "LineEntry",
+}
 
 
 @get("/api/openapi.json")
@@ -25,8 +48,9 @@ def document() -> dict[str, Any]:
     operations = list(OPERATIONS.values())
     types = [Error, *(kind for op in operations for kind in (op.request, op.reply))]
     (error, *schemas), components = msgspec.json.schema_components(
-        types, ref_template=_REF + "{name}"
+        [*types, *_SOCKET_MESSAGES], ref_template=_REF + "{name}"
     )
+    del schemas[-len(_SOCKET_MESSAGES) :]
     paths: dict[str, dict[str, Any]] = {}
     for operation, request, reply in zip(operations, schemas[::2], schemas[1::2], strict=True):
         fields = components.pop(request["$ref"].removeprefix(_REF))
@@ -39,16 +63,24 @@ def document() -> dict[str, Any]:
                 "default": {"description": "Refused.", "content": _json(error)},
             },
         }
-    return {
+    named = {_NAMES.get(name, name): schema for name, schema in components.items()}
+    whole = {
         "openapi": "3.1.0",
         "info": {"title": "Turnhall", "version": VERSION},
         "paths": paths,
         "security": [{"token": []}, {}],
         "components": {
-            "schemas": components,
+            "schemas": {name: named[name] | {"title": name} for name in sorted(named)},
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
     }
+    return _with_public_names(whole)
+
+
+def _with_public_names(document: dict[str, Any]) -> dict[str, Any]:
+    text = msgspec.json.encode(document).decode()
+    text = re.sub(f'(?<={_REF})[^"]+', lambda name: _NAMES.get(name[0], name[0]), text)
+    return msgspec.json.decode(text, type=dict[str, Any])
 
 
 def _inputs(operation: Operation, request: dict[str, Any]) -> dict[str, Any]:
