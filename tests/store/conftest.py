@@ -20,12 +20,12 @@ def postgres():
 def new_place(request, tmp_path):
     """Gives what `--db` takes, for an empty database of either kind."""
 
-    def new(kind):
+    def new(kind, options=""):
         name = f"site{next(_numbers)}"
         if kind == "sqlite":
             return str(tmp_path / "new folder %20?#" / f"é{name}.db")
         postgres = request.getfixturevalue("postgres")
-        postgres.query(f"CREATE DATABASE {name}")
+        postgres.query(f"CREATE DATABASE {name} {options}")
         return postgres.url(name)
 
     return new

@@ -9,8 +9,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import insert, select, update
 
+from tests.store.sql import run_sql
 from tests.support.programs import free_port
-from turnhall.hall.ledger import Uptime
+from turnhall.hall.ledger import Logged, Uptime
 from turnhall.store import migrate, nodes, schema
 from turnhall.store.committing import Writer
 from turnhall.store.database import Database
@@ -25,20 +26,13 @@ def database(place):
         yield database
 
 
-def run_sql(database, statement):
-    def run(db):
-        result = db.exec_driver_sql(statement)
-        return result.scalar() if result.returns_rows else None
-
-    return asyncio.run(database.write(run))
-
-
 def test_the_migrations_build_the_schema(database):
     def differences(db):
-        return compare_metadata(MigrationContext.configure(db), schema.metadata)
+        context = MigrationContext.configure(db, opts={"version_table": migrate.VERSION_TABLE})
+        return compare_metadata(context, schema.metadata)
 
     assert asyncio.run(database.read(differences)) == []
-    assert run_sql(database, "SELECT * FROM alembic_version") == f"{migrate.HEAD:04}"
+    assert run_sql(database, "SELECT * FROM turnhall_version") == f"{migrate.HEAD:04}"
 
 
 def test_sqlite_syncs_each_commit_to_a_private_file(new_place):
@@ -48,9 +42,18 @@ def test_sqlite_syncs_each_commit_to_a_private_file(new_place):
     assert sys.platform == "win32" or database.backend.path.stat().st_mode & 0o077 == 0
 
 
-def test_postgres_syncs_each_commit_though_its_settings_say_not_to(new_place):
-    with closing(Database(new_place("postgres") + "?options=-csynchronous_commit%3Doff")) as db:
-        assert run_sql(db, "SHOW synchronous_commit") == "on"
+def test_an_old_sqlite_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 32, 3))
+    with pytest.raises(StoreError, match=r"needs SQLite 3\.33 or newer"):
+        Database(tmp_path / "site.db")
+
+
+def test_any_text_is_stored_and_sorts_alike_in_both_databases(database):
+    def store(db):
+        db.execute(insert(schema.notices), [{"user_id": text} for text in "aBé_\0\ud800"])
+        return "".join(db.scalars(select(schema.notices.c.user_id).order_by("user_id")))
+
+    assert asyncio.run(database.write(store)) == "B_aé\ufffd\ufffd"
 
 
 def test_a_change_that_fails_leaves_nothing(database):
@@ -71,23 +74,18 @@ def test_only_one_hall_has_a_database_though_tools_may_open_it(database, place):
     Database(place).close()
 
 
-def test_a_database_from_a_newer_version_is_refused(database, place):
-    run_sql(database, "UPDATE alembic_version SET version_num = '9999'")
-    database.close()
-    with pytest.raises(StoreError, match="newer Turnhall"):
-        Database(place)
-
-
 def test_other_files_are_refused_and_left_as_they_were(tmp_path):
     theirs, text = tmp_path / "shop.db", tmp_path / "notes.txt"
     with closing(sqlite3.connect(theirs)) as db:
-        db.execute("CREATE TABLE orders (id)")
+        db.execute("CREATE TABLE alembic_version AS SELECT '0001' AS version_num")
     text.write_text("Not a database. " * 100)
     for path, cause in ((theirs, "another program's tables"), (text, "not a database")):
         before = path.read_bytes()
         with pytest.raises(StoreError, match=cause):
             Database(path)
         assert path.read_bytes() == before
+    with pytest.raises(StoreError, match="is a folder"):
+        Database(tmp_path)
     with pytest.raises(StoreError, match="There is no database"):
         Database(tmp_path / "missing.db", "tool")
 
@@ -97,20 +95,37 @@ def test_other_files_are_refused_and_left_as_they_were(tmp_path):
     [
         ("postgresql://ada:hunter2@127.0.0.1:{port}/games", "Cannot open the database games"),
         ("postgresql://ada:hunter2@127.0.0.1:eighty/games", "A PostgreSQL URL is"),
+        ("postgresql://ada:1@127.0.0.1:{port}/hunter2@127.0.0.1/games", "write @ as %40"),
+        ("postgresql://ada:hunter2%@127.0.0.1:{port}/games", "% as %25"),
+        ("postgresql:/ada:hunter2@127.0.0.1:{port}/games", "or a postgresql:// URL"),
+        ("host=127.0.0.1 port={port} password=hunter2", "or a postgresql:// URL"),
         ("mysql://ada:hunter2@127.0.0.1:{port}/games", "or a postgresql:// URL"),
     ],
 )
-def test_a_bad_url_is_refused_without_repeating_its_password(url, cause):
+def test_a_bad_url_is_refused_without_repeating_its_password(url, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     with pytest.raises(StoreError, match=cause) as refused:
         Database(url.format(port=free_port()))
     assert "hunter2" not in str(refused.value)
+
+
+def test_a_failed_commit_is_reported_without_its_row(database):
+    async def commit():
+        answer = asyncio.Future()
+        await database.write(nodes.take_all, "a")
+        DatabaseLedger(database, Writer("a")).commit([entry], answer.set_result)
+        return str(await answer)
+
+    entry = Logged("1", 1, "move", 0, "a secret", None, b"", 1, 1, None)
+    said = asyncio.run(commit())
+    assert ("null" in said.lower(), "secret" in said, "\n" in said) == (True, False, False)
 
 
 def test_nodes_that_start_together_share_a_database_and_keep_a_lone_server_out(new_place):
     url = new_place("postgres")
     with ThreadPoolExecutor() as threads:
         started = list(threads.map(lambda _: Database(url, "node"), range(4)))
-    assert run_sql(started[0], "SELECT count(*) FROM alembic_version") == 1
+    assert run_sql(started[0], "SELECT count(*) FROM turnhall_version") == 1
     with pytest.raises(StoreError, match="is locked"):
         Database(url)
     for database in started:

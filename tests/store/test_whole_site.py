@@ -10,6 +10,7 @@ from tests.support.client import PASSWORD, Client, start_match
 from tests.support.programs import until
 from tests.support.server import Server
 from turnhall.store.database import Database
+from turnhall.store.errors import StoreError
 
 
 class Club:
@@ -100,16 +101,38 @@ def test_a_lone_server_plays_on_after_postgres_restarts(server, postgres):
     assert ben.state(table)["ply"] == 1
 
 
-def test_a_backup_is_served_as_it_is(tmp_path, turnhall):
-    with Server(tmp_path) as server:
-        ada = Client.guest(server)
-        assert turnhall("backup", tmp_path / "copy.db", "--db", server.db)[0] == 0
-        assert "in use" in turnhall("backup", server.db, "--db", server.db, "--force")[1]
-        later = Client.guest(server)
-        server.db = tmp_path / "copy.db"
-        server.restart()
+def test_a_backup_is_served_as_it_is_but_never_with_the_old_files_log(server, tmp_path, turnhall):
+    ada, backup = Client.guest(server), tmp_path / "copy.db"
+    assert turnhall("backup", backup, "--db", server.db)[0] == 0
+    saved = backup.read_bytes()
+    assert turnhall("preflight", "--db", backup)[0] == 0
+    assert turnhall("copy", backup, tmp_path / "other.db")[0] == 0
+    assert (backup.read_bytes(), list(tmp_path.glob("copy.db?*"))) == (saved, [])
+
+    with Server(tmp_path) as crashed:
+        assert "in use" in turnhall("backup", crashed.db, "--db", crashed.db, "--force")[1]
+        later = Client.guest(crashed)
+    crashed.db.unlink()
+    with pytest.raises(StoreError, match="moved or replaced"):
+        Database(crashed.db)
+    crashed.db.write_bytes(saved)
+    for role in ("hall", "tool", "source"):
+        with pytest.raises(StoreError, match="take away the -wal and -shm files"):
+            Database(crashed.db, role)
+    for ending in ("-wal", "-shm"):
+        Path(f"{crashed.db}{ending}").unlink()
+    with crashed:
+        ada.url = crashed.url
         assert ada.get("/api/me")["id"] == ada.user["id"]
         assert later.refused("GET", "/api/me") == (401, "unauthorized")
+
+
+def test_a_damaged_database_is_named_and_gives_no_backup(tmp_path, turnhall):
+    site, backup = tmp_path / "site.db", tmp_path / "copy.db"
+    Database(site).close()
+    site.write_bytes(site.read_bytes()[:-4096] + b"\xff" * 4096)
+    code, said = turnhall("backup", backup, "--db", site)
+    assert (code, "site.db is damaged" in said, backup.exists()) == (1, True, False)
 
 
 def test_a_copy_that_differs_is_not_kept(new_place, turnhall):

@@ -1,8 +1,6 @@
 """`turnhall backup`"""
 
-import os
 import sqlite3
-import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -23,10 +21,9 @@ def backup(file: Path, /, *, db: Db = DEFAULT_DB, force: bool = False) -> None:
     """
     from sqlalchemy.exc import DBAPIError
 
-    from turnhall.store import copying
+    from turnhall.store.backups import back_up
     from turnhall.store.database import Database
     from turnhall.store.errors import StoreError, cause_of
-    from turnhall.store.sqlite import SQLite
 
     file = file.expanduser()
     if file.is_dir():
@@ -36,22 +33,8 @@ def backup(file: Path, /, *, db: Db = DEFAULT_DB, force: bool = False) -> None:
     if Path(f"{file}-wal").exists():
         fail(f"{file} is a database in use. Choose another name.")
     try:
-        with (
-            closing(Database(db, "tool")) as source,
-            tempfile.TemporaryDirectory(dir=file.parent) as folder,
-        ):
-            draft = Path(folder) / "backup.db"
-            draft.touch(mode=0o600)
-            if isinstance(source.backend, SQLite):
-                if source.backend.path == file.resolve():
-                    fail(f"{file} is the database itself. Choose another name.")
-                copying.snapshot(source.backend.path, draft)
-            else:
-                with closing(Database(draft)) as target:
-                    copying.copy(source, target, lambda *_: None)
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
-            draft.replace(file)
+        with closing(Database(db, "tool")) as source:
+            back_up(source, file)
     except StoreError as error:
         fail(error)
     except (OSError, sqlite3.Error, DBAPIError) as error:

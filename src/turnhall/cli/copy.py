@@ -2,7 +2,6 @@
 
 from collections import Counter
 from contextlib import closing
-from pathlib import Path
 
 from turnhall.cli.common import fail
 
@@ -21,16 +20,15 @@ def copy(source: str, target: str, /) -> None:
     from sqlalchemy.exc import DBAPIError
 
     from turnhall.store import copying
+    from turnhall.store.backups import up_to_date
     from turnhall.store.database import Database
     from turnhall.store.errors import StoreError, cause_of
 
-    if "://" not in source and not Path(source).expanduser().is_file():
-        fail(f"There is no database at {source}.")
     rows = Counter[str]()
     try:
         # Locked as a server would lock it: a move made during the copy would be left behind.
         with (
-            closing(Database(source)) as old,
+            up_to_date(source, "source") as old,
             closing(Database(target)) as new,
             Console(stderr=True).status("Copying") as status,
         ):

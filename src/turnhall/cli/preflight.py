@@ -1,7 +1,6 @@
 """`turnhall preflight`"""
 
 import asyncio
-from contextlib import closing
 
 from turnhall.cli.common import DEFAULT_DB, Db, fail, plain
 
@@ -16,18 +15,19 @@ def preflight(*games: str, db: Db = DEFAULT_DB) -> None:
     games
         The Python files that you would give to `serve`.
     """
+    from turnhall.hall.refusal import Refusal
     from turnhall.hall.restoring import restore
     from turnhall.rules.errors import BadGame, Disagreement
     from turnhall.server.config import read_games
-    from turnhall.store.database import Database
+    from turnhall.store.backups import up_to_date
     from turnhall.store.errors import StoreError
     from turnhall.store.loading import load_tables
 
     try:
         catalogue = read_games(games)
-        with closing(Database(db, "tool")) as database:
+        with up_to_date(db, "tool") as database:
             stored = asyncio.run(database.read(load_tables, catalogue.fingerprints()))
-    except (BadGame, StoreError) as error:
+    except (BadGame, Refusal, StoreError) as error:
         fail(error)
     running = [table for table in stored if table.room.in_match]
     parked = 0

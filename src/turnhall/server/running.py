@@ -11,6 +11,7 @@ from typing import Protocol
 from turnhall.bots.pool import Pool
 from turnhall.hall.hall import Hall
 from turnhall.hall.limits import Limits
+from turnhall.hall.refusal import Refusal
 from turnhall.server import hosts
 from turnhall.server.api import Call
 from turnhall.server.api.lobby import ListTables
@@ -24,6 +25,7 @@ from turnhall.server.usher import Usher
 from turnhall.store import custody, nodes
 from turnhall.store.committing import Writer
 from turnhall.store.database import Database
+from turnhall.store.errors import StoreError, cause_of
 from turnhall.store.ledger import DatabaseLedger
 from turnhall.store.loading import load_uptime
 
@@ -53,12 +55,16 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         database = await asyncio.to_thread(Database, config.db, "node" if cluster else "hall")
         stack.callback(database.close)
         writer = Writer(secrets.token_hex(8), reports=config.on_finish is not None)
-        if cluster is None:
-            await database.write(nodes.take_all, writer.node)
-        await database.write(custody.recheck, config.games.fingerprints())
+        try:
+            if cluster is None:
+                await database.write(nodes.take_all, writer.node)
+            await database.write(custody.recheck, config.games.fingerprints())
+            uptime = await database.read(load_uptime)
+        except Refusal as refusal:
+            cause = cause_of(refusal.__cause__ or refusal)
+            raise StoreError(f"Cannot use the database {database.backend.name}: {cause}.") from None
         ledger, pool = DatabaseLedger(database, writer), Pool()
         stack.push_async_callback(pool.close)
-        uptime = await database.read(load_uptime)
         limits = Limits(time.monotonic, enabled=config.rate_limits)
         hall = Hall(config.games, ledger, _EventLoop(), pool, limits, uptime)
         stack.callback(hall.close)

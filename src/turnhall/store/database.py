@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import re
 import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,16 +27,14 @@ _READERS = 3
 _TRIES = 5
 # PostgreSQL's codes for a transaction that lost to another, and may be run again.
 _CONFLICTS = "40001", "40P01"
+# Meant for something other than a file: a mistyped URL, or libpq's `host=... password=...`.
+_NO_FILE = re.compile(r"^$|^:memory:$|://|^postgres(ql)?:|(^|\s)(host|dbname|service)\s*=")
 
 log = logging.getLogger(__name__)
 
 
 class Database:
-    """Opens a SQLite file or a PostgreSQL URL. Raises `StoreError`.
-
-    A `hall` has it to itself, and `node`s share it. Both create or upgrade it. A `tool` does not,
-    and may open it beside them.
-    """
+    """Opens a SQLite file or a PostgreSQL URL. Raises `StoreError`."""
 
     def __init__(self, location: str | os.PathLike[str], role: Role = "hall") -> None:
         self.backend = _backend(os.fspath(location).strip(), role)
@@ -43,7 +42,7 @@ class Database:
         self._writer = Threads(self.backend.writes, 1, "turnhall-writer")
         self._readers = Threads(self.backend.reads, _READERS, "turnhall-reader")
         try:
-            self.backend.open()
+            self.is_new = self.backend.open()
         except BaseException as error:
             self.close()
             if isinstance(error, OSError | DBAPIError | sqlite3.Error):
@@ -104,13 +103,12 @@ class Database:
 
 
 def _backend(location: str, role: Role) -> SQLite | Postgres:
-    scheme, is_url, _ = location.lower().partition("://")
-    if not is_url:
-        return SQLite(location, role)
-    if scheme in ("postgres", "postgresql", "postgresql+psycopg"):
+    if location.lower().startswith(("postgres://", "postgresql://", "postgresql+psycopg://")):
         return Postgres(location, role)
-    # The URL may hold a password, so it is not repeated.
-    raise StoreError("The database is a file, such as turnhall.db, or a postgresql:// URL.")
+    if _NO_FILE.search(location):
+        # It may hold a password, so it is not repeated.
+        raise StoreError("The database is a file, such as turnhall.db, or a postgresql:// URL.")
+    return SQLite(location, role)
 
 
 def _is_worth_repeating(error: Exception, *, is_read: bool) -> bool:

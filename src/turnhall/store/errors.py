@@ -1,8 +1,17 @@
 """What an operator is told when a database cannot be used."""
 
+import re
+
+# What psycopg and libpq say before the reason.
+_PREAMBLE = re.compile(r"^(connection failed: )?(connection to server .*? failed: )?(FATAL: )?")
+
 
 class StoreError(Exception):
-    """The database cannot be opened. The message says why, and what to do."""
+    """The database cannot be used. The message says why, and what to do."""
+
+
+class Outdated(StoreError):
+    """Its schema is an older version's, and only a server upgrades it."""
 
 
 def locked(name: str) -> StoreError:
@@ -12,6 +21,7 @@ def locked(name: str) -> StoreError:
     )
 
 
-def cause_of(error: Exception) -> str:
+def cause_of(error: BaseException) -> str:
+    """One line. Those after it may quote a row, with its seed."""
     cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
-    return " ".join(str(cause).partition("\n")[0].split()).rstrip(".")
+    return _PREAMBLE.sub("", " ".join(str(cause).partition("\n")[0].split())).rstrip(".")

@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
 
 from turnhall.hall.ledger import Done, Exchange, Exchanged, StoredTable, Write
 from turnhall.hall.ratings import Rating
 from turnhall.store import custody, nodes
 from turnhall.store.committing import Writer, commit
 from turnhall.store.database import Database
+from turnhall.store.errors import StoreError, cause_of
 from turnhall.store.loading import load_tables
 from turnhall.store.ratings import ratings_in
 
@@ -42,10 +44,10 @@ class DatabaseLedger:
     def reload(
         self, tables: Sequence[str], fingerprints: dict[str, bytes], done: Done[list[StoredTable]]
     ) -> None:
-        self._database.start_read(lambda db: load_tables(db, fingerprints, tables), done)
+        self._database.start_read(lambda db: load_tables(db, fingerprints, tables), _briefly(done))
 
     def ratings(self, game: str, users: Sequence[str], done: Done[dict[str, Rating]]) -> None:
-        self._database.start_read(lambda db: ratings_in(db, game, users), done)
+        self._database.start_read(lambda db: ratings_in(db, game, users), _briefly(done))
 
     def _write(self, change: Callable[[Connection, Writer], T], done: Done[T]) -> None:
         writer, database = self.writer, self._database
@@ -59,4 +61,11 @@ class DatabaseLedger:
             # A node that was paused after its commit must not show it: the table may have moved on.
             done(result if time.monotonic() < self.lease_until else nodes.LeaseLost())
 
-        database.start_write(fenced, finished)
+        database.start_write(fenced, _briefly(finished))
+
+
+def _briefly(done: Done[T]) -> Done[T]:
+    """The hall logs a failure, and the driver's own account of one may quote a row."""
+    return lambda result: done(
+        StoreError(cause_of(result)) if isinstance(result, DBAPIError) else result
+    )

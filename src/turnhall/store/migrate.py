@@ -1,35 +1,74 @@
 """Bring a database's schema up to this version's."""
 
+import logging
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 from sqlalchemy import Connection, inspect, text
 
-from turnhall.store.errors import StoreError
+from turnhall.store.errors import Outdated, StoreError
 
-# Who opens a database: a lone server, one of a cluster, or a command run beside either.
-Role: TypeAlias = Literal["hall", "node", "tool"]
+# Who opens a database. A `hall` has it to itself, and `node`s share it: both create or upgrade it.
+# A `tool` works beside them. A `source` is only read, and keeps them out meanwhile.
+Role: TypeAlias = Literal["hall", "node", "tool", "source"]
+SERVERS = "hall", "node"
 
 # The newest revision in `migrations/versions`. Knowing it spares most starts loading Alembic.
 HEAD = 1
+# Not Alembic's usual name, or another program's revision could pass for ours.
+VERSION_TABLE = "turnhall_version"
+FOLDER = Path(__file__).with_name("migrations")
+
+log = logging.getLogger(__name__)
 
 
-def migrate(db: Connection, where: str, role: Role) -> None:
+def read_revision(db: Connection, name: str) -> int:
+    """0 for an empty database. Refuses one that this version cannot use."""
     tables = inspect(db).get_table_names()
-    revision = 0
-    if "alembic_version" in tables:
-        found = db.scalar(text("SELECT version_num FROM alembic_version"))
-        revision = int(found) if str(found).isdecimal() else 0
-    if tables and not revision:
-        raise StoreError(f"{where} holds another program's tables. Give Turnhall its own.")
+    if not tables:
+        return 0
+    if VERSION_TABLE not in tables:
+        raise StoreError(
+            f"The database {name} holds another program's tables. Give Turnhall its own."
+        )
+    revision = int(db.execute(text(f"SELECT version_num FROM {VERSION_TABLE}")).scalar_one())
     if revision > HEAD:
-        raise StoreError(f"{where} was written by a newer Turnhall. Upgrade Turnhall to open it.")
-    if revision < HEAD:
-        if role == "tool" and not revision:
-            raise StoreError(f"{where} holds no Turnhall site. Name yours with --db.")
-        if role == "tool":
-            raise StoreError(f"{where} is from an older Turnhall. Serve it once to upgrade it.")
-        _upgrade(db)
+        raise StoreError(
+            f"The database {name} was written by a newer Turnhall. "
+            "Upgrade Turnhall, or restore a backup that this version made."
+        )
+    return revision
+
+
+def migrate(db: Connection, name: str, role: Role) -> bool:
+    """In the caller's transaction, so all or nothing. Returns whether the site is new."""
+    revision = read_revision(db, name)
+    if revision == HEAD:
+        return False
+    if role not in SERVERS:
+        if not revision:
+            raise StoreError(f"The database {name} holds no Turnhall site.")
+        raise Outdated(
+            f"The database {name} is from an older Turnhall. "
+            "Use that version for this, or serve it once to upgrade it."
+        )
+    if revision:
+        if role == "node":
+            _refuse_older_nodes(db, name)
+        log.info("Upgrading the database %s from schema %d to %d.", name, revision, HEAD)
+    _upgrade(db)
+    return not revision
+
+
+def _refuse_older_nodes(db: Connection, name: str) -> None:
+    # The lock holds back one that is joining, which then finds the newer revision.
+    db.execute(text("LOCK TABLE nodes"))
+    running = "lease_until > extract(epoch FROM clock_timestamp()) AND lease_until < 'Infinity'"
+    if db.scalar(text(f"SELECT count(*) FROM nodes WHERE {running}")):
+        raise StoreError(
+            f"This version must upgrade the database {name}, and older nodes are using it. "
+            "Stop them all first."
+        )
 
 
 def _upgrade(db: Connection) -> None:
@@ -37,6 +76,5 @@ def _upgrade(db: Connection) -> None:
     from alembic.config import Config
 
     config = Config(attributes={"connection": db})
-    folder = str(Path(__file__).with_name("migrations"))
-    config.set_main_option("script_location", folder.replace("%", "%%"))
+    config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
     command.upgrade(config, "head")

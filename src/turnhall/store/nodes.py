@@ -5,6 +5,7 @@ import math
 from sqlalchemy import Connection, Double, cast, delete, extract, func, insert, select, update
 
 from turnhall.store.custody import free
+from turnhall.store.migrate import read_revision
 from turnhall.store.schema import nodes, rooms
 
 _NOW = cast(extract("epoch", func.clock_timestamp()), Double)
@@ -24,6 +25,8 @@ def take_all(db: Connection, node: str) -> None:
 
 def join(db: Connection, node: str, seconds: float) -> None:
     db.execute(insert(nodes).values(id=node, joined=_NOW, lease_until=_NOW + seconds))
+    # The database may have been upgraded while this node was out of touch.
+    read_revision(db, "of this cluster")
 
 
 def renew(db: Connection, node: str, seconds: float) -> list[str]:

@@ -1,5 +1,7 @@
 """The tables. A change here needs a migration in `migrations/versions`."""
 
+import re
+
 import sqlalchemy
 from sqlalchemy import (
     BigInteger,
@@ -18,15 +20,18 @@ from sqlalchemy import (
 
 metadata = MetaData()
 
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
+
 
 class Text(TypeDecorator[str]):
-    """PostgreSQL fails on a NUL, even to compare it. Nothing that we store holds one."""
+    """PostgreSQL fails on a NUL, even to compare it, and both drivers on a lone surrogate."""
 
-    impl = sqlalchemy.Text
+    # Sorted by bytes, as in SQLite. An index sorted by a locale breaks when that locale changes.
+    impl = sqlalchemy.Text().with_variant(sqlalchemy.Text(collation="C"), "postgresql")
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and value.replace("\0", "\ufffd")
+        return value and _UNSTORABLE.sub("\ufffd", value)
 
 
 def _sparse_index(name: str, *columns: str) -> Index:
@@ -138,7 +143,7 @@ matches = Table(
     Column("id", Key, primary_key=True, autoincrement=False),
     Column("room_id", Text, nullable=False),
     Column("settings", Text, nullable=False),
-    Column("revision", Integer, nullable=False),
+    Column("revision", BigInteger, nullable=False),
     Column("open_record", Boolean, nullable=False),
     Column("seed", LargeBinary, nullable=False),
     Column("players", Text, nullable=False),
@@ -154,8 +159,8 @@ matches = Table(
 entries = Table(
     "entries",
     metadata,
-    Column("match_id", BigInteger, nullable=False),
-    Column("number", Integer, nullable=False),
+    Column("match_id", BigInteger, primary_key=True),
+    Column("number", Integer, primary_key=True),
     Column("kind", Text, nullable=False),
     Column("seat", Integer),
     Column("move", Text),
@@ -164,7 +169,6 @@ entries = Table(
     Column("version", BigInteger, nullable=False),
     Column("turn", BigInteger),
     Column("clocks", LargeBinary),
-    Index("entries_by_match", "match_id", "number", unique=True),
 )
 
 bookmarks = Table(

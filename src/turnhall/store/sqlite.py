@@ -1,7 +1,7 @@
 """A SQLite file as the database."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,8 @@ from sqlalchemy import URL, Engine, create_engine, event
 from turnhall.store.errors import StoreError, locked
 from turnhall.store.migrate import Role, migrate
 
+# The first with UPDATE ... FROM.
+OLDEST = 3, 33
 # How long a write waits for another program's lock before it fails.
 BUSY_SECONDS = 2.0
 
@@ -19,8 +21,11 @@ class SQLite:
     patience = None
 
     def __init__(self, location: str, role: Role) -> None:
-        if location in ("", ":memory:"):
-            raise StoreError("The database is a file, such as turnhall.db, or a PostgreSQL URL.")
+        if sqlite3.sqlite_version_info < OLDEST:
+            raise StoreError(
+                f"Turnhall needs SQLite {OLDEST[0]}.{OLDEST[1]} or newer, and this Python has "
+                f"{sqlite3.sqlite_version}. Use another Python, or PostgreSQL."
+            )
         if role == "node":
             raise StoreError("A cluster needs PostgreSQL. Give --db a postgresql:// URL.")
         self.path = Path(location).expanduser().resolve()
@@ -30,26 +35,64 @@ class SQLite:
         self.writes = _engine(self.path, "BEGIN IMMEDIATE")
         self.reads = _engine(self.path, "BEGIN")
 
-    def open(self) -> None:
-        if self._role == "hall":
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                self._lock.acquire()
-            except filelock.Timeout:
-                raise locked(self.name) from None
-            if not self.path.exists():
-                # It holds the seeds of running matches.
-                self.path.touch(mode=0o600)
-        elif not self.path.is_file():
-            raise StoreError(f"There is no database at {self.path}. Name yours with --db.")
-        with (self.writes if self._role == "hall" else self.reads).begin() as db:
-            migrate(db, self.name, self._role)
+    def open(self) -> bool:
+        """Returns whether the site is new."""
+        if self.path.is_dir():
+            raise StoreError(f"{self.path} is a folder. Name a file in it.")
+        if self._role != "hall":
+            self._find()
+            with self.reads.begin() as db:
+                return migrate(db, self.name, self._role)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self._take_lock()
+        self._refuse_stray_log()
+        if not self.path.exists():
+            # It holds the seeds of running matches.
+            self.path.touch(mode=0o600)
+        with self.writes.begin() as db:
+            is_new = migrate(db, self.name, self._role)
         # Only now, since it marks the file, which might have been another program's.
         with closing(self.writes.raw_connection()) as connection:
             connection.cursor().execute("PRAGMA journal_mode = WAL")
+        return is_new
 
     def close(self) -> None:
         self._lock.release()
+
+    def _find(self) -> None:
+        if not self.path.is_file():
+            raise StoreError(f"There is no database at {self.path}.")
+        # A backup has no lock, and may be on a disk where none can be made.
+        if self._role == "source" and Path(self._lock.lock_file).exists():
+            self._take_lock()
+        self._refuse_stray_log()
+
+    def _take_lock(self) -> None:
+        try:
+            self._lock.acquire()
+        except filelock.Timeout:
+            raise locked(self.name) from None
+
+    def _refuse_stray_log(self) -> None:
+        """SQLite would play a log into whatever file has its name, and so ruin a backup.
+
+        Call this before connecting: closing a file drops all of the process's locks on it.
+        """
+        log = Path(f"{self.path}-wal")
+        with suppress(FileNotFoundError):
+            if log.stat().st_size and not _keeps_a_log(self.path):
+                raise StoreError(
+                    f"{log} is left from a database that has been moved or replaced, and holds "
+                    "its last moves. Put that one back, or take away the -wal and -shm files."
+                )
+
+
+def _keeps_a_log(path: Path) -> bool:
+    """Whether the file's header says WAL mode. A backup's never does."""
+    if not path.exists():
+        return False
+    with path.open("rb") as file:
+        return file.read(20)[18:] == b"\2\2"
 
 
 def _engine(path: Path, begin: str) -> Engine:
