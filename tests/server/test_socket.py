@@ -1,14 +1,16 @@
 """Every test here runs on both drivers."""
 
+import json
 import time
 from contextlib import ExitStack
+from itertools import takewhile
 
 import pytest
 from websockets import ConnectionClosed, InvalidStatus
 
 from tests.server.conftest import OTHER_ORIGIN
 from tests.support.client import PASSWORD, Client, new_name, start_match
-from tests.support.frames import raw_socket, vanish
+from tests.support.frames import TEXT, UPGRADE, frame, frames_from, plain_socket, raw_socket, vanish
 from turnhall.server.sockets.outbox import AT_ONCE
 
 pytestmark = pytest.mark.usefixtures("driver")
@@ -165,6 +167,33 @@ def test_a_broken_frame_gets_a_close(server, frames):
         connection.sendall(frames)
         close = connection.recv(4096)
     assert (close[0], close[2:4]) == (0x88, (1002).to_bytes(2, "big"))
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        b"Connection: keep-alive, Upgrade",
+        b"Connection: Upgrade" + (b"\r\nCookie: other=" + b"x" * 7000) * 5,
+    ],
+    ids=["as Firefox asks", "large cookies"],
+)
+def test_any_sound_upgrade_is_accepted(server, headers):
+    with plain_socket(server.port) as connection:
+        connection.sendall(UPGRADE.replace(b"connection: Upgrade", headers))
+        assert connection.recv(4096).startswith(b"HTTP/1.1 101")
+
+
+@pytest.mark.parametrize("size", [60_000, 100_000], ids=["two bytes of length", "eight"])
+def test_large_and_small_messages_reach_a_slow_reader_whole(server, ada, ben, size):
+    table = start_match([ada, ben], "bulky", options={"size": size})
+    with raw_socket(server.port) as connection:
+        for number in range(60):
+            for request in {"type": "watch", "table": table}, {"type": "ping", "id": number}:
+                connection.sendall(frame(TEXT, json.dumps(request).encode()))
+            ada.get("/api/health")
+        heard = (json.loads(text) for kind, text in frames_from(connection) if kind == TEXT)
+        kinds = [message["type"] for message in takewhile(lambda m: m.get("id") != 59, heard)]
+    assert (kinds.count("state"), kinds.count("pong")) == (60, 60)
 
 
 def test_a_spectator_who_stops_reading_is_dropped_and_the_players_go_on(server, ada, ben, nobody):

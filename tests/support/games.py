@@ -1,5 +1,7 @@
 """Games that exercise a table. `tests.rules.games` has more."""
 
+from msgspec import Struct
+
 from turnhall import Game, OpenGame
 
 
@@ -98,9 +100,14 @@ class Patient(OpenGame[int]):
         self.to_move = 1 - seat
 
 
+class Bulk(Struct, frozen=True):
+    size: int = 100_000
+
+
 class Bulky(OpenGame[int]):
     """Its view is 100 KB."""
 
+    options: Bulk = Bulk()
     count: int = 0
 
     def moves(self, seat):
@@ -110,7 +117,7 @@ class Bulky(OpenGame[int]):
         self.count += 1
 
     def view(self, seat):
-        return {"count": self.count, "filler": "x" * 100_000}
+        return {"count": self.count, "filler": "x" * self.options.size}
 
 
 class Stuck(OpenGame[int]):

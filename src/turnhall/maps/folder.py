@@ -16,8 +16,7 @@ GAME, MAP, PREVIEW = Path("game.py"), Path("assets/map.json"), Path("preview.svg
 SOURCE = """\
 from pathlib import Path
 
-from turnhall.games.risk import Risk
-from turnhall.games.risk.maps import read_map
+from turnhall.games.risk import Risk, read_map
 
 
 class {cls}(Risk):

@@ -39,8 +39,8 @@ from turnhall.server.sockets.wire import Close, Wire
 _REFUSALS = 1000
 _BACKLOG_BYTES = 4 << 20
 
-_REQUESTS = (*OPERATIONS, Hello, Watch, Unwatch, WatchLobby, UnwatchLobby, Ping, Echo)
-_read_request = msgspec.json.Decoder(reduce(operator.or_, _REQUESTS)).decode
+REQUESTS = (*OPERATIONS, Hello, Watch, Unwatch, WatchLobby, UnwatchLobby, Ping, Echo)
+_read_request = msgspec.json.Decoder(reduce(operator.or_, REQUESTS)).decode
 _read_envelope = msgspec.json.Decoder(Envelope).decode
 
 

@@ -13,6 +13,8 @@ from turnhall.server.sockets.wire import BEHIND_BYTES, Close, Wire, is_hopeless
 
 PING_SECONDS = 20
 _GOODBYE_SECONDS = 2
+# Past this, picows lends the transport a frame's head from a buffer that the next frame overwrites.
+_COPIED_BYTES = 8192
 _TEXT, _BINARY, _MORE = WSMsgType.TEXT, WSMsgType.BINARY, WSMsgType.CONTINUATION
 
 
@@ -33,7 +35,10 @@ class FastWire(WSListener):
 
     def send(self, message: bytes) -> None:
         if self._is_open:
-            self._socket.send(_TEXT, message)
+            if len(message) <= _COPIED_BYTES:
+                self._socket.send(_TEXT, message)
+            else:
+                self._socket.underlying_transport.writelines([_text_head(len(message)), message])
             if self._behind_since is not None:
                 unsent = self._socket.underlying_transport.get_write_buffer_size()
                 if is_hopeless(unsent, time.monotonic() - self._behind_since):
@@ -141,3 +146,7 @@ class FastWire(WSListener):
     def _drop(self) -> None:
         self._is_open = False
         self._socket.disconnect(graceful=False)
+
+
+def _text_head(size: int) -> bytes:
+    return b"\x81\x7e" + size.to_bytes(2) if size < 1 << 16 else b"\x81\x7f" + size.to_bytes(8)

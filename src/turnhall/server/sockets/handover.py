@@ -23,6 +23,7 @@ from turnhall.server.sockets.upgrade import TAKE_OVER
 from turnhall.server.sockets.wire import Wire
 
 _READ_BUFFER = 2048
+_HANDSHAKE = b"host:", b"upgrade:", b"sec-websocket-key:", b"sec-websocket-version:"
 
 log = logging.getLogger(__name__)
 
@@ -115,7 +116,7 @@ class Handover(asyncio.Protocol):
 
     def _accept(self, connect: Callable[[Wire], Connection]) -> None:
         # uvloop keeps hold of this object for as long as the socket is open.
-        transport, unread, self._request = self._transport, self._request, b""
+        transport, unread, self._request = self._transport, _plain_upgrade(self._request), b""
         if transport.is_closing():
             return
         protocol = picows_protocol(lambda _: FastWire(connect, self._server.connections))
@@ -128,3 +129,11 @@ class Handover(asyncio.Protocol):
             protocol.buffer_updated(size)
         if not transport.is_closing():
             transport.resume_reading()
+
+
+def _plain_upgrade(request: bytes) -> bytes:
+    """picows refuses a head over 16 KB, and Firefox's `Connection: keep-alive, Upgrade`."""
+    head, gap, frames = request.partition(b"\r\n\r\n")
+    first, *lines = head.split(b"\r\n")
+    needed = [line for line in lines if line.startswith(_HANDSHAKE)]
+    return b"\r\n".join([first, b"connection: upgrade", *needed]) + gap + frames
