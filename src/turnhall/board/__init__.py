@@ -1,6 +1,6 @@
 """Describe a game's board in Python. The browser lays it out and makes it playable."""
 
-from turnhall.board.controls import button, chooser, entry, picker
+from turnhall.board.controls import button, checklist, chooser, entry
 from turnhall.board.grids import cell, grid, hexes
 from turnhall.board.layout import column, hand, heading, note, panel, player, row, text
 from turnhall.board.pieces import card, dice, die, pile, token
@@ -11,6 +11,7 @@ __all__ = [
     "button",
     "card",
     "cell",
+    "checklist",
     "chooser",
     "column",
     "dice",
@@ -22,7 +23,6 @@ __all__ = [
     "hexes",
     "note",
     "panel",
-    "picker",
     "pile",
     "player",
     "row",

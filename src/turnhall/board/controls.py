@@ -40,7 +40,7 @@ def chooser(label: str, moves: Iterable[Any], /, **looks: Callable[[Any], Part])
     return replace(made, moves=listed)
 
 
-def picker(label: str, moves: Iterable[Any], look: Callable[[Any], Part] = word) -> Piece | None:
+def checklist(label: str, moves: Iterable[Any], look: Callable[[Any], Part] = word) -> Piece | None:
     """Tick several things, such as cards to discard, and make that move with a button.
 
     Each move is a list or tuple, or a Struct with one such field. `look` shows one thing.
@@ -56,7 +56,7 @@ def picker(label: str, moves: Iterable[Any], look: Callable[[Any], Part] = word)
         options += [copy for copy in copies if copy not in options]
         picks.append(sorted(map(options.index, copies)))
     if len(set(map(tuple, picks))) < len(picks):
-        raise TypeError("picker() cannot tell apart two moves of the same things. List each once")
+        raise TypeError("checklist() was given two moves of the same things. List each once")
     kinds = _distinct([thing for thing, _ in options])
     shown = sorted(options, key=lambda option: kinds.index(option[0]))
     value = [[shown.index(options[number]) for number in pick] for pick in picks]
@@ -84,7 +84,7 @@ def _things(move: Any) -> list[Any]:
     found = [move] if isinstance(move, tuple | list) else _fields(move).values()
     lists = [part for part in found if isinstance(part, tuple | list)]
     if len(lists) != 1:
-        raise TypeError(f"picker() needs moves that each hold one list, not {move!r:.60}")
+        raise TypeError(f"checklist() needs moves that each hold one list, not {move!r:.60}")
     return list(lists[0])
 
 

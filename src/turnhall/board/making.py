@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, TypedDict, Unpack, get_args
 from turnhall.rules.drawing import Piece
 from turnhall.rules.outcome import Seat
 
-# None and False are left out, so that `view.bid and text(...)` works.
+# None, False and what is empty are left out, so that `view.bid and text(...)` works.
 Part: TypeAlias = "Piece | str | float | Enum | Iterable[Part] | None"
 Colour: TypeAlias = Literal[
     "red", "blue", "yellow", "green", "purple", "orange", "cyan", "pink", "slate", "black", "white"
@@ -61,7 +61,7 @@ def make(
 def flatten(part: Part) -> Iterator[Piece | str]:
     if isinstance(part, Piece):
         yield part
-    elif part is None or part is False:
+    elif part is None or part is False or part == {}:
         return
     elif isinstance(part, (str, int, float, Enum)):
         if text := word(part):

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tests.boards.harness import open_board  # noqa: F401
 from turnhall import OpenGame
-from turnhall.board import card, picker
+from turnhall.board import card, checklist
 
 
 class Discard(Struct):
@@ -25,7 +25,7 @@ class Pairs(OpenGame[Discard]):
 
     @staticmethod
     def draw_board(view, seat, moves):
-        return picker("Discard", moves, lambda rank: card(rank, "clubs")) or card(None)
+        return checklist("Discard", moves, lambda rank: card(rank, "clubs")) or card(None)
 
 
 def test_it_makes_only_a_listed_move_from_either_copy_of_a_card(open_board):  # noqa: F811
@@ -49,4 +49,4 @@ def test_it_makes_only_a_listed_move_from_either_copy_of_a_card(open_board):  # 
 )
 def test_moves_that_do_not_fit_are_named(moves, cause):
     with pytest.raises(TypeError, match=cause):
-        picker("Go", moves)
+        checklist("Go", moves)
