@@ -54,6 +54,16 @@ class CheckFailsOnAStrayMove(Noughts):
             raise IllegalMove("That cell is taken.")
 
 
+class CheckAnswers(Noughts):
+    def check(self, seat, move):  # exception
+        return move in self.moves(seat)
+
+
+class MovesReturnsNothing(Nim):
+    def moves(self, seat):  # exception
+        super().moves(seat)
+
+
 class CheckRefuses(Nim):
     def check(self, seat, move):
         if not 0 < move < min(4, self.left + (move == 1)):

@@ -86,6 +86,40 @@ def test_a_game_that_does_not_load_is_a_fault(tmp_path, capsys, old, new, cause,
     assert f"count.py:{line}\n" in told
 
 
+@pytest.mark.parametrize(
+    ("line", "cure"),
+    [
+        ("self.totals = 1", "Check the spelling, or give Count a field totals,"),
+        ("ref.randint(1, 6)", "The referee has below, roll,"),
+        ("ref.declare_draw()", "Results belong to the game: call self.declare_draw."),
+        ("[][move]", "Fix this line. If it is the move that is wrong"),
+        ("self.eliminate(9)", "Fix this line. To see"),
+        ("pass\n    def setup(self, ref): [][0]", "Fix this line. To see"),
+        ("pass\n    def view(self, seat): return [0, 0][seat]", "This is for a spectator"),
+        ("pass\n    def view(self, seat): return None + 1", "Fix this line. To see"),
+    ],
+)
+def test_the_cure_fits_the_error(tmp_path, capsys, line, cure):
+    (tmp_path / "count.py").write_text(f"{GAME}        {line}\n")
+    assert f"What to do: {cure}" in " ".join(refusal(capsys, "count.py", matches=1).split())
+
+
+def test_a_member_that_nothing_uses_and_that_looks_misspelt_is_noted(tmp_path, capsys):
+    members = """
+    max_players = 4
+    def set_up(self, ref): self.team(0)
+    def team(self, seat): ...
+    def for_my_tests(self): ...
+    def view(self, seat): raise KeyError
+    """
+    (tmp_path / "count.py").write_text(GAME + members)
+    told = refusal(capsys, "count.py", matches=1).splitlines()
+    assert [line for line in told if line.startswith("Note")] == [
+        "Note: Nothing uses Count.max_players. Did you mean seat_counts?",
+        "Note: Nothing uses Count.set_up. Did you mean setup?",
+    ]
+
+
 def test_a_loop_that_never_ends_is_stopped(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("turnhall.rules.watchdog.CPU_SECONDS", 0.05)
     (tmp_path / "count.py").write_text(GAME.replace("return [1, 2]", "while True: pass"))

@@ -80,6 +80,10 @@ def test_an_author_plays_branches_breaks_the_rules_and_mends_them(page, bench):
         expect(board(page, name).get_by_role("img", name="5 hidden dice")).to_have_count(hidden)
     expect(page.locator("#state li")).to_have_count(10)
 
+    time_outs = page.get_by_role("button", name="Time out")
+    expect(time_outs.first).to_be_enabled()
+    expect(time_outs.last).to_be_disabled()
+
     move(page, 0, "Bid 1 1", "1 / 1")
     move(page, 1, "Bid 1 2", "2 / 2")
     page.get_by_role("button", name="Step back").click()

@@ -67,6 +67,7 @@ def desk(tmp_path):
         ("self.total += move", "self.total += 1 // (2 - move)", 11, "ZeroDivisionError", 1),
         ("self.total += move", "self.total += move / 2", 10, "Expected `int`", 0),
         ("self.total += move", "while True: pass", 11, "endless loop", 0),
+        ("self.total += move", "self.sum = move", 11, "give Count a field sum", 0),
         ("text(view.total)", "text(view)", 14, "expected text", 2),
     ],
 )
@@ -77,6 +78,14 @@ def test_a_mistake_is_traced_to_its_line(desk, sound, broken, line, message, pla
     assert (place.file, place.line) == (str(desk.file), line)
     assert message in picture.fault.message
     assert (picture.match and picture.match.length) == played
+
+
+def test_a_state_is_shown_even_with_keys_that_json_lacks(desk):
+    spots = "self.spots[1, 2] = [3]\n    spots: dict[tuple[int, int], list[int]] = {}"
+    desk.save(GAME.replace("self.total = 0", spots) + "    def view(self, seat): return Count()")
+    picture = desk.show()
+    assert picture.fault is None
+    assert b'"spots":{"(1, 2)":[3]}' in bytes(picture.match.state)
 
 
 def test_a_hang_that_the_watchdog_cannot_reach_is_traced_too(desk):

@@ -43,6 +43,20 @@ def test_every_declaration_takes_a_reason_and_scores(method, args, places):
     assert match.outcome == Outcome(places, "why", [3, 4.5])
 
 
+@pytest.mark.parametrize(
+    ("lowest_wins", "teams", "places"),
+    [(False, None, [3, 1, 1, 4]), (True, None, [2, 3, 3, 1]), (True, [0, 1, 1, 0], [1, 3, 3, 1])],
+)
+def test_scores_give_the_places(lowest_wins, teams, places):
+    scores = [0, 7.5, 7.5, -2]
+    match = after(
+        lambda game: game.declare_scores(scores, reason="why", lowest_wins=lowest_wins),
+        seats=4,
+        teams=teams,
+    )
+    assert match.outcome == Outcome(places, "why", scores)
+
+
 def test_the_eliminated_place_by_how_long_they_lasted():
     assert after(lambda g: g.declare_winner(1), out=[2, 0], seats=4).outcome.places == [3, 1, 4, 2]
     assert after(lambda g: g.declare_draw(), out=[2, 0], seats=4).outcome.places == [3, 1, 4, 1]

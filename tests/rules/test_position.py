@@ -53,6 +53,8 @@ FAULTS = {
     "counted from 1": lambda game, ref: game.declare_places([0, 1]),
     "scores, not [1]": lambda game, ref: game.declare_draw(scores=[1]),
     "finite scores": lambda game, ref: game.declare_draw(scores=[1, float("inf")]),
+    "even where seats share a team": lambda game, ref: game.declare_scores([6]),
+    "scores, not {0: 5": lambda game, ref: game.declare_scores({0: 5, 1: 3}),
     "unsupported": lambda game, ref: ref.announce(object()),
     "goodbye": lambda game, ref: sys.exit("goodbye"),
     "recursion": recurse,
@@ -97,6 +99,29 @@ def test_a_state_that_cannot_be_shown_or_played_on_is_not_kept(method, answer):
         match.play(0, 1)
     match.play(0, 2)
     assert match.state.stones == 8
+
+
+@pytest.mark.parametrize("answer", [False, True, "Not there."])
+def test_a_check_that_answers_in_place_of_raising_lets_no_move_in(answer):
+    match = Match(type(Heap)("Answers", (Heap,), {"check": lambda self, seat, move: answer}))
+    with pytest.raises(RulesError) as caught:
+        match.play(0, 2)
+    assert "raise IllegalMove" in str(caught.value.__cause__)
+    assert match.log == []
+
+
+@pytest.mark.parametrize(
+    ("method", "answer", "cure"),
+    [
+        ("active", 0, "active() must return a list"),
+        ("moves", None, "moves() must return a list"),
+        ("teams", [[0], [1]], "as in [0, 1, 0, 1]"),
+    ],
+)
+def test_an_answer_of_the_wrong_shape_names_its_method(method, answer, cure):
+    with pytest.raises(RulesError) as caught:
+        Match(type(Heap)("Broken", (Heap,), {method: lambda *_: answer}))
+    assert cure in str(caught.value.__cause__)
 
 
 def test_play_may_refuse_a_move_after_changing_the_state():

@@ -91,6 +91,20 @@ def define(tmp_path):
         ("tick_seconds = 0", r"G\.tick_seconds"),
         ("tick_seconds = 0.1", "no tick method"),
         ("lists_all_moves = False", "no check method"),
+        ("title: str = 'G'", r"G\.title shadows.*drop the annotation"),
+        ("title = 3", r"G\.title .* must be text"),
+        ("may_know: int = 0", r"G\.may_know shadows"),
+        ("def setup(self): ...", r"G\.setup .* `def setup\(self, ref\)`\."),
+        ("def check(self, seat, move, ref): ...", r"`def check\(self, seat, move\)`"),
+        ("def may_know(self): ...", r"`def may_know\(self, seat\)`"),
+        ("async def leave(self, seat, ref): ...", r"`def leave\(self, seat, ref\)`"),
+        ("active = property(lambda self: [0])", r"`def active\(self\)`"),
+        ("teams = 0, 1", r"`def teams\(self\)`"),
+        ("def imagine(view, seat, ref): ...", r"\(cls, view, seat, ref\)`, under `@classmethod`"),
+        ("x: list[int] = [0, 0]", r"Fill the field in setup.*default_factory=lambda"),
+        ("options: Loose = Loose()", r"class Loose\(Struct, frozen=True\)"),
+        ("def __init__(self): ...", "Declare each field in the class"),
+        ("x: Loose | Needy | None = None", "tag=True"),
     ],
 )
 def test_a_trap_is_refused(define, body, message):
@@ -104,7 +118,7 @@ def test_a_trap_is_refused(define, body, message):
         ({"base": "OpenGame"}, "does not say what a move is"),
         ({"base": "OpenGame[int], dict=True"}, "Remove dict=True"),
         ({"base": "OpenGame[int], eq=False"}, "Remove eq=False"),
-        ({"base": "OpenGame[Loose | Needy]"}, "cannot be decoded"),
+        ({"base": "OpenGame[Loose | Needy]"}, r"cannot be decoded.*\n.*tag=True"),
         ({"base": "Game[int]"}, "no active method"),
         ({"base": "Game[int]", "body": "def active(self): ..."}, "no view method.*OpenGame"),
         ({"methods": ""}, "no moves method"),
@@ -127,12 +141,20 @@ def test_an_unfinished_class_is_refused(define, parts, message):
         "LINES = [1, 2]",
         "lines: ClassVar[list[int]] = [1, 2]",
         "name = 'échecs-2'",
+        "def setup(game, referee, size=3): ...",
+        "teams = staticmethod(lambda: [0, 1])",
+        "imagine = staticmethod(lambda view, seat, ref: view)",
     ],
 )
 def test_a_sound_game_plays(define, body):
     match = Match(define(body))
     match.play(0, 1)
     assert len(match.log) == 1
+
+
+def test_a_title_is_the_class_name_unless_that_class_gives_one(define):
+    titled = define("title = 'Go!'")
+    assert (titled.title, type("Heir", (titled,), {}).title) == ("Go!", "Heir")
 
 
 def test_the_move_type_is_followed_through_generic_classes(define):

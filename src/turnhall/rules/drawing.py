@@ -3,16 +3,17 @@
 import logging
 import time
 from collections.abc import Sequence
-from inspect import getattr_static, signature
 from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
 
-from turnhall.rules.errors import BadGame, RulesError
+from turnhall.rules.errors import RulesError
 from turnhall.rules.game import Game
+from turnhall.rules.methods import vet_signature
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
+from turnhall.rules.vetting import overrides
 from turnhall.rules.watchdog import Overrun
 
 MAX_BYTES = 200_000
@@ -47,20 +48,12 @@ class _Board(Struct, omit_defaults=True):
 
 def draws(game: type[Game[Any]]) -> bool:
     """Whether the game has a `draw_board`."""
-    return hasattr(game, "draw_board")
+    return overrides(game, "draw_board")
 
 
 def vet_drawing(game: type[Game[Any]]) -> None:
     """Raise `BadGame` if the game has a `draw_board` that could not be called."""
-    if not draws(game):
-        return
-    cure = "Write `@staticmethod` above `def draw_board(view, seat, moves)`."
-    if not isinstance(getattr_static(game, "draw_board"), staticmethod | classmethod):
-        raise BadGame(f"{game.__name__}.draw_board is given a view, never the state. {cure}")
-    try:
-        signature(game.draw_board).bind(None, None, None)  # type: ignore[attr-defined]
-    except TypeError:
-        raise BadGame(f"{game.__name__}.draw_board takes three arguments. {cure}") from None
+    vet_signature(game, "draw_board")
 
 
 def draw(position: Position, seat: Seat | None, *, may_move: bool) -> Raw:
@@ -69,7 +62,7 @@ def draw(position: Position, seat: Seat | None, *, may_move: bool) -> Raw:
     listed = position.moves.get(seat, b"[]") if may_move and seat is not None else b"[]"
 
     def look(game: Game[Any]) -> Raw:
-        drawn = rules.game.draw_board(game.view(seat), seat, rules.read_moves(listed))  # type: ignore[attr-defined]
+        drawn = rules.game.draw_board(game.view(seat), seat, rules.read_moves(listed))
         if not isinstance(drawn, Piece):
             raise TypeError(
                 f"draw_board must return one piece, such as column(...), not {drawn!r:.60}"

@@ -19,3 +19,9 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     kind: Kind
     seat: Seat | None = None
     move: Raw = NO_MOVE
+
+
+def method_of(entry: Entry | None) -> str:
+    """The game's method that carries out an entry, or with none the one that starts a match."""
+    methods = {"tick": "tick", "timeout": "time_out", "resign": "leave", "abandon": "leave"}
+    return methods.get(entry.kind, "play") if entry else "setup"

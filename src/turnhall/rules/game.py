@@ -1,8 +1,8 @@
 """The classes that an author's rules extend."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import isfinite
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -10,6 +10,9 @@ from msgspec import Struct
 from turnhall.rules.errors import IllegalMove
 from turnhall.rules.outcome import Outcome, Seat, best_of_team, rank, survival
 from turnhall.rules.referee import Referee
+
+if TYPE_CHECKING:
+    from turnhall.rules.drawing import Piece
 
 Move = TypeVar("Move")
 
@@ -20,6 +23,7 @@ class Game(Struct, Generic[Move], kw_only=True):
     """A game's rules. Its fields are the whole state of a match."""
 
     name: ClassVar[str]
+    title: ClassVar[str]
     seat_counts: ClassVar[Sequence[int]] = (2,)
     revision: ClassVar[int] = 1
     tick_seconds: ClassVar[float | None] = None
@@ -36,6 +40,8 @@ class Game(Struct, Generic[Move], kw_only=True):
         super().__init_subclass__(**kwargs)
         if "name" not in cls.__dict__:
             cls.name = cls.__name__.lower()
+        if "title" not in cls.__dict__:
+            cls.title = cls.__name__
 
     # What an author writes.
 
@@ -58,6 +64,9 @@ class Game(Struct, Generic[Move], kw_only=True):
         """All that this seat may know. `None` is a spectator."""
         raise NotImplementedError
 
+    def may_know(self, seat: Seat | None) -> Any:
+        """What the rules have revealed to this seat of the marked secrets, for `turnhall check`."""
+
     def check(self, seat: Seat, move: Move) -> None:
         """Raise `IllegalMove("why")` unless the move is legal."""
         if move not in self.moves(seat):
@@ -66,6 +75,11 @@ class Game(Struct, Generic[Move], kw_only=True):
     @classmethod
     def imagine(cls, view: Any, seat: Seat, ref: Referee) -> Self:
         """A whole state that fits this view. Writing it gives a game bots that search."""
+        raise NotImplementedError
+
+    @staticmethod
+    def draw_board(view: Any, seat: Seat | None, moves: list[Any]) -> "Piece":
+        """The board that one viewer sees, made of the pieces in `turnhall.board`."""
         raise NotImplementedError
 
     def tick(self, ref: Referee) -> None:
@@ -98,7 +112,10 @@ class Game(Struct, Generic[Move], kw_only=True):
     ) -> None:
         """End the match. This seat's team wins, and the rest place by how long they lasted."""
         if seat not in range(self.seats):
-            raise ValueError(f"declare_winner needs a seat below {self.seats}, not {seat!r}")
+            raise ValueError(
+                f"declare_winner needs a seat below {self.seats}, not {seat!r}. Its team wins "
+                "with it. For several winners that are no team, call declare_places"
+            )
         teams = self.teams()
         lasted = survival(teams, self.out)
         keys = [-1 if team == teams[seat] else key for team, key in zip(teams, lasted, strict=True)]
@@ -110,6 +127,14 @@ class Game(Struct, Generic[Move], kw_only=True):
         """End the match. Every side still in play shares first place."""
         self.declare_places(rank(survival(self.teams(), self.out)), reason=reason, scores=scores)
 
+    def declare_scores(
+        self, scores: Sequence[float], *, reason: str | None = None, lowest_wins: bool = False
+    ) -> None:
+        """End the match, and place the seats by a score each. Equal scores share a place."""
+        _check_scores(scores, self.seats)
+        places = rank([score if lowest_wins else -score for score in scores])
+        self.declare_places(places, reason=reason, scores=scores)
+
     def declare_places(
         self,
         places: Sequence[int],
@@ -120,8 +145,8 @@ class Game(Struct, Generic[Move], kw_only=True):
         """End the match with a place per seat. With no 1 among them, nobody won."""
         if len(places) != self.seats or min(places) < 1:
             raise ValueError(f"expected {self.seats} places, counted from 1, not {places!r}")
-        if scores is not None and (len(scores) != self.seats or not all(map(isfinite, scores))):
-            raise ValueError(f"expected {self.seats} finite scores, not {scores!r}")
+        if scores is not None:
+            _check_scores(scores, self.seats)
         places = rank(best_of_team(self.teams(), places), won=1 in places)
         self.outcome = Outcome(places, reason, None if scores is None else list(scores))
 
@@ -140,3 +165,12 @@ class OpenGame(Game[Move], kw_only=True):
     @classmethod
     def imagine(cls, view: Any, seat: Seat, ref: Referee) -> Self:
         return msgspec.msgpack.decode(msgspec.msgpack.encode(view), type=cls)
+
+
+def _check_scores(scores: Sequence[float], seats: int) -> None:
+    # A dict by seat has the right length too, and would be read as its keys.
+    if isinstance(scores, Mapping) or len(scores) != seats or not all(map(isfinite, scores)):
+        raise ValueError(
+            f"expected {seats} finite scores, not {scores!r}. "
+            "Give a list with one for each seat, even where seats share a team"
+        )

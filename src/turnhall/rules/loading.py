@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from turnhall.rules.advice import explained
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
 from turnhall.rules.rulebook import rulebook
@@ -59,7 +60,7 @@ def import_file(path: Path, source: bytes | None = None) -> ModuleType:
         exec(compile(text, path, "exec", dont_inherit=True), module.__dict__)
     except (Exception, SystemExit) as error:
         del sys.modules[name]
-        raise BadGame(f"{_place(path, error)}: {type(error).__name__}: {error}") from error
+        raise BadGame(f"{_place(path, error)}: {explained(error)}") from error
     return module
 
 
@@ -98,7 +99,7 @@ def _installed(name: str) -> type[Game[Any]]:
             try:
                 game: type[Game[Any]] = point.load()
             except Exception as error:
-                raise BadGame(f"The game {point.name} failed to load: {error!r}") from error
+                raise BadGame(f"{point.name} failed to load. {explained(error)}") from error
             return game
     raise BadGame(
         f"No game is called {name!r}. Give the path of a .py file, "

@@ -1,6 +1,6 @@
 """A match at one point in its log, and the one way from each point to the next."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import blake2b
 from typing import Any, TypeVar, TypeVarTuple
 
@@ -90,7 +90,7 @@ class Position:
         self.moves: dict[Seat, Raw] = {}
         can_act = False
         for seat in self.active:
-            legal = self._legal[seat] = list(game.moves(seat))
+            legal = self._legal[seat] = _listed(game.moves(seat), "moves")
             self.moves[seat] = Raw(_json(legal))
             if legal or not game.lists_all_moves:
                 can_act = True
@@ -107,8 +107,7 @@ class Position:
             game, ref = rules.blank(options, seats), Referee(seed, 0)
             game.setup(ref)
             _check_seats(game, seats)
-            if len(game.teams()) != seats:
-                raise ValueError(f"teams() must give a number for each of {seats} seats")
+            _check_teams(game)
             return cls(rules, seed, Snapshot(_pack(game)), game, None, ref.events)
 
         return _guarded(set_up)
@@ -172,7 +171,7 @@ class Position:
             entry = Entry("move", seat, Raw(_json(move)))
             game, ref = self._copy(), Referee(self.seed, before.length + 1)
             if self.rules.has_own_check:
-                game.check(seat, move)
+                check_move(game, seat, move)
             game.play(seat, move, ref)
         except IllegalMove as refusal:
             raise _Refused(refusal) from None
@@ -244,6 +243,16 @@ class Position:
         return self.rules.unpack(self.snapshot.state) if spare is None else spare
 
 
+def check_move(game: Game[Any], seat: Seat, move: Any) -> None:
+    """Call the game's own `check`. One that returned False would otherwise let every move in."""
+    check: Callable[[Seat, Any], object] = game.check
+    if (answer := check(seat, move)) is not None:
+        raise TypeError(
+            f"check() returned {answer!r:.60}. It must return nothing, "
+            'and refuse a move with raise IllegalMove("why")'
+        )
+
+
 class _Refused(Exception):
     """Carries a move's `IllegalMove` past the guard. One raised anywhere else is a fault."""
 
@@ -272,8 +281,23 @@ def _check_seats(game: Game[Any], seats: int) -> None:
         raise ValueError("an outcome needs a place for each seat: call declare_places")
 
 
+def _check_teams(game: Game[Any]) -> None:
+    teams = _listed(game.teams(), "teams")
+    if len(teams) != game.seats or any(isinstance(t, list | tuple | set | range) for t in teams):
+        raise ValueError(
+            f"teams() must give a team's number for each of {game.seats} seats, "
+            f"as in [0, 1, 0, 1], not {teams!r:.60}"
+        )
+
+
+def _listed(answer: Iterable[T], method: str) -> list[T]:
+    if not (type(answer) is list or isinstance(answer, Iterable)):
+        raise TypeError(f"{method}() must return a list, even of one item, not {answer!r:.60}")
+    return list(answer)
+
+
 def _active(game: Game[Any]) -> tuple[Seat, ...]:
-    seats = tuple(game.active())
+    seats = tuple(_listed(game.active(), "active"))
     for seat in seats:
         if type(seat) is not int or not 0 <= seat < game.seats:
             raise ValueError(f"active() gave {seat!r}, which is not one of {game.seats} seats")

@@ -8,8 +8,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct, inspect
 
+from turnhall.rules.advice import explained
 from turnhall.rules.errors import BadGame, BadOptions, IllegalMove, RulesError
 from turnhall.rules.game import Game, OpenGame
+from turnhall.rules.methods import vet_methods
 from turnhall.rules.vetting import move_type, overrides, vet
 
 
@@ -22,6 +24,7 @@ class Rulebook:
 
     def __init__(self, game: type[Game[Any]]) -> None:
         vet(game)
+        vet_methods(game)
         self.game = game
         self.is_open = issubclass(game, OpenGame)
         self.has_one_view = self.is_open and not overrides(game, "view", OpenGame)
@@ -39,7 +42,9 @@ class Rulebook:
             self.unpack: Callable[[bytes], Game[Any]] = msgspec.msgpack.Decoder(game).decode
             self.default_options: Struct = getattr(game(), "options", NoOptions())
         except (TypeError, NameError) as error:
-            raise BadGame(f"{game.__name__} has a type that cannot be decoded: {error}") from error
+            raise BadGame(
+                f"{game.__name__} has a type that cannot be decoded. {explained(error)}"
+            ) from error
         try:
             self.unpack(msgspec.msgpack.encode(game()))
         except (TypeError, ValueError, OverflowError) as error:

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
+from turnhall.rules.advice import explained
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game, Move, OpenGame
 from turnhall.rules.secrets import marked_fields
@@ -19,21 +20,22 @@ _RECORDS = (
     inspect.TypedDictType,
     inspect.NamedTupleType,
 )
-_MEMBERS = {name for name in (*dir(Game), *Game.__annotations__) if not name.startswith("_")}
+MEMBERS = {name for name in (*dir(Game), *Game.__annotations__) if not name.startswith("_")}
 
 
 def vet(game: type[Game[Any]]) -> None:
-    """Raise `BadGame`, naming the cause and the cure, unless this class is a sound game."""
+    """Raise `BadGame`, naming the cause and the cure, unless this class has a sound state."""
     if not (isinstance(game, type) and issubclass(game, Game)):
         raise BadGame(f"{game!r} is not a game: expected a class that extends Game or OpenGame.")
     _vet_member_names(game)
     _vet_unannotated(game)
     _vet_attributes(game)
-    _vet_methods(game)
     try:
         shape = inspect.type_info(game)
     except (TypeError, NameError) as error:
-        raise BadGame(f"{game.__name__} has a field that cannot be stored: {error}") from error
+        raise BadGame(
+            f"{game.__name__} has a field that cannot be stored. {explained(error)}"
+        ) from error
     assert isinstance(shape, inspect.StructType)
     _vet_type(shape, game.__name__, set())
     _vet_defaults(shape, game.__name__)
@@ -73,7 +75,7 @@ def _vet_member_names(game: type[Game[Any]]) -> None:
             continue
         declared = getattr(cls, "__annotations__", {})
         for name in game.__struct_fields__:
-            if name in _MEMBERS and name in declared:
+            if name in MEMBERS and name in declared:
                 raise BadGame(
                     f"The field {cls.__name__}.{name} shadows Game.{name}. Rename it or, "
                     "to set a class attribute such as seat_counts, drop the annotation."
@@ -102,6 +104,8 @@ def _vet_attributes(game: type[Game[Any]]) -> None:
     where = game.__name__
     if not (isinstance(game.name, str) and re.fullmatch(r"\w[\w-]{0,39}", game.name)):
         raise BadGame(f"{where}.name goes in links: use up to 40 letters, digits, _ and -.")
+    if not isinstance(game.title, str):
+        raise BadGame(f"{where}.title is what players see as the game's name, so it must be text.")
     counts = game.seat_counts
     listed = isinstance(counts, tuple | list | range) and len(counts) > 0
     if not (listed and all(type(count) is int and count > 0 for count in counts)):
@@ -111,23 +115,6 @@ def _vet_attributes(game: type[Game[Any]]) -> None:
     seconds = game.tick_seconds
     if seconds is not None and not (isinstance(seconds, int | float) and seconds > 0):
         raise BadGame(f"{where}.tick_seconds must be a number of seconds above 0.")
-
-
-def _vet_methods(game: type[Game[Any]]) -> None:
-    cures = {
-        "moves": "Write moves(self, seat), which lists the legal moves.",
-        "play": "Write play(self, seat, move, ref), which carries out a move.",
-    }
-    if not issubclass(game, OpenGame):
-        cures["active"] = "Write active(self), which lists the seats that may move."
-        cures["view"] = "Write view(self, seat), or extend OpenGame if nothing is secret."
-    if game.tick_seconds is not None:
-        cures["tick"] = "Write tick(self, ref), or remove tick_seconds."
-    if not game.lists_all_moves:
-        cures["check"] = "Write check(self, seat, move), since moves lists only a sample."
-    for method, cure in cures.items():
-        if not overrides(game, method):
-            raise BadGame(f"{game.__name__} has no {method} method. {cure}")
 
 
 def _vet_type(shape: inspect.Type, where: str, seen: set[object]) -> None:

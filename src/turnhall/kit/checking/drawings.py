@@ -5,10 +5,12 @@ from typing import Any
 
 import msgspec
 
+from turnhall.kit.checking.failures import FIX_IT
 from turnhall.kit.checking.findings import Finding, quote, who
 from turnhall.kit.checking.lines import Line, source
 from turnhall.kit.checking.scenes import Scene
 from turnhall.kit.checking.stepping import sent
+from turnhall.rules.advice import advice
 from turnhall.rules.drawing import draw, draws
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.outcome import Seat
@@ -37,7 +39,7 @@ def _draw(scene: Scene, viewer: Seat | None, *, may_move: bool) -> None:
             line,
             f"draw_board fails for {who(viewer)}{'' if may_move else ', with no moves'}. "
             f"{type(cause).__name__}: {cause}",
-            "Draw every view: a spectator's, where seat is None, one with no moves, and the last.",
+            advice(cause) or f"{FIX_IT} Every view is drawn, even with no moves or after the end.",
             line,
         ) from None
     pieces = list(_pieces(board["piece"]))

@@ -24,7 +24,7 @@ from turnhall.kit.checking.values import Path, parts
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.position import Position
 
-_ENDS_A_MATCH = r"\bdeclare_(winner|draw|places)\b|\.outcome\s*=[^=]|\.forfeit\("
+_ENDS_A_MATCH = r"\bdeclare_(winner|draw|scores|places)\b|\.outcome\s*=[^=]|\.forfeit\("
 _LONG = 12_000
 _LONG_IN_SECONDS = 3600
 # A state that grows makes each entry slower, so a run also stops after handling this many bytes.
@@ -51,8 +51,8 @@ def the_match_can_end(scene: Scene) -> None:
         "endless",
         None,
         what,
-        "Call declare_winner, declare_draw or declare_places in this case too. Look for a missing "
-        "draw, or an == that play can step past. A limit on turns ends any game.",
+        "Declare a result in this case too, as with declare_winner or declare_draw. Look for a "
+        "missing draw, or an == that play can step past. A limit on turns ends any game.",
         lambda: ending or code.definition("play"),
     )
 

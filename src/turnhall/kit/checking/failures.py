@@ -2,16 +2,21 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from traceback import walk_tb
+from types import CodeType
 from typing import Any
 
 import msgspec
 
 from turnhall.kit.checking.findings import Finding, quote, who
-from turnhall.kit.checking.lines import FAULTS, Line, Source, source
+from turnhall.kit.checking.lines import FAULTS, Line, Source, is_ours, source
 from turnhall.kit.checking.scenes import Scene, Table
 from turnhall.kit.checking.stepping import clone, step
 from turnhall.kit.checking.values import differences, spell
-from turnhall.rules.entry import Entry
+from turnhall.rules.advice import advice
+from turnhall.rules.entry import Entry, method_of
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.game import Game
 from turnhall.rules.match import SEED_BYTES
@@ -20,6 +25,11 @@ from turnhall.rules.rulebook import Rulebook
 from turnhall.rules.watchdog import Overrun
 
 SENDABLE = "Send only numbers, text, None, lists, enums, Structs, and dicts by text or number."
+FIX_IT = "Fix this line."
+_WRONG_MOVE = (
+    f"{FIX_IT} If it is the move that is wrong, leave it out of moves, or refuse it in check with "
+    "IllegalMove."
+)
 
 
 def begin(table: Table) -> Scene:
@@ -74,21 +84,20 @@ def raised(code: Source, error: BaseException, entry: Entry | None = None) -> Fi
     if isinstance(error, Overrun):
         cure = "Look for a loop that never ends. Every table on the server waits for this call."
         return Finding("exception", Overrun, f"Stopped because {error}.", cure, lambda: line, entry)
-    return Finding(
-        "exception",
-        line,
-        f"{type(error).__name__}: {error}",
-        "Fix this line. If it is the move that is wrong, leave it out of moves, or refuse it in "
-        "check with IllegalMove.",
-        lambda: line,
-        entry,
-    )
+    cure = advice(error) or (_WRONG_MOVE if _is_in_a_move(error) else FIX_IT)
+    return Finding("exception", line, f"{type(error).__name__}: {error}", cure, lambda: line, entry)
+
+
+def _is_in_a_move(error: BaseException) -> bool:
+    """Whether the author's own code failed in carrying out a move, and not a call that it made."""
+    calls = [call for call in _calls(error) if not is_ours(Path(call.co_filename).resolve())]
+    return bool(calls) and calls[0].co_name in ("check", "play") and calls[-1] is _calls(error)[-1]
 
 
 def _explain(table: Table, scene: Scene | None, entry: Entry | None, error: RulesError) -> Finding:
     rules, code, cause = table.rules, source(table.rules.game), error.__cause__ or error
     line = code.raised(cause)
-    if _innermost(cause) in (Referee.announce.__code__, Referee.whisper.__code__) and line:
+    if _calls(cause)[-1] in (Referee.announce.__code__, Referee.whisper.__code__) and line:
         what = f"An event cannot be sent: {cause}."
         return Finding("encoding", line, what, SENDABLE, lambda: line, entry)
     if line:
@@ -116,7 +125,7 @@ def _explain(table: Table, scene: Scene | None, entry: Entry | None, error: Rule
             "state",
             f"The state cannot be stored: {trouble}.",
             "Keep each field to its declared type, or widen the type. An int must fit in 64 bits.",
-            lambda: spoiler(store) or code.definition("play" if scene else "setup"),
+            lambda: spoiler(store) or code.definition(method_of(entry)),
             entry,
         )
     if "no active seat has a move" in str(cause):
@@ -126,7 +135,7 @@ def _explain(table: Table, scene: Scene | None, entry: Entry | None, error: Rule
             "No result is declared, and no active seat has a move. "
             f"active() gives {quote(list(state.active()))}.",
             "Declare a result here, hand the turn to a seat that can move, or list a pass.",
-            lambda: code.definition(_method(entry)),
+            lambda: code.definition(method_of(entry)),
             entry,
         )
     if sent := _unsendable(state):
@@ -148,15 +157,10 @@ def _explain(table: Table, scene: Scene | None, entry: Entry | None, error: Rule
         lambda: (
             (code.definition("active") if about_active and not rules.is_open else None)
             or (spoiler(_seated) if about_active else None)
-            or code.definition(*str(cause).replace("(", " ").split()[:1], _method(entry))
+            or code.definition(*str(cause).replace("(", " ").split()[:1], method_of(entry))
         ),
         entry,
     )
-
-
-def _method(entry: Entry | None) -> str:
-    methods = {"move": "play", "tick": "tick", "timeout": "time_out"}
-    return methods.get(entry.kind, "leave") if entry else "setup"
 
 
 def _store(rules: Rulebook, state: Game[Any]) -> None:
@@ -177,10 +181,9 @@ def _unsendable(state: Game[Any]) -> tuple[str, Callable[[Game[Any]], object], s
     for viewer in (*range(state.seats), None):
         asks[f"The view of {who(viewer)}"] = lambda game, viewer=viewer: game.view(viewer)
     for name, ask in asks.items():
-        try:
-            msgspec.json.encode(ask(state))
-        except FAULTS as error:
-            return name, ask, str(error)
+        with suppress(*FAULTS):  # With no answer, there is nothing to send.
+            if trouble := _trouble(partial(msgspec.json.encode, ask(state))):
+                return name, ask, trouble
     return None
 
 
@@ -192,8 +195,5 @@ def _trouble(call: Callable[[], object]) -> str | None:
     return None
 
 
-def _innermost(error: BaseException) -> object:
-    traceback = error.__traceback__
-    while traceback and traceback.tb_next:
-        traceback = traceback.tb_next
-    return traceback and traceback.tb_frame.f_code
+def _calls(error: BaseException) -> list[CodeType]:
+    return [frame.f_code for frame, _ in walk_tb(error.__traceback__)]

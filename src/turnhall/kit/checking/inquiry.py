@@ -18,6 +18,7 @@ from turnhall.kit.checking.report import Fault, Report, Tally
 from turnhall.kit.checking.reproduction import reproduction
 from turnhall.kit.checking.scenes import Scene, Table
 from turnhall.kit.checking.shrinking import Shrinker
+from turnhall.kit.checking.spelling import misspellings
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.game import Game
@@ -35,7 +36,7 @@ _UNFINISHED_STUDIED = 3
 
 class Inquiry:
     def __init__(self, rules: Rulebook) -> None:
-        self.report = Report(rules.game.name)
+        self.report = Report(rules.game.name, notes=misspellings(rules.game))
         self._rules = rules
         self._found: set[Hashable] = set()
         self._options: set[str] = set()

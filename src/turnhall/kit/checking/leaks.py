@@ -19,6 +19,7 @@ from turnhall.rules.game import Game
 from turnhall.rules.outcome import Seat
 from turnhall.rules.referee import Referee
 from turnhall.rules.secrets import marked_fields
+from turnhall.rules.vetting import overrides
 from turnhall.rules.watchdog import watched
 
 IF_MEANT = "If the rules mean it to be known by now, return it from may_know(self, seat)."
@@ -50,7 +51,7 @@ def positions_keep_secrets(scene: Scene) -> None:
         if not hidden:
             continue
         test = _Test(scene, viewer, list(_channels(scene, viewer, random)))
-        few = random.choices(hidden, k=_SINGLE_CHANGES if hasattr(state, "may_know") else 1)
+        few = random.choices(hidden, k=_SINGLE_CHANGES if overrides(type(state), "may_know") else 1)
         changes = [twins.change_one(secret, hidden) for secret in few]
         for change in (*changes, twins.change_all(hidden), twins.change_all(hidden)):
             if test.finding(change):
@@ -69,10 +70,9 @@ def viewers(scene: Scene, random: Random) -> list[Seat | None]:
 
 def entitled(scene: Scene, state: Game[Any], viewer: Seat | None) -> Any:
     """What the rules say that they have revealed."""
-    if not hasattr(state, "may_know"):
+    if not overrides(type(state), "may_know"):
         return None
-    copy: Any = clone(scene.rules, state)
-    answer = watched(copy.may_know, viewer)
+    answer = watched(clone(scene.rules, state).may_know, viewer)
     return list(answer) if isinstance(answer, Iterator) else answer
 
 

@@ -2,7 +2,6 @@
 
 import dis
 import inspect
-import linecache
 import re
 import sys
 from collections.abc import Callable, Container, Iterator
@@ -14,8 +13,9 @@ from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 import turnhall
+from turnhall.kit.source_text import read_lines
 from turnhall.rules.game import Game
-from turnhall.rules.loading import read_source, source_files
+from turnhall.rules.loading import source_files
 from turnhall.rules.watchdog import Overrun, watched
 
 # All that a call into the rules may raise.
@@ -32,7 +32,7 @@ class Line(NamedTuple):
 
     @property
     def text(self) -> str:
-        return "".join(_lines(self.path)[self.number - 1 : self.number]).strip()
+        return "".join(read_lines(self.path)[self.number - 1 : self.number]).strip()
 
 
 class Source:
@@ -83,7 +83,7 @@ class Source:
     def matching(self, pattern: str) -> Iterator[Line]:
         """The lines that match, beginning with those of the game's class."""
         for path, first, end in self._spans():
-            for number, line in enumerate(_lines(path)[first - 1 : end - 1], first):
+            for number, line in enumerate(read_lines(path)[first - 1 : end - 1], first):
                 if re.search(pattern, line.partition("#")[0]):
                     yield Line(path, number)
 
@@ -196,10 +196,3 @@ def _resolved(filename: str) -> Path:
 
 def is_ours(path: Path) -> bool:
     return path.is_relative_to(_OURS) and not path.is_relative_to(_OURS / "games")
-
-
-def _lines(path: str) -> list[str]:
-    try:
-        return re.split(r"\r\n?|\n", read_source(Path(path).read_bytes()))
-    except (OSError, SyntaxError, ValueError):
-        return linecache.getlines(path)

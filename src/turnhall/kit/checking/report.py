@@ -63,7 +63,7 @@ class Tally(Struct):
 class Report(Struct):
     game: str
     faults: list[Fault] = []
-    # What could not be tested.
+    # What could not be tested, and what may be a mistake.
     notes: list[str] = []
     tallies: dict[int, Tally] = {}
     matches: int = 0

@@ -12,6 +12,7 @@ from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove
 from turnhall.rules.game import NOT_LEGAL, Game
 from turnhall.rules.outcome import Seat
+from turnhall.rules.position import check_move
 from turnhall.rules.referee import Referee
 from turnhall.rules.rulebook import Rulebook
 from turnhall.rules.watchdog import watched
@@ -102,7 +103,7 @@ def _step(rules: Rulebook, state: Game[Any], entry: Entry | None, ref: Referee) 
         case Entry("move", int(seat), text):
             move = rules.read_move(text)
             if rules.has_own_check:
-                state.check(seat, move)
+                check_move(state, seat, move)
             elif not _is_listed(rules, move, list(state.moves(seat))):
                 raise IllegalMove(NOT_LEGAL)
             state.play(seat, move, ref)

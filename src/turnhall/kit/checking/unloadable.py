@@ -7,6 +7,7 @@ from typing import Any
 
 from turnhall.kit.checking.lines import Line, is_ours, source
 from turnhall.kit.checking.report import Fault
+from turnhall.rules.advice import advice
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
 
@@ -16,7 +17,8 @@ def load_fault(given: object, error: BadGame) -> Fault:
     if not isinstance(given, type):
         script = f"from turnhall import load_game\n\nload_game({str(given)!r})"
     line = _raised(error.__cause__)
-    cure = "Fix this line. Python itself cannot run the file." if line else ""
+    is_cured = error.__cause__ and advice(error.__cause__)
+    cure = "Fix this line. Python itself cannot run the file." if line and not is_cured else ""
     return Fault("load", str(error), cure, line or _named(error), script)
 
 

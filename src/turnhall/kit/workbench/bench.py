@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Raw
 
 from turnhall import bots
+from turnhall.kit.checking.values import parts
 from turnhall.kit.workbench.faults import fault_of
 from turnhall.kit.workbench.messages import (
     NULL,
@@ -20,7 +21,7 @@ from turnhall.kit.workbench.messages import (
     Viewer,
 )
 from turnhall.rules.drawing import draw, draws
-from turnhall.rules.entry import Entry
+from turnhall.rules.entry import Entry, method_of
 from turnhall.rules.errors import BadOptions, IllegalMove, RulesError
 from turnhall.rules.game import Game
 from turnhall.rules.loading import source_files
@@ -32,8 +33,6 @@ from turnhall.rules.rulebook import rulebook
 THINK_SECONDS = 0.3
 # The page lists no more of the log than this.
 ENTRIES_SHOWN = 200
-
-_METHODS = {"move": "play", "tick": "tick", "timeout": "time_out", "resign": "leave"}
 
 
 class Bench:
@@ -49,7 +48,7 @@ class Bench:
         self._positions: list[Position] = []
         self._about = About(
             game.name,
-            str(vars(game).get("title", game.__name__)),
+            game.title,
             list(game.seat_counts),
             game.tick_seconds,
             msgspec.json.schema(self._rules.options_type),
@@ -95,7 +94,7 @@ class Bench:
         try:
             self._positions.append(self._positions[-1].after(entry))
         except RulesError as error:
-            suspect = getattr(self._game, _METHODS.get(entry.kind, "play"))
+            suspect = getattr(self._game, method_of(entry))
             return fault_of(error, self._doing(), suspect)
         self._log.append(entry)
         return None
@@ -145,7 +144,7 @@ class Bench:
             active=position.active,
             out=list(position.out),
             outcome=position.outcome,
-            state=Raw(msgspec.json.encode(state)),
+            state=_as_json(state),
             viewers=[self._viewer(seat, picture) for seat in (*range(position.seats), None)],
             events=[Heard(n, to, Raw(event)) for n, past in recent for to, event in past.events],
         )
@@ -159,7 +158,21 @@ class Bench:
                 board = draw(position, seat, may_move=True)
             except RulesError as error:
                 who = "a spectator" if seat is None else f"seat {seat}"
-                suspect = getattr(self._game, "draw_board", None)
+                suspect = self._game.draw_board
                 picture.fault = picture.fault or fault_of(error, f"Drawing for {who}", suspect)
         moves = NULL if seat is None else position.moves.get(seat, NULL)
         return Viewer(seat, position.view(seat), moves, board)
+
+
+def _as_json(state: Game[Any]) -> Raw:
+    try:
+        return Raw(msgspec.json.encode(state))
+    except TypeError:  # A state may have keys that JSON cannot, such as a row and a column.
+        return Raw(msgspec.json.encode(_with_text_keys(state)))
+
+
+def _with_text_keys(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_with_text_keys(item) for item in value]
+    inside = parts(value)
+    return value if inside is None else {str(key): _with_text_keys(part) for key, part in inside}

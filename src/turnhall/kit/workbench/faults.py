@@ -3,14 +3,15 @@
 import re
 import sysconfig
 import traceback
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import turnhall
+from turnhall.kit.source_text import read_lines
 from turnhall.kit.workbench.messages import Fault, Place
+from turnhall.rules.advice import explained
 from turnhall.rules.errors import BadGame, RulesError
 from turnhall.rules.watchdog import Overrun
 
@@ -40,7 +41,7 @@ def fault_of(error: BaseException, doing: str, suspect: Any = None) -> Fault:
     frames = [
         (f.filename, f.lineno or 1, f.name) for f in traceback.extract_tb(error.__traceback__)
     ]
-    message = f"{type(error).__name__}: {error}"
+    message = explained(error)
     if isinstance(error, SyntaxError):
         frames.append((error.filename or "", error.lineno or 1, "<module>"))
         message = f"{type(error).__name__}: {error.msg}"
@@ -62,7 +63,7 @@ def loading_fault(error: BaseException, name: str) -> Fault:
         return fault
     start = re.compile(rf"\s+(def )?{named[1]}\b" if named[1] else rf"class {named[2]}\b")
     file = str(Path(name).resolve())
-    found = [(file, n, "<module>") for n, s in enumerate(_lines(file), 1) if start.match(s)]
+    found = [(file, n, "<module>") for n, s in enumerate(read_lines(file), 1) if start.match(s)]
     return Fault(fault.doing, fault.message, _places(found[-1:]))
 
 
@@ -93,15 +94,6 @@ def _places(frames: Iterable[tuple[str, int, str]]) -> list[Place]:
     places = []
     for file, line, function in [f for f in dict.fromkeys(frames) if is_authors(f[0])]:
         first = max(1, line - _AROUND)
-        source = [text.rstrip()[:200] for text in _lines(file)[first - 1 : line + _AROUND]]
+        source = [text.rstrip()[:200] for text in read_lines(file)[first - 1 : line + _AROUND]]
         places.append(Place(file, line, None if function[0] == "<" else function, first, source))
     return places[:_MOST_PLACES]
-
-
-def _lines(file: str) -> list[str]:
-    try:
-        data = Path(file).read_bytes()
-    except OSError:
-        return []
-    is_wide = data[:2] in (BOM_UTF16_LE, BOM_UTF16_BE)
-    return re.split(r"\r\n?|\n", data.decode("utf-16" if is_wide else "utf-8-sig", "replace"))

@@ -28,7 +28,9 @@ export class Panel {
   #frame;
   #note = html("span", { class: "note" });
   #data = html("pre", { tabindex: 0 });
-  #details = html("details", {}, html("summary", {}, "View and moves"), this.#data);
+  #details = html("details", {}, html("summary", {}, "View and moves", this.#note), this.#data);
+  /** @type {HTMLElement | undefined} */
+  #timeOut;
 
   /**
    * @param {number | null} seat
@@ -41,13 +43,9 @@ export class Panel {
     this.#seat = seat;
     this.#frame = html("iframe", { src: "/seat", title: `${name}'s board` });
     const title = html("h2", {}, colour && chip(colour), name);
-    const bar = html(
-      "div",
-      { class: "bar" },
-      title,
-      this.#note,
-      seat !== null && tools(seat, hands),
-    );
+    const [resign, timeOut, bot] = seat === null ? [] : tools(seat, hands);
+    const bar = html("div", { class: "bar" }, title, resign, timeOut, bot);
+    this.#timeOut = timeOut;
     const attributes = { class: "viewer", "aria-label": name, style: { "--fill": colour?.fill } };
     this.element = html("section", attributes, bar, this.#frame, this.#details);
 
@@ -92,6 +90,8 @@ export class Panel {
 
     const isActive = seat !== null && active.includes(seat);
     set(this.element, { "data-active": isActive });
+    // Only an active seat's clock runs, and the rules may count on that.
+    if (this.#timeOut) set(this.#timeOut, { disabled: !isActive });
     const standing = isActive ? (this.board?.prompt(state) ?? "to move") : null;
     const note = seat !== null && out.includes(seat) ? "out" : standing;
     keep(this.#note, note, () => note);
