@@ -37,6 +37,7 @@ class Village(Game[Seat]):
 
     roles: Private[list[Role]] = []
     picks: Private[dict[Seat, Seat]] = {}
+    # Each seat's picks of past nights. Only the seer's tell anything.
     visited: Private[list[list[Seat]]] = []
     votes: dict[Seat, Seat] = {}
     is_night: bool = True

@@ -37,6 +37,10 @@ def test_the_manuals_test_passes(open_board):  # noqa: F811
     names["test_a_tap_places_a_stone"](open_board)
 
 
+def test_what_is_empty_is_left_out_but_a_zero_is_drawn():
+    assert pieces.text(None, False, "", [], (), {}, 0).parts == ("0",)
+
+
 Play = namedtuple("Play", "index")
 Spot = namedtuple("Spot", "row column")
 Lay = namedtuple("Lay", "card pile")

@@ -37,6 +37,16 @@ def test_it_has_no_faults():
     assert check(EXAMPLE, matches=5).notes == []
 
 
+def test_the_check_sees_a_role_given_away_by_who_is_active():
+    class VillagersSleep(load_game(EXAMPLE)):
+        def active(self):
+            awake = [seat for seat in super().active() if self.roles[seat] != "villager"]
+            return awake if self.is_night else super().active()
+
+    with pytest.raises(AssertionError, match="through the list of active seats"):
+        check(Match(VillagersSleep, seed=1))
+
+
 def test_each_role_learns_only_what_it_should():
     table = Table(7)
     (wolf, other_wolf), (eaten, villager, *_) = table.wolves, table.villagers

@@ -61,7 +61,7 @@ def make(
 def flatten(part: Part) -> Iterator[Piece | str]:
     if isinstance(part, Piece):
         yield part
-    elif part is None or part is False or part == {}:
+    elif part is None or part is False or (isinstance(part, Mapping) and not part):
         return
     elif isinstance(part, (str, int, float, Enum)):
         if text := word(part):

@@ -24,6 +24,7 @@ Args = TypeVarTuple("Args")
 
 _pack = msgspec.msgpack.Encoder().encode
 _json = msgspec.json.Encoder().encode
+_split = msgspec.json.Decoder(list[Raw]).decode
 _REASONS = {"resign": "resigned", "abandon": "abandoned", "timeout": "timeout"}
 
 
@@ -124,6 +125,14 @@ class Position:
     def view(self, seat: Seat | None) -> Raw:
         """What this seat may know, as JSON."""
         return self._views[-1 if seat is None or self.rules.has_one_view else seat]
+
+    def listed(self, seat: Seat) -> list[Raw]:
+        """Each of this seat's moves, as JSON."""
+        return _split(self.moves.get(seat, b"[]"))
+
+    def movers(self) -> list[Seat]:
+        """The active seats that have a move listed."""
+        return [seat for seat, legal in self._legal.items() if legal]
 
     def ask(self, question: Callable[[Game[Any]], T]) -> T:
         """Put a question to a private copy of the state."""

@@ -9,7 +9,7 @@ from turnhall.kit.checking.findings import Finding, quote, who
 from turnhall.kit.checking.legality import unlisted
 from turnhall.kit.checking.lines import FAULTS, Line, source
 from turnhall.kit.checking.marks import Secret, secrets_in
-from turnhall.kit.checking.scenes import Scene, listed
+from turnhall.kit.checking.scenes import Scene
 from turnhall.kit.checking.stepping import clone, sent, step
 from turnhall.kit.checking.twins import Change, Twins, changed
 from turnhall.kit.checking.values import differences, names, spell
@@ -154,7 +154,7 @@ def _channels(scene: Scene, viewer: Seat | None, random: Random) -> Iterator[Cha
         return
     yield Channel("moves", "its list of moves", lambda game: sent(list(game.moves(viewer))))
     if scene.rules.has_own_check:
-        moves = listed(scene.position, viewer)
+        moves = scene.position.listed(viewer)
         entries = [Entry("move", viewer, move) for move in random.sample(moves, min(len(moves), 2))]
         wrong = unlisted(scene, viewer, random)
         for entry in entries + random.sample(wrong, min(len(wrong), 6)):

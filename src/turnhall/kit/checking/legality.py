@@ -10,7 +10,7 @@ from msgspec import Raw
 from turnhall.kit.checking.failures import attempt, explain
 from turnhall.kit.checking.findings import Finding, quote
 from turnhall.kit.checking.lines import source
-from turnhall.kit.checking.scenes import Scene, listed, ways_on
+from turnhall.kit.checking.scenes import Scene, ways_on
 from turnhall.kit.checking.values import leaves, put
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove, RulesError
@@ -23,8 +23,9 @@ def every_active_seat_can_move(scene: Scene) -> None:
     game = scene.rules.game
     if game.tick_seconds or not game.lists_all_moves:
         return
-    for seat, moves in scene.position.moves.items():
-        if len(moves) == len("[]"):
+    movers = scene.position.movers()
+    for seat in scene.position.active:
+        if seat not in movers:
             raise Finding(
                 "stuck",
                 "one",
@@ -78,12 +79,12 @@ def other_moves_are_refused(scene: Scene) -> None:
 
 def unlisted(scene: Scene, seat: int, random: Random) -> list[Entry]:
     """Moves that are off the list but close to it: those of earlier turns, and near misses."""
-    legal = [bytes(move) for move in listed(scene.position, seat)]
+    legal = [bytes(move) for move in scene.position.listed(seat)]
     history = scene.history()
     found: list[bytes] = []
     for earlier in (history[0], *history[-3:], *random.choices(history, k=3)):
         for mover in earlier.position.active:
-            found += map(bytes, listed(earlier.position, mover))
+            found += map(bytes, earlier.position.listed(mover))
     known = set(legal)
     found = _some([move for move in found if move not in known], random)
     near = [miss for move in (*legal[:1], *legal[-1:], *found[:1]) for miss in _near(move)]

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Literal, TypeAlias
 
-from turnhall.kit.checking.scenes import TICK, listed
+from turnhall.kit.checking.scenes import TICK
 from turnhall.rules.entry import Entry
 from turnhall.rules.position import Position
 
@@ -23,7 +23,7 @@ class Players:
         random = self._random
         if position.outcome:
             return None
-        movers = [seat for seat, moves in position.moves.items() if len(moves) > len("[]")]
+        movers = position.movers()
         if position.rules.game.tick_seconds and (not movers or random.random() < self._tick_share):
             return TICK
         if not movers:
@@ -31,7 +31,7 @@ class Players:
         seat = random.choice(movers)
         if self.manner == "quitter" and position.in_play(seat) and random.random() < 0.05:
             return Entry(random.choice(("resign", "timeout")), seat)
-        moves = listed(position, seat)
+        moves = position.listed(seat)
         place = random.random()
         if self.manner == "habit" and random.random() < 0.9:
             place = self._habits.setdefault(seat, random.choice((0, 0.999, place)))

@@ -9,7 +9,7 @@ import msgspec
 
 from turnhall.kit.checking.findings import Finding, quote, who
 from turnhall.kit.checking.lines import source
-from turnhall.kit.checking.scenes import Scene, listed
+from turnhall.kit.checking.scenes import Scene
 from turnhall.kit.checking.stepping import Witness, opening_state, plain, step
 from turnhall.kit.checking.values import differences, leaves, names, spell
 from turnhall.rules.errors import IllegalMove
@@ -51,7 +51,7 @@ def _questions(scene: Scene) -> Iterator[tuple[str, Callable[..., object]]]:
         yield "active", lambda game: list(game.active())
     for seat in position.active:
         yield "moves", lambda game, seat=seat: list(game.moves(seat))
-        for text in listed(position, seat)[:1] if rules.has_own_check else ():
+        for text in position.listed(seat)[:1] if rules.has_own_check else ():
             yield (
                 "check",
                 lambda game, seat=seat, text=text: game.check(seat, rules.read_move(text)),

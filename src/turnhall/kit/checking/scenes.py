@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Any, NamedTuple
 
-import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove, RulesError
@@ -15,8 +14,6 @@ from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
 
 TICK = Entry("tick")
-
-_split = msgspec.json.Decoder(list[Raw]).decode
 
 
 class Table(NamedTuple):
@@ -77,15 +74,10 @@ class Scene:
         return self.table.start().position
 
 
-def listed(position: Position, seat: int) -> list[Raw]:
-    """A seat's moves as they are sent."""
-    return _split(position.moves[seat])
-
-
 def ways_on(position: Position) -> list[Entry]:
     """Every listed move, and a tick if the game has them."""
     entries = [
-        Entry("move", seat, move) for seat in position.active for move in listed(position, seat)
+        Entry("move", seat, move) for seat in position.active for move in position.listed(seat)
     ]
     ticks = position.rules.game.tick_seconds and not position.outcome
     return [*entries, TICK] if ticks else entries

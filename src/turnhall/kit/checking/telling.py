@@ -12,7 +12,7 @@ from turnhall.kit.checking.contrast import Contrast, Result, contrast, pairs, re
 from turnhall.kit.checking.findings import Finding, quote
 from turnhall.kit.checking.leaks import entitled, tell_change, viewers
 from turnhall.kit.checking.marks import Secret, secrets_in
-from turnhall.kit.checking.scenes import Scene, listed
+from turnhall.kit.checking.scenes import Scene
 from turnhall.kit.checking.stepping import Witness, opening_state, plain
 from turnhall.kit.checking.twins import Change, Twins, changed
 from turnhall.kit.checking.values import leaves
@@ -57,7 +57,7 @@ class _Replays:
         for number in self._some(list(range(len(draws))), _SUSPECTS):
             yield self._with_another_draw(viewer, number)
         if before and entry and entry.kind == "move" and entry.seat is not None:
-            moves = [move for move in listed(before.position, entry.seat) if move != entry.move]
+            moves = [move for move in before.position.listed(entry.seat) if move != entry.move]
             others = [Entry("move", entry.seat, move) for move in self._some(moves, _REPLAYS)]
             yield self._with_another_move(viewer, entry, others)
 

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from turnhall.bots.sandbox import rewards
-from turnhall.kit.pettingzoo.layout import LARGEST, layout, movers, split
+from turnhall.kit.pettingzoo.layout import LARGEST, layout
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove
 from turnhall.rules.game import Game
@@ -133,10 +133,10 @@ class GameEnv(AECEnv):  # type: ignore[misc]
     def _arrive(self, position: Position, mover: Seat) -> None:
         self._position = position
         # Seats that may move at once take turns, so that none can shut another out.
-        seat = min(movers(position), key=lambda s: (s - mover - 1) % self._seats, default=0)
+        seat = min(position.movers(), key=lambda s: (s - mover - 1) % self._seats, default=0)
         self.agent_selection = self.possible_agents[seat]
         is_cut = position.snapshot.length >= self._max_moves
-        self._legal = {} if is_cut else self._number(split(position.moves.get(seat, b"[]")))
+        self._legal = {} if is_cut else self._number(position.listed(seat))
         self.terminations = dict.fromkeys(self.agents, bool(position.outcome))
         self.truncations = dict.fromkeys(self.agents, not (position.outcome or self._legal))
         if position.outcome:

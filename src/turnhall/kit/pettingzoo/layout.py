@@ -27,8 +27,6 @@ _ENTRIES_A_MATCH = 1000
 _MOST_COLUMNS = 8192
 _SHARED_COLUMNS = 64
 
-split = msgspec.json.Decoder(list[msgspec.Raw]).decode
-
 
 class Layout(NamedTuple):
     # As JSON, with numbers first and in order.
@@ -51,7 +49,7 @@ def layout(rules: Rulebook, options: bytes, seats: int) -> Layout:
     facts: Counter[str] = Counter()
     most = 0
     for position, seat in _turns(rules, options, seats):
-        listed = split(position.moves.get(seat, b"[]"))
+        listed = position.listed(seat)
         moves.update(map(bytes, listed))
         most = max(most, len(listed))
         facts.update(name for name, _ in _facts(msgspec.json.decode(position.view(seat))))
@@ -61,21 +59,17 @@ def layout(rules: Rulebook, options: bytes, seats: int) -> Layout:
     return Layout(ordered, most, columns)
 
 
-def movers(position: Position) -> list[int]:
-    return [seat for seat, moves in position.moves.items() if len(moves) > len("[]")]
-
-
 def _turns(rules: Rulebook, options: bytes, seats: int) -> Iterator[tuple[Position, int]]:
     random, left = Random(0), _ENTRIES
     chosen = rules.read_options(msgspec.json.decode(options))
     for _ in range(_MATCHES):
         position = Position.start(rules, chosen, seats, random.randbytes(SEED_BYTES))
         yield from ((position, seat) for seat in range(seats))
-        while left and movers(position) and position.snapshot.length < _ENTRIES_A_MATCH:
+        while left and position.movers() and position.snapshot.length < _ENTRIES_A_MATCH:
             left -= 1
-            seat = random.choice(movers(position))
+            seat = random.choice(position.movers())
             yield position, seat
-            move = random.choice(split(position.moves[seat]))
+            move = random.choice(position.listed(seat))
             position = position.after(Entry("move", seat, move))
         yield position, 0
 
