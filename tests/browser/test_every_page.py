@@ -1,4 +1,4 @@
-"""Each page, on a phone in the dark and on a desk in the light."""
+"""Each page, on a phone and on a desk, in the dark and in the light."""
 
 import pytest
 from playwright.sync_api import expect
@@ -10,9 +10,9 @@ LONG_NAME = "W" * 30
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed: run `npm ci`")
-@pytest.mark.parametrize(("width", "height", "theme"), [(360, 640, "dark"), (1440, 900, "light")])
-def test_every_page_fits_and_is_accessible(arrive, width, height, theme):
-    ada = arrive(size=(width, height), theme=theme)
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (1440, 900)])
+def test_every_page_fits_and_is_accessible(arrive, width, height):
+    ada = arrive(size=(width, height))
     bo = arrive()
     faults = []
 
@@ -22,13 +22,16 @@ def test_every_page_fits_and_is_accessible(arrive, width, height, theme):
         expect(ada.page.locator(drawn).first).to_be_visible()
         if ada.page.evaluate("document.documentElement.scrollWidth") > width:
             faults.append(f"{ada.page.url} scrolls sideways")
-        faults.extend(f"{ada.page.url}: {fault}" for fault in accessibility_faults(ada.page))
+        for theme in "dark", "light":
+            ada.page.emulate_media(color_scheme=theme)
+            found = accessibility_faults(ada.page)
+            faults.extend(f"{ada.page.url}, {theme}: {fault}" for fault in found)
 
     check("/login", "form")
     check("/register", "form")
     check("/nowhere", "h1")
-    user = ada.ask("users", name=LONG_NAME + theme[0], password=PASSWORD)["user"]
-    bo.ask("users", name=f"Bo {theme}", password=PASSWORD)
+    user = ada.ask("users", name=LONG_NAME + str(width)[0], password=PASSWORD)["user"]
+    bo.ask("users", name=f"Bo {width}", password=PASSWORD)
     clock = {"initial": 600, "increment": 5}
     table = ada.ask("tables", game="tictactoe", rated=True, public=True, clock=clock, countdown=0)
     at = f"tables/{table['id']}"
@@ -53,4 +56,5 @@ def test_every_page_fits_and_is_accessible(arrive, width, height, theme):
     check(f"/u/{user['id']}", ".chart")
     check("/leaderboards/tictactoe", "table")
     check("/account", "#tokens")
+    check("/boards/lockstep/assets/index.html", "#invite a")
     assert faults == []

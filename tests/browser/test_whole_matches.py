@@ -1,4 +1,4 @@
-"""The two stories that the site exists for."""
+"""Whole matches, from the first page to the rematch."""
 
 import re
 
@@ -87,3 +87,23 @@ def test_two_new_users_play_rated_and_find_it_all_on_their_profiles(arrive):
     cy.follow("Ranks")
     cy.sees("h1", "Connect 4")
     expect(cy.page.locator("tbody th")).to_have_text(["Cy", "Di"])
+
+
+def test_the_lockstep_example_has_a_rematch(arrive):
+    ada, bo = arrive(), arrive()
+    ada.open("/boards/lockstep/assets/index.html")
+    ada.sees("#status", "Waiting")
+    bo.page.goto(ada.page.url)
+    press = "() => [...document.querySelectorAll('button:enabled')].at(-1)?.click()"
+    for person in ada, bo:
+        person.page.evaluate(f"window.playing = setInterval({press}, 20)")
+    for person in ada, bo:
+        person.sees("#status", "won.")
+        person.page.evaluate("clearInterval(playing)")
+    ada.press("Rematch")
+    expect(ada.button("Rematch offered")).to_be_visible()
+    bo.press("Rematch")
+    for person in ada, bo:
+        person.sees("#sync", "Command 0:")
+    (ada if "You" in ada.page.inner_text("#status") else bo).press("Roll")
+    ada.sees("#sync", "Command 1:")

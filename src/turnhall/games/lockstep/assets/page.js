@@ -9,6 +9,11 @@ const ACTIONS = ["roll", "hold"];
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+const rematch = Object.assign(document.createElement("input"), { type: "button", hidden: true });
+byId("hold").after(" ", rematch);
+/** The match after which this player asked for another. */
+let askedAfter = "";
+
 /** @param {string} path @param {object} body @param {string} [token] */
 async function post(path, body, token) {
   const reply = await fetch(new URL(`api/${path}`, site), {
@@ -57,6 +62,9 @@ function show({ game, state, line, applied, isCurrent, trouble }) {
   byId("status").textContent = game ? headline(game, name) : "Waiting for a second player.";
   byId("sync").textContent = game ? `Command ${applied}: ${game.hash}` : "";
   if (desync) byId("trouble").textContent = `Out of step since command ${desync.number}.`;
+  rematch.hidden = state.status !== "over" || typeof state.seat !== "number";
+  rematch.value = askedAfter === state.match ? "Rematch offered" : "Rematch";
+  rematch.disabled = !line.isUp;
   for (const action of ACTIONS) {
     byId(action).toggleAttribute("disabled", !(isCurrent && game?.allows(state.seat, action)));
   }
@@ -80,6 +88,11 @@ try {
   );
   byId("invite").querySelector("a")?.setAttribute("href", location.href);
   for (const action of ACTIONS) byId(action).onclick = () => step.command({ action });
+  rematch.onclick = () => {
+    askedAfter = step.state.match;
+    step.line.send({ type: "ready", table: step.table, match: askedAfter });
+    show(step);
+  };
 } catch (error) {
   byId("status").textContent = "";
   byId("trouble").textContent = error instanceof Error ? error.message : `${error}`;
