@@ -125,7 +125,7 @@ export function describe({ type, seat, tick }) {
 /** @param {State<View>} state */
 export function prompt({ view, moves, seat, status }) {
   const isAboutToRide = status === "countdown" && seat !== null && !view.out.includes(seat);
-  if (moves.length > 0 || isAboutToRide) return "Steer with the arrow keys, or swipe";
+  if (moves.length > 0 || isAboutToRide) return "Steer with arrows or swipes";
   if (status !== "playing") return null;
   const riding = `${view.riders.length - view.out.length} riding`;
   return seat !== null && view.out.includes(seat) ? `You are out. ${riding}` : riding;
