@@ -29,7 +29,10 @@ class Person:
         """Leave the browser as the next person expects to find it."""
         for event, listener in self._listeners:
             self.page.remove_listener(event, listener)
-        self.page.evaluate("() => { try { localStorage.clear() } catch {} }")
+        self.page.unroute_all(behavior="ignoreErrors")
+        self.page.evaluate(
+            "() => { try { localStorage.clear(); sessionStorage.clear() } catch {} }"
+        )
         self.page.goto("about:blank")
         self.page.mouse.move(0, 0)
         self.page.context.clear_cookies()

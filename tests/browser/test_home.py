@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
@@ -135,3 +136,37 @@ def test_a_game_that_is_only_relayed_is_not_offered(arrive):
     assert "lockstep" in [game["name"] for game in ada.get("games")]
     for path in "/", "/leaderboards", "/analysis":
         assert "lockstep" not in ada.open(path).text().lower()
+
+
+@pytest.mark.parametrize(
+    ("game", "offered"),
+    [
+        ("Hex", ["Bot level", "Who starts", "One screen"]),
+        ("War", ["Who starts", "One screen"]),
+        ("Fifteen", ["Bot level"]),
+        ("Trails", ["Bot level"]),
+    ],
+)
+def test_only_choices_that_matter_are_offered(arrive, game, offered):
+    ada = arrive()
+    ada.open()
+    ada.choose(game, "Bot")
+    form = ada.page.locator("#choices").inner_text()
+    assert [row for row in ("Bot level", "Who starts", "One screen") if row in form] == offered
+
+
+def test_a_race_against_a_bot_waits_for_the_page(arrive):
+    ada = arrive()
+    ada.open()
+    ada.choose("Fifteen", "Bot")
+    ada.press("Play the bot")
+    ada.page.wait_for_url("**/t/*")
+    assert ada.get("tables/" + ada.page.url.rpartition("/")[2])["countdown"] == 5
+
+
+def test_a_waiting_room_offers_no_level_where_bots_have_no_choice(arrive):
+    ada = arrive()
+    ada.ask("guests")
+    ada.open(f"/t/{ada.ask('tables', game='war')['id']}")
+    expect(ada.button("Add a bot")).to_be_visible()
+    expect(ada.page.get_by_label("Bot level")).to_be_hidden()

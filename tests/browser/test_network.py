@@ -78,6 +78,18 @@ def test_silence_is_noticed_and_the_page_catches_up(arrive, proxy):
     assert ada.loads == 1
 
 
+def test_a_move_that_has_not_got_through_says_so(arrive, proxy):
+    ada, bo = arrive(proxy.url), arrive()
+    seat_two(ada, bo, game="tictactoe")
+    ada.cell(4).wait_for()
+    proxy.drop("up")
+    ada.play(4)
+    ada.is_told("Sending your move…")
+    proxy.restore()
+    proxy.cut()
+    ada.sees("#headline", "Waiting for")
+
+
 @pytest.mark.parametrize("lost", ["up", "down"])
 def test_moves_sent_ahead_are_each_played_once_when_either_way_is_lost(arrive, proxy, lost):
     ada = arrive(proxy.url)

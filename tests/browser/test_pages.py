@@ -7,8 +7,11 @@ import re
 import httpx
 import pytest
 
+from turnhall import Game, Referee, Seat
+from turnhall.hall.catalogue import Offered
 from turnhall.hall.settings import TimeControl
 from turnhall.server.pages.chart import lay_out
+from turnhall.server.pages.traits import is_race
 from turnhall.server.pages.words import clock_name, verdict
 
 
@@ -118,3 +121,25 @@ def test_a_browser_may_keep_the_sites_files_until_they_change(web):
     assert kept.text == web.get("/static/site/frame.js").text
     assert web.get("/assets/older/site/frame.js").headers["cache-control"] == "no-cache"
     assert web.get(script.replace("site/frame.js", "%2e%2e/app.py")).status_code == 404
+
+
+class Fleets(Game[int]):
+    """Both place five ships at once, and then seat 0 fires first."""
+
+    placed: list[Seat] = []
+
+    def active(self) -> list[Seat]:
+        return [seat for seat in (0, 1) if self.placed.count(seat) < 5] or [0]
+
+    def moves(self, seat: Seat) -> list[int]:
+        return [0, 1]
+
+    def play(self, seat: Seat, move: int, ref: Referee) -> None:
+        self.placed.append(seat)
+
+    def view(self, seat: Seat | None) -> int:
+        return len(self.placed)
+
+
+def test_a_game_that_only_sets_up_at_once_is_no_race():
+    assert not is_race(Offered(Fleets))

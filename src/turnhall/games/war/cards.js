@@ -5,8 +5,8 @@ import { svg } from "turnhall/svg.js";
 
 /** @import {Colour} from "turnhall/colours.js" */
 
-export const WIDTH = 150;
-export const HEIGHT = 210;
+const WIDTH = 150;
+const HEIGHT = 210;
 
 /** @type {Record<string, {name: string, path: string}>} Each path reaches 10 from the origin. */
 const SUITS = {

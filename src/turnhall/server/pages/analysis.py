@@ -30,7 +30,7 @@ async def board(request: HttpRequest, game: FromPath[str]) -> Reply:
     visit = await Visit.of(request)
     rules = judged_rules(visit.call, game)
     given = {"game": visit.game(game), "options": rules.default_options}
-    return visit.show("review.html", record=None, given=given)
+    return visit.show_board("review.html", record=None, given=given)
 
 
 @get("/m/{match:str}/review")
@@ -39,7 +39,7 @@ async def review(request: HttpRequest, match: FromPath[str]) -> Reply:
     record, sheet = await _finished(visit, match)
     record = msgspec.structs.replace(record, log=None)
     given = {"game": visit.game(record.game), "sheet": sheet, "record": record}
-    return visit.show("review.html", record=record, given=given)
+    return visit.show_board("review.html", record=record, given=given)
 
 
 @get("/m/{match:str}/sgf")

@@ -41,7 +41,7 @@ async def table(request: HttpRequest, table: FromPath[str]) -> Reply:
         # A code is free for another table once this one is gone, so links use the id.
         return visit.redirect(f"/t/{found.id}")
     given = {"table": found.id, "game": visit.game(found.game)}
-    return visit.show("table.html", table=found, given=given)
+    return visit.show_board("table.html", table=found, given=given)
 
 
 @get("/live")
@@ -69,7 +69,7 @@ async def replay(request: HttpRequest, match: FromPath[str]) -> Reply:
     asked = request.query_params.get("seat", str(mine[0].seat) if mine else "")
     seat = next((player.seat for player in viewers if str(player.seat) == asked), None)
     log = (record.log or []) if game.tick_seconds else []
-    return visit.show(
+    return visit.show_board(
         "replay.html",
         record=record,
         viewers=[] if game.open else viewers,

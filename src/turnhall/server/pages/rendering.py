@@ -1,8 +1,6 @@
 """Templates, and the policy that lets nothing run in a page but the site's own files."""
 
 import json
-import posixpath
-import re
 from base64 import b64encode
 from datetime import UTC, datetime
 from functools import cache, lru_cache
@@ -17,11 +15,11 @@ from litestar import Response
 
 from turnhall.hall.passwords import SHORTEST
 from turnhall.hall.text import MAX_CHAT, MAX_NAME
-from turnhall.server.pages.assets import STATIC, assets_at
+from turnhall.server.pages.assets import assets_at
+from turnhall.server.pages.preloads import site_files
 from turnhall.server.pages.words import player_name
 
 _SERVER = Path(__file__).parents[1]
-_IMPORT = re.compile(r'^(?:import|\}) [^;\n]*?from "([^"]+)";', re.MULTILINE)
 
 
 def render(template: str, base: str, status: int = 200, **context: Any) -> Response[str]:
@@ -50,19 +48,6 @@ def _scripts(base: str) -> tuple[str, str]:
 
 
 @cache
-def _needs(module: str) -> tuple[str, ...]:
-    """A module and all that it imports, so that a page can ask for them in one round trip."""
-    found = [module]
-    for path in found:
-        for name in _IMPORT.findall((STATIC / path).read_text(encoding="utf-8")):
-            beside = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
-            other = name.replace("turnhall/", "kit/") if name.startswith("turnhall/") else beside
-            if other not in found:
-                found.append(other)
-    return tuple(found)
-
-
-@cache
 def _templates() -> Environment:
     templates = Environment(
         loader=FileSystemLoader(_SERVER / "templates"),
@@ -74,7 +59,7 @@ def _templates() -> Environment:
     templates.policies["json.dumps_function"] = lambda data, **_: msgspec.json.encode(data).decode()
     templates.filters |= {
         "moment": lambda seconds: datetime.fromtimestamp(int(seconds), UTC).isoformat(),
-        "needs": _needs,
+        "needs": site_files,
         "player_name": player_name,
     }
     templates.globals["limits"] = {"name": MAX_NAME, "chat": MAX_CHAT, "password": SHORTEST}

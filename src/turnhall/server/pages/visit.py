@@ -14,7 +14,9 @@ from turnhall.server.api import Call
 from turnhall.server.api.games import describe
 from turnhall.server.api.lines import is_judged
 from turnhall.server.http import HttpRequest, base_of, call_of
+from turnhall.server.pages.preloads import board_urls
 from turnhall.server.pages.rendering import render
+from turnhall.server.pages.traits import has_choices, is_race
 
 Reply: TypeAlias = Response[Any]
 
@@ -36,6 +38,8 @@ class Shown(Struct, frozen=True):
     open: bool = True
     has_board: bool = False
     judged: bool = False
+    race: bool = False
+    has_choices: bool = True
     options: dict[str, Any] = {}
 
 
@@ -78,7 +82,13 @@ class Visit:
         shared = {
             name: getattr(info, name) for name in Shown.__struct_fields__ if hasattr(info, name)
         }
-        return Shown(icon=icon, judged=is_judged(offered.rules), **shared)
+        return Shown(
+            icon=icon,
+            judged=is_judged(offered.rules),
+            race=is_race(offered),
+            has_choices=has_choices(offered),
+            **shared,
+        )
 
     def pages(self, next_cursor: str | None) -> dict[str, str | None]:
         """Links to the first and the next page of this list, where there is somewhere to go."""
@@ -91,6 +101,11 @@ class Visit:
 
     def show(self, template: str, **context: Any) -> Reply:
         return _show(self.request, self.visitor, template, 200, **context)
+
+    def show_board(self, template: str, given: dict[str, Any], **context: Any) -> Reply:
+        """A page that draws the board of `given["game"]`."""
+        urls = board_urls(self.call.hall.games.get(given["game"].name), self.base)
+        return self.show(template, given=given, board_urls=urls, **context)
 
     def redirect(self, path: str) -> Reply:
         return Redirect(self.base + path, status_code=303)

@@ -1,6 +1,7 @@
 /** A table, as a row of a list. */
 
-/** @import {Game, Listing} from "../client/types.js" */
+/** @import {Listing} from "../client/types.js" */
+/** @import {Game} from "./page.js" */
 /** @import {Child} from "turnhall/svg.js" */
 import { html } from "turnhall/svg.js";
 import { isolated } from "./dom.js";
@@ -13,7 +14,7 @@ import { named, settingsLine } from "./words.js";
  * @param {string} [without] The id of a user who goes without saying.
  */
 export function listingRow(table, aside, without) {
-  /** @type {(Game & {icon: string}) | undefined} */
+  /** @type {Game | undefined} */
   const game = given.games.find((/** @type {Game} */ { name }) => name === table.game);
   const names = named(table.players);
   const others = table.players.flatMap((player, seat) => {

@@ -1,11 +1,14 @@
 /** What every page shares: who is here, the client, and ways to tell the user things. */
 
-/** @import {User} from "../client/types.js" */
+/** @import {Game as Described, User} from "../client/types.js" */
 import { fill, html } from "turnhall/svg.js";
 import { Client, Refusal } from "../client/client.js";
 import { byId, isolated } from "./dom.js";
 
+/** @typedef {Described & {icon: string, judged: boolean, race: boolean, has_choices: boolean}} Game */
+
 const TOAST_MS = 5000;
+const RETRY_MS = 2000;
 /** Most reconnects take less than this, and need not alarm anyone. */
 const OFFLINE_GRACE_MS = 700;
 
@@ -81,6 +84,8 @@ export function announce(text) {
   while (region.childElementCount > 8) region.firstElementChild?.remove();
 }
 
+let underWay = 0;
+
 /**
  * Run an action, and show why if the server refuses it.
  * @param {() => Promise<unknown>} action
@@ -88,6 +93,7 @@ export function announce(text) {
  * @returns {Promise<boolean>} Whether it went through.
  */
 export async function attempt(action, show = toast) {
+  document.body.toggleAttribute("data-busy", ++underWay > 0);
   try {
     await action();
     return true;
@@ -95,6 +101,26 @@ export async function attempt(action, show = toast) {
     if (!(error instanceof Refusal)) throw error;
     show(error.message);
     return false;
+  } finally {
+    document.body.toggleAttribute("data-busy", --underWay > 0);
+  }
+}
+
+/**
+ * Ask for something that the page cannot do without, until the network lets it through.
+ * @template T
+ * @param {() => Promise<T>} ask
+ * @returns {Promise<T>}
+ */
+export async function insist(ask) {
+  for (;;) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (!(error instanceof Refusal && error.passing)) throw error;
+      toast(error.message);
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
   }
 }
 

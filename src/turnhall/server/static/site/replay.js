@@ -7,7 +7,7 @@ import { Refusal } from "../client/client.js";
 import { mountBoard } from "./board.js";
 import { byId, icon, repaint, setText } from "./dom.js";
 import { lineClass, lineParts, spoken } from "./lines.js";
-import { announce, attempt, client, copy, given } from "./page.js";
+import { announce, attempt, client, copy, given, insist } from "./page.js";
 import { seatRows } from "./seats.js";
 import { named, result, settingsLine } from "./words.js";
 
@@ -148,7 +148,7 @@ async function listRecord(why) {
   byId("copy-link").onclick = () => copy(location.href, "Link");
   repaint(byId("seats"), seatRows(seated, { active: [], outcome: record.outcome }));
   /** @type {{log: {kind: string, seat?: number, move?: unknown}[] | null}} */
-  const { log } = await client.ask("record", { match: record.id });
+  const { log } = await insist(() => client.ask("record", { match: record.id }));
   const entries = (log ?? []).filter(({ kind }) => kind !== "tick");
   const rows = entries.map(({ kind, seat, move }, nth) => {
     const line = { seat, text: kind === "move" ? words(move, players) : kind };
@@ -171,7 +171,7 @@ async function replay() {
   let cursor;
   do {
     /** @type {{items: Frame[], next: string | null}} */
-    const page = await client.ask("replay", { match: record.id, seat, cursor });
+    const page = await insist(() => client.ask("replay", { match: record.id, seat, cursor }));
     for (const frame of page.items) add(frame);
     cursor = page.next;
   } while (cursor);

@@ -26,7 +26,7 @@ export const ordinal = (place) => `${place}${["th", "st", "nd", "rd"][place] ?? 
 export const signed = (change) => `${change < 0 ? "−" : "+"}${Math.abs(Math.round(change))}`;
 
 /** @param {Clock | null | undefined} clock */
-export function clockName(clock) {
+function clockName(clock) {
   if (clock?.days) return `${plural(clock.days, "day")} a move`;
   if (!clock?.initial) return "No clock";
   const start = clock.initial % 30 === 0 ? clock.initial / 60 : `${clock.initial}s`;

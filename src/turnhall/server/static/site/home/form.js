@@ -80,7 +80,7 @@ export function showForm(plan) {
 function tableRows(plan, choose) {
   const { game, mode, seatCounts, botCounts, clocks } = plan;
   const seats = `seats.${game.name}`;
-  const levels = labelled(["random", "easy", "medium", "strong"], capital);
+  const levels = labelled(plan.levels, capital);
   const times = labelled(clocks, capital);
   /** @type {[string, string][]} */
   const starts = [
@@ -90,13 +90,12 @@ function tableRows(plan, choose) {
   ];
   const listing = labelled([false, true], (open) => (open ? "Public" : "Private"));
   const listed = plan.public ? "Anyone can join from the lobby." : "Only by link or code.";
-  const hasOrder = (mode === "bot" || mode === "friend") && !game.tick_seconds;
   return [
     seatCounts.length > 1 &&
       chips("seats", "Players", labelled(seatCounts), plan.seats, choose(seats)),
     botCounts.length > 1 && chips("bots", "Bots", labelled(botCounts), plan.bots, choose("bots")),
-    plan.bots > 0 && chips("level", "Bot level", levels, plan.level, choose("level")),
-    hasOrder && chips("start", "Who starts", starts, plan.start, choose("start")),
+    levels.length > 0 && chips("level", "Bot level", levels, plan.level, choose("level")),
+    plan.hasOrder && chips("start", "Who starts", starts, plan.start, choose("start")),
     clocks.length > 1 && chips("clock", "Clock", times, plan.clock, choose(`clock.${mode}`)),
     plan.mayBeRated && stakes(plan, choose(`rated.${mode}`)),
     mode === "friend" && chips("public", "Table", listing, plan.public, choose("public"), listed),

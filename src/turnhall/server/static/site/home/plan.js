@@ -1,6 +1,7 @@
 /** What the visitor has chosen on the home page, and the request that it comes to. */
 
-/** @import {Clock, Game} from "../../client/types.js" */
+/** @import {Clock} from "../../client/types.js" */
+/** @import {Game} from "../page.js" */
 /** @import {Field} from "../schema.js" */
 import { optionFields } from "../schema.js";
 import { recall, remember } from "../storage.js";
@@ -8,7 +9,7 @@ import { recall, remember } from "../storage.js";
 /** @typedef {"solo" | "bot" | "friend" | "seek" | "screen"} Mode */
 
 /** @type {Record<string, Clock | null>} */
-export const CLOCKS = {
+const CLOCKS = {
   none: null,
   "1+0": { initial: 60, increment: 0 },
   "3+2": { initial: 180, increment: 2 },
@@ -59,9 +60,9 @@ export class Plan {
 
   /** @returns {Mode[]} */
   get modes() {
-    const { seat_counts: counts, tick_seconds: ticks } = this.game;
+    const { seat_counts: counts, race } = this.game;
     /** @type {Mode[]} */
-    const together = ticks ? ["bot", "friend", "seek"] : ["bot", "friend", "seek", "screen"];
+    const together = race ? ["bot", "friend", "seek"] : ["bot", "friend", "seek", "screen"];
     const modes = counts.some((count) => count > 1) ? together : [];
     return counts.includes(1) ? ["solo", ...modes] : modes;
   }
@@ -88,12 +89,20 @@ export class Plan {
     return this.mode === "bot" ? this.seats - 1 : this.pick("bots", this.botCounts);
   }
 
+  get levels() {
+    return this.bots > 0 && this.game.has_choices ? ["random", "easy", "medium", "strong"] : [];
+  }
+
   get level() {
-    return this.pick("level", ["easy", "medium", "strong", "random"]);
+    return this.pick("level", this.levels, "easy");
+  }
+
+  get hasOrder() {
+    return (this.mode === "bot" || this.mode === "friend") && !this.game.race;
   }
 
   get start() {
-    return this.pick("start", ["first", "random", "last"]);
+    return this.hasOrder ? this.pick("start", ["first", "random", "last"]) : "first";
   }
 
   get clocks() {
@@ -142,16 +151,16 @@ export class Plan {
     const options = Object.fromEntries(fields.map((field) => [field.name, this.option(field)]));
     const shared = { game: game.name, options, seats, rated, clock: CLOCKS[this.clock] };
     if (mode === "seek") return shared;
-    const seat = { first: 0, random: "random", last: seats - 1 }[this.start];
+    const isRace = Boolean(game.tick_seconds) || (game.race && seats > 1);
     return {
       ...shared,
       bots: Array(this.bots).fill(this.level),
-      seat: mode === "bot" || mode === "friend" ? seat : 0,
+      seat: { first: 0, random: "random", last: seats - 1 }[this.start],
       public: this.public,
       one_screen: mode === "screen",
       ready: mode !== "friend",
-      // A realtime game would otherwise be under way before its page had loaded.
-      countdown: game.tick_seconds ? 5 : mode === "friend" ? 3 : 0,
+      // A race would otherwise be under way before its page had loaded.
+      countdown: isRace ? 5 : mode === "friend" ? 3 : 0,
     };
   }
 }

@@ -7,7 +7,6 @@ import { client } from "../page.js";
 const SECONDS = { quick: 0.4, deep: 2 };
 const WAIT_SECONDS = 40;
 const RETRY_MS = 2000;
-const PASSING = ["offline", "unavailable", "rate_limited"];
 
 export class Judging {
   seconds = SECONDS.quick;
@@ -72,11 +71,10 @@ export class Judging {
       this.holdUp = null;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      const passes = PASSING.includes(error.code);
-      this.holdUp = passes ? error.message : null;
-      node.refusal = passes ? null : error.message;
+      this.holdUp = error.passing ? error.message : null;
+      node.refusal = error.passing ? null : error.message;
       // A bot that fails once would most likely fail on every position.
-      this.#broken ||= !passes && error.code !== "forbidden";
+      this.#broken ||= !error.passing && error.code !== "forbidden";
     }
   }
 }

@@ -3,7 +3,7 @@
 /** @import {Sheet} from "./types.js" */
 import { mountBoard } from "../board.js";
 import { byId, setText } from "../dom.js";
-import { attempt, given } from "../page.js";
+import { attempt, given, insist } from "../page.js";
 import { result } from "../words.js";
 import { newSeed, unpack } from "./address.js";
 import { bindControls } from "./controls.js";
@@ -21,7 +21,7 @@ function findSheet() {
 
 /** @param {Sheet} sheet */
 async function open(sheet) {
-  const tree = await Tree.of(given.game.name, sheet);
+  const tree = await insist(() => Tree.of(given.game.name, sheet));
   const board = await mountBoard(given.game, sheet.options, (move) =>
     study.follow(study.node, [{ seat: study.node.diagram.seat ?? 0, move }]),
   );

@@ -17,12 +17,17 @@ import { Room } from "./room.js";
 import { sceneOf } from "./scene.js";
 import { status } from "./status.js";
 
+/** A move that is answered sooner than this needs no word. */
+const LATE_MS = 1000;
+
 /** @type {Match | null} */
 let match = null;
 /** @type {Happening[]} Events that no scene has carried yet. */
 let unshown = [];
 let jumped = false;
 let drawnSeats = "";
+/** @type {Set<object>} Moves that are drawn on the board, and still have no answer. */
+const late = new Set();
 
 /** @type {Command} */
 const command = (type, fields) =>
@@ -54,6 +59,19 @@ const watch = client.watch(given.table, {
   },
 });
 
+/** @param {unknown} move */
+async function play(move) {
+  const sent = {};
+  const timer = setTimeout(() => {
+    late.add(sent);
+    render();
+  }, LATE_MS);
+  const accepted = await watch.play(move);
+  clearTimeout(timer);
+  if (late.delete(sent)) render();
+  return accepted;
+}
+
 function render() {
   const { table, state } = watch;
   // The two come separately, and a rematch changes who sits where.
@@ -62,12 +80,12 @@ function render() {
   const id = scene.gathering ? null : state.match;
   if (id !== (match?.id ?? null)) {
     match?.close();
-    match = id ? new Match(scene, (move) => watch.play(move), render) : null;
+    match = id ? new Match(scene, play, render) : null;
   }
   const [events, jump] = [unshown, jumped];
   [unshown, jumped] = [[], false];
 
-  const words = status(scene, match?.show(scene, events, jump) ?? null);
+  const words = status(scene, match?.show(scene, events, jump) ?? null, late.size > 0);
   set(byId("match"), { "data-status": state.status, "data-mine": scene.myTurn });
   setText(byId("headline"), words.headline);
   setText(byId("detail"), words.detail);

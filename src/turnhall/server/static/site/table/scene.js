@@ -1,4 +1,5 @@
-/** @import {Game, State, Table} from "../../client/types.js" */
+/** @import {State, Table} from "../../client/types.js" */
+/** @import {Game} from "../page.js" */
 import { named } from "../words.js";
 
 /**
@@ -8,7 +9,7 @@ import { named } from "../words.js";
  */
 
 /**
- * @param {Game & {judged: boolean}} game
+ * @param {Game} game
  * @param {Table} table
  * @param {State} state
  */

@@ -5,9 +5,10 @@ import { list, plural, result } from "../words.js";
  * What is going on, in a line or two.
  * @param {Scene} scene
  * @param {string | null} prompt The board's own words for the player to move.
+ * @param {boolean} sending Whether a move is slow to get through.
  * @returns {{headline: string, detail: string}}
  */
-export function status(scene, prompt) {
+export function status(scene, prompt, sending) {
   const { game, table, state, players, me, myTurn, oneScreen } = scene;
   if (scene.gathering) {
     const free = table.players.filter((player) => !player).length;
@@ -15,6 +16,7 @@ export function status(scene, prompt) {
     return { headline, detail: "" };
   }
   if (state.outcome) return result(state.outcome, players, me);
+  if (sending && myTurn) return { headline: "Sending your move…", detail: "" };
 
   const detail = prompt ?? "";
   if (state.status === "countdown") return { headline: "Get ready", detail };
