@@ -104,17 +104,7 @@ class Postgres(Service):
             options["user"] = "nobody"
             folder.chmod(0o711)
             shutil.chown(data, "nobody")
-        setup = [
-            binary.with_name("initdb"),
-            "-U",
-            "turnhall",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "-N",
-            data,
-        ]
+        setup = [binary.with_name("initdb"), "-Uturnhall", "-Atrust", "-EUTF8", "-N", data]
         subprocess.run(setup, check=True, stdout=subprocess.DEVNULL, **options)
         command = [binary, "-D", data, "-h", "127.0.0.1", "-p", port, "-k", ""]
         super().__init__(folder / "postgres.log", port, command, **options)
@@ -134,11 +124,10 @@ class Postgres(Service):
 
 
 class Nats(Service):
-    def __init__(self, folder):
+    def __init__(self, folder, *flags):
         port = free_port()
-        super().__init__(
-            folder / "nats.log", port, [find("nats-server"), "-a", "127.0.0.1", "-p", port]
-        )
+        command = [find("nats-server"), "-a", "127.0.0.1", "-p", port, *flags]
+        super().__init__(folder / "nats.log", port, command)
 
 
 class Nginx(Service):
@@ -209,6 +198,12 @@ class Cluster:
 
     def _node(self, name):
         return next((node for node in self.nodes if name.startswith(f"{node.address}.")), None)
+
+
+@contextmanager
+def scratch_postgres():
+    with tempfile.TemporaryDirectory() as folder, Postgres(Path(folder)) as postgres:
+        yield postgres
 
 
 @contextmanager

@@ -71,7 +71,8 @@ def test_a_browser_invites_a_friend_and_plays_on_a_secure_socket(server, browser
 def test_metrics_are_not_passed_on(server):
     assert Client(server).request("GET", "/metrics").is_success
     with client_at(PROXY, server) as http:
-        assert http.get(f"{server.public}/metrics").status_code == 404
+        for path in ("metrics", "metrics/", "metrics//", "/metrics", "%6detrics", "metrics%2f"):
+            assert http.get(f"{server.public}/{path}").status_code == 404
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs several loopback addresses")

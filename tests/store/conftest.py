@@ -1,6 +1,4 @@
 import itertools
-import tempfile
-from pathlib import Path
 
 import pytest
 
@@ -11,8 +9,7 @@ _numbers = itertools.count()
 
 @pytest.fixture(scope="session")
 def postgres():
-    script = local_cluster("postgres")
-    with tempfile.TemporaryDirectory() as folder, script.Postgres(Path(folder)) as running:
+    with local_cluster("postgres").scratch_postgres() as running:
         yield running
 
 

@@ -1,5 +1,8 @@
 """`turnhall serve`"""
 
+import inspect
+import logging
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -7,8 +10,13 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter, validators
 
-from turnhall.cli.common import DEFAULT_DB, Db, fail
+from turnhall.cli.common import DEFAULT_DB, Db, fail, plain
 from turnhall.cli.logs import LogFormat, start_logging
+
+# The tests' own setting, which their servers inherit.
+_NOT_FOR_SERVE = {"TURNHALL_CHROMIUM"}
+
+log = logging.getLogger(__name__)
 
 
 def serve(
@@ -80,7 +88,10 @@ def serve(
     from turnhall.store.errors import StoreError
 
     start_logging(log_format)
+    _warn_of_unknown_variables()
     host, origins = host.strip(), _each(allow_origin)
+    if not host:
+        fail("--host is empty. Give an address: 0.0.0.0 lets other machines in.")
     try:
         proxies = [read_proxy(proxy) for proxy in _each(trust_proxy)]
         cluster = Cluster(bus, lease) if bus else None
@@ -100,13 +111,24 @@ def serve(
             yield
 
     def announce(url: str) -> None:
-        print(f"Turnhall is at {url} with {names}. Ctrl-C stops it.", flush=True)
+        lines = [f"Turnhall is at {url} with {names}. Ctrl-C stops it."]
+        # A mistyped --db would otherwise look like a site that has lost its players.
+        if app.site and app.site.database.is_new:
+            lines.append(f"This is a new site, kept in {app.site.database.backend.name}.")
+        print(plain("\n".join(lines)), flush=True)
 
     try:
         how = serving.Listening(host, port, socket_driver, proxies, cluster)
         serving.serve(app, how, gateways, announce)
     except (BusError, StoreError, CannotListen) as error:
         fail(error)
+
+
+def _warn_of_unknown_variables() -> None:
+    known = {f"TURNHALL_{flag.upper()}" for flag in inspect.getfullargspec(serve).kwonlyargs}
+    for name in sorted(os.environ.keys() - known - _NOT_FOR_SERVE):
+        if name.startswith("TURNHALL_"):
+            log.warning("%s is set, and means nothing. See turnhall serve --help.", name)
 
 
 def _each(given: list[str] | None) -> list[str]:

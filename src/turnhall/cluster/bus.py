@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import ssl
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -10,7 +11,10 @@ from urllib.parse import urlsplit
 if TYPE_CHECKING:
     from nats.aio.msg import Msg
 
+OLDEST = 2, 9
 _CONNECT_SECONDS = 5
+_RETRY_SECONDS = 0.25
+_SILENCE = "nothing answers"
 
 log = logging.getLogger(__name__)
 
@@ -24,19 +28,20 @@ class Bus:
         try:
             from nats.aio.client import Client
         except ImportError:
-            raise BusError("A cluster needs Turnhall's `cluster` extra.") from None
+            raise BusError("A cluster needs an extra: pip install 'turnhall[cluster]'") from None
         self._urls = [_read_url(url) for url in urls.split(",")]
         self._receive = receive
         self._nats = Client()
         self._outbox: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue()
-        self._last_error = "nothing answers"
+        self._last_error = _SILENCE
+        self._has_echoed = asyncio.Event()
         self.name = name
         # Set whenever the connection comes or goes.
         self.changed = asyncio.Event()
 
     @property
     def is_up(self) -> bool:
-        return self._nats.is_connected
+        return self._nats.is_connected and self._has_echoed.is_set()
 
     @property
     def most_bytes(self) -> int:
@@ -49,23 +54,17 @@ class Bus:
             self._outbox.put_nowait((_subject(node), data))
 
     async def connect(self) -> None:
-        connecting = self._nats.connect(
-            self._urls,
-            name=f"turnhall {self.name}",
-            max_reconnect_attempts=-1,
-            reconnect_time_wait=0.25,  # type: ignore[arg-type]
-            ping_interval=1,
-            max_outstanding_pings=3,
-            error_cb=self._failed,
-            disconnected_cb=self._changed,
-            reconnected_cb=self._changed,
-        )
         try:
-            await asyncio.wait_for(connecting, _CONNECT_SECONDS)
+            await asyncio.wait_for(self._dial(), _CONNECT_SECONDS)
         except Exception:
             hosts = ", ".join(urlsplit(url).netloc.rpartition("@")[2] for url in self._urls)
-            raise BusError(f"Cannot reach NATS at {hosts}: {self._last_error}.") from None
-        await self._nats.subscribe(_subject(self.name), cb=self._arrived)
+            raise BusError(f"Cannot use NATS at {hosts}: {self._last_error}.") from None
+        version = self._nats.connected_server_version
+        if (version.major, version.minor) < OLDEST:
+            raise BusError(
+                f"Turnhall needs NATS {OLDEST[0]}.{OLDEST[1]} or newer, "
+                f"and this is {version.major}.{version.minor}."
+            )
 
     async def carry(self) -> None:
         """Nothing is kept for after a reconnection: by then its sender has given up on it."""
@@ -75,18 +74,61 @@ class Bus:
                 with suppress(Exception):
                     await self._nats.publish(subject, data)
 
+    async def stay_connected(self) -> None:
+        """The client reconnects by itself, but gives up for good if the server sends an error."""
+        while True:
+            await asyncio.sleep(_RETRY_SECONDS)
+            if self._nats.is_closed:
+                await self._failed(self._nats.last_error)
+                await self._redial()
+
     async def close(self) -> None:
         with suppress(Exception):
             await asyncio.wait_for(self._nats.close(), 1)
 
+    async def _redial(self) -> None:
+        while True:
+            self._nats = type(self._nats)()
+            try:
+                return await asyncio.wait_for(self._dial(), _CONNECT_SECONDS)
+            except Exception:
+                await self.close()
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _dial(self) -> None:
+        """Done once a message to ourselves has come back: an account may forbid our subjects."""
+        self._has_echoed.clear()
+        await self._nats.connect(
+            self._urls,
+            name=f"turnhall {self.name}",
+            max_reconnect_attempts=-1,
+            reconnect_time_wait=_RETRY_SECONDS,  # type: ignore[arg-type]
+            ping_interval=1,
+            max_outstanding_pings=3,
+            error_cb=self._failed,
+            disconnected_cb=self._changed,
+            reconnected_cb=self._changed,
+        )
+        await self._nats.subscribe(_subject(self.name), cb=self._arrived)
+        while not self._has_echoed.is_set():
+            await self._nats.publish(_subject(self.name), b"")
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._has_echoed.wait(), _RETRY_SECONDS)
+        self.changed.set()
+
     async def _arrived(self, message: "Msg") -> None:
-        self._receive(message.data)
+        if message.data:
+            self._receive(message.data)
+        else:
+            self._has_echoed.set()
 
     async def _changed(self) -> None:
         self.changed.set()
 
-    async def _failed(self, error: Exception) -> None:
-        cause = "nothing answers" if isinstance(error, OSError) else str(error)
+    async def _failed(self, error: Exception | None) -> None:
+        # A certificate that is not trusted is an OSError too.
+        is_silent = isinstance(error, OSError | None) and not isinstance(error, ssl.SSLError)
+        cause = _SILENCE if is_silent else str(error).removeprefix("nats: ").strip("'")
         if cause != self._last_error:
             log.warning("NATS: %s", cause)
         self._last_error = cause

@@ -20,7 +20,6 @@ from turnhall.store import nodes
 from turnhall.store.ledger import DatabaseLedger
 from turnhall.store.loading import load_uptime
 
-LEASE_SECONDS = 5.0
 _RENEWALS_PER_LEASE = 5
 _NUDGE_SECONDS = 1.5
 _FORGET_EVERY = 20
@@ -33,7 +32,7 @@ log = logging.getLogger(__name__)
 class Cluster:
     """Raises `BusError`. A node that has stepped down joins again under a new id."""
 
-    def __init__(self, bus: str, lease_seconds: float = LEASE_SECONDS) -> None:
+    def __init__(self, bus: str, lease_seconds: float) -> None:
         self._address = secrets.token_hex(8)
         self._switchboard = Switchboard(bus, self._address)
         self._bus = self._switchboard.bus
@@ -55,7 +54,8 @@ class Cluster:
         async with AsyncExitStack() as stack:
             stack.push_async_callback(self._bus.close)
             await self._bus.connect()
-            for chore in (self._bus.carry(), self._switchboard.beat(), self._nudge()):
+            chores = self._bus.carry(), self._bus.stay_connected()
+            for chore in (*chores, self._switchboard.beat(), self._nudge()):
                 stack.callback(asyncio.create_task(chore).cancel)
             stack.callback(self._usher.close)
             stack.push_async_callback(self._retire)

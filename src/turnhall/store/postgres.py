@@ -13,7 +13,7 @@ OLDEST = 13
 
 # Keys of advisory locks.
 _SERVING, _MIGRATING = 0x7475726E_0001, 0x7475726E_0002
-# The URL's own settings come before these.
+# The URL's own settings override these.
 _DEFAULTS = {
     "application_name": "turnhall",
     "connect_timeout": "3",
@@ -44,7 +44,9 @@ class Postgres:
 
     def __init__(self, location: str, role: Role) -> None:
         given = _read_url(location)
-        self.name = f"{given.get('dbname', '')} on {given.get('host', 'this machine')}".strip()
+        self.name = given.get("dbname", "(default)")
+        if "host" in given:
+            self.name += f" on {given['host']}"
         # Of several hosts, a server needs the primary.
         wanted = {"target_session_attrs": "read-write"} if role in SERVERS else {}
         self._settings = _DEFAULTS | wanted | given | {"client_encoding": "UTF8"}
