@@ -126,6 +126,8 @@ class Bus:
         self.changed.set()
 
     async def _failed(self, error: Exception | None) -> None:
+        if isinstance(error, BrokenPipeError | ConnectionResetError):
+            return  # These follow a refusal, and would hide its cause.
         # A certificate that is not trusted is an OSError too.
         is_silent = isinstance(error, OSError | None) and not isinstance(error, ssl.SSLError)
         cause = _SILENCE if is_silent else str(error).removeprefix("nats: ").strip("'")
