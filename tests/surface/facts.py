@@ -1,0 +1,38 @@
+"""The public surface as lines of `owner | fact`, and what counts as breaking it.
+
+Most facts are offers, which may come but never go. One that starts with "needs" is a demand on the
+caller, which may go but never come, unless its owner is new too.
+"""
+
+from itertools import groupby
+from pathlib import Path
+
+RELEASED = Path(__file__).with_name("released.txt")
+MANUAL = Path(__file__).parents[2] / "docs"
+
+
+def read_released():
+    lines = (line.split(" | ") for line in RELEASED.read_text("utf-8").splitlines())
+    return {f"{owner} | {fact}" for owner, *facts in lines for fact in facts}
+
+
+def write_released(facts):
+    """A line for each owner."""
+    with RELEASED.open("w", encoding="utf-8", newline="\n") as file:
+        for owner, same in groupby(sorted(facts), _owner):
+            print(owner, *(fact.partition(" | ")[2] for fact in same), sep=" | ", file=file)
+
+
+def breaks(released, today):
+    owners = {_owner(fact) for fact in released}
+    gone = [f"gone: {fact}" for fact in released - today if not _is_demand(fact)]
+    new = [f"new: {f}" for f in today - released if _is_demand(f) and _owner(f) in owners]
+    return sorted(gone + new)
+
+
+def _owner(fact):
+    return fact.partition(" | ")[0]
+
+
+def _is_demand(fact):
+    return fact.partition(" | ")[2].startswith("needs ")
