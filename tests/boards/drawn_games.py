@@ -11,7 +11,6 @@ from turnhall.board import (
     card,
     cell,
     column,
-    entry,
     grid,
     hand,
     hexes,
@@ -20,6 +19,7 @@ from turnhall.board import (
     pile,
     row,
     text,
+    text_box,
     token,
 )
 
@@ -135,4 +135,4 @@ class DrawnWords(Words):
     @staticmethod
     def draw_board(view, seat, moves):
         said = [text(word) for word in view["said"]] or note("Nothing has been said.")
-        return column(said, entry("Say", hint="A new word"), button("Hello", move="hello"))
+        return column(said, text_box("Say", hint="A new word"), button("Hello", move="hello"))

@@ -110,3 +110,10 @@ def test_a_reader_that_stops_early_causes_no_traceback(tmp_path, record):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as running:
         running.stdout.close()
         assert running.stderr.read() == b""
+
+
+def test_the_help_says_what_each_command_does(turnhall):
+    _, said = turnhall("--help")
+    rows = dict(re.findall(r"^│ (\w+) (.*)│", said, re.MULTILINE))
+    assert {"new", "serve"} <= set(rows)
+    assert [name for name, text in rows.items() if not text.strip()] == []

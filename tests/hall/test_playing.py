@@ -143,6 +143,26 @@ def test_abort_is_for_those_who_have_not_moved(bench):
     assert ben.do("abort").state["outcome"]["reason"] == "aborted"
 
 
+@pytest.mark.parametrize(
+    ("way_out", "reason"), [("resign", "resigned"), ("leave", "abandoned"), ("wait", "timeout")]
+)
+def test_nobody_walks_away_from_a_rated_deal(bench, way_out, reason):
+    ada, ben = bench.match("secrets", rated=True, countdown=3, clock={"initial": 60})
+    assert "can_abort" not in ada.state
+    assert ada.ask("abort") == "forbidden"
+    if way_out == "wait":
+        bench.run(34)
+    else:
+        ada.do(way_out)
+    assert (ben.state["outcome"]["places"], ben.state["outcome"]["reason"]) == ([2, 1], reason)
+    assert bench.archived(ben.state["match"]).summary.rated
+
+
+def test_a_casual_deal_may_be_aborted(bench):
+    ada, _ = bench.match("secrets")
+    assert ada.do("abort").state["outcome"]["reason"] == "aborted"
+
+
 def test_a_draw_needs_everyone_and_an_opponents_move_declines_it(bench):
     ada, ben = bench.match()
     ada.do("draw").move(0)

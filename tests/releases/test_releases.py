@@ -31,7 +31,8 @@ def as_before(today, before, name=None):
         # A restart gives back the turn in progress.
         is_clock = name == "clocks"
         return pytest.approx(today, abs=120) if is_clock else [*map(as_before, today, before)]
-    return today
+    # A clock that starts again is a change to its table.
+    return min(today, before) if name == "version" else today
 
 
 def verify(turnhall, release, record):

@@ -1,6 +1,6 @@
 """Describe a game's board in Python. The browser lays it out and makes it playable."""
 
-from turnhall.board.controls import button, checklist, chooser, entry
+from turnhall.board.controls import button, checklist, chooser, text_box
 from turnhall.board.grids import cell, grid, hexes
 from turnhall.board.layout import column, hand, heading, note, panel, player, row, text
 from turnhall.board.pieces import card, dice, die, pile, token
@@ -16,7 +16,6 @@ __all__ = [
     "column",
     "dice",
     "die",
-    "entry",
     "grid",
     "hand",
     "heading",
@@ -27,5 +26,6 @@ __all__ = [
     "player",
     "row",
     "text",
+    "text_box",
     "token",
 ]

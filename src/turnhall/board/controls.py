@@ -61,12 +61,12 @@ def checklist(label: str, moves: Iterable[Any], look: Callable[[Any], Part] = wo
     shown = sorted(options, key=lambda option: kinds.index(option[0]))
     value = [[shown.index(options[number]) for number in pick] for pick in picks]
     parts = [make("option", look(thing), value=kinds.index(thing)) for thing, _ in shown]
-    return replace(make("picker", parts, label=label, value=value), moves=listed)
+    return replace(make("checklist", parts, label=label, value=value), moves=listed)
 
 
-def entry(label: str, /, *, hint: str = "") -> Piece:
+def text_box(label: str, /, *, hint: str = "") -> Piece:
     """A box for a move that is typed, such as a word, with a button that says `label`."""
-    return make("entry", label=label, value=str(hint) or None)
+    return make("text_box", label=label, value=str(hint) or None)
 
 
 def _fields(move: Any) -> dict[str, Any]:

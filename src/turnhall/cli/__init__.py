@@ -6,20 +6,27 @@ from importlib.metadata import version
 
 from cyclopts import App
 
+from turnhall.cli.analyse import analyse
+from turnhall.cli.arena import arena
+from turnhall.cli.backup import backup
+from turnhall.cli.check import check
+from turnhall.cli.copy import copy
+from turnhall.cli.dev import dev
+from turnhall.cli.loadtest import loadtest
 from turnhall.cli.map import map_command
+from turnhall.cli.new import new
+from turnhall.cli.play import play
 from turnhall.cli.preflight import preflight
 from turnhall.cli.serve import serve
 from turnhall.cli.users import users
 from turnhall.cli.verify import verify
 
 app = App(name="turnhall", help="Host games online.", version=lambda: version("turnhall"))
-app.command(serve)
-app.command(preflight)
 app.command(users)
-app.command(verify)
 app.command(map_command, name="map")
-for name in ("new", "dev", "check", "play", "analyse", "arena", "backup", "copy", "loadtest"):
-    app.command(f"turnhall.cli.{name}:{name}", name=name)
+for command in serve, backup, copy, preflight, loadtest, new, dev, check, arena, play, analyse:
+    app.command(command)
+app.command(verify)
 
 
 def main() -> None:

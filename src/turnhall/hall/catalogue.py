@@ -23,8 +23,7 @@ class Offered:
         self.draws = draws(game)
         self.name = game.name
         self.tick_seconds = game.tick_seconds
-        title = game.__dict__.get("title")
-        self.title = title if isinstance(title, str) else game.__name__
+        self.title = game.title
         own = (cls for cls in game.__mro__ if cls.__module__ != Game.__module__)
         text = next((cls.__doc__ for cls in own if issubclass(cls, Game) and cls.__doc__), "")
         self.summary, _, rest = inspect.cleandoc(text).partition("\n")

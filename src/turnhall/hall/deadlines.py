@@ -123,8 +123,8 @@ def _welcome_back(seat: Seat, draft: Draft) -> None:
 
 def _flag(seat: Seat, draft: Draft) -> None:
     clocks = draft.running_play().clocks
-    has_moved = clocks is not None and clocks[seat].has_moved
-    _enter_or_abort(draft, Entry("timeout", seat) if has_moved else Entry("abort"))
+    counts = draft.before.is_binding or (clocks is not None and clocks[seat].has_moved)
+    _enter_or_abort(draft, Entry("timeout", seat) if counts else Entry("abort"))
 
 
 def _enter_or_abort(draft: Draft, entry: Entry) -> None:

@@ -67,6 +67,8 @@ def abort(draft: Draft, user: User, command: commands.Abort) -> None:
 def may_abort(table: Table, seats: Sequence[Seat]) -> bool:
     """Until the player's first move, or a realtime game's first tick."""
     play = table.play
+    if table.is_binding:
+        return False
     if play is None or play.last_moves[seats[0]] or not play.position.in_play(seats[0]):
         return False
     return not (table.game.tick_seconds and play.position.snapshot.length)

@@ -155,7 +155,8 @@ def begin(draft: Draft) -> None:
 
 def has_begun(draft: Draft) -> bool:
     """A realtime match counts down again after a restart, and has begun all the same."""
-    return draft.room.status == "playing" or draft.running_play().position.snapshot.length > 0
+    has_entries = draft.running_play().position.snapshot.length > 0
+    return draft.room.status == "playing" or has_entries or draft.before.is_binding
 
 
 def _free_seats(draft: Draft) -> list[int]:

@@ -41,6 +41,11 @@ class Table(Struct, frozen=True, gc=False):
     closed: bool = False
 
     @property
+    def is_binding(self) -> bool:
+        """Whether a match counts from the start, so that nobody can walk away from a bad deal."""
+        return self.room.settings.rated and not self.game.rules.has_one_view
+
+    @property
     def is_on_the_clock(self) -> bool:
         """Whether time is being counted that a restart would give back."""
         has_clocks = self.play and self.play.clocks and self.room.in_match

@@ -53,7 +53,7 @@ def _draw(scene: Scene, viewer: Seat | None, *, may_move: bool) -> None:
         except IllegalMove as refusal:
             what = f"A piece is tied to {quote(move)}, which can never be played. {refusal}"
             raise fault("move", what, "Give it a move just as moves would list it.") from None
-    if may_move and viewer is not None and all(piece["kind"] != "entry" for piece in pieces):
+    if may_move and viewer is not None and all(piece["kind"] != "text_box" for piece in pieces):
         for move in scene.rules.read_moves(scene.position.moves[viewer]):
             if repr(move) not in offered:
                 what = f"Seat {viewer} may play {quote(move)}, but no piece makes that move."

@@ -3,7 +3,7 @@
 import { flight } from "../flight.js";
 import * as generic from "../generic.js";
 import { html, keep, set } from "../svg.js";
-import { button, chooser, endings, entry, picker } from "./controls.js";
+import { button, checklist, chooser, endings, textBox } from "./controls.js";
 import { fitter } from "./fit.js";
 import { grid } from "./grids.js";
 import { box, hand, line, panel, player } from "./layout.js";
@@ -19,7 +19,8 @@ export const { aspect, narrowAspect } = generic;
 /** @type {Record<string, (piece: Piece, scene: Scene) => HTMLElement>} */
 const KINDS = {
   ...{ text: line, heading: line, note: line, row: box, column: box, cell: box, hexes: grid },
-  ...{ hand, panel, player, grid, token, die, dice, card, pile, button, chooser, picker, entry },
+  ...{ hand, panel, player, grid, token, die, dice, card, pile, button, chooser, checklist },
+  text_box: textBox,
 };
 
 /** @param {HTMLElement} element @param {Context} context @returns {Board} */

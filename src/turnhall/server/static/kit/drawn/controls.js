@@ -1,4 +1,4 @@
-/** Buttons, choosers, pickers and boxes to type in. */
+/** Buttons, choosers, checklists and boxes to type in. */
 
 import { readMove } from "../generic.js";
 import { html } from "../svg.js";
@@ -59,7 +59,7 @@ export function chooser(piece, scene) {
 }
 
 /** @param {Piece} piece @param {Scene} scene */
-export function picker(piece, scene) {
+export function checklist(piece, scene) {
   const all = /** @type {Piece[]} */ (piece.parts ?? []);
   /** @type {number[][]} For each move, its options. */
   const picks = piece.value;
@@ -119,7 +119,7 @@ function slider(name, all, at, choose, scene) {
 }
 
 /** @param {Piece} piece @param {Scene} scene */
-export function entry({ label, value }, { state, turn }) {
+export function textBox({ label, value }, { state, turn }) {
   /** @param {SubmitEvent & {target: HTMLFormElement}} event */
   async function submit(event) {
     event.preventDefault();
@@ -133,7 +133,7 @@ export function entry({ label, value }, { state, turn }) {
   const quiet = { autocomplete: "off", autocapitalize: "none", spellcheck: "false" };
   return html(
     "form",
-    { class: "drawn-entry", hidden: state.seat === null || !!state.outcome, onsubmit: submit },
+    { class: "drawn-text-box", hidden: state.seat === null || !!state.outcome, onsubmit: submit },
     html("input", { "aria-label": value ?? label, placeholder: value, ...quiet }),
     html("button", { class: "primary", "aria-disabled": !turn.canMove }, label),
   );

@@ -8,7 +8,7 @@ import { isRecord } from "../words.js";
 export class Turn {
   /** @type {number[]} The move picked in each chooser. */
   picks = [];
-  /** @type {number[][]} The options ticked in each picker. */
+  /** @type {number[][]} The options ticked in each checklist. */
   ticks = [];
   canMove = false;
   /** @type {string[][]} After each step so far, the moves that are still possible. */
