@@ -5,7 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from turnhall.bots.bot import Judgement, Level
+from turnhall.bots.bot import Level
 from turnhall.rules.match import Observation
 
 
@@ -27,14 +27,3 @@ class Answer(Struct, frozen=True):
 class Thinker(Protocol):
     def think(self, job: Job, done: Callable[[Answer | None], None]) -> None:
         """Return at once, and call `done` later, exactly once: with None if the bot failed."""
-
-
-class Analyst(Protocol):
-    def judge(
-        self,
-        key: str,
-        observation: Observation,
-        seconds: float,
-        done: Callable[[Judgement | None], None],
-    ) -> Callable[[], None]:
-        """Like `think`, but never in the way of it. Gives a function that withdraws the job."""

@@ -46,13 +46,6 @@ def _count_bits(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
 
 
-def _lowest_bit(typing: Any, bits: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], ir.IntType(1)(0))
-
-    return types.int64(types.int64), emit
-
-
 def _prefetch(typing: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         start = context.make_array(array)(context, builder, args[0]).data
@@ -67,7 +60,6 @@ def _prefetch(typing: Any, array: Any, index: Any) -> Any:
 
 # Each is one instruction that numba has no name for.
 count_bits: Callable[[int], int] = _extending.intrinsic(_count_bits)
-lowest_bit: Callable[[int], int] = _extending.intrinsic(_lowest_bit)
 prefetch: Callable[[Array, int], None] = _extending.intrinsic(_prefetch)
 # In a kernel `int` keeps a small unsigned type, and each type would compile its callees again.
 wide = cast(Callable[[int], int], np.int64)

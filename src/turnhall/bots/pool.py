@@ -28,7 +28,7 @@ log = logging.getLogger("turnhall.bots")
 
 
 class Pool:
-    """A `Thinker` and an `Analyst` for the running event loop. Workers start when first needed.
+    """A `Thinker`, and a judge, for the running event loop. Workers start when first needed.
 
     `workers` is how many long thinks may run at once. As many quick ones may run beside them,
     and half as many judgements.
