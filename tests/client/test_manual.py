@@ -16,7 +16,7 @@ from tests.support.programs import lacking
 from turnhall import client
 from turnhall.cli import app
 from turnhall.cli.play import play
-from turnhall.client import Client, Table
+from turnhall.client import AsyncClient, Client, Table
 from turnhall.client.address import read_address
 from turnhall.server.openapi import document
 
@@ -75,8 +75,18 @@ def test_the_terminals_commands_start_it():
 @pytest.mark.parametrize("kind", [Client, Table])
 def test_the_members_listed_are_those_of_the_class(kind):
     section = page("clients.md").split(f"### {kind.__name__}\n")[1].split("###")[0]
-    public = {name for name in dir(kind) if not name.startswith("_")}
-    assert first_column(rows(section, "member")) == public
+    assert first_column(rows(section, "member")) == public(kind)
+
+
+async def test_the_async_classes_have_the_same_members(hall):
+    async with AsyncClient(hall.url) as ada:
+        await ada.guest()
+        table = await ada.create("tictactoe")
+    assert (public(ada), public(table)) == (public(Client), public(Table))
+
+
+def public(thing):
+    return {name for name in dir(thing) if not name.startswith("_")}
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,7 @@ class AsyncClient(Requests):
         await self.connect()
         followers.add(lobby)
         try:
-            await lobby.resume()
+            await lobby._resume()
             seen = 0
             while True:
                 seen = await lobby.changes.after(seen)
@@ -114,7 +114,7 @@ class AsyncClient(Requests):
         table = followed.get(room.id) or AsyncTable(self._connection, room)
         self._connection.followers.add(table)
         try:
-            await table.resume()
+            await table._resume()
             await table.wait(lambda: table.state.version >= 0)
         except BaseException:
             if room.id not in followed:

@@ -18,15 +18,18 @@ log = logging.getLogger("turnhall.client")
 
 
 class Follower(Protocol):
-    """Something that the server keeps sending news of, and forgets when the socket closes."""
+    """Something that the server keeps sending news of, and forgets when the socket closes.
 
-    async def resume(self) -> None:
+    The methods are for this package alone. Their underscores keep them out of the public names.
+    """
+
+    async def _resume(self) -> None:
         """Ask for it again, on a new link."""
 
-    def receive(self, message: Message) -> None:
+    def _receive(self, message: Message) -> None:
         """Hear any message, and pick out its own. A `Refusal` ends it."""
 
-    def end(self, reason: Refusal) -> None: ...
+    def _end(self, reason: Refusal) -> None: ...
 
 
 class Connection:
@@ -131,16 +134,16 @@ class Connection:
 
     async def _resume(self, follower: Follower) -> None:
         try:
-            await follower.resume()
+            await follower._resume()
         except Refusal as refusal:
-            follower.end(refusal)
+            follower._end(refusal)
 
     def _receive(self, message: Message) -> None:
         for follower in list(self.followers):
             try:
-                follower.receive(message)
+                follower._receive(message)
             except Refusal as refusal:
-                follower.end(refusal)
+                follower._end(refusal)
 
     def _end(self, reason: Refusal) -> None:
         self._changes.end(reason)
@@ -148,7 +151,7 @@ class Connection:
 
     def _end_followers(self, reason: Refusal) -> None:
         while self.followers:
-            self.followers.pop().end(reason)
+            self.followers.pop()._end(reason)
 
 
 async def _back_off(failures: int) -> None:

@@ -54,15 +54,15 @@ class FollowedTable:
         """Stop following the table, and keep any seat."""
         if self in self._connection.followers:
             self._connection.tell({"type": "unwatch", "table": self.id})
-        self.end(Refusal("not_found", "You are no longer watching that table."))
+        self._end(Refusal("not_found", "You are no longer watching that table."))
 
     # From the connection.
 
-    async def resume(self) -> None:
+    async def _resume(self) -> None:
         after = self.state.version if self.state.version >= 0 else None
         await self._connection.ask({"type": "watch", "table": self.id, "after": after}, resend=True)
 
-    def receive(self, message: Message) -> None:
+    def _receive(self, message: Message) -> None:
         if message.get("table") != self.id:
             return
         match message:
@@ -76,7 +76,7 @@ class FollowedTable:
                 return
         self._changes.announce()
 
-    def end(self, reason: Refusal) -> None:
+    def _end(self, reason: Refusal) -> None:
         self._connection.followers.discard(self)
         self._changes.end(reason)
 

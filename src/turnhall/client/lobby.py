@@ -14,15 +14,15 @@ class Lobby:
         self.changes = Changes()
         self._connection = connection
 
-    async def resume(self) -> None:
+    async def _resume(self) -> None:
         await self._connection.ask({"type": "watch_lobby"}, resend=True)
 
-    def receive(self, message: Message) -> None:
+    def _receive(self, message: Message) -> None:
         if message["type"] == "lobby":
             self.tables = read(Page[Listing], message).items
             self.changes.announce()
 
-    def end(self, reason: Refusal) -> None:
+    def _end(self, reason: Refusal) -> None:
         self.changes.end(reason)
 
 
@@ -51,15 +51,15 @@ class Seek:
         assert self._found
         return self._found
 
-    async def resume(self) -> None:
+    async def _resume(self) -> None:
         # A match may have been found while the line was down, and seeking again would strand it.
         found = await self._last_found()
         if found not in (None, self._found_before):
-            self.receive({"type": "found", "table": found})
+            self._receive({"type": "found", "table": found})
         elif self in self._connection.followers:
             await self._send()
 
-    def receive(self, message: Message) -> None:
+    def _receive(self, message: Message) -> None:
         match message:
             case {"type": "seeking"} if self._on_news:
                 self._on_news(read(Seeking, message))
@@ -69,7 +69,7 @@ class Seek:
             case {"type": "seek_ended"}:
                 raise Refusal("seek_ended", "The search was ended from somewhere else.")
 
-    def end(self, reason: Refusal) -> None:
+    def _end(self, reason: Refusal) -> None:
         self._changes.end(reason)
 
     async def _last_found(self) -> str | None:
