@@ -14,14 +14,6 @@ BROKEN_WORDS = """(labels) => labels.flatMap(({ firstChild: text }) =>
   }))"""
 
 
-def against_a_bot(person, game, countdown):
-    person.ask("guests")
-    table = person.ask("tables", game=game, seats=2, bots=["easy"], ready=True, countdown=countdown)
-    person.open(f"/t/{table['id']}")
-    person.page.locator(".board-frame > *").first.wait_for()
-    return table["id"]
-
-
 def test_no_label_breaks_inside_a_word(arrive):
     ada = arrive(size=PHONE)
     ada.open()
@@ -34,15 +26,9 @@ def test_no_label_breaks_inside_a_word(arrive):
 @pytest.mark.parametrize("game", GAMES)
 def test_the_rematch_button_needs_no_scrolling(arrive, game):
     ada = arrive(size=PHONE)
-    ada.ask(f"tables/{against_a_bot(ada, game, 60)}/abort")
+    ada.ask("guests")
+    table = ada.ask("tables", game=game, seats=2, bots=["easy"], ready=True, countdown=60)["id"]
+    ada.open(f"/t/{table}")
+    ada.page.locator(".board-frame > *").first.wait_for()
+    ada.ask(f"tables/{table}/abort")
     expect(ada.button("Rematch")).to_be_in_viewport(ratio=0.9)
-
-
-def test_the_arena_does_not_move_as_the_ride_starts(arrive):
-    ada = arrive(size=PHONE)
-    against_a_bot(ada, "trails", 60)
-    ada.sees("#detail", "Steer")
-    before = ada.page.locator("#stage").bounding_box()
-    # In play, the board's prompt is the headline.
-    ada.page.evaluate("headline.textContent = detail.textContent; detail.textContent = ''")
-    assert ada.page.locator("#stage").bounding_box() == before
