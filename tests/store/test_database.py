@@ -12,7 +12,8 @@ from sqlalchemy import insert, select, update
 from tests.store.sql import run_sql
 from tests.support.programs import free_port
 from turnhall.hall.ledger import Logged, Uptime
-from turnhall.store import migrate, nodes, schema
+from turnhall.hall.refusal import Refusal
+from turnhall.store import migrate, nodes, schema, sqlite
 from turnhall.store.committing import Writer
 from turnhall.store.database import Database
 from turnhall.store.errors import StoreError
@@ -40,6 +41,21 @@ def test_sqlite_syncs_each_commit_to_a_private_file(new_place):
         settings = [run_sql(database, f"PRAGMA {name}") for name in ("journal_mode", "synchronous")]
     assert settings == ["wal", 2]
     assert sys.platform == "win32" or database.backend.path.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be moved")
+def test_nothing_is_stored_in_a_file_that_has_lost_its_name(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite, "LOOK_SECONDS", 0)
+    path, write = tmp_path / "site.db", "INSERT INTO uptime VALUES (1, 1)"
+    with closing(Database(path)) as database:
+        moved = path.rename(tmp_path / "moved.db")
+        with pytest.raises(Refusal):
+            run_sql(database, write)
+        path.touch()
+        with pytest.raises(Refusal):
+            run_sql(database, write)
+        moved.replace(path)
+        run_sql(database, write)
 
 
 def test_an_old_sqlite_is_refused(tmp_path, monkeypatch):

@@ -1,6 +1,9 @@
 """A SQLite file as the database."""
 
+import os
 import sqlite3
+import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -15,6 +18,8 @@ from turnhall.store.migrate import Role, migrate
 OLDEST = 3, 33
 # How long a write waits for another program's lock before it fails.
 BUSY_SECONDS = 2.0
+# Looking for the file at every commit would slow every move.
+LOOK_SECONDS = 1.0
 
 
 class SQLite:
@@ -32,8 +37,10 @@ class SQLite:
         self.name = str(self.path)
         self._role = role
         self._lock = filelock.FileLock(f"{self.path}.lock", timeout=0, thread_local=False)
-        self.writes = _engine(self.path, "BEGIN IMMEDIATE")
-        self.reads = _engine(self.path, "BEGIN")
+        self._opened: os.stat_result | None = None
+        self._look_at = 0.0
+        self.writes = _engine(self.path, self._begin_writing)
+        self.reads = _engine(self.path, lambda connection: connection.execute("BEGIN"))
 
     def open(self) -> bool:
         """Returns whether the site is new."""
@@ -54,10 +61,19 @@ class SQLite:
         # Only now, since it marks the file, which might have been another program's.
         with closing(self.writes.raw_connection()) as connection:
             connection.cursor().execute("PRAGMA journal_mode = WAL")
+        self._opened = self.path.stat()
         return is_new
 
     def close(self) -> None:
         self._lock.release()
+
+    def _begin_writing(self, connection: Any) -> None:
+        """SQLite goes on writing to a file that has lost its name, where no restart finds it."""
+        if self._opened and time.monotonic() >= self._look_at:
+            if not (self.path.exists() and os.path.samestat(self.path.stat(), self._opened)):
+                raise StoreError(f"{self.path} has been deleted, moved or replaced")
+            self._look_at = time.monotonic() + LOOK_SECONDS
+        connection.execute("BEGIN IMMEDIATE")
 
     def _find(self) -> None:
         if not self.path.is_file():
@@ -95,7 +111,7 @@ def _keeps_a_log(path: Path) -> bool:
         return file.read(20)[18:] == b"\2\2"
 
 
-def _engine(path: Path, begin: str) -> Engine:
+def _engine(path: Path, begin: Callable[[Any], object]) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
         connect_args={"timeout": BUSY_SECONDS, "isolation_level": None, "cached_statements": 512},
@@ -108,9 +124,6 @@ def _engine(path: Path, begin: str) -> Engine:
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA fullfsync = ON")
 
-    def do_begin(connection: Any) -> None:
-        connection.execute(begin)
-
     # The sqlite3 module would begin too late for a read or a migration to be one transaction.
-    engine.dialect.do_begin = do_begin  # type: ignore[method-assign, assignment]
+    engine.dialect.do_begin = begin  # type: ignore[method-assign, assignment]
     return engine
