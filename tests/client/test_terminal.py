@@ -188,7 +188,7 @@ async def test_no_text_from_a_server_acts_as_markup_or_an_escape_code(tmp_path):
     options = {"properties": {evil: {"enum": [evil]}, "b": {"type": "string", "default": evil}}}
     game = {"name": "chess", "title": evil, "summary": evil, "options": options}
     table = TABLE | {"code": evil, "players": [{"seat": 0, "user": user, "colour": 0}, None]}
-    table |= {"chat": [{"n": 1, "user": user, "text": evil}]}
+    table |= {"chat": [{"number": 1, "user": user, "text": evil}]}
     state = STATE | {
         "view": {evil: evil},
         "moves": [evil],

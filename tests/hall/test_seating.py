@@ -57,7 +57,7 @@ def test_the_creator_chooses_a_seat_and_bots_take_the_last_ones(bench):
         ("hex", {"options": {"colour": 1}}, "no option 'colour'"),
         ("hex", {"seats": 3}, "takes 2 seats"),
         ("hex", {"seat": 2}, "seats are 0 to 1"),
-        ("hex", {"bots": ["easy", "easy"]}, "room for 1"),
+        ("hex", {"bots": ["easy", "easy"]}, "that fit is 1"),
         ("hex", {"bots": ["easy"], "rated": True}, "different person"),
         ("hex", {"clock": {"increment": 2}}, "A clock is"),
         ("hex", {"clock": {"initial": 60, "days": 1}}, "A clock is"),

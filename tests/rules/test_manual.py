@@ -54,6 +54,7 @@ def test_the_entry_point_installs_the_first_example(game_api, tmp_path, monkeypa
     blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", game_api, re.MULTILINE | re.DOTALL)[::-1])
     [(group, points)] = tomllib.loads(blocks["toml"])["project"]["entry-points"].items()
     files = {
+        "noughts/__init__.py": "",
         "noughts/rules.py": blocks["python"],
         "noughts-1.dist-info/METADATA": "Name: noughts",
         "noughts-1.dist-info/entry_points.txt": f"[{group}]\nnoughts = {points['noughts']}",

@@ -15,10 +15,13 @@ def test_it_takes_the_oldest_casual_table_and_passes_over_the_rest(server, ada, 
         return ada.post("/api/tables", **{"game": "trails", "public": True} | settings)["id"]
 
     table(seats=3), table(public=False)
-    assert ben.refused("POST", "/api/quick_join", game="trails", open=False) == (404, "not_found")
+    assert ben.refused("POST", "/api/quick_join", game="trails", or_create=False) == (
+        404,
+        "not_found",
+    )
     oldest, newer = table(), table()
     assert ben.post("/api/quick_join", game="trails")["id"] == oldest
-    assert ben.post("/api/quick_join", game="trails", open=False)["id"] == newer
+    assert ben.post("/api/quick_join", game="trails", or_create=False)["id"] == newer
 
 
 def test_the_lobby_lists_public_tables_newest_first_in_pages(ada, ben, nobody):

@@ -18,7 +18,6 @@ PRIVATE = re.compile(
         Referee(\(\)|\.events|\.forfeits|\.used_chance)
         | board\.Piece(\(\)|\..*)
         | client\.(?!Client|AsyncClient|Clock|Refusal)\w+\(\)
-        | client\.AsyncTable\.(end|receive|resume)
         | games\.risk\.Map\(\)
         | server\.App\.running\(cluster\)
     )""",

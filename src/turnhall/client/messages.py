@@ -89,7 +89,7 @@ class Listing(Struct, frozen=True, kw_only=True):
 
 
 class ChatLine(Struct, frozen=True):
-    n: int
+    number: int
     user: User
     text: str
 

@@ -36,7 +36,7 @@ class Chair(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class ChatLine(Struct, frozen=True):
-    n: int
+    number: int
     user: User
     text: str
 

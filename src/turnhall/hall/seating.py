@@ -27,7 +27,7 @@ _match_numbers = itertools.count(secrets.randbits(30))
 def first_chairs(settings: Settings, user: User, create: commands.Create) -> list[Chair | None]:
     seats = settings.seats
     if len(create.bots) >= seats:
-        raise Refusal("bad_request", f"With you seated, there is room for {seats - 1} bots.")
+        raise Refusal("bad_request", f"With you seated, the most bots that fit is {seats - 1}.")
     if settings.rated and (create.bots or create.one_screen):
         raise Refusal("bad_request", "A rated match needs a different person in every seat.")
     admit(settings, user)

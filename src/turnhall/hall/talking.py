@@ -20,7 +20,7 @@ def chat(draft: Draft, user: User, command: commands.Chat) -> None:
         draft.require("chat")
     side = "players_chat" if draft.room.seats_of(user.id) else "spectators_chat"
     lines: tuple[ChatLine, ...] = getattr(draft.room, side)
-    line = ChatLine(lines[-1].n + 1 if lines else 1, user, text)
+    line = ChatLine(lines[-1].number + 1 if lines else 1, user, text)
     draft.room = replace(draft.room, **{side: (*lines, line)[-KEPT_LINES:]})
 
 

@@ -55,7 +55,7 @@ class TurnyClient(Session):
         settings = read_settings(rules, None, auth.seats, None, rated=False)
         self._game = settings.game
         if auth.bots >= settings.seats:
-            raise Refusal("bad_request", f"There is room for {settings.seats - 1} bots.")
+            raise Refusal("bad_request", f"The most bots that fit is {settings.seats - 1}.")
         if auth.token:
             caller = await check_token(site, auth.token, self.address)
             site.limits.check_connections(caller.user.id, self.address)
@@ -125,7 +125,7 @@ class TurnyClient(Session):
 
     async def _find(self) -> None:
         await self._prepare()
-        find = QuickJoin(game=self._game, seats=self._auth.seats, without=WITHOUT, open=False)
+        find = QuickJoin(game=self._game, seats=self._auth.seats, without=WITHOUT, or_create=False)
         await self._enter(await self.link.ask_for(find, TableMessage), "room:found")
 
     async def _join(self, name: object) -> None:

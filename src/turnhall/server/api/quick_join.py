@@ -20,7 +20,7 @@ class QuickJoin(Request, kw_only=True):
     ready: bool = False
     without: Without = ()
     # Whether to open such a table if there is none.
-    open: bool = True
+    or_create: bool = True
 
 
 @operation("POST", "/api/quick_join", at_leader=True)
@@ -38,7 +38,7 @@ async def quick_join(call: Call, request: QuickJoin) -> TableMessage:
             except Refusal as refusal:
                 if refusal.code not in ("table_full", "not_found"):
                     raise
-        if not request.open:
+        if not request.or_create:
             raise Refusal("not_found", "Nobody is waiting for that game.")
         opening = commands.Create(
             game=wanted.game, seats=wanted.seats, public=True, ready=ready, without=without

@@ -67,7 +67,7 @@
  * @property {number[]} yours
  * @property {number[]} draw_offers
  * @property {number[]} takeback_offers
- * @property {{n: number, user: User, text: string}[]} chat
+ * @property {{number: number, user: User, text: string}[]} chat
  * @property {string[]} muted
  *
  * @typedef {Listing & Room} Table

@@ -54,10 +54,10 @@ export class Chat {
     });
     repaint(byId("chat-lines"), lines, muted);
 
-    const newest = table.chat.at(-1)?.n ?? 0;
+    const newest = table.chat.at(-1)?.number ?? 0;
     if (newest === this.#heard) return;
-    for (const { n, user, text } of table.chat) {
-      if (n <= (this.#heard ?? newest) || user.id === visitor.user?.id) continue;
+    for (const { number, user, text } of table.chat) {
+      if (number <= (this.#heard ?? newest) || user.id === visitor.user?.id) continue;
       // On a phone the chat is far below the board.
       if (byId("chat-box").getBoundingClientRect().bottom > innerHeight) {
         toast(html("span", {}, isolated(user.name), ": ", isolated(text)), "good");
