@@ -76,4 +76,4 @@ class Attendance:
         patience = claim_after(room.settings) if room.in_match else math.inf
         moments = (presence.last_seen(user) + wait for user in members for wait in (0, patience))
         live.stale_at = min([live.stale_at, *(moment for moment in moments if moment > now)])
-        self._hall.set_alarm(live)
+        self._hall.alarms.set(live)

@@ -1,7 +1,6 @@
 """Every table on this server, and the path that each change takes: apply, store, show."""
 
 import logging
-import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -10,11 +9,12 @@ from msgspec.structs import replace
 
 from turnhall.bots.job import Thinker
 from turnhall.hall import commands, playing, seating, talking
+from turnhall.hall.alarms import Alarms
 from turnhall.hall.attendance import Attendance
 from turnhall.hall.bot_seats import BotSeats
 from turnhall.hall.catalogue import Catalogue
 from turnhall.hall.custody import Custody
-from turnhall.hall.deadlines import Action, next_deadline
+from turnhall.hall.deadlines import Action
 from turnhall.hall.directory import Directory
 from turnhall.hall.journal import Journal, Reply, Step
 from turnhall.hall.ledger import Ledger
@@ -53,7 +53,6 @@ COMMANDS: dict[type[commands.Command], Callable[[Draft, User, Any], None]] = {
 # Each of these may start a match.
 _STARTERS = frozenset((commands.Ready, commands.Join, commands.AddBot))
 _HEARTBEAT_SECONDS = 60
-_FURTHEST_ALARM_SECONDS = 120
 
 
 class Hall:
@@ -74,6 +73,7 @@ class Hall:
         self.wall = loop.wall
         self.time = Timekeeper(loop, uptime)
         self.tables = Directory()
+        self.alarms = Alarms(self)
         self.attendance = Attendance(self)
         self.seeks = Matchmaker(self)
         self.bots = BotSeats(self, thinker)
@@ -82,7 +82,7 @@ class Hall:
         # For the users who are waiting to hear of a change to their tables or their seek.
         self.user_signals: dict[str, Signal] = {}
         self.match_ended = Signal()
-        self._takes_changes = True
+        self.takes_changes = True
         self.time.call_at(uptime + _HEARTBEAT_SECONDS, self._beat)
 
     def close(self) -> None:
@@ -92,9 +92,9 @@ class Hall:
 
     def stop_taking_changes(self) -> None:
         """What was taken is still stored and shown, the moves that wait for a tick included."""
-        self._takes_changes = False
+        self.takes_changes = False
         for live in self.tables:
-            self._release(live)
+            self.journal.add_held(live)
         self.journal.flush()
 
     def give_up_tables(self) -> list[LiveTable]:
@@ -102,7 +102,7 @@ class Hall:
         tables = list(self.tables)
         for live in tables:
             self.tables.remove(live)
-        self._takes_changes = True
+        self.takes_changes = True
         self.journal.suspend()
         self.custody.forget()
         self.seeks.forget()
@@ -176,7 +176,7 @@ class Hall:
         presence.lag[user.id] = lag
         # A flag that is due falls first, however late its alarm is.
         if live.working.play and live.working.play.clocks and live.due_at <= self.time.now():
-            self._meet_deadlines(live)
+            self.alarms.meet_deadlines(live)
         kind = type(command)
         self.act(live, partial(self._obey, user, command), reply, is_move=kind is commands.Move)
         if kind is commands.Join:
@@ -193,7 +193,7 @@ class Hall:
         try:
             if before.closed:
                 raise Refusal("not_found", "That table has closed.")
-            if live.is_gone or not self._takes_changes:
+            if live.is_gone or not self.takes_changes:
                 raise Moved
             if self.journal.is_down:
                 raise unavailable()
@@ -218,21 +218,7 @@ class Hall:
         else:
             self.journal.add(step)
         if table.room is not before.room or not is_move or (table.play and table.play.clocks):
-            self.set_alarm(live)
-
-    def set_alarm(self, live: LiveTable) -> None:
-        if live.working.closed or live.is_gone:
-            return
-        live.due_at, _ = next_deadline(live.working, live.presence, self.time.now())
-        self._ring_at(live)
-
-    def _ring_at(self, live: LiveTable) -> None:
-        when = min(live.due_at, live.stale_at)
-        if when < live.alarm_at and not (live.working.closed or live.is_gone):
-            # No alarm is ever cancelled, so those for next week would pile up.
-            live.alarm_at = when = min(when, self.time.now() + _FURTHEST_ALARM_SECONDS)
-            # By id, so that it does not keep a closed table in memory.
-            self.time.call_at(when, partial(self._wake, live.id, when))
+            self.alarms.set(live)
 
     def show(self, live: LiveTable, table: Table, *, is_news: bool = True) -> None:
         """Make a stored state the one that everyone sees."""
@@ -301,38 +287,6 @@ class Hall:
             self.attendance.refresh(live)
             if live.committed.room.shelf:
                 self.tables.lobby_changed.fire()
-
-    def _wake(self, table_id: str, when: float) -> None:
-        live = self.tables.peek(table_id)
-        if live is None or when != live.alarm_at:
-            return
-        live.alarm_at = math.inf
-        if self.journal.is_down or not self._takes_changes:
-            return
-        self._meet_deadlines(live)
-        if live.held and not live.is_ticking:
-            self._release(live)
-        if live.stale_at <= self.time.now():
-            self.attendance.refresh(live)
-        self._ring_at(live)
-
-    def _release(self, live: LiveTable) -> None:
-        """Store the moves that wait for a tick which is not coming."""
-        step, live.held = live.held, None
-        if step:
-            self.journal.add(step)
-
-    def _meet_deadlines(self, live: LiveTable) -> None:
-        now = self.time.now()
-        while not (live.working.closed or live.is_gone or self.journal.is_down):
-            before = live.working
-            live.due_at, action = next_deadline(before, live.presence, now)
-            if live.due_at > now:
-                return
-            # This sets the next alarm, and so `due_at`.
-            self.act(live, action, None)
-            if live.working is before or live.due_at > now:
-                return
 
     def _beat(self) -> None:
         """Store the hall's time now and then, even when nothing else is."""

@@ -82,6 +82,12 @@ class Journal:
         if not self._busy:
             self.flush()
 
+    def add_held(self, live: LiveTable) -> None:
+        """Store the moves that wait for a tick which is not coming."""
+        step, live.held = live.held, None
+        if step:
+            self.add(step)
+
     def flush(self) -> None:
         # Not at once: whatever else has arrived in this turn of the loop joins the commit.
         if not (self._busy or self.is_down):

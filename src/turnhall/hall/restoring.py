@@ -63,7 +63,7 @@ class Restorer:
         for live in hall.tables:
             if _is_timed(live):
                 live.show_state(hall.time.now())
-            hall.set_alarm(live)
+            hall.alarms.set(live)
             hall.bots.prompt(live)
 
     def _loaded(self, done: Callable[[bool], None], found: list[StoredTable] | Exception) -> None:
