@@ -46,6 +46,7 @@ def keep(release, scratch):
         assert {game["name"] for game in site.ada.get("/api/games")} == set(GAMES)
         site.fill()
         assert server.stop() == 0
+    assert not Path(f"{server.db}-wal").exists()
     shutil.copy(server.db, release / "site.db")
     (release / "hex.sgf").write_bytes(turnhall("analyse", release / "records/hex.json", "--sgf"))
     tokens = {name: client.token for name, client in site.people.items()}
@@ -61,7 +62,8 @@ class Site:
         self.people = {name: Client.registered(server, name) for name in ("Ada", "Ben", "Zoë 李")}
         self.ada, self.ben, self.zoe = self.people.values()
         self.guest = self.people["guest"] = Client.guest(server)
-        self.running, self.over, self.others, self.answers = {}, {}, {}, []
+        self.running, self.over, self.answers = {}, {}, []
+        self.others = {"program": self.zoe.post("/api/me/tokens", label="My bot")["token"]}
 
     def fill(self):
         (self.release / "records").mkdir()
@@ -108,7 +110,6 @@ class Site:
             loser.do(table, "resign")
         gone.post("/api/me/delete", password=PASSWORD)
         turnhall("users", "ban", "Eve", "--db", self.server.db)
-        self.others["program"] = self.zoe.post("/api/me/tokens", label="My bot")["token"]
         self.note("Ada", *(f"/api/leaderboards/{game}" for game in GAMES))
         for table in slow, against_a_bot, waiting:
             self.note_table(table, "Ada", "guest")

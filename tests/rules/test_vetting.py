@@ -88,6 +88,7 @@ def define(tmp_path):
         ("seat_counts = 2", r"G\.seat_counts must list"),
         ("seat_counts = (0, 1)", r"G\.seat_counts must list"),
         ("revision = '2'", r"G\.revision"),
+        ("revision = 2**63", r"G\.revision"),
         ("tick_seconds = 0", r"G\.tick_seconds"),
         ("tick_seconds = 0.1", "no tick method"),
         ("lists_all_moves = False", "no check method"),

@@ -21,6 +21,7 @@ def test_they_delete_their_data_with_no_password(host):
     assert ben.get(f"/api/matches/{match}")["players"][0]["user"]["name"] == "Deleted player"
     afresh = ada.get("/api/me/export")
     assert (afresh["user"]["name"], afresh["matches"], afresh["tables"]) == ("Ada", [], [])
+    assert ben.get(f"/api/matches/{match}")["players"][0]["user"]["name"] == "Deleted player"
 
 
 def test_their_chat_and_seat_go_even_if_another_tab_admits_them_again_at_once(host, monkeypatch):

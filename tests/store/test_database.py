@@ -1,6 +1,7 @@
 import asyncio
 import sqlite3
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -34,6 +35,20 @@ def test_the_migrations_build_the_schema(database):
 
     assert asyncio.run(database.read(differences)) == []
     assert run_sql(database, "SELECT * FROM turnhall_version") == f"{migrate.HEAD:04}"
+
+
+def test_once_closed_a_sqlite_site_is_whole_in_its_one_file(tmp_path):
+    async def use(database):
+        await database.write(lambda db: db.execute(update(schema.uptime).values(seconds=1)))
+        together = threading.Barrier(3, timeout=30)
+        reads = (database.read(lambda db: (load_uptime(db), together.wait())) for _ in range(3))
+        await asyncio.gather(*reads)
+
+    # Connections that close at the same moment each leave the log to another.
+    for _ in range(60):
+        with closing(Database(tmp_path / "site.db")) as database:
+            asyncio.run(use(database))
+        assert not (tmp_path / "site.db-wal").exists()
 
 
 def test_sqlite_syncs_each_commit_to_a_private_file(new_place):

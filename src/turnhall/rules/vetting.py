@@ -110,8 +110,8 @@ def _vet_attributes(game: type[Game[Any]]) -> None:
     listed = isinstance(counts, tuple | list | range) and len(counts) > 0
     if not (listed and all(type(count) is int and count > 0 for count in counts)):
         raise BadGame(f"{where}.seat_counts must list numbers from 1, such as (2,) or range(2, 7).")
-    if type(game.revision) is not int:
-        raise BadGame(f"{where}.revision must be a whole number.")
+    if type(game.revision) is not int or not 0 <= game.revision < 2**63:
+        raise BadGame(f"{where}.revision must be a whole number from 0, of up to 18 digits.")
     seconds = game.tick_seconds
     if seconds is not None and not (isinstance(seconds, int | float) and seconds > 0):
         raise BadGame(f"{where}.tick_seconds must be a number of seconds above 0.")

@@ -36,7 +36,7 @@ async def vouched_for(site: Site, scope: Mapping[str, Any]) -> Caller | None:
         raise server_error() from None
     if given is None:
         return None
-    wanted = f"host:{given.id}", given.name
+    wanted = f"{hosted.HOSTED}{given.id}", given.name
     user = await site.database.read(hosted.known, *wanted)
     user = user or await site.database.write(hosted.admit, *wanted, site.hall.wall())
     return Caller(user, Token(HOST_TOKEN, b"", user.id, "", program=False, created=0))

@@ -11,6 +11,7 @@ from turnhall.hall.refusal import Refusal
 from turnhall.hall.text import DELETED_NAME, fold
 from turnhall.hall.user import User
 from turnhall.store.database import Database
+from turnhall.store.hosted import HOSTED, disown_matches
 from turnhall.store.rows import user_of, users_by_id
 from turnhall.store.schema import notices, ratings, results, tokens, users
 
@@ -132,6 +133,8 @@ class DatabaseAccounts:
 
         def change(db: Connection) -> None:
             _change(db, user, name=DELETED_NAME, name_key=None, password_hash=None, bot=False)
+            if user.startswith(HOSTED):
+                disown_matches(db, user)
             for table in (tokens, ratings, results):
                 db.execute(delete(table).where(table.c.user_id == user))
 

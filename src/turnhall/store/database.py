@@ -51,8 +51,9 @@ class Database:
             raise
 
     def close(self) -> None:
-        self._writer.close()
+        # SQLite folds its log into the file only when one connection closes last, and alone.
         self._readers.close()
+        self._writer.close()
         self.backend.close()
 
     def start_write(self, change: Callable[[Connection], T], done: Done[T]) -> None:

@@ -1,16 +1,19 @@
 """What is kept for a host application: its users, and the matches that it has yet to hear of."""
 
 import itertools
+import secrets
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.text import DELETED_NAME, MAX_NAME, fold, tidy
 from turnhall.hall.user import User
 from turnhall.store import schema
-from turnhall.store.rows import match_id, match_key, user_of
-from turnhall.store.schema import notices, users
+from turnhall.store.rows import match_id, match_key, to_json, user_of
+from turnhall.store.schema import matches, notices, results, users
 
+# What the id of each of a host's users starts with.
+HOSTED = "host:"
 # Marks them as registered, and is the hash of no password.
 _NO_PASSWORD = "!"
 
@@ -41,6 +44,16 @@ def admit(db: Connection, user: str, name: str, now: float) -> User:
     else:
         db.execute(insert(users).values(id=user, bot=False, banned=False, created=now, **row))
     return User(user, name, guest=False)
+
+
+def disown_matches(db: Connection, user: str) -> None:
+    """The host may send a deleted user back under the same id, which must not name them again."""
+    nobody = secrets.token_hex(8)
+    row = db.execute(select(users).where(users.c.id == user)).one()
+    db.execute(insert(users).values(row._asdict() | {"id": nobody}))
+    theirs = select(results.c.match_id).where(results.c.user_id == user)
+    players = func.replace(matches.c.players, to_json(user), to_json(nobody))
+    db.execute(update(matches).where(matches.c.id.in_(theirs)).values(players=players))
 
 
 def unreported(db: Connection) -> list[str]:
