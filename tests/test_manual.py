@@ -36,3 +36,9 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_leads_to_every_page():
+    linked = {ROOT / path for path in re.findall(r"\]\((docs/[^)#]*)", prose(PAGES[0]))}
+    gateways = ROOT / "docs" / "gateways"
+    assert [page for page in PAGES[1:] if page not in linked and page.parent != gateways] == []

@@ -3,7 +3,6 @@ import sys
 
 from msgspec import field
 
-import turnhall
 from tests.rules.games import played
 from turnhall import OpenGame, Outcome, Referee, Seat, bots
 
@@ -33,44 +32,12 @@ def test_the_smallest_game_needs_nothing_more():
     assert bots.make(TicTacToe, "medium").choose(played(TicTacToe, 0, 4, 1).observe(1), 5) == 2
 
 
-def test_the_public_names():
-    assert turnhall.__all__ == [
-        "BadGame",
-        "BadOptions",
-        "Game",
-        "IllegalMove",
-        "Match",
-        "Observation",
-        "OpenGame",
-        "Outcome",
-        "Private",
-        "Referee",
-        "RulesError",
-        "Seat",
-        "Secret",
-        "TeamPrivate",
-        "load_game",
-    ]
-    assert bots.__all__ == [
-        "LEVELS",
-        "Bot",
-        "Candidate",
-        "Judgement",
-        "Level",
-        "RandomBot",
-        "SearchBot",
-        "can_judge",
-        "judge_for",
-        "make",
-    ]
-    assert turnhall.Observation.__struct_fields__ == ("game", "options", "seat", "view", "moves")
-
-
 def test_importing_turnhall_loads_the_rules_alone():
     script = (
         "import sys, msgspec; old = {*sys.modules}; import turnhall; print(*{*sys.modules} - old)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    ours = {name for name in loaded if name.split(".")[0] not in sys.stdlib_module_names}
+    standard = {*sys.stdlib_module_names, "_missing_stdlib_info"}  # Which 3.15 leaves out.
+    ours = {name for name in loaded if name.split(".")[0] not in standard}
     assert {name for name in ours if not name.startswith("turnhall.rules")} == {"turnhall"}
     assert not {"asyncio", "ctypes", "importlib.metadata", "socket", "sqlite3"} & {*loaded}

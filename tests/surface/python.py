@@ -35,7 +35,9 @@ def public_modules():
 def facts():
     for module in map(import_module, public_modules()):
         for name in module.__all__:
-            yield from of_thing(f"{module.__name__}.{name}", getattr(module, name))
+            found = of_thing(f"{module.__name__}.{name}", getattr(module, name))
+            # NumPy spells its types differently in each version.
+            yield from (fact for fact in found if not re.search("dtype|ArrayLike|NDArray", fact))
 
 
 def of_thing(owner, thing):

@@ -5,6 +5,7 @@ import os
 import sys
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from hashlib import blake2b
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -49,7 +50,8 @@ def import_file(path: Path, source: bytes | None = None) -> ModuleType:
     name = _FILE_MODULE + blake2b(os.fsencode(path) + source, digest_size=8).hexdigest()
     if name in sys.modules:
         return sys.modules[name]
-    module = sys.modules[name] = ModuleType(name)
+    spec = ModuleSpec(name, SourceFileLoader(name, str(path)))
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
     vars(module).update(__file__=str(path), __source__=source)
     # Lets the file import its neighbours, without letting them hide an installed package.
     if str(path.parent) not in sys.path:
