@@ -145,3 +145,35 @@ def test_a_wave_seats_nobody_twice_or_against_their_wishes(seekers, seats):
         assert len(dict(wants)) == len(wants)
     if seats == 2:
         assert wave([seeker for seeker in seekers if seeker not in seated], 2, 10) == []
+
+
+def listed(bench):
+    return [(each.sought.options, each.sought.players) for each in bench.hall.seeks.demand.listed]
+
+
+def test_the_lobby_counts_like_seeks_until_they_are_met_or_withdrawn(bench):
+    ada, ben, cy = bench.player(), bench.player(), bench.player()
+    ada.seek(rating=5000, options={"size": 7})
+    ben.seek(rating=1000)
+    cy.seek(rating=1200)
+    bench.run(0.5)
+    assert listed(bench) == [({}, 2), ({"size": 7}, 1)]
+    assert [each.only for each in bench.hall.seeks.demand.listed] == [None, ada.user.id]
+    bench.run(8)
+    assert listed(bench) == [({"size": 7}, 1)]
+    bench.hall.seeks.unseek(ada.user.id)
+    bench.run(1.5)
+    assert listed(bench) == []
+
+
+def test_a_stream_of_seeks_makes_a_short_list_and_few_changes(bench):
+    changes = []
+    bench.hall.tables.lobby_changed.add(lambda: changes.append(listed(bench)))
+    for seconds in range(60, 90):
+        bench.player().seek(clock={"initial": seconds})
+        bench.run(0.05)
+    bench.player().seek("connect4")
+    bench.run(2)
+    assert len(changes) <= 3
+    games = [each.sought.game for each in bench.hall.seeks.demand.listed]
+    assert games == ["hex"] * 20 + ["connect4"]

@@ -45,3 +45,42 @@ def test_a_poll_of_the_lobby_returns_when_a_table_opens(ada, nobody):
         poll = thread.submit(nobody.get, "/api/tables", game="fifteen", after=tag, wait=25)
         table = ada.post("/api/tables", game="fifteen", seats=2, public=True)["id"]
         assert poll.result()["items"][0]["id"] == table
+
+
+TERMS = {
+    "game": "hex",
+    "options": {"size": 6},
+    "seats": 2,
+    "rated": False,
+    "clock": {"initial": 77, "increment": 1},
+}
+LISTED = [TERMS | {"players": 1}]
+
+
+def test_a_seek_is_shown_to_all_but_its_maker_and_can_be_sent_back(ada, ben, nobody, driver):
+    with ada.socket() as seeker, ben.socket() as other, nobody.socket() as stranger:
+        for socket in seeker, other, stranger:
+            socket.do("watch_lobby")
+        seeker.do("seek", **TERMS)
+        lobby = other.next("lobby", seeks=LISTED)
+        assert ben.get("/api/tables")["tag"] == lobby["tag"]
+        assert ada.get("/api/tables")["seeks"] == []
+        assert ben.get("/api/tables", game="war")["seeks"] == []
+        assert ben.get("/api/tables", status="playing")["seeks"] == []
+        stranger.next("lobby", seeks=LISTED)
+        stranger.send("hello", token=ada.token)
+        stranger.next("lobby", seeks=[])
+
+        other.send("seek", **lobby["seeks"][0])
+        assert other.next("found") == seeker.next("found")
+        assert not any(message.get("seeks") == LISTED for message in seeker.heard)
+        other.next("lobby", seeks=[])
+
+
+def test_a_poll_of_the_lobby_returns_when_a_seek_comes_or_goes(ada, nobody):
+    page = nobody.get("/api/tables", game="hex")
+    ada.post("/api/seeks", **TERMS)
+    page = nobody.get("/api/tables", game="hex", after=page["tag"], wait=25)
+    assert page["seeks"] == LISTED
+    ada.delete("/api/seeks")
+    assert nobody.get("/api/tables", game="hex", after=page["tag"], wait=25)["seeks"] == []

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import msgspec
 from msgspec.structs import replace
 
 from turnhall.hall import commands
+from turnhall.hall.demand import Demand
 from turnhall.hall.live import LiveTable
 from turnhall.hall.messages import Error, Found, SeekEnded, Seeking, encode
 from turnhall.hall.pairing import Seeker, wave
@@ -46,6 +47,11 @@ class Ticket(Seeker, eq=False):
         settings = self.settings
         return settings.game, settings.seats, settings.rated, settings.clock
 
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those that the seeker named."""
+        return {name: self.settings.options[name] for name, _ in sorted(self.wants)}
+
     def tell(self, message: object) -> None:
         text = encode(message)
         for send in list(self.sockets):
@@ -60,6 +66,7 @@ class Matchmaker:
         # For those who seek by polling: the table that their last seek found.
         self._found: dict[str, str] = {}
         self._wave_at: float | None = None
+        self.demand = Demand(hall)
 
     def __len__(self) -> int:
         return len(self._tickets)
@@ -77,7 +84,7 @@ class Matchmaker:
         if ticket is None or not (is_same or ticket.is_paired):
             self.unseek(user.id, send)
             ticket = self._tickets[user.id] = Ticket(rating.points, now, wants, user, settings)
-            self._pools.setdefault(ticket.pool, {})[ticket] = None
+            self._enter(ticket)
         ticket.without = seek.without
         self._found.pop(user.id, None)
         if send:
@@ -115,6 +122,7 @@ class Matchmaker:
         """Drop every seek in silence, for the node that now pairs players to be asked again."""
         self._tickets.clear()
         self._pools.clear()
+        self.demand.clear()
 
     def rename(self, user: User) -> None:
         if ticket := self._tickets.get(user.id):
@@ -164,7 +172,7 @@ class Matchmaker:
                 self._end(ticket, Found(live.id))
             elif live.code == "unavailable":
                 ticket.is_paired = False
-                self._pools.setdefault(ticket.pool, {})[ticket] = None
+                self._enter(ticket)
             else:
                 ticket.tell(Error.of(live))
                 self._end(ticket, SeekEnded())
@@ -177,7 +185,12 @@ class Matchmaker:
         self._found[user] = table
         self._hall.time.call_at(self._hall.time.now() + 2 * POLL_SECONDS, forget)
 
+    def _enter(self, ticket: Ticket) -> None:
+        self._pools.setdefault(ticket.pool, {})[ticket] = None
+        self.demand.add(ticket)
+
     def _withdraw(self, ticket: Ticket) -> None:
+        self.demand.remove(ticket)
         pool = self._pools[ticket.pool]
         del pool[ticket]
         if not pool:
@@ -192,7 +205,7 @@ class Matchmaker:
         settings, window = ticket.settings, ticket.window(now)
         return Seeking(
             game=settings.game,
-            options={name: settings.options[name] for name, _ in sorted(ticket.wants)},
+            options=ticket.options,
             seats=settings.seats,
             rated=settings.rated,
             clock=settings.clock,

@@ -110,8 +110,20 @@ class Page(Struct, Generic[T]):
     next: str | None = None
 
 
+class Sought(Struct, kw_only=True):
+    """The fields of a `seek`, and how many players are making it."""
+
+    game: str
+    options: dict[str, Any]
+    seats: int
+    rated: bool
+    clock: TimeControl | None
+    players: int
+
+
 class LobbyPage(Message, tag="lobby", kw_only=True):
     items: list[Listing]
+    seeks: list[Sought]
     next: str | None
     tag: str
 

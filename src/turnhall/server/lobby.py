@@ -1,36 +1,67 @@
-"""Push the lobby to the sockets that watch it."""
+"""Keep the lobby fresh, and push it to the sockets that watch it."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from turnhall.hall.demand import MOST_LISTED, Wanted
 from turnhall.hall.hall import Hall
-from turnhall.hall.messages import LobbyPage, encode
+from turnhall.hall.matchmaking import Send
+from turnhall.hall.messages import Listing, LobbyPage, encode, tag_of
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.signal import Signal
 
 # A busy lobby changes far more often than anyone can read it.
 _GATHER_SECONDS = 0.2
+# The tables do not wait for a leader that has gone silent.
+_LEADER_SECONDS = 1.0
+
+
+def lobby_page(
+    items: list[Listing], more: str | None, wanted: list[Wanted], viewer: str | None
+) -> LobbyPage:
+    seeks = [each.sought for each in wanted if viewer is None or each.only != viewer]
+    return LobbyPage(items=items, seeks=seeks, next=more, tag=tag_of([items, seeks]))
 
 
 class LobbyFeed:
-    def __init__(self, hall: Hall, first_page: Callable[[], Awaitable[LobbyPage]]) -> None:
+    def __init__(
+        self,
+        hall: Hall,
+        first_page: Callable[[], Awaitable[LobbyPage]],
+        ask_leader: Callable[[], Awaitable[list[Wanted]]],
+    ) -> None:
         self._first_page = first_page
-        self._tags: dict[Callable[[bytes], None], str] = {}
+        self._ask_leader = ask_leader
+        self._asking: asyncio.Task[list[Wanted]] | None = None
+        # Each watcher's user, and the tag that it was last sent.
+        self._watchers: dict[Send, tuple[str | None, str]] = {}
         self._is_stale = asyncio.Event()
         # For long polls.
         self.changed = Signal()
-        hall.tables.lobby_changed.add(self._is_stale.set)
+        hall.tables.lobby_changed.add(self._expire)
 
-    async def watch(self, send: Callable[[bytes], None]) -> None:
-        page = await self._first_page()
-        self._tags[send] = page.tag
+    async def wanted(self, game: str | None = None) -> list[Wanted]:
+        """What is being sought. All who ask between two changes share one trip to the leader."""
+        self._asking = self._asking or asyncio.create_task(self._ask())
+        listed = await asyncio.shield(self._asking)
+        return [each for each in listed if game in (None, each.sought.game)][:MOST_LISTED]
+
+    async def watch(self, send: Send, user: str | None) -> None:
+        tables = await self._first_page()
+        page = lobby_page(tables.items, tables.next, await self.wanted(), user)
+        self._watchers[send] = user, page.tag
         send(encode(page))
         # It may have changed during the read.
         self._is_stale.set()
 
-    def unwatch(self, send: Callable[[bytes], None]) -> None:
-        self._tags.pop(send, None)
+    def change_user(self, send: Send, user: str) -> None:
+        if send in self._watchers:
+            self._watchers[send] = user, self._watchers[send][1]
+            self._is_stale.set()
+
+    def unwatch(self, send: Send) -> None:
+        self._watchers.pop(send, None)
 
     async def feed(self) -> None:
         while True:
@@ -38,12 +69,28 @@ class LobbyFeed:
             await asyncio.sleep(_GATHER_SECONDS)
             self._is_stale.clear()
             self.changed.fire()
-            if self._tags:
+            if self._watchers:
                 with suppress(Refusal):
-                    self._show(await self._first_page())
+                    self._show(await self._first_page(), await self.wanted())
 
-    def _show(self, page: LobbyPage) -> None:
-        message = encode(page)
-        for send in [send for send, tag in self._tags.items() if tag != page.tag]:
-            self._tags[send] = page.tag
-            send(message)
+    def _expire(self) -> None:
+        self._asking = None
+        self._is_stale.set()
+
+    async def _ask(self) -> list[Wanted]:
+        with suppress(Refusal, TimeoutError):
+            async with asyncio.timeout(_LEADER_SECONDS):
+                return await self._ask_leader()
+        return []
+
+    def _show(self, tables: LobbyPage, wanted: list[Wanted]) -> None:
+        """One encoding serves all but the few who are alone in seeking something listed."""
+        versions: dict[str | None, tuple[str, bytes]] = {}
+        for viewer in {None, *(each.only for each in wanted)}:
+            page = lobby_page(tables.items, tables.next, wanted, viewer)
+            versions[viewer] = page.tag, encode(page)
+        for send, (user, seen) in list(self._watchers.items()):
+            tag, message = versions.get(user) or versions[None]
+            if tag != seen and send in self._watchers:
+                self._watchers[send] = user, tag
+                send(message)

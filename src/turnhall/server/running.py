@@ -14,7 +14,7 @@ from turnhall.hall.limits import Limits
 from turnhall.hall.refusal import Refusal
 from turnhall.server import hosts
 from turnhall.server.api import Call
-from turnhall.server.api.lobby import ListTables
+from turnhall.server.api.lobby import ListTables, ListWanted
 from turnhall.server.api.renaming import follow_up
 from turnhall.server.config import Config
 from turnhall.server.lobby import LobbyFeed
@@ -71,7 +71,9 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         site = Site(config, database, cluster.usher(hall) if cluster else Usher(hall), pool)
         own_call = Call(site, None, "")
         site.sessions = Sessions(database, site.usher, partial(follow_up, own_call))
-        site.lobby = LobbyFeed(hall, partial(own_call.run, ListTables()))
+        site.lobby = LobbyFeed(
+            hall, partial(own_call.run, ListTables()), partial(own_call.run, ListWanted())
+        )
         ledger.on_commit = site.metrics.committed
         if cluster:
             await stack.enter_async_context(cluster.held(site, ledger))

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from msgspec.structs import asdict
 
 from turnhall.hall.commands import Request
-from turnhall.hall.messages import Listing, LobbyPage, tag_of
+from turnhall.hall.demand import Wanted
+from turnhall.hall.messages import Listing, LobbyPage
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.room import Shelf
 from turnhall.server.api.operation import Call, Paged, Wait, errand, operation
+from turnhall.server.lobby import lobby_page
 from turnhall.store import directory
 
 # A list does not wait for a table whose node has gone silent.
@@ -17,12 +19,16 @@ _GLANCE_SECONDS = 2.0
 
 
 class ListTables(Paged, tag="tables", kw_only=True):
-    """Public tables, newest first."""
+    """Public tables, newest first, and what others are seeking."""
 
     status: Shelf = "waiting"
     game: str | None = None
     after: str | None = None
     wait: Wait = 0
+
+
+class ListWanted(Request):
+    pass
 
 
 class Glance(Request, kw_only=True):
@@ -47,9 +53,15 @@ async def lobby(call: Call, request: ListTables) -> LobbyPage:
         is_waiting = request.status == "waiting"
         items = [listing_of(t) for t in tables if (t.status == "waiting") == is_waiting]
         more = "{!r}_{}".format(*ages[size - 1]) if len(ages) > size else None
-        return LobbyPage(items=items, next=more, tag=tag_of(items))
+        wanted = await call.site.lobby.wanted(game) if is_waiting and not before else []
+        return lobby_page(items, more, wanted, call.user_id)
 
     return await call.poll(call.site.lobby.changed, page, request.after, request.wait)
+
+
+@errand(at_leader=True)
+async def list_wanted(call: Call, request: ListWanted) -> list[Wanted]:
+    return call.hall.seeks.demand.listed
 
 
 @errand()

@@ -22,7 +22,7 @@ async def home(request: HttpRequest) -> Reply:
     visit = await Visit.of(request)
     lobby = await visit.run(ListTables())
     me = await visit.run(GetMe()) if visit.visitor else None
-    return visit.show("home.html", given={"games": visit.games(), "lobby": lobby.items, "me": me})
+    return visit.show("home.html", given={"games": visit.games(), "lobby": lobby, "me": me})
 
 
 @get("/t/{table:str}")

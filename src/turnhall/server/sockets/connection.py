@@ -167,7 +167,7 @@ class Connection:
         if isinstance(request, Hello):
             await self._hello(request.token)
         elif isinstance(request, WatchLobby):
-            await self._site.lobby.watch(self.send)
+            await self._site.lobby.watch(self.send, self._user_id)
         else:
             result = await Call(self._site, self.caller, self._address, send=self.send).run(request)
             table = result.id if isinstance(request, Create | QuickJoin) else None
@@ -201,6 +201,7 @@ class Connection:
         self._count(-1)
         self.caller, self._counted_as = caller, caller.user.id
         self._count(+1)
+        self._site.lobby.change_user(self.send, caller.user.id)
         for table in filter(self._site.usher.at_hand, watched):
             self._at_table(Watch(table=table), table)
 

@@ -1,4 +1,4 @@
-/** @import {Link, Listing, Message, Replies, Session, SocketClass} from "./types.js" */
+/** @import {Link, Listing, Message, Replies, Session, SocketClass, Sought} from "./types.js" */
 /** @import {ConnectionListener} from "./connection.js" */
 /** @import {Watcher} from "./watch.js" */
 import { Connection } from "./connection.js";
@@ -26,7 +26,7 @@ export class Client {
   #connection;
   /** @type {Set<Watch>} */
   #watches = new Set();
-  /** @type {((tables: Listing[]) => void) | null} */
+  /** @type {((tables: Listing[], seeks: Sought[]) => void) | null} */
   #lobby = null;
   /** @type {{request: Message, seeker: Seeker, queued?: boolean} | null} */
   #seek = null;
@@ -106,7 +106,7 @@ export class Client {
     if (this.#watchesOf(watch.id).length === 0) this.#tell({ type: "unwatch", table: watch.id });
   }
 
-  /** @param {((tables: Listing[]) => void) | null} listener Null to stop. */
+  /** @param {((tables: Listing[], seeks: Sought[]) => void) | null} listener Null to stop. */
   watchLobby(listener) {
     this.#lobby = listener;
     this.#tell({ type: listener ? "watch_lobby" : "unwatch_lobby" });
@@ -185,7 +185,7 @@ export class Client {
     const seeker = this.#seek?.seeker;
     switch (message.type) {
       case "lobby":
-        return this.#lobby?.(message.items);
+        return this.#lobby?.(message.items, message.seeks ?? []);
       case "seeking":
         return seeker?.seeking?.(message);
       case "found":

@@ -58,6 +58,14 @@
  * @property {boolean} [your_turn]
  * @property {number | null} [seconds_left]
  *
+ * @typedef {object} Sought The fields of a `seek`, and how many players are making it.
+ * @property {string} game
+ * @property {Record<string, any>} options
+ * @property {number} seats
+ * @property {boolean} rated
+ * @property {Clock | null} clock
+ * @property {number} players
+ *
  * @typedef {object} Room What a table adds to its listing.
  * @property {string} tag
  * @property {string} code
@@ -99,7 +107,7 @@
  * @property {Session} login
  * @property {Me} me
  * @property {Game[]} games
- * @property {{items: Listing[], next: string | null, tag: string}} tables
+ * @property {{items: Listing[], seeks: Sought[], next: string | null, tag: string}} tables
  * @property {Table} create
  * @property {Table} quick_join
  * @property {Table} join

@@ -33,7 +33,6 @@ export function showLobby(tables) {
       return listingRow(table, html("button", attributes, label));
     });
   repaint(byId("lobby"), rows);
-  byId("lobby-empty").hidden = rows.length > 0;
 }
 
 export function chosenName() {

@@ -5,7 +5,7 @@ import { attempt, client, ensureUser, given, tablePath, visitor } from "../page.
 import { showForm } from "./form.js";
 import { chosenName, followMine, showLobby, showMine } from "./lists.js";
 import { Plan } from "./plan.js";
-import { seek } from "./seek.js";
+import { seek, showSeeks } from "./seek.js";
 
 const plan = new Plan(given.games, visitor.user !== null && !visitor.user.guest);
 const go = byId("go", HTMLButtonElement);
@@ -39,7 +39,7 @@ byId("new-game").onsubmit = async (event) => {
   const seeking = plan.mode === "seek";
   const done = await attempt(async () => {
     await ensureUser(chosenName());
-    if (seeking) seek(plan);
+    if (seeking) seek(plan.request(), plan.game);
     else location.assign(tablePath((await client.ask("create", plan.request())).id));
   });
   if (seeking || !done) go.ariaBusy = null;
@@ -55,7 +55,11 @@ byId("by-code").onsubmit = (event) => {
 
 showForm(plan);
 go.disabled = false;
-showLobby(given.lobby);
+showLobby(given.lobby.items);
+showSeeks(given.lobby.seeks);
 showMine(given.me?.tables ?? []);
-client.watchLobby(showLobby);
+client.watchLobby((tables, seeks) => {
+  showLobby(tables);
+  showSeeks(seeks);
+});
 followMine(given.me?.tag);

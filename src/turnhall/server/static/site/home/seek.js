@@ -1,31 +1,49 @@
-/** Looking for an opponent. */
+/** Looking for an opponent, and the rows of those who are looking too. */
 
-/** @import {Plan} from "./plan.js" */
-import { byId, setText } from "../dom.js";
-import { client, tablePath, toast } from "../page.js";
+/** @import {Sought} from "../../client/types.js" */
+/** @import {Game} from "../page.js" */
+import { html } from "turnhall/svg.js";
+import { byId, repaint, setText } from "../dom.js";
+import { attempt, base, client, ensureUser, given, tablePath, toast, visitor } from "../page.js";
 import { sound } from "../sound.js";
-import { settingsLine } from "../words.js";
+import { plural, settingsLine } from "../words.js";
+import { chosenName } from "./lists.js";
 
-/** @param {boolean} seeking */
-function swap(seeking) {
-  byId("games").inert = seeking;
-  byId("choices").hidden = seeking;
-  byId("seeking").hidden = !seeking;
-  byId(seeking ? "cancel" : "go").focus();
+/** @typedef {Omit<Sought, "players">} Terms */
+
+/** @type {Sought[]} */
+let listed = [];
+/** @type {string | null} The key of what this page is seeking. */
+let own = null;
+
+/** @param {Terms} terms */
+function keyOf({ game, seats, rated, clock, options }) {
+  const named = Object.keys(options).sort();
+  const time = [clock?.initial, clock?.increment, clock?.days];
+  return JSON.stringify([game, seats, rated, time, named.map((name) => [name, options[name]])]);
 }
 
-/** @param {Plan} plan */
-export function seek(plan) {
-  const request = plan.request();
-  setText(byId("seek-terms"), `${plan.game.title} · ${settingsLine(request, plan.game)}`);
+/** @param {Terms | null} terms */
+function swap(terms) {
+  own = terms && keyOf(terms);
+  byId("games").inert = terms !== null;
+  byId("choices").hidden = terms !== null;
+  byId("seeking").hidden = terms === null;
+  showSeeks(listed);
+  byId(terms ? "cancel" : "go").focus();
+}
+
+/** @param {Terms} terms @param {Game} game */
+export function seek(terms, game) {
+  setText(byId("seek-terms"), `${game.title} · ${settingsLine(terms, game)}`);
   setText(byId("seek-news"), "Joining the queue…");
   setText(byId("seek-range"), "");
-  swap(true);
+  swap(terms);
   byId("cancel").onclick = () => {
     client.unseek();
-    swap(false);
+    swap(null);
   };
-  client.seek(request, {
+  client.seek(terms, {
     seeking({ players, rating_range: range }) {
       const crowd = players > 1 ? `${players} players are searching` : "Only you are searching";
       setText(byId("seek-news"), `${crowd}.`);
@@ -37,7 +55,47 @@ export function seek(plan) {
     },
     ended(refusal) {
       toast(refusal?.message ?? "Your search was changed or ended in another tab.");
-      swap(false);
+      swap(null);
     },
   });
+}
+
+/** @param {Sought[]} seeks */
+export function showSeeks(seeks) {
+  listed = seeks;
+  const rows = seeks.flatMap(({ players, ...terms }) => {
+    /** @type {Game | undefined} */
+    const game = given.games.find((/** @type {Game} */ { name }) => name === terms.game);
+    if (!game) return [];
+    const seats = terms.seats > 2 ? ` · ${terms.seats} seats` : "";
+    return html(
+      "li",
+      {},
+      html("img", { src: game.icon, alt: "", width: 36, height: 36 }),
+      html(
+        "span",
+        { class: "what" },
+        html("b", {}, `${game.title} · ${plural(players, "player")}`),
+        html("small", {}, settingsLine(terms, game) + seats),
+      ),
+      wayIn(terms, game),
+    );
+  });
+  repaint(byId("seeks"), rows);
+}
+
+/** @param {Terms} terms @param {Game} game */
+function wayIn(terms, game) {
+  const key = keyOf(terms);
+  if (key === own) return html("span", { class: "tag" }, "With you");
+  if (terms.rated && (visitor.user?.guest ?? true)) {
+    const link = { class: "button small", href: `${base}/register`, "data-key": key };
+    return html("a", link, "Register");
+  }
+  const onclick = () =>
+    attempt(async () => {
+      await ensureUser(chosenName());
+      seek(terms, game);
+    });
+  return html("button", { class: "small", onclick, "data-key": key }, "Play");
 }

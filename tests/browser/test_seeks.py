@@ -1,0 +1,44 @@
+"""Others' searches, on the home page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.client import Client
+
+
+@pytest.mark.parametrize("link", ["socket", "polling"])
+def test_one_tap_meets_someone_who_is_searching(arrive, proxy, link):
+    if link == "polling":
+        proxy.sockets = "refuse"
+    ada, bo = arrive(proxy.url), arrive(proxy.url)
+    bo.open()
+    bo.is_linked_by(link)
+    ada.open("/?seek=hex")
+    ada.page.get_by_label("Board size").fill("6")
+    ada.press("Find an opponent")
+    row = bo.page.locator("#seeks li", has_text="Board size 6")
+    expect(row).to_contain_text("Hex · 1 player5+3 · Casual")
+    expect(bo.page.locator("#lobby-empty")).to_be_hidden()
+    expect(ada.page.locator("#seeks li", has_text="Board size 6")).to_have_count(0)
+    row.get_by_role("button", name="Play").click()
+    for person in ada, bo:
+        person.sees("#settings", "5+3 · Casual · Board size 6")
+    assert ada.page.url == bo.page.url
+
+
+def test_a_search_that_needs_more_players_or_an_account_says_so(arrive, shared_site):
+    casual, rated = Client.guest(shared_site), Client.registered(shared_site, "Rated seeker")
+    ada = arrive()
+    with casual.socket() as first, rated.socket() as second:
+        first.do("seek", game="trails", seats=4)
+        second.do("seek", game="war", rated=True)
+        ada.open()
+        war = ada.page.locator("#seeks li", has_text="War")
+        expect(war.get_by_role("link")).to_have_text("Register")
+        trails = ada.page.locator("#seeks li", has_text="4 seats")
+        trails.get_by_role("button").click()
+        expect(trails).to_contain_text("2 players")
+        expect(trails).to_contain_text("With you")
+        ada.press("Cancel")
+        expect(trails).to_contain_text("1 player")
+        expect(trails.get_by_role("button")).to_have_text("Play")
