@@ -1,6 +1,5 @@
 """Read a record of any kind that we know, from the bytes of its file."""
 
-import json
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -9,7 +8,7 @@ from msgspec import Struct
 
 from turnhall.analysis import hex_sgf, sgf
 from turnhall.analysis.sheet import BadRecord, Sheet, Written, set_up, walk
-from turnhall.hall.records import FORMAT
+from turnhall.hall.records import is_newer, read_json, text_of
 from turnhall.hall.text import tidy
 from turnhall.rules.outcome import Outcome
 from turnhall.rules.rulebook import Rulebook
@@ -55,7 +54,6 @@ class _Record(Struct):
 
     game: str
     log: list[Written] | None
-    format: int = FORMAT
     options: dict[str, Any] = {}
     seats: int | None = None
     seed: str | None = None
@@ -67,10 +65,7 @@ def read_record(data: bytes, find_rules: FindRules, variation: int = 1) -> Readi
     """Raises `BadRecord`."""
     if len(data) > MAX_BYTES:
         raise BadRecord(f"A record can have up to {MAX_BYTES >> 20} MB.")
-    try:
-        text = data.decode(json.detect_encoding(data)).strip()
-    except UnicodeDecodeError:
-        text = data.removeprefix(b"\xef\xbb\xbf").decode("cp1252", errors="replace").strip()
+    text = text_of(data).strip()
     if text.startswith("{"):
         _check_choice(variation, 1)
         return Reading(_read_own(text, find_rules))
@@ -101,13 +96,13 @@ def _check_choice(variation: int, count: int) -> None:
 
 def _read_own(text: str, find_rules: FindRules) -> Sheet:
     try:
-        record = msgspec.json.decode(text, type=_Record, strict=False)
+        if is_newer(document := read_json(text)):
+            raise BadRecord("This was written by a newer Turnhall. Upgrade Turnhall to read it.")
+        record = msgspec.convert(document, _Record, strict=False)
     except RecursionError:
         raise BadRecord("This is nested too deep to be a Turnhall record.") from None
     except msgspec.DecodeError as error:
         raise BadRecord(f"This is not a Turnhall record: {error}.") from None
-    if record.format > FORMAT:
-        raise BadRecord("This was written by a newer Turnhall. Upgrade Turnhall to read it.")
     if record.log is None:
         raise BadRecord("The record has no moves, because its game keeps them secret.")
     if len(record.log) > MAX_ENTRIES:

@@ -7,12 +7,13 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from turnhall.cli.common import fail, plain
+from turnhall.cli.record_file import RecordFile, load_rules, read_file
 
 MAX_SECONDS = 600
 
 
 def analyse(
-    record: Annotated[Path, Parameter(allow_leading_hyphen=True)],
+    record: RecordFile,
     /,
     *,
     seconds: float = 0.4,
@@ -43,15 +44,10 @@ def analyse(
     from turnhall.analysis.reading import MAX_BYTES, read_record
     from turnhall.analysis.sheet import BadRecord, moves_of, path_of
     from turnhall.bots import can_judge
-    from turnhall.rules.errors import BadGame
-    from turnhall.rules.loading import installed_games, load_game
-    from turnhall.rules.rulebook import Rulebook, rulebook
+    from turnhall.rules.rulebook import Rulebook
 
     def find_rules(name: str) -> Rulebook:
-        # A record must never choose a file to run.
-        if game is None and name.lower() not in installed_games():
-            raise BadRecord(f"The game {name!r} is not installed. Name its file with --game.")
-        rules = rulebook(load_game(game or name.lower()))
+        rules = load_rules(name.lower(), game)
         if rules.game.name.lower() != name.lower():
             raise BadRecord(f"This is a record of {name}, but --game gives {rules.game.name}.")
         return rules
@@ -61,7 +57,7 @@ def analyse(
     if json and sgf:
         fail("Choose --json or --sgf, not both.")
     try:
-        reading = read_record(_read(record, MAX_BYTES + 1), find_rules, variation)
+        reading = read_record(read_file(record, MAX_BYTES + 1), find_rules, variation)
         sheet, rules = reading.sheet, find_rules(reading.sheet.game)
         path = path_of(rules, sheet)
         if sgf and sheet.game != "hex":
@@ -76,7 +72,7 @@ def analyse(
         for note in notes:
             print(plain(note), file=sys.stderr)
         review = report.review(path, seconds) if is_judged else []
-    except (BadRecord, BadGame) as why:
+    except BadRecord as why:
         fail(f"{record}: {why}")
     except NoJudgement:
         fail(f"The bot could not judge a position of {record}.")
@@ -87,16 +83,6 @@ def analyse(
         print(report.as_json(reading, notes, path, review))
     else:
         report.show(sheet, path, review)
-
-
-def _read(record: Path, most: int) -> bytes:
-    try:
-        if str(record) == "-":
-            return sys.stdin.buffer.read(most)
-        with record.open("rb") as file:
-            return file.read(most)
-    except OSError as error:
-        fail(f"Cannot read {record}: {error.strerror}.")
 
 
 def _print_utf8(text: str) -> None:

@@ -1,5 +1,7 @@
 """A finished match as a document that anyone can check against the rules."""
 
+import json
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b, sha256
 from typing import Any
@@ -77,6 +79,25 @@ class Archived(Struct, frozen=True):
     log: Sequence[Logged]
 
 
+def text_of(data: bytes) -> str:
+    """A record's file, in whichever encoding an editor or a shell saved it."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        return data.removeprefix(BOM_UTF8).decode("cp1252", errors="replace")
+
+
+def read_json(text: str | bytes) -> Any:
+    """With every whole number as an int, since some JSON tools write 12 as 12.0."""
+    return msgspec.json.Decoder(float_hook=_number).decode(text)
+
+
+def is_newer(document: Any) -> bool:
+    """Ask before reading it as a `Record`, since a later format may have another shape."""
+    version = document.get("format") if isinstance(document, dict) else None
+    return isinstance(version, int) and version > FORMAT
+
+
 def write_record(match: Archived) -> Record:
     record = Record(**asdict(match.summary), seed_hash=sha256(match.seed).hexdigest())
     if match.is_open:
@@ -138,7 +159,7 @@ def _checksum(record: Record) -> str:
 
 def _hash(content: object) -> str:
     """The same however a JSON tool has ordered the keys or spelled the numbers."""
-    plain = msgspec.json.Decoder(float_hook=_number).decode(msgspec.json.encode(content))
+    plain = read_json(msgspec.json.encode(content))
     return blake2b(msgspec.json.encode(plain, order="sorted"), digest_size=8).hexdigest()
 
 
