@@ -21,7 +21,8 @@ from turnhall.bots.arena import engine
 from turnhall.bots.arena.bouts import Resigns
 from turnhall.bots.arena.gtp import GtpBot
 from turnhall.cli.verify import verify
-from turnhall.games.risk.maps import BadMap, connected_parts, parse_map
+from turnhall.games.risk.maps import parse_map
+from turnhall.games.risk.world import BadMap, connected_parts
 from turnhall.gateways import DEFAULT_PORTS, read_gateways
 from turnhall.gateways.connect4 import Stream
 from turnhall.hall import text

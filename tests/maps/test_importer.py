@@ -18,7 +18,7 @@ from tests.maps.pictures import (
     speckle,
     squares,
 )
-from turnhall.games.risk.maps import BadMap, connected_parts
+from turnhall.games.risk.world import BadMap, connected_parts
 from turnhall.maps import picture
 from turnhall.maps.importer import chart
 from turnhall.maps.picture import open_picture

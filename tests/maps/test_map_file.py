@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from turnhall.games.risk.maps import MAX_BYTES, BadMap, parse_map, read_map
+from turnhall.games.risk.maps import MAX_BYTES, parse_map, read_map
+from turnhall.games.risk.world import BadMap
 from turnhall.maps.text import map_text
 
 

@@ -10,7 +10,7 @@ from cyclopts import Parameter
 from turnhall.cli.common import fail, plain
 
 if TYPE_CHECKING:
-    from turnhall.games.risk.maps import Map
+    from turnhall.games.risk.world import Map
 
 Flag = Annotated[bool, Parameter(negative=())]
 
@@ -48,7 +48,8 @@ def map_command(
     force
         Replace the folder's map and game, losing any edits.
     """
-    from turnhall.games.risk.maps import BadMap, read_map
+    from turnhall.games.risk.maps import read_map
+    from turnhall.games.risk.world import BadMap
     from turnhall.maps import folder, importer, picture, zones
 
     try:

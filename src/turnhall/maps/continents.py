@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from turnhall.games.risk.maps import Continent
+from turnhall.games.risk.world import Continent
 
 COLOURS = {
     "Amber": "#d9b44a",

@@ -6,7 +6,8 @@ import unicodedata
 from hashlib import blake2b
 from pathlib import Path
 
-from turnhall.games.risk.maps import BadMap, Map, parse_map
+from turnhall.games.risk.maps import parse_map
+from turnhall.games.risk.world import BadMap, Map
 from turnhall.maps.preview import preview
 from turnhall.maps.text import map_text
 from turnhall.rules.loading import installed_games

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from turnhall.games.risk.maps import BadMap, Map, Point, Route, Territory, connected_parts
+from turnhall.games.risk.world import BadMap, Map, Point, Route, Territory, connected_parts
 from turnhall.maps import continents
 from turnhall.maps.grids import middles
 from turnhall.maps.outlines import trace

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from turnhall.games.risk.maps import BadMap
+from turnhall.games.risk.world import BadMap
 from turnhall.maps.grids import Floats, Grid, Mask, depth, rim, spread, touching
 from turnhall.maps.patches import NOT_FLAT, Patches
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from turnhall.games.risk.maps import BadMap
+from turnhall.games.risk.world import BadMap
 from turnhall.maps.grids import Floats, Grid, Mask, shores, touching
 from turnhall.maps.picture import Planes
 

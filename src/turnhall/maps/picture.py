@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from turnhall.games.risk.maps import BadMap
+from turnhall.games.risk.world import BadMap
 
 MAX_PIXELS = 50_000_000
 MAX_SIDE = 16_000

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from turnhall.games.risk.maps import Map
+from turnhall.games.risk.world import Map
 
 SEA, INK, ROUTE = "#dcebf2", "#1d2730", "#b3261e"
 

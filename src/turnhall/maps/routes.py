@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from turnhall.games.risk.maps import BadMap, Point, connected_parts
+from turnhall.games.risk.world import BadMap, Point, connected_parts
 from turnhall.maps.grids import Pair, shores, spread, touching
 from turnhall.maps.zones import Zones
 

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import ImageColor
 from scipy import ndimage
 
-from turnhall.games.risk.maps import BadMap
+from turnhall.games.risk.world import BadMap
 from turnhall.maps.grids import Grid, contacts, spread
 from turnhall.maps.inks import Ink, Survey
 

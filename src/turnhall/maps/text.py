@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from turnhall.games.risk.maps import Map, Point, Territory
+from turnhall.games.risk.world import Map, Point, Territory
 
 
 def map_text(world: Map) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy import ndimage
 
-from turnhall.games.risk.maps import MAX_TERRITORIES, MIN_TERRITORIES, BadMap, connected_parts
+from turnhall.games.risk.world import MAX_TERRITORIES, MIN_TERRITORIES, BadMap, connected_parts
 from turnhall.maps.grids import Floats, Grid, Pair, rim, spread, touching
 from turnhall.maps.inks import Ink, Survey
 from turnhall.maps.patches import find_patches

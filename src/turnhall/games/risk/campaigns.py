@@ -9,9 +9,9 @@ from time import perf_counter
 from msgspec import Struct
 
 from turnhall import Seat
-from turnhall.games.risk.maps import Map
 from turnhall.games.risk.moves import Attack
 from turnhall.games.risk.rules import View
+from turnhall.games.risk.world import Map
 
 
 class Goal(Struct):

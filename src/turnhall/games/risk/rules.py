@@ -7,9 +7,10 @@ from msgspec import Meta, Struct, field
 from turnhall import Game, IllegalMove, Private, Referee, Seat, Secret
 from turnhall.games.risk import cards, opening, turn
 from turnhall.games.risk.cards import Card
-from turnhall.games.risk.maps import Map, read_map
+from turnhall.games.risk.maps import read_map
 from turnhall.games.risk.moves import Move
 from turnhall.games.risk.turn import Turn
+from turnhall.games.risk.world import Map
 
 Phase: TypeAlias = (
     opening.Claiming
