@@ -98,6 +98,22 @@ def test_any_title_stays_text_and_gives_a_safe_name(run, title, name):
     assert (game.name, game.title, game.world.name) == (name, title, title)
 
 
+@pytest.mark.parametrize(
+    ("stem", "title"), [("ada's_isles", "Ada's Isles"), ("co\u0302te nord", "Côte Nord")]
+)
+def test_the_title_comes_from_the_pictures_name(run, stem, title):
+    Path("islands.png").rename(f"{stem}.png")
+    run(f"{stem}.png", "--out", "here")
+    game = load_game("here/game.py")
+    assert (game.title, game.world.name) == (title, title)
+
+
+def test_flags_for_a_picture_are_not_ignored_on_a_map_file(run):
+    run("islands.png")
+    for flags in "--route 1-8", "--link", "--name Isles", "--sea none", "--same-colour islands":
+        assert "are for a picture" in run(str(MAP), *flags.split(), status=1)
+
+
 def test_a_title_cannot_steer_the_terminal(run):
     assert "\x1b" not in run("islands.png", "--name", "a\x1b[2J\nb", "--out", "a b")
     assert load_game("a b/game.py").title == "a [2J b"

@@ -3,6 +3,7 @@
 import shlex
 import sys
 from pathlib import Path
+from string import capwords
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
@@ -54,12 +55,17 @@ def map_command(
 
     try:
         if image.suffix.lower() == ".json":
+            if name or sea or route or link or same_colour != "auto":
+                raise BadMap(
+                    "--name, --sea, --same-colour, --route and --link are for a picture. "
+                    f"To change this map, edit {image}."
+                )
             world = read_map(image)
             out = out or folder.home_of(image)
             folder.write_preview(out, world)
             _say(f"{_summary(world)} See {out / folder.PREVIEW}.")
             return
-        title = folder.tidy_title(name or image.stem.replace("_", " ").title()[:60])
+        title = folder.tidy_title(name or capwords(image.stem.replace("_", " "))[:60])
         if not 0 < len(title) <= 60:
             raise BadMap("--name takes a title of 1 to 60 characters.")
         out = out or Path(folder.game_name(title))
@@ -93,6 +99,11 @@ def _summary(world: "Map") -> str:
     borders = sum(len(land.borders) for land in world.territories) // 2
     routes = sum(len(land.sea_routes) for land in world.territories) // 2
     return (
-        f"{world.name} has {len(world.territories)} territories in {len(world.continents)} "
-        f"continents, with {borders} borders and {routes} sea route{'s' * (routes != 1)}."
+        f"{world.name} has {len(world.territories)} territories in "
+        f"{_count(len(world.continents), 'continent')}, with {_count(borders, 'border')} and "
+        f"{_count(routes, 'sea route')}."
     )
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'s' * (number != 1)}"

@@ -30,7 +30,7 @@ class {cls}(Risk):
 def tidy_title(text: str) -> str:
     """One line, with nothing that a terminal would act on."""
     plain = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
-    return " ".join(plain.split())
+    return unicodedata.normalize("NFC", " ".join(plain.split()))
 
 
 def game_name(title: str) -> str:
