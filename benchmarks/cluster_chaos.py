@@ -5,6 +5,7 @@
 It needs PostgreSQL, NATS and nginx. Each mishap is followed until every table has moved again.
 """
 
+import argparse
 import asyncio
 import signal
 import sys
@@ -93,4 +94,5 @@ async def main():
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     run(main(), core=None)

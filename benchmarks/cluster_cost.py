@@ -7,6 +7,7 @@ machine's cores. The rates leave those some room, since a busy node gathers more
 commit and so looks cheaper. Every player of a forwarded match is away from its table's node.
 """
 
+import argparse
 import sys
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -83,4 +84,5 @@ async def main():
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     run(main(), core=None)

@@ -5,6 +5,7 @@ Fills a database with 100,000 users and 1,000,000 finished matches, of which one
 these pages read none.
 """
 
+import argparse
 import http.client
 import random
 import statistics
@@ -52,4 +53,5 @@ def timed(client, path):
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     main()

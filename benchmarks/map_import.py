@@ -3,6 +3,7 @@
 Each run is a fresh process, from its start to the written folder. The target is under 10 s.
 """
 
+import argparse
 import os
 import subprocess
 import sys
@@ -38,4 +39,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     sys.exit(main())

@@ -1,5 +1,6 @@
 """How long one pairing wave takes over 10,000 seekers. The target is under 100 ms."""
 
+import argparse
 import random
 import statistics
 import time
@@ -38,4 +39,5 @@ def main():
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     main()

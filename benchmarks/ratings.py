@@ -5,6 +5,7 @@ A match is decided by skill plus luck, such that a lead of 400 wins ten times in
 round seats everyone with those of about their rating, as matchmaking does.
 """
 
+import argparse
 import math
 import random
 import statistics
@@ -61,4 +62,5 @@ def main():
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     main()

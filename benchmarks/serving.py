@@ -5,6 +5,7 @@
 The server has one core and the load has another. The game is Connect 4, with rematches.
 """
 
+import argparse
 import asyncio
 import resource
 import shutil
@@ -140,6 +141,9 @@ async def main(measures):
 
 if __name__ == "__main__":
     known = {measure.__name__: measure for measure in (latency, spectators, capacity, growth)}
-    if set(sys.argv[1:]) - set(known):
-        sys.exit(f"The measures are {', '.join(known)}.")
-    run(main([known[name] for name in sys.argv[1:] or known]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(known))
+    names = parser.parse_args().measures or known
+    if set(names) - set(known):
+        parser.error(f"the measures are {', '.join(known)}")
+    run(main([known[name] for name in names]))

@@ -14,24 +14,18 @@ import argparse
 import asyncio
 import gc
 import json
-import os
 import random
-import socket
-import subprocess
 import sys
-import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
-from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
 import msgspec
 import picows
-import uvloop
+import rig
+from crowds import run, socket_url
 
 from turnhall.games.trails.rules import BACK, STEPS
 
@@ -137,64 +131,30 @@ def delays(ticks: list[tuple[int, float]]) -> Iterator[tuple[float, float]]:
             stretch, start = [], arrived - number * TICK
 
 
-def call(address: str, path: str, body: Any = None, token: str = "") -> Any:
+def call(server: rig.Process, path: str, body: Any = None, token: str = "") -> Any:
     headers = {"Content-Type": "application/json"}
     headers |= {"Authorization": f"Bearer {token}"} if token else {}
     data = None if body is None else json.dumps(body).encode()
-    request = urllib.request.Request(f"http://{address}/api/{path}", data, headers)
+    request = urllib.request.Request(f"{server.url}/api/{path}", data, headers)
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
         return json.load(reply)
 
 
-@contextmanager
-def server(core: int) -> Iterator[tuple[str, int]]:
-    """The address and process id of a server that keeps to this core."""
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    with tempfile.TemporaryDirectory() as folder:
-        command = [Path(sys.executable).with_name("turnhall"), "serve", "--no-rate-limits"]
-        command += ["--port", str(port), "--db", f"{folder}/hall.db"]
-        pin = partial(os.sched_setaffinity, 0, {core})
-        with subprocess.Popen(command, preexec_fn=pin, stdout=subprocess.DEVNULL) as process:
-            try:
-                wait_for(f"127.0.0.1:{port}", process)
-                yield f"127.0.0.1:{port}", process.pid
-            finally:
-                process.terminate()
-
-
-def wait_for(address: str, process: subprocess.Popen[bytes]) -> None:
-    deadline = time.monotonic() + 60
-    while process.poll() is None and time.monotonic() < deadline:
-        try:
-            call(address, "health")
-        except OSError:
-            time.sleep(0.2)
-        else:
-            return
-    sys.exit("The server did not start.")
-
-
-def cpu_seconds(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-
-async def seat_pair(address: str, number: int) -> list[Player]:
-    tokens = [call(address, "guests", {})["token"] for _ in range(2)]
-    table = call(address, "tables", {"game": "trails", "countdown": 0}, tokens[0])["id"]
-    call(address, f"tables/{table}/join", {}, tokens[1])
+async def seat_pair(server: rig.Process, number: int) -> list[Player]:
+    tokens = [call(server, "guests", {})["token"] for _ in range(2)]
+    table = call(server, "tables", {"game": "trails", "countdown": 0}, tokens[0])["id"]
+    call(server, f"tables/{table}/join", {}, tokens[1])
     pair = [Player(2 * number + seat) for seat in range(2)]
     for player, token in zip(pair, tokens, strict=True):
         headers = {"Authorization": f"Bearer {token}"}
-        await picows.ws_connect(lambda p=player: p, f"ws://{address}/ws", extra_headers=headers)
+        await picows.ws_connect(lambda p=player: p, socket_url(server), extra_headers=headers)
         player.table = table
         player.send("watch")
     return pair
 
 
-async def measure(address: str, pid: int, matches: int, seconds: float) -> None:
-    pairs = [await seat_pair(address, number) for number in range(matches)]
+async def measure(server: rig.Process, matches: int, seconds: float) -> None:
+    pairs = [await seat_pair(server, number) for number in range(matches)]
     players = [player for pair in pairs for player in pair]
     gc.disable()  # A pause in this process would be blamed on the server.
     for pair in pairs:
@@ -202,9 +162,9 @@ async def measure(address: str, pid: int, matches: int, seconds: float) -> None:
             player.say_ready()
         await asyncio.sleep(random.uniform(0, 2 / matches))
     await asyncio.sleep(WARM_UP)
-    began, before = time.perf_counter(), (cpu_seconds(pid), time.process_time())
+    began, before = time.perf_counter(), (server.cpu_seconds(), time.process_time())
     await asyncio.sleep(seconds)
-    theirs, ours = cpu_seconds(pid) - before[0], time.process_time() - before[1]
+    theirs, ours = server.cpu_seconds() - before[0], time.process_time() - before[1]
 
     if errors := {error for player in players for error in player.errors}:
         sys.exit(f"The sockets met errors: {errors}")
@@ -228,12 +188,10 @@ def main() -> None:
     parser.add_argument("--matches", type=int, default=200)
     parser.add_argument("--seconds", type=float, default=30)
     arguments = parser.parse_args()
-    cores = sorted(os.sched_getaffinity(0))
-    if len(cores) < 2:
+    if rig.SERVER_CORE == rig.LOAD_CORE:
         sys.exit("This benchmark needs two cores.")
-    with server(cores[0]) as (address, pid):
-        os.sched_setaffinity(0, {cores[-1]})
-        uvloop.run(measure(address, pid, arguments.matches, arguments.seconds))
+    with rig.turnhall() as server:
+        run(measure(server, arguments.matches, arguments.seconds))
 
 
 if __name__ == "__main__":

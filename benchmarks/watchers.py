@@ -1,5 +1,6 @@
-"""Spectators for `serving.py`, until standard input ends: watchers.py SOCKET_URL TABLE COUNT"""
+"""Spectators for `serving.py`, until standard input ends."""
 
+import argparse
 import asyncio
 import sys
 from collections import Counter
@@ -10,7 +11,7 @@ from turnhall.load import Crowd
 async def main(url, table, count):
     seen = Counter()
     crowd = Crowd([url], lambda player, state: seen.update([player]))
-    await crowd.add_spectators(table, int(count))
+    await crowd.add_spectators(table, count)
     print("ready", flush=True)
     await asyncio.to_thread(sys.stdin.read)
     versions = {player.state.version for player in crowd.players}
@@ -20,4 +21,9 @@ async def main(url, table, count):
     crowd.leave()
 
 
-asyncio.run(main(*sys.argv[1:]))
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("url", help="of the socket")
+    parser.add_argument("table")
+    parser.add_argument("count", type=int)
+    asyncio.run(main(**vars(parser.parse_args())))
