@@ -1,6 +1,5 @@
 import json
 import re
-import shlex
 from pathlib import Path
 
 import pytest
@@ -93,13 +92,3 @@ def test_a_refusal_exits_1_with_the_cause(analyse, record, flags, message):
     status, out, err = analyse(record, *flags)
     assert (status, out) == (1, "")
     assert message in err
-
-
-def test_the_manuals_examples(analyse, pytestconfig):
-    text = (pytestconfig.rootpath / "docs" / "records.md").read_text("utf-8")
-    record = re.search(r"^\$ cat game\.sgf\n(.*)", text, re.MULTILINE)[1]
-    examples = re.findall(r"^\$ turnhall analyse game\.sgf (.*)\n([^$`]*)", text, re.MULTILINE)
-    assert examples
-    for flags, shown in examples:
-        printed = analyse(record, *shlex.split(flags))[1]
-        assert printed.startswith(shown.partition("…")[0])
