@@ -1,8 +1,12 @@
 /** Turns one drawing into the next in place, so that focus and a screen reader's place survive. */
 
 import { reducedMotion } from "../svg.js";
+import { align } from "./align.js";
 
 const LISTENERS = ["onclick", "onkeydown", "onfocus", "oninput", "onsubmit"];
+/** These are known by what they show, and not by where they are. */
+const BY_FACE = ".drawn-card, .drawn-token, .drawn-hand > *";
+const FOCUSABLE = "button, [tabindex]";
 const SLIDE = { duration: 220, easing: "ease-out" };
 
 /**
@@ -36,13 +40,34 @@ function isAlike(old, next) {
 /** @param {Element} element @param {Element} wanted */
 function mendChildren(element, wanted) {
   const [olds, nexts] = [[...element.childNodes], [...wanted.childNodes]];
+  // The same number of dice is a new roll, in which each die keeps its place.
+  const known = olds.length === nexts.length ? BY_FACE : `${BY_FACE}, .drawn-die`;
+  const [before, after] = [olds, nexts].map((nodes) => nodes.map((node) => keyOf(node, known)));
+  const heirs = align(before, after).map((source) => (source === undefined ? null : olds[source]));
+  const kept = new Set(heirs);
+  const lostFocus = olds.findIndex((old) => !kept.has(old) && old.contains(document.activeElement));
+  for (const old of olds) if (!kept.has(old)) old.remove();
   for (const [index, next] of nexts.entries()) {
-    const old = olds[index];
-    if (!old) element.append(next);
+    const old = heirs[index];
+    if (!old) element.insertBefore(next, element.childNodes[index] ?? null);
     else if (!isAlike(old, next)) old.replaceWith(next);
     else if (old instanceof HTMLElement && next instanceof HTMLElement) mend(old, next);
   }
-  for (const extra of olds.slice(nexts.length)) extra.remove();
+  if (lostFocus >= 0) focusIn(element.childNodes[lostFocus] ?? element.lastChild);
+}
+
+/** What makes a node the same one in the next drawing. @param {Node} node @param {string} known */
+function keyOf(node, known) {
+  if (!(node instanceof Element)) return "";
+  const face = node.matches(known) ? node.querySelector("[data-shows]") : node;
+  return [node.tagName, node.classList[0], face?.getAttribute("data-shows")].join(" ");
+}
+
+/** Focus passes from a card that was played to the one in its place. @param {Node | null} node */
+function focusIn(node) {
+  if (!(node instanceof HTMLElement)) return;
+  const control = node.matches(FOCUSABLE) ? node : node.querySelector(FOCUSABLE);
+  if (control instanceof HTMLElement) control.focus({ preventScroll: true });
 }
 
 /** @param {HTMLElement} element @param {HTMLElement} wanted */
