@@ -16,6 +16,7 @@ const FELT = { x: -300, y: -335, width: 600, height: 670 };
 const ROW = 152;
 const PILE = -190;
 const FAN = { middle: 100, width: 210, step: 44 };
+const MARGIN = 16;
 const DEAL_MS = 110;
 
 export const aspect = 0.8;
@@ -72,6 +73,9 @@ export function mount(element, { play, options }) {
     lay(view, players, rows, moving);
     const words = headline(trick, players, outcome !== null);
     keep(caption, words, () => words && banner(words, moving));
+    for (const part of [...sides, caption]) {
+      for (const text of part.querySelectorAll("text")) squeeze(text);
+    }
 
     const number = view.tricks_played + (trick.winner === null ? 1 : 0);
     count.textContent = options.tricks ? `Trick ${number} of ${options.tricks}` : `Trick ${number}`;
@@ -189,8 +193,16 @@ function pile(players, seat, held, y) {
 
 /** @param {string} words @param {boolean} fresh */
 function banner(words, fresh) {
-  const kind = words === "War!" ? "war-cry" : "war-news";
-  return svg("text", { class: fresh ? `${kind} fresh` : kind, x: FAN.middle }, words);
+  // News has a name in it, so it takes the whole width of the felt.
+  const [kind, x] = words === "War!" ? ["war-cry", FAN.middle] : ["war-news", 0];
+  return svg("text", { class: fresh ? `${kind} fresh` : kind, x }, words);
+}
+
+/** Squeeze a name in wide letters onto the felt. @param {SVGTextElement} text */
+function squeeze(text) {
+  const room = 2 * (FELT.width / 2 - MARGIN - Math.abs(Number(text.getAttribute("x"))));
+  if (text.getComputedTextLength() <= room) return;
+  set(text, { textLength: room, lengthAdjust: "spacingAndGlyphs" });
 }
 
 /** Fly a card from its pile, turning it over on the way. @param {SVGElement} card @param {number} y @param {number} delay */
