@@ -225,3 +225,15 @@ async def test_no_text_from_a_server_acts_as_markup_or_an_escape_code(tmp_path):
             await tess.press("question_mark")
             await tess.sees("Back")
             await shows_it(2)
+
+
+async def test_a_bot_has_a_level_only_where_it_has_choices(hall, tmp_path):
+    async with in_lobby(tmp_path, hall.url) as tess:
+        await tess.sees("Medium bot")
+        games = tess.app.screen.query_one("#games")
+        games.highlighted = list(tess.app.games).index("war")
+        await tess.sees("◂ Bot")
+        games.focus()
+        await tess.press("enter", "enter")
+        await tess.sees("Code ", " Bot")
+        assert "Medium" not in tess.text

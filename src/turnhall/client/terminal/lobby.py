@@ -189,10 +189,9 @@ class LobbyScreen(PlayScreen):
             listing.highlighted = list(rows).index(chosen.id) if chosen and chosen.id in rows else 0
 
     def _row(self, table: Listing, verb: str) -> Content:
-        names = [
-            name for name, player in zip(names_at(table), table.players, strict=True) if player
-        ]
-        title = self.hall.games[table.game].title
+        game = self.hall.games[table.game]
+        seats = zip(names_at(table, game), table.players, strict=True)
+        names, title = [name for name, player in seats if player], game.title
         return Content.assemble(
             shown(f"{'Your turn' if table.your_turn else verb:10}", "bold $text-accent"),
             shown(f"{title:14} {len(names)}/{table.seats}  "),

@@ -13,9 +13,9 @@ from turnhall.bots import LEVELS
 from turnhall.client import Clock, GameInfo, Refusal
 from turnhall.client.client import Terms
 from turnhall.client.terminal.pick import Pick
-from turnhall.client.terminal.text import capital, clock_name, plain, shown, spaced, words
+from turnhall.client.terminal.text import bot_name, capital, clock_name, plain, shown, spaced, words
 
-OPPONENTS: dict[str, str] = {level: f"{capital(level)} bot" for level in LEVELS} | {
+PEOPLE = {
     "seek": "Someone of your rating",
     "public": "Anyone, from the lobby",
     "friend": "A friend, by code",
@@ -42,7 +42,12 @@ class Plan(VerticalScroll, can_focus=False):
         self.game = game
         way, clock = (before.opponent.value, before.clock.value) if before else ("medium", None)
         counts = game.seat_counts or [2]
-        self.opponent: Pick[str] = Pick(OPPONENTS, way, "opponent")
+        bots: dict[str, str] = {level: bot_name(level, game) for level in LEVELS}
+        if len(set(bots.values())) == 1:
+            # The level is kept for the next game that has levels.
+            level = way if way in bots else "medium"
+            bots = {level: bots[level]}
+        self.opponent: Pick[str] = Pick(bots | PEOPLE, way, "opponent")
         self.clock: Pick[Clock | None] = Pick({c: clock_name(c) for c in CLOCKS}, clock, "clock")
         self.seats = Pick({count: str(count) for count in sorted(counts)}, counts[0], "seats")
         self._rated = Pick({False: "Casual", True: "Rated"}, False, "rated")

@@ -5,9 +5,9 @@ from functools import cached_property
 from textual.content import Content
 
 from turnhall import Outcome, Seat
-from turnhall.client import Listing, Player, Room, State
+from turnhall.client import GameInfo, Listing, Player, Room, State
 from turnhall.client.terminal.colours import COLOURS, Colour
-from turnhall.client.terminal.text import capital, listed, plural, shown
+from turnhall.client.terminal.text import bot_name, capital, listed, plural, shown
 
 _REASONS = {
     "resigned": ("{} resigned.", "By resignation."),
@@ -22,7 +22,7 @@ def colours_at(table: Listing) -> list[Colour]:
     return [COLOURS[(seat if at is None else at) % len(COLOURS)] for seat, at in enumerate(chosen)]
 
 
-def names_at(table: Listing) -> list[str]:
+def names_at(table: Listing, game: GameInfo | None) -> list[str]:
     """One person's several seats go by their colours."""
     users = [player.user for player in table.players if player]
 
@@ -31,16 +31,16 @@ def names_at(table: Listing) -> list[str]:
             return "Free seat"
         if player.user:
             return capital(colour.name) if users.count(player.user) > 1 else player.user.name
-        return f"{capital(player.bot)} bot" if player.bot else "Deleted player"
+        return bot_name(player.bot, game) if player.bot else "Deleted player"
 
     return list(map(name, table.players, colours_at(table)))
 
 
 class Scene:
-    def __init__(self, room: Room, state: State) -> None:
+    def __init__(self, room: Room, state: State, game: GameInfo | None = None) -> None:
         self.room = room
         self.state = state
-        self.names = names_at(room)
+        self.names = names_at(room, game)
         self.colours = colours_at(room)
         seated = [player for player in room.players if player]
         self.mine = [player for player in seated if player.seat in room.yours]

@@ -37,7 +37,8 @@ class TableScreen(PlayScreen):
     def __init__(self, table: AsyncTable) -> None:
         super().__init__()
         self.table = table
-        self.scene = Scene(table.room, table.state)
+        self._game = self.hall.games.get(table.room.game)
+        self.scene = Scene(table.room, table.state, self._game)
         self._stage = Container(id="stage")
         self._roster = Roster()
         self._status = Lines(id="status")
@@ -133,7 +134,7 @@ class TableScreen(PlayScreen):
     async def _follow(self) -> None:
         try:
             async for state in self.table.changes():
-                await self._show(Scene(self.table.room, state))
+                await self._show(Scene(self.table.room, state, self._game))
         except Refusal as refusal:
             self.complain(refusal.message)
             self.hall.show_lobby()

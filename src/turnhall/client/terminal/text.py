@@ -7,7 +7,7 @@ from typing import Any
 
 from textual.content import Content
 
-from turnhall.client import Clock, Listing
+from turnhall.client import Clock, GameInfo, Listing
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -48,6 +48,12 @@ def listed(names: Sequence[str]) -> str:
 
 def spaced(name: str) -> str:
     return name.replace("_", " ")
+
+
+def bot_name(level: str, game: GameInfo | None) -> str:
+    """A level means nothing in a game that has only one move."""
+    is_forced = game and not game.tick_seconds and len(game.moves.get("enum", ())) == 1
+    return "Bot" if is_forced else f"{capital(level)} bot"
 
 
 def clock_name(clock: Clock | None) -> str:
