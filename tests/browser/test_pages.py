@@ -3,13 +3,15 @@
 import html
 import json
 import re
+from unittest.mock import Mock
 
 import httpx
 import pytest
 
-from turnhall import Game, Referee, Seat
+from turnhall import Game, Referee, Seat, load_game
 from turnhall.hall.catalogue import Offered
 from turnhall.hall.settings import TimeControl
+from turnhall.server.pages.chance import has_chance
 from turnhall.server.pages.chart import lay_out
 from turnhall.server.pages.traits import is_race
 from turnhall.server.pages.words import clock_name, verdict
@@ -90,7 +92,9 @@ def test_a_code_leads_to_its_table_and_history_comes_in_pages(web):
         ([1, 2], [1], "Lost"),
         ([1, 1], [1], "Draw"),
         ([1, 1, 3], [1], "Won"),
-        ([1, 1, 3], [2], "3rd"),
+        ([1, 2, 3], [2], "3rd"),
+        ([1, 3, 1, 3], [1], "Lost"),
+        ([1, 1, 1, 1, 5], [4], "Lost"),
         ([2, 2, 2], [0], "Lost"),
         ([1], [0], "Done"),
         ([1, 2], [0, 1], "Played"),
@@ -99,6 +103,31 @@ def test_a_code_leads_to_its_table_and_history_comes_in_pages(web):
 )
 def test_verdicts(places, seats, word):
     assert verdict(places, seats) == word
+
+
+@pytest.mark.parametrize(("method", "path"), [("GET", "/no/such/page"), ("POST", "/live")])
+def test_an_address_with_no_page_still_knows_the_visitor(web, method, path):
+    guest = web.post("/api/guests").json()
+    headers = {"cookie": f"turnhall={guest['token']}", "origin": str(web.base_url)}
+    page = web.request(method, path, headers=headers)
+    assert page.status_code in (404, 405)
+    assert guest["user"]["name"] in page.text
+
+
+class RareRoll(Game[int]):
+    def play(self, seat: Seat, move: int, ref: Referee) -> None:
+        ref.announce(move)
+        self.settle(move, ref)
+
+    def settle(self, move: int, judge: Referee) -> None:
+        if move == 1_000_000:
+            judge.roll(1)
+
+
+def test_chance_is_found_wherever_the_rules_may_use_it():
+    names = "tictactoe", "connect4", "hex", "trails", "war", "risk", "fifteen"
+    assert [name for name in names if has_chance(Offered(load_game(name)))] == list(names[4:])
+    assert has_chance(Mock(rules=Mock(game=RareRoll)))
 
 
 def test_clock_names():

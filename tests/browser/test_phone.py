@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.scenes import seat_two
+
 PHONE = 360, 640
 GAMES = "tictactoe", "connect4", "hex", "risk", "war", "fifteen", "trails"
 BROKEN_WORDS = """(labels) => labels.flatMap(({ firstChild: text }) =>
@@ -32,3 +34,24 @@ def test_the_rematch_button_needs_no_scrolling(arrive, game):
     ada.page.locator(".board-frame > *").first.wait_for()
     ada.ask(f"tables/{table}/abort")
     expect(ada.button("Rematch")).to_be_in_viewport(ratio=0.9)
+
+
+@pytest.mark.parametrize("size", [PHONE, PHONE[::-1]], ids=["upright", "on its side"])
+def test_the_clocks_stay_in_sight_of_the_chat(arrive, size):
+    ada, bo = arrive(size=size), arrive()
+    seat_two(ada, bo, game="connect4", clock={"initial": 300})
+    ada.page.get_by_label("Message", exact=True).fill("hello")
+    ada.page.locator("#chat-form").evaluate("form => form.scrollIntoView({ block: 'center' })")
+    for part in "#clock-0", "#clock-1", "#chat-text":
+        expect(ada.page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_the_clocks_follow_a_page_that_the_keyboard_has_slid_up(arrive):
+    ada, bo = arrive(size=PHONE), arrive()
+    seat_two(ada, bo, game="connect4", clock={"initial": 300})
+    ada.page.get_by_label("Message", exact=True).focus()
+    ada.page.evaluate("""() => {
+      Object.defineProperty(visualViewport, "offsetTop", { value: 250 });
+      visualViewport.dispatchEvent(new Event("scroll"));
+    }""")
+    assert ada.page.locator("#seats").bounding_box()["y"] == 250

@@ -36,8 +36,7 @@ def test_stepping_through_a_match(arrive):
         ada.follow("Record")
     record = json.loads(download.value.path().read_text(encoding="utf-8"))
     assert [entry["move"] for entry in record["log"]] == [0, 3, 1, 4, 2]
-    ada.sees("#dice", record["seed"])
-    ada.sees("#dice", f"turnhall verify {download.value.suggested_filename}")
+    expect(ada.page.get_by_text("Fair dice")).to_have_count(0)
 
 
 def test_choosing_whose_view_in_a_game_with_secrets(arrive):
@@ -52,3 +51,8 @@ def test_choosing_whose_view_in_a_game_with_secrets(arrive):
         ada.page.get_by_label("Seen by").select_option("1")
     ada.sees("#place", "1 / 2")
     expect(ada.page.get_by_label("Seen by")).to_have_value("1")
+
+    with ada.page.expect_download() as download:
+        ada.follow("Record")
+    ada.sees("#dice", json.loads(download.value.path().read_bytes())["seed"])
+    ada.sees("#dice", f"turnhall verify {download.value.suggested_filename}")

@@ -17,7 +17,9 @@ def test_one_tap_meets_someone_who_is_searching(arrive, proxy, link):
     ada.page.get_by_label("Board size").fill("6")
     ada.press("Find an opponent")
     row = bo.page.locator("#seeks li", has_text="Board size 6")
-    expect(row).to_contain_text("Hex · 1 player5+3 · Casual")
+    expect(row.locator(".what > *")).to_have_text(
+        ["Hex", "5+3 · Casual · Board size 6", "1 searching"]
+    )
     expect(bo.page.locator("#lobby-empty")).to_be_hidden()
     expect(ada.page.locator("#seeks li", has_text="Board size 6")).to_have_count(0)
     row.get_by_role("button", name="Play").click()
@@ -37,8 +39,8 @@ def test_a_search_that_needs_more_players_or_an_account_says_so(arrive, shared_s
         expect(war.get_by_role("link")).to_have_text("Register")
         trails = ada.page.locator("#seeks li", has_text="4 seats")
         trails.get_by_role("button").click()
-        expect(trails).to_contain_text("2 players")
+        expect(trails).to_contain_text("2 searching")
         expect(trails).to_contain_text("With you")
         ada.press("Cancel")
-        expect(trails).to_contain_text("1 player")
+        expect(trails).to_contain_text("1 searching")
         expect(trails.get_by_role("button")).to_have_text("Play")

@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.person import take_turns
+from tests.browser.person import PASSWORD, take_turns
 from tests.browser.scenes import at_one_screen, play_out, seat_two
 
 HOSTILE = "<img src=x onerror=alert(1)>'\""
@@ -26,7 +26,33 @@ def test_colours_are_chosen_live_and_reach_the_board(arrive):
     expect(ada.cell(1)).to_have_accessible_name(re.compile(r"Ben \(green\)"))
 
 
-def test_offers_the_seed_and_leaving(arrive):
+def test_the_seed_is_promised_and_then_shown(arrive):
+    ada, bo = arrive(), arrive()
+    table = seat_two(ada, bo, game="war")
+    ada.page.get_by_text("Fair dice").click()
+    ada.sees("#seed", "Secret")
+    promised = ada.page.locator("#seed-hash").text_content()
+    bo.ask(f"tables/{table['id']}/resign")
+    ada.sees("#seed", re.compile("^[0-9a-f]{64}$"))
+    seed = bytes.fromhex(ada.page.locator("#seed").text_content())
+    assert hashlib.sha256(seed).hexdigest() == promised
+
+
+def test_a_rated_game_with_secrets_has_a_first_move_due_and_no_abort(arrive):
+    ada, bo = arrive(), arrive()
+    for person, name in (ada, "Bound Ada"), (bo, "Bound Bo"):
+        person.ask("users", name=name, password=PASSWORD)
+    table = ada.ask(
+        "tables", game="war", rated=True, ready=True, countdown=0, clock={"initial": 60}
+    )
+    bo.ask(f"tables/{table['id']}/join", ready=True)
+    ada.open(f"/t/{table['id']}")
+    ada.sees("#deadline", "s for a first move")
+    expect(ada.button("Resign")).to_be_visible()
+    expect(ada.button("Abort")).to_have_count(0)
+
+
+def test_offers_and_leaving(arrive):
     ada, bo = arrive(), arrive()
     seat_two(ada, bo, ("Eve", "Flo"), game="connect4")
     expect(ada.button("Abort")).to_be_visible()
@@ -40,14 +66,10 @@ def test_offers_the_seed_and_leaving(arrive):
     ada.press("Offer draw")
     bo.press("Decline")
     expect(ada.page.locator("#offers")).to_be_empty()
-    ada.sees("#seed", "Secret")
-    promised = ada.page.locator("#seed-hash").text_content()
+    expect(ada.page.get_by_text("Fair dice")).to_be_hidden()
     bo.press("Offer draw")
     ada.press("Accept")
     bo.is_told("Draw")
-    ada.sees("#seed", re.compile("^[0-9a-f]{64}$"))
-    seed = bytes.fromhex(ada.page.locator("#seed").text_content())
-    assert hashlib.sha256(seed).hexdigest() == promised
 
     bo.press("New game")
     ada.sees("#offers", "Flo left the table.")

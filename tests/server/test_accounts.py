@@ -164,3 +164,19 @@ def test_a_deleted_user_leaves_no_name_or_chat_at_any_table(server, ada, ben):
     assert (room["chat"], room["players"][1]["user"]["name"]) == ([], "Deleted player")
     assert Client(server).get(f"/api/tables/{watched}")["chat"] == []
     assert ada.state(played)["outcome"]["places"] == [1, 2]
+
+
+def test_registering_in_a_browser_ends_the_login_that_its_cookie_held(server, ada, nobody):
+    headers = {"cookie": f"turnhall={ada.token}", "origin": server.url}
+    body = {"name": new_name(), "password": PASSWORD}
+    with nobody.socket(headers) as other_tab:
+        registered = Client(server, nobody.request("POST", "/api/users", headers, json=body).json())
+        assert close_code(other_tab) == 4401
+    assert registered.user["id"] == ada.user["id"]
+    assert [token["current"] for token in registered.get("/api/me/tokens")] == [True]
+
+
+def test_a_page_that_registers_with_a_bearer_token_keeps_it(server, ada):
+    body = {"name": new_name(), "password": PASSWORD}
+    assert ada.request("POST", "/api/users", {"origin": server.url}, json=body).is_success
+    assert ada.get("/api/me")["name"] == body["name"]

@@ -213,3 +213,13 @@ def test_only_a_games_board_files_are_served(nobody):
         "/static/%00",
     ):
         assert nobody.request("GET", path).status_code == 404, path
+
+
+@pytest.mark.parametrize(
+    ("path", "allowed"),
+    [("/api/seeks", {"POST", "DELETE"}), ("/api/tables/X", {"GET", "HEAD"}), ("/live", {"GET"})],
+)
+def test_a_wrong_method_is_told_the_right_ones(nobody, path, allowed):
+    reply = nobody.request("PUT", path)
+    assert reply.status_code == 405
+    assert set(reply.headers["allow"].split(", ")) - {"OPTIONS"} == allowed

@@ -132,4 +132,4 @@ def _cors(config: Config) -> CORSConfig | None:
 def _failed(request: http.HttpRequest, error: Exception) -> Response[Any]:
     if f"{request.scope['path']}/".startswith("/api/"):
         return http.error_reply(request, error)
-    return pages.error_page(request, *http.as_refusal(error))
+    return pages.ErrorPage(request, error)

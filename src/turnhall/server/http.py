@@ -1,10 +1,12 @@
 """The protocol over HTTP: a route for each operation, and one form for every error."""
 
 import logging
+from contextlib import suppress
 from typing import Any, TypeAlias, cast
 
 import msgspec
 from litestar import HttpMethod, Request, Response
+from litestar.background_tasks import BackgroundTask
 from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
 from msgspec import Raw
@@ -40,6 +42,10 @@ STATUS: dict[Code, int] = {
     "unavailable": 503,
 }
 _COOKIE_SECONDS = 400 * 86_400
+_LOST_BODY = (
+    "The request's body did not arrive. Some servers drop it when the client offers "
+    "`Upgrade: h2c`, so have the client use HTTP/1.1."
+)
 _read_fields = msgspec.json.Decoder(dict[str, Raw]).decode
 
 log = logging.getLogger(__name__)
@@ -88,10 +94,16 @@ def as_refusal(error: Exception) -> tuple[Refusal, int]:
     return server_error(), status
 
 
+def headers_for(error: Exception) -> dict[str, str]:
+    """What the router has to say of a failure: for a 405, the methods that the address takes."""
+    return dict(error.headers or {}) if isinstance(error, HTTPException) else {}
+
+
 def error_reply(request: HttpRequest, error: Exception) -> Response[bytes]:
     refusal, status = as_refusal(error)
     site_of(request).metrics.refusals.labels(refusal.code).inc()
     response = _json(Error.of(refusal, request.scope.get("path_params", {}).get("table")), status)
+    response.headers.update(headers_for(error))
     if status in (429, 503):
         response.headers["retry-after"] = "1"
     elif status == 401:
@@ -114,6 +126,7 @@ def _route(operation: Operation) -> HTTPRouteHandler:
         if is_own_page(request.headers):
             if isinstance(reply, Session):
                 _set_cookie(request, response, reply.token, _COOKIE_SECONDS)
+                await _end_replaced_login(request, response, call, reply)
             elif isinstance(asked, Logout | DeleteAccount):
                 _set_cookie(request, response, "", 0)
         return response
@@ -137,7 +150,7 @@ async def _read(operation: Operation, request: HttpRequest) -> commands.Request:
     """The same struct that the socket would read, from the path and the query or body."""
     named = {**request.path_params, "type": operation.name, "id": None}
     if operation.method == "POST":
-        fields = decode(_read_fields, (await request.body()).strip() or b"{}")
+        fields = decode(_read_fields, (await _body(request)).strip() or b"{}")
         whole = encode(fields | named)
         return decode(lambda data: msgspec.json.decode(data, type=operation.request), whole)
     query = {name: value for name, value in request.query_params.items() if value != ""}
@@ -147,11 +160,33 @@ async def _read(operation: Operation, request: HttpRequest) -> commands.Request:
         raise Refusal("bad_request", f"{error}.") from None
 
 
+async def _body(request: HttpRequest) -> bytes:
+    """A lost body must not pass for an empty one, which asks for every default."""
+    body, headers = await request.body(), request.headers
+    is_streamed_with_offer = "transfer-encoding" in headers and "upgrade" in headers
+    if not body and (request.content_length or is_streamed_with_offer):
+        raise Refusal("bad_request", _LOST_BODY)
+    return body
+
+
 def _json(content: object, status: int) -> Response[bytes]:
     headers = {"cache-control": "no-store"}
     return Response(
         encode(content), status_code=status, media_type="application/json", headers=headers
     )
+
+
+async def _end_replaced_login(
+    request: HttpRequest, response: Response[bytes], call: Call, session: Session
+) -> None:
+    """A browser whose user gets a new cookie, as a guest does on registering, loses the old one."""
+    if call.user_id != session.user.id or "authorization" in request.headers:
+        return
+    # The new login stands, even if the old one cannot be ended just now.
+    with suppress(Refusal):
+        await call.site.users.revoke(call.user.id, call.me.token.id)
+    # Other tabs reload when their sockets are closed, and must have the new cookie by then.
+    response.background = BackgroundTask(call.site.sessions.catch_up, call.user.id)
 
 
 def _set_cookie(request: HttpRequest, response: Response[bytes], token: str, seconds: int) -> None:

@@ -8,12 +8,12 @@ from litestar.response import Redirect
 from msgspec import Struct
 
 from turnhall.hall.limits import ANONYMOUS, MESSAGES
-from turnhall.hall.refusal import Refusal
 from turnhall.hall.user import User
 from turnhall.server.api import Call
 from turnhall.server.api.games import describe
 from turnhall.server.api.lines import is_judged
 from turnhall.server.http import HttpRequest, base_of, call_of
+from turnhall.server.pages.chance import has_chance
 from turnhall.server.pages.preloads import board_urls
 from turnhall.server.pages.rendering import render
 from turnhall.server.pages.traits import has_choices, is_race
@@ -22,7 +22,6 @@ Reply: TypeAlias = Response[Any]
 
 # The games that come with Turnhall, in the order shown. An operator's own go before them.
 _USUAL_ORDER = ("hex", "connect4", "tictactoe", "risk", "war", "fifteen", "trails")
-_TITLES = {404: "Nothing here", 429: "Too fast", 500: "Our mistake", 503: "Back soon"}
 
 
 class Shown(Struct, frozen=True):
@@ -40,6 +39,7 @@ class Shown(Struct, frozen=True):
     judged: bool = False
     race: bool = False
     has_choices: bool = True
+    has_chance: bool = True
     options: dict[str, Any] = {}
 
 
@@ -87,6 +87,7 @@ class Visit:
             judged=is_judged(offered.rules),
             race=is_race(offered),
             has_choices=has_choices(offered),
+            has_chance=has_chance(offered),
             **shared,
         )
 
@@ -100,7 +101,7 @@ class Visit:
         }
 
     def show(self, template: str, **context: Any) -> Reply:
-        return _show(self.request, self.visitor, template, 200, **context)
+        return show_page(self.request, self.visitor, template, 200, **context)
 
     def show_board(self, template: str, given: dict[str, Any], **context: Any) -> Reply:
         """A page that draws the board of `given["game"]`."""
@@ -109,12 +110,6 @@ class Visit:
 
     def redirect(self, path: str) -> Reply:
         return Redirect(self.base + path, status_code=303)
-
-
-def error_page(request: HttpRequest, refusal: Refusal, status: int) -> Reply:
-    visitor = request.state.get("visitor")
-    title = _TITLES.get(status, "That did not work")
-    return _show(request, visitor, "error.html", status, title=title, message=refusal.message)
 
 
 def way_back(request: HttpRequest) -> str:
@@ -126,7 +121,7 @@ def way_back(request: HttpRequest) -> str:
     return quote(path) if path.startswith("/") and not path.startswith("//") else "/"
 
 
-def _show(
+def show_page(
     request: HttpRequest, visitor: User | None, template: str, status: int, **context: Any
 ) -> Reply:
     theme, back = request.cookies.get("theme"), way_back(request)

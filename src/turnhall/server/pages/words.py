@@ -5,10 +5,12 @@ from turnhall.hall.settings import TimeControl
 from turnhall.hall.text import DELETED_NAME
 
 
-def player_name(player: Played) -> str:
+def player_name(player: Played, has_levels: bool) -> str:
     if player.user:
         return player.user.name
-    return f"{player.bot.capitalize()} bot" if player.bot else DELETED_NAME
+    if not player.bot:
+        return DELETED_NAME
+    return f"{player.bot.capitalize()} bot" if has_levels else "Bot"
 
 
 def terms(match: Summary) -> str:
@@ -35,6 +37,6 @@ def verdict(places: list[int], seats: list[int]) -> str:
         return "Done" if place == 1 else "Lost"
     if place == 1:
         return "Draw" if max(places) == 1 else "Won"
-    if len(places) == 2 or 1 not in places:
+    if len(set(places)) == 2 or 1 not in places:
         return "Lost"
     return {2: "2nd", 3: "3rd"}.get(place, f"{place}th")

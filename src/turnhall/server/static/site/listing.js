@@ -16,7 +16,7 @@ import { named, settingsLine } from "./words.js";
 export function listingRow(table, aside, without) {
   /** @type {Game | undefined} */
   const game = given.games.find((/** @type {Game} */ { name }) => name === table.game);
-  const names = named(table.players);
+  const names = named(table.players, game);
   const others = table.players.flatMap((player, seat) => {
     if (!player || player.user?.id === (without ?? "")) return [];
     const rating = player.rating == null ? "" : ` (${Math.round(player.rating)})`;

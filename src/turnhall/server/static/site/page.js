@@ -5,7 +5,10 @@ import { fill, html } from "turnhall/svg.js";
 import { Client, Refusal } from "../client/client.js";
 import { byId, isolated } from "./dom.js";
 
-/** @typedef {Described & {icon: string, judged: boolean, race: boolean, has_choices: boolean}} Game */
+/**
+ * @typedef {{judged: boolean, race: boolean, has_choices: boolean, has_chance: boolean}} Traits
+ * @typedef {Described & Traits & {icon: string}} Game
+ */
 
 const TOAST_MS = 5000;
 const RETRY_MS = 2000;

@@ -22,7 +22,7 @@ const { game, record, seat } = given;
 const instant = new Set(given.instant);
 /** @type {Player[]} */
 const seated = record.players;
-const players = named(seated);
+const players = named(seated, game);
 const slider = byId("slider", HTMLInputElement);
 /** @type {Frame[]} */
 const frames = [];

@@ -5,8 +5,8 @@
 import { COLOURS, chip } from "turnhall/colours.js";
 import { html } from "turnhall/svg.js";
 import { isolated } from "./dom.js";
-import { base } from "./page.js";
-import { named, ordinal, signed } from "./words.js";
+import { base, given } from "./page.js";
+import { figure, isRanked, named, ordinal, signed } from "./words.js";
 
 /** @param {number} colour */
 export const disc = (colour) => chip(COLOURS[colour]);
@@ -36,8 +36,11 @@ export function rating({ rating, provisional, rating_change: change }) {
  */
 export function seatRows(players, { active, out = [], outcome, note, aside }) {
   const places = outcome?.places ?? [];
-  const ranked = places.length > 2 && places.some((place) => place !== 1);
-  return named(players).map(({ name, colour }, seat) => {
+  const scores = places.length > 2 && outcome?.scores;
+  const placed = places.length > 2 && places.some((place) => place !== 1);
+  /** @param {number} place */
+  const standing = (place) => (isRanked(places) ? ordinal(place) : place === 1 ? "Won" : "Lost");
+  return named(players, given.game).map(({ name, colour }, seat) => {
     const player = players[seat];
     const user = player?.user;
     const remark = player && note?.(player);
@@ -59,7 +62,8 @@ export function seatRows(players, { active, out = [], outcome, note, aside }) {
           {},
           user?.bot && html("span", { class: "tag" }, "Bot"),
           player && rating(player),
-          ranked && html("b", { class: places[seat] === 1 && "up" }, ordinal(places[seat])),
+          placed && html("b", { class: places[seat] === 1 && "up" }, standing(places[seat])),
+          scores && html("span", { class: "score" }, `Score ${figure(scores[seat])}`),
           remark && html("span", { class: `note ${remark}` }, remark),
         ),
       ),

@@ -22,6 +22,12 @@ export const list = (names) => new Intl.ListFormat("en-GB").format(names);
 /** @param {number} place */
 export const ordinal = (place) => `${place}${["th", "st", "nd", "rd"][place] ?? "th"}`;
 
+/** Whether there is more to tell than who won and who lost. @param {number[]} places */
+export const isRanked = (places) => new Set(places).size > 2;
+
+/** @param {number} score */
+export const figure = (score) => `${Number(score.toFixed(3))}`.replace("-", "−");
+
 /** @param {number} change */
 export const signed = (change) => `${change < 0 ? "−" : "+"}${Math.abs(Math.round(change))}`;
 
@@ -46,20 +52,25 @@ export function timeLeft(seconds) {
 /**
  * A name and a colour for each seat. One person's several seats go by their colours.
  * @param {(Player | null)[]} players
+ * @param {{has_choices: boolean} | undefined} game Where there is no choice, a level means nothing.
  * @returns {Named[]}
  */
-export function named(players) {
+export function named(players, game) {
+  /** @param {string} level */
+  const botName = (level) => (game?.has_choices === false ? "Bot" : `${capital(level)} bot`);
   return players.map((player, seat) => {
     const colour = player?.colour ?? player?.cursor ?? seat % COLOURS.length;
     if (!player) return { name: "Free seat", colour };
     const { user, bot } = player;
     const alike = players.filter((other) =>
-      user ? other?.user?.id === user.id : other && !other.user && other.bot === bot,
+      user
+        ? other?.user?.id === user.id
+        : bot && other?.bot && !other.user && botName(other.bot) === botName(bot),
     );
     if (user) return { name: alike.length > 1 ? capital(COLOURS[colour].name) : user.name, colour };
     if (!bot) return { name: "Deleted player", colour };
     const number = alike.length > 1 ? ` ${alike.indexOf(player) + 1}` : "";
-    return { name: `${capital(bot)} bot${number}`, colour };
+    return { name: botName(bot) + number, colour };
   });
 }
 
@@ -85,7 +96,34 @@ export function settingsLine({ clock, rated, options }, game) {
  * @param {number | null} [seat] Whose point of view, if anyone's.
  * @returns {{headline: string, detail: string}}
  */
-export function result({ places, reason }, players, seat = null) {
+export function result(outcome, players, seat = null) {
+  const { headline, detail } = ending(outcome, players, seat);
+  return { headline, detail: `${detail} ${scoreLine(outcome, players, seat)}`.trim() };
+}
+
+/**
+ * The scores, best place first. More than two read better in the list of players.
+ * @param {Outcome} outcome
+ * @param {Named[]} players
+ * @param {number | null} seat
+ */
+function scoreLine({ places, scores }, players, seat) {
+  if (!scores?.length) return "";
+  const figures = scores.map(figure);
+  if (figures.length === 1) return `Score: ${figures[0]}.`;
+  if (figures.length > 2) return seat === null ? "" : `Your score: ${figures[seat]}.`;
+  const seats = [...players.keys()].sort((a, b) => places[a] - places[b]);
+  // The colon parts a score from a name that ends in a number.
+  const each = seats.map((at) => `${at === seat ? "You" : players[at].name}:\u00a0${figures[at]}`);
+  return each.join(" · ");
+}
+
+/**
+ * @param {Outcome} outcome
+ * @param {Named[]} players
+ * @param {number | null} seat
+ */
+function ending({ places, reason }, players, seat) {
   if (!places?.length) return { headline: "Match aborted", detail: "It counts for nobody." };
   const winners = players.filter((_, at) => places[at] === 1).map(({ name }) => name);
   const losers = players.filter((_, at) => places[at] !== 1).map(({ name }) => name);
@@ -108,6 +146,6 @@ export function result({ places, reason }, players, seat = null) {
   if (places[seat] === 1) {
     return { headline: winners.length > 1 ? "You share the win" : "You win!", detail };
   }
-  const place = players.length > 2 ? `You came ${ordinal(places[seat])}.` : "";
-  return { headline: wins, detail: `${detail} ${place}`.trim() };
+  const place = isRanked(places) ? `You came ${ordinal(places[seat])}.` : "You lost.";
+  return { headline: wins, detail: players.length > 2 ? `${detail} ${place}`.trim() : detail };
 }

@@ -6,7 +6,7 @@ import { html } from "turnhall/svg.js";
 import { byId, repaint, setText } from "../dom.js";
 import { attempt, base, client, ensureUser, given, tablePath, toast, visitor } from "../page.js";
 import { sound } from "../sound.js";
-import { plural, settingsLine } from "../words.js";
+import { settingsLine } from "../words.js";
 import { chosenName } from "./lists.js";
 
 /** @typedef {Omit<Sought, "players">} Terms */
@@ -67,7 +67,7 @@ export function showSeeks(seeks) {
     /** @type {Game | undefined} */
     const game = given.games.find((/** @type {Game} */ { name }) => name === terms.game);
     if (!game) return [];
-    const seats = terms.seats > 2 ? ` · ${terms.seats} seats` : "";
+    const seats = terms.seats > 2 ? ` · ${terms.seats}\u00a0seats` : "";
     return html(
       "li",
       {},
@@ -75,8 +75,9 @@ export function showSeeks(seeks) {
       html(
         "span",
         { class: "what" },
-        html("b", {}, `${game.title} · ${plural(players, "player")}`),
-        html("small", {}, settingsLine(terms, game) + seats),
+        html("b", {}, game.title),
+        html("small", {}, settingsLine(terms, game)),
+        html("small", {}, `${players} searching${seats}`),
       ),
       wayIn(terms, game),
     );

@@ -159,7 +159,7 @@ export class Study {
 
 /** @param {Sheet} sheet @returns {Player[]} */
 function playersOf({ seats, players }) {
-  if (given.record) return named(given.record.players);
+  if (given.record) return named(given.record.players, given.game);
   return range(seats).map((seat) => {
     const colour = seat % COLOURS.length;
     return { name: players?.[seat] || capital(COLOURS[colour].name), colour };

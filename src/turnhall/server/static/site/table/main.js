@@ -100,7 +100,7 @@ function showFacts({ game, table, gathering }) {
   setText(byId("settings"), settingsLine(table, game));
   byId("spectators").hidden = table.spectators === 0;
   setText(byId("spectator-count"), `${table.spectators}`);
-  byId("dice").hidden = gathering || !table.seed_hash;
+  byId("dice").hidden = gathering || !table.seed_hash || !game.has_chance;
   setText(byId("seed-hash"), table.seed_hash ?? "");
   setText(byId("seed"), match?.record?.seed ?? "Secret until the match is over.");
 }
@@ -140,6 +140,12 @@ function showSeats({ game, table, state, oneScreen }) {
     seatRows(players, { active, out: state.out, outcome: state.outcome, note, aside }),
   );
 }
+
+// A phone's keyboard slides the page up without scrolling it, and would take the clocks along.
+visualViewport?.addEventListener("scroll", () => {
+  const slid = visualViewport?.scale === 1 ? visualViewport.offsetTop : 0;
+  byId("seats").style.setProperty("--slid", `${slid}px`);
+});
 
 const speaker = byId("sound");
 set(speaker, { "aria-pressed": !isMuted() });

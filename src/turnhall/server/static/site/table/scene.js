@@ -24,7 +24,7 @@ export function sceneOf(game, table, state) {
     state,
     playing,
     oneScreen,
-    players: named(table.players),
+    players: named(table.players, game),
     /** Before a match, when there is a room and no board. */
     gathering: state.status === "waiting" || state.status === "choosing",
     mine: seated.filter(({ seat }) => yours.includes(seat)),
