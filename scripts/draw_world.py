@@ -13,7 +13,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy.interpolate import CubicSpline, RBFInterpolator
 
-from turnhall.games.risk.maps import Continent, Map, Point, Route, Territory, parse_map
+from turnhall.games.risk.maps import parse_map
+from turnhall.games.risk.world import Continent, Map, Point, Route, Territory
 from turnhall.maps.grids import Floats, middles
 from turnhall.maps.preview import preview
 from turnhall.maps.text import bounding_box, map_text, path_data

@@ -1,6 +1,7 @@
 import random
 from itertools import pairwise
 from math import inf
+from statistics import median
 
 import pytest
 
@@ -66,13 +67,14 @@ def test_a_strong_first_stone_is_swapped(stone, swaps):
 
 
 def test_it_opens_in_the_middle_only_when_that_cannot_be_swapped():
-    def from_middle(swap):
+    def from_middle(seed, swap):
+        bot = bots.make(Hex, "strong", seed)
         row, column = divmod(bot.choose(Match(Hex, {"swap": swap}).observe(0), 0.1), 11)
         return max(abs(row - 5), abs(column - 5))
 
-    bot = bots.make(Hex, "strong", 0)
-    assert from_middle(swap=False) <= 2
-    assert from_middle(swap=True) >= 4
+    # What one seed leads to depends on how the processor rounds.
+    assert median(from_middle(seed, swap=False) for seed in range(15)) <= 2
+    assert min(from_middle(seed, swap=True) for seed in range(15)) >= 4
 
 
 @pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(bots.LEVELS)))

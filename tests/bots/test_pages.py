@@ -43,6 +43,7 @@ def test_the_engines_example_runs():
 
 
 def test_the_strength_benchmark_prints_the_published_columns():
+    pytest.importorskip("pyspiel", reason="OpenSpiel has no build for this platform.")
     (command,) = blocks(page("bots.md"), "sh")
     brief = command.replace("--connect4 FOLDER --jobs 2", "tictactoe --matches 2")
     assert brief != command

@@ -24,7 +24,7 @@ class Probed(Server):
     def census(self):
         """Garbage that waits for the collector counts too."""
         self.process.send_signal(signal.SIGUSR1)
-        return json.loads(self.process.stdout.readline())
+        return json.loads(next(line for line in self.process.stdout if line.startswith("{")))
 
 
 def serve():

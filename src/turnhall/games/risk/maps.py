@@ -18,14 +18,9 @@ from turnhall.games.risk.world import (
     BadMap,
     Continent,
     Map,
-    Point,
-    Route,
     Territory,
     connected_parts,
 )
-
-# With the types that it takes to write a file.
-__all__ = ["Continent", "Map", "Point", "Route", "Territory", "parse_map", "read_map"]
 
 MAX_BYTES = 8_000_000
 
