@@ -24,6 +24,23 @@ def test_they_delete_their_data_with_no_password(host):
     assert ben.get(f"/api/matches/{match}")["players"][0]["user"]["name"] == "Deleted player"
 
 
+@pytest.mark.parametrize("seats", [2, 3], ids=["ends at once", "goes on"])
+def test_a_running_match_does_not_name_them_when_they_return(host, seats):
+    zed, *others = players = [member(host, 10 * seats + n, f"Zed{seats}{n}") for n in range(seats)]
+    table = start_match(players, "risk", seats=seats, rated=True)
+    match = zed.state(table)["match"]
+    zed.post("/api/me/delete")
+    assert zed.get("/api/me")["name"] == f"Zed{seats}0"
+    if seats == 3:
+        others[0].do(table, "resign")
+    record = others[0].get(f"/api/matches/{match}")
+    assert record["players"][0]["user"]["name"] == "Deleted player"
+    assert record["players"][1]["user"]["name"] == f"Zed{seats}1"
+    assert not record["players"][0]["user"]["id"].startswith("host:")
+    afresh = zed.get("/api/me/export")
+    assert (afresh["matches"], afresh["user"]["ratings"]) == ([], {})
+
+
 def test_their_chat_and_seat_go_even_if_another_tab_admits_them_again_at_once(host, monkeypatch):
     cy, dot = member(host, 2, "Cy"), Client.guest(host)
     table = start_match([cy, dot])

@@ -20,6 +20,7 @@ from turnhall.hall.ledger import (
 )
 from turnhall.hall.text import table_key
 from turnhall.store import bulk
+from turnhall.store.hosted import as_disowned
 from turnhall.store.ratings import apply_result, lock_ratings
 from turnhall.store.rows import match_key, to_json
 
@@ -145,7 +146,7 @@ def _end_matches(db: Connection, writer: Writer, results: list[Result]) -> None:
     lock_ratings(db, results)
     ended, history = [], []
     for result in results:
-        key, players = match_key(result.match), apply_result(db, result)
+        key, players = match_key(result.match), apply_result(db, as_disowned(db, result))
         ended.append((key, result.at, to_json(result.outcome), to_json(players)))
         history += [
             (user, result.settings.game, key, result.at, seat.rating_after)

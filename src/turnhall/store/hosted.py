@@ -3,14 +3,17 @@
 import itertools
 import secrets
 
+import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from turnhall.hall.ledger import Result, Seated
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.text import DELETED_NAME, MAX_NAME, fold, tidy
 from turnhall.hall.user import User
 from turnhall.store import schema
 from turnhall.store.rows import match_id, match_key, to_json, user_of
-from turnhall.store.schema import matches, notices, results, users
+from turnhall.store.schema import matches, notices, results, rooms, users
 
 # What the id of each of a host's users starts with.
 HOSTED = "host:"
@@ -51,9 +54,21 @@ def disown_matches(db: Connection, user: str) -> None:
     nobody = secrets.token_hex(8)
     row = db.execute(select(users).where(users.c.id == user)).one()
     db.execute(insert(users).values(row._asdict() | {"id": nobody}))
-    theirs = select(results.c.match_id).where(results.c.user_id == user)
+    is_theirs = matches.c.players.contains(to_json(user), autoescape=True)
     players = func.replace(matches.c.players, to_json(user), to_json(nobody))
-    db.execute(update(matches).where(matches.c.id.in_(theirs)).values(players=players))
+    finished = select(results.c.match_id).where(results.c.user_id == user)
+    for some in finished, select(rooms.c.match_id):
+        db.execute(update(matches).where(matches.c.id.in_(some), is_theirs).values(players=players))
+
+
+def as_disowned(db: Connection, result: Result) -> Result:
+    """A running match's table still has the old id of a user who has disowned it."""
+    if not any(seat.user and seat.user.startswith(HOSTED) for seat in result.players):
+        return result
+    query = select(matches.c.players).where(matches.c.id == match_key(result.match))
+    stored = msgspec.json.decode(db.execute(query).scalar_one(), type=list[Seated])
+    players = [replace(s, user=now.user) for s, now in zip(result.players, stored, strict=True)]
+    return replace(result, players=players)
 
 
 def unreported(db: Connection) -> list[str]:
