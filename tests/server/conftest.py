@@ -19,8 +19,8 @@ def servers(tmp_path_factory):
         return running[driver]
 
     yield on
+    assert [server.stop() for server in running.values()] == [0] * len(running)
     for server in running.values():
-        assert server.stop() == 0
         faults = [line for line in server.log.splitlines() if " ERROR " in line]
         assert all("The rules of" in line for line in faults), server.log
 

@@ -2,12 +2,13 @@
 
 import sys
 
-from tests.surface import commands, javascript, protocol, python
+from tests.surface import commands, games, javascript, protocol, python
 from tests.surface.facts import breaks, read_released, write_released
 
 
 def today():
-    return {fact for part in (python, commands, protocol, javascript) for fact in part.facts()}
+    parts = python, commands, protocol, games, javascript
+    return {fact for part in parts for fact in part.facts()}
 
 
 if __name__ == "__main__":

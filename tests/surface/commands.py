@@ -1,15 +1,29 @@
-"""The commands, with their flags and variables."""
+"""The commands, with their flags, variables and JSON."""
 
+import ast
 import inspect
 
+from tests.surface.protocol import given_out, schema_of
 from tests.surface.python import choices
+from turnhall.analysis.report import as_json
+from turnhall.bots.arena.report import Report
 from turnhall.cli import app
+from turnhall.cli.loadtest import _run
 from turnhall.gateways import DEFAULT_PORTS
 
 
 def facts():
     yield from of_command("turnhall", app)
     yield from (f"gateway {name} | listens on {port}" for name, port in DEFAULT_PORTS.items())
+    for command, printer in ("analyse", as_json), ("loadtest", _run):
+        yield from (f"turnhall {command} --json | has {key}" for key in _keys_written(printer))
+    for fact in given_out("schema", "Report", *schema_of(Report)):
+        yield fact.replace("schema", "turnhall arena --json", 1)
+
+
+def _keys_written(function):
+    nodes = ast.walk(ast.parse(inspect.getsource(function)))
+    return [key.value for node in nodes if isinstance(node, ast.Dict) for key in node.keys]
 
 
 def of_command(owner, command):

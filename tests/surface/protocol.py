@@ -1,14 +1,11 @@
-"""The routes, messages, errors and metrics, and what each shipped game takes."""
+"""The routes, messages, errors and metrics."""
 
 import json
 import re
-from importlib import metadata
 
 import msgspec
 
-from turnhall import load_game
 from turnhall.hall import messages
-from turnhall.rules.rulebook import rulebook
 from turnhall.server import pages
 from turnhall.server.api import OPERATIONS
 from turnhall.server.http import STATUS
@@ -25,7 +22,6 @@ _BOUNDS = re.compile(r"(exclusive)?(min|max).*|pattern|multipleOf", re.IGNORECAS
 def facts():
     yield from _of_routes()
     yield from _of_socket()
-    yield from _of_games()
     yield from (f"error {code} | has status {status}" for code, status in STATUS.items())
     yield from (f"socket | closes with {code.value}" for code in Close)
     for page in (*pages.ROUTES, openapi, metrics):
@@ -63,15 +59,6 @@ def _of_socket():
     for kind in ours - {messages.Message} | {Ok, Pong}:
         if issubclass(kind, msgspec.Struct) and (tag := kind.__struct_config__.tag):
             yield from given_out(f"message {tag}", "", *schema_of(kind))
-
-
-def _of_games():
-    for point in metadata.distribution("turnhall").entry_points.select(group="turnhall.games"):
-        game = load_game(point.name)
-        rules = rulebook(game)
-        yield from (f"game {game.name} | seats {count}" for count in game.seat_counts)
-        yield from taken(f"game {game.name}", "move", *schema_of(rules.move_type))
-        yield from taken(f"game {game.name}", "options", *schema_of(rules.options_type))
 
 
 def schema_of(kind):
