@@ -31,13 +31,22 @@ def check(url, source):
     for path, file in files.items():
         assert get(path) == file.read_bytes(), path
 
-    token = json.loads(get("api/guests", {}))["token"]
+    token, friend = (json.loads(get("api/guests", {}))["token"] for _ in range(2))
+    for game in games:
+        settings = {"game": game, "seats": 2, "ready": True, "countdown": 0}
+        table = json.loads(get("api/tables", settings, token))["id"]
+        get(f"api/tables/{table}/join", {"ready": True}, friend)
+        state = json.loads(get(f"api/tables/{table}/state", None, token))
+        move = {"turn": state["turn"], "move": state["moves"][0]}
+        assert json.loads(get(f"api/tables/{table}/moves", move, token))["ply"], game
+        assert b"</html>" in get(f"t/{table}"), game
+
     settings = {"game": "hex", "bots": ["easy"], "seat": 1, "ready": True, "countdown": 0}
     table = json.loads(get("api/tables", settings, token))["id"]
     assert json.loads(get(f"api/tables/{table}/state?after=1&wait=50"))["ply"] == 1
     for page in ("", f"t/{table}", "live", "leaderboards/hex"):
         assert b"</html>" in get(page), page
-    print(f"The install serves {len(games)} games and {len(files)} files, and a bot moves.")
+    print(f"The install plays {len(games)} games, serves {len(files)} files, and a bot moves.")
 
 
 def main():
