@@ -34,7 +34,8 @@ class Pick(Widget, Generic[T], can_focus=True):
 
     def render(self) -> Content:
         label = shown(self._labels[self.value])
-        return "◂ " + label.truncate(max(1, self.size.width - 4), ellipsis=True, pad=True) + " ▸"
+        fitted = label.truncate(max(1, self.size.width - 4), ellipsis=True, pad=True)
+        return Content.assemble("◂ ", fitted, " ▸")
 
     def action_step(self, step: int) -> None:
         values = list(self._labels)

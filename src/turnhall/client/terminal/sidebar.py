@@ -94,4 +94,5 @@ def _note(scene: Scene, seat: Seat) -> Content:
 
 def _clock(seconds: float, *, is_running: bool) -> Content:
     running = "bold white on $error" if seconds < LOW_SECONDS else "bold $background on $foreground"
-    return " " + shown(f" {time_left(seconds)} ", running if is_running else "$text-muted")
+    style = running if is_running else "$text-muted"
+    return Content.assemble(" ", shown(f" {time_left(seconds)} ", style))
