@@ -4,7 +4,7 @@ import sys
 from msgspec import field
 
 from tests.rules.games import played
-from turnhall import OpenGame, Outcome, Referee, Seat, bots
+from turnhall import Observation, OpenGame, Outcome, Referee, Seat, bots
 
 LINES = (0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)
 
@@ -30,6 +30,10 @@ def test_the_smallest_game_needs_nothing_more():
     assert played(TicTacToe, 0, 3, 1, 4, 2).outcome == Outcome([1, 2])
     assert played(TicTacToe, 0, 1, 2, 4, 3, 5, 7, 6, 8).outcome == Outcome([1, 1])
     assert bots.make(TicTacToe, "medium").choose(played(TicTacToe, 0, 4, 1).observe(1), 5) == 2
+
+
+def test_a_bot_is_given_nothing_but_what_its_seat_may_see():
+    assert Observation.__struct_fields__ == ("game", "options", "seat", "view", "moves")
 
 
 def test_importing_turnhall_loads_the_rules_alone():
