@@ -12,7 +12,7 @@ import pytest
 
 from tests.analysis.support import own_record
 from tests.support.client import Client, start_match
-from tests.support.pages import blocks, first_column, names, page, rows, session
+from tests.support.pages import assert_like, blocks, first_column, names, page, rows, session
 from tests.support.programs import lacking
 from tests.support.server import Server
 from turnhall import load_game
@@ -34,11 +34,6 @@ def run(turnhall, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("game.sgf").write_text(dict(READING)["cat game.sgf"])
     return lambda command: turnhall(*shlex.split(command)[1:])
-
-
-def assert_like(said, shown):
-    """An ellipsis stands for any text."""
-    assert re.fullmatch(re.escape(shown).replace("…", ".+"), said)
 
 
 def members(text):

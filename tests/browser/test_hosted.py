@@ -1,16 +1,12 @@
 """The site inside a host application, on the host's own server."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.server.test_mounting import FASTAPI, finish, hosting, member
+from tests.server import test_mounting
+from tests.server.test_mounting import finish, member
 from tests.support.client import Client
 
-
-@pytest.fixture(scope="module")
-def host(tmp_path_factory):
-    with hosting(FASTAPI, tmp_path_factory.mktemp("host")) as host:
-        yield host
+host = test_mounting.host
 
 
 def test_the_hosts_user_deletes_their_data_with_no_password(arrive, host):

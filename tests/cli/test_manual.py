@@ -11,22 +11,19 @@ from pathlib import Path
 import pytest
 
 from tests.support.clusters import local_cluster
+from tests.support.pages import blocks, page
 from tests.support.server import Server
 from turnhall.cli import app
 from turnhall.cluster import bus
 from turnhall.store import postgres, sqlite
 
 ROOT = Path(__file__).parents[2]
-HOSTING = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
+HOSTING = page("hosting.md")
 FLAGS = [
     argument
     for argument in app["serve"].assemble_argument_collection()
     if argument.name.startswith("--")
 ]
-
-
-def blocks(page, language="sh"):
-    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
 
 
 def test_the_table_of_flags_is_the_commands():
@@ -50,22 +47,23 @@ def test_the_files_in_deploy_set_only_real_variables():
 
 @pytest.mark.parametrize("name", ["hosting", "deployment", "cluster"])
 def test_each_command_parses_and_names_files_that_exist(name):
-    page = (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
-    lines = "".join(blocks(page)).splitlines() + re.findall(r"`(turnhall users \S+ NAME)`", page)
+    text = page(f"{name}.md")
+    lines = "".join(blocks(text, "sh")).splitlines()
+    lines += re.findall(r"`(turnhall users \S+ NAME)`", text)
     assert lines
     for line in lines:
         program, *words = shlex.split(line, comments=True)
         if program == "turnhall":
             app.parse_args(words, exit_on_error=False)
-    for path in re.findall(r"\b(?:deploy|requirements|scripts|benchmarks)/[\w.-]*\w", page):
+    for path in re.findall(r"\b(?:deploy|requirements|scripts|benchmarks)/[\w.-]*\w", text):
         assert (ROOT / path).exists()
 
 
 def test_the_hosting_page_runs_from_top_to_bottom(tmp_path, monkeypatch):
     """On loopback, in a scratch folder, and with a small load."""
     script = local_cluster("postgres", "createdb")
-    page = HOSTING.replace("0.0.0.0", "127.0.0.1").replace("/var/lib/turnhall/", "")
-    page = page.replace("--matches 500 --rate 2000", "--matches 1 --rate 20 --seconds 0.3")
+    text = HOSTING.replace("0.0.0.0", "127.0.0.1").replace("/var/lib/turnhall/", "")
+    text = text.replace("--matches 500 --rate 2000", "--matches 1 --rate 20 --seconds 0.3")
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     (tmp_path / "my_game.py").write_text(blocks(readme, "python")[0])
     monkeypatch.chdir(tmp_path)
@@ -75,7 +73,7 @@ def test_the_hosting_page_runs_from_top_to_bottom(tmp_path, monkeypatch):
     with script.scratch_postgres() as database:
         for name, value in ("HOST", "127.0.0.1"), ("PORT", database.port), ("USER", "turnhall"):
             monkeypatch.setenv(f"PG{name}", str(value))
-        for block in blocks(page):
+        for block in blocks(text, "sh"):
             run(block, tmp_path)
 
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shlex
 import shutil
 import subprocess
@@ -11,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.client.people import PATIENCE, examples, opponent
-from tests.support.pages import DOCS, blocks, first_column, page, rows, session
+from tests.support.pages import DOCS, assert_like, blocks, first_column, page, rows, session
 from tests.support.programs import lacking
 from turnhall import client
 from turnhall.cli import app
@@ -52,17 +51,6 @@ def test_the_curl_session_gets_the_replies_shown(hall):
         reply = json.loads(subprocess.check_output(["sh", "-c", command], env=env))
         assert_like(reply, json.loads(shown.replace(", …}", "}")))
         env |= {name.upper(): reply[name] for name in ("token", "id") if name in reply}
-
-
-def assert_like(real, shown):
-    """An ellipsis stands for any text, and members may be left out."""
-    if isinstance(shown, dict):
-        for name, member in shown.items():
-            assert_like(real[name], member)
-    elif isinstance(shown, str):
-        assert re.fullmatch(re.escape(shown).replace("…", ".+"), real)
-    else:
-        assert real == shown
 
 
 def test_the_terminals_commands_start_it():

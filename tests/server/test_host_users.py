@@ -2,15 +2,12 @@
 
 import pytest
 
-from tests.server.test_mounting import FASTAPI, finish, hosting, member
+from tests.server import test_mounting
+from tests.server.test_mounting import finish, member
 from tests.support.client import Client, start_match
 from turnhall.store import hosted
 
-
-@pytest.fixture(scope="module")
-def host(tmp_path_factory):
-    with hosting(FASTAPI, tmp_path_factory.mktemp("host")) as host:
-        yield host
+host = test_mounting.host
 
 
 def test_they_delete_their_data_with_no_password(host):

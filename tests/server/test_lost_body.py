@@ -2,17 +2,18 @@
 
 import pytest
 
-from tests.server.test_mounting import FASTAPI, hosting
+from tests.server import test_mounting
 from tests.support.client import Client
 
 OFFER = {"connection": "Upgrade, close", "upgrade": "h2c"}
 BODY = b'{"name": "Ada"}'
 
+host = test_mounting.host
 
-@pytest.fixture(scope="module")
-def nobody(tmp_path_factory):
-    with hosting(FASTAPI, tmp_path_factory.mktemp("host")) as host:
-        yield Client(host)
+
+@pytest.fixture
+def nobody(host):
+    return Client(host)
 
 
 @pytest.mark.parametrize("content", [BODY, [BODY]], ids=["with a length", "in chunks"])

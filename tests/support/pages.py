@@ -40,3 +40,14 @@ def names(cell):
 
 def first_column(table):
     return {name for row in table for name in names(row[0])}
+
+
+def assert_like(real, shown):
+    """An ellipsis stands for any text, and members may be left out."""
+    if isinstance(shown, dict):
+        for name, member in shown.items():
+            assert_like(real[name], member)
+    elif isinstance(shown, str):
+        assert re.fullmatch(re.escape(shown).replace("…", ".+"), real)
+    else:
+        assert real == shown

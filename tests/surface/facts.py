@@ -8,7 +8,6 @@ from itertools import groupby
 from pathlib import Path
 
 RELEASED = Path(__file__).with_name("released.txt")
-MANUAL = Path(__file__).parents[2] / "docs"
 
 
 def read_released():

@@ -4,17 +4,17 @@ import re
 from pathlib import Path
 
 import turnhall
-from tests.surface.facts import MANUAL
+from tests.support.pages import page
 
 STATIC = Path(turnhall.__file__).parent / "server" / "static"
 _PRIVATE = "Watch.constructor", "Watch.attach", "Watch.receive"
 
 
 def facts():
-    page = (MANUAL / "boards.md").read_text("utf-8")
-    for module in re.findall(r"^\| `(\w+\.js)` \|", page, re.MULTILINE):
+    text = page("boards.md")
+    for module in re.findall(r"^\| `(\w+\.js)` \|", text, re.MULTILINE):
         for name, given in () if module == "board.js" else _exports(STATIC / "kit" / module):
-            if re.search(rf"`{name}[(`]", page):
+            if re.search(rf"`{name}[(`]", text):
                 yield f"turnhall/{module} | exports {name}"
                 yield from _of_parameters(f"turnhall/{module} {name}", given)
     for name, _ in _exports(STATIC / "client" / "index.js"):

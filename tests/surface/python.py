@@ -8,7 +8,7 @@ from importlib import import_module
 
 from msgspec import Struct
 
-from tests.surface.facts import MANUAL
+from tests.support.pages import page
 from turnhall import Game, OpenGame
 from turnhall.bots import Bot
 
@@ -28,8 +28,7 @@ _SELVES = "self", "cls"
 
 
 def public_modules():
-    page = (MANUAL / "compatibility.md").read_text("utf-8")
-    return re.findall(r"^\| `(turnhall[\w.]*)` \|", page, re.MULTILINE)
+    return re.findall(r"^\| `(turnhall[\w.]*)` \|", page("compatibility.md"), re.MULTILINE)
 
 
 def facts():
@@ -57,7 +56,7 @@ def _of_class(owner, kind):
     bases = [base for base in reversed(kind.__mro__) if base is not object]
     yield f"{owner} | is a class"
     yield from (f"{owner} | is a {b.__name__}" for b in bases if _is_known(b) and b is not kind)
-    ours = [base for base in bases if base.__module__.startswith(("turnhall.", "tests."))]
+    ours = [base for base in bases if base.__module__.startswith("turnhall.")]
     members = {name: member for base in ours for name, member in vars(base).items()}
     hints = {name: hint for base in ours for name, hint in inspect.get_annotations(base).items()}
     names = ONLY.get(owner) or {*members, *hints, *_set_by_init(members.get("__init__"))}

@@ -24,9 +24,9 @@ from turnhall.cli.verify import verify
 app = App(name="turnhall", help="Host games online.", version=lambda: version("turnhall"))
 app.command(users)
 app.command(map_command, name="map")
-for command in serve, backup, copy, preflight, loadtest, new, dev, check, arena, play, analyse:
+_COMMANDS = analyse, arena, backup, check, copy, dev, loadtest, new, play, preflight, serve, verify
+for command in _COMMANDS:
     app.command(command)
-app.command(verify)
 
 
 def main() -> None:

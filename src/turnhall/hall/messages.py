@@ -128,13 +128,7 @@ class LobbyPage(Message, tag="lobby", kw_only=True):
     tag: str
 
 
-class Seeking(Message, tag="seeking", kw_only=True):
-    game: str
-    options: dict[str, Any]
-    seats: int
-    rated: bool
-    clock: TimeControl | None
-    players: int
+class Seeking(Sought, tag_field="type", tag="seeking", kw_only=True):
     rating_range: tuple[int, int]
 
 
