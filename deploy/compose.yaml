@@ -4,10 +4,12 @@ name: turnhall
 x-node: &node
   build: { context: .., dockerfile: deploy/Dockerfile }
   restart: always
+  ulimits: { nofile: 100000 }
   environment:
     TURNHALL_DB: postgresql://turnhall@postgres/turnhall
     PGPASSWORD: ${POSTGRES_PASSWORD:?Choose a password for the database}
     TURNHALL_BUS: nats://nats:4222
+    # nginx, and a proxy on the host, which comes in by this network's gateway.
     TURNHALL_TRUST_PROXY: 172.30.0.0/24
   depends_on:
     postgres: { condition: service_healthy }
@@ -34,7 +36,10 @@ services:
     image: nginx:stable
     restart: always
     ports: ["127.0.0.1:8000:8000"]
-    volumes: ["./nginx-cluster.conf:/etc/nginx/conf.d/default.conf:ro"]
+    ulimits: { nofile: 100000 }
+    volumes:
+      - ./nginx-main.conf:/etc/nginx/nginx.conf:ro
+      - ./nginx-cluster.conf:/etc/nginx/conf.d/default.conf:ro
     depends_on: [node1, node2, node3]
 
 networks:

@@ -131,13 +131,16 @@ class Nats(Service):
 
 
 class Nginx(Service):
+    """One worker, with the main file from `deploy` and its paths moved into a folder."""
+
     def __init__(self, folder, port, site):
         kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
-        (folder / "nginx.conf").write_text(
-            "daemon off; master_process off; pid nginx.pid; events { worker_connections 8192; }\n"
-            f"http {{ access_log off; {''.join(f'{kind}_temp_path {kind};' for kind in kinds)}\n"
-            f"{site}}}"
-        )
+        temporary = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+        main = (DEPLOY / "nginx-main.conf").read_text()
+        main = main.replace("include /etc/nginx/conf.d/*.conf;", temporary + site)
+        main = re.sub(r"(?m)^ *(user|include /etc/nginx)\b.*|/run/|/var/log/nginx/", "", main)
+        main = main.replace("error.log", "stderr")
+        (folder / "nginx.conf").write_text(f"daemon off; master_process off;\n{main}")
         command = [find("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
         super().__init__(folder / "nginx.log", port, command)
 
@@ -147,7 +150,7 @@ class Node(Service):
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         serve = [sys.executable, "-u", "-m", "turnhall", "serve", "--port", port]
-        where = ["--db", db, "--bus", bus, "--trust-proxy", "127.0.0.1"]
+        where = ["--db", db, "--bus", bus]
         super().__init__(log, port, [*serve, *where, *flags], **options)
 
     @property

@@ -76,7 +76,8 @@ def test_preflight_warns_of_rules_that_forbid_a_move_already_played(turnhall, tm
 
 
 def test_serve_says_why_it_cannot_start(turnhall, tmp_path, monkeypatch):
-    monkeypatch.setenv("TURNHALL_DB", str(tmp_path / "from the environment.db"))
+    with Server(tmp_path) as server:
+        monkeypatch.setenv("TURNHALL_DB", str(server.db))
     assert turnhall("serve", tmp_path / "missing.py")[1].startswith("Cannot read")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

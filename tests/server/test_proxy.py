@@ -1,9 +1,11 @@
 """Behind a real nginx with TLS and a prefix, set up by the file in `deploy`."""
 
 import re
+import socket
 import ssl
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
@@ -13,6 +15,8 @@ from playwright.sync_api import expect
 from tests.browser.person import Person
 from tests.support.client import PASSWORD, Client
 from tests.support.clusters import local_cluster
+from tests.support.frames import UPGRADE
+from tests.support.probed import Probed
 from tests.support.programs import free_port
 from tests.support.server import Server
 from turnhall.hall.limits import GUESSES
@@ -32,9 +36,7 @@ def server(tmp_path_factory):
         " -addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem"
     )
     subprocess.run(certify.split(), cwd=folder, check=True, capture_output=True)
-    with Server(
-        folder, "--root-path", "/games", "--trust-proxy", PROXY, rate_limits=True
-    ) as server:
+    with Server(folder, "--root-path", "/games", rate_limits=True) as server:
         port = free_port()
         site = SITE.read_text().replace(":8000", f":{server.port}")
         site = site.replace("listen 443", f"listen 127.0.0.1:{port}")
@@ -91,3 +93,63 @@ def test_a_forwarded_address_is_believed_from_the_proxy_alone(server):
     assert log_in(STRANGER, server.url, "127.0.2.1") == 429
     assert log_in(PROXY, server.url, STRANGER) == 429
     assert log_in("127.0.0.3", server.public, STRANGER) == 200
+
+
+def upgrade(stack, port, source, forwarded=None):
+    """Open a socket, which lasts as long as the stack, and give the status of the reply."""
+    connection = socket.create_connection(("127.0.0.1", port), 30, (source, 0))
+    header = f"x-forwarded-for: {forwarded}\r\n" if forwarded else ""
+    stack.enter_context(connection).sendall(UPGRADE[:-2] + header.encode() + b"\r\n")
+    return int(connection.recv(4096).split()[1])
+
+
+def one_socket_each(folder, *flags):
+    constants = {"hall.limits.CONNECTIONS_PER_ADDRESS": 1}
+    return Probed(folder, *flags, constants=constants, rate_limits=True)
+
+
+def cluster_nginx(folder, server):
+    port = free_port()
+    site = SITE.with_name("nginx-cluster.conf").read_text()
+    site = re.sub(r"node\d:8000", f"127.0.0.1:{server.port}", site)
+    site = site.replace("listen 8000", f"listen 127.0.0.1:{port}")
+    return local_cluster("nginx").Nginx(folder, port, site)
+
+
+def named(server):
+    return re.findall(r"WARNING (\S+) sent X-Forwarded-For", server.log)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs several loopback addresses")
+class TestWhoIsBelieved:
+    def test_loopback_is_and_any_other_proxy_is_named_once(self, tmp_path):
+        with one_socket_each(tmp_path) as server, ExitStack() as stack:
+            for source, statuses in (PROXY, [101, 101, 101]), (STRANGER, [101, 429, 429]):
+                visitors = (f"192.0.2.{n}" for n in range(3))
+                assert [upgrade(stack, server.port, source, v) for v in visitors] == statuses
+            assert named(server) == [STRANGER]
+            for number in range(3, 60):
+                upgrade(stack, server.port, f"127.0.0.{number}", "192.0.2.9")
+            assert len(named(server)) == 20
+
+    def test_nobody_is_if_the_operator_says_so(self, tmp_path):
+        with one_socket_each(tmp_path, "--trust-proxy", "none") as server, ExitStack() as stack:
+            assert upgrade(stack, server.port, PROXY, "192.0.2.1") == 101
+            assert upgrade(stack, server.port, PROXY, "192.0.2.2") == 429
+            assert named(server) == [PROXY]
+
+    def test_so_is_a_proxy_in_front_of_the_clusters_nginx_if_it_is_trusted(self, tmp_path):
+        with (
+            one_socket_each(tmp_path, "--trust-proxy", PROXY) as server,
+            cluster_nginx(tmp_path, server) as nginx,
+            ExitStack() as stack,
+        ):
+            for source, statuses in (PROXY, [101, 101]), (STRANGER, [101, 429]):
+                visitors = (f"192.0.2.{n}" for n in range(2))
+                assert [upgrade(stack, nginx.port, source, v) for v in visitors] == statuses
+            assert named(server) == [STRANGER]
+
+
+def test_one_worker_of_the_shipped_nginx_holds_more_sockets_than_debians(tmp_path):
+    with Server(tmp_path) as server, cluster_nginx(tmp_path, server) as nginx, ExitStack() as stack:
+        assert {upgrade(stack, nginx.port, PROXY) for _ in range(600)} == {101}

@@ -29,11 +29,13 @@ def dev(
     browser
         Open the page.
     """
+    import signal
     import socket
     import webbrowser
 
     from turnhall.kit.workbench.app import serve
     from turnhall.kit.workbench.runner import Runner
+    from turnhall.server.process import stop_on_hangup
 
     runner = Runner(_find(game.strip()))
     try:
@@ -41,10 +43,12 @@ def dev(
     except OSError as error:
         fail(f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. Try --port 0.")
     url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-    print(plain(f"The workbench for {game} is at {url}. Ctrl-C stops it."), flush=True)
-    if browser and _has_screen():
-        webbrowser.open(url)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop_on_hangup()
     with listener, suppress(KeyboardInterrupt):
+        print(plain(f"The workbench for {game} is at {url}. Ctrl-C stops it."), flush=True)
+        if browser and _has_screen():
+            webbrowser.open(url)
         serve(runner, listener)
 
 

@@ -2,9 +2,8 @@
 
 import inspect
 import logging
-import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,9 +11,7 @@ from cyclopts import Parameter, validators
 
 from turnhall.cli.common import DEFAULT_DB, Db, fail, plain
 from turnhall.cli.logs import LogFormat, start_logging
-
-# The tests' own setting, which their servers inherit.
-_NOT_FOR_SERVE = {"TURNHALL_CHROMIUM"}
+from turnhall.cli.variables import DEFAULT_PORT, read_port, unknown_variables
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +20,13 @@ def serve(
     *games: str,
     host: Annotated[str, Parameter(env_var="TURNHALL_HOST")] = "127.0.0.1",
     port: Annotated[
-        int, Parameter(env_var="TURNHALL_PORT", validator=validators.Number(gte=0, lte=65535))
-    ] = 8000,
+        int,
+        Parameter(
+            env_var="TURNHALL_PORT",
+            converter=read_port,
+            validator=validators.Number(gte=0, lte=65535),
+        ),
+    ] = DEFAULT_PORT,
     db: Db = DEFAULT_DB,
     bus: Annotated[str | None, Parameter(env_var="TURNHALL_BUS")] = None,
     lease: Annotated[
@@ -70,7 +72,8 @@ def serve(
     allow_origin
         Another origin whose pages may use the API. May be repeated.
     trust_proxy
-        An address or network whose X-Forwarded-For is believed. May be repeated.
+        An address or network whose X-Forwarded-For is believed, or none. May be repeated.
+        By default, 127.0.0.1 and ::1.
     log_format
         json writes one object to a line.
     no_rate_limits
@@ -82,18 +85,19 @@ def serve(
     from turnhall.cluster import BusError, Cluster
     from turnhall.gateways import open_gateways, read_gateways
     from turnhall.server import create_app, serving
-    from turnhall.server.config import read_proxy
     from turnhall.server.listening import CannotListen
+    from turnhall.server.proxies import read_proxies
     from turnhall.server.site import Site
     from turnhall.store.errors import StoreError
 
     start_logging(log_format)
-    _warn_of_unknown_variables()
+    for name in unknown_variables(inspect.getfullargspec(serve).kwonlyargs):
+        log.warning("%s is set, and means nothing. See turnhall serve --help.", name)
     host, origins = host.strip(), _each(allow_origin)
     if not host:
         fail("--host is empty. Give an address: 0.0.0.0 lets other machines in.")
     try:
-        proxies = [read_proxy(proxy) for proxy in _each(trust_proxy)]
+        proxies = read_proxies(_each(trust_proxy))
         cluster = Cluster(bus, lease) if bus else None
         ports = read_gateways(gateway or ())
         app = create_app(
@@ -105,7 +109,8 @@ def serve(
 
     @asynccontextmanager
     async def gateways(site: Site) -> AsyncIterator[None]:
-        async with open_gateways(site, host, ports, relay_static=relay_static) as addresses:
+        opening = open_gateways(site, host, ports, relay_static=relay_static, proxies=proxies)
+        async with opening as addresses:
             for name, address in addresses.items():
                 print(f"Gateway {name} is at {address}")
             yield
@@ -118,17 +123,24 @@ def serve(
         print(plain("\n".join(lines)), flush=True)
 
     try:
+        _try_ports(host, port, ports)
         how = serving.Listening(host, port, socket_driver, proxies, cluster)
         serving.serve(app, how, gateways, announce)
     except (BusError, StoreError, CannotListen) as error:
         fail(error)
 
 
-def _warn_of_unknown_variables() -> None:
-    known = {f"TURNHALL_{flag.upper()}" for flag in inspect.getfullargspec(serve).kwonlyargs}
-    for name in sorted(os.environ.keys() - known - _NOT_FOR_SERVE):
-        if name.startswith("TURNHALL_"):
-            log.warning("%s is set, and means nothing. See turnhall serve --help.", name)
+def _try_ports(host: str, port: int, gateways: dict[str, int]) -> None:
+    """Raise `CannotListen` before a database is made or upgraded for a server that cannot run."""
+    from turnhall.gateways.ports import listen_twice
+    from turnhall.server.listening import listen
+
+    with ExitStack() as held:
+        for name, its in gateways.items():
+            pair = name == "beehex"
+            for listener in listen_twice(name, host, its) if pair else [listen(host, its, name)]:
+                held.enter_context(listener)
+        listen(host, port).close()
 
 
 def _each(given: list[str] | None) -> list[str]:

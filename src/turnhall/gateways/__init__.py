@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib import import_module
 from pathlib import Path
@@ -37,6 +37,7 @@ async def open_gateways(
     ports: Mapping[str, int],
     *,
     relay_static: str | os.PathLike[str] | None = None,
+    proxies: Sequence[str] = (),
 ) -> AsyncIterator[dict[str, str]]:
     """Listen, and give each gateway's address. Raises `CannotListen`."""
     from turnhall.gateways.gateway import Gateway
@@ -45,7 +46,8 @@ async def open_gateways(
     async with AsyncExitStack() as stack:
         addresses = {}
         for name, port in ports.items():
-            gateway = await stack.enter_async_context(Gateway(site, name, host, port, static))
+            gateway = Gateway(site, name, host, port, static, proxies)
+            await stack.enter_async_context(gateway)
             addresses[name] = await import_module(f"{__name__}.{name}").start(gateway)
         yield addresses
 

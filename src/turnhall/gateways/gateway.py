@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -19,7 +20,16 @@ _FAREWELL_SECONDS = 2
 
 
 class Gateway:
-    def __init__(self, site: Site, name: str, host: str, port: int, static: Path | None) -> None:
+    def __init__(
+        self,
+        site: Site,
+        name: str,
+        host: str,
+        port: int,
+        static: Path | None,
+        proxies: Sequence[str],
+    ) -> None:
+        self.proxies = proxies
         self.site = site
         self.name = name
         self.host = host
@@ -51,7 +61,7 @@ class Gateway:
     async def serve(
         self, app: App, listener: socket.socket, *, silence: float | None = None
     ) -> None:
-        await self.stack.enter_async_context(serving(app, listener, silence))
+        await self.stack.enter_async_context(serving(app, listener, silence, self.proxies))
 
     def address(self, scheme: str, listener: socket.socket) -> str:
         return address(scheme, self.host, listener)

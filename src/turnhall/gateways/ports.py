@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from typing import TypeAlias
 
@@ -31,9 +31,11 @@ def listen_twice(name: str, host: str, port: int) -> tuple[socket.socket, socket
 
 
 @asynccontextmanager
-async def serving(app: App, listener: socket.socket, silence: float | None) -> AsyncIterator[None]:
+async def serving(
+    app: App, listener: socket.socket, silence: float | None, proxies: Sequence[str]
+) -> AsyncIterator[None]:
     """A WebSocket is pinged, and dropped once nothing has come from it for `silence` seconds."""
-    server = _Server(uvicorn_config(app, _STOP_SECONDS, silence=silence))
+    server = _Server(uvicorn_config(app, _STOP_SECONDS, proxies=proxies, silence=silence))
     running = asyncio.create_task(server.serve([listener]))
     try:
         yield

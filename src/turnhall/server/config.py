@@ -1,6 +1,5 @@
 """What an operator chooses."""
 
-import ipaddress
 import logging
 import os
 import re
@@ -59,15 +58,6 @@ def read_root_path(path: str) -> str:
     if not re.fullmatch(r"([\w.~-]+(/[\w.~-]+)*)?", path, re.ASCII):
         raise ValueError(f"The root path must be a plain path such as /games, not {path!r}.")
     return path and f"/{path}"
-
-
-def read_proxy(proxy: str) -> str:
-    try:
-        return str(ipaddress.ip_network(proxy.strip(), strict=False))
-    except ValueError:
-        raise ValueError(
-            f"A proxy is an address or a network, such as 10.0.0.0/8, not {proxy!r}."
-        ) from None
 
 
 def read_origin(origin: str) -> str:

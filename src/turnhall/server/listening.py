@@ -1,7 +1,6 @@
 """Open a port, and set uvicorn up for it: the site's own, or a gateway's."""
 
 import errno
-import ipaddress
 import os
 import socket
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from typing import Any
 import uvicorn
 
 from turnhall.server.impatience import Http
+from turnhall.server.proxies import behind_proxies
 from turnhall.server.sockets.guarded import socket_settings
 
 BACKLOG = 4096
@@ -53,13 +53,11 @@ def uvicorn_config(
 ) -> uvicorn.Config:
     """`ws` is a class that takes over each WebSocket, in place of uvicorn's."""
     return uvicorn.Config(
-        app,
+        behind_proxies(app, proxies),
         interface="asgi3",
         http=Http,
         **socket_settings(silence) | ({"ws": ws} if ws else {}),
-        # Left to itself, uvicorn believes the `X-Forwarded-For` of anything on this machine.
-        proxy_headers=bool(proxies),
-        forwarded_allow_ips=[*proxies, *map(_as_ipv6, proxies)],
+        proxy_headers=False,
         lifespan="off",
         log_config=None,
         log_level="warning",
@@ -69,11 +67,3 @@ def uvicorn_config(
         timeout_keep_alive=75,
         timeout_graceful_shutdown=stop_seconds,
     )
-
-
-def _as_ipv6(proxy: str) -> str:
-    """A network as a port that takes both kinds of address sees it."""
-    network = ipaddress.ip_network(proxy)
-    if network.version == 6:
-        return proxy
-    return f"::ffff:{network.network_address}/{96 + network.prefixlen}"

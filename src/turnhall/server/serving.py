@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from turnhall.server.app import App
 from turnhall.server.listening import address, listen, uvicorn_config
-from turnhall.server.process import allow_many_sockets, calm_the_collector, new_loop
+from turnhall.server.process import allow_many_sockets, calm_the_collector, new_loop, stop_on_hangup
 from turnhall.server.running import Membership
 from turnhall.server.site import Site
 
@@ -55,6 +55,7 @@ class _Server(uvicorn.Server):
 def serve(app: App, how: Listening, beside: Beside, started: Callable[[str], None]) -> None:
     """Serve until interrupted, and call `started` with the site's address once it is up."""
     allow_many_sockets()
+    stop_on_hangup()
     with asyncio.Runner(loop_factory=new_loop) as runner:
         runner.run(_serve(app, how, beside, started))
 

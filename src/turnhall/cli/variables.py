@@ -1,0 +1,35 @@
+"""Tell our `TURNHALL_` variables from those that Kubernetes and Docker set."""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+
+from cyclopts import Token, convert
+
+DEFAULT_PORT = 8000
+
+# What a Kubernetes Service or a Docker link sets, if it is called `turnhall` or `turnhall-db`, say.
+_LINK = re.compile(
+    r"TURNHALL_(\w+_)?"
+    r"(PORT=(tcp|udp|sctp)://|PORT_\d+_(TCP|UDP|SCTP)\w*=|SERVICE_(HOST|PORT\w*)=|NAME=/|ENV_)"
+)
+# The tests' own setting, which their servers inherit.
+_NOT_FOR_SERVE = {"TURNHALL_CHROMIUM"}
+
+
+def read_port(kind: type[int], tokens: Sequence[Token]) -> int:
+    """The port that was asked for. A link's `TURNHALL_PORT` says where some other program is."""
+    [token] = tokens
+    if token.source == "env" and _LINK.match(f"TURNHALL_PORT={token.value}"):
+        return DEFAULT_PORT
+    return int(convert(kind, tokens))
+
+
+def unknown_variables(flags: Collection[str]) -> list[str]:
+    """Those that look like ours, and belong to none of these flags and to no link."""
+    known = {f"TURNHALL_{flag.upper()}" for flag in flags} | _NOT_FOR_SERVE
+    return sorted(
+        name
+        for name, value in os.environ.items()
+        if name.startswith("TURNHALL_") and name not in known and not _LINK.match(f"{name}={value}")
+    )
