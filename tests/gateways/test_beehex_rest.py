@@ -34,6 +34,27 @@ def test_the_token_opens_the_gateway_alone(account, server):
     assert login["user"]["id"] == account.id
 
 
+def test_the_relays_pages_can_neither_read_nor_use_a_browsers_login(server, account, browser):
+    post = """([url, body]) => fetch(url, {
+        method: "POST", body: JSON.stringify(body), credentials: "include"
+    }).then((reply) => reply.status)"""
+    me, credentials = f"{account.rest}/me", {"username": account.name, "password": PASSWORD}
+    with browser.new_context() as context:
+        client, relay = context.new_page(), context.new_page()
+        # Any other port of the host can stand for the client's.
+        client.goto(server.gateways["turny"])
+        relay.goto(server.gateways["relay"])
+        assert client.evaluate(post, [f"{account.rest}/login", credentials]) == 200
+        assert client.evaluate(post, [me, {}]) == 200
+        assert relay.evaluate(post, [me, {}]) == 401
+        readable = {"cookie": relay.evaluate("document.cookie"), "origin": client.url.rstrip("/")}
+        assert "token=" in readable["cookie"]
+        assert http.post(me, headers=readable).status_code == 401
+        # This is all that the client does to log out.
+        client.evaluate("document.cookie = 'token=; max-age=0'")
+        assert client.evaluate(post, [me, {}]) == 401
+
+
 def test_each_error_has_its_status_and_a_message_and_may_be_read_by_the_page(account):
     taken = {"username": account.name.upper(), "password": PASSWORD}
     cases = [

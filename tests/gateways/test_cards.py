@@ -65,10 +65,8 @@ def test_a_match_is_correct_war_and_shows_no_card_before_it_is_turned(meet, ada)
             assert pair[0]["winnercards"] == f"{pair[seat]['activecardid']}_{pair[0]['deck']}"
             assert pair[0]["winner"] == ids[view.last_trick.winner]
     places, last = match.outcome.places, replies[-1][0]
-    if places == [1, 1]:
-        assert (last["endgame"], last["activeplayerid"]) == (-1, -1)
-    else:
-        assert last["endgame"] == ids[places.index(1)]
+    assert last["endgame"] == (-1 if places == [1, 1] else ids[places.index(1)])
+    assert last["activeplayerid"] == -1
 
 
 def test_a_play_counts_for_its_socket_whatever_its_id(meet):
@@ -84,6 +82,13 @@ def test_whoever_stays_wins_and_can_still_draw_every_card(meet):
     end = second.next()
     assert (end["event"], end["endgame"], end["deck"]) == (6, second.record["id"], "c31")
     assert end["players"][0]["activecardid"] == "c31"
+
+
+def test_it_is_nobodys_turn_once_the_match_is_over(meet):
+    first, second = start_cards(meet)
+    first.close()
+    end = second.next()
+    assert end["activeplayerid"] == end["players"][0]["activeplayerid"] == -1
 
 
 def test_a_waiting_client_is_joined_from_the_lobby(meet, server):

@@ -6,6 +6,8 @@ import pytest
 from tests.gateways import peers
 from tests.gateways.matches import start_relay
 from tests.gateways.peers import Relay, eventually
+from tests.support.client import Client
+from tests.support.server import Server
 
 
 @pytest.fixture
@@ -14,7 +16,7 @@ def get(server):
 
 
 def test_a_lobby_is_listed_until_it_starts_and_readable_until_it_empties(meet, get):
-    host, other = meet(Relay, "Ada"), meet(Relay, "<b>Ben</b>")
+    host, other = meet(Relay, "Ada"), meet(Relay, "Ben & O'Hara")
     assert other.id == host.id + 1
     hidden = meet(Relay).create(visible=False)
     game = host.create(mapInfo={"name": "earth"})
@@ -32,10 +34,10 @@ def test_a_lobby_is_listed_until_it_starts_and_readable_until_it_empties(meet, g
         [game, expected]
     ]
     other.send(joinLobby={"gameID": f" {game.lower()} "})
-    assert host.next() == other.next() == {"playerJoinLobby": "<b>Ben</b>"}
+    assert host.next() == other.next() == {"playerJoinLobby": "Ben & O'Hara"}
     assert host.next() == other.next()
     assert game not in dict(get("/games").json())
-    expected["players"][str(other.id)] = "<b>Ben</b>"
+    expected["players"][str(other.id)] = "Ben & O'Hara"
     assert get(f"/games/{game}").json() == expected | {"started": True}
 
     host.close()
@@ -136,3 +138,41 @@ def test_a_clients_files_are_served(get, server):
         with connection.getresponse() as reply:
             assert (reply.status, b"message" in reply.read()) == (404, True)
     connection.close()
+
+
+@pytest.mark.parametrize("given", ["public", "."])
+def test_openrisks_start_page_is_served_without_its_template_tags(tmp_path, given):
+    files = {
+        "views/splash.ejs": "<main>Create</main><footer>\n<%= visits %> visits</footer>",
+        "public/lobby.html": "lobby",
+        "app.js": "the other server",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    with Server(tmp_path, "--gateway", "relay=0", "--relay-static", tmp_path / given) as server:
+        start, lobby, program = (
+            peers.http.get(server.gateways["relay"] + path) for path in ("/", "/lobby", "/app.js")
+        )
+    assert (start.text, lobby.text, program.status_code) == ("<main>Create</main>", "lobby", 404)
+    assert start.headers["content-type"].startswith("text/html")
+
+
+def test_a_browser_with_no_nickname_is_given_one(meet, get):
+    member = meet(Relay)
+    member.send(setNickname=None)
+    assert member.next() == {"conID": member.id}
+    players = get(f"/games/{member.create()}").json()["players"]
+    assert players == {str(member.id): f"Player {member.id}"}
+
+
+def test_no_name_or_title_can_carry_markup(meet, get, server):
+    markup, shown = "<img src=x>", "\u2039img src=x\u203a"
+    host, other = meet(Relay, markup), meet(Relay, markup)
+    game = host.create(title=markup, maxCap=4)
+    other.send(joinLobby={"gameID": game})
+    assert host.next() == {"playerJoinLobby": shown}
+    Client(server, Client(server).post("/api/guests", name=markup)).do(game, "join")
+    assert host.next() == {"playerJoinLobby": shown}
+    lobby = get(f"/games/{game}").json()
+    assert [lobby["title"], *lobby["players"].values()] == [shown] * 4

@@ -111,7 +111,7 @@ def _record(table: TableMessage, player: Player, state: State | None) -> dict[st
     view = msgspec.json.decode(state.view, type=View) if state else _AS_DEALT
     places = state.outcome.places if state and state.outcome else []
     victor = places.index(1) if places.count(1) == 1 else None
-    to_play = next(iter(state.active), victor) if state else view.trick.leader
+    to_play = next(iter(state.active), None) if state else view.trick.leader
     last = view.last_trick
     trick = view.trick if any(view.trick.cards) or last is None else last
     turned = _face_up(view.trick, player.seat) or (last and _face_up(last, player.seat))

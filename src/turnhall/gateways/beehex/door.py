@@ -6,13 +6,17 @@ from urllib.parse import urlsplit
 
 from litestar.types import Scope as RouteScope
 
+from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.ports import App
-from turnhall.hall.accounts import Caller
+from turnhall.hall.accounts import Accounts, Caller
 from turnhall.hall.refusal import Refusal
 from turnhall.server.identity import headers_of
-from turnhall.server.site import Site
 from turnhall.server.sockets.upgrade import Receive, Scope, Send
 
+HIDDEN_COOKIE = "token_rest"
+
+_REALM = "BeeHex login"
+_SPLIT_MARK = "-"
 _CORS = {
     "access-control-allow-credentials": "true",
     "access-control-allow-headers": "authorization, content-type",
@@ -21,10 +25,26 @@ _CORS = {
 
 
 class Door:
-    def __init__(self, site: Site) -> None:
-        self.site = site
-        # The client's scripts read its token, so that token must open nothing else.
-        self.accounts = site.accounts.within("BeeHex login")
+    """Browsers share cookies between the ports of a host, and the client's scripts read its token.
+
+    So where the relay serves pages, a page's token is split. Scripts can read only its first half,
+    and the whole is good only from the origin that logged in.
+    """
+
+    def __init__(self, gateway: Gateway) -> None:
+        self.site = gateway.site
+        self._splits_tokens = gateway.static is not None
+
+    def accounts_for(self, scope: RouteScope) -> Accounts:
+        """Where a request that registers or logs in gets its token."""
+        return self._accounts(self._bound_origin(scope))
+
+    def token_cookies(self, scope: RouteScope, token: str) -> dict[str, str]:
+        """The cookies that hold a new token. Scripts must not read `HIDDEN_COOKIE`."""
+        if self._bound_origin(scope) is None:
+            return {"token": token}
+        half = len(token) // 2
+        return {"token": token[:half] + _SPLIT_MARK, HIDDEN_COOKIE: token[half:]}
 
     def check_origin(self, scope: Scope | RouteScope) -> None:
         headers = headers_of(scope)
@@ -35,10 +55,14 @@ class Door:
         """None for someone with no token, who can only watch."""
         self.check_origin(scope)
         headers = headers_of(scope)
-        cookies = (pair.strip().partition("=") for pair in headers.get("cookie", "").split(";"))
-        cookie = next((value for name, _, value in cookies if name == "token"), None)
-        token = headers.get("authorization") or cookie
-        return await self.accounts.identify(token) if token else None
+        cookies = _cookies(headers.get("cookie", ""))
+        token, origin = headers.get("authorization") or cookies.get("token"), None
+        if not token:
+            return None
+        if token.endswith(_SPLIT_MARK):
+            token = token.removesuffix(_SPLIT_MARK) + cookies.get(HIDDEN_COOKIE, "")
+            origin = headers.get("origin", "")
+        return await self._accounts(origin).identify(token)
 
     def with_cors(self, app: App) -> App:
         async def answer(scope: Scope, receive: Receive, send: Send) -> None:
@@ -62,6 +86,13 @@ class Door:
 
         return answer
 
+    def _accounts(self, origin: str | None) -> Accounts:
+        """Tokens that open this gateway and nothing else."""
+        return self.site.accounts.within(_REALM if origin is None else f"{_REALM} at {origin}")
+
+    def _bound_origin(self, scope: RouteScope) -> str | None:
+        return headers_of(scope).get("origin") if self._splits_tokens else None
+
     def _allows(self, headers: Mapping[str, str]) -> bool:
         """The client's page is on another port of the same host name."""
         origin = headers.get("origin", "").lower()
@@ -71,3 +102,9 @@ class Door:
         except ValueError:
             return False
         return origin in self.site.config.allow_origins or (theirs is not None and theirs == ours)
+
+
+def _cookies(header: str) -> dict[str, str]:
+    """Of two with one name, a browser sends the nearer first."""
+    pairs = (pair.strip().partition("=") for pair in reversed(header.split(";")))
+    return {name: value for name, _, value in pairs}

@@ -10,7 +10,7 @@ from litestar.handlers import HTTPRouteHandler
 from msgspec import Meta, Struct
 
 from turnhall.gateways import web
-from turnhall.gateways.beehex.door import Door
+from turnhall.gateways.beehex.door import HIDDEN_COOKIE, Door
 from turnhall.gateways.beehex.games import HEX, find_game, status_of, written
 from turnhall.gateways.beehex.history import games_of
 from turnhall.gateways.ports import App
@@ -88,13 +88,14 @@ class Visit:
         self.address = address_of(request.scope)
         self._door = door
         self._request = request
+        self._accounts = door.accounts_for(request.scope)
         self._call = Call(door.site, None, self.address)
         self._id = request.path_params.get("id", "")
 
     async def register(self) -> Response[Any]:
         given = await self._body(Credentials)
         try:
-            session = await self._door.accounts.register(
+            session = await self._accounts.register(
                 None, given.username, given.password, self.address, bot=False
             )
         except Refusal as refusal:
@@ -105,7 +106,7 @@ class Visit:
 
     async def log_in(self) -> Response[Any]:
         given = await self._body(Credentials)
-        session = await self._door.accounts.log_in(given.username, given.password, self.address)
+        session = await self._accounts.log_in(given.username, given.password, self.address)
         return await self._welcome(session)
 
     async def me(self) -> User:
@@ -166,7 +167,15 @@ class Visit:
         user = session.user
         response = web.reply({"user": await self._user(user.id)})
         is_secure = self._request.headers.get("origin", "").startswith("https:")
-        cookies = {"token": session.token, "username": quote(user.name, ""), "userId": user.id}
+        cookies = self._door.token_cookies(self._request.scope, session.token)
+        cookies |= {"username": quote(user.name, ""), "userId": user.id}
         for name, value in cookies.items():
-            response.set_cookie(name, value, _COOKIE_SECONDS, secure=is_secure, samesite="lax")
+            response.set_cookie(
+                name,
+                value,
+                _COOKIE_SECONDS,
+                secure=is_secure,
+                httponly=name == HIDDEN_COOKIE,
+                samesite="lax",
+            )
         return response

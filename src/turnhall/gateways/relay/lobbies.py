@@ -17,6 +17,8 @@ from turnhall.hall.text import table_key
 if TYPE_CHECKING:
     from turnhall.gateways.relay.member import Member
 
+_ANGLES = str.maketrans("<>", "\u2039\u203a")
+
 
 class Terms(Struct, rename="camel"):
     max_cap: Annotated[int, Meta(ge=2, le=6)]
@@ -48,7 +50,7 @@ class Lobby:
 
     def roster(self, table: TableMessage) -> dict[int, str]:
         return {
-            self.number(player): self._nicknames.get(_user(player)) or nickname_of(player)
+            self.number(player): inert(self._nicknames.get(_user(player)) or nickname_of(player))
             for player in table.players
             if player and not player.left
         }
@@ -57,7 +59,7 @@ class Lobby:
         terms, players = self.terms, self.roster(self.table)
         return {
             "id": self.table.id,
-            "title": terms.title,
+            "title": inert(terms.title),
             "players": players,
             "maxCap": terms.max_cap,
             "host": min(players, default=None),
@@ -87,6 +89,14 @@ class Lobbies:
         del lobby.members[user]
         if not lobby.members:
             del self._lobbies[lobby.table.id]
+
+
+def inert(text: str) -> str:
+    """Text that can open no tag. OpenRISK writes a name both as text and as HTML.
+
+    Escaping would garble the first, so angle brackets become the quotes that look like them.
+    """
+    return text.translate(_ANGLES)
 
 
 def _user(player: Player) -> str:

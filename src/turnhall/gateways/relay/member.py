@@ -9,7 +9,7 @@ from turnhall.games.lockstep.rules import COMMAND_BYTES, Command, Desync, Left, 
 from turnhall.gateways.client import Client
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.link import News
-from turnhall.gateways.relay.lobbies import Lobbies, Lobby, Terms
+from turnhall.gateways.relay.lobbies import Lobbies, Lobby, Terms, inert
 from turnhall.gateways.seats import NO_OFFERS
 from turnhall.hall.accounts import Caller
 from turnhall.hall.commands import Create, Join
@@ -24,7 +24,8 @@ MAX_NICKNAME = 64
 
 
 class Request(Struct, rename="camel"):
-    set_nickname: str | UnsetType = UNSET
+    # A browser that has stored no name sends null.
+    set_nickname: str | UnsetType | None = UNSET
     create_lobby: Any = UNSET
     join_lobby: Any = UNSET
     player_message: dict[str, Any] | UnsetType = UNSET
@@ -58,7 +59,7 @@ class Member(Client):
     async def obey(self, data: bytes) -> None:
         request = decode(_read_request, data)
         if request.set_nickname is not UNSET:
-            self._rename(request.set_nickname)
+            self._rename(request.set_nickname or "")
         elif request.player_message is not UNSET:
             await self._relay(request.player_message)
         elif request.heartbeat is not UNSET:
@@ -67,7 +68,7 @@ class Member(Client):
             try:
                 await self._sit(request)
             except (Refusal, msgspec.ValidationError) as error:
-                self.tell({"joinError": str(error)})
+                self.tell({"joinError": inert(str(error))})
 
     def refuse(self, refusal: Refusal) -> None:
         """The protocol has no way to say that a message was dropped."""
@@ -120,7 +121,7 @@ class Member(Client):
         table = await self.link.ask_for(create, TableMessage)
         await self.link.watch(table.id)
         self._enter(self._lobbies.open(table, terms))
-        self._roster = {self.number: self.nickname}
+        self._roster = {self.number: inert(self.nickname)}
         self.tell({"gameID": table.id})
 
     async def _join(self, name: str) -> None:
