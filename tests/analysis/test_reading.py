@@ -28,7 +28,7 @@ def tictactoe(*log, **more):
     return json.dumps({"game": "tictactoe", "log": entries, **more})
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_our_own_record_is_read_however_it_is_saved(encoding):
     record = json.loads(OWN)
     record["players"][0]["user"]["name"] = "Zoë"
@@ -36,6 +36,11 @@ def test_our_own_record_is_read_however_it_is_saved(encoding):
     data = f"\r\n{text}\r\n".encode(encoding)
     assert moves_and_winner(data) == ([entry["move"] for entry in record["log"]], 0)
     assert read(data).sheet.players[0] == "Zoë"
+
+
+def test_our_own_record_in_a_code_page_is_refused_and_not_guessed():
+    with pytest.raises(BadRecord, match=r"Line 1 is not UTF-8\. Save the file as UTF-8\."):
+        read('{"game": "hex", "log": [], "players": [{"bot": "Яна"}]}'.encode("cp1251"))
 
 
 def test_what_was_taken_back_and_a_resignation_are_not_moves():

@@ -72,6 +72,15 @@ def test_another_spelling_is_the_same_record(run, tool, command):
     assert (code, said) == (0, run(name, text, *flags)[1])
 
 
+@pytest.mark.parametrize(
+    ("encoding", "said"),
+    [("utf-8-sig", "Sound"), ("utf-16", "Sound"), ("cp1252", "is not UTF-8. Save it as UTF-8")],
+)
+def test_verify_reads_unicode_and_names_any_other_encoding(turnhall, tmp_path, encoding, said):
+    (tmp_path / "record.json").write_text(RISK.read_text("utf-8"), encoding, "replace")
+    assert said in turnhall("verify", tmp_path / "record.json")[1]
+
+
 def test_split_accents_in_a_move_are_joined(run, notes):
     text = normalize("NFD", record_of(notes, "café", "thé"))
     assert run("verify", text, "--game", notes)[0] == 0

@@ -9,12 +9,16 @@ from turnhall.analysis import hex_sgf, sgf
 from turnhall.analysis.reading import MAX_BYTES, Variation
 from turnhall.analysis.sheet import BadRecord
 
+
+def declaring(encoding, text):
+    return text.replace("CA[UTF-8]", "").replace("(;", f"(;CA[{encoding}]", 1)
+
+
 SAVED = {
     "as it is": str.encode,
     "with a byte-order mark": lambda text: text.encode("utf-8-sig"),
     "in UTF-16": lambda text: text.encode("utf-16"),
-    "in UTF-16 with no mark": lambda text: text.encode("utf-16-be"),
-    "in Latin-1": lambda text: text.encode("latin-1"),
+    "in Latin-1": lambda text: declaring("ISO-8859-1", text).encode("latin-1"),
     "in capitals": lambda text: text.upper().encode(),
     "in small letters": lambda text: text.lower().encode(),
     "with CRLF": lambda text: text.replace(";", "\r\n;").encode(),
@@ -64,6 +68,52 @@ def test_every_dialect_gives_the_same_match_however_it_is_saved(how):
 )
 def test_the_winner_is_a_seat(record, winner):
     assert moves_and_winner(f"(;SZ[3]{record})")[1] == winner
+
+
+@pytest.mark.parametrize(
+    ("declared", "codec", "names"),
+    [
+        ("GB2312", "gb2312", ["黑方", "白方"]),
+        # The second byte of 能 and of 乗 is a backslash, and that of 評 and of 乚 a bracket.
+        ("Shift_JIS", "shift_jis", ["黒の能", "評"]),
+        ("GBK", "gbk", ["乗", "乚"]),
+        # Programs declare the older, smaller set, and write their system's.
+        ("gb2312", "gbk", ["王喆", "白方"]),
+        (" SJIS ", "cp932", ["髙橋", "①"]),
+        ("Big5", "big5", ["許", "功"]),
+        ("CP949", "cp949", ["흑", "백"]),
+        ("windows-1251", "cp1251", ["Иван", "Яна"]),
+        ("GB2312", "utf-8-sig", ["黑方", "白方"]),
+        ("UTF-8", "utf-16", ["黑方", "白方"]),
+    ],
+)
+@pytest.mark.parametrize("header", ["CA[{0}]PB[{1}]PW[{2}]", "PB[{1}]PW[{2}]\nCA[{0}]"])
+def test_names_are_read_in_the_declared_encoding(header, declared, codec, names):
+    data = f"(;GM[11]{header.format(declared, *names)}SZ[5];B[c3];W[b4])".encode(codec)
+    assert read(data).sheet.players == names
+    assert moves_and_winner(data)[0] == [12, 16]
+
+
+def test_a_comment_declares_nothing():
+    assert read("(;PB[Zoë]C[was CA[latin1\\];CA[GBK\\]])").sheet.players[0] == "Zoë"
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"(;CA[Klingon];B[a1])", "The encoding 'Klingon' is unknown.*CA"),
+        (b"(;CA[zlib];B[a1])", "The encoding 'zlib' is unknown"),
+        (b"(;CA[UTF-8]\nPB[Zo\xeb];B[a1])", "Line 2 is not UTF-8.*CA"),
+        (b"(;CA[GB2312]PB[\xff\xff];B[a1])", "Line 1 is not GB2312"),
+        (b"(;PB[Zo\xeb];B[a1])", r"Line 1 is not UTF-8.*CA\[ISO-8859-1\]"),
+        (b"(;CA[UTF-16];B[a1] )", "not in UTF-16, which its CA names"),
+        ("(;B[a1])".encode("utf-16-be"), "UTF-16 with no byte-order mark"),
+        (b"(;CA[latin1]PB[\xeb])(;CA[KOI8-R]PB[\xeb])", "different encodings"),
+    ],
+)
+def test_text_is_never_guessed(data, message):
+    with pytest.raises(BadRecord, match=message):
+        read(data)
 
 
 def test_i_is_a_column():
@@ -120,7 +170,7 @@ def test_a_file_of_several_games_says_so():
         ("(;SZ[3](;B[a1]);W[b1])", "Only another variation"),
         ("(;[3])", "no name before it, on line 1, before the first move"),
         (" \n", "empty"),
-        ("1. e4 e5", "neither SGF.* nor a Turnhall record"),
+        ("1. Nf3 Nf6", "neither SGF.* nor a Turnhall record"),
     ],
 )
 def test_a_broken_record_names_the_cause_and_the_move(record, message):

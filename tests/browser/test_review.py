@@ -90,13 +90,34 @@ def test_a_record_is_pasted_or_uploaded_and_exported(arrive):
     expect(ada.page.locator("#moves .text")).to_have_text(["b2", "c3"])
 
     ada.open("/analysis")
-    file = {"name": "game.sgf", "mimeType": "text/plain", "buffer": HEXGUI.encode("latin-1")}
+    file = {"name": "game.sgf", "mimeType": "text/plain", "buffer": HEXGUI.encode("utf-16")}
     ada.page.get_by_label("file").set_input_files(file)
     ada.sees("#seats", "Zoë")
     ada.sees("#settings", "Ben wins.")
     with ada.page.expect_download() as download:
         ada.press("SGF")
     assert moves_and_winner(download.value.path().read_bytes()) == (MOVES, 1)
+    ada.open("/")
+    ada.page.unroute_all()
+
+
+def test_study_reads_links_lists_and_declared_encodings(arrive):
+    ada = arrive()
+    ada.page.route("**/judgements", lambda route: route.abort())
+    declared = "(;GM[11]CA[Shift_JIS]SZ[5]PB[黒の能]PW[白];B[c3];W[b4])"
+    for text in "https://hexworld.org/board/#11c1,c2:sd4e3", "1.c2 2.swap 3.d4 4.e3", declared:
+        ada.open("/analysis")
+        ada.page.get_by_label("text").fill(text)
+        ada.press("Review")
+        moves = ["c3", "b4"] if text is declared else ["c2", "swap", "d4", "e3"]
+        expect(ada.page.locator("#moves .text")).to_have_text(moves, ignore_case=True)
+    ada.sees("#seats", "黒の能")
+
+    ada.open("/analysis")
+    file = {"name": "game.sgf", "mimeType": "text/plain", "buffer": declared.encode("shift_jis")}
+    ada.page.get_by_label("file").set_input_files(file)
+    ada.sees("#seats", "黒の能")
+    ada.sees("#seats", "白")
     ada.open("/")
     ada.page.unroute_all()
 

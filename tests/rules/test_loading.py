@@ -49,6 +49,15 @@ def test_a_file_as_any_editor_saves_it(tmp_path, encoding, newline):
     assert (game.name, game.__doc__, Match(game).moves(0)) == ("tiny", "Café rules.", [7])
 
 
+def test_a_file_is_read_in_the_encoding_that_it_declares_and_in_no_other(tmp_path):
+    path = tmp_path / "game.py"
+    path.write_text(f"#!/usr/bin/python\n# -*- coding: latin-1 -*-\n{TEXT}", "latin-1")
+    assert load_game(path).__doc__ == "Café rules."
+    path.write_text(TEXT, "latin-1")
+    with pytest.raises(BadGame, match=r"Line \d is not UTF-8"):
+        load_game(path)
+
+
 def test_one_file_gives_one_class_until_it_is_edited(tmp_path, monkeypatch):
     path = tmp_path / "tiny.py"
     path.write_text(TEXT, "utf-8")

@@ -55,13 +55,9 @@ def write(
     return "\n".join(["(;" + "".join(sgf.write(*item) for item in header.items()), *rows]) + ")\n"
 
 
-def read(properties: list[sgf.Property]) -> tuple[Sheet, list[str]]:
-    """One variation as a match of our Hex, and what had to be assumed."""
-    game = _Game(properties)
-    return game.sheet(), game.notes
+class Transcript:
+    """One variation, to be read as a match of our Hex. `notes` says what had to be assumed."""
 
-
-class _Game:
     def __init__(self, properties: list[sgf.Property]) -> None:
         self.notes: list[str] = []
         self.header = dict(reversed(properties))
@@ -103,6 +99,10 @@ class _Game:
         mirrors = self.has_letter_rows or _MIRRORING.search(self.says("AP") + self.says("SO"))
         return self.moves[1][1] == "swap-sides" or not mirrors
 
+    def quote(self, colour: str, move: str) -> str:
+        """A move as the record has it."""
+        return f"{colour}[{move}]"
+
     def seat_of(self, colour: str, number: int) -> Seat:
         """Who holds this colour at this move."""
         return int((colour != self.first) != (self.has_traded and number > 2))
@@ -125,7 +125,7 @@ class _Game:
                 position = position.after(Entry("move", entry.seat, text))
                 log.append(entry)
             except IllegalMove as why:
-                written = f"{colour}[{move[:20]}]"
+                written = self.quote(colour, move[:20])
                 raise BadRecord(f"Move {number}, {written}, cannot be played. {why}") from None
         # Little Golem tags the first player's moves W, and calls that player B everywhere else.
         order = "BW" if self.first == "B" or self.has_letter_rows else "WB"

@@ -6,12 +6,13 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec import Struct
 
-from turnhall.analysis import hex_sgf, sgf
+from turnhall.analysis import hex_lines, hex_sgf, sgf
 from turnhall.analysis.sheet import BadRecord, Sheet, Written, set_up, walk
-from turnhall.hall.records import is_newer, read_json, text_of
+from turnhall.hall.records import is_newer, read_json
 from turnhall.hall.text import tidy
 from turnhall.rules.outcome import Outcome
 from turnhall.rules.rulebook import Rulebook
+from turnhall.text_files import BadEncoding, decode_text
 
 MAX_BYTES = 4 << 20
 MAX_ENTRIES = 20_000
@@ -19,6 +20,7 @@ MAX_ENTRIES = 20_000
 # Gives the rules of the game that a record names, or raises.
 FindRules: TypeAlias = Callable[[str], Rulebook]
 
+_SGF_CURE = "SGF must be in the encoding that its CA names, as in CA[ISO-8859-1], or else in UTF-8."
 _ENDINGS = "resign", "abandon", "timeout", "draw", "abort"
 
 
@@ -62,10 +64,10 @@ class _Record(Struct):
 
 
 def read_record(data: bytes, find_rules: FindRules, variation: int = 1) -> Reading:
-    """Raises `BadRecord`."""
+    """Read our own record, or Hex as SGF, a link or a list of moves. Raises `BadRecord`."""
     if len(data) > MAX_BYTES:
         raise BadRecord(f"A record can have up to {MAX_BYTES >> 20} MB.")
-    text = text_of(data).strip()
+    text = _text(data).strip()
     if text.startswith("{"):
         _check_choice(variation, 1)
         return Reading(_read_own(text, find_rules))
@@ -73,14 +75,36 @@ def read_record(data: bytes, find_rules: FindRules, variation: int = 1) -> Readi
         return _read_sgf(text, variation)
     if not text:
         raise BadRecord("The record is empty.")
-    raise BadRecord("This is neither SGF, which starts with `(;`, nor a Turnhall record, in JSON.")
+    if line := hex_lines.find(text):
+        _check_choice(variation, 1)
+        return Reading(line.sheet(), line.notes)
+    raise BadRecord(
+        "This is neither SGF, which starts with `(;`, nor a Turnhall record, in JSON, "
+        "nor a HexWorld link, nor a list of Hex moves such as `c2 swap d4`."
+    )
+
+
+def _text(data: bytes) -> str:
+    is_json = data.lstrip().startswith(b"{")
+    declared = [] if is_json else sgf.declared_encodings(data)
+    if len(declared) > 1 and not data.isascii():
+        raise BadRecord("The games have different encodings in CA. Save each in its own file.")
+    try:
+        text = decode_text(data, *declared[:1])
+    except BadEncoding as why:
+        cure = "Save the file as UTF-8." if is_json else _SGF_CURE
+        raise BadRecord(f"{why} {cure}") from None
+    if declared and data.startswith(b"(;") and not sgf.is_sgf(text):
+        raise BadRecord(f"The file is not in {declared[0]}, which its CA names.")
+    return text
 
 
 def _read_sgf(text: str, number: int) -> Reading:
     ends = sgf.variations(text)
     _check_choice(number, len(ends))
     chosen = ends[number - 1]
-    sheet, notes = hex_sgf.read(chosen.line())
+    game = hex_sgf.Transcript(chosen.line())
+    sheet, notes = game.sheet(), game.notes
     if (games := ends[-1].game) > chosen.game:
         following = next(n for n, end in enumerate(ends, 1) if end.game > chosen.game)
         notes.append(f"This is game {chosen.game} of {games}. The next is variation {following}.")

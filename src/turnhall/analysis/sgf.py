@@ -16,6 +16,9 @@ _START = re.compile(r"\(\s*+;")
 _TOKEN = re.compile(r"\s*+(?:([A-Za-z]++)?\s*+\[((?:[^\]\\]++|\\.)*+)\]|(\S))", re.DOTALL)
 _OPEN_VALUE = re.compile(r"[A-Za-z]*+\s*+\[")
 _STRAY_MOVE = re.compile(r";\s*+[BWbw]\s*+\[")
+# Matched in bytes, where the second half of a character may look like `\\` or `]`. So it does not
+# parse the values before it.
+_CHARSET = re.compile(rb"[;\]]\s*+CA\s*+\[\s*+([^\]\\]{1,80}+)\]", re.IGNORECASE)
 _ESCAPE = re.compile(r"\\(?:\r\n?|\n\r?|(.))", re.DOTALL)
 
 
@@ -41,6 +44,12 @@ class Branch:
 
 def is_sgf(text: str) -> bool:
     return _START.search(text) is not None
+
+
+def declared_encodings(data: bytes) -> list[str]:
+    """What the file's games give as their `CA`, without repeats."""
+    names = (ascii(name.strip())[2:-1] for name in _CHARSET.findall(data))
+    return list({name.lower(): name for name in names}.values())
 
 
 def variations(text: str) -> list[Branch]:

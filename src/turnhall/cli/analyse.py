@@ -22,7 +22,9 @@ def analyse(
     sgf: Annotated[bool, Parameter(negative=())] = False,
     game: Path | None = None,
 ) -> None:
-    """Review a record of ours, or Hex SGF. Exits 1, naming the cause and the move, if it is broken.
+    """Review a record of ours, or Hex as SGF, a HexWorld link or a list of moves.
+
+    Exits 1, naming the cause and the move, if it is broken.
 
     Parameters
     ----------

@@ -60,6 +60,7 @@ def _readings(file: Path) -> list["Record"]:
     import msgspec
 
     from turnhall.hall import records
+    from turnhall.text_files import BadEncoding, decode_text
 
     data = read_file(file, MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
@@ -68,13 +69,15 @@ def _readings(file: Path) -> list["Record"]:
         fail(f"{file} is empty. Download the record again.")
     readings = []
     try:
-        written = msgspec.json.decode(records.text_of(data))
+        written = msgspec.json.decode(decode_text(data))
         if records.is_newer(written):
             fail(f"{file} was written by a newer Turnhall. Upgrade Turnhall to check it.")
         with suppress(msgspec.ValidationError):
             readings.append(msgspec.convert(written, records.Record))
         joined = normalize("NFC", msgspec.json.encode(written).decode())
         readings.append(msgspec.convert(records.read_json(joined), records.Record))
+    except BadEncoding as why:
+        fail(f"{file}: {why} Save it as UTF-8, or download the record again.")
     except (msgspec.DecodeError, RecursionError) as error:
         if not readings:
             fail(f"{file} is not a Turnhall record: {error}.")

@@ -1,7 +1,5 @@
 """A finished match as a document that anyone can check against the rules."""
 
-import json
-from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b, sha256
 from typing import Any
@@ -77,14 +75,6 @@ class Archived(Struct, frozen=True):
     seed: bytes
     digest: bytes
     log: Sequence[Logged]
-
-
-def text_of(data: bytes) -> str:
-    """A record's file, in whichever encoding an editor or a shell saved it."""
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.removeprefix(BOM_UTF8).decode("cp1252", errors="replace")
 
 
 def read_json(text: str | bytes) -> Any:

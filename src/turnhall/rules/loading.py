@@ -2,8 +2,8 @@
 
 import importlib.util
 import os
+import re
 import sys
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from hashlib import blake2b
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
@@ -15,8 +15,8 @@ from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
 from turnhall.rules.rulebook import rulebook
 
-# Windows PowerShell writes this, and Python does not read it by itself.
-_UTF16 = BOM_UTF16_LE, BOM_UTF16_BE
+# How Python source declares its encoding, in a comment on its first or second line.
+_CODING = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 _GROUP = "turnhall.games"
 _FILE_MODULE = "turnhall_game_"
 
@@ -58,8 +58,7 @@ def import_file(path: Path, source: bytes | None = None) -> ModuleType:
         sys.path.append(str(path.parent))
         importlib.invalidate_caches()
     try:
-        text = read_source(source) if source[:2] in _UTF16 else source
-        exec(compile(text, path, "exec", dont_inherit=True), module.__dict__)
+        exec(compile(read_source(source), path, "exec", dont_inherit=True), module.__dict__)
     except (Exception, SystemExit) as error:
         del sys.modules[name]
         raise BadGame(f"{_place(path, error)}: {explained(error)}") from error
@@ -67,8 +66,11 @@ def import_file(path: Path, source: bytes | None = None) -> ModuleType:
 
 
 def read_source(source: bytes) -> str:
-    """The text of a game's file."""
-    return source.decode("utf-16") if source[:2] in _UTF16 else importlib.util.decode_source(source)
+    """The text of a game's file. Raises `BadEncoding`."""
+    from turnhall.text_files import decode_text  # `import turnhall` loads the rules alone.
+
+    coding = _CODING.match(source)
+    return decode_text(source, coding[1].decode() if coding else "UTF-8")
 
 
 def is_from_file(game: type[Game[Any]]) -> bool:

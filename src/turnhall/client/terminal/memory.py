@@ -1,6 +1,5 @@
 """What the terminal client remembers: the last address, and who you are at each server."""
 
-import json
 import os
 import tempfile
 from pathlib import Path
@@ -8,6 +7,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 from platformdirs import user_config_path
+
+from turnhall.text_files import decode_text
 
 
 class _Kept(Struct):
@@ -44,7 +45,6 @@ class Memory:
 
     def _read(self) -> _Kept:
         try:
-            # The standard library's reader takes whichever encoding an editor saved.
-            return msgspec.convert(json.loads(self.file.read_bytes()), _Kept)
+            return msgspec.json.decode(decode_text(self.file.read_bytes()), type=_Kept)
         except (OSError, ValueError):
             return _Kept()

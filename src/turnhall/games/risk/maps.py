@@ -21,6 +21,7 @@ from turnhall.games.risk.world import (
     Territory,
     connected_parts,
 )
+from turnhall.text_files import BadEncoding, decode_text
 
 MAX_BYTES = 8_000_000
 
@@ -41,7 +42,7 @@ def parse_map(data: bytes) -> Map:
         raise BadMap(f"The file is over {MAX_BYTES // 1_000_000} MB. Simplify its outlines.")
     if not data.strip():
         raise BadMap("The file is empty.")
-    world = _typed(_json(data))
+    world = _typed(_json(_text(data)))
     count = len(world.territories)
     if not MIN_TERRITORIES <= count <= MAX_TERRITORIES:
         raise BadMap(
@@ -59,9 +60,18 @@ def parse_map(data: bytes) -> Map:
     return world
 
 
-def _json(data: bytes) -> Any:
+def _text(data: bytes) -> str:
     try:
-        text = data.decode("utf-8-sig")
+        text = decode_text(data)
+    except BadEncoding as why:
+        raise BadMap(f"{why} Save the file as UTF-8.") from None
+    if not data.endswith(text.encode()):  # The board fetches the same file.
+        raise BadMap("The file is not UTF-8, which browsers need. Save it as UTF-8.")
+    return text
+
+
+def _json(text: str) -> Any:
+    try:
         raw = json.loads(
             text,
             object_pairs_hook=_fields,
@@ -75,9 +85,6 @@ def _json(data: bytes) -> Any:
     except UnicodeEncodeError as error:
         half = ascii(error.object[error.start])[1:-1]
         raise BadMap(f"{half} is half of a character. Delete it.") from None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise BadMap(f"Line {line} is not UTF-8. Save the file with that encoding.") from None
     except json.JSONDecodeError as error:
         raise BadMap(
             f"Line {error.lineno}, column {error.colno}: {error.msg}. Look just before it for "

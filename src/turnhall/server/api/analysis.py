@@ -24,7 +24,7 @@ _NOTHING = Raw(b"null")
 
 
 class ReadRecord(Request, kw_only=True):
-    """Read a record of ours, or Hex SGF. `data` is the file's bytes."""
+    """Read a record of ours, or Hex as SGF, a link or a list. `data` is the file's bytes."""
 
     data: Annotated[bytes, Meta(max_length=MAX_UPLOAD)]
     variation: int = 1

@@ -36,7 +36,7 @@ function offer(game) {
 const complain = (message) => fill(byId("report"), html("p", { class: "bad" }, message));
 
 /**
- * The server works out the encoding, so it is sent the bytes.
+ * Open a record for review. The server is sent its bytes, since SGF declares its own encoding.
  * @param {Blob} file
  * @param {number} [variation]
  */
@@ -78,7 +78,8 @@ picker.onclick = () => {
 };
 byId("import").onsubmit = (event) => {
   event.preventDefault();
-  read(new Blob([byId("pasted", HTMLTextAreaElement).value]));
+  // The byte-order mark says that this is UTF-8, whatever the file that it was copied from declared.
+  read(new Blob(["\ufeff", byId("pasted", HTMLTextAreaElement).value]));
 };
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
