@@ -18,10 +18,11 @@ def fill(path, matches, entries=0):
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("PRAGMA cache_size = -1000000")
         db.executemany(
-            "INSERT INTO users VALUES (?, ?, ?, 'x', 0, 0, 0)", zip(ids, ids, ids, strict=True)
+            "INSERT INTO users VALUES (?, ?, ?, 'x', 0, 0, 0, 0, NULL, NULL)",
+            zip(ids, ids, ids, strict=True),
         )
         db.executemany(
-            "INSERT INTO ratings VALUES (?, ?, ?, 80, 20, 1)",
+            "INSERT INTO ratings VALUES (?, ?, ?, 80, 20, 1, 1)",
             ((user, game, chance.gauss(1000, 250)) for user in ids for game in GAMES),
         )
         for match in range(1, matches + 1):

@@ -55,7 +55,8 @@ def site(request, release, tmp_path, new_place):  # noqa: F811
             for name, token in site.tokens.items()
         }
         yield site
-        assert (server.stop(), server.log) == (0, "")
+        assert server.stop() == 0
+        assert [line for line in server.log.splitlines() if "INFO Upgrading" not in line] == []
 
 
 def test_the_first_release_is_kept_with_every_game_that_it_had():

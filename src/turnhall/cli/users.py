@@ -63,7 +63,9 @@ def _change(
     from turnhall.store.errors import StoreError
 
     async def run(accounts: DatabaseAccounts) -> str:
-        account = await accounts.by_id(user.strip()) or await accounts.by_name(user)
+        account = await accounts.by_id(user.strip()) or next(
+            iter(await accounts.by_name(user)), None
+        )
         if account is None:
             fail(f"No user has the name or id {user!r}.")
         return await change(accounts, account.user)

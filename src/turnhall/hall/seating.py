@@ -1,6 +1,5 @@
 """From sitting down to the first move: joining, leaving, colours, the ready check, rematches."""
 
-import itertools
 import math
 import secrets
 
@@ -20,8 +19,6 @@ from turnhall.rules.entry import Entry
 from turnhall.rules.match import SEED_BYTES
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
-
-_match_numbers = itertools.count(secrets.randbits(30))
 
 
 def first_chairs(settings: Settings, user: User, create: commands.Create) -> list[Chair | None]:
@@ -183,7 +180,7 @@ def _start(draft: Draft) -> None:
     if draft.play:
         chairs = [*chairs[1:], chairs[0]]
     chairs = _coloured(chairs, draft.presence.cursors)
-    seed, match = secrets.token_bytes(SEED_BYTES), _new_match_id(draft.wall)
+    seed, match = secrets.token_bytes(SEED_BYTES), _new_match_id()
     options = game.rules.read_options(settings.options)
     position = Position.start(game.rules, options, settings.seats, seed)
     draft.change(
@@ -228,6 +225,6 @@ def _coloured(chairs: list[Chair], cursors: dict[str, int]) -> list[Chair]:
     return [replace(chair, colour=c) for chair, c in zip(chairs, colours, strict=True)]
 
 
-def _new_match_id(wall: float) -> str:
-    """63 bits in hex. It starts with the time, so running matches lie together in the index."""
-    return f"{int(wall) << 30 | next(_match_numbers) % 2**30:016x}"
+def _new_match_id() -> str:
+    """63 random bits in hex. Whoever has a match's id can read it, so it must not be guessed."""
+    return f"{secrets.randbits(63):016x}"

@@ -18,8 +18,28 @@ _BLANK = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
     "\U000e0100-\U000e01ef]"
 )
-# Emoji, Persian and Indic scripts need these two.
-_JOINERS = "\u200c\u200d"
+# Controls, and characters that only steer the layout.
+_UNSEEN = "Cc", "Cf", "Cs"
+_RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+# Thai, Lao, Tibetan, Burmese and Khmer.
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff"
+# The unseen characters that are part of an emoji or of a script's spelling.
+_SPELLING = re.compile(
+    # The flag of a region, such as Scotland.
+    "(\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,7}\U000e007f"
+    # Joiners, for emoji, Persian and Indic scripts; and Mongolian's vowel separator.
+    "|[\u200c\u200d\u180e]"
+    # The signs that span a number in Arabic, Syriac and Kaithi.
+    "|[\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2\U000110bd\U000110cd]"
+    # What arranges hieroglyphs, shorthand and musical notes.
+    "|[\U00013430-\U0001343f\U0001bca0-\U0001bca3\U0001d173-\U0001d17a]"
+    # The break between words where they have no spaces.
+    f"|(?<=[{_UNSPACED}])\u200b)"
+)
+# These place punctuation in right-to-left text. Unlike an override, they reverse no letters.
+_DIRECTION_MARKS = "\u200e\u200f\u061c"
+# Turkish pairs a dotted and a dotless i with capitals of their own, so case cannot tell them apart.
+_ANY_I = re.compile("[i\u0131]\u0307*")
 
 
 def random_code(length: int) -> str:
@@ -29,15 +49,17 @@ def random_code(length: int) -> str:
 def tidy(text: str) -> str:
     """One line with single spaces, and no control characters to upset a terminal or a page."""
     line = " ".join(unicodedata.normalize("NFC", text).split())
-    kept = (c for c in line if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-    return " ".join("".join(kept).split())
+    marks = _DIRECTION_MARKS if re.search(f"[{_RIGHT_TO_LEFT}]", line) else ""
+    parts = _SPELLING.split(line)
+    parts[::2] = [_without_unseen(part, but=marks) for part in parts[::2]]
+    return " ".join("".join(parts).split())
 
 
 def fold(text: str) -> str:
     """The same for texts that differ only in letter case, spacing or Unicode form."""
-    visible = _BLANK.sub("", tidy(text)).translate(dict.fromkeys(map(ord, _JOINERS)))
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", visible).casefold())
-    return " ".join(folded.split())
+    visible = _BLANK.sub("", _without_unseen(tidy(text)))
+    caseless = _ANY_I.sub("i", unicodedata.normalize("NFKD", visible).casefold())
+    return " ".join(unicodedata.normalize("NFKC", caseless).split())
 
 
 def table_key(id_or_code: str) -> str:
@@ -73,3 +95,7 @@ def read_code(text: str) -> str:
     if "/" in table_key(code) or not table_key(code).strip("."):
         raise Refusal("bad_request", "A code goes in links, so it cannot hold / or be all dots.")
     return code
+
+
+def _without_unseen(text: str, but: str = "") -> str:
+    return "".join(c for c in text if c in but or unicodedata.category(c) not in _UNSEEN)

@@ -8,7 +8,7 @@ from sqlalchemy.exc import IntegrityError
 
 from turnhall.hall.accounts import Account, Caller, Token
 from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import DELETED_NAME, fold
+from turnhall.hall.text import DELETED_NAME, fold, tidy
 from turnhall.hall.user import User
 from turnhall.store.database import Database
 from turnhall.store.hosted import HOSTED, disown_matches
@@ -57,8 +57,9 @@ class DatabaseAccounts:
     async def by_id(self, user: str) -> Account | None:
         return await self._database.read(_account, users.c.id == user)
 
-    async def by_name(self, name: str) -> Account | None:
-        return await self._database.read(_account, users.c.name_key == fold(name))
+    async def by_name(self, name: str) -> list[Account]:
+        """The one account with this name. Of several, the one spelled just so, or else all."""
+        return await self._database.read(_named, name)
 
     async def caller(self, token_hash: bytes) -> Caller | None:
         def query(db: Connection) -> Caller | None:
@@ -148,6 +149,12 @@ def _is_active(user: str) -> ColumnElement[bool]:
 def _account(db: Connection, which: ColumnElement[bool]) -> Account | None:
     row = db.execute(select(users).where(which, users.c.name_key.is_not(None))).first()
     return Account(user_of(row), row.created, row.password_hash, row.banned) if row else None
+
+
+def _named(db: Connection, name: str) -> list[Account]:
+    query = select(users).where(users.c.name_key == fold(name)).order_by(users.c.namesake)
+    found = [Account(user_of(r), r.created, r.password_hash, r.banned) for r in db.execute(query)]
+    return [account for account in found if account.user.name == tidy(name)] or found
 
 
 def _token(row: Row[*tuple[Any, ...]]) -> Token:

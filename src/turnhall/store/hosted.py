@@ -72,8 +72,10 @@ def as_disowned(db: Connection, result: Result) -> Result:
 
 
 def unreported(db: Connection) -> list[str]:
-    key = schema.unreported.c.match_id
-    return [match_id(match) for match in db.scalars(select(key).order_by(key))]
+    """In the order in which they ended."""
+    waiting = matches.c.id.in_(select(schema.unreported.c.match_id))
+    query = select(matches.c.id).where(waiting).order_by(matches.c.ended)
+    return [match_id(match) for match in db.scalars(query)]
 
 
 def reported(db: Connection, match: str) -> None:

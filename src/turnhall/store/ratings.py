@@ -74,6 +74,7 @@ def apply_result(db: Connection, result: Result) -> list[Seated]:
             "doubt": new.doubt,
             "matches": new.matches,
             "listed": not banned[user],
+            "settled": not new.provisional,
         }
         for user, new in zip(ids, after, strict=True)
         if user in banned
@@ -88,11 +89,12 @@ def apply_result(db: Connection, result: Result) -> list[Seated]:
 
 
 def leaderboard(db: Connection, game: str, offset: int, limit: int) -> list[Standing]:
+    """Settled ratings first, then provisional ones."""
     # The rows that are skipped are counted in the index alone, which keeps a deep page quick.
     ids = db.scalars(
         select(ratings.c.user_id)
         .where(ratings.c.game == game, ratings.c.listed == true())
-        .order_by(ratings.c.skill.desc(), ratings.c.user_id.desc())
+        .order_by(ratings.c.settled.desc(), ratings.c.skill.desc(), ratings.c.user_id.desc())
         .offset(offset)
         .limit(limit)
     ).all()

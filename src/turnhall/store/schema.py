@@ -15,6 +15,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     TypeDecorator,
+    false,
     text,
 )
 
@@ -48,14 +49,21 @@ users = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("name", Text, nullable=False),
-    # The name without letter case or Unicode form. Null once the account is deleted.
+    # The name without letter case or Unicode form. Null once it is deleted, or has an heir.
     Column("name_key", Text),
     # Null for a guest.
     Column("password_hash", Text),
     Column("bot", Boolean, nullable=False),
     Column("banned", Boolean, nullable=False),
     Column("created", Double, nullable=False),
-    Index("users_by_name", "name_key", unique=True),
+    # Numbers the accounts that were made while their names counted as different. Else 0.
+    Column("namesake", Integer, nullable=False, server_default="0"),
+    # The account that this guest logged in to, and that has their matches.
+    Column("heir", Text),
+    # Short hashes of the last few addresses that gave the right password, with spaces between.
+    Column("places", Text),
+    Index("users_by_name", "name_key", "namesake", unique=True),
+    _sparse_index("users_by_heir", "heir"),
 )
 
 tokens = Table(
@@ -67,6 +75,9 @@ tokens = Table(
     Column("label", Text, nullable=False),
     Column("program", Boolean, nullable=False),
     Column("created", Double, nullable=False),
+    # The first User-Agent that was seen with it, and when it was last seen.
+    Column("agent", Text),
+    Column("used", Double),
     Index("tokens_by_user", "user_id"),
 )
 
@@ -206,7 +217,9 @@ ratings = Table(
     Column("matches", Integer, nullable=False),
     # False for a banned user.
     Column("listed", Boolean, nullable=False),
-    Index("ratings_by_skill", "game", "listed", "skill", "user_id"),
+    # Not provisional.
+    Column("settled", Boolean, nullable=False, server_default=false()),
+    Index("ratings_by_skill", "game", "listed", "settled", "skill", "user_id"),
 )
 
 # One row: the hall's own time.

@@ -148,7 +148,7 @@ async def replay(call: Call, request: Replay) -> Page[Frame]:
 
 async def _account(call: Call, user: str) -> Account:
     users, user = call.site.users, user[:256]
-    account = await users.by_id(user) or await users.by_name(user)
+    account = await users.by_id(user) or next(iter(await users.by_name(user)), None)
     if account is None:
         raise Refusal("not_found", "There is no such user.")
     return account
