@@ -99,6 +99,13 @@ class Journal:
         self._term += 1
         self._give_up([*self._storing, *self._waiting])
 
+    def halt(self, error: Exception) -> None:
+        """Stop play as if a commit had failed, until the store works again."""
+        if not self.is_down:
+            self._term += 1
+            self._time.await_store()
+            self._fail(self._storing, error)
+
     def resume(self) -> None:
         self.is_down = False
         self._time.carry_on()

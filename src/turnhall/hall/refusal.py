@@ -1,5 +1,6 @@
 """The one way in which a request fails."""
 
+import errno
 import logging
 from typing import Literal, TypeAlias
 
@@ -61,5 +62,7 @@ def as_refusal(error: Exception) -> Refusal:
     """Any other error is our own fault, so it goes to the log."""
     if isinstance(error, Refusal):
         return error
+    if isinstance(error, OSError) and error.errno in (errno.EMFILE, errno.ENFILE):
+        return unavailable()
     log.error("A request failed", exc_info=error)
     return server_error()

@@ -8,6 +8,8 @@ from typing import Any
 from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
 
 from turnhall.hall.messages import Error, encode
+from turnhall.hall.refusal import Code
+from turnhall.server import descriptors
 from turnhall.server.h2c import DeclinesUpgrades
 
 HEAD_BYTES = 64 * 1024
@@ -16,12 +18,14 @@ PATIENCE_SECONDS = 20.0
 _BYTES_PER_SECOND = 8192
 _LONGEST_SECONDS = 600
 _LOOKS = 4
+_UNWELCOME_SECONDS = 0.25
 
 
 class Http(DeclinesUpgrades):
     """One timer looks in on each connection, so a prompt request costs nothing."""
 
     _running: RequestResponseCycle | None = None
+    _is_unwelcome = False
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
@@ -32,6 +36,10 @@ class Http(DeclinesUpgrades):
         self._unsent = 0
         self._read_at = time.monotonic()
         self._look_later()
+        if descriptors.are_short:
+            # It is using one of the few that are left, so it has only a moment to ask.
+            self._is_unwelcome = True
+            asyncio.get_running_loop().call_later(_UNWELCOME_SECONDS, self._turn_away)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
@@ -62,6 +70,8 @@ class Http(DeclinesUpgrades):
         self._head_bytes = self._body_bytes = 0
         if len(self.url) + sum(len(name) + len(value) for name, value in self.headers) > HEAD_BYTES:
             self._refuse_head()
+        elif self._is_unwelcome:
+            self._turn_away()
         elif not self.transport.is_closing():
             super().on_headers_complete()
 
@@ -105,10 +115,14 @@ class Http(DeclinesUpgrades):
         why = f"A request's address and headers can have up to {HEAD_BYTES // 1024} KB."
         self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, why)
 
-    def _refuse(self, status: HTTPStatus, why: str) -> None:
+    def _turn_away(self) -> None:
+        why = "The server has too many connections just now. Try again."
+        self._refuse(HTTPStatus.SERVICE_UNAVAILABLE, why, "unavailable")
+
+    def _refuse(self, status: HTTPStatus, why: str, code: Code = "bad_request") -> None:
         if self.transport.is_closing():
             return
-        cycle, body = self.cycle, encode(Error("bad_request", why))
+        cycle, body = self.cycle, encode(Error(code, why))
         if cycle and not cycle.response_complete:
             cycle.disconnected = True
         # With no request begun, a browser would take this for the reply to its next.

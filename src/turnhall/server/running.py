@@ -12,7 +12,7 @@ from turnhall.bots.pool import Pool
 from turnhall.hall.hall import Hall
 from turnhall.hall.limits import Limits
 from turnhall.hall.refusal import Refusal
-from turnhall.server import hosts
+from turnhall.server import descriptors, hosts
 from turnhall.server.api import Call
 from turnhall.server.api.lobby import ListTables, ListWanted
 from turnhall.server.api.renaming import follow_up
@@ -75,6 +75,9 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
             hall, partial(own_call.run, ListTables()), partial(own_call.run, ListWanted())
         )
         ledger.on_commit = site.metrics.committed
+        database.on_outage = hall.journal.halt
+        for watch in (database.look_after(), descriptors.watch()):
+            stack.callback(asyncio.create_task(watch).cancel)
         if cluster:
             await stack.enter_async_context(cluster.held(site, ledger))
         stack.push_async_callback(drain, hall)

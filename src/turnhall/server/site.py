@@ -6,6 +6,7 @@ from collections.abc import Collection
 from turnhall.analysis.analyst import Analyst
 from turnhall.bots.pool import Pool
 from turnhall.hall.accounts import Accounts
+from turnhall.server import descriptors
 from turnhall.server.config import Config
 from turnhall.server.lobby import LobbyFeed
 from turnhall.server.metrics import Metrics
@@ -37,9 +38,14 @@ class Site:
         self.taking_code = asyncio.Lock()
 
     @property
+    def is_working(self) -> bool:
+        """Whether it can store moves, read, and take a connection."""
+        return not (self.hall.journal.is_down or self.database.is_hung or descriptors.are_short)
+
+    @property
     def is_ready(self) -> bool:
-        """Whether it can take players: it is storing moves, and is not about to stop."""
-        return not (self.hall.journal.is_down or self.sessions.are_ending)
+        """Whether it can take players: it is working, and is not about to stop."""
+        return self.is_working and not self.sessions.are_ending
 
     async def is_being_played(self, game: str, states: Collection[bytes]) -> bool:
         """Whether a running match on this node stands in one of these states."""

@@ -6,15 +6,15 @@ import os
 import re
 import sqlite3
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
 
 from turnhall.hall.ledger import Done
 from turnhall.hall.refusal import unavailable
-from turnhall.store.errors import StoreError, cause_of
+from turnhall.store.errors import NoAnswer, StoreError, cause_of
 from turnhall.store.migrate import Role
 from turnhall.store.postgres import Postgres
 from turnhall.store.sqlite import SQLite
@@ -23,6 +23,9 @@ from turnhall.store.threads import Threads
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
+# How long a write may take before it counts as hung. A read may take twice that.
+HUNG_SECONDS = 5.0
+_LOOK_SECONDS = 0.5
 _READERS = 3
 _TRIES = 5
 # PostgreSQL's codes for a transaction that lost to another, and may be run again.
@@ -39,8 +42,11 @@ class Database:
     def __init__(self, location: str | os.PathLike[str], role: Role = "hall") -> None:
         self.backend = _backend(os.fspath(location).strip(), role)
         self.is_postgres = isinstance(self.backend, Postgres)
-        self._writer = Threads(self.backend.writes, 1, "turnhall-writer")
-        self._readers = Threads(self.backend.reads, _READERS, "turnhall-reader")
+        # Told when a write fails through no fault of its own, so that the next would fail too.
+        self.on_outage: Callable[[Exception], None] = lambda _: None
+        self._fold_has_failed = False
+        self._writer = Threads(self.backend.writes, 1, "turnhall-writer", HUNG_SECONDS)
+        self._readers = Threads(self.backend.reads, _READERS, "turnhall-reader", 2 * HUNG_SECONDS)
         try:
             self.is_new = self.backend.open()
         except BaseException as error:
@@ -56,12 +62,25 @@ class Database:
         self._writer.close()
         self.backend.close()
 
+    @property
+    def is_hung(self) -> bool:
+        return self._writer.are_stuck or self._readers.are_stuck
+
+    async def look_after(self) -> None:
+        """A server's chore: give up on jobs that hang, and keep a SQLite site in its one file."""
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            self._writer.look(_LOOK_SECONDS)
+            self._readers.look(_LOOK_SECONDS)
+            if isinstance(self.backend, SQLite):
+                self._writer.submit(self.backend.fold_log, self._folded)
+
     def start_write(self, change: Callable[[Connection], T], done: Done[T]) -> None:
         """Queue a durable transaction. Writes run, and are answered, in the order started."""
-        self._writer.submit((change, _on_this_loop(done)))
+        self._writer.submit(partial(_transact, change), partial(self._written, done))
 
     def start_read(self, query: Callable[[Connection], T], done: Done[T]) -> None:
-        self._readers.submit((query, _on_this_loop(done)))
+        self._readers.submit(partial(_transact, query), done)
 
     async def read(self, query: Callable[[Connection, *Args], T], *args: *Args) -> T:
         """Run a query on one consistent view of what is committed."""
@@ -80,6 +99,18 @@ class Database:
     async def write_at_once(self, change: Callable[[Connection, *Args], T], *args: *Args) -> T:
         """As `write`, for a change that takes its own locks, and must not lose to another."""
         return await self._run(self.start_write, lambda db: change(db, *args), is_read=False)
+
+    def _written(self, done: Done[T], result: T | Exception) -> None:
+        if isinstance(result, Exception) and _is_outage(result):
+            self.on_outage(StoreError(cause_of(result)))
+        done(result)
+
+    def _folded(self, error: Exception | None) -> None:
+        if isinstance(error, NoAnswer):
+            self.on_outage(error)
+        elif error and not self._fold_has_failed:
+            log.error("The -wal file cannot be moved into the database: %s", cause_of(error))
+        self._fold_has_failed = error is not None
 
     async def _run(
         self, start: Callable[..., None], work: Callable[[Connection], T], *, is_read: bool
@@ -120,11 +151,12 @@ def _is_worth_repeating(error: Exception, *, is_read: bool) -> bool:
     return was_stale or getattr(error.orig, "sqlstate", None) in _CONFLICTS
 
 
-def _on_this_loop(done: Done[Any]) -> Done[Any]:
-    loop = asyncio.get_running_loop()
+def _is_outage(error: Exception) -> bool:
+    if isinstance(error, OperationalError):
+        return not _is_worth_repeating(error, is_read=False)
+    return isinstance(error, StoreError)
 
-    def call(result: object) -> None:
-        with suppress(RuntimeError):  # The loop has closed.
-            loop.call_soon_threadsafe(done, result)
 
-    return call
+def _transact(work: Callable[[Connection], T], db: Connection) -> T:
+    with db.begin():
+        return work(db)

@@ -14,6 +14,13 @@ class Outdated(StoreError):
     """Its schema is an older version's, and only a server upgrades it."""
 
 
+class NoAnswer(StoreError):
+    """A job hangs. It may yet be carried out."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"the database has not answered for {seconds:g} seconds")
+
+
 def locked(name: str) -> StoreError:
     return StoreError(
         f"The database {name} is locked: another Turnhall server is using it. "
