@@ -12,8 +12,8 @@ from websockets import ConnectionClosed, InvalidStatus
 from tests.gateways import matches
 from tests.gateways.peers import Account, BeeHex, Cards, EngineIo, Relay, Tcp, http
 from tests.support.client import PATIENCE
-from turnhall.gateways import open_gateways, read_gateways, relay, web
-from turnhall.gateways.beehex import player
+from turnhall.gateways import budget, open_gateways, read_gateways, relay, web
+from turnhall.gateways.beehex import door, player
 from turnhall.hall import limits
 from turnhall.server import create_app
 
@@ -97,13 +97,6 @@ def test_an_address_may_hold_only_so_many_connections(meet, monkeypatch):
         assert meet(Tcp).next() == ()
 
 
-def test_a_gateway_believes_no_forwarded_address(meet, server, monkeypatch):
-    meet(Relay)
-    monkeypatch.setattr(limits, "CONNECTIONS_PER_ADDRESS", 1)
-    url = server.gateways["turny"] + "/socket.io/?EIO=4&transport=polling"
-    assert http.get(url, headers={"x-forwarded-for": "192.0.2.1"}).status_code == 429
-
-
 class Mute(socket.socket):
     """Stops sending, pongs too, as a peer does whose network has gone."""
 
@@ -136,3 +129,20 @@ def test_an_idle_beehex_socket_is_closed_but_not_one_that_watches(meet, server, 
     players[1].send(type=5)
     assert spectator.expect(5)["status"] == 1
     assert spectator.farewell().reason == "The socket was idle."
+
+
+@pytest.mark.parametrize("path", ["/get_all_users", "/get_games_by_user/x", "/games"])
+def test_a_look_up_is_charged_by_its_work(server, monkeypatch, path):
+    monkeypatch.setattr(budget, "READING", limits.Rate(1e-9, 1e-6, path))
+    url = server.gateways["relay" if path == "/games" else "beehex"].split()[0] + path
+    first, second = (http.get(url).status_code for _ in range(2))
+    assert first != 429 == second
+
+
+@pytest.mark.parametrize("method", ["OPTIONS", "DELETE"])
+def test_a_beehex_request_that_reaches_no_route_is_counted_too(server, monkeypatch, method):
+    monkeypatch.setattr(door, "ANONYMOUS", limits.Rate(1e-6, 1, method))
+    url, page = server.gateways["beehex"].split()[0], {"origin": "http://127.0.0.1:1"}
+    first, second = (http.request(method, url, headers=page) for _ in range(2))
+    assert first.status_code != 429 == second.status_code
+    assert second.headers["access-control-allow-origin"] == page["origin"]

@@ -120,6 +120,11 @@ class Client:
     def receive(self, data: bytes) -> None:
         if self.is_gone:
             return
+        try:
+            self.gateway.budget.take_in(self.address, len(data))
+        except Refusal as refusal:
+            self.hang_up(Close.POLICY, refusal.message)
+            return
         self._backlog_bytes += len(data) + _BYTES_PER_JOB
         if self._backlog_bytes > _BACKLOG_BYTES or (self._bucket and self._jobs.qsize() > _BACKLOG):
             self.hang_up(Close.POLICY, "Too many messages.")

@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from turnhall.gateways.budget import Budget
 from turnhall.gateways.guests import Guests
 from turnhall.gateways.ports import App, serving
 from turnhall.server.listening import address, listen
@@ -29,12 +30,13 @@ class Gateway:
         static: Path | None,
         proxies: Sequence[str],
     ) -> None:
-        self.proxies = proxies
         self.site = site
         self.name = name
         self.host = host
         self.port = port
         self.static = static
+        self.proxies = proxies
+        self.budget = Budget(site.limits)
         # Named for this port, so that a restart dismisses no other node's guests.
         self.guests = Guests(site, f"{name} at {socket.gethostname()} {host} {port}")
         self.clients: set[Client] = set()

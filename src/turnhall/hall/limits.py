@@ -51,6 +51,11 @@ class Bucket:
         self._level, self._at = level - amount if enough else level, now
         return enough
 
+    def owe(self, now: float, amount: float) -> None:
+        """Take this much, even if that leaves a debt."""
+        self.take(now, 0)
+        self._level -= amount
+
     def is_full(self, now: float) -> bool:
         return self._level + (now - self._at) * self.rate.per_second >= self.rate.burst
 
@@ -67,15 +72,13 @@ class Limits:
         self.is_overloaded = False
 
     def spend(self, rate: Rate, who: Hashable, amount: float = 1) -> None:
-        if not self.enabled:
-            return
-        now = self._time()
-        bucket = self._buckets.get((rate, who))
-        if bucket is None:
-            self._sweep(now)
-            bucket = self._buckets[rate, who] = Bucket(rate, now)
-        if not bucket.take(now, amount):
+        if self.enabled and not self._bucket(rate, who).take(self._time(), amount):
             raise rate.refusal()
+
+    def owe(self, rate: Rate, who: Hashable, amount: float) -> None:
+        """Pay for work that is already done. `spend` refuses until any debt is made up."""
+        if self.enabled:
+            self._bucket(rate, who).owe(self._time(), amount)
 
     def refund(self, rate: Rate, who: Hashable) -> None:
         self.spend(rate, who, -1)
@@ -102,6 +105,14 @@ class Limits:
             self._connections[who] += change
             if not self._connections[who]:
                 del self._connections[who]
+
+    def _bucket(self, rate: Rate, who: Hashable) -> Bucket:
+        bucket = self._buckets.get((rate, who))
+        if bucket is None:
+            now = self._time()
+            self._sweep(now)
+            bucket = self._buckets[rate, who] = Bucket(rate, now)
+        return bucket
 
     def _sweep(self, now: float) -> None:
         if len(self._buckets) >= self._sweep_at:

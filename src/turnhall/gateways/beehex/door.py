@@ -9,9 +9,10 @@ from litestar.types import Scope as RouteScope
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.ports import App
 from turnhall.hall.accounts import Accounts, Caller
+from turnhall.hall.limits import ANONYMOUS
 from turnhall.hall.refusal import Refusal
-from turnhall.server.identity import headers_of
-from turnhall.server.sockets.upgrade import Receive, Scope, Send
+from turnhall.server.identity import address_of, headers_of
+from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse
 
 HIDDEN_COOKIE = "token_rest"
 
@@ -32,7 +33,7 @@ class Door:
     """
 
     def __init__(self, gateway: Gateway) -> None:
-        self.site = gateway.site
+        self.gateway, self.site = gateway, gateway.site
         self._splits_tokens = gateway.static is not None
 
     def accounts_for(self, scope: RouteScope) -> Accounts:
@@ -64,7 +65,9 @@ class Door:
             origin = headers.get("origin", "")
         return await self._accounts(origin).identify(token)
 
-    def with_cors(self, app: App) -> App:
+    def in_front_of(self, app: App) -> App:
+        """Count every request, and let the client's page read every reply."""
+
         async def answer(scope: Scope, receive: Receive, send: Send) -> None:
             headers, added = headers_of(scope), {"vary": "origin"}
             if self._allows(headers):
@@ -78,7 +81,13 @@ class Door:
 
             if scope["type"] == "websocket":
                 await send({"type": "websocket.close"})
-            elif scope["method"] == "OPTIONS":
+                return
+            try:
+                self.site.limits.spend(ANONYMOUS, address_of(scope))
+            except Refusal as refusal:
+                await refuse(scope, send_with_cors, refusal)
+                return
+            if scope["method"] == "OPTIONS":
                 await send_with_cors({"type": "http.response.start", "status": 204})
                 await send({"type": "http.response.body"})
             else:

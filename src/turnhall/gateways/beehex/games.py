@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
+from sqlalchemy import Connection
 
 from turnhall.games.hex.rules import neighbours
 from turnhall.hall.messages import Listing
@@ -106,11 +107,16 @@ async def find_game(database: Database, game_id: str) -> Game:
     parameters = match and parameters_of(match.settings)
     if not (match and parameters and all(seated.user for seated in match.players)):
         raise Refusal("not_found", "There is no such game, or none that BeeHex can show.")
-    logs = await database.read(whole_logs, [match.id])
-    return Game(match, parameters, moves_in(logs[match.id]))
+    moves = await database.read(moves_of, [match.id])
+    return Game(match, parameters, moves[match.id])
 
 
-def moves_in(log: Iterable[Row]) -> list[int]:
+def moves_of(db: Connection, matches: Sequence[str]) -> dict[str, list[int]]:
+    """The cells played in each match. As a query, it keeps long logs off the event loop."""
+    return {match: _moves_in(log) for match, log in whole_logs(db, matches).items()}
+
+
+def _moves_in(log: Iterable[Row]) -> list[int]:
     moves: list[int] = []
     for row in log:
         if row.move is not None:

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from turnhall.gateways.beehex.games import HEX, moves_in, parameters_of, written
+from sqlalchemy import Connection
+
+from turnhall.gateways.beehex.games import HEX, moves_of, parameters_of, written
 from turnhall.hall.records import Summary
 from turnhall.server.api import Call
 from turnhall.server.api.history import GetHistory
 from turnhall.server.api.operation import MAX_PAGE
-from turnhall.store.logs import whole_logs
 
 # The list has no pages, so it is drawn from this many of the newest matches.
 NEWEST = 500
@@ -36,8 +37,12 @@ async def games_of(call: Call, user: str, rating: int) -> list[dict[str, Any]]:
                     "mmrAfterGame": after,
                 }
             )
-    logs = await call.site.database.read(whole_logs, [str(game["gameId"]) for game in games])
-    return [game | {"moves": written(moves_in(logs[str(game["gameId"])]))} for game in games]
+    moves = await call.site.database.read(_written, [str(game["gameId"]) for game in games])
+    return [game | {"moves": each} for game, each in zip(games, moves, strict=True)]
+
+
+def _written(db: Connection, matches: list[str]) -> list[str]:
+    return [written(moves) for moves in moves_of(db, matches).values()]
 
 
 async def _matches(call: Call, user: str) -> list[Summary]:

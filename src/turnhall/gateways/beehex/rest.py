@@ -1,6 +1,8 @@
 """BeeHex's routes: accounts, the ranking and stored games."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any, TypeVar
 from urllib.parse import quote
 
@@ -15,7 +17,6 @@ from turnhall.gateways.beehex.games import HEX, find_game, status_of, written
 from turnhall.gateways.beehex.history import games_of
 from turnhall.gateways.ports import App
 from turnhall.hall.accounts import Caller, Session
-from turnhall.hall.limits import ANONYMOUS
 from turnhall.hall.ratings import Rating
 from turnhall.hall.refusal import Refusal
 from turnhall.server.api import Call
@@ -56,12 +57,19 @@ class User(Struct):
 
 def rest(door: Door) -> App:
     def route(
-        method: str, path: str, answer: Callable[["Visit"], Awaitable[object]]
+        method: str,
+        path: str,
+        answer: Callable[["Visit"], Awaitable[object]],
+        *,
+        hashes: bool = False,
     ) -> HTTPRouteHandler:
         async def handle(request: HttpRequest) -> Response[Any]:
             visit = Visit(door, request)
-            door.site.limits.spend(ANONYMOUS, visit.address)
             door.check_origin(request.scope)
+            if not hashes:
+                return await web.look_up(door.gateway, visit.address, partial(answer, visit))
+            # Passwords have limits of their own, and a queue that is not this address's doing.
+            door.gateway.budget.take_in(visit.address, len(await request.body()))
             reply = await answer(visit)
             return reply if isinstance(reply, Response) else web.reply(reply)
 
@@ -69,10 +77,10 @@ def rest(door: Door) -> App:
 
     return web.routes(
         [
-            route("POST", "/register", Visit.register),
-            route("POST", "/login", Visit.log_in),
+            route("POST", "/register", Visit.register, hashes=True),
+            route("POST", "/login", Visit.log_in, hashes=True),
             route("POST", "/me", Visit.me),
-            route("POST", "/edit_password", Visit.edit_password),
+            route("POST", "/edit_password", Visit.edit_password, hashes=True),
             route("GET", "/get_user/{id:str}", Visit.user),
             route("GET", "/get_all_users", Visit.all_users),
             route("POST", "/get_game/{id:str}", Visit.game),
@@ -146,8 +154,11 @@ class Visit:
         }
 
     async def games(self) -> list[dict[str, Any]]:
-        user = await self._user(self._id)
-        return await games_of(self._call, user.id, user.mmr)
+        user, caller = await self._user(self._id), None
+        # The list needs no login, so a stale one only keeps private games out of it.
+        with suppress(Refusal):
+            caller = await self._door.identify(self._request.scope)
+        return await games_of(Call(self._door.site, caller, self.address), user.id, user.mmr)
 
     async def _body(self, shape: type[T]) -> T:
         return decode(msgspec.json.Decoder(shape).decode, await self._request.body())

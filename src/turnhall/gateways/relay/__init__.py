@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from litestar import Response, get, route
-from litestar.params import FromPath
 
 from turnhall.gateways import web
 from turnhall.gateways.gateway import Gateway
@@ -17,6 +16,7 @@ from turnhall.gateways.relay.member import Member
 from turnhall.hall.refusal import Refusal
 from turnhall.server.api.operation import Call
 from turnhall.server.http import HttpRequest
+from turnhall.server.identity import address_of
 
 SILENCE_SECONDS = 15
 
@@ -25,21 +25,22 @@ async def start(gateway: Gateway) -> str:
     files = ClientFiles(gateway.static) if gateway.static else None
     listener, lobbies = gateway.listen(), Relay(gateway).lobbies
     connect: web.Connect = partial(Member, lobbies) if gateway.site.usher.is_alone else Courier
-    http = _routes(Call(gateway.site, None, ""), files)
+    http = _routes(gateway, files)
     app = web.sockets(gateway, "/", connect, http=http)
     await gateway.serve(app, listener, silence=SILENCE_SECONDS)
     return gateway.address("http", listener)
 
 
-def _routes(call: Call, files: ClientFiles | None) -> App:
-    @get("/games")
-    async def games() -> Response[Any]:
-        return web.reply([(game["id"], game) for game in await call.run(ListLobbies())])
+def _routes(gateway: Gateway, files: ClientFiles | None) -> App:
+    @get(["/games", "/games/{name:str}"])
+    async def games(request: HttpRequest) -> Response[Any]:
+        name, address = request.path_params.get("name"), address_of(request.scope)
 
-    @get("/games/{name:str}")
-    async def game(name: FromPath[str]) -> Response[Any]:
-        [found] = await call.run(ListLobbies(lobby=name))
-        return web.reply(found)
+        async def find() -> object:
+            found = await Call(gateway.site, None, address).run(ListLobbies(lobby=name))
+            return found[0] if name else [(game["id"], game) for game in found]
+
+        return await web.look_up(gateway, address, find)
 
     @route(["/", "/{rest:path}"], http_method=["GET", "HEAD"])
     async def file(request: HttpRequest) -> Response[Any]:
@@ -47,4 +48,4 @@ def _routes(call: Call, files: ClientFiles | None) -> App:
             raise Refusal("not_found", "There is nothing at that address.")
         return await asyncio.to_thread(files.reply, request.scope["path"])
 
-    return web.routes([games, game, file])
+    return web.routes([games, file])

@@ -7,10 +7,11 @@ import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
-from msgspec import UNSET, Meta, Struct
+from msgspec import UNSET, Meta, Raw, Struct
+from msgspec.structs import replace
 
 from turnhall.gateways.guests import nickname_of
-from turnhall.hall.messages import Player, TableMessage
+from turnhall.hall.messages import Player, TableMessage, encode
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.text import table_key
 
@@ -30,7 +31,9 @@ class Terms(Struct, rename="camel"):
 class Lobby:
     def __init__(self, table: TableMessage, terms: Terms, numbers: Iterator[int]) -> None:
         self.table = table
-        self.terms = terms
+        # Decoded, a map can take many times its size.
+        is_plain = terms.map_info is UNSET
+        self.terms = terms if is_plain else replace(terms, map_info=Raw(encode(terms.map_info)))
         # By user. Someone who is joining is here before they have a seat.
         self.members: dict[str, Member] = {}
         self._numbers = numbers

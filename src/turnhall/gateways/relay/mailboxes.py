@@ -14,7 +14,7 @@ from turnhall.gateways.relay.lobbies import Lobbies
 from turnhall.gateways.relay.member import Member
 from turnhall.hall.commands import Request
 from turnhall.hall.refusal import Refusal
-from turnhall.server.api.operation import Call, Done, errand
+from turnhall.server.api.operation import MAX_PAGE, Call, Done, errand
 from turnhall.server.site import Site
 from turnhall.server.sockets.wire import LIMIT_BYTES, Close
 
@@ -47,7 +47,7 @@ class Mail(Struct):
 
 
 class ListLobbies(Request, kw_only=True):
-    """One by its id, or else those that can be joined."""
+    """One by its id, or else the newest that can be joined."""
 
     lobby: str | None = None
 
@@ -138,7 +138,8 @@ async def list_lobbies(call: Call, request: ListLobbies) -> list[dict[str, objec
     lobbies = _relay_of(call).lobbies
     if request.lobby is not None:
         return [lobbies.find(request.lobby).describe()]
-    return [lobby.describe() for lobby in lobbies if lobby.terms.visible and not lobby.table.match]
+    waiting = [lobby for lobby in lobbies if lobby.terms.visible and not lobby.table.match]
+    return [lobby.describe() for lobby in waiting[-MAX_PAGE:]]
 
 
 def _relay_of(call: Call) -> Relay:

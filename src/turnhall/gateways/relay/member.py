@@ -21,6 +21,8 @@ from turnhall.server.decoding import decode
 from turnhall.server.sockets.wire import Close, Wire
 
 MAX_NICKNAME = 64
+# They stay in memory, and are sent to everyone who lists the lobbies.
+TERMS_BYTES = 4096
 
 
 class Request(Struct, rename="camel"):
@@ -108,7 +110,7 @@ class Member(Client):
         if self._lobby:
             raise Refusal("forbidden", "You are already in a game.")
         if request.create_lobby is not UNSET:
-            _check_size(request.create_lobby)
+            _check_size(request.create_lobby, TERMS_BYTES, "A lobby's title and map")
             await self._create(msgspec.convert(request.create_lobby, Terms, strict=False))
         else:
             await self._join(msgspec.convert(request.join_lobby, Wanted).game)
@@ -148,7 +150,7 @@ class Member(Client):
             await self.insist(self.move(Command(data)))
         elif self._lobby:
             # There is no match yet to store it in.
-            _check_size(data)
+            _check_size(data, COMMAND_BYTES, "A message")
             for member in self._lobby.members.values():
                 if member._is_seated:
                     member._pass_on(data, self.number)
@@ -181,6 +183,6 @@ class Member(Client):
                     self.tell({"playerLeftGame": numbers[event.seat]})
 
 
-def _check_size(content: object) -> None:
-    if len(encode(content)) > COMMAND_BYTES:
-        raise Refusal("bad_request", f"A message can have up to {COMMAND_BYTES // 1024} KB.")
+def _check_size(content: object, most: int, what: str) -> None:
+    if len(encode(content)) > most:
+        raise Refusal("bad_request", f"{what} can have up to {most // 1024} KB.")

@@ -24,6 +24,11 @@ from turnhall.server.sockets.wire import BEHIND_BYTES, Close, is_hopeless
 PATH = "/socket.io"
 _PING_SECONDS = 10
 _PONG_SECONDS = 20
+# The work of an HTTP request, as so many bytes of traffic.
+_REQUEST_BYTES = 750
+# Engine.IO's bytes: what comes between the packets of a body, and the packet that ends a session.
+_SEPARATOR, _CLOSE = b"\x1e", b"1"
+_DISCONNECT = {"type": "websocket.disconnect"}
 
 # A polling client posts a burst of moves as one body, and the library allows only 16 in it.
 Payload.max_decode_packets = 2000
@@ -67,18 +72,39 @@ class Engine:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         session = parse_qs(scope["query_string"].decode("latin-1")).get("sid", [""])[0]
         limits, address = self._gateway.site.limits, address_of(scope)
+        is_known = session in self._clients
         try:
-            if session in self._clients:
-                limits.spend(ANONYMOUS, session)
-            else:
-                limits.spend(ANONYMOUS, address)
-                limits.check_connections(None, address)
+            limits.spend(ANONYMOUS, session if is_known else address)
+            limits.check_connections(None, address)
+            self._gateway.budget.take_in(address, _REQUEST_BYTES)
             if scope["path"].rstrip("/") != PATH:
                 raise Refusal("not_found", f"Socket.IO is at {PATH}/.")
         except Refusal as refusal:
             await refuse(scope, send, refusal)
-        else:
-            await self.server.handle_request(_with_a_length(scope), _only_packets(receive), send)
+            return
+        # A session counts as one connection, and could hold any number of polls open.
+        polls = int(is_known and scope["type"] == "http")
+        limits.count_connection(None, address, +polls)
+        try:
+            checked = _only_packets(self._paid_for(receive, address))
+            await self.server.handle_request(_with_a_length(scope), checked, send)
+        finally:
+            limits.count_connection(None, address, -polls)
+
+    def _paid_for(self, receive: Receive, address: str) -> Receive:
+        """Charge every packet before the library decodes it, those that it keeps to itself too."""
+
+        async def paid() -> MutableMapping[str, Any]:
+            event = await receive()
+            data = event.get("body") or event.get("bytes") or (event.get("text") or "").encode()
+            try:
+                self._gateway.budget.take_in(address, len(data), data.count(_SEPARATOR) + 1)
+            except Refusal:
+                is_post = event["type"] == "http.request"
+                return {"type": event["type"], "body": _CLOSE} if is_post else _DISCONNECT
+            return event
+
+        return paid
 
     def _connect(self, session: str, environ: dict[str, Any]) -> None:
         wire = EngineWire(self.server.sockets[session])
@@ -138,7 +164,7 @@ def _only_packets(receive: Receive) -> Receive:
             if event["type"] == "websocket.receive":
                 Packet(encoded_packet=event.get("text") or event.get("bytes") or "")
         except (ValueError, IndexError, RecursionError):
-            return {"type": "websocket.disconnect"}
+            return _DISCONNECT
         return event
 
     return checked
