@@ -1,7 +1,7 @@
 """Write a game's rules as one typed class, and play it online."""
 
 from turnhall.rules.errors import BadGame, BadOptions, IllegalMove, RulesError
-from turnhall.rules.game import Game, OpenGame
+from turnhall.rules.game import Game, NoDraws, OpenGame
 from turnhall.rules.loading import load_game
 from turnhall.rules.match import Match, Observation
 from turnhall.rules.outcome import Outcome, Seat
@@ -14,6 +14,7 @@ __all__ = [
     "Game",
     "IllegalMove",
     "Match",
+    "NoDraws",
     "Observation",
     "OpenGame",
     "Outcome",

@@ -25,12 +25,54 @@ def test_an_idle_table_leaves_memory_and_comes_back_by_id_or_code(bench):
     assert ben.ask("move", turn=0, move=0) == "ok"
 
 
-def test_a_table_stays_while_it_is_watched_or_a_clock_runs(bench):
-    watched, timed = bench.match(), bench.match(clock={"initial": 3600})
+def test_a_table_stays_while_it_is_watched_or_a_flag_is_about_to_fall(bench):
+    watched, timed = bench.match(), bench.match(clock={"initial": 80})
     for player, cell in zip(timed, (0, 1), strict=True):
         player.move(cell)
     all_go_away(bench, watched[0], *timed)
     assert len(bench.hall.tables) == 2
+
+
+@pytest.mark.parametrize("rated", [False, True])
+def test_a_match_that_a_seek_made_sleeps_once_its_players_have_gone(bench, rated):
+    seekers = bench.player(), bench.player()
+    for seeker in seekers:
+        seeker.seek("tictactoe", rated=rated)
+    bench.run(4)
+    for seeker in seekers:
+        seeker.watch(seeker.heard("found")[0]["table"])
+    for cell, seeker in enumerate(sorted(seekers, key=lambda seeker: seeker.state["seat"])):
+        seeker.move(cell)
+    all_go_away(bench, *seekers)
+    assert len(bench.hall.tables) == 0
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_long_live_clock_runs_on_while_the_table_sleeps(bench, restarts):
+    ada, ben = bench.match(clock={"initial": 3600})
+    ada.move(0)
+    ben.move(1)
+    if restarts:
+        bench.run(100)
+        bench.restart()
+        ada.watch(ada.table)
+        ben.watch(ada.table)
+    started = bench.hall.time.now()
+    all_go_away(bench, ada, ben)
+    assert len(bench.hall.tables) == 0
+    bench.skip(1000)
+    left = 3600 - (bench.hall.time.now() - started)
+    assert ada.fresh_state()["clocks"] == pytest.approx([left, 3600], abs=0.1)
+
+
+def test_a_finished_correspondence_table_lasts_for_days(bench):
+    ada, ben = bench.match(clock={"days": 3})
+    ada.move(0).do("resign").do("chat", text="again?").do("ready")
+    all_go_away(bench, ada, ben)
+    bench.skip(6 * DAY)
+    bench.run(2)
+    assert ben.watch(ada.table).room["chat"][0]["text"] == "again?"
+    assert ben.do("ready").state["status"] == "playing"
 
 
 def test_a_correspondence_clock_runs_and_its_flag_falls_while_the_table_sleeps(bench):
@@ -87,10 +129,10 @@ def test_timeouts_and_bots_do_not_keep_an_abandoned_match_alive(bench):
     (ada,) = bench.match("patient", 1, bots=["easy"], clock={"initial": 60})
     match = ada.move(0).state["match"]
     ada.go_away()
-    for _ in range(8):
-        bench.skip(DAY)
+    for _ in range(4):
+        bench.skip(1300)
         bench.run(1)
-    assert bench.archived(match).summary.outcome.reason == "aborted"
+    assert bench.archived(match).summary.outcome.reason == "abandoned"
 
 
 def test_a_table_that_has_gone_leaves_no_alarm_behind(bench):

@@ -112,9 +112,11 @@ def test_a_result_and_its_ratings_are_stored_together_once(bench):
 
 
 def test_two_losses_in_one_commit_both_count_one_after_the_other(bench):
-    ada, _ = bench.match(rated=True)
+    ada, ben = bench.match(rated=True)
     twin = type(ada)(bench, ada.user).create("tictactoe", rated=True, ready=True, countdown=0)
-    bench.player().watch(twin.table).do("join", ready=True)
+    cat = bench.player().watch(twin.table).do("join", ready=True)
+    for player, cell in ((ada, 0), (ben, 1), (twin, 0), (cat, 1)):
+        player.move(cell)
     ada.post("resign")
     twin.post("resign")
     bench.run()

@@ -10,7 +10,7 @@ def found(player):
     return [message["table"] for message in player.heard("found")]
 
 
-def test_two_seekers_are_seated_ready_and_the_first_moves_first(bench):
+def test_two_seekers_are_seated_ready(bench):
     ada, ben = bench.player(), bench.player()
     seeking = ada.seek(rated=True, clock={"initial": 60})
     assert (seeking.players, seeking.rating_range) == (1, (900, 1100))
@@ -19,7 +19,7 @@ def test_two_seekers_are_seated_ready_and_the_first_moves_first(bench):
     bench.run(0.15)
     assert found(ada) == found(ben) != []
     state = ada.watch(found(ada)[0]).state
-    assert (state["status"], state["seat"], ada.room["rated"]) == ("countdown", 0, True)
+    assert (state["status"], ada.room["rated"]) == ("countdown", True)
     assert len(bench.hall.seeks) == 0
 
 
@@ -40,12 +40,63 @@ def test_different_terms_do_not_meet(bench, other):
     assert found(ada) == []
 
 
-def test_an_option_left_out_is_the_other_seekers_to_choose(bench):
+def test_seats_go_by_lot(bench):
+    ada, ben, seats = bench.player(), bench.player(), set()
+    for _ in range(30):
+        ada.seek()
+        bench.run(0.01)
+        ben.seek()
+        bench.run(0.2)
+        seats.add(ada.watch(found(ada)[-1]).state["seat"])
+    assert seats == {0, 1}
+
+
+def test_an_option_left_out_means_its_default(bench):
+    ada, ben, cat = bench.player(), bench.player(), bench.player()
+    ada.seek(options={"size": 3, "swap": False})
+    ben.seek()
+    bench.run(5)
+    assert found(ben) == []
+    cat.seek(options={"size": 11})
+    bench.run(0.2)
+    assert ben.watch(found(ben)[0]).room["options"] == {"size": 11, "swap": True}
+
+
+def test_a_seeker_who_will_take_any_options_says_so(bench):
     ada, ben = bench.player(), bench.player()
-    ada.seek(options={"size": 7})
-    ben.seek(options={"swap": False})
+    ada.seek(options={"size": 7}, any_options=True)
+    assert ben.seek(options={"swap": False}, any_options=True).any_options
     bench.run(0.2)
     assert ada.watch(found(ada)[0]).room["options"] == {"size": 7, "swap": False}
+
+
+@pytest.mark.parametrize("clock", [None, {"days": 1}])
+def test_one_who_seeks_by_polling_is_given_a_live_match_only_while_they_poll(bench, clock):
+    ada, ben = bench.player(), bench.player()
+    ada.seek(socket=False, clock=clock)
+    bench.run(45)
+    ben.seek(clock=clock)
+    bench.run(5)
+    assert bool(found(ben)) == bool(clock)
+    bench.hall.seeks.poll(ada.user.id)
+    bench.run(1.1)
+    assert found(ben)
+
+
+@pytest.mark.parametrize("asks_first", [False, True])
+def test_a_paired_table_offers_no_rematch_once_a_player_has_left(bench, asks_first):
+    ada, ben = bench.player(), bench.player()
+    for seeker in (ada, ben):
+        seeker.seek(rated=True)
+    bench.run(0.2)
+    ada.watch(found(ada)[0]).do("abort")
+    if asks_first:
+        ada.do("ready")
+    ben.watch(ada.table).do("leave")
+    assert ada.ask("ready") == "forbidden"
+    assert bench.player().watch(ada.table).ask("join") == "forbidden"
+    assert (ada.room["without"], ada.room["paired"], bench.lobby()) == (["rematch"], True, [])
+    assert not any(player["ready"] for player in ada.room["players"])
 
 
 def test_the_window_widens_with_the_wait(bench):

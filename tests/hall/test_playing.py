@@ -220,21 +220,10 @@ def test_two_people_at_one_screen_share_a_turn_number_and_see_the_movers_view(be
     assert ada.do("resign").state["outcome"]["places"] == [2, 1]
 
 
-def test_a_vanished_opponent_can_be_claimed_after_forty_seconds(bench):
-    ada, ben = bench.match(clock={"initial": 300})
-    ada.move(0)
-    ben.move(1).go_away()
-    bench.run(39)
-    assert ada.ask("claim") == "forbidden"
-    bench.run(1.2)
-    assert [player["claimable"] for player in ada.room["players"]] == [False, True]
-    outcome = ada.do("claim").state["outcome"]
-    assert (outcome["places"], outcome["reason"]) == ([1, 2], "abandoned")
-
-
 def test_downtime_does_not_make_anyone_claimable(bench):
     ada, ben = bench.match(clock={"initial": 300})
     ada.move(0)
     ben.move(1)
+    ada.move(2)
     bench.restart(downtime=500)
     assert ada.watch(ada.table).ask("claim") == "forbidden"

@@ -24,6 +24,30 @@ def test_ties_and_teammates_move_alike():
     assert a == c < 1000 < b == d
 
 
+DUEL = points([0, 1], [1, 2])[0] - 1000
+
+
+@pytest.mark.parametrize("sizes", [(1, 4), (2, 3), (1, 19), (5, 5)])
+def test_equals_risk_what_they_can_win_whatever_the_teams_sizes(sizes):
+    teams = [team for team, size in enumerate(sizes) for _ in range(size)]
+    for winner in (0, 1):
+        places = [1 if team == winner else 2 for team in teams]
+        assert points(teams, places) == [1000 + (DUEL if p == 1 else -DUEL) for p in places]
+
+
+@pytest.mark.parametrize("seats", [3, 6, 20])
+def test_one_match_of_many_moves_a_rating_no_further_than_a_duel(seats):
+    after = rate([Rating()] * seats, range(seats), range(1, seats + 1))
+    assert (after[0].points, after[-1].points) == (1000 + DUEL, 1000 - DUEL)
+    assert sum(rating.skill for rating in after) == pytest.approx(1000 * seats)
+    assert all(rating.provisional for rating in after)
+
+
+def test_a_settled_player_moves_less_than_a_new_teammate():
+    settled, new, *_ = rate([Rating(1000, 60, 90), *[Rating()] * 3], [0, 0, 1, 1], [1, 1, 3, 3])
+    assert 0 < 5 * (settled.skill - 1000) < new.skill - 1000
+
+
 def test_a_draw_brings_ratings_together():
     strong, weak = rate([Rating(1300, 80), Rating(1000, 80)], [0, 1], [1, 1])
     assert 1000 < weak.skill < strong.skill < 1300

@@ -1,3 +1,5 @@
+import pytest
+
 from turnhall.bots.job import Answer
 
 STAY = Answer(b"0", 0.4)
@@ -16,6 +18,20 @@ def test_a_move_is_shown_and_answered_with_the_next_tick(bench):
     bench.run(0.015)
     assert (len(ben.heard("state")), ada.replies) == (seen + 1, ["ok"])
     assert (spots(ben), bench.disk.commits) == ([1, 0], commits + 1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "reply"), [("resign", {}, "forbidden"), ("chat", {"text": "hi"}, "ok")]
+)
+def test_no_command_lets_held_moves_out_before_the_tick(bench, kind, fields, reply):
+    ada, ben = bench.match("drift")
+    cat, seen = bench.player().watch(ada.table), len(ben.heard("state"))
+    ada.post("move", turn=0, move=1)
+    cat.post(kind, **fields)
+    bench.run(0.04)
+    assert len(ben.heard("state")) == seen
+    bench.run(0.015)
+    assert (len(ben.heard("state")), ada.replies, cat.replies) == (seen + 1, ["ok"], [reply])
 
 
 def test_ticks_keep_time_and_are_not_made_up_after_a_stall(bench):

@@ -43,3 +43,22 @@ def test_a_seek_brings_it_to_the_table(bench):
     ben.seek()
     bench.run(0.2)
     assert ben.watch(ben.heard("found")[0]["table"]).state["status"] == "playing"
+
+
+@pytest.mark.parametrize("leaves", [False, True])
+def test_joining_again_changes_nothing(bench, leaves):
+    ada, ben, cat = bench.match("heap", 3)
+    if leaves:
+        cat.do("leave")
+    cat.do("join", without=["abort", "chat"], ready=True)
+    assert (ada.room["without"], ada.ask("chat", text="hello"), ben.ask("abort")) == (
+        [],
+        "ok",
+        "forbidden" if leaves else "ok",
+    )
+
+
+def test_a_late_join_does_not_ask_for_a_rematch(bench):
+    ada, ben = bench.match()
+    ada.do("resign").do("ready")
+    assert ben.do("join", ready=True).state["status"] == "over"

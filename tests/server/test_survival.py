@@ -21,7 +21,7 @@ from tests.support.server import game_files
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("survival")
     # On a loaded machine, a hundred tables take longer to open than a first move may.
-    constants = {"hall.clocks.FIRST_MOVE_SECONDS": 600}
+    constants = {"hall.room.FIRST_MOVE_SECONDS": 600}
     with Probed(folder, *game_files(folder), constants=constants) as server:
         yield server
 

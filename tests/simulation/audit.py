@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 
 import msgspec
 
+from tests.simulation.fairness import Fairness
 from turnhall import IllegalMove, Match
 from turnhall.hall import ledger
 from turnhall.rules.entry import Entry
@@ -19,6 +20,7 @@ RULES = {
     4: "one way out for game state",
     5: "one statement of legality",
     "clocks": "nobody is charged for time in which they could not move",
+    "earned": "results are earned",
     "life": "every request is answered, and every table is kept up to date and closed in the end",
 }
 # A clock is shown as of the last commit, and the next may be under way.
@@ -64,6 +66,8 @@ class Story:
         self.opening = opening
         self.match = Match(game, settings.options, settings.seats, opening.seed)
         self.has_result = False
+        # The seats whose own players have moved.
+        self.movers = set()
         self.versions, self.positions, self.events = [], [], set()
         # The clocks that were last shown, and the play time then.
         self.clocks = None
@@ -87,6 +91,7 @@ class Audit:
         self.faults = []
         self.counts = Counter()
         self.play_time = PlayTime(loop)
+        self.fairness = Fairness(self.require, self.play_time)
         # By table: the newest version that is stored, and that anyone has been shown.
         self.versions, self._shown = {}, defaultdict(int)
         self._games = {game.name: game for game in games}
@@ -106,7 +111,7 @@ class Audit:
         for write in writes:
             match write:
                 case ledger.Opening():
-                    self._open(write)
+                    self._open(write, writes)
                 case ledger.Logged():
                     self._enter(write, before)
                 case ledger.SaveRoom():
@@ -150,11 +155,13 @@ class Audit:
         views = (bytes(p.view(seen.seat)) for p in reversed(story.positions if story else ()))
         self.require(view in views, 4, "a bot was shown what no stored position shows its seat")
 
-    def _open(self, opening):
+    def _open(self, opening, writes):
         self.counts["matches"] += 1
         self.require(opening.match not in self._stories, 3, "a match was opened twice")
         story = self._stories[opening.match] = Story(self._games[opening.settings.game], opening)
         self.require(story.positions[0].digest == opening.digest, 1, "a deal does not replay")
+        rooms = (write.room for write in writes if isinstance(write, ledger.SaveRoom))
+        self.fairness.opened(story, next(room for room in rooms if room.id == opening.table))
 
     def _enter(self, logged, versions_before):
         self.counts["entries"] += 1
@@ -171,21 +178,25 @@ class Audit:
             self.require(key not in self._played, 3, "a move was played twice")
             self.require(self._sent[key], 3, "a move was stored that was refused or never sent")
             self._played.add(key)
+            story.movers.add(seat)
         if logged.kind == "timeout":
             self.counts["flags"] += 1
             self._check_charge(story, seat, 0)
+        self.fairness.entered(story, logged)
         try:
             story.match.replay([Entry(logged.kind, seat, msgspec.Raw(logged.move or "null"))])
         except IllegalMove as why:
             self.require(False, 1, f"an entry does not replay: {why}")
         story.note(logged.version)
+        self.fairness.moved_on(story)
         self.require(story.positions[-1].digest == logged.digest, 1, "a replay went another way")
 
     def _save(self, room, version):
         self.require(version >= self.versions.get(room.id, 0), 3, "a room's version fell")
         self.versions[room.id] = version
-        chairs = tuple(c and (c.user and c.user.id, c.ready, c.left) for c in room.chairs)
-        self._rooms[room.id].add((room.match, chairs, room.draw_offers, room.takeback_offers))
+        chairs = tuple(c and (c.user and c.user.id, c.left) for c in room.chairs)
+        ready = frozenset(seat for seat, c in enumerate(room.chairs) if c and c.ready)
+        self._rooms[room.id, room.match, chairs, room.draw_offers, room.takeback_offers].add(ready)
         self._chat.update(line.text for line in (*room.players_chat, *room.spectators_chat))
 
     def _end(self, result):
@@ -193,14 +204,20 @@ class Audit:
         self.require(not story.has_result, 3, "a match has two results")
         self.require(result.outcome == story.positions[-1].outcome, 1, "a result is not its log's")
         story.has_result = True
+        if result.settings.rated:
+            self.fairness.ended(story, result)
 
     def _check_table(self, table):
-        chairs = tuple(
-            p and (p["user"] and p["user"]["id"], p["ready"], p["left"]) for p in table["players"]
-        )
-        room = table["match"], chairs, tuple(table["draw_offers"]), tuple(table["takeback_offers"])
+        players = table["players"]
+        chairs = tuple(p and (p["user"] and p["user"]["id"], p["left"]) for p in players)
+        offers = tuple(table["draw_offers"]), tuple(table["takeback_offers"])
+        # Someone who is away from a live table is shown as not ready, whatever is stored.
+        away = {p["seat"] for p in players if p and not (p["present"] or p["ready"])}
+        ready = {p["seat"] for p in players if p and p["ready"]}
+        stored = self._rooms[table["id"], table["match"], chairs, *offers]
+        is_stored = ready in (seats - away for seats in stored)
         said = all(line["text"] in self._chat for line in table["chat"])
-        self.require(said and room in self._rooms[table["id"]], 2, "a room was shown unstored")
+        self.require(said and is_stored, 2, "a room was shown unstored")
 
     def _check_state(self, user, state):
         table, version, seat = state["table"], state["version"], state["seat"]
@@ -226,6 +243,7 @@ class Audit:
         moves = _plain(position.moves.get(seat, b"[]")) if may_move else []
         self.require(state["moves"] == moves, 5, "the moves on offer are not the rules'")
         self.require(state["outcome"] == _plain(position.outcome), 1, "an outcome is not its log's")
+        self.fairness.shown(story, state)
         if state["clocks"]:
             for each, left in enumerate(state["clocks"]):
                 self._check_charge(story, each, left)

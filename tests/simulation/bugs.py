@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from tests.simulation.world import simulate
-from turnhall.hall import deadlines, hall, playing, recovery, seating, showing
+from turnhall.hall import absence, deadlines, hall, playing, recovery, seating, showing
 from turnhall.hall.custody import Custody
 from turnhall.hall.journal import Journal
 from turnhall.hall.live import LiveTable
+from turnhall.hall.matchmaking import Matchmaker
 from turnhall.hall.restoring import Restorer
 from turnhall.hall.table import Draft
 from turnhall.hall.timekeeper import Timekeeper
@@ -85,6 +86,17 @@ BUGS = {
     "timeouts keep an abandoned match alive": Bug(
         deadlines.quiet_since, "if table.room.in_match", "if False"
     ),
+    "a seat that is not to move can be claimed": Bug(
+        absence.claim_times, "room.waits_for(", "room.people_in_play("
+    ),
+    "a rated match shows no limit on a move": Bug(
+        showing._show_clocks, "room.settings.allowance < math.inf", "room.settings.clock"
+    ),
+    "ready outlasts its player": Bug(seating.is_at_hand, "presence.is_here(", "bool and ("),
+    "a seeker is given another's options": Bug(Matchmaker.seek, "if seek.any_options", "if True"),
+    "one of three can abort": Bug(playing.may_abort, "seats > 2", "seats > 9"),
+    "a rating is had without a move": Bug(Draft._has_taken_part, "play.last_moves[seat]", "True"),
+    "bots play on by themselves": Bug(absence.deserted_at, "not position.gone or", "True or"),
 }
 
 

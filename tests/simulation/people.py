@@ -33,6 +33,7 @@ class Person:
         self._world = world
         self._chance = world.chance
         self._last_move = None
+        self.back_at = 0
 
     def send(self, data):
         message = self._world.hear(self.user.id, data)
@@ -44,7 +45,13 @@ class Person:
             self.room = message
 
     def table_closed(self, table):
-        self.table, self.is_watching = None, False
+        self.stop_watching()
+        self.table = None
+
+    def stop_watching(self):
+        if self.is_watching:
+            self.is_watching = False
+            self._world.audit.fairness.went(self.table, self.user.id)
 
     def carry_on(self):
         """Whatever a sensible player would do next."""
@@ -77,6 +84,7 @@ class Person:
             is_refused = isinstance(live, Refusal)
             reply(live if is_refused else None)
             if not is_refused:
+                self._world.audit.fairness.asked(live.id, self.user.id, "create")
                 self._world.loop.call_soon(partial(self.go_to, live.id))
 
         request = msgspec.convert({"type": "create", **terms}, commands.Create)
@@ -86,8 +94,11 @@ class Person:
             opened(refusal)
 
     def seek(self):
-        terms = {"type": "seek", "game": "secrets", "rated": self._chance.random() < 0.5}
-        request = msgspec.convert(terms, commands.Seek)
+        chance = self._chance
+        game, options = chance.choice([("secrets", {}), ("heap", {}), ("heap", {"stones": 5})])
+        rated, any_options = chance.random() < 0.3, chance.random() < 0.3
+        request = commands.Seek(game=game, options=options, rated=rated, any_options=any_options)
+        self._world.audit.fairness.sought(self.user.id, options, any_options=any_options)
         self._world.hall.seeks.seek(self.user, Rating(), request, self.send)
 
     def wander(self):
@@ -106,6 +117,8 @@ class Person:
 
         def watch(live, reply):
             if self.table == table:
+                if not self.is_watching:
+                    self._world.audit.fairness.came(table, self.user.id)
                 self.is_watching = True
                 self._world.hall.attendance.watch(live, self, self.user.id, after)
             reply(None)
@@ -155,8 +168,20 @@ class Person:
         if self.table:
             text = msgspec.json.encode({"type": kind, "table": self.table, **fields})
             command, lag = msgspec.json.decode(text, type=KINDS[kind]), self._chance.random() / 4
-            obey = self._world.hall.command
-            self._at_table(lambda live, reply: obey(live, self.user, command, reply, lag), answered)
+
+            def obey(live, reply):
+                self._world.audit.fairness.asked(live.id, self.user.id, kind)
+                self._world.hall.command(live, self.user, command, reply, lag)
+
+            self._at_table(obey, answered)
+
+    def claim(self):
+        self._command("claim")
+
+    def doze(self):
+        """Drop the connection, and do nothing for a while."""
+        self.disconnect()
+        self.back_at = self._world.steps + self._chance.choice([30, 200])
 
     def _at_table(self, act, answered=None):
         """As the server does: wake the table, and look for it again in a later turn of the loop."""
@@ -184,5 +209,5 @@ class Person:
 
     def _unwatch(self):
         if self.is_watching:
-            self.is_watching = False
+            self.stop_watching()
             self._world.hall.attendance.unwatch(self._world.hall.tables.peek(self.table), self)

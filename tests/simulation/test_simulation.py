@@ -24,6 +24,7 @@ def test_a_seed_always_gives_the_same_run():
         "a whisper is heard by all",
         "an unlisted move is accepted",
         "clocks run while the store is down",
+        "a seat that is not to move can be claimed",
     ],
 )
 def test_a_planted_bug_is_caught(name):

@@ -18,7 +18,7 @@ from tests.simulation.store import Store
 from tests.support import games as table_games
 from turnhall import load_game
 from turnhall.bots.job import Answer
-from turnhall.hall import bot_seats, custody, seating, table, text
+from turnhall.hall import bot_seats, custody, matchmaking, seating, table, text
 from turnhall.hall.catalogue import Catalogue
 from turnhall.hall.hall import Hall
 from turnhall.hall.limits import Limits
@@ -71,7 +71,9 @@ class World(logging.Handler):
             Person.chat: 10,
             Person.disconnect: 15,
             Person.wander: 4,
-            Person.seek: 3,
+            Person.seek: 6,
+            Person.claim: 15,
+            Person.doze: 5,
         }
         events = {
             self._moment: 230,
@@ -81,12 +83,15 @@ class World(logging.Handler):
             self._mend_store: 20,
             self._crash: 2,
             self._stall: 2,
-            self._skip: 0.5,
+            self._skip: 2,
         }
         every = acts | events
         for act in self.chance.choices(list(every), list(every.values()), k=steps):
             self.steps += 1
-            act(self.chance.choice(self.people)) if act in acts else act()
+            if act in events:
+                act()
+            elif (person := self.chance.choice(self.people)).back_at <= self.steps:
+                act(person)
             if self.audit.faults:
                 return
         self._wind_down()
@@ -151,7 +156,7 @@ class World(logging.Handler):
         """Time passes for the hall, without a turn of the loop for each of its beats."""
         self.loop.run(4 * self.store.delay)
         if self.hall.journal.is_idle and not self.hall.journal.is_down:
-            seconds = seconds or self.chance.choice([50, 700, 2 * DAY])
+            seconds = seconds or self.chance.choice([50, 50, 130, 130, 700, 2 * DAY])
             self.audit.play_time.skip(seconds)
             self.hall.time.catch_up(self.hall.time.now() + seconds)
 
@@ -163,7 +168,7 @@ class World(logging.Handler):
         self.audit.play_time.lose(self.chance.choice([1, 500, 3 * DAY]))
         self.audit.play_time.carry_on()
         for person in self.people:
-            person.is_watching = False
+            person.stop_watching()
         self._start()
 
     def _wind_down(self):
@@ -205,6 +210,7 @@ def _seeded(world):
             (seating, "_match_numbers", itertools.count()),
             (text, "secrets", secrets),
             (bot_seats, "random", chance),
+            (matchmaking, "_lot", chance),
             (LiveTable, "__hash__", lambda live: int(live.id, 36)),
             (custody, "IDLE_LOOKS", 2),
             (table, "BOOKMARK_EVERY", 5),

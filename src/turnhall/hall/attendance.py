@@ -1,10 +1,11 @@
 """Comings and goings: who watches which table, and so who counts as present."""
 
-import math
+from functools import partial
 from typing import TYPE_CHECKING
 
+from turnhall.hall.absence import claim_times
 from turnhall.hall.live import BEFORE_ALL, LiveTable, Viewer, Watch
-from turnhall.hall.presence import claim_after
+from turnhall.hall.seating import look
 
 if TYPE_CHECKING:
     from turnhall.hall.hall import Hall
@@ -23,7 +24,7 @@ class Attendance:
         seats = live.committed.room.seats_of(user)
         live.watches[viewer] = Watch(user, seats, BEFORE_ALL if after is None else after)
         if user:
-            live.presence.arrive(user)
+            self._admit(live, user)
         if old and old.user:
             self.depart(live, old.user)
         live.greet(viewer, self._hall.time.now(), stopped=self._hall.journal.is_down)
@@ -37,8 +38,8 @@ class Attendance:
 
     def arrive(self, live: LiveTable, user: str) -> None:
         """A long poll begins."""
-        was_here = live.presence.is_here(user, self._hall.time.now())
-        live.presence.arrive(user)
+        was_here = live.presence.has_come(user, self._hall.time.now())
+        self._admit(live, user)
         if not was_here and live.working.room.held_by(user):
             self.refresh(live)
 
@@ -60,6 +61,11 @@ class Attendance:
         live.show_table(now)
         self._review(live, now)
 
+    def _admit(self, live: LiveTable, user: str) -> None:
+        live.presence.arrive(user)
+        if user in live.working.room.yet_to_look:
+            self._hall.act(live, partial(look, user), lambda _: None)
+
     def _noticed(self, live: LiveTable, user: str | None) -> None:
         if live.working.room.held_by(user):
             self.refresh(live)
@@ -70,10 +76,9 @@ class Attendance:
 
     def _review(self, live: LiveTable, now: float) -> None:
         """Work out when someone will next turn absent or claimable, and set the alarm."""
-        room, presence = live.working.room, live.presence
-        members = room.members()
+        table, presence = live.working, live.presence
+        members = table.room.members()
         presence.keep_only(members)
-        patience = claim_after(room.settings) if room.in_match else math.inf
-        moments = (presence.last_seen(user) + wait for user in members for wait in (0, patience))
+        moments = *map(presence.last_seen, members), *claim_times(table, presence).values()
         live.stale_at = min([live.stale_at, *(moment for moment in moments if moment > now)])
         self._hall.alarms.set(live)

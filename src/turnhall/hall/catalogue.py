@@ -9,7 +9,7 @@ from turnhall.hall.refusal import Refusal
 from turnhall.hall.text import fold
 from turnhall.rules.drawing import draws, vet_drawing
 from turnhall.rules.errors import BadGame
-from turnhall.rules.game import Game
+from turnhall.rules.game import Game, NoDraws
 from turnhall.rules.loading import source_files
 from turnhall.rules.rulebook import rulebook
 
@@ -21,6 +21,7 @@ class Offered:
         self.rules = rulebook(game)
         vet_drawing(game)
         self.draws = draws(game)
+        self.is_drawable = not issubclass(game, NoDraws)
         self.name = game.name
         self.tick_seconds = game.tick_seconds
         self.title = game.title

@@ -7,10 +7,8 @@ from typing import TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turnhall.hall.settings import TimeControl
+from turnhall.hall.settings import Settings
 from turnhall.rules.outcome import Seat
-
-FIRST_MOVE_SECONDS = 30
 
 
 class Clock(Struct, frozen=True, array_like=True, gc=False):
@@ -32,50 +30,52 @@ class Clock(Struct, frozen=True, array_like=True, gc=False):
             return self.left
         return max(0.0, self.left - (now - self.since))
 
-    def deadline(self, control: TimeControl | None, lag: float) -> float:
+    def deadline(self, first_move_seconds: float, lag: float) -> float:
         """When the flag falls, allowing for a move that is still on its way."""
         if self.since is None:
             return math.inf
-        if self.has_moved or (control and control.days):
+        if self.has_moved:
             return self.since + self.left + min(lag, self.quota)
-        return self.since + FIRST_MOVE_SECONDS
+        return self.since + first_move_seconds
 
 
 Clocks: TypeAlias = tuple[Clock, ...]
 
 
-def wind(control: TimeControl | None, seats: int) -> Clocks:
-    """Stopped clocks for a new match. With no control, they time first moves alone."""
-    left = control.allowance if control else math.inf
-    return (Clock(left, None, 3 * _refill(control)),) * seats
+def wind(settings: Settings) -> Clocks:
+    """Stopped clocks for a new match. With no allowance, they time first moves alone."""
+    return (Clock(settings.allowance, None, 3 * _refill(settings)),) * settings.seats
 
 
-def press(
-    clock: Clock, control: TimeControl | None, now: float, lag: float, *, earns: bool
-) -> Clock:
+def press(clock: Clock, settings: Settings, now: float, lag: float, *, earns: bool) -> Clock:
     """Stop a seat's clock after its move, forgiving as much of `lag` as its quota allows."""
     forgiven = min(lag, clock.quota, now - clock.since) if clock.since is not None else 0.0
-    left = clock.reading(now - forgiven)
-    if control and control.days:
-        left = control.allowance
-    elif control and earns and clock.has_moved:
-        left += control.increment or 0
+    left = _left_at_rest(clock, settings, now - forgiven)
+    if settings.clock and earns and clock.has_moved:
+        left += settings.clock.increment or 0
     # A turn made of many steps must not refill the quota with each.
-    refill = _refill(control)
+    refill = _refill(settings)
     quota = min(clock.quota - forgiven + (refill if earns else 0), 7 * refill)
     return Clock(left, None, quota, has_moved=True)
 
 
-def run_only(clocks: Clocks, seats: Collection[Seat], now: float) -> Clocks:
+def run_only(clocks: Clocks, seats: Collection[Seat], settings: Settings, now: float) -> Clocks:
     """Start these seats' clocks, and stop the others."""
-    return tuple(_set(clock, seat in seats, now) for seat, clock in enumerate(clocks))
+    return tuple(_set(clock, seat in seats, settings, now) for seat, clock in enumerate(clocks))
 
 
-def _set(clock: Clock, on: bool, now: float) -> Clock:
+def _set(clock: Clock, on: bool, settings: Settings, now: float) -> Clock:
     if on == (clock.since is not None):
         return clock
-    return replace(clock, since=now) if on else replace(clock, left=clock.reading(now), since=None)
+    if on:
+        return replace(clock, since=now)
+    return replace(clock, left=_left_at_rest(clock, settings, now), since=None)
 
 
-def _refill(control: TimeControl | None) -> float:
-    return min(1.0, 0.15 + control.expected_seconds / 250) if control else 0.0
+def _left_at_rest(clock: Clock, settings: Settings, now: float) -> float:
+    """An allowance for each move is whole again, however the turn ended."""
+    return settings.allowance if settings.times_each_move else clock.reading(now)
+
+
+def _refill(settings: Settings) -> float:
+    return min(1.0, 0.15 + settings.clock.expected_seconds / 250) if settings.clock else 0.0

@@ -47,6 +47,9 @@ class Create(Terms, kw_only=True):
 class Seek(Terms, kw_only=True):
     """Look for opponents of about your rating."""
 
+    # Whether the options that are left out can be anything, and need not be the defaults.
+    any_options: bool = False
+
 
 class Command(Request, kw_only=True):
     table: str
@@ -103,7 +106,7 @@ class Abort(Command):
 
 
 class Claim(Command):
-    """Make every vanished opponent forfeit."""
+    """Make the opponents forfeit who are to move, and have been away for too long."""
 
 
 class Draw(Command, kw_only=True):

@@ -16,6 +16,7 @@ from turnhall.hall.ledger import Elsewhere, Exchange, Exchanged, Rest, StoredTab
 from turnhall.hall.live import LiveTable
 from turnhall.hall.refusal import Refusal, no_table, parked, unavailable
 from turnhall.hall.restoring import restore
+from turnhall.hall.table import AWAKE_SECONDS
 from turnhall.hall.text import table_key
 from turnhall.hall.timekeeper import Loop
 from turnhall.rules.errors import Disagreement
@@ -73,7 +74,8 @@ class Custody:
 
     def pass_on(self, live: LiveTable) -> None:
         if self.passes_on and live in self._hall.tables and not live.is_in_use:
-            self._put_down(live, self._hall.time.now() + _PASSING_SECONDS, None)
+            wake_at = self._hall.time.now() + _PASSING_SECONDS
+            self._put_down(live, wake_at, quiet_since(live.committed, live.presence))
             self._loop.call_soon(self._ask)
 
     def park(self, stored: StoredTable, why: Disagreement) -> None:
@@ -101,11 +103,11 @@ class Custody:
 
     def _rest_if_idle(self, live: LiveTable) -> None:
         was_wanted, live.was_wanted = live.was_wanted, live.is_in_use
-        if was_wanted or live.is_in_use or live.committed.is_on_the_clock:
+        if was_wanted or live.is_in_use:
             return
         table, now = live.committed, self._hall.time.now()
         due, _ = next_deadline(table, live.presence, now)
-        if now + 2 * IDLE_LOOKS * LOOK_SECONDS < due < math.inf:
+        if now + AWAKE_SECONDS < due < math.inf and not table.awaited:
             self._put_down(live, due, quiet_since(table, live.presence))
 
     def _put_down(self, live: LiveTable, wake_at: float, quiet: float | None) -> None:

@@ -74,6 +74,12 @@ class Demand:
 def _wanted(ticket: "Ticket", players: int) -> Wanted:
     game, seats, rated, clock = ticket.pool
     sought = Sought(
-        game=game, options=ticket.options, seats=seats, rated=rated, clock=clock, players=players
+        game=game,
+        options=ticket.options,
+        any_options=ticket.any_options,
+        seats=seats,
+        rated=rated,
+        clock=clock,
+        players=players,
     )
     return Wanted(sought, ticket.user.id if players == 1 else None)

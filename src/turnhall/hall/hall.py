@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from turnhall.bots.job import Thinker
-from turnhall.hall import commands, playing, seating, talking
+from turnhall.hall import absence, commands, offers, playing, seating, talking
 from turnhall.hall.alarms import Alarms
 from turnhall.hall.attendance import Attendance
 from turnhall.hall.bot_seats import BotSeats
@@ -44,9 +44,9 @@ COMMANDS: dict[type[commands.Command], Callable[[Draft, User, Any], None]] = {
     commands.Colour: seating.colour,
     commands.Resign: playing.resign,
     commands.Abort: playing.abort,
-    commands.Claim: playing.claim,
-    commands.Draw: playing.draw,
-    commands.Takeback: playing.takeback,
+    commands.Claim: absence.claim,
+    commands.Draw: offers.draw,
+    commands.Takeback: offers.takeback,
     commands.Chat: talking.chat,
     commands.Mute: talking.mute,
 }
@@ -183,6 +183,9 @@ class Hall:
             self.attendance.touch(live, user.id)
         elif kind is commands.Colour:
             self.attendance.refresh(live)
+        elif kind in (commands.Leave, commands.Resign):
+            # If that was the last person, the match ends in the same commit.
+            self.alarms.meet_deadlines(live)
 
     def act(
         self, live: LiveTable, action: Action, reply: Reply | None, *, is_move: bool = False
@@ -206,6 +209,8 @@ class Hall:
                 reply(refusal)
             return
         step, live.held = live.held, None
+        # Only the tick lets held moves out, so whatever comes between waits with them.
+        waits = is_move or (step is not None and table.next_at == before.next_at)
         if step:
             step.table = table
             step.writes += draft.writes
@@ -213,7 +218,7 @@ class Hall:
             step = Step(live, table, draft.writes)
         if reply:
             step.replies.append((reply, refusal))
-        if is_move and table.game.tick_seconds and live.is_ticking:
+        if waits and table.game.tick_seconds and live.is_ticking:
             live.held = step
         else:
             self.journal.add(step)
@@ -235,6 +240,9 @@ class Hall:
             return
         if old is None or table.version != old.version:
             live.show_state(self.time.now())
+            if not live.presence.are_connected(live.members):
+                # The turn may have passed to someone who is away, or from them.
+                self.attendance.refresh(live)
             if self.user_signals and is_news:
                 for user in room.members():
                     self.tell_user(user)
@@ -258,7 +266,7 @@ class Hall:
         kind = type(command)
         if kind is commands.Chat:
             self.limits.spend(CHAT, user.id)
-        elif kind is commands.Join and not draft.room.seats_of(user.id):
+        elif kind is commands.Join and not draft.room.held_by(user.id):
             self.check_room_for(user)
         elif kind in _STARTERS and not draft.room.in_match:
             self.limits.check_capacity()

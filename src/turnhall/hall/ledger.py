@@ -97,6 +97,8 @@ class Result(Struct, frozen=True):
     outcome: Outcome
     teams: list[int]
     at: float
+    # The seats that took no part, and so neither win nor lose points.
+    idle: tuple[Seat, ...] = ()
 
 
 class Uptime(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """Seeks: one ticket for each user who is looking for a match."""
 
+import random
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -12,6 +13,7 @@ from turnhall.hall.demand import Demand
 from turnhall.hall.live import LiveTable
 from turnhall.hall.messages import Error, Found, SeekEnded, Seeking, encode
 from turnhall.hall.pairing import Seeker, wave
+from turnhall.hall.presence import LINGER
 from turnhall.hall.ratings import Rating
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.room import Chair, Offer
@@ -28,6 +30,8 @@ _QUICK_WAVE_SECONDS = 0.1
 _NEWS_SECONDS = 2.0
 POLL_SECONDS = 90.0
 
+_lot = random.SystemRandom()
+
 Send: TypeAlias = Callable[[bytes], None]
 _Pool: TypeAlias = tuple[str, int, bool, TimeControl | None]
 
@@ -35,10 +39,13 @@ _Pool: TypeAlias = tuple[str, int, bool, TimeControl | None]
 class Ticket(Seeker, eq=False):
     user: User
     settings: Settings
+    # The options that the seeker named, and whether the rest can be anything.
+    options: dict[str, Any] = {}
+    any_options: bool = False
     without: tuple[Offer, ...] = ()
     # It lasts while one of these sockets does, or until its owner stops polling.
     sockets: set[Send] = set()
-    polled_until: float = 0.0
+    polled_at: float | None = None
     told_at: float = 0.0
     is_paired: bool = False
 
@@ -47,10 +54,12 @@ class Ticket(Seeker, eq=False):
         settings = self.settings
         return settings.game, settings.seats, settings.rated, settings.clock
 
-    @property
-    def options(self) -> dict[str, Any]:
-        """Those that the seeker named."""
-        return {name: self.settings.options[name] for name, _ in sorted(self.wants)}
+    def is_heard_from(self, seconds: float, now: float) -> bool:
+        return bool(self.sockets) or (self.polled_at is not None and now < self.polled_at + seconds)
+
+    def is_at_hand(self, now: float) -> bool:
+        """Whether its owner would hear of a match in time to play it."""
+        return self.settings.is_correspondence or self.is_heard_from(LINGER, now)
 
     def tell(self, message: object) -> None:
         text = encode(message)
@@ -77,20 +86,22 @@ class Matchmaker:
         settings = read_settings(rules, seek.options, seek.seats, seek.clock, rated=seek.rated)
         admit(settings, user)
         hall.check_room_for(user)
-        named = [name for name in seek.options or () if name in settings.options]
-        wants = frozenset((name, encode(settings.options[name])) for name in named)
+        named = {name: v for name, v in settings.options.items() if name in (seek.options or ())}
+        needed = named if seek.any_options else settings.options
+        wants = frozenset((name, encode(value)) for name, value in needed.items())
         ticket = self._tickets.get(user.id)
         is_same = ticket and (ticket.settings, ticket.wants) == (settings, wants)
         if ticket is None or not (is_same or ticket.is_paired):
             self.unseek(user.id, send)
-            ticket = self._tickets[user.id] = Ticket(rating.points, now, wants, user, settings)
+            ticket = Ticket(rating.points, now, wants, user, settings, named, seek.any_options)
+            self._tickets[user.id] = ticket
             self._enter(ticket)
         ticket.without = seek.without
         self._found.pop(user.id, None)
         if send:
             ticket.sockets.add(send)
         else:
-            ticket.polled_until = now + POLL_SECONDS
+            ticket.polled_at = now
         ticket.told_at = now
         self._plan_wave(now + _QUICK_WAVE_SECONDS)
         hall.tell_user(user.id)
@@ -108,14 +119,14 @@ class Matchmaker:
         ticket = self._tickets.get(user)
         if ticket and send in ticket.sockets:
             ticket.sockets.remove(send)
-            if not ticket.sockets and ticket.polled_until <= self._hall.time.now():
+            if not ticket.is_heard_from(POLL_SECONDS, self._hall.time.now()):
                 self.unseek(user)
 
     def poll(self, user: str) -> tuple[Seeking | None, str | None]:
         """The user's seek, which this keeps alive, and the table that their last one found."""
         ticket, now = self._tickets.get(user), self._hall.time.now()
-        if ticket and ticket.polled_until:
-            ticket.polled_until = now + POLL_SECONDS
+        if ticket and ticket.polled_at is not None:
+            ticket.polled_at = now
         return self._seeking(ticket, now) if ticket else None, self._found.get(user)
 
     def forget(self) -> None:
@@ -137,12 +148,12 @@ class Matchmaker:
         if planned != self._wave_at:
             return
         self._wave_at, now = None, self._hall.time.now()
-        for ticket in [t for t in self._tickets.values() if not t.sockets and t.polled_until < now]:
+        for ticket in [t for t in self._tickets.values() if not t.is_heard_from(POLL_SECONDS, now)]:
             self.unseek(ticket.user.id)
         if not (self._hall.journal.is_down or self._hall.limits.is_overloaded):
             for (_, seats, _, _), pool in list(self._pools.items()):
-                for tickets in wave(pool, seats, now):
-                    self._seat(sorted(tickets, key=lambda ticket: ticket.since))
+                for tickets in wave([t for t in pool if t.is_at_hand(now)], seats, now):
+                    self._seat(_lot.sample(tickets, seats))
         for ticket in self._tickets.values():
             if not ticket.is_paired and now - ticket.told_at >= _NEWS_SECONDS:
                 ticket.told_at = now
@@ -206,6 +217,7 @@ class Matchmaker:
         return Seeking(
             game=settings.game,
             options=ticket.options,
+            any_options=ticket.any_options,
             seats=settings.seats,
             rated=settings.rated,
             clock=settings.clock,

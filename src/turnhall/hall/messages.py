@@ -10,7 +10,7 @@ from msgspec import UNSET, Raw, Struct, UnsetType
 from turnhall.bots.bot import Level
 from turnhall.hall.commands import RequestId
 from turnhall.hall.refusal import Code, Refusal
-from turnhall.hall.room import ChatLine, Offer, Status
+from turnhall.hall.room import ChatLine, Declined, Offer, Proposal, Status
 from turnhall.hall.settings import TimeControl
 from turnhall.hall.user import User
 from turnhall.rules.outcome import Outcome, Seat
@@ -84,7 +84,9 @@ class Listing(Struct, kw_only=True):
     seats: int
     rated: bool
     clock: TimeControl | None
+    move_limit: float | None
     public: bool
+    paired: bool
     countdown: float
     without: tuple[Offer, ...]
     status: Status
@@ -100,6 +102,8 @@ class TableMessage(Listing, tag_field="type", tag="table", kw_only=True):
     yours: tuple[Seat, ...]
     draw_offers: tuple[Seat, ...]
     takeback_offers: tuple[Seat, ...]
+    offered: list[Proposal]
+    declined: Declined | None
     chat: list[ChatLine]
     muted: tuple[str, ...]
     tag: str = ""
@@ -115,6 +119,7 @@ class Sought(Struct, kw_only=True):
 
     game: str
     options: dict[str, Any]
+    any_options: bool
     seats: int
     rated: bool
     clock: TimeControl | None

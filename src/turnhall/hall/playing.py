@@ -1,4 +1,4 @@
-"""What players do during a match: move, give up, claim, and agree to draws and takebacks."""
+"""What players do during a match: move, resign and abort."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,7 @@ import msgspec
 
 from turnhall.hall import commands
 from turnhall.hall.play import Play
-from turnhall.hall.presence import Presence, claim_after
 from turnhall.hall.refusal import Refusal
-from turnhall.hall.room import Room
 from turnhall.hall.seating import has_begun
 from turnhall.hall.table import Draft, Table
 from turnhall.hall.user import User
@@ -51,13 +49,13 @@ def resign(draft: Draft, user: User, command: commands.Resign) -> None:
         draft.play.position.snapshot.departed
     )
     if not is_retry:
-        seats = _seats_in_play(draft, user)
+        seats = draft.seats_in_play(user.id)
         seat = seat_to_move(draft.running_play().position, seats)
         draft.enter(Entry("resign", seat) if has_begun(draft) else Entry("abort"))
 
 
 def abort(draft: Draft, user: User, command: commands.Abort) -> None:
-    _seats_in_play(draft, user)
+    draft.seats_in_play(user.id)
     draft.require("abort")
     if not may_abort(draft.before, draft.room.seats_of(user.id)):
         raise Refusal("forbidden", "It is too late to abort. You can resign.")
@@ -65,88 +63,14 @@ def abort(draft: Draft, user: User, command: commands.Abort) -> None:
 
 
 def may_abort(table: Table, seats: Sequence[Seat]) -> bool:
-    """Until the player's first move, or a realtime game's first tick."""
+    """Until the player's first move. With three seats or more, or in real time, until anyone's."""
     play = table.play
     if table.is_binding:
         return False
     if play is None or play.last_moves[seats[0]] or not play.position.in_play(seats[0]):
         return False
-    return not (table.game.tick_seconds and play.position.snapshot.length)
-
-
-def claim(draft: Draft, user: User, command: commands.Claim) -> None:
-    mine = _seats_in_play(draft, user)
-    position = draft.running_play().position
-    gone = [s for s in vanished(draft.room, position, draft.presence, draft.now) if s not in mine]
-    if not gone:
-        raise Refusal("forbidden", "Nobody has been away for long enough.")
-    for seat in gone:
-        if draft.room.in_match and draft.running_play().position.in_play(seat):
-            draft.enter(Entry("abandon", seat))
-
-
-def vanished(room: Room, position: Position, presence: Presence, now: float) -> list[Seat]:
-    """The seats whose players have been away for long enough to be claimed against."""
-    if not room.in_match:
-        return []
-    patience = claim_after(room.settings)
-    return [
-        seat
-        for seat in _people_in_play(room, position)
-        if now >= presence.last_seen(room.user_at(seat) or "") + patience
-    ]
-
-
-def draw(draft: Draft, user: User, command: commands.Draw) -> None:
-    mine, position = _seats_in_play(draft, user), draft.running_play().position
-    draft.require("draw")
-    if not command.accept:
-        draft.change(draw_offers=())
-        return
-    if any(draft.chair(seat).bot and position.in_play(seat) for seat in range(position.seats)):
-        raise Refusal("forbidden", "Bots do not agree to draws.")
-    if len(set(position.ask(lambda game: list(game.teams())))) < 2:
-        raise Refusal("forbidden", "There is no other side to draw with.")
-    agreed = tuple(dict.fromkeys((*draft.room.draw_offers, *mine)))
-    if set(_people_in_play(draft.room, position)) <= set(agreed):
-        draft.enter(Entry("draw"))
-    else:
-        draft.change(draw_offers=agreed)
-
-
-def takeback(draft: Draft, user: User, command: commands.Takeback) -> None:
-    """Bots always agree."""
-    mine, position = _seats_in_play(draft, user), draft.running_play().position
-    draft.require("takeback")
-    if not command.accept:
-        draft.change(takeback_offers=())
-        return
-    asked = draft.room.takeback_offers or (_last_to_move(position, mine),)
-    agreed = tuple(dict.fromkeys((*asked, *mine)))
-    if set(_people_in_play(draft.room, position)) <= set(agreed):
-        draft.enter(Entry("takeback", agreed[0]))
-    else:
-        draft.change(takeback_offers=agreed)
-
-
-def _last_to_move(position: Position, seats: list[Seat]) -> Seat:
-    if not position.rules.allows_takebacks:
-        raise Refusal("forbidden", "This game has no takebacks.")
-    if (mover := position.last_mover(seats)) is not None:
-        return mover
-    raise Refusal("forbidden", "You have no move to take back. Chance is never undone.")
-
-
-def _seats_in_play(draft: Draft, user: User) -> list[Seat]:
-    held, position = draft.seats_held(user.id), draft.running_play().position
-    seats = [seat for seat in held if position.in_play(seat)]
-    if not seats:
-        raise Refusal("forbidden", "You are out of this match.")
-    return seats
-
-
-def _people_in_play(room: Room, position: Position) -> list[Seat]:
-    return [seat for seat in range(position.seats) if room.user_at(seat) and position.in_play(seat)]
+    is_under_way = play.position.snapshot.length > 0
+    return not (is_under_way and (table.game.tick_seconds or play.position.seats > 2))
 
 
 def _is_resent(play: Play, seat: Seat, command: commands.Move) -> bool:

@@ -1,23 +1,25 @@
 """Who is at a table just now. None of this is stored."""
 
-from turnhall.hall.settings import Settings
+from collections.abc import Iterable
 
 # How long an HTTP request vouches for its sender, who has no connection to show that they left.
 LINGER = 10.0
 
 
 class Presence:
-    __slots__ = ("_connections", "_last_seen", "_since", "cursors", "lag")
+    __slots__ = ("_callers", "_connections", "_last_seen", "_since", "cursors", "lag")
 
     def __init__(self, now: float) -> None:
         self._since = now
         self._connections: dict[str, int] = {}
         self._last_seen: dict[str, float] = {}
+        self._callers: dict[str, None] = {}
         # By user: the colour that they are looking at, and their measured round trip.
         self.cursors: dict[str, int] = {}
         self.lag: dict[str, float] = {}
 
     def arrive(self, user: str) -> None:
+        self._callers[user] = None
         self._connections[user] = self._connections.get(user, 0) + 1
 
     def depart(self, user: str, now: float) -> None:
@@ -32,8 +34,15 @@ class Presence:
     def is_connected(self, user: str) -> bool:
         return user in self._connections
 
+    def are_connected(self, users: Iterable[str]) -> bool:
+        return all(map(self._connections.__contains__, users))
+
     def is_here(self, user: str | None, now: float) -> bool:
         return user is not None and now < self.last_seen(user)
+
+    def has_come(self, user: str | None, now: float) -> bool:
+        """Whether they are here, and have been to the table itself: a seek seats people unseen."""
+        return user in self._callers and self.is_here(user, now)
 
     def last_seen(self, user: str) -> float:
         """Infinite while connected, and a little in the future after an HTTP request."""
@@ -43,15 +52,6 @@ class Presence:
 
     def keep_only(self, users: set[str]) -> None:
         """Forget those who have no seat, so that passers-by do not pile up."""
-        for known in (self._last_seen, self.cursors, self.lag):
+        for known in (self._callers, self._last_seen, self.cursors, self.lag):
             for user in known.keys() - users:
                 del known[user]
-
-
-def claim_after(settings: Settings) -> float:
-    """How long a player must be away before the others can claim the match."""
-    if settings.clock is None:
-        return 120
-    if settings.is_correspondence:
-        return float("inf")
-    return min(max(40, settings.clock.expected_seconds / 15), 240)

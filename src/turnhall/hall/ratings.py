@@ -1,6 +1,8 @@
 """Ratings, by the Weng-Lin model that openskill implements, on a scale that reads like Elo's."""
 
 from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean
 
 from msgspec import Struct
 from openskill.models import BradleyTerryFull
@@ -11,9 +13,9 @@ _START_DOUBT = 250.0
 _SETTLED_DOUBT = 120.0
 
 
-def _gamma(c: float, sides: int, *_: object, **__: object) -> float:
+def _gamma(*_: object, **__: object) -> float:
     """How fast doubt falls. openskill's default leaves a player provisional for 75 matches."""
-    return 2 / sides if sides < 4 else 0.5
+    return 1.0
 
 
 # With this beta a lead of 400 points gives odds of ten to one, as in Elo. Tau is the doubt that
@@ -36,15 +38,31 @@ class Rating(Struct, frozen=True):
 
 
 def rate(before: Sequence[Rating], teams: Sequence[int], places: Sequence[int]) -> list[Rating]:
-    """Each seat's rating after a match between two or more teams."""
-    sides = [[s for s, team in enumerate(teams) if team == side] for side in dict.fromkeys(teams)]
-    rated = _MODEL.rate(
-        [[_MODEL.rating(before[s].skill, before[s].doubt) for s in side] for side in sides],
-        ranks=[places[side[0]] for side in sides],
-    )
-    after = {
-        seat: Rating(new.mu, new.sigma, before[seat].matches + 1)
-        for side, results in zip(sides, rated, strict=True)
-        for seat, new in zip(side, results, strict=True)
-    }
-    return [after[seat] for seat in range(len(before))]
+    """Each seat's rating after a match between two or more teams.
+
+    A team is as strong as its average player. Each player has a duel with every other team, and
+    moves by the average of those duels. So no shape of table is worth more than another.
+    """
+    members = {team: [s for s, its in enumerate(teams) if its == team] for team in teams}
+    sides = {team: _average([before[seat] for seat in seats]) for team, seats in members.items()}
+    after = []
+    for own, team, place in zip(before, teams, places, strict=True):
+        ours = Rating(sides[team].skill, own.doubt)
+        duels = [
+            _duel(ours, side, place, places[members[other][0]])
+            for other, side in sides.items()
+            if other != team
+        ]
+        new = _average(duels)
+        after.append(Rating(own.skill + new.skill - ours.skill, new.doubt, own.matches + 1))
+    return after
+
+
+def _duel(ours: Rating, theirs: Rating, place: int, their_place: int) -> Rating:
+    pair = [[_MODEL.rating(side.skill, side.doubt)] for side in (ours, theirs)]
+    (new,), _ = _MODEL.rate(pair, ranks=[place, their_place])
+    return Rating(new.mu, new.sigma)
+
+
+def _average(ratings: Sequence[Rating]) -> Rating:
+    return Rating(fmean(r.skill for r in ratings), sqrt(fmean(r.doubt**2 for r in ratings)))

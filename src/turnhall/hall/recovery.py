@@ -43,7 +43,7 @@ def new_clocks(game: Offered, room: Room) -> Clocks | None:
     settings = room.settings
     if game.tick_seconds or not (settings.clock or settings.rated or room.paired):
         return None
-    return wind(settings.clock, settings.seats)
+    return wind(settings)
 
 
 def entry_of(logged: Logged) -> Entry:

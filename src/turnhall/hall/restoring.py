@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from turnhall.hall.catalogue import Catalogue
-from turnhall.hall.deadlines import after_restart
+from turnhall.hall.deadlines import reopen
 from turnhall.hall.ledger import StoredTable
 from turnhall.hall.live import LiveTable
 from turnhall.hall.recovery import recover
@@ -32,8 +32,7 @@ def restore(games: Catalogue, stored: StoredTable, now: float) -> Table:
             game.rules.read_seats(settings.seats)
         except BadOptions as error:
             raise Disagreement(f"The game no longer has its settings. {error}") from None
-    quiet = now if stored.quiet_since is None else min(now, stored.quiet_since)
-    return after_restart(Table(game, stored.room, version, play, quiet), now)
+    return reopen(Table(game, stored.room, version, play, now), stored.quiet_since, now)
 
 
 class Restorer:

@@ -9,15 +9,22 @@ from turnhall.bots.bot import Level
 from turnhall.hall.settings import Settings
 from turnhall.hall.user import User
 from turnhall.rules.outcome import Seat
+from turnhall.rules.position import Position
 
 Status: TypeAlias = Literal["waiting", "choosing", "countdown", "playing", "over"]
 Seats: TypeAlias = tuple[Seat, ...]
 Shelf: TypeAlias = Literal["waiting", "playing"]
 # What a table offers, unless the client in one of its seats has no words for it.
-Offer: TypeAlias = Literal["abort", "chat", "colours", "countdown", "draw", "rematch", "takeback"]
+Offer: TypeAlias = Literal[
+    "abort", "chat", "colours", "countdown", "deadline", "draw", "rematch", "takeback"
+]
+Proposal: TypeAlias = Literal["draw", "takeback"]
 
 COLOURS = 9
 EVERYONE = "*"
+FIRST_MOVE_SECONDS = 30
+# For a player whose client cannot show that a first move is due.
+UNSEEN_FIRST_MOVE_SECONDS = 300
 
 _NO_SEATS: tuple[Seats, Seats] = (), ()
 _SHELVES: dict[Status, Shelf] = {"waiting": "waiting", "countdown": "playing", "playing": "playing"}
@@ -41,6 +48,14 @@ class ChatLine(Struct, frozen=True):
     text: str
 
 
+class Declined(Struct, frozen=True):
+    """`seat` has turned down what `asker` asked for."""
+
+    offer: Proposal
+    seat: Seat
+    asker: Seat
+
+
 class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     """Stored whole, as JSON, whenever it changes. An ordinary move does not change it."""
 
@@ -57,6 +72,11 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     next_turn: int = 0
     draw_offers: tuple[Seat, ...] = ()
     takeback_offers: tuple[Seat, ...] = ()
+    # Since the last move: who has asked for what, and the newest refusal.
+    offered: tuple[tuple[Proposal, Seat], ...] = ()
+    declined: Declined | None = None
+    # In a match that counts from the deal, the users who have yet to come and see theirs.
+    yet_to_look: tuple[str, ...] = ()
     players_chat: tuple[ChatLine, ...] = ()
     spectators_chat: tuple[ChatLine, ...] = ()
     mutes: dict[str, tuple[str, ...]] = {}
@@ -74,11 +94,31 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     def countdown(self) -> float:
         return 0 if "countdown" in self.without else self.settings.countdown
 
+    @property
+    def has_parted(self) -> bool:
+        """Whether a seek made the table, and one of those that it paired has left."""
+        return self.paired and any(chair and chair.left for chair in self.chairs)
+
     # Every move asks these, and a room outlasts many moves.
 
     @cached_property
     def without(self) -> tuple[Offer, ...]:
-        return tuple(sorted({o for c in self.chairs if c and not c.left for o in c.without}))
+        unspoken = {o for c in self.chairs if c and not c.left for o in c.without}
+        return tuple(sorted(unspoken | {"rematch"} if self.has_parted else unspoken))
+
+    @cached_property
+    def has_offers(self) -> bool:
+        return bool(self.draw_offers or self.takeback_offers or self.offered or self.declined)
+
+    @cached_property
+    def first_move_seconds(self) -> tuple[float, ...]:
+        """By seat."""
+        if self.settings.is_correspondence:
+            return (self.settings.allowance,) * len(self.chairs)
+        return tuple(
+            UNSEEN_FIRST_MOVE_SECONDS if c and "deadline" in c.without else FIRST_MOVE_SECONDS
+            for c in self.chairs
+        )
 
     @cached_property
     def has_bots(self) -> bool:
@@ -105,6 +145,19 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     def user_at(self, seat: Seat) -> str | None:
         chair = self.chairs[seat]
         return chair.user.id if chair and chair.user else None
+
+    def agreed_to(self, proposal: Proposal) -> Seats:
+        """The seats that want it, with the one that asked first."""
+        return self.draw_offers if proposal == "draw" else self.takeback_offers
+
+    def people_in_play(self, position: Position) -> list[Seat]:
+        return [s for s in range(position.seats) if self.user_at(s) and position.in_play(s)]
+
+    def waits_for(self, position: Position) -> list[Seat]:
+        """The seats whose people are holding the match up. The hall's bots never do."""
+        if self.status != "playing":
+            return []
+        return [s for s in position.able if self.user_at(s) and s not in position.gone]
 
     def members(self) -> set[str]:
         """The users who hold a seat."""

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from turnhall.hall import commands
 from turnhall.hall.ledger import Opening
 from turnhall.hall.play import Play
+from turnhall.hall.presence import Presence
 from turnhall.hall.recovery import new_clocks
 from turnhall.hall.refusal import Refusal
-from turnhall.hall.room import COLOURS, Chair
+from turnhall.hall.room import COLOURS, Chair, Room
 from turnhall.hall.settings import Settings
 from turnhall.hall.table import Draft
 from turnhall.hall.user import User
@@ -19,6 +20,10 @@ from turnhall.rules.entry import Entry
 from turnhall.rules.match import SEED_BYTES
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
+
+
+# How long a first move waits to be timed, for a player whose client cannot show its deadline.
+ARRIVAL_SECONDS = 120
 
 
 def first_chairs(settings: Settings, user: User, create: commands.Create) -> list[Chair | None]:
@@ -57,13 +62,19 @@ def admit_bots(rules: Rulebook) -> None:
 
 
 def join(draft: Draft, user: User, command: commands.Join) -> None:
-    if seats := draft.room.seats_of(user.id):
+    """Take a free seat, or the one that was left. Someone who holds one changes nothing."""
+    room = draft.room
+    if room.held_by(user.id):
+        return
+    if seats := room.seats_of(user.id):
+        # What a table offers is fixed for the match.
+        chosen = {} if room.in_match else {"ready": command.ready, "without": command.without}
         for seat in seats:
-            ready = draft.chair(seat).ready or (command.ready and not draft.room.in_match)
-            draft.change_chair(seat, left=False, ready=ready, without=command.without)
+            draft.change_chair(seat, left=False, **chosen)
     else:
-        admit(draft.room.settings, user)
+        admit(room.settings, user)
         draft.seat(_free_seats(draft)[0], Chair(user, ready=command.ready, without=command.without))
+    draft.presence.linger(user.id, draft.now)
     settle(draft)
 
 
@@ -86,6 +97,8 @@ def leave(draft: Draft, user: User, command: commands.Leave) -> None:
             draft.change_chair(seat, left=True, ready=False)
         else:
             draft.seat(seat, None)
+    if draft.room.has_parted:
+        draft.change(chairs=tuple(c and replace(c, ready=False) for c in draft.room.chairs))
     draft.closed = not (draft.play or draft.room.members())
     settle(draft)
 
@@ -135,19 +148,48 @@ def settle(draft: Draft) -> None:
     room = draft.room
     if room.in_match:
         return
-    # With no colours to choose, there is nothing to get ready for but a rematch.
-    skips_choosing = draft.play is None and "colours" in room.without
-    if all(chair and (chair.ready or skips_choosing) for chair in room.chairs):
+    if can_start(room, draft.presence, draft.now):
         _start(draft)
     elif draft.play is None:
         draft.change(status="choosing" if all(room.chairs) else "waiting")
+
+
+def can_start(room: Room, presence: Presence, now: float) -> bool:
+    # With no colours to choose, there is nothing to get ready for but a rematch.
+    skips_choosing = room.match is None and "colours" in room.without
+    return all(
+        chair and (chair.ready or skips_choosing) and is_at_hand(room, chair, presence, now)
+        for chair in room.chairs
+    )
+
+
+def is_at_hand(room: Room, chair: Chair, presence: Presence, now: float) -> bool:
+    """Whether this chair's player would know that a match had started, in time to play it."""
+    if chair.user is None or room.settings.is_correspondence:
+        return True
+    return presence.is_here(chair.user.id, now)
 
 
 def begin(draft: Draft) -> None:
     """End the countdown."""
     draft.change(status="playing")
     draft.next_at = draft.now + (draft.before.game.tick_seconds or math.inf)
+    unwarned = tuple(
+        seat
+        for seat, chair in enumerate(draft.room.chairs)
+        if chair and "deadline" in chair.without
+        if not draft.presence.has_come(draft.room.user_at(seat), draft.now)
+    )
+    if unwarned and draft.running_play().clocks:
+        draft.awaited = tuple({*draft.awaited, *unwarned})
+        draft.awaited_until = draft.now + ARRIVAL_SECONDS
     draft.run_clocks()
+
+
+def look(user: str, draft: Draft) -> None:
+    """A player has come to see their deal. It shows nowhere, so it is no new version."""
+    others = tuple(other for other in draft.room.yet_to_look if other != user)
+    draft.room = replace(draft.room, yet_to_look=others)
 
 
 def has_begun(draft: Draft) -> bool:
@@ -183,9 +225,11 @@ def _start(draft: Draft) -> None:
     seed, match = secrets.token_bytes(SEED_BYTES), _new_match_id()
     options = game.rules.read_options(settings.options)
     position = Position.start(game.rules, options, settings.seats, seed)
+    away = [user for user in room.members() if not draft.presence.is_connected(user)]
     draft.change(
         chairs=tuple(replace(chair, ready=chair.bot is not None) for chair in chairs),
         match=match,
+        yet_to_look=tuple(sorted(away)) if draft.before.is_binding else (),
         status="countdown",
     )
     draft.play = Play.start(position, draft.version, room.next_turn, new_clocks(game, room))

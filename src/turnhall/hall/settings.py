@@ -1,5 +1,6 @@
 """What a table is set up to play."""
 
+import math
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -11,6 +12,8 @@ from turnhall.rules.errors import BadOptions
 from turnhall.rules.rulebook import Rulebook
 
 DAY = 86_400
+# The seconds for each move of a rated match that has no clock.
+MOVE_LIMIT = 600
 
 
 class TimeControl(Struct, frozen=True):
@@ -47,6 +50,16 @@ class Settings(Struct, frozen=True, kw_only=True):
     @property
     def is_correspondence(self) -> bool:
         return bool(self.clock and self.clock.days)
+
+    @property
+    def allowance(self) -> float:
+        """The seconds that a seat starts with."""
+        return self.clock.allowance if self.clock else MOVE_LIMIT if self.rated else math.inf
+
+    @property
+    def times_each_move(self) -> bool:
+        """Whether the allowance is for each move, and not for the whole match."""
+        return not (self.clock and self.clock.initial)
 
 
 def read_settings(

@@ -6,6 +6,7 @@ from hashlib import sha256
 from msgspec import Raw
 from msgspec.structs import asdict, replace
 
+from turnhall.hall.absence import claimable
 from turnhall.hall.clocks import Clocks
 from turnhall.hall.messages import (
     NO_MOVES,
@@ -18,10 +19,11 @@ from turnhall.hall.messages import (
     tag_of,
 )
 from turnhall.hall.play import Play
-from turnhall.hall.playing import may_abort, seat_to_move, vanished
+from turnhall.hall.playing import may_abort, seat_to_move
 from turnhall.hall.presence import Presence
 from turnhall.hall.ratings import Rating
 from turnhall.hall.room import Chair, Seats
+from turnhall.hall.seating import is_at_hand
 from turnhall.hall.table import Table
 from turnhall.hall.talking import heard_by
 from turnhall.rules.drawing import drawing
@@ -80,7 +82,7 @@ def listing(
     table: Table, presence: Presence, ratings: dict[str, Rating], spectators: int, now: float
 ) -> Listing:
     room = table.room
-    gone = vanished(room, table.play.position, presence, now) if table.play else []
+    gone = claimable(table, presence, now)
 
     def player(seat: Seat, chair: Chair) -> Player:
         user = room.user_at(seat) or ""
@@ -91,7 +93,7 @@ def listing(
             bot=chair.bot,
             colour=chair.colour,
             cursor=presence.cursors.get(user),
-            ready=chair.ready,
+            ready=chair.ready and is_at_hand(room, chair, presence, now),
             present=chair.bot is not None or (not chair.left and presence.is_here(user, now)),
             left=chair.left,
             claimable=seat in gone,
@@ -106,6 +108,8 @@ def listing(
         players=[player(seat, chair) if chair else None for seat, chair in enumerate(room.chairs)],
         spectators=spectators,
         without=room.without,
+        paired=room.paired,
+        move_limit=table.move_limit,
         **asdict(replace(room.settings, countdown=room.countdown)),
     )
 
@@ -121,6 +125,8 @@ def table_message(table: Table, public: Listing, user: str | None) -> TableMessa
         yours=room.held_by(user),
         draw_offers=room.draw_offers,
         takeback_offers=room.takeback_offers,
+        offered=[offer for offer, seat in room.offered if seat in room.held_by(user)],
+        declined=room.declined,
         chat=heard_by(room, is_player=bool(room.seats_of(user)), muted=muted),
         muted=muted,
     )
@@ -129,10 +135,11 @@ def table_message(table: Table, public: Listing, user: str | None) -> TableMessa
 
 
 def _show_clocks(shown: State, table: Table, clocks: Clocks, now: float, *, stopped: bool) -> None:
-    control = table.room.settings.clock
-    if control:
+    room = table.room
+    if room.settings.allowance < math.inf:
         shown.clocks = [round(clock.reading(now), 3) for clock in clocks]
         shown.running = [s for s, clock in enumerate(clocks) if clock.is_running and not stopped]
-    due = min((c.deadline(control, 0.0) for c in clocks if not c.has_moved), default=math.inf)
+    firsts = zip(clocks, room.first_move_seconds, strict=True)
+    due = min((c.deadline(first, 0.0) for c, first in firsts if not c.has_moved), default=math.inf)
     if due < math.inf and not stopped:
         shown.first_move_in = round(max(0.0, due - now), 3)

@@ -19,10 +19,13 @@ from turnhall.hall.play import Play, turn_beyond
 from turnhall.hall.presence import Presence
 from turnhall.hall.recovery import BOOKMARK_EVERY, bookmark
 from turnhall.hall.refusal import Refusal
-from turnhall.hall.room import Chair, Offer, Room, Seats
+from turnhall.hall.room import Chair, Declined, Offer, Room, Seats
 from turnhall.rules.entry import Entry
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
+
+# A table with something due this soon stays in memory.
+AWAKE_SECONDS = 60
 
 _pack = msgspec.msgpack.Encoder().encode
 
@@ -35,7 +38,7 @@ class Table(Struct, frozen=True, gc=False):
     changed_at: float
     # When the countdown ends, or the next tick is due.
     next_at: float = math.inf
-    # After a restart: the seats whose players are not back yet, and how long their clocks wait.
+    # The seats whose clocks wait for their players to come, as after a restart, and until when.
     awaited: tuple[Seat, ...] = ()
     awaited_until: float = math.inf
     closed: bool = False
@@ -46,15 +49,21 @@ class Table(Struct, frozen=True, gc=False):
         return self.room.settings.rated and not self.game.rules.has_one_view
 
     @property
-    def is_on_the_clock(self) -> bool:
-        """Whether time is being counted that a restart would give back."""
-        has_clocks = self.play and self.play.clocks and self.room.in_match
-        return bool(has_clocks) and not self.room.settings.is_correspondence
+    def move_limit(self) -> float | None:
+        """The seconds for each move, where a rated match has no clock to stop a staller."""
+        settings = self.room.settings
+        is_limited = settings.rated and not (settings.clock or self.game.tick_seconds)
+        return settings.allowance if is_limited else None
+
+    def has_seen_deal(self, seat: Seat) -> bool:
+        """Whether the match counts for this seat, though it may not have moved."""
+        return self.is_binding and self.room.user_at(seat) not in self.room.yet_to_look
 
 
 class Draft:
     __slots__ = (
         "awaited",
+        "awaited_until",
         "before",
         "closed",
         "next_at",
@@ -77,6 +86,7 @@ class Draft:
         self.play = table.play
         self.next_at = table.next_at
         self.awaited = table.awaited
+        self.awaited_until = table.awaited_until
         self.closed = False
         # Whether anything that `state` shows may have changed, and the version that it then gets.
         self.shown = False
@@ -102,7 +112,7 @@ class Draft:
             self.now if self.shown else before.changed_at,
             self.next_at,
             self.awaited,
-            before.awaited_until,
+            self.awaited_until,
             self.closed,
         )
 
@@ -130,7 +140,16 @@ class Draft:
             raise Refusal("forbidden", "You have no seat at this table.")
         return seats
 
+    def seats_in_play(self, user: str) -> Seats:
+        held, position = self.seats_held(user), self.running_play().position
+        seats = tuple(seat for seat in held if position.in_play(seat))
+        if not seats:
+            raise Refusal("forbidden", "You are out of this match.")
+        return seats
+
     def require(self, offer: Offer) -> None:
+        if offer == "rematch" and self.room.has_parted:
+            raise Refusal("forbidden", "A player has left this table. Look for a new opponent.")
         if offer in self.room.without:
             raise Refusal("forbidden", f"A client at this table cannot speak `{offer}`.")
 
@@ -147,10 +166,10 @@ class Draft:
         """Start the clocks of the seats that are to move, and stop the rest."""
         play = self.running_play()
         if play.clocks:
-            timed = self._timed(play.position)
-            self.play = replace(play, clocks=clocks.run_only(play.clocks, timed, self.now))
+            times = self._run_only_timed(play.clocks, play.position)
+            self.play = replace(play, clocks=times)
             # No entry says when these started, and they must run on while the table sleeps.
-            if self.room.settings.is_correspondence and self.play.clocks != play.clocks:
+            if times != play.clocks and self._earliest_flag(times) > self.now + AWAKE_SECONDS:
                 self._bookmark()
 
     def enter(self, entry: Entry, turn: int | None = None, lag: float = 0.0) -> None:
@@ -178,10 +197,8 @@ class Draft:
                 _pack(times) if times else None,
             )
         )
-        if room.takeback_offers:
-            self.change(takeback_offers=())
-        if room.draw_offers and entry.kind != "tick" and entry.seat not in room.draw_offers:
-            self.change(draw_offers=())
+        if room.has_offers and entry.kind != "tick":
+            self._pass_over_offers(entry)
         if position.outcome:
             self.end()
         elif number % BOOKMARK_EVERY == 0:
@@ -194,13 +211,39 @@ class Draft:
         assert position.outcome is not None
         assert room.match is not None
         teams = position.ask(lambda game: list(game.teams())) if position.outcome.places else []
+        idle = tuple(seat for seat in range(position.seats) if not self._has_taken_part(seat))
         self.writes.append(
-            Result(room.match, room.settings, self.players(), position.outcome, teams, self.wall)
+            Result(
+                room.match, room.settings, self.players(), position.outcome, teams, self.wall, idle
+            )
         )
         self.next_at, self.awaited = math.inf, ()
         self.change(
-            status="over", next_turn=turn_beyond(play.turns), draw_offers=(), takeback_offers=()
+            status="over",
+            next_turn=turn_beyond(play.turns),
+            draw_offers=(),
+            takeback_offers=(),
+            offered=(),
+            declined=None,
+            yet_to_look=(),
         )
+
+    def _has_taken_part(self, seat: Seat) -> bool:
+        """By moving; or, with secrets, by being dealt in, unless it lost without having looked."""
+        play = self.running_play()
+        if play.last_moves[seat] or self.before.has_seen_deal(seat):
+            return True
+        return self.before.is_binding and seat not in play.position.gone
+
+    def _pass_over_offers(self, entry: Entry) -> None:
+        """An entry ends every offer but its own seat's draw. Moving instead is declining."""
+        room, seat, declined = self.room, entry.seat, None
+        if entry.kind == "move" and seat is not None and room.user_at(seat):
+            for proposal in ("takeback", "draw"):
+                if (agreed := room.agreed_to(proposal)) and seat not in agreed:
+                    declined = Declined(proposal, seat, agreed[0])
+        draw_offers = room.draw_offers if seat in room.draw_offers else ()
+        self.change(draw_offers=draw_offers, takeback_offers=(), offered=(), declined=declined)
 
     def _bookmark(self) -> None:
         room, play = self.room, self.running_play()
@@ -215,25 +258,27 @@ class Draft:
     def _clocks_after(
         self, play: Play, times: Clocks, position: Position, entry: Entry, lag: float
     ) -> Clocks:
-        control, seat = self.room.settings.clock, entry.seat
-        if seat is not None and entry.kind in ("move", "timeout"):
+        settings, seat = self.room.settings, entry.seat
+        if entry.kind == "takeback":
+            times = clocks.run_only(times, (), settings, self.now)
+        elif seat is not None and entry.kind in ("move", "timeout"):
             clock = times[seat]
             if entry.kind == "move":
                 is_new = position.snapshot.ply > play.furthest
                 earns = is_new and set(position.active) != set(play.position.active)
-                clock = clocks.press(clock, control, self.now, lag, earns=earns)
+                clock = clocks.press(clock, settings, self.now, lag, earns=earns)
             else:
-                left = control.allowance if control and position.in_play(seat) else 0.0
+                left = settings.allowance if position.in_play(seat) else 0.0
                 clock = replace(clock, left=left, since=None)
             times = (*times[:seat], clock, *times[seat + 1 :])
-        return clocks.run_only(times, self._timed(position), self.now)
+        return self._run_only_timed(times, position)
 
-    def _timed(self, position: Position) -> list[Seat]:
-        """The seats whose clocks should run. The hall's bots are never timed."""
-        if self.room.status != "playing":
-            return []
-        return [
-            seat
-            for seat in position.active
-            if position.in_play(seat) and self.room.user_at(seat) and seat not in self.awaited
-        ]
+    def _run_only_timed(self, times: Clocks, position: Position) -> Clocks:
+        timed = self.room.waits_for(position)
+        if self.awaited:
+            timed = [seat for seat in timed if seat not in self.awaited]
+        return clocks.run_only(times, timed, self.room.settings, self.now)
+
+    def _earliest_flag(self, times: Clocks) -> float:
+        firsts = self.room.first_move_seconds
+        return min(clock.deadline(first, 0.0) for clock, first in zip(times, firsts, strict=True))

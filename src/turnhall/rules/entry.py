@@ -14,7 +14,11 @@ NO_MOVE = Raw(b"null")
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Something that changed a match. `move` is JSON. A takeback undoes `seat`'s last move."""
+    """Something that changed a match. `move` is JSON.
+
+    A takeback undoes `seat`'s last move. `abandon` with no seat ends a match that every person
+    has left.
+    """
 
     kind: Kind
     seat: Seat | None = None

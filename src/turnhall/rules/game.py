@@ -167,6 +167,12 @@ class OpenGame(Game[Move], kw_only=True):
         return msgspec.msgpack.decode(msgspec.msgpack.encode(view), type=cls)
 
 
+class NoDraws:
+    """Mix this into a game that cannot be drawn, and its players cannot agree to a draw."""
+
+    __slots__ = ()
+
+
 def _check_scores(scores: Sequence[float], seats: int) -> None:
     # A dict by seat has the right length too, and would be read as its keys.
     if isinstance(scores, Mapping) or len(scores) != seats or not all(map(isfinite, scores)):

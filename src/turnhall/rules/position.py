@@ -52,6 +52,7 @@ class Position:
         "_legal",
         "_spare",
         "_views",
+        "able",
         "active",
         "entry",
         "events",
@@ -89,17 +90,18 @@ class Position:
         self.active = () if game.outcome else _active(game)
         self._legal: dict[Seat, list[Any]] = {}
         self.moves: dict[Seat, Raw] = {}
-        can_act = False
+        # The active seats that have a move to make.
+        self.able: list[Seat] = []
         for seat in self.active:
             legal = self._legal[seat] = _listed(game.moves(seat), "moves")
             self.moves[seat] = Raw(_json(legal))
             if legal or not game.lists_all_moves:
-                can_act = True
+                self.able.append(seat)
         if rules.has_one_view:
             self._views = [Raw(_json(game))]
         else:
             self._views = [Raw(_json(game.view(seat))) for seat in (*range(game.seats), None)]
-        if not (can_act or game.outcome or game.tick_seconds):
+        if not (self.able or game.outcome or game.tick_seconds):
             raise ValueError("no active seat has a move, and no result has been declared")
 
     @classmethod
@@ -167,7 +169,10 @@ class Position:
             return _guarded(self._after_takeback, entry)
         if entry.kind == "tick" and self.rules.game.tick_seconds is None:
             raise IllegalMove("This game does not tick.")
-        if entry.kind in _REASONS and (seat is None or not self.in_play(seat)):
+        if entry.kind == "abandon" and seat is None:
+            if not self.gone:
+                raise IllegalMove("Every seat is still in play.")
+        elif entry.kind in _REASONS and (seat is None or not self.in_play(seat)):
             raise IllegalMove("That seat is not in play.")
         return _guarded(self._after_ruling, entry)
 
@@ -202,6 +207,8 @@ class Position:
                 game.declare_draw(reason="agreed")
             case "abort", _:
                 game.outcome = Outcome([], "aborted")
+            case "abandon", None:
+                _call_off(game, ref, self.snapshot)
             case "timeout", int(seat):
                 game.time_out(seat, ref)
             case _, int(seat):
@@ -260,6 +267,14 @@ def check_move(game: Game[Any], seat: Seat, move: Any) -> None:
             f"check() returned {answer!r:.60}. It must return nothing, "
             'and refuse a move with raise IllegalMove("why")'
         )
+
+
+def _call_off(game: Game[Any], ref: Referee, snapshot: Snapshot) -> None:
+    """End a match that every person has left. The sides still playing place ahead of them."""
+    forfeits = snapshot.forfeits
+    for seat in snapshot.departed:
+        ref.forfeit(seat)
+    game.declare_draw(reason=forfeits[-1].reason if forfeits else None)
 
 
 class _Refused(Exception):

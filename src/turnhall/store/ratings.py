@@ -55,12 +55,13 @@ def lock_ratings(db: Connection, ended: Sequence[Result]) -> None:
 def apply_result(db: Connection, result: Result) -> list[Seated]:
     """Change the players' ratings if the match calls for it, and return them with the changes."""
     game, players = result.settings.game, result.players
-    if not (result.settings.rated and len(set(result.teams)) > 1):
+    teams = {seat: team for seat, team in enumerate(result.teams) if seat not in result.idle}
+    if not (result.settings.rated and len(set(teams.values())) > 1):
         return players
-    ids = [seat.user or "" for seat in players]
+    ids = [players[seat].user or "" for seat in teams]
     known = ratings_in(db, game, ids)
     before = [known[user] for user in ids]
-    after = rate(before, result.teams, result.outcome.places)
+    after = rate(before, list(teams.values()), [result.outcome.places[seat] for seat in teams])
     # Someone who deleted their account in mid-match is left with no rating.
     existing = select(users.c.id, users.c.banned).where(
         users.c.id.in_(ids), users.c.name_key.is_not(None)
@@ -82,10 +83,11 @@ def apply_result(db: Connection, result: Result) -> list[Seated]:
     db.execute(delete(ratings).where(ratings.c.user_id.in_(ids), ratings.c.game == game))
     if rows:
         db.execute(insert(ratings), rows)
-    return [
-        replace(seat, rating=old.points, rating_change=new.points - old.points)
-        for seat, old, new in zip(players, before, after, strict=True)
-    ]
+    rated = {
+        seat: replace(players[seat], rating=old.points, rating_change=new.points - old.points)
+        for seat, old, new in zip(teams, before, after, strict=True)
+    }
+    return [rated.get(seat, player) for seat, player in enumerate(players)]
 
 
 def leaderboard(db: Connection, game: str, offset: int, limit: int) -> list[Standing]:

@@ -3,7 +3,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from turnhall import IllegalMove, OpenGame, Referee, Seat
+from turnhall import IllegalMove, NoDraws, OpenGame, Referee, Seat
 
 Move: TypeAlias = int | Literal["swap"]
 
@@ -15,7 +15,7 @@ class Options(Struct, frozen=True):
     swap: Annotated[bool, Meta(title="Swap rule")] = True
 
 
-class Hex(OpenGame[Move]):
+class Hex(OpenGame[Move], NoDraws):
     """Join your two sides of the board.
 
     Take turns to put a stone on an empty cell. The first player joins top to bottom with an

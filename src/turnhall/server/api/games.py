@@ -47,6 +47,7 @@ class GameInfo(Struct):
     tick_seconds: float | None
     open: bool
     refereed: bool
+    drawable: bool
     has_board: bool
     has_icon: bool
     options: dict[str, Any]
@@ -84,6 +85,7 @@ def describe(game: Offered) -> GameInfo:
         tick_seconds=game.tick_seconds,
         open=rules.is_open,
         refereed=rules.game.refereed,
+        drawable=game.is_drawable,
         has_board=find_file(game, "board.js") is not None,
         has_icon=find_file(game, "icon.svg") is not None,
         options=_options_schema(game),

@@ -7,6 +7,7 @@ from turnhall.hall.commands import Request, Without
 from turnhall.hall.messages import TableMessage
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.settings import read_settings
+from turnhall.server.api.lobby import glance_at
 from turnhall.server.api.opening import create, pass_on
 from turnhall.server.api.operation import Call, operation
 from turnhall.store import directory
@@ -32,6 +33,8 @@ async def quick_join(call: Call, request: QuickJoin) -> TableMessage:
         for room in await call.site.database.read(directory.waiting, wanted.game):
             if room.settings.terms != wanted.terms or room.seats_of(user):
                 continue
+            if not await _has_company(call, room.id):
+                continue
             try:
                 join = commands.Join(table=room.id, ready=ready, without=without)
                 return cast("TableMessage", await call.run(join))
@@ -44,3 +47,9 @@ async def quick_join(call: Call, request: QuickJoin) -> TableMessage:
             game=wanted.game, seats=wanted.seats, public=True, ready=ready, without=without
         )
         return pass_on(call, await create(call, opening))
+
+
+async def _has_company(call: Call, table: str) -> bool:
+    """Whether those who sit at a table are there to play."""
+    found = await glance_at(call, [table])
+    return bool(found) and all(player.present for player in found[0].players if player)
