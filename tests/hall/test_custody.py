@@ -26,7 +26,7 @@ def test_an_idle_table_leaves_memory_and_comes_back_by_id_or_code(bench):
 
 
 def test_a_table_stays_while_it_is_watched_or_a_flag_is_about_to_fall(bench):
-    watched, timed = bench.match(), bench.match(clock={"initial": 80})
+    watched, timed = bench.match(), bench.match(clock={"initial": 110})
     for player, cell in zip(timed, (0, 1), strict=True):
         player.move(cell)
     all_go_away(bench, watched[0], *timed)
@@ -57,6 +57,7 @@ def test_a_long_live_clock_runs_on_while_the_table_sleeps(bench, restarts):
         bench.restart()
         ada.watch(ada.table)
         ben.watch(ada.table)
+        bench.run(0.01)
     started = bench.hall.time.now()
     all_go_away(bench, ada, ben)
     assert len(bench.hall.tables) == 0
