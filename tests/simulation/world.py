@@ -1,6 +1,5 @@
 """A hall, its store and its players, all driven by one seed."""
 
-import itertools
 import logging
 import random
 from contextlib import ExitStack, contextmanager
@@ -202,12 +201,14 @@ def _seeded(world):
     """Take over the hall's chance, and make its rarer paths common."""
     chance, log = world.chance, logging.getLogger("turnhall")
     secrets = SimpleNamespace(
-        token_bytes=chance.randbytes, randbelow=chance.randrange, choice=chance.choice
+        token_bytes=chance.randbytes,
+        randbelow=chance.randrange,
+        randbits=chance.getrandbits,
+        choice=chance.choice,
     )
     with ExitStack() as stack:
         for owner, name, value in (
             (seating, "secrets", secrets),
-            (seating, "_match_numbers", itertools.count()),
             (text, "secrets", secrets),
             (bot_seats, "random", chance),
             (matchmaking, "_lot", chance),

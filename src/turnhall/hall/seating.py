@@ -21,7 +21,6 @@ from turnhall.rules.match import SEED_BYTES
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
 
-
 # How long a first move waits to be timed, for a player whose client cannot show its deadline.
 ARRIVAL_SECONDS = 120
 
