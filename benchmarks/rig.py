@@ -15,6 +15,7 @@ from pathlib import Path
 import psutil
 
 from turnhall import Match, load_game
+from turnhall.machine import cores
 
 SERVER_CORE, *_, LOAD_CORE = sorted(os.sched_getaffinity(0)) * 2
 
@@ -121,4 +122,4 @@ def machine():
     model = next(
         line for line in Path("/proc/cpuinfo").read_text().splitlines() if "model name" in line
     )
-    return f"{model.partition(': ')[2]}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    return f"{model.partition(': ')[2]}, {cores()} cores, Python {platform.python_version()}"

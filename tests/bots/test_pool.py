@@ -8,9 +8,11 @@ import signal
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from tests.rules.games import Heap, LiarsDice
+from tests.support.programs import until
 from turnhall import Match, load_game
 from turnhall.bots import process, worker
 from turnhall.bots.job import Job
@@ -64,9 +66,9 @@ def run(puppet):
     def run(scene, workers=1, loop=None):
         pool = Pool(workers)
 
-        def ask(script="", key="a", seconds=1.0):
+        def ask(script="", key="a", seconds=1.0, **more):
             reply = asyncio.Future()
-            job = Job(key, "easy", Match(game, {"script": script}).observe(0), seconds)
+            job = Job(key, "easy", Match(game, {"script": script}).observe(0), seconds, **more)
             pool.think(job, lambda answer: reply.set_result(answer and json.loads(answer.move)))
             assert not reply.done()
             return reply
@@ -224,6 +226,7 @@ def test_workers_yield_the_cpu_ignore_ctrl_c_and_are_reaped(run):
         assert os.getpriority(os.PRIO_PROCESS, pid) >= min(os.nice(0) + 10, 19)
         assert os.getpgid(pid) != os.getpgid(0)
         os.kill(pid, signal.SIGINT)
+        os.kill(pid, signal.SIGHUP)
         assert (await ask())["pid"] == pid
         await pool.close()
         with pytest.raises(ProcessLookupError):
@@ -310,3 +313,25 @@ def test_judges_are_prepared_wait_their_turn_and_never_hold_up_a_move(run, puppe
         assert not stuck.done()
 
     run(scene)
+
+
+def test_one_owners_backlog_neither_delays_nor_hurries_anothers_bot(run):
+    async def scene(pool, ask):
+        backlog = [ask("time.sleep(0.01)", str(n), 100, owner="hog") for n in range(200)]
+        reply = await ask(key="b", seconds=100, owner="ada")
+        assert sum(job.done() for job in backlog) == 1
+        assert reply["seconds"] > 50
+
+    run(scene)
+
+
+def test_an_idle_worker_exits_and_the_next_job_starts_another(run, monkeypatch, caplog):
+    async def scene(pool, ask):
+        first, busy = await asyncio.gather(ask(), ask("time.sleep(0.3)"))
+        assert first["pid"] == busy["pid"]
+        await asyncio.to_thread(until, lambda: not psutil.pid_exists(first["pid"]), 10)
+        assert (await ask())["asked"] == 1
+
+    monkeypatch.setattr("turnhall.bots.pool.IDLE_SECONDS", 0.1, raising=False)
+    run(scene)
+    assert caplog.records == []

@@ -30,32 +30,36 @@ class Analyst:
         keys = (_key(*asked, seconds) for asked in _questions(path) if not asked[0].outcome)
         return seconds * sum(key not in self._known for key in keys)
 
-    async def appraise(self, path: list[Position], seconds: float) -> Appraisal:
+    async def appraise(self, path: list[Position], seconds: float, owner: str = "") -> Appraisal:
         """Judge a line's last position, and the move that led to it. Cancel this to stop."""
-        *before, now = [await self._judge(*asked, seconds) for asked in _questions(path)]
+        *before, now = [await self._judge(*asked, seconds, owner) for asked in _questions(path)]
         return appraise(now, before[0] if before else None)
 
-    async def _judge(self, position: Position, seat: Seat | None, seconds: float) -> Judged:
+    async def _judge(
+        self, position: Position, seat: Seat | None, seconds: float, owner: str
+    ) -> Judged:
         if position.outcome:
             return Judged(position, final(position.outcome, position.seats), None)
         if seat is None:
             raise NoJudgement
         key = _key(position, seat, seconds)
-        judgement = self._known.pop(key, None) or await self._think(position, seat, seconds)
+        judgement = self._known.pop(key, None) or await self._think(position, seat, seconds, owner)
         # If two asked at once, both get the first answer, so that verdicts agree with the chart.
         judgement = self._known.setdefault(key, judgement)
         if len(self._known) > _JUDGEMENTS_KEPT:
             self._known.popitem(last=False)
         return Judged(position, judgement, seat)
 
-    async def _think(self, position: Position, seat: Seat, seconds: float) -> Judgement:
+    async def _think(self, position: Position, seat: Seat, seconds: float, owner: str) -> Judgement:
         answer: asyncio.Future[Judgement | None] = asyncio.get_running_loop().create_future()
 
         def done(judgement: Judgement | None) -> None:
             if not answer.done():
                 answer.set_result(judgement)
 
-        stop = self._pool.judge(position.rules.game.name, observe(position, seat), seconds, done)
+        stop = self._pool.judge(
+            position.rules.game.name, observe(position, seat), seconds, done, owner
+        )
         try:
             judgement = await answer
         finally:

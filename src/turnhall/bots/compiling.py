@@ -1,26 +1,60 @@
 """Load a package of numba code without making anybody wait for the compiler.
 
-One process on the machine compiles it into a cache: `python -m turnhall.bots.compiling PACKAGE
+One process at a time compiles into a cache: `python -m turnhall.bots.compiling PACKAGE
 FOLDER`. Every other only reads the cache, which takes about a second.
 """
 
+import atexit
 import hashlib
 import importlib
 import logging
 import os
+import secrets
+import shutil
 import subprocess
 import sys
 import tempfile
 import threading
 from contextlib import suppress
-from importlib.metadata import version
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from turnhall.bots.tether import environment, tether
+
 _DONE = "compiled"
+_SCRATCH_VARIABLE = "_TURNHALL_SCRATCH"
 
 log = logging.getLogger("turnhall.bots")
 _importing = threading.Lock()
+_compiling: list[threading.Thread] = []
+
+
+class Scratch:
+    """Temporary folders that some processes share, if they have nowhere else for a cache.
+
+    A cache holds code, so each is named by a secret, and others cannot put one in its place.
+    """
+
+    def __init__(self, secret: str | None = None) -> None:
+        self._secret = secret or secrets.token_hex(16)
+        self.environment = {_SCRATCH_VARIABLE: self._secret}
+
+    def folder(self, name: str) -> Path:
+        folder = Path(tempfile.gettempdir(), f"turnhall-{self._hide('')}-{self._hide(name)}")
+        folder.mkdir(0o700, exist_ok=True)
+        # Something that tidies the temporary folder may have freed the name, after others saw it.
+        if sys.platform != "win32" and folder.lstat().st_uid != os.geteuid():
+            raise PermissionError(f"{folder} belongs to another user.")
+        return folder
+
+    def remove(self) -> None:
+        with suppress(OSError):
+            for folder in Path(tempfile.gettempdir()).glob(f"turnhall-{self._hide('')}-*"):
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def _hide(self, name: str) -> str:
+        return hashlib.sha256(f"{self._secret} {name}".encode()).hexdigest()[:20]
 
 
 class Engine:
@@ -45,7 +79,8 @@ class Engine:
         if (folder / _DONE).exists():
             self._load(folder)
         else:
-            threading.Thread(target=self._load, args=(folder,), daemon=True).start()
+            _compiling.append(threading.Thread(target=self._load, args=(folder,), daemon=True))
+            _compiling[-1].start()
 
     def wait(self) -> None:
         """Block until it is ready. Raises `RuntimeError` if it never will be."""
@@ -71,13 +106,22 @@ class Engine:
         self._settled.set()
 
 
+def wait_for_compilers() -> None:
+    """Block until all that this process began to compile is done: a compiler ends with it."""
+    for thread in _compiling:
+        thread.join()
+
+
 def cache_folder(package: str) -> Path:
     """The first usable place, under a name that changes whenever the machine code must."""
     spec = find_spec(package)
     assert spec
     assert spec.origin
     source = Path(spec.origin).parent
-    name = f"{package}-{_fingerprint(source)}"
+    return _writable(source, f"{package}-{_fingerprint(source)}")
+
+
+def _writable(source: Path, name: str) -> Path:
     homes = [
         os.environ.get("NUMBA_CACHE_DIR"),
         source / "__pycache__",
@@ -92,12 +136,23 @@ def cache_folder(package: str) -> Path:
                 folder.mkdir(parents=True, exist_ok=True)
                 tempfile.TemporaryFile(dir=folder).close()
                 return folder.resolve()
-    # A cache holds code, so it cannot have a name in the temporary folder that others could guess.
-    return Path(tempfile.mkdtemp(prefix="turnhall-"))
+    return _scratch().folder(name)
+
+
+@cache
+def _scratch() -> Scratch:
+    """The pool's, in a worker, and otherwise this process's own."""
+    if secret := os.environ.get(_SCRATCH_VARIABLE):
+        return Scratch(secret)
+    scratch = Scratch()
+    atexit.register(scratch.remove)
+    return scratch
 
 
 def _fingerprint(source: Path) -> str:
     """Numba itself notices only a change to the file that defines a function."""
+    from importlib.metadata import version
+
     from llvmlite import binding  # type: ignore[import-untyped]
 
     processor = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
@@ -108,16 +163,24 @@ def _fingerprint(source: Path) -> str:
 
 
 def _compile_elsewhere(package: str, folder: Path) -> None:
-    """A thread would hold the interpreter, and would lose its work if this process ended."""
-    result = subprocess.run(
-        [sys.executable, "-P", "-m", __name__, package, str(folder)],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-    )
-    if result.returncode:
-        reason = result.stderr.decode(errors="replace").strip()
-        raise RuntimeError(reason or f"The compiler ended with status {result.returncode}.")
+    """A thread would hold the interpreter, and would keep the compiler's memory for good."""
+    from filelock import FileLock
+
+    # One lock for all packages, since each compiler takes over 100 MB.
+    with FileLock(_writable(Path(__file__).parent, "compiler") / "lock"):
+        if (folder / _DONE).exists():
+            return
+        command = [sys.executable, "-P", "-m", __name__, package, str(folder)]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(
+            command, env=environment(), stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe
+        ) as compiler:
+            assert compiler.stderr
+            reason = compiler.stderr.read().decode(errors="replace").strip()
+            # Before its standard input is closed, which would end it.
+            status = compiler.wait()
+    if status:
+        raise RuntimeError(reason or f"The compiler ended with status {status}.")
 
 
 def _import(package: str, folder: Path) -> None:
@@ -133,12 +196,15 @@ def _import(package: str, folder: Path) -> None:
 
 
 def main(package: str, folder: Path) -> None:
-    from filelock import FileLock
+    tether()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _import(package, folder)
+    (folder / _DONE).touch()
 
-    with FileLock(folder / "lock"):
-        if not (folder / _DONE).exists():
-            _import(package, folder)
-            (folder / _DONE).touch()
+
+def _exit_with_parent() -> None:
+    os.read(0, 1)
+    os._exit(1)
 
 
 if __name__ == "__main__":

@@ -44,6 +44,10 @@ class Order(Struct, frozen=True):
         return job
 
 
+class Retire(Struct, frozen=True):
+    """There are no more jobs for this worker."""
+
+
 class Started(Struct, frozen=True):
     """The game and its bot are loaded, so the job's time runs from now."""
 

@@ -17,6 +17,8 @@ class Job(Struct, frozen=True):
     seconds: float
     # Asks for a `Judgement`, not for a move.
     judging: bool = False
+    # Who it is for. Owners are served in turn.
+    owner: str = ""
 
 
 class Answer(Struct, frozen=True):

@@ -2,25 +2,32 @@
 
 import asyncio
 import logging
-import os
 import time
-from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
+from turnhall import machine
 from turnhall.bots.bot import Judgement
+from turnhall.bots.compiling import Scratch
 from turnhall.bots.frames import Failure
 from turnhall.bots.job import Answer, Job
 from turnhall.bots.process import Process, Result
+from turnhall.bots.turns import Turns
 from turnhall.rules.match import Observation
 
 # Jobs up to this long have workers of their own, so a realtime game never waits for a long think.
 QUICK_SECONDS = 0.1
 LEAST_SECONDS = 0.005
+IDLE_SECONDS = 60.0
 _HOMES_KEPT = 1024
+
+_MOST_BY_DEFAULT = 8
+# In MiB, from benchmarks/small_machine.py. The server's share includes the libraries that all
+# workers map, and room for its players.
+_SERVER_MEMORY, _THINKER_MEMORY, _QUICK_MEMORY = 256, 160, 30
 
 Done: TypeAlias = Callable[[Any], None]
 
@@ -28,24 +35,24 @@ log = logging.getLogger("turnhall.bots")
 
 
 class Pool:
-    """A `Thinker`, and a judge, for the running event loop. Workers start when first needed.
+    """A `Thinker`, and a judge, for the running event loop. Workers start and exit with the demand.
 
     `workers` is how many long thinks may run at once. As many quick ones may run beside them,
     and half as many judgements.
     """
 
     def __init__(self, workers: int | None = None) -> None:
-        if workers is None:
-            workers = max(2, min((os.cpu_count() or 1) - 1, 8))
-        if workers < 1:
-            raise ValueError(f"A pool needs at least one worker, not {workers}.")
-        self._quick = _Lane(workers, niceness=5)
-        self._slow = _Lane(workers, niceness=10)
-        self._judging = _Lane(max(1, workers // 2), niceness=19)
+        workers = read_workers(workers)
+        self._scratch = scratch = Scratch()
+        self._quick = _Lane(workers, scratch, niceness=5)
+        self._slow = _Lane(workers, scratch, niceness=10)
+        self._judging = _Lane(_judges(workers), scratch, niceness=19)
 
     def think(self, job: Job, done: Callable[[Answer | None], None]) -> None:
         """Return at once, and call `done` later, exactly once: with None if the bot failed."""
-        (self._quick if job.seconds <= QUICK_SECONDS else self._slow).add(job, done)
+        # A strong bot may load an engine, which takes a second and most of a worker's memory.
+        is_light = job.level != "strong" or job.observation.game.tick_seconds
+        (self._quick if is_light and job.seconds <= QUICK_SECONDS else self._slow).add(job, done)
 
     def judge(
         self,
@@ -53,12 +60,13 @@ class Pool:
         observation: Observation,
         seconds: float,
         done: Callable[[Judgement | None], None],
+        owner: str = "",
     ) -> Callable[[], None]:
         """Like `think`, at the lowest priority, and with its full time however long it waits.
 
         Gives a function that withdraws the job, after which `done` is not called.
         """
-        job, wanted = Job(key, "strong", observation, seconds, judging=True), [done]
+        job, wanted = Job(key, "strong", observation, seconds, judging=True, owner=owner), [done]
 
         def report(judgement: Judgement | None) -> None:
             if wanted:
@@ -75,6 +83,29 @@ class Pool:
         """End every worker. No `done` is called from now on."""
         if endings := [*self._quick.close(), *self._slow.close(), *self._judging.close()]:
             await asyncio.wait(endings)
+        self._scratch.remove()
+
+
+def read_workers(given: int | None) -> int:
+    """The number given, or as many as the cores and the memory allow. Raises `ValueError`."""
+    if given is not None:
+        if type(given) is not int or given < 1:
+            raise ValueError(f"A pool needs at least one worker, as a whole number, not {given!r}.")
+        return given
+    cores, spare = machine.cores(), machine.memory() / 2**20 - _SERVER_MEMORY
+    # One core is left for the tables, unless that would leave only one for the bots.
+    workers = min(cores if cores <= 2 else cores - 1, _MOST_BY_DEFAULT)
+    while workers > 1 and _memory_for(workers) > spare:
+        workers -= 1
+    return workers
+
+
+def _memory_for(workers: int) -> int:
+    return (workers + _judges(workers)) * _THINKER_MEMORY + workers * _QUICK_MEMORY
+
+
+def _judges(workers: int) -> int:
+    return max(1, workers // 2)
 
 
 def allowance(seconds: float, waited: float, behind: float) -> float:
@@ -88,36 +119,42 @@ def allowance(seconds: float, waited: float, behind: float) -> float:
 class _Lane:
     """A queue, and the workers that serve it."""
 
-    def __init__(self, size: int, niceness: int) -> None:
+    def __init__(self, size: int, scratch: Scratch, niceness: int) -> None:
+        self._scratch = scratch
         self._size = size
         self._niceness = niceness
-        self._waiting: deque[tuple[Job, Done, float]] = deque()
+        self._waiting: Turns[tuple[Job, Done, float]] = Turns()
         self._workers: list[Process] = []
-        self._endings: set[asyncio.Future[None]] = set()
+        # With those that are on their way out.
+        self._started: set[Process] = set()
+        self._idle_timers: dict[Process, asyncio.TimerHandle] = {}
         # The worker that last ran each key, and so holds its bot.
         self._homes: dict[str, Process] = {}
         self._closed = False
 
     def add(self, job: Job, done: Done) -> None:
         if not self._closed:
-            self._waiting.append((job, done, time.monotonic()))
+            self._waiting.add(job.owner, (job, done, time.monotonic()))
             self._dispatch()
 
     def remove(self, job: Job) -> None:
-        self._waiting = deque(waiting for waiting in self._waiting if waiting[0] is not job)
+        self._waiting.remove(job.owner, lambda waiting: waiting[0] is job)
 
     def close(self) -> set[asyncio.Future[None]]:
         self._closed = True
         self._waiting.clear()
-        for worker in self._workers:
+        for worker in self._started:
+            self._cancel_retirement(worker)
             worker.stop()
-        return self._endings
+        return {worker.gone for worker in self._started}
 
     def _dispatch(self) -> None:
-        while self._waiting and (worker := self._free_worker(self._waiting[0][0].key)):
-            job, done, since = self._waiting.popleft()
+        while self._waiting and (worker := self._free_worker(self._waiting.peek()[0].key)):
+            job, done, since = self._waiting.take()
+            self._cancel_retirement(worker)
             if not job.judging:
-                waited, behind = time.monotonic() - since, len(self._waiting) / self._size
+                waited = time.monotonic() - since
+                behind = self._waiting.rivals(job.owner) / self._size
                 job = replace(job, seconds=allowance(job.seconds, waited, behind))
             self._homes.pop(job.key, None)
             self._homes[job.key] = worker
@@ -128,25 +165,41 @@ class _Lane:
     def _free_worker(self, key: str) -> Process | None:
         for worker in [worker for worker in self._workers if not (worker.busy or worker.alive)]:
             log.warning("A bot's process ended while it was idle, and is being replaced.")
-            worker.stop()
-            self._workers.remove(worker)
+            self._drop(worker)
         if idle := [worker for worker in self._workers if not worker.busy]:
             home = self._homes.get(key)
             return home if home in idle else idle[0]
         if len(self._workers) == self._size:
             return None
-        worker = Process(self._niceness)
+        worker = Process(self._niceness, self._scratch)
         self._workers.append(worker)
-        self._endings.add(worker.gone)
-        worker.gone.add_done_callback(self._endings.discard)
+        self._started.add(worker)
+        worker.gone.add_done_callback(lambda _: self._started.discard(worker))
         return worker
 
     def _report(self, job: Job, done: Done, worker: Process, answer: Result) -> None:
         if isinstance(answer, Failure):
             game = job.observation.game.name
             log.error("The %s bot of %s failed at %s. %s", job.level, game, job.key, answer.reason)
-            if not worker.alive:
-                worker.stop()
-                self._workers.remove(worker)
+        if worker.alive:
+            loop = asyncio.get_running_loop()
+            self._idle_timers[worker] = loop.call_later(IDLE_SECONDS, self._retire, worker)
+        else:
+            self._drop(worker)
+        self._waiting.send_back(job.owner)
         self._dispatch()
         done(None if isinstance(answer, Failure) else answer)
+
+    def _retire(self, worker: Process) -> None:
+        del self._idle_timers[worker]
+        self._workers.remove(worker)
+        worker.retire()
+
+    def _cancel_retirement(self, worker: Process) -> None:
+        if timer := self._idle_timers.pop(worker, None):
+            timer.cancel()
+
+    def _drop(self, worker: Process) -> None:
+        self._cancel_retirement(worker)
+        self._workers.remove(worker)
+        worker.stop()

@@ -5,7 +5,6 @@ any loop will do: on Windows, only one kind of loop can run subprocesses itself.
 """
 
 import asyncio
-import os
 import subprocess
 import sys
 import threading
@@ -15,8 +14,10 @@ from queue import SimpleQueue
 from typing import IO, TypeAlias
 
 from turnhall.bots.bot import Judgement
-from turnhall.bots.frames import GREETING, Failure, Order, Started, receive, send
+from turnhall.bots.compiling import Scratch
+from turnhall.bots.frames import GREETING, Failure, Order, Retire, Started, receive, send
 from turnhall.bots.job import Answer, Job
+from turnhall.bots.tether import environment
 
 # Starting Python and importing a bot's libraries is slow on a busy machine, and is not thinking.
 LOADING_SECONDS = 60.0
@@ -34,9 +35,9 @@ def patience(seconds: float) -> float:
 class Process:
     """Runs one job at a time. All but the last three methods belong to the loop's thread."""
 
-    def __init__(self, niceness: int) -> None:
+    def __init__(self, niceness: int, scratch: Scratch) -> None:
         self._loop = asyncio.get_running_loop()
-        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+        self._jobs: SimpleQueue[Job | Retire | None] = SimpleQueue()
         self._report: Report | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._child: subprocess.Popen[bytes] | None = None
@@ -44,7 +45,7 @@ class Process:
         # Done once the process has ended and been reaped.
         self.gone: asyncio.Future[None] = self._loop.create_future()
         threading.Thread(
-            target=self._serve, args=(niceness,), name="turnhall-bots", daemon=True
+            target=self._serve, args=(niceness, scratch), name="turnhall-bots", daemon=True
         ).start()
 
     @property
@@ -59,6 +60,10 @@ class Process:
         self._report = report
         self._allow(LOADING_SECONDS * _leeway(job), "load")
         self._jobs.put(job)
+
+    def retire(self) -> None:
+        """Let an idle process exit, once any compiler that it started has finished."""
+        self._jobs.put(Retire())
 
     def stop(self) -> None:
         """Kill the process. A job that it was running is never reported."""
@@ -95,9 +100,9 @@ class Process:
         self.gone.set_result(None)
         self._fail(reason)
 
-    def _serve(self, niceness: int) -> None:
+    def _serve(self, niceness: int, scratch: Scratch) -> None:
         try:
-            child = self._child = _start(niceness)
+            child = self._child = _start(niceness, scratch)
         except OSError as error:
             self._post(self._ended, f"Its process could not start: {error}")
             return
@@ -115,6 +120,10 @@ class Process:
     def _converse(self, outgoing: IO[bytes], incoming: IO[bytes]) -> None:
         greeted = False
         while (job := self._jobs.get()) and not self._stopped:
+            if isinstance(job, Retire):
+                send(outgoing, job)
+                incoming.read()
+                return
             try:
                 order = Order.pack(job)
             except Exception as error:
@@ -136,10 +145,10 @@ def _leeway(job: Job) -> int:
     return 10 if job.judging else 1
 
 
-def _start(niceness: int) -> subprocess.Popen[bytes]:
+def _start(niceness: int, scratch: Scratch) -> subprocess.Popen[bytes]:
     # -P: a `random.py` in the working folder must not hide Python's own.
     command = [sys.executable, "-P", "-m", "turnhall.bots.worker", str(niceness)]
-    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    env = environment() | scratch.environment
     pipe = subprocess.PIPE
     # A group of its own keeps the terminal's Ctrl-C away. A session of its own would too, but
     # Linux shares the CPU out by session, which would undo the lower priority.

@@ -1,9 +1,7 @@
 """The process in which bots think: `python -m turnhall.bots.worker NICENESS`."""
 
-import ctypes
 import gc
 import os
-import signal
 import sys
 import threading
 import traceback
@@ -14,32 +12,30 @@ from typing import IO
 import msgspec
 
 from turnhall.bots.bot import Bot, Judgement
+from turnhall.bots.compiling import wait_for_compilers
 from turnhall.bots.finding import judge_for, make
-from turnhall.bots.frames import GREETING, Failure, Order, Started, receive, send
+from turnhall.bots.frames import GREETING, Failure, Order, Retire, Started, receive, send
 from turnhall.bots.job import Answer, Job
+from turnhall.bots.tether import tether
 
 BOTS_KEPT = 64
 
-_PR_SET_PDEATHSIG = 1
-
 
 def main(niceness: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tether()
     if sys.platform != "win32":
         os.nice(niceness)
-    if sys.platform == "linux":
-        # `_listen` does the same everywhere, but cannot while a call into C holds the interpreter.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     incoming, outgoing = _take_pipes()
-    orders: SimpleQueue[Order] = SimpleQueue()
+    orders: SimpleQueue[Order | Retire] = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, orders), daemon=True).start()
     bots: dict[object, Bot] = {}
-    try:
+    with suppress(OSError):  # The pool has gone.
         outgoing.write(GREETING)
-        while True:
-            send(outgoing, _think(orders.get(), bots, outgoing))
-    except OSError:  # The pool has gone.
-        os._exit(0)
+        while isinstance(order := orders.get(), Order):
+            send(outgoing, _think(order, bots, outgoing))
+        bots.clear()
+        wait_for_compilers()
+    os._exit(0)
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
@@ -52,7 +48,7 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     return incoming, outgoing
 
 
-def _listen(incoming: IO[bytes], orders: SimpleQueue[Order]) -> None:
+def _listen(incoming: IO[bytes], orders: SimpleQueue[Order | Retire]) -> None:
     """Pass orders on, and end the process, even in mid-thought, when the pool's end closes."""
     with suppress(EOFError, OSError):
         while True:

@@ -41,6 +41,9 @@ def serve(
     trust_proxy: Annotated[
         list[str] | None, Parameter(env_var="TURNHALL_TRUST_PROXY", negative=())
     ] = None,
+    workers: Annotated[
+        int | None, Parameter(env_var="TURNHALL_WORKERS", validator=validators.Number(gte=1))
+    ] = None,
     log_format: Annotated[LogFormat, Parameter(env_var="TURNHALL_LOG_FORMAT")] = "text",
     no_rate_limits: Annotated[
         bool, Parameter(env_var="TURNHALL_NO_RATE_LIMITS", negative=())
@@ -74,6 +77,8 @@ def serve(
     trust_proxy
         An address or network whose X-Forwarded-For is believed, or none. May be repeated.
         By default, 127.0.0.1 and ::1.
+    workers
+        How many bots may think at once. By default, as many as the cores and the memory allow.
     log_format
         json writes one object to a line.
     no_rate_limits
@@ -101,7 +106,12 @@ def serve(
         cluster = Cluster(bus, lease) if bus else None
         ports = read_gateways(gateway or ())
         app = create_app(
-            games, db=db, root_path=root_path, allow_origins=origins, rate_limits=not no_rate_limits
+            games,
+            db=db,
+            root_path=root_path,
+            allow_origins=origins,
+            rate_limits=not no_rate_limits,
+            workers=workers,
         )
     except (BadGame, BusError, ValueError) as error:
         fail(error)

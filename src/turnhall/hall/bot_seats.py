@@ -65,7 +65,8 @@ class BotSeats:
             self._hall.time.call_at(question.asked_at, partial(self._play, question, None))
             return
         key = f"{live.committed.room.match}/{seat}"
-        job = Job(key, level, observation, _seconds(live.committed, level))
+        owner = min(live.committed.room.members(), default="")
+        job = Job(key, level, observation, _seconds(live.committed, level), owner=owner)
         self._thinker.think(job, partial(self._answered, question))
 
     def _answered(self, question: _Question, answer: Answer | None) -> None:

@@ -9,6 +9,7 @@ from litestar import Litestar, Response
 from litestar.config.compression import CompressionConfig
 from litestar.config.cors import CORSConfig
 
+from turnhall.bots.pool import read_workers
 from turnhall.hall.records import Record
 from turnhall.hall.refusal import Refusal
 from turnhall.server import http, pages
@@ -40,17 +41,30 @@ def create_app(
     root_path: str = "",
     allow_origins: Iterable[str] = (),
     rate_limits: bool = True,
+    workers: int | None = None,
     identify: Callable[[Scope], Awaitable[HostUser | None] | HostUser | None] | None = None,
     on_finish: Callable[[Record], object] | None = None,
 ) -> "App":
     """The site, serving the installed games and these: classes, names or paths of files.
 
     `identify` is given each request's ASGI scope, and names the host's own user. `on_finish` is
-    given the record of each finished match, at least once. Either may be async.
+    given the record of each finished match, at least once. Either may be async. `workers` is how
+    many bots may think at once: by default, as many as the cores and the memory allow.
     """
     origins = frozenset(map(read_origin, allow_origins))
     base = read_root_path(root_path)
-    return App(Config(read_games(games), db, base, origins, rate_limits, identify, on_finish))
+    return App(
+        Config(
+            read_games(games),
+            db,
+            base,
+            origins,
+            rate_limits,
+            identify,
+            on_finish,
+            read_workers(workers),
+        )
+    )
 
 
 class App:

@@ -36,6 +36,7 @@ class Config(Struct, frozen=True):
     rate_limits: bool
     identify: Callable[[Any], Any] | None = None
     on_finish: Callable[[Any], Any] | None = None
+    workers: int | None = None
 
 
 def read_games(extra: Iterable[GameSource]) -> Catalogue:

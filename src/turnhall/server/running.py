@@ -63,7 +63,7 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         except Refusal as refusal:
             cause = cause_of(refusal.__cause__ or refusal)
             raise StoreError(f"Cannot use the database {database.backend.name}: {cause}.") from None
-        ledger, pool = DatabaseLedger(database, writer), Pool()
+        ledger, pool = DatabaseLedger(database, writer), Pool(config.workers)
         stack.push_async_callback(pool.close)
         limits = Limits(time.monotonic, enabled=config.rate_limits)
         hall = Hall(config.games, ledger, _EventLoop(), pool, limits, uptime)

@@ -42,7 +42,7 @@ async def judge(call: Call, request: Judge) -> Appraisal:
     await _refuse_if_running(call, path)
     analyst, seconds = call.site.analyst, request.seconds
     with _admitted(call, analyst.cost(path, seconds)):
-        work = asyncio.create_task(analyst.appraise(path, seconds))
+        work = asyncio.create_task(analyst.appraise(path, seconds, call.user_id or call.address))
         try:
             await _wait_for(call, work, request.wait)
             if not work.done():
