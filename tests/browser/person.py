@@ -58,6 +58,11 @@ class Person:
     def press(self, name):
         self.button(name).click()
 
+    def confirm(self, name):
+        """Press a button that asks first, and say yes."""
+        self.press(name)
+        self.page.get_by_role("alertdialog").get_by_role("button", name="Yes, ").click()
+
     def choose(self, *names):
         for name in names:
             self.page.get_by_role("radio", name=name, exact=True).check()

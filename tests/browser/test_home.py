@@ -170,3 +170,31 @@ def test_a_waiting_room_offers_no_level_where_bots_have_no_choice(arrive):
     ada.open(f"/t/{ada.ask('tables', game='war')['id']}")
     expect(ada.button("Add a bot")).to_be_visible()
     expect(ada.page.get_by_label("Bot level")).to_be_hidden()
+
+
+def test_a_code_may_be_any_form_of_the_tables_link(arrive, shared_site):
+    ada = arrive()
+    ada.ask("guests")
+    table = ada.ask("tables", game="connect4", code="high-tea à 5")["id"]
+    host = shared_site.url.removeprefix("http://")
+    for typed in (
+        f"{host}/t/{table}",
+        f"Join me at <http://{host}/t/{table.lower()}/?from=chat>!",
+        f"{host}/t/high-tea%20%C3%A0%205.",
+    ):
+        ada.open()
+        ada.page.get_by_label("Join by code").fill(typed)
+        ada.press("Find")
+        expect(ada.page).to_have_url(f"{shared_site.url}/t/{table}")
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [("   ", "Type your friend"), (".", "no such table"), ("example.com/m/1", "not a link to a")],
+)
+def test_what_is_not_a_code_gets_a_clear_message(arrive, typed, message):
+    ada = arrive()
+    ada.open()
+    ada.page.get_by_label("Join by code").fill(typed)
+    ada.press("Find")
+    ada.sees("#toast", message)

@@ -44,3 +44,21 @@ def test_a_search_that_needs_more_players_or_an_account_says_so(arrive, shared_s
         ada.press("Cancel")
         expect(trails).to_contain_text("1 searching")
         expect(trails.get_by_role("button")).to_have_text("Play")
+
+
+@pytest.mark.parametrize(
+    ("window", "words"), [(1200, "Ratings up to 2200"), (2358, "Any rating")], ids=["wide", "any"]
+)
+def test_a_long_search_names_no_impossible_rating(arrive, window, words):
+    ada = arrive()
+    ada.open("/?seek=tictactoe")
+    # A real search takes minutes to widen so far.
+    ada.page.evaluate(
+        """(range) => {
+          const { parse } = JSON;
+          JSON.parse = (text) => parse(text, (key, own) => key === "rating_range" ? range : own);
+        }""",
+        [1000 - window, 1000 + window],
+    )
+    ada.press("Find an opponent")
+    expect(ada.page.locator("#seek-range")).to_have_text(words)

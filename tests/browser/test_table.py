@@ -63,12 +63,14 @@ def test_offers_and_leaving(arrive):
     ada.is_told("Your turn")
     bo.sees_moves(2)
 
-    ada.press("Offer draw")
+    ada.confirm("Offer draw")
     bo.press("Decline")
     expect(ada.page.locator("#offers")).to_be_empty()
     expect(ada.page.get_by_text("Fair dice")).to_be_hidden()
-    bo.press("Offer draw")
-    ada.press("Accept")
+    ada.play(2)
+    bo.sees_moves(3)
+    bo.confirm("Offer draw")
+    ada.confirm("Accept")
     bo.is_told("Draw")
 
     bo.press("New game")
@@ -82,10 +84,18 @@ def test_the_rest_play_on_when_one_of_three_resigns(arrive):
     table = seat_two(ada, bo, ("Gus", "Hal"), game="fifteen", seats=3, bots=["easy"])
     state = ada.get(f"tables/{table['id']}/state")
     ada.ask(f"tables/{table['id']}/moves", turn=state["turn"], move=state["moves"][0])
-    ada.press("Resign")
-    ada.press("Resign?")
+    ada.confirm("Resign")
     bo.sees("#seats .seat.out", "Gus")
     expect(ada.page.locator("#actions button")).to_have_text(["New game"])
+
+
+def test_a_seat_that_plays_on_after_its_player_resigns_is_called_a_bots(arrive):
+    ada, bo = arrive(), arrive()
+    table = seat_two(ada, bo, ("Max", "Ned"), game="risk", seats=3, bots=["random"])
+    ada.ask(f"tables/{table['id']}/resign")
+    ada.is_told("A bot has your seat")
+    expect(bo.page.locator("#seats .seat", has_text="Max").locator(".note")).to_have_text("bot")
+    bo.is_told("Your turn")
 
 
 def test_a_low_clock_shows_tenths_and_then_falls(arrive):
@@ -148,7 +158,7 @@ def test_a_rider_is_told_how_to_steer_before_the_start(arrive):
     ada.open(f"/t/{table['id']}")
     ada.is_told("Get ready")
     ada.sees("#detail", "Steer with")
-    ada.press("Abort")
+    ada.confirm("Abort")
 
 
 def test_a_curtain_hides_secrets_between_two_at_one_screen(arrive):

@@ -68,8 +68,7 @@ def test_two_new_users_play_rated_and_find_it_all_on_their_profiles(arrive):
     cy.press("Accept rematch")
     di.is_told("Your turn")
     take_turns(di, cy, [3, 4])
-    di.press("Resign")
-    di.press("Resign?")
+    di.confirm("Resign")
     cy.sees("#detail", "Di resigned.")
 
     for person, name, verdict in (cy, "Cy", "Won"), (di, "Di", "Lost"):

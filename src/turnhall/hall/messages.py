@@ -54,6 +54,7 @@ class State(Message, tag="state", gc=False):
     running: Sequence[Seat] = ()
     outcome: Outcome | None = None
     out: list[Seat] | UnsetType = UNSET
+    stand_ins: list[Seat] | UnsetType = UNSET
     starts_in: float | UnsetType = UNSET
     first_move_in: float | UnsetType = UNSET
     can_abort: bool | UnsetType = UNSET

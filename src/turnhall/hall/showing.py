@@ -3,7 +3,7 @@
 import math
 from hashlib import sha256
 
-from msgspec import Raw
+from msgspec import UNSET, Raw
 from msgspec.structs import asdict, replace
 
 from turnhall.hall.absence import claimable
@@ -52,6 +52,8 @@ def state(table: Table, seats: Seats, after: int, now: float, *, stopped: bool) 
     shown.outcome = position.outcome
     if position.gone:
         shown.out = sorted(set(position.gone))
+        if table.game.rules.game.refereed and not position.outcome:
+            shown.stand_ins = [seat for seat in shown.out if seat not in position.out] or UNSET
     if room.status == "playing":
         shown.active = position.active
         if seat is not None and seat not in position.gone:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 
+from msgspec import UNSET
 from msgspec.structs import asdict
 
 from turnhall.hall.commands import Request
@@ -38,6 +39,8 @@ class Glance(Request, kw_only=True):
 class MyTable(Listing, kw_only=True):
     your_turn: bool
     seconds_left: float | None
+    # Whether `seconds_left` is running down.
+    counting: bool
 
 
 @operation("GET", "/api/tables")
@@ -68,13 +71,17 @@ async def list_wanted(call: Call, request: ListWanted) -> list[Wanted]:
 async def glance(call: Call, request: Glance) -> MyTable:
     live, now = call.hall.tables.find(request.table), call.hall.time.now()
     table, seats = live.committed, live.committed.room.seats_of(call.user_id)
-    your_turn, seconds_left = False, None
+    your_turn, seconds_left, counting = False, None, False
     if seats and table.play:
-        state = live.state(call.user_id, table.version, now, stopped=False)
+        state = live.state(call.user_id, table.version, now, stopped=call.hall.journal.is_down)
         assert state.seat is not None
         your_turn = state.seat in state.active and table.play.position.in_play(state.seat)
         seconds_left = state.clocks[state.seat] if state.clocks else None
-    return MyTable(**asdict(live.listing(now)), your_turn=your_turn, seconds_left=seconds_left)
+        counting = state.seat in state.running
+        if your_turn and not counting and state.first_move_in is not UNSET:
+            seconds_left, counting = state.first_move_in, True
+    listing = asdict(live.listing(now))
+    return MyTable(**listing, your_turn=your_turn, seconds_left=seconds_left, counting=counting)
 
 
 async def glance_at(call: Call, tables: Iterable[str]) -> list[MyTable]:

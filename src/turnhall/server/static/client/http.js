@@ -69,6 +69,10 @@ export class Http {
     const path = route.replace(/{(\w+)}/g, (_, name) => {
       const value = fields[name];
       delete fields[name];
+      // A URL drops such a part, and would then name another request.
+      if (/^\.{0,2}$/.test(value ?? "")) {
+        throw new Refusal("not_found", `There is no such ${name.replace("_id", "")}.`);
+      }
       return encodeURIComponent(value);
     });
     const url = new URL(`${this.site}/api/${path}`);

@@ -18,6 +18,7 @@
  * @property {number} ply
  * @property {number[]} active
  * @property {number[]} out
+ * @property {number[]} stand_ins Of those that are out, the seats that a bot plays on.
  * @property {any} view
  * @property {any} [board] The game's drawing, for the site's own pages.
  * @property {any[]} moves
@@ -57,6 +58,7 @@
  * @property {string[]} without What the table cannot offer.
  * @property {boolean} [your_turn]
  * @property {number | null} [seconds_left]
+ * @property {boolean} [counting] Whether `seconds_left` is running down.
  *
  * @typedef {object} Sought The fields of a `seek`, and how many players are making it.
  * @property {string} game

@@ -85,7 +85,7 @@ export class Watch {
       this.table = filled(fields, { ...lists, without: [], match: null, spectators: 0 });
       this.#watcher.table?.(/** @type {Table} */ (this.table));
     } else if (type === "state") {
-      const lists = { active: [], out: [], moves: [], events: [], running: [] };
+      const lists = { active: [], out: [], stand_ins: [], moves: [], events: [], running: [] };
       const rest = { match: null, seat: null, turn: 0, ply: 0, clocks: null, outcome: null };
       this.#see(filled(fields, { ...lists, ...rest }));
     } else if (type === "error" && fields.code === "not_found") {

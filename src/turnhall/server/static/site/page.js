@@ -3,7 +3,7 @@
 /** @import {Game as Described, User} from "../client/types.js" */
 import { fill, html } from "turnhall/svg.js";
 import { Client, Refusal } from "../client/client.js";
-import { byId, isolated } from "./dom.js";
+import { byId, icon, isolated } from "./dom.js";
 
 /**
  * @typedef {{judged: boolean, race: boolean, has_choices: boolean, has_chance: boolean}} Traits
@@ -60,8 +60,8 @@ async function arrive(name) {
   const { user } = known ?? (await client.signIn("guest", { name }, { cookie: true }));
   if (known) client.reconnect();
   visitor.user = user;
-  const profile = html("a", { class: "me", href: `${base}/u/${user.id}` }, isolated(user.name));
-  byId("who").prepend(profile);
+  const link = { class: "me", href: `${base}/u/${user.id}` };
+  byId("who").prepend(html("a", link, icon("solo"), isolated(user.name)));
   for (const field of document.querySelectorAll(".naming")) field.remove();
 }
 
@@ -148,12 +148,20 @@ export async function copy(text, what) {
 }
 
 let offlineTimer = 0;
+/** @type {(() => void)[]} */
+const offlineListeners = [];
+
+/** @param {() => void} listener Called each time the page says that it is offline. */
+export function whenOffline(listener) {
+  offlineListeners.push(listener);
+}
 
 client.onStatus = (status) => {
   dataset.link = status;
   if (status === "offline") {
     offlineTimer ||= setTimeout(() => {
       fill(byId("offline"), html("p", {}, "Offline. Reconnecting…"));
+      for (const listener of offlineListeners) listener();
     }, OFFLINE_GRACE_MS);
   } else {
     clearTimeout(offlineTimer);

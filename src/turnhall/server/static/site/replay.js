@@ -143,7 +143,7 @@ async function listRecord(why) {
   const style = { display: "grid", "place-content": "center", height: "100%", padding: "1rem" };
   fill(byId("board"), html("p", { class: "muted", style }, why));
   set(byId("match"), { style: { "--narrow": 3.5 } });
-  for (const part of document.querySelectorAll(".steps, .slider, #review")) part.remove();
+  for (const part of document.querySelectorAll(".stepping, .slider, #review")) part.remove();
   fill(byId("copy-link"), icon("link"), "Link");
   byId("copy-link").onclick = () => copy(location.href, "Link");
   repaint(byId("seats"), seatRows(seated, { active: [], outcome: record.outcome }));

@@ -7,6 +7,8 @@ import { optionFields } from "./schema.js";
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
+/** Hardly anyone is rated above this, so a range that passes it is told as open. */
+const TOP_RATING = 3000;
 /** Below this many seconds, a clock shows tenths. */
 export const LOW_SECONDS = 10;
 
@@ -30,6 +32,12 @@ export const figure = (score) => `${Number(score.toFixed(3))}`.replace("-", "−
 
 /** @param {number} change */
 export const signed = (change) => `${change < 0 ? "−" : "+"}${Math.abs(Math.round(change))}`;
+
+/** Whom a seek admits. @param {[number, number]} range */
+export function ratingRange([least, most]) {
+  if (least > 0) return most < TOP_RATING ? `Ratings ${least} to ${most}` : `Ratings from ${least}`;
+  return most < TOP_RATING ? `Ratings up to ${most}` : "Any rating";
+}
 
 /** @param {Clock | null | undefined} clock */
 function clockName(clock) {

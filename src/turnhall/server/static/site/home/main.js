@@ -2,8 +2,10 @@
 
 import { byId } from "../dom.js";
 import { attempt, client, ensureUser, given, tablePath, visitor } from "../page.js";
+import { joinByCode } from "./code.js";
 import { showForm } from "./form.js";
-import { chosenName, followMine, showLobby, showMine } from "./lists.js";
+import { chosenName, showLobby } from "./lists.js";
+import { followMine } from "./mine.js";
 import { Plan } from "./plan.js";
 import { seek, showSeeks } from "./seek.js";
 
@@ -45,21 +47,14 @@ byId("new-game").onsubmit = async (event) => {
   if (seeking || !done) go.ariaBusy = null;
 };
 
-byId("by-code").onsubmit = (event) => {
-  event.preventDefault();
-  const typed = byId("code", HTMLInputElement).value.trim();
-  // People paste the whole link, too.
-  const table = typed.match(/^https?:.*\/t\/(\w+)/i)?.[1] ?? typed;
-  attempt(async () => location.assign(tablePath((await client.ask("table", { table })).id)));
-};
+byId("by-code").onsubmit = joinByCode;
 
 showForm(plan);
 go.disabled = false;
 showLobby(given.lobby.items);
 showSeeks(given.lobby.seeks);
-showMine(given.me?.tables ?? []);
 client.watchLobby((tables, seeks) => {
   showLobby(tables);
   showSeeks(seeks);
 });
-followMine(given.me?.tag);
+followMine(given.me);

@@ -6,7 +6,7 @@ import { html } from "turnhall/svg.js";
 import { byId, repaint, setText } from "../dom.js";
 import { attempt, base, client, ensureUser, given, tablePath, toast, visitor } from "../page.js";
 import { sound } from "../sound.js";
-import { settingsLine } from "../words.js";
+import { ratingRange, settingsLine } from "../words.js";
 import { chosenName } from "./lists.js";
 
 /** @typedef {Omit<Sought, "players">} Terms */
@@ -47,7 +47,7 @@ export function seek(terms, game) {
     seeking({ players, rating_range: range }) {
       const crowd = players > 1 ? `${players} players are searching` : "Only you are searching";
       setText(byId("seek-news"), `${crowd}.`);
-      setText(byId("seek-range"), `Ratings ${range.join(" to ")}`);
+      setText(byId("seek-range"), ratingRange(range));
     },
     found(table) {
       sound("call");

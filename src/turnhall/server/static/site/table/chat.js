@@ -60,7 +60,7 @@ export class Chat {
       if (number <= (this.#heard ?? newest) || user.id === visitor.user?.id) continue;
       // On a phone the chat is far below the board.
       if (byId("chat-box").getBoundingClientRect().bottom > innerHeight) {
-        toast(html("span", {}, isolated(user.name), ": ", isolated(text)), "good");
+        toast(html("span", { class: "said" }, isolated(user.name), ": ", isolated(text)), "good");
       } else {
         announce(`${user.name} says: ${text}`);
       }

@@ -5,16 +5,28 @@ import { byId, setText } from "../dom.js";
 import { sound } from "../sound.js";
 import { LOW_SECONDS, timeLeft } from "../words.js";
 
+const UNKNOWN = "–:––";
+
 export class Clocks {
   /** @type {Scene | null} */
   #scene = null;
-  #since = 0;
+  /** @type {number | null} When the state came. Null while the server cannot be heard. */
+  #since = null;
   #timer = 0;
   #warned = false;
 
   /** Call on the arrival of a state, whose times count from then. */
   wind() {
     this.#since = performance.now();
+  }
+
+  /**
+   * Show no times until the next state. Clocks stand still while the server is down and run while
+   * only the page is cut off, and the page cannot tell which it is.
+   */
+  lose() {
+    this.#since = null;
+    this.#tick();
   }
 
   /** @param {Scene} scene */
@@ -27,15 +39,16 @@ export class Clocks {
     clearTimeout(this.#timer);
     if (!this.#scene) return;
     const { state, me } = this.#scene;
-    const passed = (performance.now() - this.#since) / 1000;
+    const known = this.#since !== null || state.outcome !== null;
+    const passed = this.#since === null ? 0 : (performance.now() - this.#since) / 1000;
 
     for (const [seat, seconds] of (state.clocks ?? []).entries()) {
       const face = document.getElementById(`clock-${seat}`);
       if (!face) continue;
-      const running = state.running.includes(seat);
+      const running = known && state.running.includes(seat);
       const left = running ? seconds - passed : seconds;
-      const low = left < LOW_SECONDS;
-      setText(face, timeLeft(left));
+      const low = known && left < LOW_SECONDS;
+      setText(face, known ? timeLeft(left) : UNKNOWN);
       face.classList.toggle("running", running);
       face.classList.toggle("low", low);
       if (seat !== me) continue;
@@ -43,16 +56,16 @@ export class Clocks {
       this.#warned = low && (running || this.#warned);
     }
 
-    const counting = state.status === "countdown";
+    const counting = known && state.status === "countdown";
     const startsIn = Math.max(1, Math.ceil((state.starts_in ?? 0) - passed));
     byId("countdown").hidden = !counting;
     if (counting) setText(byId("countdown"), `${startsIn}`);
 
-    const due = state.status === "playing" ? state.first_move_in : null;
+    const due = known && state.status === "playing" ? state.first_move_in : null;
     const words = due == null ? "" : `${dueIn(due - passed)} for a first move`;
     setText(byId("deadline"), words);
 
-    if (counting || words || state.running.length > 0) {
+    if (counting || words || (known && state.running.length > 0)) {
       this.#timer = setTimeout(() => this.#tick(), 100);
     }
   }

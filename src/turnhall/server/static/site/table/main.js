@@ -4,7 +4,7 @@
 /** @import {Command, Scene} from "./scene.js" */
 import { html, set } from "turnhall/svg.js";
 import { byId, repaint, setText } from "../dom.js";
-import { attempt, client, given, toast } from "../page.js";
+import { attempt, client, given, toast, whenOffline } from "../page.js";
 import { seatRows } from "../seats.js";
 import { isMuted, setMuted, sound } from "../sound.js";
 import { settingsLine } from "../words.js";
@@ -13,8 +13,10 @@ import { Alerts } from "./alerts.js";
 import { Chat } from "./chat.js";
 import { Clocks } from "./clocks.js";
 import { Match } from "./match.js";
+import { Offers } from "./offers.js";
 import { Room } from "./room.js";
 import { sceneOf } from "./scene.js";
+import { dropStaleQuestion } from "./slips.js";
 import { status } from "./status.js";
 
 /** A move that is answered sooner than this needs no word. */
@@ -35,9 +37,11 @@ const command = (type, fields) =>
 
 const room = new Room(given.table, command);
 const actions = new Actions(command);
+const offers = new Offers(command);
 const chat = new Chat(given.table);
 const clocks = new Clocks();
 const alerts = new Alerts();
+whenOffline(() => clocks.lose());
 
 const watch = client.watch(given.table, {
   table: render,
@@ -91,7 +95,8 @@ function render() {
   setText(byId("detail"), words.detail);
   showFacts(scene);
   showSeats(scene);
-  for (const part of [room, actions, chat, clocks]) part.show(scene);
+  for (const part of [room, offers, actions, chat, clocks]) part.show(scene);
+  dropStaleQuestion();
   alerts.show(scene, words);
 }
 
@@ -118,6 +123,7 @@ function showSeats({ game, table, state, oneScreen }) {
     active,
     state.outcome,
     state.out,
+    state.stand_ins,
     table.yours,
     !state.clocks,
   ]);
@@ -126,6 +132,7 @@ function showSeats({ game, table, state, oneScreen }) {
 
   /** @param {Player} player */
   const note = ({ seat, user, left, present }) => {
+    if (state.stand_ins.includes(seat)) return "bot";
     if (left) return "left";
     if (!state.outcome && state.out.includes(seat)) return "out";
     if (!user || oneScreen) return null;
@@ -141,11 +148,16 @@ function showSeats({ game, table, state, oneScreen }) {
   );
 }
 
-// A phone's keyboard slides the page up without scrolling it, and would take the clocks along.
-visualViewport?.addEventListener("scroll", () => {
-  const slid = visualViewport?.scale === 1 ? visualViewport.offsetTop : 0;
-  byId("seats").style.setProperty("--slid", `${slid}px`);
-});
+// A phone's keyboard slides the page up without scrolling it, and would take the clocks along and
+// cover the notices.
+function followKeyboard() {
+  const seen = visualViewport?.scale === 1 ? visualViewport : { offsetTop: 0, height: innerHeight };
+  const covered = Math.max(0, innerHeight - seen.offsetTop - seen.height);
+  byId("seats").style.setProperty("--slid", `${seen.offsetTop}px`);
+  byId("notices").style.setProperty("--covered", `${covered}px`);
+}
+visualViewport?.addEventListener("scroll", followKeyboard);
+visualViewport?.addEventListener("resize", followKeyboard);
 
 const speaker = byId("sound");
 set(speaker, { "aria-pressed": !isMuted() });

@@ -81,7 +81,11 @@ export class Room {
   /** @param {boolean} ready */
   #readiness(ready) {
     const toggle = () => this.#command(ready ? "unready" : "ready");
-    const leave = async () => (await this.#command("leave")) && location.assign(`${base}/`);
+    const leave = async () => {
+      // This is refused if the match has just begun, when leaving would lose it.
+      if (ready && !(await this.#command("unready"))) return;
+      if (await this.#command("leave")) location.assign(`${base}/`);
+    };
     const look = ready ? "wide" : "primary wide";
     return [
       html(

@@ -28,6 +28,8 @@ export function sceneOf(game, table, state) {
     /** Before a match, when there is a room and no board. */
     gathering: state.status === "waiting" || state.status === "choosing",
     mine: seated.filter(({ seat }) => yours.includes(seat)),
+    /** Whether the viewer still has a part in the match. */
+    inPlay: yours.some((seat) => !state.out.includes(seat)),
     /** The other people, leaving out bots. */
     rivals: seated.filter(({ seat, user }) => user && !yours.includes(seat)),
     /** The seat to call "you", if there is just one. */

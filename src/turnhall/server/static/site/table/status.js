@@ -16,6 +16,10 @@ export function status(scene, prompt, sending) {
     return { headline, detail: "" };
   }
   if (state.outcome) return result(state.outcome, players, me);
+  if (me !== null && state.out.includes(me)) {
+    const headline = state.stand_ins.includes(me) ? "A bot has your seat" : "You are out";
+    return { headline, detail: "The others play on." };
+  }
   if (sending && myTurn) return { headline: "Sending your move…", detail: "" };
 
   const detail = prompt ?? "";
@@ -24,7 +28,15 @@ export function status(scene, prompt, sending) {
     return { headline: prompt ?? "Playing", detail: "" };
   if (myTurn && oneScreen) return { headline: `${players[state.seat ?? 0].name} to move`, detail };
   if (myTurn) return { headline: state.active.length > 1 ? "Your move" : "Your turn", detail };
-  const movers = state.active.map((seat) => players[seat].name);
-  const who = movers.length > 2 ? plural(movers.length, "player") : list(movers);
+  const who = movers(scene);
   return { headline: me === null ? `${who} to move` : `Waiting for ${who}`, detail };
+}
+
+/** @param {Scene} scene */
+function movers({ state, players }) {
+  const names = state.active.map((seat) => {
+    const { name } = players[seat];
+    return state.stand_ins.includes(seat) ? `${name}’s bot` : name;
+  });
+  return names.length > 2 ? plural(names.length, "player") : list(names);
 }
