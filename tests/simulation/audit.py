@@ -69,8 +69,8 @@ class Story:
         # The seats whose own players have moved.
         self.movers = set()
         self.versions, self.positions, self.events = [], [], set()
-        # The clocks that were last shown, and the play time then.
-        self.clocks = None
+        # The clocks and the time for a first move that were last shown, and the play time then.
+        self.clocks = self.firsts = None
         self.note(opening.version)
 
     def note(self, version):
@@ -181,7 +181,7 @@ class Audit:
             story.movers.add(seat)
         if logged.kind == "timeout":
             self.counts["flags"] += 1
-            self._check_charge(story, seat, 0)
+            self._check_charge(story.clocks if seat in story.movers else story.firsts, seat, 0)
         self.fairness.entered(story, logged)
         try:
             story.match.replay([Entry(logged.kind, seat, msgspec.Raw(logged.move or "null"))])
@@ -246,12 +246,14 @@ class Audit:
         self.fairness.shown(story, state)
         if state["clocks"]:
             for each, left in enumerate(state["clocks"]):
-                self._check_charge(story, each, left)
+                self._check_charge(story.clocks, each, left)
             story.clocks = state["clocks"], self.play_time.now()
+        if "first_move_in" in state:
+            story.firsts = [state["first_move_in"]] * position.seats, self.play_time.now()
 
-    def _check_charge(self, story, seat, left):
-        if story.clocks:
-            clocks, then = story.clocks
+    def _check_charge(self, shown, seat, left):
+        if shown:
+            clocks, then = shown
             extra = clocks[seat] - left - (self.play_time.now() - then)
             self.require(extra <= _CLOCK_SLACK, "clocks", f"a clock lost {extra:.1f} s too much")
 
