@@ -58,7 +58,7 @@ def node():
 
 @pytest.fixture
 def accounts(server):
-    return Account(server), Account(server)
+    return [Account(server), Account(server)]
 
 
 @pytest.fixture

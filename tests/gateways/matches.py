@@ -82,7 +82,10 @@ def start_relay(meet, seats=2, **terms):
 
 
 def start_beehex(meet, accounts, parameters=CASUAL):
-    """As the real client does: it drops the socket that searched, and joins on a new one."""
+    """As the real client does: it drops the socket that searched, and joins on a new one.
+
+    Seats go by lot, so this sorts `accounts` into their order.
+    """
     searchers = [meet(BeeHex, account) for account in accounts]
     for searcher in searchers:
         searcher.send(type=0, game_parameters=parameters)
@@ -90,7 +93,9 @@ def start_beehex(meet, accounts, parameters=CASUAL):
     [game] = {searcher.expect(2)["game_id"] for searcher in searchers}
     for searcher in searchers:
         searcher.close()
-    assert accounts[0].post(f"/get_game/{game}").json()["status"] == 0
+    stored = accounts[0].post(f"/get_game/{game}").json()
+    assert stored["status"] == 0
+    accounts.sort(key=lambda account: account.id != stored["firstPlayerId"])
     players = [meet(BeeHex, account) for account in accounts]
     for player in players:
         assert player.join(game)["first_player_id"] == accounts[0].id

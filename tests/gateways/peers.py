@@ -16,7 +16,7 @@ import httpx
 from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.support.client import PASSWORD, PATIENCE, new_name
+from tests.support.client import PASSWORD, PATIENCE, Client, new_name
 
 http = httpx.Client(timeout=PATIENCE, trust_env=False)
 # A client that keeps cookies would log one test's user in for the next.
@@ -113,6 +113,10 @@ class Account:
         cookies = (line.split(";")[0] for line in self.reply.headers.get_list("set-cookie"))
         self.cookies = dict(cookie.split("=", 1) for cookie in cookies)
         self.id, self.token = self.reply.json()["user"]["id"], self.cookies["token"]
+
+    def on_site(self, server):
+        login = Client(server).post("/api/logins", name=self.name, password=PASSWORD)
+        return Client(server, login)
 
     def get(self, path, **query):
         return http.get(self.rest + path, params=query)

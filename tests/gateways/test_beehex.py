@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gateways.matches import ACROSS, CASUAL, place, start_beehex
-from tests.gateways.peers import BeeHex, eventually
+from tests.gateways.peers import Account, BeeHex, eventually, http
 from tests.support.client import Client, start_match
 
 RANKED = {"ranked": True, "board_size": 5, "time_limit": 300}
@@ -17,8 +17,8 @@ def enter_room(meet, account, code, parameters=CASUAL):
 
 
 def test_a_ranked_match_from_search_to_history(meet, accounts, ada):
-    first, second = accounts
     game, players = start_beehex(meet, accounts, RANKED)
+    first, second = accounts
     place(players, ACROSS[:3])
     spectator = meet(BeeHex)
     assert spectator.join(game) == {
@@ -101,24 +101,29 @@ def test_a_search_is_one_ticket_and_goes_with_its_sockets(meet, accounts, ada):
     ada.delete("/api/seeks")
 
 
-@pytest.mark.parametrize("options", [{}, {"swap": False, "size": 5}])
-def test_a_search_meets_a_seek_from_the_site(meet, accounts, ada, options):
+@pytest.mark.parametrize("terms", [{"any_options": True}, {"options": {"swap": False, "size": 5}}])
+def test_a_search_meets_a_seek_from_the_site(meet, accounts, ada, terms):
     player = meet(BeeHex, accounts[0])
     player.send(type=0, game_parameters=CASUAL)
     player.expect(1)
     with ada.socket() as site:
-        site.send("seek", game="hex", options=options)
+        site.send("seek", game="hex", **terms)
         table = site.next("found")["table"]
-    player.join(player.expect(2)["game_id"])
+    game = player.join(player.expect(2)["game_id"])
+    assert game["game_parameters"] == CASUAL
+    seat = int(game["second_player_id"] == accounts[0].id)
+    if seat:
+        ada.move(table, 24)
+        player.expect(4)
     player.send(type=4, x=1, y=3)
     player.expect(4)
     state = ada.state(table)
-    assert state["view"]["cells"].index(0) == 3 * 5 + 1
+    assert state["view"]["cells"].index(seat) == 3 * 5 + 1
     assert "swap" not in state["moves"]
     for offer in "draw", "takeback":
         assert ada.refused("POST", f"/api/tables/{table}/{offer}") == (403, "forbidden")
     ada.move(table, 2)
-    assert player.expect(4)["grid_array"][2][0] == 2
+    assert player.expect(4)["grid_array"][2][0] == 2 - seat
     assert accounts[0].get(f"/get_user/{ada.user['id']}").json()["username"] == ada.user["name"]
 
 
@@ -145,6 +150,41 @@ def test_a_room_can_be_joined_from_the_site_or_given_up(meet, accounts, ada):
     eventually(lambda: ada.request("GET", "/api/tables/tea").status_code == 404)
     waiting = enter_room(meet, accounts[0], "tea")
     assert ada.do("tea", "join")["match"] == waiting.expect(2)["game_id"]
+
+
+def test_a_search_does_not_give_its_options_to_a_seeker_who_left_them_out(meet, accounts, ada):
+    with ada.socket() as site:
+        site.do("seek", game="hex")
+        searchers = [meet(BeeHex, account) for account in accounts]
+        searchers[0].send(type=0, game_parameters=CASUAL)
+        # The second comes with a later wave of pairing.
+        for _ in range(2):
+            searchers[0].next()
+        assert ada.get("/api/me")["status"] == "seeking"
+
+
+def test_the_first_move_has_five_minutes_from_join_game(meet, accounts, ada, server):
+    game, _ = start_beehex(meet, accounts, RANKED)
+    site = accounts[0].on_site(server)
+    [table] = site.get("/api/me")["tables"]
+    assert table["match"] == game
+    assert 240 < site.state(table["id"])["first_move_in"] <= 300
+
+
+def test_a_game_in_a_room_is_listed_to_its_players_alone(meet, accounts, server):
+    first, second = accounts
+    waiting = enter_room(meet, first, "just us")
+    meet(BeeHex, second).send(type=3, room_id="just us", game_parameters=CASUAL)
+    game = waiting.join(waiting.expect(2)["game_id"])["game_id"]
+    waiting.send(type=5)
+    waiting.expect(5)
+
+    def listed_to(token):
+        url = f"{first.rest}/get_games_by_user/{first.id}"
+        return [each["gameId"] for each in http.get(url, headers={"authorization": token}).json()]
+
+    assert [listed_to(token) for token in ("", "stale", Account(server).token)] == [[]] * 3
+    assert listed_to(first.token) == listed_to(second.token) == [game]
 
 
 def test_only_matches_that_the_client_can_draw_are_shown(meet, server, accounts, ada):

@@ -1,44 +1,29 @@
 """Rates and timeouts, on a site in this process, so that the timeouts can be short."""
 
-import asyncio
 import socket
-import threading
-from contextlib import closing, suppress
-from types import SimpleNamespace
+from contextlib import ExitStack, closing, suppress
 
 import pytest
 from websockets import ConnectionClosed, InvalidStatus
 
 from tests.gateways import matches
+from tests.gateways.in_process import in_process
 from tests.gateways.peers import Account, BeeHex, Cards, EngineIo, Relay, Tcp, http
 from tests.support.client import PATIENCE
-from turnhall.gateways import budget, open_gateways, read_gateways, relay, web
+from turnhall.gateways import budget, relay, web
 from turnhall.gateways.beehex import door, player
 from turnhall.hall import limits
-from turnhall.server import create_app
 
 SILENCE = 1.5
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    app = create_app(db=tmp_path_factory.mktemp("limits") / "turnhall.db")
-    server, is_up, is_done = SimpleNamespace(), threading.Event(), threading.Event()
-
-    async def serve():
-        ports = read_gateways(["all=0"])
-        async with app.running(), open_gateways(app.site, "127.0.0.1", ports) as server.gateways:
-            is_up.set()
-            await asyncio.to_thread(is_done.wait)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(relay, "SILENCE_SECONDS", SILENCE)
-        thread = threading.Thread(target=asyncio.run, args=[serve()])
-        thread.start()
-        assert is_up.wait(PATIENCE)
-    yield server
-    is_done.set()
-    thread.join()
+    with ExitStack() as stack:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(relay, "SILENCE_SECONDS", SILENCE)
+            server = stack.enter_context(in_process(tmp_path_factory.mktemp("limits")))
+        yield server
 
 
 @pytest.fixture
@@ -120,7 +105,7 @@ def test_a_silent_relay_client_is_dropped_but_not_one_that_answers_pings(meet, s
 
 
 def test_an_idle_beehex_socket_is_closed_but_not_one_that_watches(meet, server, monkeypatch):
-    game, players = matches.start_beehex(meet, (Account(server), Account(server)))
+    game, players = matches.start_beehex(meet, [Account(server), Account(server)])
     spectator = meet(BeeHex)
     spectator.join(game)
     monkeypatch.setattr(player, "IDLE_SECONDS", 0.1)

@@ -5,9 +5,10 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar, TypeVarTuple
 
 from msgspec import Raw
+from sqlalchemy import Connection
 
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.link import RETRY_SECONDS, Link, News
@@ -18,6 +19,8 @@ from turnhall.hall.messages import encode
 from turnhall.hall.refusal import Refusal, server_error
 from turnhall.server.sockets.wire import Close, Wire
 
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
 Job: TypeAlias = Callable[[], Awaitable[object]]
 
 # Messages past the rate wait their turn, since most of these protocols cannot refuse one.
@@ -41,7 +44,7 @@ class Client:
         self.wire = wire
         self.address = address
         self.caller = caller
-        self.link = Link(gateway.site, caller, address, self)
+        self.link = Link(gateway, caller, address, self)
         self.is_gone = False
         self._guest: Caller | None = None
         self._bucket = Bucket(MESSAGES, time.monotonic()) if gateway.site.limits.enabled else None
@@ -82,13 +85,18 @@ class Client:
 
     def sign_in(self, caller: Caller) -> None:
         self.link.end()
-        self.caller, self.link = caller, Link(self.gateway.site, caller, self.address, self)
+        self.caller, self.link = caller, Link(self.gateway, caller, self.address, self)
 
     async def become_guest(self, nickname: str | None = None) -> None:
         """Unless the client is already somebody."""
         if self.caller is None:
             self._guest = await self.gateway.guests.admit(nickname, self.address)
             self.sign_in(self._guest)
+
+    async def read(self, query: Callable[[Connection, *Args], T], *args: *Args) -> T:
+        """Query the store, within the address's budget."""
+        async with self.gateway.budget.reading(self.address):
+            return await self.gateway.site.database.read(query, *args)
 
     def move(self, move: object) -> Move:
         """The request that makes this the client's next move."""

@@ -3,19 +3,24 @@
 import asyncio
 import itertools
 from contextlib import suppress
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import msgspec
+from msgspec.structs import replace
 
 from turnhall.hall.accounts import Caller
-from turnhall.hall.commands import Request, RequestId
+from turnhall.hall.commands import Join, Request, RequestId
 from turnhall.hall.messages import Error, Found, SeekEnded, Seeking, State, TableMessage, encode
 from turnhall.hall.refusal import Refusal
+from turnhall.hall.room import Offer
+from turnhall.server.api import Call
 from turnhall.server.decoding import decode
-from turnhall.server.site import Site
 from turnhall.server.sockets.connection import Connection
 from turnhall.server.sockets.requests import Ok, Unwatch, Watch
 from turnhall.server.sockets.wire import Close
+
+if TYPE_CHECKING:
+    from turnhall.gateways.gateway import Gateway
 
 RETRY_SECONDS = 0.5
 
@@ -32,7 +37,9 @@ class Listener(Protocol):
 class Link:
     """Watches one table at a time, whose newest messages are `table` and `state`."""
 
-    def __init__(self, site: Site, caller: Caller | None, address: str, listener: Listener) -> None:
+    def __init__(
+        self, gateway: "Gateway", caller: Caller | None, address: str, listener: Listener
+    ) -> None:
         self.watched: str | None = None
         self.table: TableMessage | None = None
         self.state: State | None = None
@@ -41,7 +48,9 @@ class Link:
         self._ids = itertools.count()
         self._waiting: dict[RequestId, asyncio.Future[Ok]] = {}
         self._is_open = True
-        self._connection = Connection(site, caller, address, self)
+        self._site, self._address = gateway.site, address
+        caller = caller and replace(caller, gateway=gateway.name)
+        self._connection = Connection(self._site, caller, address, self)
 
     def ask(self, request: Request) -> asyncio.Future[Ok]:
         """Send a request at once. The answer comes after any news that it caused."""
@@ -58,6 +67,13 @@ class Link:
 
     async def ask_for(self, request: Request, reply: Any) -> Any:
         return msgspec.convert((await self.ask(request)).result, reply)
+
+    async def join(self, table: str, without: tuple[Offer, ...]) -> None:
+        """Take a seat as this gateway's. A socket's own `join` could not say whose it was."""
+        if not self._is_open:
+            raise _closed()
+        call = Call(self._site, self._connection.caller, self._address)
+        await call.run(Join(table=table, without=without))
 
     async def watch(self, table: str) -> None:
         """By its id, not its code."""

@@ -1,4 +1,4 @@
-"""What the gateways with tables for two have in common."""
+"""What the gateways' seats have in common."""
 
 from contextlib import suppress
 from typing import get_args
@@ -7,7 +7,8 @@ from turnhall.gateways.client import Client
 from turnhall.hall.commands import Claim
 from turnhall.hall.messages import Player, TableMessage
 from turnhall.hall.refusal import Refusal
-from turnhall.hall.room import Offer
+from turnhall.hall.room import Offer, Room
+from turnhall.store import directory
 
 # The `without` of a client that can only move.
 NO_OFFERS: tuple[Offer, ...] = get_args(Offer)
@@ -15,6 +16,24 @@ NO_OFFERS: tuple[Offer, ...] = get_args(Offer)
 
 def opponent_at(table: TableMessage) -> Player | None:
     return next((p for p in table.players if p and p.seat not in table.yours), None)
+
+
+async def own_tables(client: Client) -> list[Room]:
+    """Where the client's user holds a seat that was taken through this gateway, oldest first."""
+    if client.caller is None:
+        return []
+    user, gateway = client.caller.user.id, client.gateway.name
+    rooms = await client.read(directory.tables_of, user)
+    return [
+        room
+        for room in rooms
+        if any(c and c.user and (c.user.id, c.gateway) == (user, gateway) for c in room.chairs)
+    ]
+
+
+def can_claim(table: TableMessage) -> bool:
+    others = (player for player in table.players if player and player.seat not in table.yours)
+    return bool(table.yours) and any(player.claimable for player in others)
 
 
 def claim_if_vanished(client: Client, table: TableMessage) -> None:
@@ -25,5 +44,5 @@ def claim_if_vanished(client: Client, table: TableMessage) -> None:
         with suppress(Refusal):
             await client.insist(Claim(table=table.id, match=table.match))
 
-    if (opponent := opponent_at(table)) and opponent.claimable:
+    if can_claim(table):
         client.later(claim)

@@ -38,6 +38,8 @@ class Caller(Struct, frozen=True):
 
     user: User
     token: Token
+    # Set by the gateway that the request came through. No client can say it.
+    gateway: str | None = None
 
 
 class Session(Struct, frozen=True):

@@ -118,6 +118,7 @@ class Hall:
         create: commands.Create,
         code: str,
         done: Callable[[LiveTable | Refusal], None],
+        gateway: str | None = None,
     ) -> None:
         """Open a table for a user. Raises a `Refusal` of the request itself."""
         game = self.games.find(create.game)
@@ -129,7 +130,7 @@ class Hall:
         if create.bots:
             seating.admit_bots(game.rules)
         settings = replace(terms, public=create.public, countdown=create.countdown)
-        chairs = seating.first_chairs(settings, user, create)
+        chairs = seating.first_chairs(settings, user, create, gateway)
         self.check_room_for(user)
         self.limits.spend(NEW_TABLES, user.id)
         self.open_table(settings, chairs, code, done)
@@ -167,7 +168,13 @@ class Hall:
         self.act(live, seating.open_up, opened)
 
     def command(
-        self, live: LiveTable, user: User, command: commands.Command, reply: Reply, lag: float = 0
+        self,
+        live: LiveTable,
+        user: User,
+        command: commands.Command,
+        reply: Reply,
+        lag: float = 0,
+        gateway: str | None = None,
     ) -> None:
         """Carry out a player's command. `lag` is the round trip that the server measured."""
         presence = live.presence
@@ -178,7 +185,8 @@ class Hall:
         if live.working.play and live.working.play.clocks and live.due_at <= self.time.now():
             self.alarms.meet_deadlines(live)
         kind = type(command)
-        self.act(live, partial(self._obey, user, command), reply, is_move=kind is commands.Move)
+        action = partial(self._obey, user, command, gateway)
+        self.act(live, action, reply, is_move=kind is commands.Move)
         if kind is commands.Join:
             self.attendance.touch(live, user.id)
         elif kind is commands.Colour:
@@ -260,7 +268,9 @@ class Hall:
         if signal := self.user_signals.get(user):
             signal.fire()
 
-    def _obey(self, user: User, command: commands.Command, draft: Draft) -> None:
+    def _obey(
+        self, user: User, command: commands.Command, gateway: str | None, draft: Draft
+    ) -> None:
         if command.match is not None and command.match != draft.room.match:
             raise Refusal("stale_turn", "That match is no longer at this table.")
         kind = type(command)
@@ -270,7 +280,10 @@ class Hall:
             self.check_room_for(user)
         elif kind in _STARTERS and not draft.room.in_match:
             self.limits.check_capacity()
-        COMMANDS[kind](draft, user, command)
+        if isinstance(command, commands.Join):
+            seating.join(draft, user, command, gateway)
+        else:
+            COMMANDS[kind](draft, user, command)
 
     def _room_changed(self, live: LiveTable, old: Room | None, room: Room | None) -> None:
         before = live.members

@@ -43,6 +43,7 @@ class Ticket(Seeker, eq=False):
     options: dict[str, Any] = {}
     any_options: bool = False
     without: tuple[Offer, ...] = ()
+    gateway: str | None = None
     # It lasts while one of these sockets does, or until its owner stops polling.
     sockets: set[Send] = set()
     polled_at: float | None = None
@@ -80,7 +81,14 @@ class Matchmaker:
     def __len__(self) -> int:
         return len(self._tickets)
 
-    def seek(self, user: User, rating: Rating, seek: commands.Seek, send: Send | None) -> Seeking:
+    def seek(
+        self,
+        user: User,
+        rating: Rating,
+        seek: commands.Seek,
+        send: Send | None,
+        gateway: str | None = None,
+    ) -> Seeking:
         hall, now = self._hall, self._hall.time.now()
         rules = hall.games.find(seek.game).rules
         settings = read_settings(rules, seek.options, seek.seats, seek.clock, rated=seek.rated)
@@ -91,9 +99,10 @@ class Matchmaker:
         wants = frozenset((name, encode(value)) for name, value in needed.items())
         ticket = self._tickets.get(user.id)
         is_same = ticket and (ticket.settings, ticket.wants) == (settings, wants)
-        if ticket is None or not (is_same or ticket.is_paired):
+        if ticket is None or not ((is_same and ticket.gateway == gateway) or ticket.is_paired):
             self.unseek(user.id, send)
             ticket = Ticket(rating.points, now, wants, user, settings, named, seek.any_options)
+            ticket.gateway = gateway
             self._tickets[user.id] = ticket
             self._enter(ticket)
         ticket.without = seek.without
@@ -169,7 +178,7 @@ class Matchmaker:
         first = tickets[0].settings
         wanted = {name: msgspec.json.decode(value) for t in tickets for name, value in t.wants}
         settings = replace(first, options=first.options | wanted, public=True)
-        chairs = [Chair(t.user, ready=True, without=t.without) for t in tickets]
+        chairs = [Chair(t.user, ready=True, without=t.without, gateway=t.gateway) for t in tickets]
         self._hall.open_table(settings, chairs, None, partial(self._seated, tickets), paired=True)
 
     def _seated(self, tickets: list[Ticket], live: LiveTable | Refusal) -> None:

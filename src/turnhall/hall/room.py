@@ -40,6 +40,8 @@ class Chair(Struct, frozen=True, omit_defaults=True, gc=False):
     # The user has gone, but keeps their name on the chair while their match is on show.
     left: bool = False
     without: tuple[Offer, ...] = ()
+    # The gateway through which the seat was taken, if one was.
+    gateway: str | None = None
 
 
 class ChatLine(Struct, frozen=True):

@@ -25,7 +25,9 @@ from turnhall.rules.rulebook import Rulebook
 ARRIVAL_SECONDS = 120
 
 
-def first_chairs(settings: Settings, user: User, create: commands.Create) -> list[Chair | None]:
+def first_chairs(
+    settings: Settings, user: User, create: commands.Create, gateway: str | None
+) -> list[Chair | None]:
     seats = settings.seats
     if len(create.bots) >= seats:
         raise Refusal("bad_request", f"With you seated, the most bots that fit is {seats - 1}.")
@@ -35,7 +37,7 @@ def first_chairs(settings: Settings, user: User, create: commands.Create) -> lis
     seat = secrets.randbelow(seats) if create.seat == "random" else create.seat
     if not 0 <= seat < seats:
         raise Refusal("bad_request", f"The seats are 0 to {seats - 1}, or 'random'.")
-    mine = Chair(user, ready=create.ready, without=create.without)
+    mine = Chair(user, ready=create.ready, without=create.without, gateway=gateway)
     chairs = [mine if create.one_screen else None] * (seats - 1 - len(create.bots))
     chairs += [Chair(bot=level, ready=True) for level in create.bots]
     chairs.insert(seat, mine)
@@ -60,7 +62,7 @@ def admit_bots(rules: Rulebook) -> None:
         )
 
 
-def join(draft: Draft, user: User, command: commands.Join) -> None:
+def join(draft: Draft, user: User, command: commands.Join, gateway: str | None = None) -> None:
     """Take a free seat, or the one that was left. Someone who holds one changes nothing."""
     room = draft.room
     if room.held_by(user.id):
@@ -69,10 +71,11 @@ def join(draft: Draft, user: User, command: commands.Join) -> None:
         # What a table offers is fixed for the match.
         chosen = {} if room.in_match else {"ready": command.ready, "without": command.without}
         for seat in seats:
-            draft.change_chair(seat, left=False, **chosen)
+            draft.change_chair(seat, left=False, gateway=gateway, **chosen)
     else:
         admit(room.settings, user)
-        draft.seat(_free_seats(draft)[0], Chair(user, ready=command.ready, without=command.without))
+        chair = Chair(user, ready=command.ready, without=command.without, gateway=gateway)
+        draft.seat(_free_seats(draft)[0], chair)
     draft.presence.linger(user.id, draft.now)
     settle(draft)
 

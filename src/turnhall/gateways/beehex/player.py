@@ -6,17 +6,17 @@ from functools import partial
 
 from turnhall.gateways.beehex import packets, rooms
 from turnhall.gateways.beehex.commentary import Commentary
-from turnhall.gateways.beehex.games import Parameters, find_game, parameters_of
+from turnhall.gateways.beehex.games import Game, Parameters, find_game, no_game
 from turnhall.gateways.beehex.packets import Sent
 from turnhall.gateways.client import Client
 from turnhall.gateways.gateway import Gateway
-from turnhall.gateways.link import News
-from turnhall.gateways.seats import NO_OFFERS
+from turnhall.gateways.link import Link, News
+from turnhall.gateways.seats import NO_OFFERS, can_claim, claim_if_vanished, opponent_at, own_tables
 from turnhall.hall.accounts import Caller
-from turnhall.hall.commands import Leave, Resign, Seek
+from turnhall.hall.commands import Claim, Leave, Resign, Seek
 from turnhall.hall.messages import Error, Found, SeekEnded, Seeking, State, TableMessage
 from turnhall.hall.refusal import Refusal
-from turnhall.server.api.seeks import GetMe, Me, Unseek
+from turnhall.server.api.seeks import Unseek
 from turnhall.server.api.tables import GetTable
 from turnhall.server.decoding import decode
 from turnhall.server.sockets.wire import Close, Wire
@@ -31,6 +31,8 @@ class BeeHexClient(Client):
         # The code and the table of the room in which it waits.
         self._room: tuple[str, str] | None = None
         self._commentary: Commentary | None = None
+        # Watches as nobody, where the user has a seat that was not taken through this gateway.
+        self._onlooker: Link | None = None
         self._idle_timer = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._drop_if_idle)
 
     async def obey(self, data: bytes) -> None:
@@ -68,6 +70,8 @@ class BeeHexClient(Client):
             case TableMessage() if self._room and news.match:
                 self._room = None
                 self._say(Sent.GAME_FOUND, game_id=news.match)
+            case TableMessage():
+                claim_if_vanished(self, news)
             case State() if self._commentary:
                 self._commentary.see(news)
             case Error() if self._room or self._is_watching:
@@ -77,6 +81,7 @@ class BeeHexClient(Client):
 
     async def finish(self) -> None:
         await self._leave_room()
+        await self._stop_watching()
         self._idle_timer.cancel()
 
     def _say(self, kind: Sent, **fields: object) -> None:
@@ -94,8 +99,10 @@ class BeeHexClient(Client):
             raise
 
     async def _stop_search(self) -> None:
+        """A seek that the user made on the site is left alone."""
+        is_searching = any(socket._search for socket in (self, *self._other_sockets()))
         self._search = None
-        if self.caller:
+        if is_searching:
             await self.link.ask(Unseek())
 
     async def _announce(self, table: str) -> None:
@@ -108,9 +115,11 @@ class BeeHexClient(Client):
         await self._stop_search()
         if not (self._room and self._room[0] == key):
             await self._leave_room()
-            table = await rooms.enter(self.gateway.site.database, self.link, code, parameters)
-            await self.link.unwatch()
-            self._commentary, self._room = None, (key, table)
+            table = await rooms.enter(self, code, parameters)
+            if not await self._sits_at(table):
+                raise Refusal("forbidden", "You took a seat in that room from somewhere else.")
+            await self._stop_watching()
+            self._room = key, table
             await self.link.watch(table)
 
     async def _leave_room(self) -> None:
@@ -127,11 +136,24 @@ class BeeHexClient(Client):
         """A user is in one game or one room at a time."""
         if self.caller is None:
             raise Refusal("unauthorized", "Log in to play.")
-        for table in (await self.link.ask_for(GetMe(), Me)).tables:
-            if table.status == "playing" and "colours" in table.without and parameters_of(table):
-                raise Refusal("forbidden", f"You are already in a game: {table.match}.")
+        for table in [table.id for table in await own_tables(self) if table.in_match]:
+            await self._get_out_of(await self.link.ask_for(GetTable(table=table), TableMessage))
         if any(other._room and other._room[0] != room for other in self._other_sockets()):
             raise Refusal("forbidden", "You are already waiting in a room.")
+
+    async def _get_out_of(self, table: TableMessage) -> None:
+        """Claim a match whose opponent has gone, or else refuse to start another."""
+        if can_claim(table):
+            await self.link.ask(Claim(table=table.id, match=table.match))
+        elif table.status != "over":
+            opponent = opponent_at(table)
+            # The client shows no errors, and has no list of running games to go back by.
+            if not (self._is_watching or (opponent and opponent.present)):
+                self.later(partial(self._announce, table.id))
+            raise Refusal("forbidden", f"You are already in a game: {table.match}.")
+
+    async def _sits_at(self, table: str) -> bool:
+        return any(room.id == table for room in await own_tables(self))
 
     def _other_sockets(self) -> list["BeeHexClient"]:
         user = self.caller and self.caller.user.id
@@ -143,29 +165,49 @@ class BeeHexClient(Client):
         ]
 
     async def _join_game(self, game_id: str) -> None:
-        database = self.gateway.site.database
-        game = await find_game(database, game_id)
+        game = await self._find_game(game_id)
         await self._leave_room()
-        await self.link.unwatch()
+        await self._stop_watching()
         self._commentary = commentary = Commentary(game, self._say)
         if game.match.outcome is None:
             try:
-                await self.link.watch(game.match.table)
+                await self._watch(game)
             except Refusal:
                 self._commentary = None
                 raise
         if not commentary.has_begun:
             # It is over, perhaps only just, and its table may have moved on.
-            commentary.game = await find_game(database, game_id)
+            commentary.game = await self._find_game(game_id)
             commentary.show_board()
             if outcome := commentary.game.match.outcome:
                 commentary.end(outcome)
+
+    async def _find_game(self, game_id: str) -> Game:
+        if game := await self.read(find_game, game_id):
+            return game
+        raise no_game()
+
+    async def _watch(self, game: Game) -> None:
+        if self._plays_in(game) and not await self._sits_at(game.match.table):
+            self._onlooker = Link(self.gateway, None, self.address, self)
+        await (self._onlooker or self.link).watch(game.match.table)
+
+    async def _stop_watching(self) -> None:
+        if self._onlooker:
+            self._onlooker.end()
+        self._commentary = self._onlooker = None
+        await self.link.unwatch()
+
+    def _plays_in(self, game: Game) -> bool:
+        return self.caller is not None and self.caller.user.id in game.players
 
     def _own_game(self) -> Commentary:
         commentary = self._commentary
         if commentary is None or commentary.has_ended:
             raise Refusal("forbidden", "You are not in a game.")
-        if self.caller is None or self.caller.user.id not in commentary.game.players:
+        if self._onlooker:
+            raise Refusal("forbidden", "You did not enter this game here, so you can only watch.")
+        if not self._plays_in(commentary.game):
             raise Refusal("forbidden", "You are only watching this game.")
         return commentary
 

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 
 from turnhall.gateways import web
 from turnhall.gateways.beehex.door import HIDDEN_COOKIE, Door
-from turnhall.gateways.beehex.games import HEX, find_game, status_of, written
+from turnhall.gateways.beehex.games import HEX, find_game, no_game, status_of, written
 from turnhall.gateways.beehex.history import games_of
 from turnhall.gateways.ports import App
 from turnhall.hall.accounts import Caller, Session
@@ -142,7 +142,9 @@ class Visit:
         return {"rows": rows, "total": total}
 
     async def game(self) -> dict[str, Any]:
-        game = await find_game(self._door.site.database, self._id)
+        game = await self._door.site.database.read(find_game, self._id)
+        if game is None:
+            raise no_game()
         return {
             "gameId": game.match.id,
             "gameParameters": game.parameters,

@@ -4,26 +4,26 @@ from contextlib import suppress
 from hashlib import blake2b
 
 from turnhall.gateways.beehex.games import Parameters, parameters_of
+from turnhall.gateways.client import Client
 from turnhall.gateways.link import Link
 from turnhall.gateways.seats import NO_OFFERS
-from turnhall.hall.commands import Create, Join
+from turnhall.hall.commands import Create
 from turnhall.hall.messages import TableMessage
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.text import fold, read_code, read_line, table_key
 from turnhall.server.api.tables import GetTable
 from turnhall.store import directory
-from turnhall.store.database import Database
 
 MAX_CODE = 200
 # How many open tables can have come from one room's code.
 _SPARE_CODES = 100
 
 
-async def enter(database: Database, link: Link, code: str, parameters: Parameters) -> str:
+async def enter(client: Client, code: str, parameters: Parameters) -> str:
     """Sit at the room's table, and give its id. Of two who open it together, one joins."""
-    codes = _table_codes(code)
+    codes, link = _table_codes(code), client.link
     while True:
-        in_use = await database.read(directory.statuses, list(codes))
+        in_use = await client.read(directory.statuses, list(codes))
         for key in codes:
             if in_use.get(key) == "waiting" and (table := await _join(link, key)):
                 return table
@@ -57,7 +57,7 @@ async def _join(link: Link, name: str) -> str | None:
         table: TableMessage = await link.ask_for(GetTable(table=name), TableMessage)
         if table.status != "waiting" or table.rated or not parameters_of(table):
             return None
-        await link.ask(Join(table=table.id, without=NO_OFFERS))
+        await link.join(table.id, NO_OFFERS)
     except Refusal as refusal:
         if refusal.code in ("not_found", "table_full"):
             return None

@@ -1,5 +1,6 @@
 """One player. Every message is two bytes: the data, then its type."""
 
+import asyncio
 from contextlib import suppress
 from enum import Enum, IntEnum, auto
 
@@ -17,7 +18,9 @@ from turnhall.server.sockets.wire import Close
 
 COLOUR, MOVE, STATE = 1, 2, 3
 CONFIRM, TAKE_BACK, REMATCH = 0x80, 0xFF, 1
-WITHOUT: tuple[Offer, ...] = ("abort", "chat", "countdown", "draw", "takeback")
+WITHOUT: tuple[Offer, ...] = ("abort", "chat", "countdown", "deadline", "draw", "takeback")
+# How long the client waits for an absent opponent between matches, when there is none to claim.
+AWAY_SECONDS = 60
 
 
 class Word(IntEnum):
@@ -47,6 +50,7 @@ class Connect4Client(Client):
     # The opponent's, as the client was last told.
     cursor: int | None = None
     colour: int | None = None
+    _away_timer: asyncio.TimerHandle | None = None
 
     async def begin(self) -> None:
         self.phase, self.cursor, self.colour = Phase.ARRIVING, None, None
@@ -89,6 +93,9 @@ class Connect4Client(Client):
             case Error():
                 self._lose_opponent()
 
+    async def finish(self) -> None:
+        self._time_absence(is_away=False)
+
     async def _choose(self, table: str, value: int) -> None:
         if value < COLOURS:
             await self.insist(Colour(table=table, cursor=value))
@@ -103,6 +110,8 @@ class Connect4Client(Client):
 
     def _see_table(self, table: TableMessage) -> None:
         opponent = opponent_at(table)
+        is_away = bool(opponent and opponent.user and not opponent.present)
+        self._time_absence(is_away=is_away and table.status in ("choosing", "over"))
         if opponent is None or opponent.left:
             if self.phase is Phase.ARRIVING:
                 self._enter(Phase.WAITING, Word.WAITING)
@@ -114,6 +123,14 @@ class Connect4Client(Client):
         if self.phase is Phase.CHOOSING:
             self._show_choice(opponent)
         claim_if_vanished(self, table)
+
+    def _time_absence(self, *, is_away: bool) -> None:
+        if is_away and not self._away_timer:
+            loop = asyncio.get_running_loop()
+            self._away_timer = loop.call_later(AWAY_SECONDS, self._lose_opponent)
+        elif self._away_timer and not is_away:
+            self._away_timer.cancel()
+            self._away_timer = None
 
     def _show_choice(self, opponent: Player) -> None:
         if opponent.cursor not in (None, self.cursor):
@@ -141,6 +158,7 @@ class Connect4Client(Client):
                 self._enter(Phase.OVER, Word.WON if has_won else Word.LOST)
 
     def _lose_opponent(self) -> None:
+        self._time_absence(is_away=False)
         has_played = self.phase in (Phase.PLAYING, Phase.OVER)
         self._enter(Phase.ALONE, Word.LEFT)
         self.later(self._leave if has_played else self._queue_again)

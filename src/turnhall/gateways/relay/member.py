@@ -10,7 +10,7 @@ from turnhall.gateways.client import Client
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.link import News
 from turnhall.gateways.relay.lobbies import Lobbies, Lobby, Terms, inert
-from turnhall.gateways.seats import NO_OFFERS
+from turnhall.gateways.seats import NO_OFFERS, claim_if_vanished
 from turnhall.hall.accounts import Caller
 from turnhall.hall.commands import Create, Join
 from turnhall.hall.messages import Error, State, TableMessage, encode
@@ -160,6 +160,7 @@ class Member(Client):
 
     def _see_table(self, lobby: Lobby, table: TableMessage) -> None:
         lobby.table = table
+        claim_if_vanished(self, table)
         if self._has_started:
             return
         before, self._roster = self._roster, lobby.roster(table)

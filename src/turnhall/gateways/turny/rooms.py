@@ -9,16 +9,16 @@ from msgspec import Meta, Struct
 
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.link import News
+from turnhall.gateways.seats import claim_if_vanished, own_tables
 from turnhall.gateways.turny.narrator import Narrator
 from turnhall.gateways.turny.session import Session
-from turnhall.hall.commands import Create, Join, Leave, Ready, Unready
+from turnhall.hall.commands import Create, Leave, Ready, Unready
 from turnhall.hall.limits import message_cost
 from turnhall.hall.messages import Error, State, TableMessage
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.room import Offer
 from turnhall.hall.settings import read_settings
 from turnhall.server.api.quick_join import QuickJoin
-from turnhall.server.api.seeks import GetMe, Me
 from turnhall.server.api.tables import GetTable
 from turnhall.server.identity import check_token
 from turnhall.server.sockets.requests import Ok
@@ -63,12 +63,10 @@ class TurnyClient(Session):
 
     async def resume(self) -> None:
         """Socket.IO reconnects by itself and repeats nothing, so the client is put back."""
-        if self.caller:
-            for table in (await self.link.ask_for(GetMe(), Me)).tables:
-                is_ours = table.game == self._game and set(WITHOUT) <= set(table.without)
-                if is_ours and table.status != "over":
-                    await self._watch(table.id, table.game)
-                    return
+        for room in reversed(await own_tables(self)):
+            if room.settings.game == self._game and room.status != "over":
+                await self._watch(room.id, self._game)
+                return
 
     async def handle(self, event: str, arguments: list[Any]) -> None:
         match event, arguments:
@@ -92,6 +90,7 @@ class TurnyClient(Session):
             case TableMessage():
                 if self._narrator.see_table(news) and news.status != "over":
                     self.later(self._unready)
+                claim_if_vanished(self, news)
             case State():
                 self._narrator.see_state(news)
             case Error():
@@ -137,7 +136,7 @@ class TurnyClient(Session):
             raise Refusal("not_found", "That room is not for this client.")
         if table.id != self.link.watched:
             await self._prepare()
-        await self.link.ask(Join(table=table.id, without=WITHOUT))
+        await self.link.join(table.id, WITHOUT)
         await self._enter(table, "room:joined")
 
     async def _prepare(self) -> None:

@@ -49,7 +49,7 @@ async def check_room(call: Call) -> None:
 
 async def _open(call: Call, request: commands.Create, code: str) -> TableMessage:
     opened = Answer[LiveTable]()
-    call.hall.create(call.user, request, code, opened.set)
+    call.hall.create(call.user, request, code, opened.set, call.me.gateway)
     return (await opened.get()).table_message(call.user_id, call.hall.time.now())
 
 

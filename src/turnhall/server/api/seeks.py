@@ -47,7 +47,7 @@ async def seek(call: Call, request: commands.Seek) -> Seeking:
     user, game = call.user, call.hall.games.find(request.game)
     await check_room(call)
     ratings = await call.site.database.read(ratings_in, game.name, [user.id])
-    seeking = call.hall.seeks.seek(user, ratings[user.id], request, call.send)
+    seeking = call.hall.seeks.seek(user, ratings[user.id], request, call.send, call.me.gateway)
     if call.send:
         call.send(encode(seeking))
     return seeking

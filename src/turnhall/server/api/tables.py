@@ -87,7 +87,13 @@ for _kind in COMMANDS:
 async def _obey(call: Call, request: commands.Command, show: Callable[[LiveTable], T]) -> T:
     """The reply is made as the command is committed, before any later one is shown."""
     user, live, done = call.user, call.hall.tables.find(request.table), Answer[T]()
-    call.hall.command(live, user, request, lambda refusal: done.set(refusal or show(live)))
+    call.hall.command(
+        live,
+        user,
+        request,
+        lambda refusal: done.set(refusal or show(live)),
+        gateway=call.me.gateway,
+    )
     return await done.get()
 
 
