@@ -1,30 +1,90 @@
-"""The files that a game keeps beside its rules: its board, styles and pictures."""
+"""Finds the files of a game's board. The folder may be someone's home, so nothing else is found."""
 
-from collections.abc import Iterable
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
 
 from turnhall.hall.catalogue import Offered
 from turnhall.rules.loading import source_files
 
-# A game's folder may be someone's home, with a database in it, so only these leave it.
-_SERVED = {".js", ".css", ".svg", ".png", ".webp"}
 _ASSETS = "assets"
+_BESIDE_THE_RULES = {".js", ".css", ".svg", ".png", ".webp"}
+_MAY_NAME_OTHERS = (".js", ".css", ".svg", ".json")
+_COMMENT = re.compile(r"(?:^|(?<=[;,{] ))[ \t]*(?://.*|/\*(?s:.*?)\*/)", re.MULTILINE)
+_BLANK = re.compile(r"\$\{[^{}\n]*\}")
+_QUOTED_NAME = re.compile(
+    r"""(?:["'`]|url\( *(?=[\w.]))"""
+    rf"""(?=((?:{_BLANK.pattern}|[^"'`$\n]){{1,200}}?\.(?:js|css|svg|png|webp|json)) *["'`)?#])"""
+)
 
 
 def find_file(game: Offered, name: str) -> Path | None:
     """Look in the game's folder, then in those of the games that it extends."""
-    return find_in((source.parent for source in source_files(game.rules.game)), name)
+    return find_in([source.parent for source in source_files(game.rules.game)], name)
 
 
-def find_in(folders: Iterable[Path], name: str) -> Path | None:
+def find_in(folders: Sequence[Path], name: str) -> Path | None:
+    """The file with that name in the first folder that has it, if the board needs it."""
     path = PurePosixPath(name.lstrip("/"))
+    file = _locate(folders, path)
+    return file if file and _is_needed(folders, path) else None
+
+
+def _is_needed(folders: Sequence[Path], path: PurePosixPath) -> bool:
+    if str(path) in ("board.js", "icon.svg"):
+        return True
+    has_board = _locate(folders, PurePosixPath("board.js")) is not None
+    if path.parts[0] == _ASSETS:
+        return has_board or _locate(folders, PurePosixPath(_ASSETS, "index.html")) is not None
+    return has_board and str(path) in _board_names(folders)
+
+
+def _board_names(folders: Sequence[Path]) -> Iterator[str]:
+    """board.js and board.css, the files that they name, the files that those name, and so on."""
+    found = ["board.js", "board.css"]
+    for name in found:
+        yield name
+        file = _locate(folders, PurePosixPath(name)) if name.endswith(_MAY_NAME_OTHERS) else None
+        for quoted in _names_in(file, file.stat().st_mtime_ns) if file else ():
+            beside = posixpath.normpath(posixpath.join(posixpath.dirname(name), quoted))
+            found += [other for other in _filled_in(folders, beside) if other not in found]
+
+
+@lru_cache(maxsize=1024)
+def _names_in(file: Path, _modified: int) -> set[str]:
+    source = _COMMENT.sub("", file.read_text(encoding="utf-8", errors="replace"))
+    return set(map(unquote, _QUOTED_NAME.findall(source)))
+
+
+def _filled_in(folders: Sequence[Path], name: str) -> Iterable[str]:
+    """The names that `card-${rank}.png` may stand for. `${name}.png` could be anything, so none."""
+    fixed = _BLANK.split(name)
+    if len(fixed) == 1:
+        return fixed
+    if not fixed[0]:
+        return []
+    pattern = re.compile(".*".join(map(re.escape, fixed)))
+    names = {file.name for folder in folders for file in folder.iterdir()}
+    return filter(pattern.fullmatch, names)
+
+
+def _locate(folders: Sequence[Path], path: PurePosixPath) -> Path | None:
     parts = path.parts
     if not parts or any(part.startswith(".") or set(part) & set("\\:\0") for part in parts):
         return None
-    if not (parts[0] == _ASSETS if len(parts) > 1 else path.suffix in _SERVED):
+    if not (parts[0] == _ASSETS if len(parts) > 1 else path.suffix in _BESIDE_THE_RULES):
         return None
     try:
-        files = (folder / path for folder in folders)
-        return next((file for file in files if file.is_file()), None)
+        return next((folder / path for folder in folders if _holds(folder, path)), None)
     except OSError:
         return None
+
+
+def _holds(folder: Path, path: PurePosixPath) -> bool:
+    """Whether the file is there, and is not a link that leads out of the folder or its assets."""
+    file = folder / path
+    homes = [folder, folder / _ASSETS] if len(path.parts) > 1 else [folder]
+    return file.is_file() and all(file.resolve().is_relative_to(home.resolve()) for home in homes)
