@@ -7,12 +7,13 @@
         board.click(board.page.get_by_role("gridcell", name="centre"))
         assert board.sent == [4]
 
-A move that the board sends stays in flight until `settle`, which `click`, `tap` and `press` call.
+A move that the board sends stays in flight until `settle`, which a player's actions call.
 """
 
 import base64
 import hashlib
 import json
+import time
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from uuid import uuid4
@@ -30,6 +31,7 @@ PAGE = Path(__file__).parent / "page"
 STATIC = Path(turnhall.__file__).parent / "server" / "static"
 NAMES = "Ada", "Ben", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hana", "Ivo"
 DESK, PHONE = (1440, 900), (360, 640)
+FINGERTIP = {"radiusX": 16, "radiusY": 16}
 TO_MOVE = "whoever is to move"
 
 IMPORT_MAP = '{"imports": {"turnhall/": "/static/kit/"}}'
@@ -46,6 +48,8 @@ class Board:
     def __init__(self, page, match, **table):
         self.page = page
         self.errors = []
+        self._devtools = page.context.new_cdp_session(page)
+        self._clock = time.time()
         page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         page.on("console", self._note)
         page.route("**/*", self._serve)
@@ -83,6 +87,22 @@ class Board:
 
     def tap(self, target, **how):
         self._find(target).tap(**how)
+        self.settle()
+
+    def touch(self, x, y, *, after=1.0):
+        """Tap with a fingertip, which the browser may move, `after` seconds since the last."""
+        self.gesture([(x, y)], after=after)
+
+    def gesture(self, *steps, after=1.0):
+        """Put fingers down at the first step's points, move them through the rest, and lift."""
+        self._clock += after
+        kinds = ["touchStart", *["touchMove"] * (len(steps) - 1), "touchEnd"]
+        for kind, points in zip(kinds, [*steps, []], strict=True):
+            self._clock += 0.03
+            fingers = [{"id": n, "x": x, "y": y} | FINGERTIP for n, (x, y) in enumerate(points)]
+            event = {"type": kind, "touchPoints": fingers, "timestamp": self._clock}
+            self._devtools.send("Input.dispatchTouchEvent", event)
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
         self.settle()
 
     def press(self, *keys):

@@ -7,12 +7,8 @@ import { counted } from "./sides.js";
 /** @import {Attributes, Child} from "turnhall/svg.js" */
 /** @import {Scene} from "./phases.js" */
 
-/**
- * Each step puts its buttons where the last one's were, so half of a double click is ignored.
- * @param {Child} content @param {() => unknown} act @param {Attributes} [attributes]
- */
-export function button(content, act, attributes = {}) {
-  const onclick = (/** @type {MouseEvent} */ event) => event.detail !== 2 && act();
+/** @param {Child} content @param {() => unknown} onclick @param {Attributes} [attributes] */
+export function button(content, onclick, attributes = {}) {
   return html("button", { type: "button", onclick, ...attributes }, content);
 }
 

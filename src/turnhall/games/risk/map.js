@@ -2,6 +2,7 @@
 
 import { mark } from "turnhall/colours.js";
 import { fill, keep, set, svg } from "turnhall/svg.js";
+import { under } from "turnhall/taps.js";
 import { camera } from "./camera.js";
 import { armies, sideOf } from "./sides.js";
 import * as world from "./world.js";
@@ -75,8 +76,8 @@ export function drawMap({ choose, point }) {
     element.classList.toggle("roomy", room > 46);
   });
 
-  /** @param {Event} event */
-  function under({ target }) {
+  /** @param {EventTarget | null} target */
+  function territoryOf(target) {
     const found = target instanceof Element && target.closest("[data-territory]");
     return found ? Number(found.getAttribute("data-territory")) : null;
   }
@@ -92,10 +93,10 @@ export function drawMap({ choose, point }) {
     lens.show([territories[cursor].label]);
   }
 
-  element.onclick = (event) => choose(under(event));
+  element.onclick = (event) => choose(territoryOf(event.target));
   // With nothing to choose, a click leaves the arrow keys to the page: a replay steps by them.
   element.onmousedown = (event) => void (choices.length || event.preventDefault());
-  element.onpointerover = (event) => point(under(event));
+  element.onpointerover = (event) => point(territoryOf(under(event)));
   element.onpointerleave = (event) => event.pointerType === "mouse" && point(null);
   element.onkeydown = (event) => {
     const key = event.ctrlKey || event.metaKey || event.altKey ? "" : event.key;

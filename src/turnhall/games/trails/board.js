@@ -1,6 +1,7 @@
 import { nameOf } from "turnhall/colours.js";
 import { steer } from "turnhall/steer.js";
 import { html, set, svg } from "turnhall/svg.js";
+import { under } from "turnhall/taps.js";
 import { arena } from "./arena.js";
 import { clearAhead } from "./trail.js";
 
@@ -13,7 +14,9 @@ const TICKS_A_SECOND = 10;
 /** @type {Heading[]} */
 const CLOCKWISE = ["up", "right", "down", "left"];
 
+// On a phone the pad goes below the arena, or beside it.
 export const narrowAspect = 0.74;
+export const shortAspect = 1.5;
 
 /** @param {HTMLElement} element @param {Context<unknown, Heading>} context @returns {Board} */
 export function mount(element, { play }) {
@@ -26,11 +29,13 @@ export function mount(element, { play }) {
   let lastSaid = "";
 
   const field = arena();
-  const pad = html(
-    "div",
-    { class: "trails-pad", role: "group", "aria-label": "Steering" },
-    CLOCKWISE.map((heading) => key(heading, turn)),
-  );
+  const keys = CLOCKWISE.map((heading) => key(heading, turn));
+  const pad = html("div", { class: "trails-pad", role: "group", "aria-label": "Steering" }, keys);
+  // A key acts as it goes down: a click would come a cell late.
+  pad.onpointerdown = (event) => {
+    const pressed = keys.findIndex((each) => each.contains(under(event)));
+    if (pressed >= 0) turn(CLOCKWISE[pressed]);
+  };
   const voice = html("p", { class: "sr-only", "aria-live": "polite" });
   const root = html("div", { class: "trails" }, field.element, pad, voice);
   element.append(root);
@@ -131,7 +136,7 @@ export function prompt({ view, moves, seat, status }) {
   return seat !== null && view.out.includes(seat) ? `You are out. ${riding}` : riding;
 }
 
-/** A key acts as it goes down: a click would come a cell late. @param {Heading} heading @param {(heading: Heading) => void} turn */
+/** @param {Heading} heading @param {(heading: Heading) => void} turn */
 function key(heading, turn) {
   const transform = `rotate(${90 * CLOCKWISE.indexOf(heading)})`;
   return html(
@@ -139,7 +144,6 @@ function key(heading, turn) {
     {
       "aria-label": heading,
       style: { "grid-area": heading },
-      onpointerdown: () => turn(heading),
       onclick: (/** @type {MouseEvent} */ click) => click.detail === 0 && turn(heading),
     },
     svg(

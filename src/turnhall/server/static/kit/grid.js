@@ -73,12 +73,10 @@ export function grid({ name, cells, columns, choose, point }) {
     event.preventDefault();
   }
 
-  /** @param {MouseEvent} event @param {number} cell */
+  /** @param {PointerEvent} event @param {number} cell */
   function onClick(event, cell) {
     moveCursor(cell);
-    // A double click would play twice if the reply came between its halves.
-    if (pointer === "mouse" && event.detail > 1) return;
-    chooseIfOpen(cell, pointer === "touch" && event.detail > 0);
+    chooseIfOpen(cell, [pointer, event.pointerType].includes("touch") && event.detail > 0);
   }
 
   for (const [cell, element] of cells.entries()) {
@@ -89,9 +87,6 @@ export function grid({ name, cells, columns, choose, point }) {
       "aria-disabled": true,
       onkeydown: (event) => onKey(event, cell),
       onclick: (event) => onClick(event, cell),
-      onpointerdown: (event) => {
-        pointer = event.pointerType;
-      },
       onpointerenter: (event) => event.pointerType !== "touch" && pointAt(cell),
       onfocus: () => {
         moveCursor(cell);
@@ -100,7 +95,12 @@ export function grid({ name, cells, columns, choose, point }) {
       onblur: () => self.pointed === cell && pointAt(null),
     });
   }
-  set(self.element, { onpointerleave: () => pointAt(null) });
+  set(self.element, {
+    onpointerdown: (event) => {
+      pointer = event.pointerType;
+    },
+    onpointerleave: () => pointAt(null),
+  });
   return self;
 }
 

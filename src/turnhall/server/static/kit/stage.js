@@ -3,6 +3,7 @@
 import { COLOURS, colourOf } from "./colours.js";
 import * as generic from "./generic.js";
 import { html } from "./svg.js";
+import { guardTaps } from "./taps.js";
 import { describe } from "./words.js";
 
 /** @import {Board, BoardModule, Context, Line, Play, Setting, State} from "./types.js" */
@@ -17,6 +18,8 @@ const DRAWN_SHEETS = ["layout", "pieces", "grids"];
  * @property {(state: State) => string | null} prompt
  * @property {number} aspect
  * @property {number} narrowAspect
+ * @property {number} shortAspect
+ * @property {string[] | undefined} marks
  * @property {boolean} curtain
  */
 
@@ -77,8 +80,15 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
       : DRAWN_SHEETS.map((name) => addSheet(new URL(`drawn/${name}.css`, import.meta.url)))),
   ]);
 
+  const taps = guardTaps(element);
   /** @type {Context} */
-  const context = { play, options: options ?? {} };
+  const context = {
+    options: options ?? {},
+    play(move) {
+      taps.moved();
+      return play(move);
+    },
+  };
   /** @type {State["players"]} */
   let players = [];
   let frame = html("div");
@@ -103,7 +113,7 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
     attempt("destroy", () => board.destroy?.(), nothing);
   }
 
-  /** @param {"aspect" | "narrowAspect"} name @param {number} usual */
+  /** @param {"aspect" | "narrowAspect" | "shortAspect"} name @param {number} usual */
   function shape(name, usual) {
     const given = module[name] ?? usual;
     const read = () => {
@@ -124,6 +134,8 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
   return {
     aspect,
     narrowAspect: shape("narrowAspect", aspect),
+    shortAspect: shape("shortAspect", aspect),
+    marks: module.marks,
     curtain: module.curtain !== false,
 
     update(given) {
@@ -155,6 +167,7 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
     destroy() {
       if (destroyed) return;
       destroyed = true;
+      taps.stop();
       unmount();
       for (const node of [frame, ...sheets]) node.remove();
     },

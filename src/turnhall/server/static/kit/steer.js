@@ -1,5 +1,7 @@
 /** Turns the arrow keys, W, A, S and D, and swipes into directions. */
 
+import { under } from "./taps.js";
+
 /** @typedef {"up" | "right" | "down" | "left"} Direction */
 
 /** @type {Record<string, Direction | undefined>} By place on the keyboard, whatever its layout. */
@@ -42,9 +44,12 @@ export function steer(element, isOn, go) {
   }
 
   /** @param {PointerEvent} event */
-  function touch({ pointerId, clientX, clientY, target, button }) {
-    if (button !== 0 || !(target instanceof Element)) return;
-    finger = { id: pointerId, x: clientX, y: clientY, from: target };
+  function touch(event) {
+    const { pointerId, clientX, clientY, button, isPrimary } = event;
+    const from = under(event);
+    // A second finger makes a pinch, which is no swipe.
+    const begins = isPrimary && button === 0 && from && element.contains(from);
+    finger = begins ? { id: pointerId, x: clientX, y: clientY, from } : undefined;
     swiped = false;
   }
 
@@ -76,7 +81,7 @@ export function steer(element, isOn, go) {
   }
 
   document.addEventListener("keydown", press, { signal });
-  element.addEventListener("pointerdown", touch, { signal });
+  document.addEventListener("pointerdown", touch, { signal });
   document.addEventListener("pointermove", drag, { signal });
   document.addEventListener("pointerup", lift, { signal });
   document.addEventListener("pointercancel", lift, { signal });

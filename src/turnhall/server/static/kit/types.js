@@ -77,6 +77,8 @@
  * @property {(state: State) => string | null | undefined} [prompt]
  * @property {number | ((options: any) => number)} [aspect] Width over height.
  * @property {number | ((options: any) => number)} [narrowAspect] The same, on a portrait phone.
+ * @property {number | ((options: any) => number)} [shortAspect] The same, on a phone on its side.
+ * @property {string[]} [marks] By seat, an SVG path to show in place of its colour's mark.
  * @property {boolean} [curtain] False if those at one screen have nothing to hide from each other.
  */
 

@@ -49,8 +49,9 @@ export function choosable(piece, { turn }) {
     "data-role": role,
     "aria-disabled": !role,
     "aria-pressed": role === "chosen" || (role === "start" ? false : null),
-    // A double click would play twice if the reply came between its halves.
-    onclick: (event) => (event.pointerType === "mouse" && event.detail > 1) || choose(event),
+    // The second half of a double click would take back the step that the first half took.
+    onclick: (event) =>
+      (role === "chosen" && event.pointerType === "mouse" && event.detail > 1) || choose(event),
     onkeydown: (event) => {
       if (["Enter", " "].includes(event.key) && !event.repeat) choose(event);
     },
