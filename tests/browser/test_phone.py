@@ -128,3 +128,15 @@ def test_a_replays_buttons_need_no_scrolling(arrive, size, game, seats):
     ada.open(f"/m/{table['match']}")
     expect(ada.page.locator("#seats li")).to_have_count(seats)
     expect(ada.button("Previous")).to_be_in_viewport(ratio=1)
+
+
+def test_trails_has_its_pad_beside_the_arena_on_a_phone_on_its_side(arrive):
+    ada = arrive(size=(740, 360))
+    ada.ask("guests")
+    table = ada.ask("tables", game="trails", seats=2, bots=["easy"], ready=True, countdown=60)
+    ada.open(f"/t/{table['id']}")
+    for key in map(ada.button, ("up", "down", "left", "right")):
+        expect(key).to_be_in_viewport(ratio=1)
+        box, arena = key.bounding_box(), ada.page.locator(".trails-floor").bounding_box()
+        assert min(box["width"], box["height"]) >= 44
+        assert box["x"] + box["width"] <= arena["x"]

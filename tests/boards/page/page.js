@@ -13,6 +13,7 @@ export async function mount(table) {
   board = await stage(element, { ...table, play });
   element.style.setProperty("--aspect", board.aspect);
   element.style.setProperty("--narrow-aspect", board.narrowAspect);
+  element.style.setProperty("--short-aspect", board.shortAspect ?? board.aspect);
 }
 
 /** The oldest move in flight, as JSON. */

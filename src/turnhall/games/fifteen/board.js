@@ -45,7 +45,8 @@ export function mount(element, { play, options }) {
     ),
   );
   const warning = html("p", { class: "fifteen-warning" });
-  const tray = html("div", { class: "fifteen-tray", role: "group" }, tiles, warning);
+  const tray = html("div", { class: "fifteen-tray", role: "group" }, tiles);
+  cards.element.append(warning);
   const voice = html("p", { class: "sr-only", "aria-live": "polite" });
   const root = { class: "fifteen", "data-lists-players": true, style: { "--size": size } };
   element.append(html("div", root, tray, cards.element, voice));

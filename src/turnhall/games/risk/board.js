@@ -17,7 +17,7 @@ import { continents, height, territories, width } from "./world.js";
 export { describe } from "./events.js";
 
 // The map, with room for the strips above and below it.
-export const aspect = Math.min(Math.max((0.76 * width) / height, 1), 1.6);
+export const aspect = Math.min(Math.max((0.74 * width) / height, 1), 1.6);
 export const narrowAspect = 0.62;
 
 const PARTS = ["Reinforce", "Attack", "Fortify"];
@@ -50,8 +50,9 @@ export function mount(element, { play, options }) {
   const controls = html("div", { class: "risk-controls" });
   const hand = html("div", { class: "risk-hand", role: "group", "aria-label": "Your cards" });
   const panel = html("div", { class: "risk-panel" }, progress, say, announcer, controls, hand);
-  const scene = html("div", { class: "risk-scene" }, map.element, caption, tray.element, zooms());
-  const strips = [players, scene, panel, legend];
+  const scene = html("div", { class: "risk-scene" }, map.element);
+  const notes = html("div", { class: "risk-notes" }, caption, tray.element);
+  const strips = [players, scene, notes, zooms(), panel, legend];
   const root = html("div", { class: "risk", "data-lists-players": true }, strips);
   element.append(root);
 

@@ -34,7 +34,7 @@ export function camera(drawing, zoomed) {
     const scale = limited(to.scale);
     const [w, h] = [size.width / scale, size.height / scale];
     if (scale !== at.scale) zoomed(scale);
-    // The map's edge can be pulled out from under the buttons.
+    // The map's edge can be pulled in from the frame's, to where a finger can reach it.
     const slack = MARGIN / scale;
     at = { x: within(to.x, w, width, slack), y: within(to.y, h, height, slack), scale };
     drawing.setAttribute("viewBox", `${at.x - w / 2} ${at.y - h / 2} ${w} ${h}`);

@@ -4,6 +4,9 @@ import { set } from "turnhall/svg.js";
 import { byId } from "./dom.js";
 import { base } from "./page.js";
 
+/** The address of a game's own files. @param {Game} game */
+export const boardFolder = (game) => `${base}/boards/${encodeURIComponent(game.name)}/`;
+
 /**
  * Put a game's board in the page's #board, and give the page the board's shape.
  * @param {Game} game
@@ -13,11 +16,13 @@ import { base } from "./page.js";
 export async function mountBoard(game, options, play) {
   const board = await stage(byId("board"), {
     game: game.name,
-    base: `${base}/boards/${encodeURIComponent(game.name)}/`,
+    base: boardFolder(game),
     hasBoard: game.has_board,
     options,
     play,
   });
-  set(byId("match"), { style: { "--wide": board.aspect, "--narrow": board.narrowAspect } });
+  const { aspect, narrowAspect, shortAspect } = board;
+  const style = { "--wide": aspect, "--narrow": narrowAspect, "--short": shortAspect };
+  set(byId("match"), { style });
   return board;
 }
