@@ -56,7 +56,8 @@ def test_a_drawing_depends_only_on_the_newest_state(open_board, game, options, p
         match.play(match.active[0], chance.choice(match.moves(match.active[0])))
     board.show()
     early, first_drawing = board.state(), drawing(board)
-    assert board.page.locator(f"{piece} path[d='{STAR}']").count() == 1
+    stars = board.page.locator(f"{piece} path[d='{STAR}']")
+    assert stars.count() == (0 if game == "tictactoe" else 1)
 
     while not match.outcome:
         match.play(match.active[0], chance.choice(match.moves(match.active[0])))

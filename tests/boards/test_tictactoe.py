@@ -1,6 +1,13 @@
 from tests.boards.harness import cell, label
 
 
+def test_a_letter_is_drawn_with_no_other_shape(open_board):
+    board = open_board("tictactoe")
+    board.play(4, 0)
+    assert board.page.locator(f"{cell(4)} .ttt-letter :is(path, circle)").count() == 2
+    assert board.page.locator(f"{cell(0)} .ttt-letter :is(path, circle)").count() == 1
+
+
 def test_a_game_ends_with_the_line_struck_through(open_board):
     board = open_board("tictactoe", dark=True)
     assert board.prompt() == "Place an X"

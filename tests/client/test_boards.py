@@ -38,6 +38,11 @@ def text_in(canvas, area):
     return "".join(rows)
 
 
+def test_a_tictactoe_player_is_marked_with_their_letter():
+    assert [scene("tictactoe").badge(seat).plain for seat in (0, 1)] == [" X ", " O "]
+    assert scene("hex").badge(0).plain == " ▲ "
+
+
 def test_connect4_stacks_discs_from_the_bottom():
     for canvas in pictures(scene("connect4", [3, 3, 6])):
         marks = [[c for c in text_in(canvas, lane) if c in "▲◆"] for lane in canvas.cells.values()]

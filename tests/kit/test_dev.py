@@ -133,6 +133,16 @@ def test_a_realtime_game_ticks_on_its_own_board_js(page, bench):
     expect(page.locator("#fault")).to_be_hidden()
 
 
+def test_the_log_numbers_moves_and_not_ticks(page, bench):
+    bench.file.write_text(TICKING.replace("return []", "return [7]"))
+    page.goto(bench.url)
+    for ticks in 1, 2:
+        page.locator("#tick").click()
+        expect(page.locator("#place")).to_have_text(f"{ticks} / {ticks}")
+    move(page, 0, "7", "3 / 3")
+    expect(page.locator("#log button > b:not(:empty)")).to_have_text(["1"])
+
+
 def test_it_listens_on_loopback_alone(bench):
     process = psutil.Process(bench.pid)
     sockets = [s for each in (process, *process.children()) for s in each.net_connections()]

@@ -28,6 +28,8 @@ class Play(Struct, frozen=True, gc=False):
     clocks: Clocks | None
     # The highest ply so far. A move below it repeats one taken back, and earns no increment.
     furthest: int = 0
+    # How many standing entries announced something. It outlasts `events`, to number a move list.
+    announced: int = 0
 
     @classmethod
     def start(cls, position: Position, version: int, turn: int, clocks: Clocks | None) -> "Play":
@@ -41,7 +43,9 @@ class Play(Struct, frozen=True, gc=False):
         entry, ply = position.entry, position.snapshot.ply
         assert entry is not None
         turns, last_moves, events = self.turns, self.last_moves, self.events
+        announced = self.announced + any(hearer is None for hearer, _ in position.events)
         if entry.kind == "takeback":
+            announced -= self.announced_since(ply)
             turns = (turn_beyond(turns),) * len(turns)
             events = tuple(told for told in events if told[1] <= ply)
         elif entry.seat is not None and (user := room.user_at(entry.seat)):
@@ -54,7 +58,11 @@ class Play(Struct, frozen=True, gc=False):
         if position.events:
             events = events[-KEPT_EVENTS:] + _told(position, version)
         furthest = ply if ply > self.furthest else self.furthest
-        return Play(position, turns, last_moves, events, clocks, furthest)
+        return Play(position, turns, last_moves, events, clocks, furthest, announced)
+
+    def announced_since(self, ply: int) -> int:
+        """How many entries after that ply announced something, as far back as `events` goes."""
+        return len({at for _, at, hearer, _ in self.events if at > ply and hearer is None})
 
 
 def turn_beyond(turns: Sequence[int]) -> int:

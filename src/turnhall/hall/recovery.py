@@ -28,12 +28,20 @@ class _Marked(Struct, array_like=True):
     events: tuple[Told, ...]
     clocks: Clocks | None
     furthest: int
+    announced: int = 0
 
 
 def bookmark(game: Offered, table: str, match: str, play: Play, version: int) -> Bookmark:
     snapshot = play.position.snapshot
     marked = _Marked(
-        snapshot, version, play.turns, play.last_moves, play.events, play.clocks, play.furthest
+        snapshot,
+        version,
+        play.turns,
+        play.last_moves,
+        play.events,
+        play.clocks,
+        play.furthest,
+        play.announced,
     )
     return Bookmark(table, match, snapshot.length, game.fingerprint, msgspec.msgpack.encode(marked))
 
@@ -69,7 +77,13 @@ def recover(game: Offered, stored: StoredTable) -> tuple[Play | None, int]:
             raise Disagreement(f"The state does not load: {error.__cause__!r}") from error
         version = max(version, marked.version)
         play = Play(
-            position, marked.turns, marked.last_moves, marked.events, marked.clocks, marked.furthest
+            position,
+            marked.turns,
+            marked.last_moves,
+            marked.events,
+            marked.clocks,
+            marked.furthest,
+            marked.announced,
         )
     else:
         position = first_position(game, opening)

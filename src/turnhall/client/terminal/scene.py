@@ -15,6 +15,8 @@ _REASONS = {
     "abandoned": ("{} left the match.", "The others left."),
     "agreed": ("By agreement.", "By agreement."),
 }
+# Games whose seats have marks of their own, in place of their colours'.
+_MARKS = {"tictactoe": "XO"}
 
 
 def colours_at(table: Listing) -> list[Colour]:
@@ -55,7 +57,10 @@ class Scene:
 
     def badge(self, seat: Seat) -> Content:
         colour = self.colours[seat]
-        return shown(f" {colour.mark} ", f"{colour.ink.hex} on {colour.fill.hex}")
+        return shown(f" {self.mark(colour, seat)} ", f"{colour.ink.hex} on {colour.fill.hex}")
+
+    def mark(self, colour: Colour, seat: Seat) -> str:
+        return _MARKS.get(self.room.game, "")[seat : seat + 1] or colour.mark
 
     def is_asked(self, agreed: list[Seat]) -> bool:
         """Whether an offer waits for the viewer's answer."""

@@ -1,10 +1,9 @@
-import { colourOf, mark, nameOf } from "turnhall/colours.js";
+import { colourOf, nameOf } from "turnhall/colours.js";
 import { flight } from "turnhall/flight.js";
 import { grid } from "turnhall/grid.js";
 import { hint, hintsFor, hintWords } from "turnhall/hints.js";
 import { keep, range, set, svg } from "turnhall/svg.js";
 
-/** @import {Colour} from "turnhall/colours.js" */
 /** @import {Board, Context, Line, State} from "turnhall/types.js" */
 /** @typedef {{cells: (number | null)[], last: number | null, line: number[]}} View */
 
@@ -14,6 +13,11 @@ const NAMES = [
   ...["bottom left", "bottom", "bottom right"],
 ];
 const LETTERS = ["X", "O"];
+
+export const marks = [
+  "M-.6-.92L0-.32L.6-.92L.92-.6L.32 0L.92.6L.6.92L0 .32L-.6.92L-.92.6L-.32 0L-.92-.6Z",
+  "M0-1a1 1 0 0 1 0 2a1 1 0 0 1 0-2ZM0-.58a.58.58 0 0 0 0 1.16a.58.58 0 0 0 0-1.16Z",
+];
 
 // The curves are a little uneven, as a pen's would be.
 const RULED = "M-50-143Q-53 0-49 143M51-143Q48 0 50 143M-143-49Q0-53 143-50M-143 51Q0 48 143 50";
@@ -26,8 +30,8 @@ const STROKES = [
 export function mount(element, { play }) {
   const turn = flight(play, draw);
   const square = { x: -44, y: -44, width: 88, height: 88, rx: 12 };
-  const marks = range(9).map(() => svg("g", { "aria-hidden": true }));
-  const cells = marks.map((holder, cell) =>
+  const letters = range(9).map(() => svg("g", { "aria-hidden": true }));
+  const cells = letters.map((holder, cell) =>
     svg(
       "g",
       { transform: `translate(${centre(cell)})` },
@@ -67,8 +71,8 @@ export function mount(element, { play }) {
       const colour = colourOf(players, owner ?? 0);
       const fresh = last && (cell === sent || events.length > 0);
 
-      keep(marks[cell], `${owner} ${colour.name} ${ghost}`, () =>
-        owner === null ? null : letter(owner, colour, ghost ? "ghost" : fresh && "fresh"),
+      keep(letters[cell], `${owner} ${ghost}`, () =>
+        owner === null ? null : letter(owner, ghost ? "ghost" : fresh && "fresh"),
       );
       set(cells[cell], {
         "aria-busy": cell === sent,
@@ -112,18 +116,12 @@ function centre(cell) {
   return [(cell % 3) * 100 - 100, Math.floor(cell / 3) * 100 - 100];
 }
 
-/**
- * An X or an O, with the colour's mark in the corner.
- * @param {number} seat
- * @param {Colour} colour
- * @param {string | false} look
- */
-function letter(seat, colour, look) {
+/** An X or an O. @param {number} seat @param {string | false} look */
+function letter(seat, look) {
   return svg(
     "g",
     { class: `ttt-letter ${look || ""}` },
     STROKES[seat].map((d) => svg("path", { class: "ttt-stroke", d, pathLength: 1 })),
-    svg("g", { class: "ttt-badge" }, svg("circle", { r: 6 }), mark(colour, 3.5)),
   );
 }
 

@@ -41,9 +41,12 @@ class GetEvents(Request, tag="events", kw_only=True):
 
 
 class Events(Struct):
+    """`earlier` is how many entries announced something before the first of these events."""
+
     match: str | None
     version: int
     events: list[Event]
+    earlier: int
 
 
 @operation("GET", "/api/tables/{table}")
@@ -65,7 +68,10 @@ async def events(call: Call, request: GetEvents) -> Events:
     live = call.hall.tables.find(request.table)
     table, seat = live.committed, _state(call, live, live.committed.version).seat
     heard = showing.events(table.play, seat, BEFORE_ALL, KEPT_EVENTS) if table.play else []
-    return Events(table.room.match, table.version, heard)
+    earlier = 0
+    if table.play and heard:
+        earlier = max(0, table.play.announced - table.play.announced_since(heard[0].ply - 1))
+    return Events(table.room.match, table.version, heard, earlier)
 
 
 @operation("POST", "/api/tables/{table}/moves")

@@ -88,4 +88,6 @@ class Palette(Grid):
         if who:
             canvas.centre(title.translate((0, area.height > 3)), label, colour.ink, bold=True)
         if area.height > 3 or not who:
-            canvas.centre(title, f"{colour.mark} {capital(colour.name)}", colour.ink)
+            wearers = owners or [player.seat for player in scene.mine] or [0]
+            mark = scene.mark(colour, wearers[0])
+            canvas.centre(title, f"{mark} {capital(colour.name)}", colour.ink)

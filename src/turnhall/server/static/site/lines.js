@@ -1,6 +1,7 @@
 /** @import {Line, Player} from "turnhall/types.js" */
 import { html } from "turnhall/svg.js";
-import { disc, unseen } from "./seats.js";
+import { disc } from "./marks.js";
+import { unseen } from "./seats.js";
 
 /** Lines no longer than this go two to a row. */
 const SHORT = 12;
@@ -14,8 +15,16 @@ const TINY = 6;
  */
 export function lineParts({ seat, text }, players) {
   const player = seat == null ? null : players[seat];
-  const mover = player ? [disc(player.colour), unseen(`${player.name}: `)] : [];
+  const mover = player ? [disc(player.colour, Number(seat)), unseen(`${player.name}: `)] : [];
   return [...mover, html("span", { class: "text" }, text)];
+}
+
+/**
+ * A move's number, or room for one. Moves count from 1, and what is not listed is not counted.
+ * @param {number | false} number
+ */
+export function lineNumber(number) {
+  return html("span", { class: "number" }, number);
 }
 
 /** @param {Line} line */

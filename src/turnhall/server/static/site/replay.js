@@ -6,12 +6,14 @@ import { words } from "turnhall/words.js";
 import { Refusal } from "../client/client.js";
 import { mountBoard } from "./board.js";
 import { byId, icon, repaint, setText } from "./dom.js";
-import { lineClass, lineParts, spoken } from "./lines.js";
+import { lineClass, lineNumber, lineParts, spoken } from "./lines.js";
+import { loadMarks } from "./marks.js";
 import { announce, attempt, client, copy, given, insist } from "./page.js";
 import { seatRows } from "./seats.js";
 import { named, result, settingsLine } from "./words.js";
 
 /** @typedef {{ply: number, active: number[], view: any, events: any[], outcome: Outcome?}} Frame */
+/** @typedef {{kind: string, seat?: number, move?: unknown}} Entry */
 
 const STEP_MS = 800;
 /** Browsers limit how often a page may rewrite its address. */
@@ -28,6 +30,7 @@ const slider = byId("slider", HTMLInputElement);
 const frames = [];
 /** @type {HTMLElement[][]} The move list's buttons, by frame. */
 const buttons = [];
+let listed = 0;
 let at = -1;
 let autoplay = 0;
 let addressing = 0;
@@ -37,6 +40,7 @@ setText(byId("headline"), ending.headline);
 setText(byId("detail"), ending.detail);
 setText(byId("settings"), settingsLine(record, game));
 const board = await mountBoard(game, record.options, async () => false);
+await loadMarks();
 
 /** @param {Frame} frame */
 const linesOf = ({ events }) =>
@@ -46,7 +50,7 @@ const linesOf = ({ events }) =>
 function add(frame) {
   const index = frames.push(frame) - 1;
   const rows = linesOf(frame).map((line, nth) => {
-    const number = html("span", { class: "number" }, nth === 0 && frame.ply > 0 && frame.ply);
+    const number = lineNumber(nth === 0 && frame.ply > 0 && !game.tick_seconds && ++listed);
     const attributes = { tabindex: -1, onclick: () => seek(index) };
     const button = html("button", attributes, number, lineParts(line, players));
     byId("moves").append(html("li", { class: lineClass(line) }, button));
@@ -147,16 +151,30 @@ async function listRecord(why) {
   fill(byId("copy-link"), icon("link"), "Link");
   byId("copy-link").onclick = () => copy(location.href, "Link");
   repaint(byId("seats"), seatRows(seated, { active: [], outcome: record.outcome }));
-  /** @type {{log: {kind: string, seat?: number, move?: unknown}[] | null}} */
+  listed = 0;
+  /** @type {{log: Entry[] | null}} */
   const { log } = await insist(() => client.ask("record", { match: record.id }));
-  const entries = (log ?? []).filter(({ kind }) => kind !== "tick");
-  const rows = entries.map(({ kind, seat, move }, nth) => {
+  const rows = standing(log ?? []).map(({ kind, seat, move }) => {
     const line = { seat, text: kind === "move" ? words(move, players) : kind };
-    const number = html("span", { class: "number" }, nth + 1);
+    const number = lineNumber(kind === "move" && ++listed);
     return html("li", { class: lineClass(line) }, number, lineParts(line, players));
   });
   byId("moves").replaceChildren();
   for (const row of rows) byId("moves").append(row);
+}
+
+/** What the players did, less what they took back. @param {Entry[]} log */
+function standing(log) {
+  /** @type {Entry[]} */
+  const kept = [];
+  for (const entry of log) {
+    if (entry.kind === "takeback") {
+      kept.splice(kept.findLastIndex(({ kind, seat }) => kind === "move" && seat === entry.seat));
+    } else if (entry.kind !== "tick") {
+      kept.push(entry);
+    }
+  }
+  return kept;
 }
 
 await attempt(() =>

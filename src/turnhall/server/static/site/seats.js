@@ -2,14 +2,12 @@
 
 /** @import {Outcome, Player} from "../client/types.js" */
 /** @import {Child} from "turnhall/svg.js" */
-import { COLOURS, chip } from "turnhall/colours.js";
+import { COLOURS } from "turnhall/colours.js";
 import { html } from "turnhall/svg.js";
 import { isolated } from "./dom.js";
+import { disc } from "./marks.js";
 import { base, given } from "./page.js";
 import { figure, isRanked, named, ordinal, signed } from "./words.js";
-
-/** @param {number} colour */
-export const disc = (colour) => chip(COLOURS[colour]);
 
 /** @param {string} text */
 export const unseen = (text) => html("span", { class: "sr-only" }, text);
@@ -49,7 +47,7 @@ export function seatRows(players, { active, out = [], outcome, note, aside }) {
     return html(
       "li",
       { class: look, style: { "--colour": COLOURS[colour].fill } },
-      disc(colour),
+      disc(colour, seat),
       html(
         "span",
         { class: "who" },

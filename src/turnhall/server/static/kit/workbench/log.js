@@ -1,11 +1,10 @@
 /** The log as a list, in which any entry can be gone back to. */
 
-import { chip, colourOf } from "../colours.js";
 import { fill, html } from "../svg.js";
 import { words } from "../words.js";
-import { playersOf } from "./viewers.js";
+import { playersOf, seatChip } from "./viewers.js";
 
-/** @import {Line} from "../types.js" */
+/** @import {Stage} from "../stage.js" */
 /** @import {Entry, Shown} from "./types.js" */
 
 /** How many entries are listed on each side of the present one. */
@@ -17,24 +16,26 @@ const RULINGS = { tick: "tick", resign: "resigns", timeout: "runs out of time" }
  * @param {HTMLElement} list
  * @param {Entry[]} log
  * @param {Shown} match
- * @param {(event: unknown) => Line | null | undefined} describe
+ * @param {Stage | undefined} board
  * @param {(at: number) => void} seek
  */
-export function showLog(list, log, match, describe, seek) {
+export function showLog(list, log, match, board, seek) {
   const players = playersOf(match);
   /** @param {number | null | undefined} seat */
   const who = (seat) =>
     seat != null && [
-      chip(colourOf(players, seat)),
+      seatChip(seat, board?.marks),
       html("span", { class: "sr-only" }, `Seat ${seat}`),
     ];
+  let moves = 0;
+  const moveNumbers = log.map(({ kind }) => kind === "move" && ++moves);
 
-  /** @param {number} number */
+  /** @param {number} number The entry's place in the log, from 1. */
   function row(number) {
     const entry = log[number - 1];
     const text = entry ? (RULINGS[entry.kind] ?? words(entry.move, players)) : "Start";
     const events = match.events.flatMap(({ entry, hearer, event }) => {
-      const line = entry === number && describe(event);
+      const line = entry === number && board?.describe(event);
       const whisper = hearer !== null && html("i", {}, ` (to seat ${hearer} alone)`);
       return line ? html("small", {}, who(line.seat), line.text, whisper) : [];
     });
@@ -46,7 +47,8 @@ export function showLog(list, log, match, describe, seek) {
       onclick: () => seek(number),
     };
     const head = html("span", {}, who(entry?.seat), text);
-    return html("li", {}, html("button", attributes, html("b", {}, number), head, events));
+    const count = html("b", {}, moveNumbers[number - 1]);
+    return html("li", {}, html("button", attributes, count, head, events));
   }
 
   const rows = [];

@@ -73,7 +73,7 @@ export class Screen {
       const players = playersOf(match);
       const { board } = this.#panels[viewers.length - 1];
       const seek = (/** @type {number} */ at) => this.#change((s) => s.seek(at));
-      showLog(byId("log"), story.log, match, (event) => board?.describe(event), seek);
+      showLog(byId("log"), story.log, match, board, seek);
       keep(byId("state"), JSON.stringify(match.state), () => outline(match.state, players));
     }
     showFault(byId("fault"), picture.fault ?? this.#boardFault);

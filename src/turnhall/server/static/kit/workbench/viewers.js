@@ -1,6 +1,6 @@
 /** A panel for each seat and a spectator, with the game's real board and the view behind it. */
 
-import { chip, colourOf } from "../colours.js";
+import { COLOURS, chip, colourOf } from "../colours.js";
 import { html, keep, set } from "../svg.js";
 
 /** @import {Stage} from "../stage.js" */
@@ -18,6 +18,12 @@ import { html, keep, set } from "../svg.js";
 /** @param {Shown} match @returns {Player[]} */
 export function playersOf({ viewers }) {
   return viewers.slice(1).map((_, seat) => ({ name: `Seat ${seat}`, colour: seat % 9 }));
+}
+
+/** @param {number} seat @param {string[] | undefined} marks The board's own, by seat. */
+export function seatChip(seat, marks) {
+  const colour = COLOURS[seat % COLOURS.length];
+  return chip({ ...colour, mark: marks?.[seat] ?? colour.mark });
 }
 
 export class Panel {
@@ -42,7 +48,7 @@ export class Panel {
     const colour = seat === null ? null : colourOf(playersOf(match), seat);
     this.#seat = seat;
     this.#frame = html("iframe", { src: "/seat", title: `${name}'s board` });
-    const title = html("h2", {}, colour && chip(colour), name);
+    const title = html("h2", {}, name);
     const [resign, timeOut, bot] = seat === null ? [] : tools(seat, hands);
     const bar = html("div", { class: "bar" }, title, resign, timeOut, bot);
     this.#timeOut = timeOut;
@@ -62,6 +68,7 @@ export class Panel {
         play: (/** @type {unknown} */ move) => hands.take({ kind: "move", seat, move }),
         onFault: hands.onFault,
       });
+      if (seat !== null) title.prepend(seatChip(seat, this.board?.marks));
     });
   }
 

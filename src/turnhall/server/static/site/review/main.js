@@ -3,6 +3,7 @@
 /** @import {Sheet} from "./types.js" */
 import { mountBoard } from "../board.js";
 import { byId, setText } from "../dom.js";
+import { loadMarks } from "../marks.js";
 import { attempt, given, insist } from "../page.js";
 import { result } from "../words.js";
 import { newSeed, unpack } from "./address.js";
@@ -25,6 +26,7 @@ async function open(sheet) {
   const board = await mountBoard(given.game, sheet.options, (move) =>
     study.follow(study.node, [{ seat: study.node.diagram.seat ?? 0, move }]),
   );
+  await loadMarks();
   /** @type {Study} */
   const study = new Study(sheet, tree, board);
   const ending = sheet.outcome && result(sheet.outcome, study.players);

@@ -5,7 +5,7 @@
 /** @import {Study} from "./study.js" */
 import { fill, html } from "turnhall/svg.js";
 import { byId } from "../dom.js";
-import { lineClass, lineParts } from "../lines.js";
+import { lineClass, lineNumber, lineParts } from "../lines.js";
 import { unseen } from "../seats.js";
 import { MARKS } from "./words.js";
 
@@ -86,7 +86,7 @@ export class MoveList {
     const button = html(
       "button",
       { tabindex: -1, onclick: () => this.#study.go(node) },
-      html("span", { class: "number" }, node.ply),
+      lineNumber(node.entry?.kind === "move" && node.number),
       lineParts(this.#line(node), this.#study.players),
       sign,
     );

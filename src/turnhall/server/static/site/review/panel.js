@@ -7,7 +7,8 @@
 import { COLOURS } from "turnhall/colours.js";
 import { fill, html, keep, set } from "turnhall/svg.js";
 import { byId, isolated, setText } from "../dom.js";
-import { disc, unseen } from "../seats.js";
+import { disc } from "../marks.js";
+import { unseen } from "../seats.js";
 import { capital, result } from "../words.js";
 import { MARKS, outlook, percent, prospect } from "./words.js";
 
@@ -45,7 +46,7 @@ function seatRows({ players, tree }, node) {
     return html(
       "li",
       { class: look, style: { "--colour": COLOURS[colour].fill } },
-      disc(colour),
+      disc(colour, seat),
       html("span", { class: "who" }, html("span", {}, isolated(name)), html("small", {}, counts)),
       html(
         "b",
@@ -97,7 +98,7 @@ function bestLine(study, node) {
   const line = node.appraisal?.line ?? [];
   if (line.length < 2) return [];
   const steps = line.map((step, at) => {
-    const label = [disc(study.players[step.seat].colour), study.name(step)];
+    const label = [disc(study.players[step.seat].colour, step.seat), study.name(step)];
     return stepButton(study, node, line, at, label, "quiet");
   });
   return [html("span", { class: "muted" }, "Best line"), ...steps];
@@ -138,6 +139,6 @@ function showStory(study, node) {
   const turn = study.turningPoint();
   if (!turn) return tell("No one move decided it.");
   const { name } = players[turn.entry?.seat ?? 0];
-  const text = `${name}’s costliest was move ${turn.ply}, ${study.nameOf(turn)}.`;
+  const text = `${name}’s costliest was move ${turn.number}, ${study.nameOf(turn)}.`;
   return tell(text, "See why", () => study.go(turn));
 }

@@ -153,7 +153,7 @@ export class Study {
     const seat = node.entry?.seat;
     const move = seat == null ? "" : `${this.players[seat].name}: ${this.nameOf(node)}. `;
     const said = node.appraisal ? byId("headline").textContent : "";
-    return `${node.parent ? `Move ${node.ply}` : "The start"}. ${move}${said}`;
+    return `${node.parent ? `Move ${node.number}` : "The start"}. ${move}${said}`;
   }
 }
 

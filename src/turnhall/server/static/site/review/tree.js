@@ -4,6 +4,8 @@
 import { client } from "../page.js";
 
 export class Node {
+  /** How many moves lead here. A resignation on the way is not one. */
+  number = 0;
   /** @type {Node[]} The first is the way forward. */
   children = [];
   /** @type {Appraisal | null} */
@@ -24,6 +26,7 @@ export class Node {
     this.ply = diagram.ply;
     this.log = log.slice(0, diagram.length);
     this.entry = this.log.at(-1);
+    if (parent) this.number = parent.number + Number(this.entry?.kind === "move");
   }
 
   /** From the start, through here, and on to the end. */

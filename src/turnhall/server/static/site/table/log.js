@@ -3,9 +3,9 @@
 /** @import {Happening} from "../../client/types.js" */
 /** @import {Stage} from "turnhall/stage.js" */
 /** @import {Scene} from "./scene.js" */
-import { html } from "turnhall/svg.js";
+import { html, set } from "turnhall/svg.js";
 import { byId } from "../dom.js";
-import { lineClass, lineParts, spoken } from "../lines.js";
+import { lineClass, lineNumber, lineParts, spoken } from "../lines.js";
 import { announce, client } from "../page.js";
 
 const MOST_LINES = 400;
@@ -27,8 +27,10 @@ function isFollowing(shown) {
 }
 
 export class Log {
-  /** @type {{version: number, ply: number, row: HTMLElement}[]} */
+  /** @type {{version: number, ply: number, number: number, row: HTMLElement}[]} */
   #lines = [];
+  /** How many moves came before the first line. */
+  #earlier = 0;
   /** @type {Happening[] | null} What has arrived while the past is being fetched. */
   #held = null;
   #list = byId("moves");
@@ -55,6 +57,7 @@ export class Log {
     this.#held = null;
     if (past?.match !== match) return void this.#add(held);
     this.#drop(() => true);
+    this.#earlier = past.earlier;
     this.#add([...past.events, ...held.filter(({ version }) => version > past.version)]);
   }
 
@@ -84,16 +87,18 @@ export class Log {
       this.#drop((old) => old.version < version && old.ply >= ply);
       const line = this.#board.describe(event, { players });
       if (!line) continue;
-      // Where every tick is an entry, their count means nothing to a player.
-      const number = ply > 0 && !game.tick_seconds && ply !== this.#lines.at(-1)?.ply ? ply : "";
+      const last = this.#lines.at(-1) ?? { ply: 0, number: this.#earlier };
+      // In a game that ticks, what is listed is not anybody's move.
+      const isMove = ply > last.ply && !game.tick_seconds;
+      const number = last.number + Number(isMove);
       const row = html(
         "li",
         { class: lineClass(line) },
-        html("span", { class: "number", "aria-hidden": true }, number),
+        set(lineNumber(isMove && number), { "aria-hidden": true }),
         lineParts(line, players),
       );
       this.#list.append(row);
-      this.#lines.push({ version, ply, row });
+      this.#lines.push({ version, ply, number, row });
       said.push(spoken(line, players));
     }
     this.#drop(({ version, ply }) => version <= state.version && ply > state.ply);

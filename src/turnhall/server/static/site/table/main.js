@@ -5,6 +5,7 @@
 import { html, set } from "turnhall/svg.js";
 import { byId, repaint, setText } from "../dom.js";
 import { attempt, client, given, toast, whenOffline } from "../page.js";
+import { loadMarks } from "../marks.js";
 import { seatRows } from "../seats.js";
 import { isMuted, setMuted, sound } from "../sound.js";
 import { settingsLine } from "../words.js";
@@ -61,6 +62,11 @@ const watch = client.watch(given.table, {
     byId("expired").hidden = false;
     for (const id of ["room", "actions", "offers", "chat"]) byId(id).hidden = true;
   },
+});
+
+loadMarks().then(() => {
+  drawnSeats = "";
+  render();
 });
 
 /** @param {unknown} move */

@@ -4,7 +4,7 @@
 import { COLOURS } from "turnhall/colours.js";
 import { html, set } from "turnhall/svg.js";
 import { byId, icon, repaint } from "../dom.js";
-import { disc } from "../seats.js";
+import { disc } from "../marks.js";
 import { capital, list } from "../words.js";
 
 const CURSOR_MS = 80;
@@ -45,16 +45,17 @@ export class Palette {
         for (const other of this.#swatches)
           other.button.tabIndex = other.button === button ? 0 : -1;
       };
+      const face = html("span", { style: { display: "contents" } });
       const marks = html("span", { class: "cursors", "aria-hidden": true });
       const button = html(
         "button",
         { class: "swatch", tabindex: colour === 0 ? 0 : -1, onclick, onkeydown, onfocus },
-        disc(colour),
+        face,
         icon("lock"),
         marks,
       );
       button.onpointerenter = () => this.#point(colour);
-      return { button, marks };
+      return { button, face, marks };
     });
     byId("palette").append(...this.#swatches.map(({ button }) => button));
     byId("palette").onpointerleave = () => this.#point(this.#resting ?? this.#scene?.me ?? 0);
@@ -64,7 +65,7 @@ export class Palette {
   show(scene) {
     this.#scene = scene;
     const { table, players, mine, rivals } = scene;
-    for (const [colour, { button, marks }] of this.#swatches.entries()) {
+    for (const [colour, { button, face, marks }] of this.#swatches.entries()) {
       const owner = table.players.find((player) => player?.colour === colour);
       const ours = mine.some((player) => player === owner);
       const looking = rivals.filter((rival) => rival.colour == null && rival.cursor === colour);
@@ -78,6 +79,8 @@ export class Palette {
         "aria-pressed": ours,
         "aria-disabled": taken !== "",
       });
+      // A free colour is shown as it would look on the seat that would get it.
+      repaint(face, [disc(colour, owner?.seat ?? mine[0]?.seat ?? table.players.indexOf(null))]);
       repaint(
         marks,
         names.map((name) => html("bdi", {}, name)),

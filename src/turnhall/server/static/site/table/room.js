@@ -3,8 +3,9 @@
 /** @import {Command, Scene} from "./scene.js" */
 import { html } from "turnhall/svg.js";
 import { byId, icon, isolated, repaint, setText } from "../dom.js";
+import { disc } from "../marks.js";
 import { attempt, base, client, copy, ensureUser, tablePath, visitor } from "../page.js";
-import { disc, rating } from "../seats.js";
+import { rating } from "../seats.js";
 import { Palette } from "./palette.js";
 
 export class Room {
@@ -67,7 +68,7 @@ export class Room {
       return html(
         "li",
         { class: player.colour == null && "undecided" },
-        disc(players[seat].colour),
+        disc(players[seat].colour, seat),
         html("span", { class: "name" }, isolated(players[seat].name)),
         table.yours.includes(seat) && html("span", { class: "muted" }, "(you)"),
         rating(player),
