@@ -4,8 +4,8 @@
 /** @import {Command, Scene} from "./scene.js" */
 import { html, set } from "turnhall/svg.js";
 import { byId, repaint, setText } from "../dom.js";
-import { attempt, client, given, toast, whenOffline } from "../page.js";
 import { loadMarks } from "../marks.js";
+import { attempt, client, given, toast, whenOffline } from "../page.js";
 import { seatRows } from "../seats.js";
 import { isMuted, setMuted, sound } from "../sound.js";
 import { settingsLine } from "../words.js";
