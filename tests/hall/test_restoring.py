@@ -75,7 +75,9 @@ def long_match(bench):
 def test_a_bookmark_stands_in_for_the_entries_before_it(bench):
     ada = long_match(bench)
     seen = ada.fresh_state()
-    bench.disk.run(lambda db: db.execute(delete(schema.entries)))
+    bench.disk.run(
+        lambda db: db.execute(delete(schema.entries).where(schema.entries.c.number < 200))
+    )
     bench.restart()
     again = ada.fresh_state()
     assert again["version"] >= seen["version"]

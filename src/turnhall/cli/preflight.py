@@ -1,7 +1,5 @@
 """`turnhall preflight`"""
 
-import asyncio
-
 from turnhall.cli.common import DEFAULT_DB, Db, fail, plain
 
 
@@ -15,28 +13,32 @@ def preflight(*games: str, db: Db = DEFAULT_DB) -> None:
     games
         The Python files that you would give to `serve`.
     """
-    from turnhall.hall.refusal import Refusal
+    from sqlalchemy.exc import DBAPIError
+
+    from turnhall.hall.ledger import Damaged
     from turnhall.hall.restoring import restore
     from turnhall.rules.errors import BadGame, Disagreement
     from turnhall.server.config import read_games
     from turnhall.store.backups import up_to_date
-    from turnhall.store.errors import StoreError
+    from turnhall.store.errors import StoreError, cause_of
     from turnhall.store.loading import load_tables
 
     try:
         catalogue = read_games(games)
-        with up_to_date(db, "tool") as database:
-            stored = asyncio.run(database.read(load_tables, catalogue.fingerprints()))
-    except (BadGame, Refusal, StoreError) as error:
+        with up_to_date(db, "tool") as database, database.backend.reads.begin() as view:
+            stored = load_tables(view, catalogue.fingerprints())
+    except (BadGame, StoreError) as error:
         fail(error)
-    running = [table for table in stored if table.room.in_match]
+    except DBAPIError as error:
+        fail(f"Cannot read the database: {cause_of(error)}.")
+    running = [table for table in stored if isinstance(table, Damaged) or table.room.in_match]
     parked = 0
     for table in running:
         try:
             restore(catalogue, table, 0.0)
         except Disagreement as why:
             parked += 1
-            print(plain(f"Table {table.room.id} ({table.room.settings.game}): {why}"))
+            print(plain(f"Table {table.table} ({table.game}): {why}"))
     if parked:
         fail(f"{parked} of {len(running)} running matches would be parked.")
     print(f"No running match would be parked ({len(running)} checked).")

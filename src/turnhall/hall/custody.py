@@ -11,14 +11,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
+from turnhall.hall import commands, seating
 from turnhall.hall.deadlines import next_deadline, quiet_since
-from turnhall.hall.ledger import Elsewhere, Exchange, Exchanged, Rest, StoredTable
+from turnhall.hall.ledger import Elsewhere, Exchange, Exchanged, Loaded, Rest, StoredTable
 from turnhall.hall.live import LiveTable
 from turnhall.hall.refusal import Refusal, no_table, parked, unavailable
 from turnhall.hall.restoring import restore
 from turnhall.hall.table import AWAKE_SECONDS
 from turnhall.hall.text import table_key
 from turnhall.hall.timekeeper import Loop
+from turnhall.hall.user import User
 from turnhall.rules.errors import Disagreement
 
 if TYPE_CHECKING:
@@ -55,7 +57,7 @@ class Custody:
         self._timer = loop.call_soon(self._look)
         # In a cluster, whether to hand on the tables that are opened for other nodes' players.
         self.passes_on = False
-        # The ids and codes of tables that these rules cannot replay, and why.
+        # The ids and codes of tables that are damaged or that these rules cannot replay, and why.
         self.parked: dict[str, str] = {}
 
     def fetch(self, name: str, done: Found) -> None:
@@ -78,11 +80,11 @@ class Custody:
             self._put_down(live, wake_at, quiet_since(live.committed, live.presence))
             self._loop.call_soon(self._ask)
 
-    def park(self, stored: StoredTable, why: Disagreement) -> None:
-        room = stored.room
-        log.warning("Table %s (%s) is parked. %s", room.id, room.settings.game, why)
-        self.parked[room.id] = self.parked[table_key(room.code)] = str(why)
-        self._rested.append(Rest(room.id, None, stored.quiet_since, None, str(why)))
+    def park(self, stored: Loaded, why: str) -> None:
+        log.warning("Table %s (%s) is parked. %s", stored.table, stored.game, why)
+        self.parked[stored.table] = self.parked[table_key(stored.code)] = why
+        quiet = stored.quiet_since if isinstance(stored, StoredTable) else None
+        self._rested.append(Rest(stored.table, None, quiet, None, why))
 
     def forget(self) -> None:
         """The store no longer has any table down as ours."""
@@ -144,7 +146,7 @@ class Custody:
         else:
             self._take_in(asked, result, deque(result.tables))
 
-    def _take_in(self, asked: Exchange, result: Exchanged, left: deque[StoredTable]) -> None:
+    def _take_in(self, asked: Exchange, result: Exchanged, left: deque[Loaded]) -> None:
         """Replaying takes time, so it gives way to the live tables."""
         if asked is not self._exchange:
             return
@@ -163,16 +165,35 @@ class Custody:
         if self._wanted or self._rested or len(result.tables) >= _DUE_AT_ONCE:
             self._ask()
 
-    def _wake(self, stored: StoredTable) -> None:
+    def _wake(self, stored: Loaded) -> None:
         hall = self._hall
+        # After a failover the store may have it down as asleep, though it is here.
+        if hall.tables.peek(stored.table):
+            return
         try:
             table = restore(hall.games, stored, hall.time.now())
-        except Disagreement as why:
-            self.park(stored, why)
-            return
-        live = LiveTable(table, table.changed_at, is_stored=False)
-        hall.tables.add(live)
-        hall.show(live, table, is_news=False)
+            live = LiveTable(table, table.changed_at, is_stored=False)
+            hall.tables.add(live)
+            hall.show(live, table, is_news=False)
+        except Exception as error:
+            if broken := hall.tables.peek(stored.table):
+                hall.tables.remove(broken)
+            is_known = isinstance(error, Disagreement)
+            self.park(stored, str(error) if is_known else f"It cannot be woken: {error!r:.200}")
+        else:
+            assert isinstance(stored, StoredTable)
+            for user in stored.expelled:
+                self._expel(live, user)
+
+    def _expel(self, live: LiveTable, user: User) -> None:
+        """Give up the seat of someone who was banned or deleted while it could not be told."""
+
+        def answered(refusal: Refusal | None) -> None:
+            if refusal and refusal.code == "unavailable" and not live.is_gone:
+                self._loop.call_later(LOOK_SECONDS, partial(self._expel, live, user))
+
+        leave = partial(seating.leave, user=user, command=commands.Leave(table=live.id))
+        self._hall.act(live, leave, answered)
 
     def _refuse_all(self) -> None:
         waiting = [*self._asking.values(), *self._wanted.values()]

@@ -9,6 +9,7 @@ from turnhall.bots.bot import Level
 from turnhall.hall.ratings import Rating
 from turnhall.hall.room import Room
 from turnhall.hall.settings import Settings
+from turnhall.hall.user import User
 from turnhall.rules.entry import Kind
 from turnhall.rules.outcome import Outcome, Seat
 
@@ -118,6 +119,32 @@ class StoredTable(Struct, frozen=True):
     bookmark: Bookmark | None = None
     # The entries after the bookmark, or all of them.
     log: Sequence[Logged] = ()
+    # Those with a seat whose accounts have been banned or deleted.
+    expelled: Sequence[User] = ()
+
+    @property
+    def table(self) -> str:
+        return self.room.id
+
+    @property
+    def code(self) -> str:
+        return self.room.code
+
+    @property
+    def game(self) -> str:
+        return self.room.settings.game
+
+
+class Damaged(Struct, frozen=True):
+    """A table whose rows cannot be read. `why` quotes none of them."""
+
+    table: str
+    code: str
+    game: str
+    why: str
+
+
+Loaded: TypeAlias = StoredTable | Damaged
 
 
 class Rest(Struct, frozen=True):
@@ -155,7 +182,7 @@ class Elsewhere(Struct, frozen=True):
 
 
 class Exchanged(Struct, frozen=True):
-    tables: list[StoredTable]
+    tables: Sequence[Loaded]
     elsewhere: list[Elsewhere]
 
 
@@ -169,7 +196,7 @@ class Ledger(Protocol):
         """One transaction, in its turn among the commits."""
 
     def reload(
-        self, tables: Sequence[str], fingerprints: dict[str, bytes], done: Done[list[StoredTable]]
+        self, tables: Sequence[str], fingerprints: dict[str, bytes], done: Done[list[Loaded]]
     ) -> None:
         """Read those of these tables that are open, with bookmarks that these rules wrote."""
 

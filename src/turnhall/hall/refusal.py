@@ -47,7 +47,7 @@ def no_table() -> Refusal:
 
 
 def parked() -> Refusal:
-    return Refusal("unavailable", "This match is kept safe, but the game's rules have changed.")
+    return Refusal("unavailable", "This match is kept safe, but this server cannot play it.")
 
 
 def unavailable() -> Refusal:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from turnhall.hall.catalogue import Catalogue
 from turnhall.hall.deadlines import reopen
-from turnhall.hall.ledger import StoredTable
+from turnhall.hall.ledger import Damaged, Loaded, StoredTable
 from turnhall.hall.live import LiveTable
 from turnhall.hall.recovery import recover
 from turnhall.hall.refusal import unavailable
@@ -19,8 +19,19 @@ if TYPE_CHECKING:
     from turnhall.hall.hall import Hall
 
 
-def restore(games: Catalogue, stored: StoredTable, now: float) -> Table:
-    """Raises `Disagreement` for a table that must be parked."""
+def restore(games: Catalogue, stored: Loaded, now: float) -> Table:
+    """Raises `Disagreement` for a table that must be parked, whatever is wrong with it."""
+    if isinstance(stored, Damaged):
+        raise Disagreement(f"What is stored of it is damaged: {stored.why}")
+    try:
+        return _restore(games, stored, now)
+    except Disagreement:
+        raise
+    except Exception as error:
+        raise Disagreement(f"What is stored of it is damaged: {error!r:.200}") from error
+
+
+def _restore(games: Catalogue, stored: StoredTable, now: float) -> Table:
     settings = stored.room.settings
     game = games.get(settings.game)
     if game is None:
@@ -65,21 +76,21 @@ class Restorer:
             hall.alarms.set(live)
             hall.bots.prompt(live)
 
-    def _loaded(self, done: Callable[[bool], None], found: list[StoredTable] | Exception) -> None:
+    def _loaded(self, done: Callable[[bool], None], found: list[Loaded] | Exception) -> None:
         if isinstance(found, Exception):
             done(False)
             return
-        stored = {one.room.id: one for one in found}
+        stored = {one.table: one for one in found}
         for live in self._in_doubt:
             if not live.is_gone:
                 self._settle(live, stored.get(live.id))
         self._in_doubt.clear()
         done(True)
 
-    def _settle(self, live: LiveTable, stored: StoredTable | None) -> None:
+    def _settle(self, live: LiveTable, stored: Loaded | None) -> None:
         """Take the store's word for what the failed commit did to this table."""
         hall, shown = self._hall, live.committed
-        table = self._restore_or_park(replace(stored, quiet_since=None)) if stored else None
+        table = self._restore_or_park(stored) if stored else None
         if table is None:
             table = replace(shown, closed=True)
         elif live.is_stored and table.version == shown.version:
@@ -90,11 +101,13 @@ class Restorer:
         live.working = table
         hall.show(live, table)
 
-    def _restore_or_park(self, stored: StoredTable) -> Table | None:
+    def _restore_or_park(self, stored: Loaded) -> Table | None:
+        if isinstance(stored, StoredTable):
+            stored = replace(stored, quiet_since=None)
         try:
             return restore(self._hall.games, stored, self._hall.time.now())
         except Disagreement as why:
-            self._hall.custody.park(stored, why)
+            self._hall.custody.park(stored, str(why))
             return None
 
 

@@ -45,25 +45,25 @@ def heard_by(room: Room, *, is_player: bool, muted: tuple[str, ...]) -> list[Cha
 
 
 def rename(draft: Draft, user: User, *, erase_chat: bool) -> None:
-    """Bring the room up to date with a user's new name."""
+    """Bring the table up to date with a user's new name."""
+    room = renamed(draft.room, user, erase_chat=erase_chat)
+    draft.change(chairs=room.chairs)
+    if room != draft.room:
+        draft.room = room
 
+
+def renamed(room: Room, user: User, *, erase_chat: bool) -> Room:
     def updated(lines: tuple[ChatLine, ...]) -> tuple[ChatLine, ...]:
         kept = (line for line in lines if not (erase_chat and line.user.id == user.id))
         return tuple(replace(line, user=user) if line.user.id == user.id else line for line in kept)
 
-    for seat in draft.room.seats_of(user.id):
-        draft.change_chair(seat, user=user)
-    before = draft.room
-    room = replace(
-        before,
-        players_chat=updated(before.players_chat),
-        spectators_chat=updated(before.spectators_chat),
+    theirs = room.seats_of(user.id)
+    chairs = (
+        replace(c, user=user) if c and at in theirs else c for at, c in enumerate(room.chairs)
     )
-    if room != before:
-        draft.room = room
-
-
-def misnames(room: Room, user: User) -> bool:
-    lines = (*room.players_chat, *room.spectators_chat)
-    named = [*(line.user for line in lines), *(chair.user for chair in room.chairs if chair)]
-    return any(other and other.id == user.id and other != user for other in named)
+    return replace(
+        room,
+        chairs=tuple(chairs),
+        players_chat=updated(room.players_chat),
+        spectators_chat=updated(room.spectators_chat),
+    )

@@ -22,7 +22,7 @@ from turnhall.hall.text import table_key
 from turnhall.store import bulk
 from turnhall.store.hosted import as_disowned
 from turnhall.store.ratings import apply_result, lock_ratings
-from turnhall.store.rows import match_key, to_json
+from turnhall.store.rows import match_key, sealed, to_json
 
 
 class Writer(Struct, frozen=True):
@@ -135,7 +135,7 @@ def _save_bookmarks(db: Connection, writer: Writer, marks: list[Bookmark]) -> No
             ON CONFLICT (room_id) DO UPDATE SET match_id = excluded.match_id,
             number = excluded.number, fingerprint = excluded.fingerprint, play = excluded.play""",
         [
-            (mark.table, match_key(mark.match), mark.number, mark.fingerprint, mark.play)
+            (mark.table, match_key(mark.match), mark.number, sealed(mark), mark.play)
             for mark in {mark.table: mark for mark in marks}.values()
         ],
     )

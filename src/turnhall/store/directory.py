@@ -1,6 +1,7 @@
 """Find open tables, awake or asleep: by code, by who is at them, and in the lobby."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import TypeAlias
 
 import msgspec
@@ -13,7 +14,7 @@ from turnhall.store.schema import closed_rooms, matches, mentions, rooms
 # When a table was opened, and its id.
 Age: TypeAlias = tuple[float, str]
 
-_read_room = msgspec.json.Decoder(Room).decode
+_decode_room = msgspec.json.Decoder(Room).decode
 _USER_TABLES = (
     select(rooms.c.room)
     .join_from(mentions, rooms, rooms.c.id == mentions.c.room_id)
@@ -34,17 +35,17 @@ def statuses(db: Connection, keys: Sequence[str]) -> dict[str, str]:
     """Of the tables that have any of these ids or codes, under both."""
     named = rooms.c.id.in_(keys) | rooms.c.code.in_(keys)
     found = db.execute(select(rooms.c.id, rooms.c.code, rooms.c.room).where(named))
-    return {key: _read_room(room).status for *names, room in found for key in names}
+    return {key: room.status for *names, text in found for room in _read([text]) for key in names}
 
 
 def tables_of(db: Connection, user: str) -> list[Room]:
     """Where this user holds a seat."""
-    return [_read_room(room) for room in db.scalars(_SEATED_AT, {"user": user})]
+    return _read(db.scalars(_SEATED_AT, {"user": user}))
 
 
 def tables_naming(db: Connection, user: str) -> list[Room]:
     """Where this user's name is on a chair or in the chat."""
-    return [_read_room(room) for room in db.scalars(_USER_TABLES, {"user": user})]
+    return _read(db.scalars(_USER_TABLES, {"user": user}))
 
 
 def lobby(
@@ -66,7 +67,7 @@ def waiting(db: Connection, game: str) -> list[Room]:
     query = select(rooms.c.room).where(
         rooms.c.shelf == "waiting", rooms.c.game == game, rooms.c.parked.is_(None)
     )
-    return [_read_room(room) for room in db.scalars(query.order_by(rooms.c.created))]
+    return _read(db.scalars(query.order_by(rooms.c.created)))
 
 
 def last_match_at(db: Connection, table: str) -> str | None:
@@ -79,3 +80,12 @@ def last_match_at(db: Connection, table: str) -> str | None:
     closed = select(closed_rooms.c.match_id).where(closed_rooms.c.id == table)
     key = db.scalar(closed.union_all(parked))
     return None if key is None else match_id(key)
+
+
+def _read(stored: Iterable[str]) -> list[Room]:
+    """Leaves out damaged rooms. The log names each when its table is woken."""
+    found = []
+    for text in stored:
+        with suppress(msgspec.DecodeError, ValueError, TypeError):
+            found.append(_decode_room(text))
+    return found

@@ -1,5 +1,6 @@
 """Finished matches. A running one is never read here, since its seed and log are secret."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +13,8 @@ from turnhall.hall.settings import Settings
 from turnhall.rules.outcome import Outcome
 from turnhall.store.rows import is_match_id, match_id, match_key, read_log, users_by_id
 from turnhall.store.schema import matches, results
+
+log = logging.getLogger(__name__)
 
 
 def history(
@@ -40,14 +43,28 @@ def archived(db: Connection, match: str) -> Archived | None:
         return None
     query = select(matches).where(matches.c.id == match_key(match), matches.c.ended.is_not(None))
     row = db.execute(query).first()
-    if row is None:
+    if row is None or not (summaries := _summaries(db, [row])):
         return None
-    return Archived(
-        _summaries(db, [row])[0], row.open_record, row.seed, row.digest, read_log(db, row.id)
-    )
+    return Archived(summaries[0], row.open_record, row.seed, row.digest, read_log(db, row.id))
+
+
+def _is_whole(row: Row[*tuple[Any, ...]]) -> bool:
+    """One damaged match must not take a page of others with it."""
+    try:
+        for text, kind in (
+            (row.players, list[Seated]),
+            (row.settings, Settings),
+            (row.outcome, Outcome),
+        ):
+            msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, ValueError, TypeError) as error:
+        log.warning("Match %s is damaged, and is left out: %s", match_id(row.id), error)
+        return False
+    return True
 
 
 def _summaries(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Summary]:
+    rows = list(filter(_is_whole, rows))
     lineups = [msgspec.json.decode(row.players, type=list[Seated]) for row in rows]
     people = users_by_id(db, {seat.user for lineup in lineups for seat in lineup if seat.user})
     summaries = []

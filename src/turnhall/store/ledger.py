@@ -8,7 +8,7 @@ from typing import TypeVar
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from turnhall.hall.ledger import Done, Exchange, Exchanged, StoredTable, Write
+from turnhall.hall.ledger import Done, Exchange, Exchanged, Loaded, Write
 from turnhall.hall.ratings import Rating
 from turnhall.store import custody, nodes
 from turnhall.store.committing import Writer, commit
@@ -42,7 +42,7 @@ class DatabaseLedger:
         self._write(lambda db, writer: custody.exchange(db, writer.node, asked), done)
 
     def reload(
-        self, tables: Sequence[str], fingerprints: dict[str, bytes], done: Done[list[StoredTable]]
+        self, tables: Sequence[str], fingerprints: dict[str, bytes], done: Done[list[Loaded]]
     ) -> None:
         self._database.start_read(lambda db: load_tables(db, fingerprints, tables), _briefly(done))
 

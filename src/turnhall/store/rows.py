@@ -1,13 +1,14 @@
 """Conversions between the hall's values and the database's."""
 
 import re
+import zlib
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, TypeVar
 
 import msgspec
 from sqlalchemy import Connection, Row, bindparam, select
 
-from turnhall.hall.ledger import Logged
+from turnhall.hall.ledger import Bookmark, Logged
 from turnhall.hall.user import User
 from turnhall.store.schema import entries, users
 
@@ -36,6 +37,11 @@ def match_id(key: int) -> str:
 
 def is_match_id(text: str) -> bool:
     return re.fullmatch(r"[0-7][0-9a-f]{15}", text) is not None
+
+
+def sealed(mark: Bookmark) -> bytes:
+    """A bookmark's fingerprint as it is stored: with a checksum of the bookmark."""
+    return mark.fingerprint + zlib.crc32(msgspec.msgpack.encode(mark)).to_bytes(4)
 
 
 def chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:

@@ -1,14 +1,19 @@
 """Carry a change of name, a ban or a deletion to the user's tables and seek."""
 
+import asyncio
+from functools import partial
+
 from turnhall.hall import commands, seating, talking
 from turnhall.hall.commands import Request
-from turnhall.hall.refusal import Refusal
+from turnhall.hall.refusal import Refusal, unavailable
 from turnhall.hall.table import Draft
 from turnhall.hall.user import User
 from turnhall.server.api.operation import Call, Done, errand
 from turnhall.server.usher import Answer
-from turnhall.store import directory
+from turnhall.store import directory, renaming
 from turnhall.store.notices import Notice
+
+_REACH_SECONDS = 2.0
 
 
 class RenameAtTable(Request, kw_only=True):
@@ -24,18 +29,35 @@ class RenameSeeker(Request, kw_only=True):
 
 
 async def follow_up(call: Call, notice: Notice) -> None:
-    user, expel = notice.user, notice.banned or notice.deleted
+    """The stored rooms come first, since a table may be parked or out of reach.
+
+    Raises `unavailable` if a table has yet to be told.
+    """
+    user, expel, database = notice.user, notice.banned or notice.deleted, call.site.database
+    edit = partial(talking.renamed, user=user, erase_chat=notice.deleted)
+    rooms = await database.read(directory.tables_naming, user.id)
+    if any(edit(room) != room for room in rooms):
+        await database.write_at_once(renaming.edit_rooms, user.id, edit)
+    tables = await database.read(renaming.awake_tables_naming, user.id) if rooms else set()
+    tables |= {room.id for room in rooms if expel and room.held_by(user.id)}
     await call.run(RenameSeeker(user=user, expel=expel))
-    for room in await call.site.database.read(directory.tables_naming, user.id):
-        if expel or talking.misnames(room, user):
-            request = RenameAtTable(
-                table=room.id, user=user, expel=expel, erase_chat=notice.deleted
-            )
-            try:
-                await call.run(request)
-            except Refusal as refusal:
-                if refusal.code == "unavailable" and room.id not in call.hall.custody.parked:
-                    raise
+    requests = (
+        RenameAtTable(table=table, user=user, expel=expel, erase_chat=notice.deleted)
+        for table in tables
+    )
+    if not all(await asyncio.gather(*(_tell(call, request) for request in requests))):
+        raise unavailable()
+
+
+async def _tell(call: Call, request: RenameAtTable) -> bool:
+    """Whether that is the end of it. A parked table gives up the seat when it wakes."""
+    try:
+        await asyncio.wait_for(call.run(request), _REACH_SECONDS)
+    except TimeoutError:
+        return False
+    except Refusal as refusal:
+        return refusal.code != "unavailable" or request.table in call.hall.custody.parked
+    return True
 
 
 @errand()

@@ -1,0 +1,58 @@
+"""What a table that cannot be played does to its players' accounts, and to the rest of the site."""
+
+import sqlite3
+from contextlib import closing
+
+from tests.support.client import PASSWORD, Client, start_match
+from tests.support.programs import until
+from tests.support.server import Server, game_files
+
+
+def sql(server, statement, *values):
+    with closing(sqlite3.connect(server.db)) as db, db:
+        return db.execute(statement, values).fetchall()
+
+
+def test_a_deletion_a_ban_and_a_new_name_reach_parked_tables(tmp_path, turnhall):
+    with Server(tmp_path, *game_files(tmp_path)) as server:
+        host = Client.guest(server)
+        leaver, cheat = (Client.registered(server, name) for name in ("Leaver", "Cheat"))
+        guest = Client.guest(server, name="Oldname")
+        tables = [start_match([host, other], "tally") for other in (leaver, cheat, guest)]
+        for table, other in zip(tables, (leaver, cheat, guest), strict=True):
+            other.do(table, "chat", text=f"said at {table}")
+        games, server.args = server.args, ["--no-rate-limits"]
+        server.restart()
+        until(lambda: len(sql(server, "SELECT 1 FROM rooms WHERE parked IS NOT NULL")) == 3)
+
+        assert leaver.request("POST", "/api/me/delete", json={"password": PASSWORD}).is_success
+        renamed = guest.post("/api/users", name="Newname", password=PASSWORD)
+        stored = str(sql(server, "SELECT room FROM rooms"))
+        gone = "Leaver", "Oldname", f"said at {tables[0]}"
+        assert [words for words in gone if words in stored] == []
+        assert turnhall("users", "ban", "Cheat", "--db", server.db)[0] == 0
+        until(lambda: not sql(server, "SELECT 1 FROM notices"))
+
+        server.args = games
+        server.restart()
+        for table in tables[:2]:
+            assert host.until(table, lambda state: state["status"] == "over")
+        rooms = [host.get(f"/api/tables/{table}") for table in tables]
+        assert (rooms[0]["chat"], rooms[0]["players"][1]["user"]["name"]) == ([], "Deleted player")
+        assert rooms[2]["status"] == "playing"
+        assert rooms[2]["players"][1]["user"] == rooms[2]["chat"][0]["user"] == renamed["user"]
+
+
+def test_a_damaged_room_stops_no_list_no_preflight_and_no_start(tmp_path, turnhall):
+    with Server(tmp_path) as server:
+        ada, ben = Client.guest(server), Client.guest(server)
+        bad, good = (ada.post("/api/tables", game="hex", public=True)["id"] for _ in range(2))
+        server.stop()
+        sql(server, "UPDATE rooms SET room = CAST(x'7bff' AS TEXT) WHERE id = ?", bad)
+        code, said = turnhall("preflight", "--db", server.db)
+        assert (code, f"Table {bad} (hex): What is stored of it is damaged" in said) == (1, True)
+        server.start()
+        assert [table["id"] for table in ada.get("/api/me")["tables"]] == [good]
+        assert [table["id"] for table in ben.get("/api/tables")["items"]] == [good]
+        assert ada.request("GET", "/").is_success
+        assert "Traceback" not in server.log
