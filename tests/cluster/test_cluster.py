@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 from websockets import ConnectionClosed
 
+from tests.analysis.test_running_matches import HEX, is_refused, line, play
 from tests.browser.person import Person, take_turns
 from tests.gateways import matches, peers
 from tests.support.client import Client, start_match
@@ -306,3 +307,10 @@ def test_two_browsers_finish_a_rated_timed_match_whose_node_is_killed(cluster, b
     for person in people:
         assert person.errors == []
         person.page.context.close()
+
+
+def test_no_node_judges_a_position_that_is_being_played_on_another(cluster):
+    table, ada, _ = play(cluster.nodes[0], "hex", HEX)
+    assert [is_refused(Client(node), line("hex", HEX)) for node in cluster.nodes] == [True] * 3
+    ada.do(table, "resign")
+    assert not is_refused(Client(cluster.nodes[1]), line("hex", HEX))

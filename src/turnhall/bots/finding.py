@@ -57,6 +57,15 @@ def bot_in_file(game: type[Game[Any]], path: Path, name: str = "") -> type[Bot]:
     return _only_bot(module, path, name)
 
 
+def module_beside(game: type[Game[Any]], name: str) -> ModuleType | None:
+    """Load a file that is beside a game's rules, or those that it extends. Raises `BadGame`."""
+    for rules in source_modules(game):
+        path = Path(inspect.getfile(rules)).with_name(f"{name}.py")
+        if path.is_file():
+            return _import_beside(rules, path)
+    return None
+
+
 def _rules(game: str | os.PathLike[str] | type[Game[Any]]) -> Rulebook:
     return rulebook(load_game(game) if isinstance(game, str | os.PathLike) else game)
 
@@ -70,17 +79,14 @@ def _read_level(level: object) -> Level:
 
 @cache
 def _bot_class(game: Any) -> type[Bot]:
-    for rules in source_modules(game):
-        path = Path(inspect.getfile(rules)).with_name("bot.py")
-        if path.is_file():
-            return _only_bot(_import_beside(rules, path), path)
-    return SearchBot
+    module = module_beside(game, "bot")
+    return _only_bot(module, Path(inspect.getfile(module))) if module else SearchBot
 
 
 def _import_beside(rules: ModuleType, path: Path) -> ModuleType:
     if rules.__package__:
         try:
-            return importlib.import_module(".bot", rules.__package__)
+            return importlib.import_module(f".{path.stem}", rules.__package__)
         except Exception as error:
             raise BadGame(f"{path} failed to load: {error!r}") from error
     return _import_sharing(rules, path)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from typing import Any
 
+from turnhall.bots.likeness import likeness_for
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.text import fold
 from turnhall.rules.drawing import draws, vet_drawing
@@ -29,6 +30,7 @@ class Offered:
         text = next((cls.__doc__ for cls in own if issubclass(cls, Game) and cls.__doc__), "")
         self.summary, _, rest = inspect.cleandoc(text).partition("\n")
         self.how_to_play = rest.strip()
+        self.likeness = likeness_for(self.rules)
         self.fingerprint = _fingerprint(game)
 
 

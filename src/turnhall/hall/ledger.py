@@ -79,6 +79,13 @@ class Logged(Struct, frozen=True, gc=False):
     clocks: bytes | None
 
 
+class Reached(Struct, frozen=True, gc=False):
+    """The position that a running match is in, or None if it is too early to tell it apart."""
+
+    match: str
+    likeness: int | None
+
+
 class Bookmark(Struct, frozen=True):
     """A table's match after `number` entries, so that loading it need not replay them."""
 
@@ -108,7 +115,9 @@ class Uptime(Struct, frozen=True):
     now: float
 
 
-Write: TypeAlias = SaveRoom | Mention | CloseTable | Opening | Logged | Bookmark | Result | Uptime
+Write: TypeAlias = (
+    SaveRoom | Mention | CloseTable | Opening | Logged | Reached | Bookmark | Result | Uptime
+)
 
 
 class StoredTable(Struct, frozen=True):

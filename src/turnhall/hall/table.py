@@ -11,10 +11,20 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnhall.bots.likeness import DISTINCT_PLY
 from turnhall.hall import clocks
 from turnhall.hall.catalogue import Offered
 from turnhall.hall.clocks import Clocks
-from turnhall.hall.ledger import CloseTable, Logged, Mention, Result, SaveRoom, Seated, Write
+from turnhall.hall.ledger import (
+    CloseTable,
+    Logged,
+    Mention,
+    Reached,
+    Result,
+    SaveRoom,
+    Seated,
+    Write,
+)
 from turnhall.hall.play import Play, turn_beyond
 from turnhall.hall.presence import Presence
 from turnhall.hall.recovery import BOOKMARK_EVERY, bookmark
@@ -199,6 +209,10 @@ class Draft:
         )
         if room.has_offers and entry.kind != "tick":
             self._pass_over_offers(entry)
+        likeness = self.before.game.likeness
+        if likeness and play.furthest >= DISTINCT_PLY and not position.outcome:
+            is_distinct = position.snapshot.ply >= DISTINCT_PLY
+            self.writes.append(Reached(room.match, likeness.key(position) if is_distinct else None))
         if position.outcome:
             self.end()
         elif number % BOOKMARK_EVERY == 0:

@@ -13,6 +13,7 @@ from turnhall.server.metrics import Metrics
 from turnhall.server.sessions import Sessions
 from turnhall.server.sockets.outbox import Outbox
 from turnhall.server.usher import Usher
+from turnhall.store import likenesses
 from turnhall.store.accounts import DatabaseAccounts
 from turnhall.store.database import Database
 
@@ -47,11 +48,6 @@ class Site:
         """Whether it can take players: it is working, and is not about to stop."""
         return self.is_working and not self.sessions.are_ending
 
-    async def is_being_played(self, game: str, states: Collection[bytes]) -> bool:
-        """Whether a running match on this node stands in one of these states."""
-        tables = (live.committed for live in self.hall.tables)
-        return any(
-            table.play.position.snapshot.state in states
-            for table in tables
-            if table.play and table.room.in_match and table.game.name == game
-        )
+    async def is_being_played(self, present: Collection[int], previous: Collection[int]) -> bool:
+        """Whether a match on any node, awake or asleep, has one of these likenesses."""
+        return await self.database.read(likenesses.any_stands_in, present, previous)

@@ -13,13 +13,14 @@ from turnhall.hall.ledger import (
     Logged,
     Mention,
     Opening,
+    Reached,
     Result,
     SaveRoom,
     Uptime,
     Write,
 )
 from turnhall.hall.text import table_key
-from turnhall.store import bulk
+from turnhall.store import bulk, likenesses
 from turnhall.store.hosted import as_disowned
 from turnhall.store.ratings import apply_result, lock_ratings
 from turnhall.store.rows import match_key, sealed, to_json
@@ -191,7 +192,9 @@ _IN_ORDER: list[tuple[type, Any]] = [
     (SaveRoom, _save_rooms),
     (Mention, _mention),
     (Bookmark, _save_bookmarks),
+    (Reached, likenesses.save),
     (Result, _end_matches),
+    (Result, likenesses.forget),
     (CloseTable, _close_tables),
     (Uptime, _save_uptime),
 ]

@@ -182,6 +182,16 @@ entries = Table(
     Column("clocks", LargeBinary),
 )
 
+# The last two positions of each running match that could be analysed. They have no index, which
+# every move would pay for: the rows are so small that reading them all is quick.
+likenesses = Table(
+    "likenesses",
+    metadata,
+    Column("match_id", Key, primary_key=True, autoincrement=False),
+    Column("present", BigInteger),
+    Column("previous", BigInteger),
+)
+
 bookmarks = Table(
     "bookmarks",
     metadata,

@@ -12,14 +12,9 @@ from turnhall.analysis.appraisal import Appraisal
 from turnhall.hall.limits import Rate
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.signal import Signal
-from turnhall.rules.position import Position
+from turnhall.server.api.fair_play import refuse_if_running
 from turnhall.server.api.lines import OnLine, follow
 from turnhall.server.api.operation import MAX_WAIT, Call, Wait, operation
-from turnhall.server.api.seeks import GetMe
-from turnhall.server.api.tables import GetState
-
-# Before this, too many matches look alike to keep a stranger's position off the analysis board.
-DISTINCT_PLY = 8
 
 # In seconds of thought.
 THINKING = Rate(0.5, 600, "positions judged")
@@ -39,7 +34,7 @@ class Judge(OnLine, kw_only=True):
 @operation("POST", "/api/analysis/judgements")
 async def judge(call: Call, request: Judge) -> Appraisal:
     path = await follow(call, request)
-    await _refuse_if_running(call, path)
+    await refuse_if_running(call, path)
     analyst, seconds = call.site.analyst, request.seconds
     with _admitted(call, analyst.cost(path, seconds)):
         work = asyncio.create_task(analyst.appraise(path, seconds, call.user_id or call.address))
@@ -52,24 +47,6 @@ async def judge(call: Call, request: Judge) -> Appraisal:
             raise Refusal("rules_error", "This game's bot could not judge the position.") from None
         finally:
             work.cancel()
-
-
-async def _refuse_if_running(call: Call, path: list[Position]) -> None:
-    rules, game = path[0].rules, path[0].rules.game.name
-    distinct = {position.snapshot.state for position in path[DISTINCT_PLY:]}
-    # In a game with secrets, the refusal itself would confirm a guess at them.
-    if rules.has_one_view and distinct and await call.site.is_being_played(game, distinct):
-        raise Refusal(
-            "forbidden", "This position is in a running match. Come back when it is over."
-        )
-    tables = (await call.run(GetMe())).tables if call.caller else []
-    for table in tables:
-        if table.game == game and table.status == "playing":
-            state = await call.run(GetState(table=table.id))
-            if any(p.seats == table.seats and p.view(state.seat) == state.view for p in path[-2:]):
-                raise Refusal(
-                    "forbidden", "You are playing this position. Finish that match first."
-                )
 
 
 @contextmanager

@@ -35,6 +35,14 @@ def upgrade() -> None:
     _refold_names(op.get_bind())
     _refold_codes(op.get_bind())
 
+    key = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+    op.create_table(
+        "likenesses",
+        sa.Column("match_id", key, primary_key=True, autoincrement=False),
+        sa.Column("present", sa.BigInteger()),
+        sa.Column("previous", sa.BigInteger()),
+    )
+
     op.drop_index("ratings_by_skill", "ratings")
     op.add_column(
         "ratings", sa.Column("settled", sa.Boolean(), nullable=False, server_default=sa.false())
