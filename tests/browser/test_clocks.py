@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.person import take_turns
+from tests.browser.person import PASSWORD, take_turns
 from tests.browser.scenes import at_one_screen, play_out, seat_two
 
 A_TIME = re.compile(r"\d:\d\d")
@@ -43,3 +43,22 @@ def test_no_clock_is_shown_while_the_server_is_down(own_server, arrive):
     own_server.start()
     for time in times:
         expect(time).to_have_text(A_TIME)
+
+
+def test_a_rated_match_with_no_clock_shows_its_limit_to_both(arrive):
+    ada, bo = arrive(), arrive()
+    for person, name in (ada, "Limited Ada"), (bo, "Limited Bo"):
+        person.ask("users", name=name, password=PASSWORD)
+    ada.open("/?seek=tictactoe")
+    ada.choose("None", "Rated")
+    ada.sees("#rows", "a limit of 10 minutes a move")
+    ada.press("Find an opponent")
+    bo.open()
+    row = bo.page.locator("#seeks li", has_text="10 minutes a move · Rated")
+    row.get_by_role("button").click()
+    for person in ada, bo:
+        person.sees("#settings", "10 minutes a move · Rated")
+        expect(person.page.locator(".clock")).to_have_text(["10:00", "10:00"])
+    ada.ask(f"tables/{ada.page.url.rpartition('/')[2]}/resign")
+    bo.sees("#detail", "Limited Ada resigned. No rating changed.")
+    expect(bo.page.locator(".rating b")).to_have_count(0)

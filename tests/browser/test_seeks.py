@@ -62,3 +62,53 @@ def test_a_long_search_names_no_impossible_rating(arrive, window, words):
     )
     ada.press("Find an opponent")
     expect(ada.page.locator("#seek-range")).to_have_text(words)
+
+
+def pair(ada, bo, game="tictactoe"):
+    for person in ada, bo:
+        person.open(f"/?seek={game}")
+    for person in ada, bo:
+        person.press("Find an opponent")
+    for person in ada, bo:
+        expect(person.button("Abort")).to_be_visible()
+    return ada.page.url.rpartition("/")[2]
+
+
+@pytest.mark.parametrize("going", ["leaves", "closes the page"])
+def test_a_paired_player_whose_opponent_goes_is_offered_a_new_one(arrive, going):
+    ada, bo = arrive(), arrive()
+    ada.open("/?seek=hex")
+    ada.choose("Any")
+    table = pair(ada, bo, "hex")
+    bo.ask(f"tables/{table}/abort")
+    expect(ada.page.locator("#actions .again button")).to_have_text(["Rematch", "New opponent"])
+    if going == "leaves":
+        bo.press("New game")
+    else:
+        bo.page.goto("about:blank")
+    expect(ada.button("Rematch")).to_have_count(0)
+    ada.press("New opponent")
+    ada.sees("#seek-terms", "Hex · 5+3 · Casual · Any options")
+    ada.sees("#seek-news", "searching")
+    assert ada.get("me")["seek"]["any_options"] is True
+    ada.press("Cancel")
+    ada.open("/?seek=hex")
+    expect(ada.button("Find an opponent")).to_be_visible()
+
+
+def test_only_a_seeker_who_says_any_gets_anothers_options(arrive, shared_site):
+    ada = arrive(size=(1280, 800))
+    with Client.guest(shared_site).socket() as other:
+        clock = {"initial": 300, "increment": 3}
+        other.do("seek", game="hex", options={"size": 3, "swap": False}, clock=clock)
+        ada.open("/?seek=hex")
+        terms = ada.page.locator("#seeks small", has_text="Board size 3 · Swap rule off")
+        assert terms.evaluate("line => line.scrollWidth <= line.clientWidth")
+        ada.press("Find an opponent")
+        ada.sees("#seek-news", "2 players")
+        assert ada.get("me")["seek"]["any_options"] is False
+        ada.press("Cancel")
+        ada.choose("Any")
+        expect(ada.page.get_by_label("Board size")).to_have_count(0)
+        ada.press("Find an opponent")
+        ada.sees("#settings", "Board size 3 · Swap rule off")

@@ -65,7 +65,6 @@ def test_offers_and_leaving(arrive):
 
     ada.confirm("Offer draw")
     bo.press("Decline")
-    expect(ada.page.locator("#offers")).to_be_empty()
     expect(ada.page.get_by_text("Fair dice")).to_be_hidden()
     ada.play(2)
     bo.sees_moves(3)
@@ -75,7 +74,7 @@ def test_offers_and_leaving(arrive):
 
     bo.press("New game")
     ada.sees("#offers", "Flo left the table.")
-    ada.press("Rematch")
+    ada.press("Wait for a new player")
     ada.is_told("Waiting for 1 player")
 
 
@@ -245,3 +244,30 @@ def test_a_table_hides_what_a_seat_cannot_speak(arrive):
     expect(ada.page.locator("#chat")).to_be_hidden()
     take_turns(ada, bo, [0, 3, 1, 4, 2])
     expect(bo.page.locator("#actions > *")).to_have_text(["Review", "Replay", "New game"])
+
+
+def test_the_asker_is_told_of_a_refusal_and_cannot_ask_again_on_that_move(arrive):
+    ada, bo = arrive(), arrive()
+    table = seat_two(ada, bo, ("Oz", "Pia"), game="connect4")
+    take_turns(ada, bo, [0, 1])
+    ada.sees_moves(2)
+    ada.ask(f"tables/{table['id']}/draw")
+    bo.press("Decline")
+    ada.sees("#offers", "Pia declined the draw.")
+    expect(bo.page.locator("#offers")).to_be_empty()
+    expect(ada.button("Offer draw")).to_be_disabled()
+    ada.press("OK")
+    expect(ada.page.locator("#offers")).to_be_empty()
+
+    ada.play(2)
+    expect(ada.button("Offer draw")).to_be_enabled()
+    ada.press("Take back")
+    bo.sees("#offers", "Oz asks")
+    bo.play(3)
+    ada.sees("#offers", "Pia declined the takeback. Your turn.")
+
+
+def test_hex_offers_no_draw(arrive):
+    ada, bo = arrive(), arrive()
+    seat_two(ada, bo, game="hex")
+    expect(ada.page.locator("#actions button")).to_have_text(["Take back", "Abort"])

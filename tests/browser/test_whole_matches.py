@@ -55,6 +55,11 @@ def test_two_new_users_play_rated_and_find_it_all_on_their_profiles(arrive):
             cy.sees("#seeking", re.compile(r"Only you are searching.Ratings \d+ to \d+"))
 
     cy.sees("#settings", "3+2 · Rated")
+    # Who starts is drawn by lot.
+    cy.sees("#headline", re.compile("Your turn|Waiting for Di"))
+    winner, loser = "Cy", "Di"
+    if cy.page.inner_text("#headline") != "Your turn":
+        cy, di, winner, loser = di, cy, loser, winner
     take_turns(cy, di, [0, 1, 0, 1])
     expect(cy.page.locator("#clock-0")).to_have_class(re.compile("running"))
     expect(di.page.locator("#clock-0")).to_have_text(re.compile(r"[23]:\d\d"))
@@ -64,28 +69,28 @@ def test_two_new_users_play_rated_and_find_it_all_on_their_profiles(arrive):
     cy.sees("#seats .seat:last-child .rating", re.compile(r"1000\?? \u2212\d+"))
 
     di.press("Rematch")
-    cy.sees("#offers", "Di wants a rematch.")
+    cy.sees("#offers", f"{loser} wants a rematch.")
     cy.press("Accept rematch")
     di.is_told("Your turn")
     take_turns(di, cy, [3, 4])
     di.confirm("Resign")
-    cy.sees("#detail", "Di resigned.")
+    cy.sees("#detail", f"{loser} resigned.")
 
-    for person, name, verdict in (cy, "Cy", "Won"), (di, "Di", "Lost"):
+    for person, verdict in (cy, "Won"), (di, "Lost"):
         person.page.locator("#who .me").click()
         expect(person.page.locator("#history .verdict")).to_have_text([verdict, verdict])
         changes = person.page.locator("#history .change").all_inner_texts()
         rating = 1000 + sum(int(change.replace("\u2212", "-")) for change in changes)
-        assert rating > 1000 if name == "Cy" else rating < 1000
+        assert rating > 1000 if person is cy else rating < 1000
         person.sees(".ratings", f"Connect 4 {rating}?")
         expect(person.page.get_by_role("img", name=f"from 1000 to {rating}")).to_be_visible()
         person.page.locator("#history a").last.click()
-        person.is_told("Cy wins")
+        person.is_told(f"{winner} wins")
         person.sees_moves(7)
 
     cy.follow("Ranks")
     cy.sees("h1", "Connect 4")
-    expect(cy.page.locator("tbody th")).to_have_text(["Cy", "Di"])
+    expect(cy.page.locator("tbody th")).to_have_text([winner, loser])
 
 
 def test_the_lockstep_example_has_a_rematch(arrive):

@@ -234,3 +234,17 @@ async def test_a_bot_needs_the_rules_of_a_game_that_is_not_installed(hall):
             await ada.play_with("random")
         with pytest.raises(BadGame, match="This table plays 'secrets'"):
             await ada.play_with("random", game="hex")
+
+
+async def test_joining_a_seat_that_one_holds_says_ready(hall):
+    async with guest(hall.url) as ada:
+        table = await ada.create("tictactoe", ready=False)
+        assert (await ada.join(table.id)).room.players[0].ready
+
+
+async def test_a_seek_may_take_any_options(hall):
+    async with guest(hall.url) as ada, guest(hall.url) as ben:
+        mine, _ = await asyncio.gather(
+            ada.seek("hex", any_options=True, seconds=20), ben.seek("hex", options={"size": 4})
+        )
+        assert (mine.room.options["size"], mine.room.paired) == (4, True)

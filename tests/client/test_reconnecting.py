@@ -102,3 +102,15 @@ async def test_matches_and_seeks_outlive_a_killed_server(hall):
         assert [heard.event["move"] for heard in ben.events] == [0, 3, 1, 4, 2]
         assert ben.state.outcome.places == [1, 2]
         assert (await di.seek("tictactoe")).id == (await seeking).id
+
+
+async def test_ready_is_said_again_if_it_lapsed_while_the_line_was_down(hall, network):
+    async with guest(network.url) as ada, AsyncClient(hall.url, ada.token) as her_phone:
+        table = await ada.create("tictactoe", countdown=0)
+        network.drop()
+        # It stands for the lapse, which takes a quarter of a minute.
+        mirror = await her_phone.watch(table.id)
+        await mirror.unready()
+        assert not mirror.room.is_ready
+        mend(network)
+        await mirror.wait(lambda: mirror.room.is_ready, 20)

@@ -110,6 +110,7 @@ async def test_colours_clocks_a_reconnect_offers_and_a_rematch(hall, network, tm
         await table.draw()
         await tess.sees("Ada offers a draw.")
         await tess.click("Accept")
+        await tess.click("Y Yes")
         await tess.sees("Draw. By agreement.")
         await table.ready()
         await tess.sees("Ada wants a rematch.")
@@ -119,8 +120,8 @@ async def test_colours_clocks_a_reconnect_offers_and_a_rematch(hall, network, tm
         await table.wait(lambda: table.room.chat and table.state.ply == 1)
         assert table.room.chat[0].text == "gg"
         await tess.press("x")
-        await tess.is_told("Press x again to resign.")
-        await tess.press("x")
+        await tess.is_told("Resign this match? Press Shift+Y")
+        await tess.press("Y")
         await tess.sees("Ada wins. You resigned.")
         await tess.press("escape")
         await table.wait(lambda: table.room.players[0].left)
@@ -237,3 +238,26 @@ async def test_a_bot_has_a_level_only_where_it_has_choices(hall, tmp_path):
         await tess.press("enter", "enter")
         await tess.sees("Code ", " Bot")
         assert "Medium" not in tess.text
+
+
+async def test_no_key_pressed_twice_ends_a_match_and_a_refusal_is_told(hall, tmp_path):
+    async with guest(hall.url, "Refuser") as ada, in_lobby(tmp_path, hall.url) as tess:
+        table = await ada.create("tictactoe", countdown=0, without=["colours"])
+        await tess.press("c")
+        await tess.enter("  ")
+        await tess.is_told("Type your friend's code")
+        await tess.enter(f"127.0.0.1:{hall.port}/t/{table.id}/?from=chat")
+        await tess.sees("Waiting for Refuser")
+        await tess.press("x", "x", "x", "enter")
+        await table.draw()
+        await tess.sees("Refuser offers a draw.")
+        await tess.press("y", "y", "n")
+        await table.wait(lambda: table.room.declined)
+        assert table.state.outcome is None
+
+        await tess.sees("d Draw")
+        await tess.press("d", "Y")
+        await table.wait(lambda: table.room.draw_offers)
+        await table.draw(accept=False)
+        await tess.sees("Refuser declined the draw.")
+        assert "d Draw" not in tess.text

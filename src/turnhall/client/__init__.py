@@ -5,6 +5,7 @@ from turnhall.client.client import AsyncClient
 from turnhall.client.messages import (
     ChatLine,
     Clock,
+    Declined,
     Event,
     GameInfo,
     Listing,
@@ -29,6 +30,7 @@ __all__ = [
     "ChatLine",
     "Client",
     "Clock",
+    "Declined",
     "Event",
     "GameInfo",
     "Listing",

@@ -59,7 +59,11 @@ class AsyncClient(Requests):
         """Sit at the table with this id or code."""
         request = {"type": "join", "table": table.strip(), "ready": ready, "without": without}
         await self._connection.ask(request, resend=True)
-        return await self.watch(table)
+        joined = await self.watch(table)
+        # Joining changes nothing for someone who already has a seat.
+        if ready and joined.state.match is None and not joined.room.is_ready:
+            await joined.ready()
+        return joined
 
     async def quick_join(
         self,
@@ -77,15 +81,20 @@ class AsyncClient(Requests):
         self,
         game: str,
         *,
+        any_options: bool = False,
         seconds: float | None = None,
         on_news: Callable[[Seeking], object] | None = None,
         **terms: Unpack[Terms],
     ) -> AsyncTable:
-        """Wait for opponents of about your rating, or raise `TimeoutError` after `seconds`."""
+        """Wait for opponents of about your rating, or raise `TimeoutError` after `seconds`.
+
+        An option that is left out means its default, or with `any_options` any value.
+        """
         if any(isinstance(other, Seek) for other in self._connection.followers):
             raise RuntimeError("A user has one seek at a time. Wait for the first, or cancel it.")
+        request = {"game": game, **terms} | ({"any_options": True} if any_options else {})
         async with asyncio.timeout(seconds):
-            found = await Seek(self._connection, {"game": game, **terms}, on_news).find()
+            found = await Seek(self._connection, request, on_news).find()
         return await self.watch(found)
 
     async def watch(self, table: str) -> AsyncTable:

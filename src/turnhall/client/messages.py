@@ -51,6 +51,7 @@ class GameInfo(Struct, frozen=True):
     has_icon: bool = False
     options: dict[str, Any] = {}
     moves: dict[str, Any] = {}
+    drawable: bool = True
 
 
 class Player(Struct, frozen=True):
@@ -69,7 +70,7 @@ class Player(Struct, frozen=True):
 
 
 class Listing(Struct, frozen=True, kw_only=True):
-    """A table as the lobby lists it. Only `Me.tables` fills in the last two fields."""
+    """A table as the lobby lists it. Only `Me.tables` fills in the last three fields."""
 
     id: str
     game: str
@@ -77,7 +78,10 @@ class Listing(Struct, frozen=True, kw_only=True):
     seats: int
     rated: bool = False
     clock: Clock | None = None
+    # The seconds for each move of a rated match that has no clock.
+    move_limit: float | None = None
     public: bool = False
+    paired: bool = False
     countdown: float = 0
     without: list[str] = []
     status: str
@@ -86,12 +90,21 @@ class Listing(Struct, frozen=True, kw_only=True):
     spectators: int = 0
     your_turn: bool = False
     seconds_left: float | None = None
+    counting: bool = False
 
 
 class ChatLine(Struct, frozen=True):
     number: int
     user: User
     text: str
+
+
+class Declined(Struct, frozen=True):
+    """`seat` has turned down the draw or takeback that `asker` asked for."""
+
+    offer: str
+    seat: Seat
+    asker: Seat
 
 
 class Room(Listing, frozen=True, kw_only=True):
@@ -102,8 +115,15 @@ class Room(Listing, frozen=True, kw_only=True):
     yours: list[Seat] = []
     draw_offers: list[Seat] = []
     takeback_offers: list[Seat] = []
+    offered: list[str] = []
+    declined: Declined | None = None
     chat: list[ChatLine] = []
     muted: list[str] = []
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether the viewer has said that they are ready for a match that has not begun."""
+        return any(player.ready for player in self.players if player and player.seat in self.yours)
 
 
 class Event(Struct, frozen=True):
@@ -124,6 +144,7 @@ class State(Struct, frozen=True, kw_only=True):
     ply: int = 0
     active: list[Seat] = []
     out: list[Seat] = []
+    stand_ins: list[Seat] = []
     view: Any = None
     moves: list[Any] = []
     events: list[Event] = []
@@ -152,6 +173,7 @@ class Seeking(Struct, frozen=True):
     clock: Clock | None = None
     players: int = 1
     rating_range: tuple[int, int] | None = None
+    any_options: bool = False
 
 
 class Me(Struct, frozen=True):

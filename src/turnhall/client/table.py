@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 from typing import Any
 
 from turnhall import Game, Outcome
@@ -106,7 +107,7 @@ class AsyncTable(FollowedTable):
         await self._finish("abort")
 
     async def claim(self) -> None:
-        """Make every vanished opponent forfeit."""
+        """Make the opponents who have gone, and are holding the match up, forfeit."""
         await self._finish("claim")
 
     async def chat(self, text: str) -> None:
@@ -121,6 +122,14 @@ class AsyncTable(FollowedTable):
         if self._is_seated():
             await self._command("leave", is_done=lambda: not self._is_seated())
         await self.unwatch()
+
+    async def _resume(self) -> None:
+        """Ready lapses while the connection is down, so say it again."""
+        was_ready, match = self.state.version >= 0 and self.room.is_ready, self.room.match
+        await super()._resume()
+        if was_ready and self.room.match == match and not self.room.is_ready:
+            with suppress(Refusal):
+                await self._command("ready")
 
     def _is_seated(self) -> bool:
         return bool(self.room.yours) and not self._changes.ending

@@ -100,7 +100,12 @@ class PlayApp(App[None]):
 
         async def part() -> None:
             with suppress(Refusal):
-                await (table.unwatch() if table.state.in_match else table.leave())
+                if not table.state.in_match:
+                    # This is refused if a match has just begun, when leaving would lose it.
+                    if table.room.is_ready:
+                        await table.unready()
+                    await table.leave()
+            await table.unwatch()
 
         self.run_worker(part())
         self.show_lobby()

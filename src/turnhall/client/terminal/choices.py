@@ -13,17 +13,18 @@ class Choice(NamedTuple):
     label: str
     do: Callable[[AsyncTable], Awaitable[None]]
     when: Callable[[Scene], object]
-    # It takes a second press.
-    is_grave: bool = False
+    # What is asked first, if it can end the match.
+    question: str | None = None
 
 
 def _may_offer(scene: Scene, what: str) -> bool:
-    return scene.is_in_play and scene.state.status == "playing" and scene.offers(what)
+    is_playing = scene.is_in_play and scene.state.status == "playing"
+    return is_playing and scene.offers(what) and what not in scene.room.offered
 
 
 def _may_draw(scene: Scene) -> bool:
     people = len(scene.room.players) > 1 and not any(rival.bot for rival in scene.rivals)
-    return people and _may_offer(scene, "draw") and not scene.room.draw_offers
+    return people and scene.is_drawable and _may_offer(scene, "draw") and not scene.room.draw_offers
 
 
 def _may_take_back(scene: Scene) -> bool:
@@ -33,6 +34,10 @@ def _may_take_back(scene: Scene) -> bool:
 
 def _may_abort(scene: Scene) -> bool:
     return scene.state.can_abort and scene.offers("abort")
+
+
+def _may_resign(scene: Scene) -> bool:
+    return scene.is_in_play and not _may_abort(scene)
 
 
 def _may_rematch(scene: Scene) -> bool:
@@ -52,8 +57,8 @@ def _is_asked(scene: Scene) -> bool:
     return _has_offer(scene) and scene.is_asked(room.draw_offers or room.takeback_offers)
 
 
-async def _accept(table: AsyncTable) -> None:
-    await (table.draw if table.room.draw_offers else table.takeback)()
+def _is_asked_to_draw(scene: Scene) -> bool:
+    return _is_asked(scene) and bool(scene.room.draw_offers)
 
 
 CHOICES = (
@@ -64,19 +69,15 @@ CHOICES = (
     Choice(
         "b", "Add a bot", AsyncTable.add_bot, lambda s: s.mine and s.free_seats and not s.room.rated
     ),
-    Choice("y", "Accept", _accept, _is_asked),
+    Choice("y", "Accept", AsyncTable.draw, _is_asked_to_draw, "Agree to a draw?"),
+    Choice("y", "Accept", AsyncTable.takeback, lambda s: _is_asked(s) and not s.room.draw_offers),
     Choice("n", "Decline", _decline, _is_asked),
     Choice("n", "Withdraw", _decline, lambda s: _has_offer(s) and not _is_asked(s)),
-    Choice(
-        "w",
-        "Claim",
-        AsyncTable.claim,
-        lambda s: s.is_in_play and any(r.claimable for r in s.rivals),
-    ),
-    Choice("d", "Draw", AsyncTable.draw, _may_draw),
+    Choice("w", "Claim", AsyncTable.claim, lambda s: s.vanished, "Make them forfeit?"),
+    Choice("d", "Draw", AsyncTable.draw, _may_draw, "Offer a draw?"),
     Choice("t", "Take back", AsyncTable.takeback, _may_take_back),
-    Choice("x", "Abort", AsyncTable.abort, _may_abort, is_grave=True),
-    Choice("x", "Resign", AsyncTable.resign, lambda s: s.is_in_play and not _may_abort(s), True),
+    Choice("x", "Abort", AsyncTable.abort, _may_abort, "Abort this match?"),
+    Choice("x", "Resign", AsyncTable.resign, _may_resign, "Resign this match?"),
     Choice("m", "Mute", AsyncTable.mute, lambda s: s.room.chat),
     Choice("m", "Unmute", partial(AsyncTable.mute, muted=False), lambda s: "*" in s.room.muted),
 )

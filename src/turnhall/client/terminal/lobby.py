@@ -1,6 +1,8 @@
 """The lobby: start a match, or pick a table."""
 
 import asyncio
+import re
+from urllib.parse import unquote
 
 from textual import on
 from textual.app import ComposeResult
@@ -16,9 +18,11 @@ from turnhall.client.terminal.bar import Bar
 from turnhall.client.terminal.plan import Plan
 from turnhall.client.terminal.scene import names_at
 from turnhall.client.terminal.screen import PlayScreen
-from turnhall.client.terminal.text import plural, shown, terms
+from turnhall.client.terminal.text import plural, rating_range, shown, terms
 
 REFRESH_SECONDS = 3
+# A code cannot hold a slash, so this is a link, whatever is around it.
+_LINK = re.compile(r"""/t/([^\s/?#<>"']*[^\s/?#<>"'.,;:!)\]])""", re.IGNORECASE)
 
 
 class LobbyScreen(PlayScreen):
@@ -93,9 +97,11 @@ class LobbyScreen(PlayScreen):
 
     @on(Input.Submitted, "#code")
     def type_code(self, event: Input.Submitted) -> None:
-        # An invitation from the site is a link that ends in the table's id.
-        if code := event.value.strip().rpartition("/t/")[2]:
+        link = _LINK.search(event.value)
+        if code := unquote(link[1]) if link else event.value.strip():
             self.attempt(self._enter, code, group="start")
+        else:
+            self.complain("Type your friend's code, or paste their link.")
 
     def action_go_to(self, part: str) -> None:
         self.query_one(f"#{part}").focus()
@@ -150,7 +156,7 @@ class LobbyScreen(PlayScreen):
         news = ""
         if seeking:
             news = f"{plural(seeking.players, 'player')} searching"
-            news += ", rated {} to {}".format(*seeking.rating_range) if seeking.rating_range else ""
+            news += f", {rating_range(*seeking.rating_range)}" if seeking.rating_range else ""
         self._news.update(news)
         self.set_class(bool(seeking), "seeking")
         self.refresh_bindings()
@@ -195,6 +201,6 @@ class LobbyScreen(PlayScreen):
         return Content.assemble(
             shown(f"{'Your turn' if table.your_turn else verb:10}", "bold $text-accent"),
             shown(f"{title:14} {len(names)}/{table.seats}  "),
-            shown(f"{terms(table):18} ", "$text-muted"),
+            shown(f"{terms(table):21} ", "$text-muted"),
             shown(", ".join(names)),
         )

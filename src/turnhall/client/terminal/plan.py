@@ -51,6 +51,7 @@ class Plan(VerticalScroll, can_focus=False):
         self.clock: Pick[Clock | None] = Pick({c: clock_name(c) for c in CLOCKS}, clock, "clock")
         self.seats = Pick({count: str(count) for count in sorted(counts)}, counts[0], "seats")
         self._rated = Pick({False: "Casual", True: "Rated"}, False, "rated")
+        self._limit = Static("A rated match limits each move's time.", classes="summary")
         self._options = {name: (shape, _field(shape)) for name, shape in _options(game.options)}
         self.on_pick_changed()
 
@@ -62,6 +63,7 @@ class Plan(VerticalScroll, can_focus=False):
         if not self.game.tick_seconds:
             yield _row("Clock", self.clock)
         yield _row("Stakes", self._rated)
+        yield self._limit
         for shape, field in self._options.values():
             if field:
                 yield _row(shape["title"], field)
@@ -70,6 +72,8 @@ class Plan(VerticalScroll, can_focus=False):
         self._rated.disabled = self.opponent.value in (*LEVELS, "one_screen")
         if self._rated.disabled:
             self._rated.value = False
+        is_untimed = self.clock.value is None and not self.game.tick_seconds
+        self._limit.display = self._rated.value and is_untimed
 
     def terms(self) -> Terms:
         """Raises a `Refusal` for an option that cannot be read. The server checks the rest."""

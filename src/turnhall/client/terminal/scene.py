@@ -49,8 +49,13 @@ class Scene:
         self.rivals = [player for player in seated if player.seat not in room.yours]
         self.free_seats = len(room.players) - len(seated)
         self.is_gathering = state.match is None
-        self.is_ready = any(player.ready for player in self.mine)
+        self.is_ready = room.is_ready
+        self.is_drawable = game is None or game.drawable
         self.is_in_play = state.in_match and any(p.seat not in state.out for p in self.mine)
+        # The rivals whom the viewer can make forfeit.
+        self.vanished = [
+            p for p in self.rivals if self.is_in_play and p.claimable and p.seat not in state.out
+        ]
 
     def offers(self, what: str) -> bool:
         return what not in self.room.without
@@ -78,7 +83,9 @@ class Scene:
             return "Get ready"
         if state.your_turn and len(self.mine) == 1:
             return "Your turn"
-        movers = [self.names[seat] for seat in state.active]
+        if len(self.mine) == 1 and not self.is_in_play:
+            return "A bot has your seat" if self.mine[0].seat in state.stand_ins else "You are out"
+        movers = [self.names[s] + ("'s bot" if s in state.stand_ins else "") for s in state.active]
         who = plural(len(movers), "player") if len(movers) > 2 else listed(movers)
         if not who:
             return "Playing"
@@ -98,9 +105,11 @@ class Scene:
                 notices.append(
                     f"{self.names[agreed[0]]} {theirs}" if self.is_asked(agreed) else ours
                 )
+        if (declined := room.declined) and declined.asker in room.yours and self.is_in_play:
+            notices.append(f"{self.names[declined.seat]} declined the {declined.offer}.")
         for rival in self.rivals:
             name = self.names[rival.seat]
-            if rival.claimable and self.is_in_play:
+            if rival in self.vanished:
                 notices.append(f"{name} went away.")
             elif self.state.outcome and rival.left:
                 notices.append(f"{name} left the table.")

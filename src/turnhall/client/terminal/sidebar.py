@@ -30,7 +30,7 @@ class Lines(Static):
 
 
 class Roster(Lines):
-    def show(self, scene: Scene, clocks: Sequence[float]) -> None:
+    def show(self, scene: Scene, clocks: Sequence[float | None]) -> None:
         rows = []
         for seat, name in enumerate(scene.names):
             note = _note(scene, seat)
@@ -79,6 +79,8 @@ def _note(scene: Scene, seat: Seat) -> Content:
     player, outcome = scene.room.players[seat], scene.state.outcome
     if player is None:
         return Content()
+    if seat in scene.state.stand_ins:
+        return shown(" bot", "$text-muted")
     if player.left or (seat in scene.state.out and not outcome):
         return shown(" left" if player.left else " out", "$text-muted")
     if player.user and not player.present:
@@ -92,7 +94,9 @@ def _note(scene: Scene, seat: Seat) -> Content:
     return Content()
 
 
-def _clock(seconds: float, *, is_running: bool) -> Content:
+def _clock(seconds: float | None, *, is_running: bool) -> Content:
+    if seconds is None:
+        return shown("  -:-- ", "$text-muted")
     running = "bold white on $error" if seconds < LOW_SECONDS else "bold $background on $foreground"
     style = running if is_running else "$text-muted"
     return Content.assemble(" ", shown(f" {time_left(seconds)} ", style))

@@ -15,20 +15,22 @@ from turnhall.client import AsyncTable, Refusal
 from turnhall.client.terminal.bar import Bar
 from turnhall.client.terminal.boards import Board, board_for
 from turnhall.client.terminal.boards.palette import Palette
-from turnhall.client.terminal.choices import CHOICES
+from turnhall.client.terminal.choices import CHOICES, Choice
 from turnhall.client.terminal.rules import RulesScreen
 from turnhall.client.terminal.scene import Scene
 from turnhall.client.terminal.screen import PlayScreen
 from turnhall.client.terminal.sidebar import Lines, Roster, Scroll, chat_lines, move_lines
 from turnhall.client.terminal.text import shown, terms, time_left
 
-CONFIRM_SECONDS = 4
+CONFIRM_SECONDS = 6
 
 
 class TableScreen(PlayScreen):
     AUTO_FOCUS = ""
     BINDINGS = [
         *(Binding(c.key, f"choose({number})", c.label) for number, c in enumerate(CHOICES)),
+        # No other key does anything with Shift, so neither a slip nor a key held down gives this.
+        Binding("Y", "confirm", "Yes"),
         Binding("c", "chat", "Chat"),
         Binding("question_mark", "rules", "Rules"),
         Binding("escape", "back", "Lobby"),
@@ -47,7 +49,9 @@ class TableScreen(PlayScreen):
         self._field = Input(placeholder="Say something", id="say", compact=True, max_length=300)
         self._board: Board | None = None
         self._offered: list[bool] = []
-        self._confirming = (-1, 0.0)
+        # The choice that waits for a yes, and until when.
+        self._asking: Choice | None = None
+        self._asking_until = 0.0
 
     def compose(self) -> ComposeResult:
         room = self.table.room
@@ -71,20 +75,22 @@ class TableScreen(PlayScreen):
         match action, parameters:
             case "choose", (int(number),):
                 return bool(CHOICES[number].when(self.scene))
+            case "confirm", _:
+                return self._asking is not None
             case "chat", _:
                 return self.scene.offers("chat")
         return True
 
     def action_choose(self, number: int) -> None:
-        choice, (asked, until) = CHOICES[number], self._confirming
-        if choice.is_grave and (asked != number or time.monotonic() > until):
-            self._confirming = number, time.monotonic() + CONFIRM_SECONDS
-            message = f"Press {choice.key} again to {choice.label.lower()}."
-            self.notify(message, severity="warning", timeout=CONFIRM_SECONDS)
-            return
-        self._confirming = -1, 0.0
-        self.app.clear_notifications()
-        self.attempt(choice.do, self.table)
+        choice = CHOICES[number]
+        self._ask(choice if choice.question else None)
+        if not choice.question:
+            self.attempt(choice.do, self.table)
+
+    def action_confirm(self) -> None:
+        if choice := self._asking:
+            self._ask(None)
+            self.attempt(choice.do, self.table)
 
     def action_chat(self) -> None:
         self._field.focus()
@@ -119,6 +125,15 @@ class TableScreen(PlayScreen):
     def choose_colour(self, event: Palette.Chosen) -> None:
         self.attempt(self.table.choose_colour, event.colour)
 
+    def _ask(self, choice: Choice | None) -> None:
+        """Put this choice's question, in place of any other."""
+        self._asking, self._asking_until = choice, time.monotonic() + CONFIRM_SECONDS
+        self.app.clear_notifications()
+        if choice:
+            message = f"{choice.question} Press Shift+Y for yes."
+            self.notify(message, severity="warning", timeout=CONFIRM_SECONDS)
+        self.refresh_bindings()
+
     async def _say(self, text: str) -> None:
         try:
             await self.table.chat(text)
@@ -141,6 +156,8 @@ class TableScreen(PlayScreen):
 
     async def _show(self, scene: Scene) -> None:
         self.scene, kind = scene, board_for(scene)
+        if self._asking and not self._asking.when(scene):
+            self._ask(None)
         if self._board is None or type(self._board) is not kind:
             self._board = kind(scene)
             is_typing = isinstance(self.focused, Input)
@@ -162,21 +179,25 @@ class TableScreen(PlayScreen):
 
     def _tick(self) -> None:
         state = self.scene.state
-        if state.running or state.starts_in or state.first_move_in:
+        if self._asking and time.monotonic() > self._asking_until:
+            self._ask(None)
+        if state.in_match and (state.clocks or state.starts_in or state.first_move_in):
             self._show_times()
 
     def _show_times(self) -> None:
         scene, age = self.scene, self.table.age
         state, headline = scene.state, scene.headline
-        if state.starts_in is not None:
+        # Offline, nobody can tell whether the server's time is running or standing still.
+        is_known = self.client.is_online or not state.in_match
+        if state.starts_in is not None and is_known:
             headline += f": {max(1, math.ceil(state.starts_in - age))}"
         is_news = state.your_turn or state.outcome
         rows: list[Content] = [shown(headline, "bold $text-accent" if is_news else "bold")]
         if self._board and (hint := self._board.hint):
             rows.append(shown(hint, "$text-muted"))
-        if state.first_move_in is not None and state.status == "playing":
+        if state.first_move_in is not None and state.status == "playing" and is_known:
             left = time_left(max(0, state.first_move_in - age))
             rows.append(shown(f"First move due in {left}", "$text-muted"))
         rows += [shown(notice, "$text-warning") for notice in scene.notices]
         self._status.put(rows)
-        self._roster.show(scene, self.table.clocks)
+        self._roster.show(scene, [left if is_known else None for left in self.table.clocks])

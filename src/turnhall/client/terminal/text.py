@@ -12,6 +12,8 @@ from turnhall.client import Clock, GameInfo, Listing
 HOUR = 3600
 DAY = 24 * HOUR
 LOW_SECONDS = 10
+# Hardly anyone is rated above this, so a range that passes it is told as open.
+TOP_RATING = 3000
 
 _SEAT_FIELD = re.compile(r"(.+_)?(seat|player|owner|winner|loser|dealer|leader)|to_move")
 
@@ -66,7 +68,16 @@ def clock_name(clock: Clock | None) -> str:
 
 
 def terms(table: Listing) -> str:
-    return f"{clock_name(table.clock)} · {'Rated' if table.rated else 'Casual'}"
+    limit = table.move_limit
+    timing = f"{limit / 60:g} min a move" if limit else clock_name(table.clock)
+    return f"{timing} · {'Rated' if table.rated else 'Casual'}"
+
+
+def rating_range(least: int, most: int) -> str:
+    """Whom a seek admits."""
+    if least > 0:
+        return f"rated {least} to {most}" if most < TOP_RATING else f"rated from {least}"
+    return f"rated up to {most}" if most < TOP_RATING else "any rating"
 
 
 def time_left(seconds: float) -> str:

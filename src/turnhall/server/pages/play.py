@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from turnhall.hall.records import Record
 from turnhall.hall.refusal import Refusal
+from turnhall.hall.settings import MOVE_LIMIT
 from turnhall.hall.text import table_key
 from turnhall.server.api.history import GetRecord
 from turnhall.server.api.lobby import ListTables
@@ -22,7 +23,8 @@ async def home(request: HttpRequest) -> Reply:
     visit = await Visit.of(request)
     lobby = await visit.run(ListTables())
     me = await visit.run(GetMe()) if visit.visitor else None
-    return visit.show("home.html", given={"games": visit.games(), "lobby": lobby, "me": me})
+    given = {"games": visit.games(), "lobby": lobby, "me": me, "move_limit": MOVE_LIMIT}
+    return visit.show("home.html", given=given)
 
 
 @get("/t/{table:str}")

@@ -35,6 +35,7 @@ class Shown(Struct, frozen=True):
     seat_counts: list[int] = []
     tick_seconds: float | None = None
     open: bool = True
+    drawable: bool = True
     has_board: bool = False
     judged: bool = False
     race: bool = False

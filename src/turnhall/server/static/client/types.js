@@ -7,6 +7,7 @@
  * @typedef {{places: number[], reason?: string | null, scores?: number[] | null}} Outcome
  * @typedef {{version: number, ply: number, event: any}} Happening
  * @typedef {"waiting" | "choosing" | "countdown" | "playing" | "over"} Status
+ * @typedef {"draw" | "takeback"} Proposal
  *
  * @typedef {object} State
  * @property {string} table
@@ -52,6 +53,8 @@
  * @property {number} seats
  * @property {boolean} rated
  * @property {Clock | null} [clock]
+ * @property {number | null} [move_limit] The seconds for each move of a rated match with no clock.
+ * @property {boolean} [paired] Whether a seek made the table.
  * @property {Status} status
  * @property {(Player | null)[]} players
  * @property {number} spectators
@@ -63,6 +66,7 @@
  * @typedef {object} Sought The fields of a `seek`, and how many players are making it.
  * @property {string} game
  * @property {Record<string, any>} options
+ * @property {boolean} any_options Whether the options that are left out can be anything.
  * @property {number} seats
  * @property {boolean} rated
  * @property {Clock | null} clock
@@ -77,6 +81,8 @@
  * @property {number[]} yours
  * @property {number[]} draw_offers
  * @property {number[]} takeback_offers
+ * @property {Proposal[]} offered What you have asked for on this move, and cannot ask for again.
+ * @property {{offer: Proposal, seat: number, asker: number} | null} declined
  * @property {{number: number, user: User, text: string}[]} chat
  * @property {string[]} muted
  *
@@ -89,6 +95,7 @@
  * @property {number[]} seat_counts
  * @property {number | null} [tick_seconds]
  * @property {boolean} open
+ * @property {boolean} drawable
  * @property {boolean} [refereed] False if the rules live in the clients.
  * @property {boolean} has_board
  * @property {any} options A JSON schema.

@@ -82,7 +82,8 @@ export class Watch {
   receive({ type, ...fields }) {
     if (type === "table") {
       const lists = { yours: [], draw_offers: [], takeback_offers: [], chat: [], muted: [] };
-      this.table = filled(fields, { ...lists, without: [], match: null, spectators: 0 });
+      const rest = { without: [], offered: [], declined: null, match: null, spectators: 0 };
+      this.table = filled(fields, { ...lists, ...rest });
       this.#watcher.table?.(/** @type {Table} */ (this.table));
     } else if (type === "state") {
       const lists = { active: [], out: [], stand_ins: [], moves: [], events: [], running: [] };

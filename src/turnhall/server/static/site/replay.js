@@ -10,7 +10,7 @@ import { lineClass, lineNumber, lineParts, spoken } from "./lines.js";
 import { loadMarks } from "./marks.js";
 import { announce, attempt, client, copy, given, insist } from "./page.js";
 import { seatRows } from "./seats.js";
-import { named, result, settingsLine } from "./words.js";
+import { named, result, settingsLine, unratedNote } from "./words.js";
 
 /** @typedef {{ply: number, active: number[], view: any, events: any[], outcome: Outcome?}} Frame */
 /** @typedef {{kind: string, seat?: number, move?: unknown}} Entry */
@@ -37,7 +37,7 @@ let addressing = 0;
 
 const ending = result(record.outcome, players);
 setText(byId("headline"), ending.headline);
-setText(byId("detail"), ending.detail);
+setText(byId("detail"), `${ending.detail} ${unratedNote(record)}`.trim());
 setText(byId("settings"), settingsLine(record, game));
 const board = await mountBoard(game, record.options, async () => false);
 await loadMarks();

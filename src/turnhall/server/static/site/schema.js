@@ -21,26 +21,21 @@ const KINDS = ["boolean", "integer", "number", "string"];
  * @returns {Field[]}
  */
 export function optionFields(schema) {
-  /** @param {any} node */
-  const target = (node) => schema.$defs?.[node?.$ref?.split("/").at(-1)] ?? {};
-  const properties = schema ? (schema.properties ?? target(schema).properties) : null;
-
-  return Object.entries(properties ?? {}).flatMap(([name, property]) => {
+  return optionsOf(schema).flatMap(([name, property]) => {
     /** @type {any[]} */
     const branches = property.anyOf ?? [property];
     const real = branches.filter(({ type }) => type !== "null");
     if (real.length !== 1) return [];
-    const shape = { ...target(real[0]), ...real[0] };
+    const shape = { ...target(schema, real[0]), ...real[0] };
     const kind = shape.enum ? "choice" : shape.type;
     if (!shape.enum && !KINDS.includes(kind)) return [];
     const nullable = real.length < branches.length;
     const step = kind === "integer" ? 1 : 0;
     const above = "exclusiveMinimum" in shape ? shape.exclusiveMinimum + step : shape.minLength;
     const below = "exclusiveMaximum" in shape ? shape.exclusiveMaximum - step : shape.maxLength;
-    const spelt = name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
     return {
       name,
-      title: property.title ?? real[0].title ?? spelt,
+      title: titleOf(name, property),
       description: property.description ?? real[0].description,
       kind,
       usual: property.default ?? null,
@@ -50,4 +45,33 @@ export function optionFields(schema) {
       nullable,
     };
   });
+}
+
+/**
+ * The options that differ from their defaults, including those that no form can ask for.
+ * @param {any} schema
+ * @param {Record<string, unknown>} chosen
+ */
+export function unusualOptions(schema, chosen) {
+  return optionsOf(schema).flatMap(([name, property]) => {
+    const [value, usual] = [chosen[name], property.default ?? null];
+    if (value === undefined || JSON.stringify(value) === JSON.stringify(usual)) return [];
+    return { title: titleOf(name, property), value };
+  });
+}
+
+/** @param {any} schema @returns {[string, any][]} */
+function optionsOf(schema) {
+  return Object.entries((schema && (schema.properties ?? target(schema, schema).properties)) ?? {});
+}
+
+/** What a node refers to. @param {any} schema @param {any} node */
+function target(schema, node) {
+  return schema.$defs?.[node?.$ref?.split("/").at(-1)] ?? {};
+}
+
+/** @param {string} name @param {{title?: string, anyOf?: {title?: string}[]}} property */
+function titleOf(name, { title, anyOf }) {
+  const spelt = name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+  return title ?? anyOf?.find((branch) => branch.title)?.title ?? spelt;
 }

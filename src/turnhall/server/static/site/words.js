@@ -3,7 +3,8 @@
 /** @import {Clock, Game, Listing, Outcome, Player} from "../client/types.js" */
 /** @import {Player as Named} from "turnhall/types.js" */
 import { COLOURS } from "turnhall/colours.js";
-import { optionFields } from "./schema.js";
+import { words } from "turnhall/words.js";
+import { unusualOptions } from "./schema.js";
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -84,18 +85,30 @@ export function named(players, game) {
 
 /**
  * A table's settings in brief, with the options that are not the game's usual ones.
- * @param {Pick<Listing, "clock" | "rated" | "options">} table
+ * @param {Pick<Listing, "clock" | "move_limit" | "rated" | "options">} table
  * @param {Game} [game]
  */
-export function settingsLine({ clock, rated, options }, game) {
-  const unusual = optionFields(game?.options)
-    .filter(({ name, usual }) => name in options && options[name] !== usual)
-    .map(({ name, title }) => {
-      const value = options[name];
-      return `${title} ${typeof value === "boolean" ? (value ? "on" : "off") : value}`;
-    });
-  const timing = game?.tick_seconds ? "Realtime" : clockName(clock);
+export function settingsLine({ clock, move_limit: limit, rated, options }, game) {
+  const unusual = unusualOptions(game?.options, options).map(({ title, value }) => {
+    if (typeof value === "boolean") return `${title} ${value ? "on" : "off"}`;
+    return `${title} ${words(value, [])}`;
+  });
+  const timing = game?.tick_seconds ? "Realtime" : limit ? moveLimit(limit) : clockName(clock);
   return [timing, rated ? "Rated" : "Casual", ...unusual].join(" · ");
+}
+
+/** @param {number} seconds */
+export const moveLimit = (seconds) => `${plural(seconds / 60, "minute")} a move`;
+
+/**
+ * Says so if a rated result changed no rating, or not this seat's.
+ * @param {{rated: boolean, outcome: Outcome, players: Player[]}} record
+ * @param {number | null} [seat]
+ */
+export function unratedNote({ rated, outcome, players }, seat = null) {
+  if (!rated || !outcome.places?.length) return "";
+  if (players.every((player) => player.rating_change == null)) return "No rating changed.";
+  return seat !== null && players[seat].rating_change == null ? "Your rating did not change." : "";
 }
 
 /**

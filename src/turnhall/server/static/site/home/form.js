@@ -3,9 +3,9 @@
 /** @import {Mode, Plan} from "./plan.js" */
 import { fill, html } from "turnhall/svg.js";
 import { byId, icon, setText } from "../dom.js";
-import { base, visitor } from "../page.js";
+import { base, given, visitor } from "../page.js";
 import { optionFields } from "../schema.js";
-import { capital } from "../words.js";
+import { capital, moveLimit } from "../words.js";
 import { chips, option } from "./controls.js";
 
 /** More than this many are folded away. */
@@ -65,7 +65,12 @@ export function showForm(plan) {
     const summary = html("summary", {}, `${options.length} options for ${game.title}`);
     return html("details", { id: "more", open }, summary, options);
   };
-  fill(byId("rows"), tableRows(plan, choose), options.length > MOST_OPTIONS ? folded() : options);
+  fill(
+    byId("rows"),
+    tableRows(plan, choose),
+    mode === "seek" && options.length > 0 && anyOptions(plan, choose(`any.${game.name}`)),
+    !plan.anyOptions && (options.length > MOST_OPTIONS ? folded() : options),
+  );
 
   if (focused) {
     const again = byId("new-game").querySelector(`[data-key="${CSS.escape(focused)}"]`);
@@ -90,16 +95,28 @@ function tableRows(plan, choose) {
   ];
   const listing = labelled([false, true], (open) => (open ? "Public" : "Private"));
   const listed = plan.public ? "Anyone can join from the lobby." : "Only by link or code.";
+  const isLimited = plan.rated && plan.clock === "none";
+  const limit = isLimited && `A rated match still has a limit of ${moveLimit(given.move_limit)}.`;
   return [
     seatCounts.length > 1 &&
       chips("seats", "Players", labelled(seatCounts), plan.seats, choose(seats)),
     botCounts.length > 1 && chips("bots", "Bots", labelled(botCounts), plan.bots, choose("bots")),
     levels.length > 0 && chips("level", "Bot level", levels, plan.level, choose("level")),
     plan.hasOrder && chips("start", "Who starts", starts, plan.start, choose("start")),
-    clocks.length > 1 && chips("clock", "Clock", times, plan.clock, choose(`clock.${mode}`)),
+    clocks.length > 1 && chips("clock", "Clock", times, plan.clock, choose(`clock.${mode}`), limit),
     plan.mayBeRated && stakes(plan, choose(`rated.${mode}`)),
     mode === "friend" && chips("public", "Table", listing, plan.public, choose("public"), listed),
   ];
+}
+
+/**
+ * @param {Plan} plan
+ * @param {(value: unknown) => void} choose
+ */
+function anyOptions(plan, choose) {
+  const choices = labelled([false, true], (any) => (any ? "Any" : "As below"));
+  const hint = plan.anyOptions && "Your opponent chooses them, and they may be unusual.";
+  return chips("any", "Options", choices, plan.anyOptions, choose, hint);
 }
 
 /**

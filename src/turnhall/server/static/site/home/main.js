@@ -1,5 +1,6 @@
 /** The home page. */
 
+import { takeSeek } from "../again.js";
 import { byId } from "../dom.js";
 import { attempt, client, ensureUser, given, tablePath, visitor } from "../page.js";
 import { joinByCode } from "./code.js";
@@ -41,8 +42,8 @@ byId("new-game").onsubmit = async (event) => {
   const seeking = plan.mode === "seek";
   const done = await attempt(async () => {
     await ensureUser(chosenName());
-    if (seeking) seek(plan.request(), plan.game);
-    else location.assign(tablePath((await client.ask("create", plan.request())).id));
+    if (seeking) seek(plan.terms(), plan.game);
+    else location.assign(tablePath((await client.ask("create", plan.settings())).id));
   });
   if (seeking || !done) go.ariaBusy = null;
 };
@@ -58,3 +59,6 @@ client.watchLobby((tables, seeks) => {
   showSeeks(seeks);
 });
 followMine(given.me);
+
+const again = takeSeek();
+if (again?.game === sought && sought === plan.game.name) seek(again, plan.game);

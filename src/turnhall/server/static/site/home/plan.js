@@ -131,6 +131,11 @@ export class Plan {
     return this.mode === "friend" && this.pick("public", [false, true]);
   }
 
+  get anyOptions() {
+    const mayBeAny = this.mode === "seek" && optionFields(this.game.options).length > 0;
+    return mayBeAny && this.pick(`any.${this.game.name}`, [false, true]);
+  }
+
   /** @param {Field} field */
   option({ name, kind, usual, choices, least, most, nullable }) {
     const value = this.#chosen[`option.${this.game.name}.${name}`];
@@ -141,16 +146,21 @@ export class Plan {
     return size < (least ?? -Infinity) || size > (most ?? Infinity) ? usual : value;
   }
 
-  /** The fields of the `seek` or `create` request. */
-  request() {
-    const { game, mode, seats, rated } = this;
-    // An option that a seek leaves out can be anything, so it meets more players.
+  /** The fields of the `seek` request. */
+  terms() {
+    const { game, seats, rated, anyOptions } = this;
     const fields = optionFields(game.options).filter(
-      (field) => mode !== "seek" || this.option(field) !== field.usual,
+      (field) => !anyOptions && this.option(field) !== field.usual,
     );
     const options = Object.fromEntries(fields.map((field) => [field.name, this.option(field)]));
-    const shared = { game: game.name, options, seats, rated, clock: CLOCKS[this.clock] };
-    if (mode === "seek") return shared;
+    const clock = CLOCKS[this.clock];
+    return { game: game.name, options, any_options: anyOptions, seats, rated, clock };
+  }
+
+  /** The fields of the `create` request. */
+  settings() {
+    const { game, mode, seats } = this;
+    const { any_options: _, ...shared } = this.terms();
     const isRace = Boolean(game.tick_seconds) || (game.race && seats > 1);
     return {
       ...shared,

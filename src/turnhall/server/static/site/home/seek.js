@@ -1,15 +1,15 @@
 /** Looking for an opponent, and the rows of those who are looking too. */
 
 /** @import {Sought} from "../../client/types.js" */
+/** @import {Terms} from "../again.js" */
 /** @import {Game} from "../page.js" */
 import { html } from "turnhall/svg.js";
+import { rememberSeek } from "../again.js";
 import { byId, repaint, setText } from "../dom.js";
 import { attempt, base, client, ensureUser, given, tablePath, toast, visitor } from "../page.js";
 import { sound } from "../sound.js";
 import { ratingRange, settingsLine } from "../words.js";
 import { chosenName } from "./lists.js";
-
-/** @typedef {Omit<Sought, "players">} Terms */
 
 /** @type {Sought[]} */
 let listed = [];
@@ -21,6 +21,14 @@ function keyOf({ game, seats, rated, clock, options }) {
   const named = Object.keys(options).sort();
   const time = [clock?.initial, clock?.increment, clock?.days];
   return JSON.stringify([game, seats, rated, time, named.map((name) => [name, options[name]])]);
+}
+
+/** @param {Terms} terms @param {Game} game */
+function termsLine(terms, game) {
+  const limit = terms.rated && !terms.clock ? given.move_limit : null;
+  const line = settingsLine({ ...terms, move_limit: limit }, game);
+  if (!terms.any_options) return line;
+  return `${line} · Any ${Object.keys(terms.options).length > 0 ? "other options" : "options"}`;
 }
 
 /** @param {Terms | null} terms */
@@ -35,7 +43,7 @@ function swap(terms) {
 
 /** @param {Terms} terms @param {Game} game */
 export function seek(terms, game) {
-  setText(byId("seek-terms"), `${game.title} · ${settingsLine(terms, game)}`);
+  setText(byId("seek-terms"), `${game.title} · ${termsLine(terms, game)}`);
   setText(byId("seek-news"), "Joining the queue…");
   setText(byId("seek-range"), "");
   swap(terms);
@@ -50,6 +58,7 @@ export function seek(terms, game) {
       setText(byId("seek-range"), ratingRange(range));
     },
     found(table) {
+      rememberSeek(table, terms);
       sound("call");
       location.assign(tablePath(table));
     },
@@ -76,7 +85,7 @@ export function showSeeks(seeks) {
         "span",
         { class: "what" },
         html("b", {}, game.title),
-        html("small", {}, settingsLine(terms, game)),
+        html("small", {}, termsLine(terms, game)),
         html("small", {}, `${players} searching${seats}`),
       ),
       wayIn(terms, game),
@@ -96,7 +105,8 @@ function wayIn(terms, game) {
   const onclick = () =>
     attempt(async () => {
       await ensureUser(chosenName());
-      seek(terms, game);
+      // The row names every unusual option, so nothing else may be agreed to.
+      seek({ ...terms, any_options: false }, game);
     });
   return html("button", { class: "small", onclick, "data-key": key }, "Play");
 }

@@ -1,7 +1,9 @@
 /** The buttons beside the board. */
 
+/** @import {Proposal} from "../../client/types.js" */
 /** @import {Command, Scene} from "./scene.js" */
 import { html } from "turnhall/svg.js";
+import { seekAgain } from "../again.js";
 import { byId, icon, repaint } from "../dom.js";
 import { base } from "../page.js";
 import { button, graveButton } from "./buttons.js";
@@ -37,22 +39,26 @@ export class Actions {
     const { game, table, state, mine, playing, inPlay, oneScreen, offers } = scene;
     if (mine.length === 0) return [];
     if (!inPlay) return [this.#leave(scene)];
+    /** @param {Proposal} what @param {number[]} agreed */
+    const mayAsk = (what, agreed) =>
+      playing && agreed.length === 0 && !table.offered.includes(what);
     const allPeople = table.seats > 1 && table.players.every((player) => !player?.bot);
     return [
       offers("takeback") &&
         game.open &&
         !game.tick_seconds &&
         button("Take back", () => this.#command("takeback"), {
-          disabled: !playing || !state.can_take_back || table.takeback_offers.length > 0,
+          disabled: !state.can_take_back || !mayAsk("takeback", table.takeback_offers),
         }),
       offers("draw") &&
+        game.drawable &&
         allPeople &&
         !game.tick_seconds &&
         graveButton(
           oneScreen ? "Draw" : "Offer draw",
           oneScreen ? QUESTIONS.draw : QUESTIONS.offer,
           () => this.#command("draw"),
-          { disabled: !playing || table.draw_offers.length > 0 },
+          { disabled: !mayAsk("draw", table.draw_offers) },
         ),
       this.#wayOut(scene),
     ];
@@ -74,11 +80,12 @@ export class Actions {
 
   /** @param {Scene} scene */
   #afterwards(scene) {
-    const { game, state, mine, offers } = scene;
+    const { game, state, mine } = scene;
     const replay = { class: "button", href: `${base}/m/${state.match}`, "data-key": "replay" };
     const review = { class: "button", href: `${replay.href}/review`, "data-key": "review" };
+    const again = mine.length > 0 ? this.#again(scene) : [];
     return [
-      mine.length > 0 && offers("rematch") && this.#rematch(scene),
+      again.some(Boolean) && html("div", { class: "again" }, again),
       state.ply > 1 && game.judged && html("a", review, icon("seek"), "Review"),
       state.ply > 1 && html("a", replay, icon("replay"), "Replay"),
       this.#leave(scene),
@@ -86,15 +93,25 @@ export class Actions {
   }
 
   /** @param {Scene} scene */
-  #rematch({ table, mine, rivals }) {
+  #again(scene) {
+    const rematch = this.#rematch(scene);
+    if (!scene.table.paired) return [rematch];
+    const seek = async () => (await this.#command("leave")) && seekAgain(scene.table);
+    return [rematch, button("New opponent", seek, { class: !rematch && "primary" })];
+  }
+
+  /** @param {Scene} scene */
+  #rematch({ table, mine, rivals, offers }) {
+    if (!offers("rematch")) return null;
     if (mine[0].ready) {
-      const unready = () => this.#command("unready");
-      return button("Cancel rematch", unready, { "data-key": "again", class: "wide" });
+      return button("Cancel rematch", () => this.#command("unready"), { "data-key": "again" });
     }
-    const again = table.seats === 1 ? "Play again" : "Rematch";
-    const label = rivals.some(({ ready }) => ready) ? "Accept rematch" : again;
-    const ready = () => this.#command("ready");
-    return button(label, ready, { "data-key": "again", class: "primary wide" });
+    // A stranger who has closed the page of a live table is not coming back.
+    if (table.paired && !table.clock?.days && rivals.some(({ present }) => !present)) return null;
+    let label = table.seats === 1 ? "Play again" : "Rematch";
+    if (rivals.some(({ left }) => left)) label = "Wait for a new player";
+    else if (rivals.some(({ ready }) => ready)) label = "Accept rematch";
+    return button(label, () => this.#command("ready"), { "data-key": "again", class: "primary" });
   }
 
   /** @param {Scene} scene */

@@ -38,7 +38,7 @@ export class Clocks {
   #tick() {
     clearTimeout(this.#timer);
     if (!this.#scene) return;
-    const { state, me } = this.#scene;
+    const { table, state, me } = this.#scene;
     const known = this.#since !== null || state.outcome !== null;
     const passed = this.#since === null ? 0 : (performance.now() - this.#since) / 1000;
 
@@ -62,7 +62,9 @@ export class Clocks {
     if (counting) setText(byId("countdown"), `${startsIn}`);
 
     const due = known && state.status === "playing" ? state.first_move_in : null;
-    const words = due == null ? "" : `${dueIn(due - passed)} for a first move`;
+    // Among three or more, a missed first move does not call the match off.
+    const what = table.seats > 2 ? "until a timeout" : "for a first move";
+    const words = due == null ? "" : `${dueIn(due - passed)} ${what}`;
     setText(byId("deadline"), words);
 
     if (counting || words || (known && state.running.length > 0)) {

@@ -8,7 +8,7 @@ import { loadMarks } from "../marks.js";
 import { attempt, client, given, toast, whenOffline } from "../page.js";
 import { seatRows } from "../seats.js";
 import { isMuted, setMuted, sound } from "../sound.js";
-import { settingsLine } from "../words.js";
+import { settingsLine, unratedNote } from "../words.js";
 import { Actions } from "./actions.js";
 import { Alerts } from "./alerts.js";
 import { Chat } from "./chat.js";
@@ -96,6 +96,7 @@ function render() {
   [unshown, jumped] = [[], false];
 
   const words = status(scene, match?.show(scene, events, jump) ?? null, late.size > 0);
+  if (match?.record) words.detail = `${words.detail} ${unratedNote(match.record, scene.me)}`.trim();
   set(byId("match"), { "data-status": state.status, "data-mine": scene.myTurn });
   setText(byId("headline"), words.headline);
   setText(byId("detail"), words.detail);

@@ -1,6 +1,6 @@
 /** One match at a table: its board, its move list and, once it is over, its record. */
 
-/** @import {Happening, Player} from "../../client/types.js" */
+/** @import {Happening, Outcome, Player} from "../../client/types.js" */
 /** @import {Stage} from "turnhall/stage.js" */
 /** @import {Scene} from "./scene.js" */
 import { mountBoard } from "../board.js";
@@ -9,7 +9,7 @@ import { client } from "../page.js";
 import { Log } from "./log.js";
 
 export class Match {
-  /** @type {{players: Player[], seed?: string | null} | null} */
+  /** @type {{rated: boolean, outcome: Outcome, players: Player[], seed?: string | null} | null} */
   record = null;
   /** @type {{board: Stage, log: Log} | null} */
   #mounted = null;

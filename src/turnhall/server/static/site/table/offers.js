@@ -1,5 +1,6 @@
 /** What the other players offer or have done, with the buttons that answer it. */
 
+/** @import {Proposal} from "../../client/types.js" */
 /** @import {Command, Scene} from "./scene.js" */
 import { html } from "turnhall/svg.js";
 import { byId, repaint } from "../dom.js";
@@ -20,8 +21,12 @@ const WORDS = {
 };
 
 export class Offers {
+  /** @type {Scene | null} */
+  #scene = null;
   #command;
   #said = "";
+  /** The refusal that the player has read. */
+  #dismissed = "";
 
   /** @param {Command} command */
   constructor(command) {
@@ -30,6 +35,7 @@ export class Offers {
 
   /** @param {Scene} scene */
   show(scene) {
+    this.#scene = scene;
     const cards = this.#cards(scene).filter((node) => node instanceof HTMLElement);
     repaint(byId("offers"), cards);
     const words = cards.map((offer) => offer.firstChild?.textContent).join(" ");
@@ -45,13 +51,14 @@ export class Offers {
     return [
       this.#offer(scene, "draw", table.draw_offers),
       this.#offer(scene, "takeback", table.takeback_offers),
+      this.#refusal(scene),
       this.#claim(scene),
     ];
   }
 
   /**
    * @param {Scene} scene
-   * @param {"draw" | "takeback"} type
+   * @param {Proposal} type
    * @param {number[]} agreed
    */
   #offer({ table, players }, type, agreed) {
@@ -66,6 +73,23 @@ export class Offers {
       type === "draw" ? graveButton("Accept", DRAW, accept, YES) : button("Accept", accept, YES),
       button("Decline", decline, NO),
     );
+  }
+
+  /** @param {Scene} scene */
+  #refusal(scene) {
+    const { table, players, myTurn } = scene;
+    const { declined } = table;
+    const key = JSON.stringify(declined);
+    if (!declined) this.#dismissed = "";
+    if (!declined || !table.yours.includes(declined.asker) || key === this.#dismissed) return null;
+    const dismiss = () => {
+      this.#dismissed = key;
+      this.show(this.#scene ?? scene);
+    };
+    // On a phone this lies over the line that says whose turn it is.
+    const turn = myTurn ? " Your turn." : "";
+    const text = `${players[declined.seat].name} declined the ${declined.offer}.${turn}`;
+    return card(text, button("OK", dismiss, NO));
   }
 
   /** @param {Scene} scene */
