@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 
 from turnhall.store.database import Database
+from turnhall.store.rows import to_json
 
 GAMES = "hex", "connect4", "tictactoe"
 
@@ -29,7 +30,7 @@ def fill(path, matches, entries=0):
             game, users = chance.choice(GAMES), chance.sample(ids, 2)
             if match % 20 == 0:
                 users[0] = ids[0]
-            settings = json.dumps({"game": game, "options": {}, "seats": 2, "rated": True})
+            settings = to_json({"game": game, "options": {}, "seats": 2, "rated": True})
             players = json.dumps([{"user": u, "rating": 1000, "rating_change": 8} for u in users])
             db.execute(
                 "INSERT INTO matches VALUES (?, '', ?, 1, 1, ?, ?, 0, ?, 1, 0, 1, ?)",

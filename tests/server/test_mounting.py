@@ -156,7 +156,7 @@ def test_the_hosts_user_comes_before_a_token_and_has_no_password(host):
     [
         (["Dot", " DOT ", "dot"], ["Dot", "DOT 2", "dot 3"]),
         (["e" * 99, "e" * 33], ["e" * 32, "e" * 30 + " 2"]),
-        (["\x1b\n", "Deleted player"], ["Player", "Deleted player 2"]),
+        (["\x1b\n", "Deleted player"], ["Player", "Player 2"]),
     ],
 )
 def test_any_name_is_made_to_fit_and_stays_as_it_is(host, given, shown):

@@ -58,8 +58,9 @@ class Requests:
         """A guest who registers keeps their history. `bot` labels the account as a program's."""
         return await self._sign_in("register", name=name, password=password, bot=bot)
 
-    async def login(self, name: str, password: str) -> User:
-        return await self._sign_in("login", name=name, password=password)
+    async def login(self, name: str, password: str, *, keep_matches: bool = True) -> User:
+        """A guest's matches and seats move to the account, unless `keep_matches` is false."""
+        return await self._sign_in("login", name=name, password=password, keep_matches=keep_matches)
 
     async def logout(self) -> None:
         """Revoke the token in use."""

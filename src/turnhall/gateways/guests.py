@@ -9,7 +9,7 @@ from turnhall.hall.accounts import Caller
 from turnhall.hall.commands import Leave
 from turnhall.hall.messages import Player
 from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import MAX_NAME, random_code, read_line
+from turnhall.hall.text import MAX_NAME, poses_as_site, random_code, read_line
 from turnhall.server.api import Call
 from turnhall.server.api.seeks import GetMe
 from turnhall.server.site import Site
@@ -65,7 +65,10 @@ def nickname_of(player: Player) -> str:
 
 def _tagged(nickname: str) -> str:
     line = read_line(nickname, "A name", 200)
-    return f"{line[:MAX_NICKNAME]} #{random_code(_TAG_LENGTH)}"
+    name = f"{line[:MAX_NICKNAME]} #{random_code(_TAG_LENGTH)}"
+    if poses_as_site(name):
+        raise Refusal("name_taken", "That name is reserved. Choose another.")
+    return name
 
 
 async def _leave(call: Call, table: str) -> None:

@@ -1,5 +1,7 @@
 """Guests, registered users and the tokens that prove who they are."""
 
+import copy
+import math
 import secrets
 from collections.abc import Callable
 from hashlib import sha256
@@ -8,11 +10,16 @@ from typing import Protocol
 from msgspec import Struct
 
 from turnhall.hall import limits
+from turnhall.hall.guesses import guessing, place_of
 from turnhall.hall.limits import Limits
-from turnhall.hall.passwords import hash_password, is_password
+from turnhall.hall.passwords import HashQueue, check_length, hash_password, is_password
 from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import fold, random_code, read_line, read_name
+from turnhall.hall.text import fold, guest_name, new_user_id, read_line, read_name
 from turnhall.hall.user import User
+
+# One more ends the one that was used least recently. Programs' tokens are counted apart.
+LOGINS_PER_USER = 50
+_LONGEST_AGENT = 256
 
 
 class Account(Struct, frozen=True):
@@ -20,6 +27,8 @@ class Account(Struct, frozen=True):
     created: float
     password_hash: str | None = None
     banned: bool = False
+    # Where the right password has lately come from, as `place_of` gives it.
+    places: tuple[str, ...] = ()
 
 
 class Token(Struct, frozen=True):
@@ -31,6 +40,9 @@ class Token(Struct, frozen=True):
     label: str
     program: bool
     created: float
+    used: float = 0
+    # The first User-Agent that was seen with it.
+    agent: str = ""
 
 
 class Caller(Struct, frozen=True):
@@ -51,44 +63,45 @@ class AccountStore(Protocol):
     """Each method is one transaction. Those that take a name raise `name_taken`."""
 
     async def add(self, account: Account, token: Token) -> None: ...
-    async def register(self, user: User, password_hash: str, token: Token) -> None: ...
+    async def register(self, account: Account, token: Token, asker: Token) -> None: ...
     async def by_id(self, user: str) -> Account | None: ...
     async def by_name(self, name: str) -> list[Account]: ...
-    async def caller(self, token_hash: bytes) -> Caller | None: ...
-    async def tokens(self, user: str) -> list[Token]: ...
-    async def add_token(self, token: Token, password_hash: str | None) -> bool: ...
-    async def revoke(self, user: str, token_id: str) -> bool: ...
-    async def set_password(self, user: str, password_hash: str, keep: str | None) -> None: ...
+    async def caller(self, token_hash: bytes, now: float, agent: str) -> Caller | None: ...
+    async def add_login(self, token: Token, password_hash: str | None, place: str) -> None: ...
+    async def add_program_token(self, token: Token, asker: Token, most: float) -> None: ...
+    async def set_password(self, user: str, password_hash: str, asker: Token | None) -> None: ...
     async def delete(self, user: str) -> None: ...
 
 
 class Accounts:
-    """Tokens made in a `realm` are labelled with it, and are good nowhere else."""
+    """Tokens made `within` a realm are labelled with it, and are good nowhere else."""
 
-    def __init__(
-        self, store: AccountStore, limits: Limits, wall: Callable[[], float], realm: str = ""
-    ) -> None:
+    def __init__(self, store: AccountStore, limits: Limits, wall: Callable[[], float]) -> None:
         self._store = store
         self._limits = limits
         self._wall = wall
-        self._realm = realm
+        self._hashes = HashQueue(limits)
+        self._realm = ""
 
     def within(self, realm: str) -> "Accounts":
         """The same users, with tokens of their own."""
-        return Accounts(self._store, self._limits, self._wall, realm)
+        accounts = copy.copy(self)
+        accounts._realm = realm
+        return accounts
 
-    async def identify(self, token: str) -> Caller:
-        caller = await self._store.caller(_hash(token, self._realm))
+    async def identify(self, token: str, agent: str = "") -> Caller:
+        hashed = _hash(token, self._realm)
+        caller = await self._store.caller(hashed, self._wall(), agent[:_LONGEST_AGENT])
         if caller is None:
             raise Refusal("unauthorized", "That token is wrong, or has been revoked.")
         return caller
 
-    async def new_guest(self, name: str | None, address: str) -> Session:
+    async def new_guest(self, name: str | None, address: str, agent: str = "") -> Session:
         chosen = None if name is None else read_name(name)
         self._limits.spend(limits.NEW_USERS, address)
         while True:
-            user = User(_new_id(), chosen or f"Guest {random_code(6)}")
-            secret, token = self._new_token(user.id)
+            user = User(new_user_id(), chosen or guest_name())
+            secret, token = self._new_token(user.id, agent)
             try:
                 await self._store.add(Account(user, self._wall()), token)
             except Refusal as refusal:
@@ -98,43 +111,54 @@ class Accounts:
                 return Session(secret, user)
 
     async def register(
-        self, caller: Caller | None, name: str, password: str, address: str, *, bot: bool
+        self,
+        caller: Caller | None,
+        name: str,
+        password: str,
+        address: str,
+        agent: str = "",
+        *,
+        bot: bool,
     ) -> Session:
         """A guest keeps their id, and with it their tables and history."""
         name = read_name(name)
+        check_length(password)
         self._limits.spend(limits.NEW_USERS, address)
-        hashed = await hash_password(password)
-        guest = caller.user if caller and caller.user.guest else None
-        user = User(guest.id if guest else _new_id(), name, guest=False, bot=bot)
-        secret, token = self._new_token(user.id)
+        hashed = await self._hashes.run(address, hash_password, password)
+        guest = caller if caller and caller.user.guest else None
+        user = User(guest.user.id if guest else new_user_id(), name, guest=False, bot=bot)
+        account = Account(user, self._wall(), hashed, places=(place_of(user.id, address),))
+        secret, token = self._new_token(user.id, agent)
         if guest:
-            await self._store.register(user, hashed, token)
+            await self._store.register(account, token, guest.token)
         else:
-            await self._store.add(Account(user, self._wall(), hashed), token)
+            await self._store.add(account, token)
         return Session(secret, user)
 
-    async def log_in(self, name: str, password: str, address: str) -> Session:
-        named = await self._store.by_name(name[:256])
-        account = await self._check(next(iter(named), None), name, password, address)
-        if account.banned:
-            raise Refusal("forbidden", "This account has been banned.")
-        secret, token = self._new_token(account.user.id)
-        if not await self._store.add_token(token, account.password_hash):
-            raise Refusal("unauthorized", "The password has just been changed.")
+    async def log_in(self, name: str, password: str, address: str, agent: str = "") -> Session:
+        name = name[:256]
+        named = await self._store.by_name(name)
+        # Two namesakes may have one password, and then the nearer spelling is meant.
+        named.sort(key=lambda account: account.user.name.lower() != name.strip().lower())
+        is_known = any(place_of(account.user.id, address) in account.places for account in named)
+        with guessing(self._limits, fold(name), address, is_known=is_known):
+            account = await self._owner_of(password, named, address)
+        secret, token = self._new_token(account.user.id, agent)
+        await self._store.add_login(token, account.password_hash, place_of(token.user, address))
         return Session(secret, account.user)
 
     async def change_password(self, caller: Caller, old: str, new: str, address: str) -> None:
+        check_length(new)
         await self._confirm(caller, old, address)
-        await self._store.set_password(caller.user.id, await hash_password(new), caller.token.id)
+        hashed = await self._hashes.run(address, hash_password, new)
+        await self._store.set_password(caller.user.id, hashed, caller.token)
 
     async def new_program_token(self, caller: Caller, label: str) -> tuple[str, Token]:
-        user = caller.user
-        if user.guest or caller.token.program:
+        if caller.user.guest or caller.token.program:
             raise Refusal("forbidden", "Log in with a password to make a token for a program.")
-        programs = [token for token in await self._store.tokens(user.id) if token.program]
-        self._limits.cap(len(programs), limits.TOKENS_PER_USER, "tokens for programs")
-        secret, token = self._new_token(user.id, read_line(label, "A label", 60))
-        await self._store.add_token(token, None)
+        secret, token = self._new_token(caller.user.id, "", read_line(label, "A label", 60))
+        most = limits.TOKENS_PER_USER if self._limits.enabled else math.inf
+        await self._store.add_program_token(token, caller.token, most)
         return secret, token
 
     async def delete(self, caller: Caller, password: str, address: str) -> None:
@@ -145,36 +169,21 @@ class Accounts:
     async def _confirm(self, caller: Caller, password: str, address: str) -> None:
         if caller.user.guest:
             raise Refusal("forbidden", "A guest has no password. Register first.")
-        await self._check(
-            await self._store.by_id(caller.user.id), caller.user.name, password, address
-        )
+        account = await self._store.by_id(caller.user.id)
+        with guessing(self._limits, fold(caller.user.name), address, is_known=True):
+            await self._owner_of(password, [account] if account else [], address)
 
-    async def _check(
-        self, account: Account | None, name: str, password: str, address: str
-    ) -> Account:
-        """Each guess is paid for beforehand, so that many sent at once are slowed too."""
-        key = fold(name[:256])
-        budgets = (
-            (limits.GUESSES, (key, address)),
-            (limits.GUESSES_BY_ADDRESS, address),
-            (limits.GUESSES_AT_NAME, key),
-        )
-        for rate, who in budgets:
-            self._limits.spend(rate, who)
-        if account is None or not await is_password(password, account.password_hash):
-            raise Refusal("unauthorized", "The name or the password is wrong.")
-        for rate, who in budgets:
-            self._limits.refund(rate, who)
-        return account
+    async def _owner_of(self, password: str, among: list[Account], address: str) -> Account:
+        for account in among:
+            if await self._hashes.run(address, is_password, password, account.password_hash):
+                return account
+        raise Refusal("unauthorized", "The name or the password is wrong.")
 
-    def _new_token(self, user: str, program: str | None = None) -> tuple[str, Token]:
-        secret = secrets.token_hex(32)
+    def _new_token(self, user: str, agent: str, program: str | None = None) -> tuple[str, Token]:
+        secret, now = secrets.token_hex(32), self._wall()
         hashed, label = _hash(secret, self._realm), program or self._realm or "Login"
-        return secret, Token(_new_id(), hashed, user, label, bool(program), self._wall())
-
-
-def _new_id() -> str:
-    return random_code(14).lower()
+        agent = agent[:_LONGEST_AGENT]
+        return secret, Token(new_user_id(), hashed, user, label, bool(program), now, now, agent)
 
 
 def _hash(token: str, realm: str) -> bytes:

@@ -6,7 +6,7 @@ from turnhall.hall.live import LiveTable
 from turnhall.hall.refusal import Moved, Refusal, no_table
 from turnhall.hall.room import Room
 from turnhall.hall.signal import Signal
-from turnhall.hall.text import random_code, table_key
+from turnhall.hall.text import is_code_like, random_code, table_key
 
 # Nodes make ids without asking each other, so there must be too many for two to meet.
 _ID_LENGTH = 12
@@ -15,6 +15,14 @@ _CODE_LENGTH = 6
 
 def new_code() -> str:
     return random_code(_CODE_LENGTH)
+
+
+def could_be_id(key: str) -> bool:
+    return is_code_like(key, _ID_LENGTH)
+
+
+def could_be_new_code(key: str) -> bool:
+    return is_code_like(key, _CODE_LENGTH)
 
 
 def code_taken() -> Refusal:

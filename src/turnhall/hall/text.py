@@ -4,6 +4,8 @@ import re
 import secrets
 import unicodedata
 
+from turnhall.bots.bot import LEVELS
+from turnhall.hall.lookalikes import skeleton
 from turnhall.hall.refusal import Refusal
 
 MAX_NAME = 32
@@ -13,6 +15,17 @@ DELETED_NAME = "Deleted player"
 
 # Leaves out 0, 1, I, L and O, which are misread.
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+_USER_ID_LENGTH = 14
+# Ours, or that of a host application's user.
+_USER_ID = re.compile(rf"[{_ALPHABET.lower()}]{{{_USER_ID_LENGTH}}}|(?i:host:)\S+")
+# What the site calls a seat that has no user.
+_SITE_NAMES = frozenset(
+    skeleton(name)
+    for level in LEVELS
+    for name in (DELETED_NAME, "Bot", f"{level} bot", f"Bot ({level})")
+)
+# The site numbers bots of one level, and gateways show a guest's name without its tag.
+_NUMBER_AND_TAG = re.compile(r"( \d+)?( #\w{4})?$")
 # Characters that take up no room, though Unicode files them as letters, marks or symbols.
 _BLANK = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
@@ -44,6 +57,19 @@ _ANY_I = re.compile("[i\u0131]\u0307*")
 
 def random_code(length: int) -> str:
     return "".join(secrets.choice(_ALPHABET) for _ in range(length))
+
+
+def new_user_id() -> str:
+    return random_code(_USER_ID_LENGTH).lower()
+
+
+def guest_name() -> str:
+    return f"Guest {random_code(6)}"
+
+
+def is_code_like(key: str, length: int) -> bool:
+    """Whether `random_code` could have made this."""
+    return len(key) == length and set(key).issubset(_ALPHABET)
 
 
 def tidy(text: str) -> str:
@@ -85,9 +111,27 @@ def read_line(text: str, what: str, limit: int) -> str:
 
 def read_name(text: str) -> str:
     name = read_line(text, "A name", MAX_NAME)
-    if fold(name) == fold(DELETED_NAME):
-        raise Refusal("name_taken", "That name is reserved. Choose another.")
+    if fault := fault_in_name(name):
+        raise fault
     return name
+
+
+def fault_in_name(name: str) -> Refusal | None:
+    """Why nobody can have this name, if nobody can."""
+    if poses_as_site(name):
+        return Refusal("name_taken", "That name is reserved. Choose another.")
+    if _USER_ID.fullmatch(name):
+        return Refusal("name_taken", "That name could be a user's id. Choose another.")
+    if not name.strip("."):
+        return Refusal("bad_request", "A name goes in links, so it cannot be all dots.")
+    return None
+
+
+def poses_as_site(name: str) -> bool:
+    """Whether this would be read as the name of one of the site's bots, or of a deleted player."""
+    visible = _BLANK.sub("", name)
+    forms = visible, _NUMBER_AND_TAG.sub("", visible)
+    return any(skeleton(form) in _SITE_NAMES for form in forms)
 
 
 def read_code(text: str) -> str:

@@ -1,9 +1,11 @@
 """The ASGI app: the site's routes, under any prefix, while the site is running."""
 
 import os
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 from typing import Any
+from urllib.parse import unquote
 
 from litestar import Litestar, Response
 from litestar.config.compression import CompressionConfig
@@ -103,7 +105,7 @@ class App:
 
     def _inside(self, scope: Scope) -> Scope:
         """Take the prefix off the path, whether or not a proxy or a host app has already."""
-        mount, path = scope.get("root_path", "").rstrip("/"), scope["path"]
+        mount, path = scope.get("root_path", "").rstrip("/"), _path_of(scope)
         base = self.config.root_path or mount
         prefix = next((p for p in (base, mount) if p and f"{path}/".startswith(f"{p}/")), "")
         path = path.removeprefix(prefix) or "/"
@@ -131,6 +133,16 @@ class App:
 
 
 _UNZIPPED = r"^/api/(?!matches/|games|openapi)"
+
+
+def _path_of(scope: Scope) -> str:
+    """A slash in a name is sent as %2F, and must not split the path.
+
+    It becomes the wide slash, which names do not tell from the narrow one.
+    """
+    sent = (scope.get("raw_path") or b"").decode("latin-1")
+    kept, slashes = re.subn("%2[Ff]", "\uff0f", sent)
+    return unquote(kept) if slashes else str(scope["path"])
 
 
 def _cors(config: Config) -> CORSConfig | None:

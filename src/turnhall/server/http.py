@@ -1,25 +1,24 @@
 """The protocol over HTTP: a route for each operation, and one form for every error."""
 
 import logging
-from contextlib import suppress
 from typing import Any, TypeAlias, cast
 
 import msgspec
 from litestar import HttpMethod, Request, Response
-from litestar.background_tasks import BackgroundTask
 from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
+from litestar.response import Stream
 from msgspec import Raw
 
 from turnhall.hall import commands
-from turnhall.hall.accounts import Session
 from turnhall.hall.limits import ANONYMOUS, MESSAGES, message_cost
 from turnhall.hall.messages import Error, encode
 from turnhall.hall.refusal import Code, Refusal, server_error
 from turnhall.server.api import OPERATIONS, Call, Operation
-from turnhall.server.api.accounts import DeleteAccount, Logout
+from turnhall.server.api.export import Export, whole_export
+from turnhall.server.cookies import update_cookies
 from turnhall.server.decoding import MAX_BYTES, decode, too_big
-from turnhall.server.identity import COOKIE, address_of, identify, is_own_page
+from turnhall.server.identity import address_of, identify, is_own_page
 from turnhall.server.site import Site
 
 HttpRequest: TypeAlias = Request[Any, Any, Any]
@@ -41,7 +40,7 @@ STATUS: dict[Code, int] = {
     "server_error": 500,
     "unavailable": 503,
 }
-_COOKIE_SECONDS = 400 * 86_400
+_UNCACHED = {"cache-control": "no-store"}
 _LOST_BODY = (
     "The request's body did not arrive. Some servers drop it when the client offers "
     "`Upgrade: h2c`, so have the client use HTTP/1.1."
@@ -67,7 +66,8 @@ async def call_of(request: HttpRequest) -> Call:
 
     site = site_of(request)
     caller = await identify(site, request.scope)
-    return Call(site, caller, address_of(request.scope), hung_up=hung_up)
+    agent = request.headers.get("user-agent", "")
+    return Call(site, caller, address_of(request.scope), hung_up=hung_up, agent=agent)
 
 
 def routes() -> list[HTTPRouteHandler]:
@@ -112,7 +112,7 @@ def error_reply(request: HttpRequest, error: Exception) -> Response[bytes]:
 
 
 def _route(operation: Operation) -> HTTPRouteHandler:
-    async def handle(request: HttpRequest) -> Response[bytes]:
+    async def handle(request: HttpRequest) -> Response[Any]:
         call = await call_of(request)
         if call.caller:
             game = call.site.usher.game_at(request.path_params.get("table", ""))
@@ -122,13 +122,12 @@ def _route(operation: Operation) -> HTTPRouteHandler:
             call.site.limits.spend(ANONYMOUS, call.address)
         asked = await _read(operation, request)
         reply = await call.run(asked)
+        if isinstance(reply, Export):
+            parts = whole_export(call, reply)
+            return Stream(parts, media_type="application/json", headers=_UNCACHED)
         response = _json(reply, 200)
         if is_own_page(request.headers):
-            if isinstance(reply, Session):
-                _set_cookie(request, response, reply.token, _COOKIE_SECONDS)
-                await _end_replaced_login(request, response, call, reply)
-            elif isinstance(asked, Logout | DeleteAccount):
-                _set_cookie(request, response, "", 0)
+            await update_cookies(request, response, base_of(request), call, asked, reply)
         return response
 
     return HTTPRouteHandler(
@@ -170,32 +169,6 @@ async def _body(request: HttpRequest) -> bytes:
 
 
 def _json(content: object, status: int) -> Response[bytes]:
-    headers = {"cache-control": "no-store"}
     return Response(
-        encode(content), status_code=status, media_type="application/json", headers=headers
-    )
-
-
-async def _end_replaced_login(
-    request: HttpRequest, response: Response[bytes], call: Call, session: Session
-) -> None:
-    """A browser whose user gets a new cookie, as a guest does on registering, loses the old one."""
-    if call.user_id != session.user.id or "authorization" in request.headers:
-        return
-    # The new login stands, even if the old one cannot be ended just now.
-    with suppress(Refusal):
-        await call.site.users.revoke(call.user.id, call.me.token.id)
-    # Other tabs reload when their sockets are closed, and must have the new cookie by then.
-    response.background = BackgroundTask(call.site.sessions.catch_up, call.user.id)
-
-
-def _set_cookie(request: HttpRequest, response: Response[bytes], token: str, seconds: int) -> None:
-    response.set_cookie(
-        COOKIE,
-        token,
-        max_age=seconds,
-        path=base_of(request) or "/",
-        httponly=True,
-        samesite="lax",
-        secure=request.headers.get("origin", "").startswith("https:"),
+        encode(content), status_code=status, media_type="application/json", headers=_UNCACHED
     )

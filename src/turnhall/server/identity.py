@@ -49,26 +49,27 @@ async def identify(site: Site, scope: Mapping[str, Any]) -> Caller | None:
         raise Refusal("forbidden", "Pages on that origin may not use this server.")
     if caller := await vouched_for(site, scope):
         return caller
+    agent = headers.get("user-agent", "")
     if "authorization" in headers:
         scheme, _, token = headers["authorization"].strip().partition(" ")
         if scheme.lower() != "bearer":
             raise Refusal("unauthorized", "Send the token as `Authorization: Bearer TOKEN`.")
-        return await check_token(site, token, address_of(scope))
+        return await check_token(site, token, address_of(scope), agent)
     # A browser sends no Origin with a plain GET, and lets no other site read the reply.
     is_reading = origin is None and scope.get("method") in ("GET", "HEAD")
     cookie = _cookie(headers.get("cookie", ""))
     if cookie and (is_ours or is_reading):
         try:
-            return await site.accounts.identify(cookie)
+            return await site.accounts.identify(cookie, agent)
         except Refusal as refusal:
             if refusal.code != "unauthorized":
                 raise
     return None
 
 
-async def check_token(site: Site, token: str, address: str) -> Caller:
+async def check_token(site: Site, token: str, address: str, agent: str = "") -> Caller:
     try:
-        return await site.accounts.identify(token)
+        return await site.accounts.identify(token, agent)
     except Refusal:
         site.limits.spend(ANONYMOUS, address)
         raise

@@ -80,10 +80,11 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
             stack.callback(asyncio.create_task(watch).cancel)
         if cluster:
             await stack.enter_async_context(cluster.held(site, ledger))
+        stack.push_async_callback(site.users.uses.save_at_close)
         stack.push_async_callback(drain, hall)
         stack.callback(site.sessions.end_all)
         chores = site.sessions.follow_notices(), site.lobby.feed(), watch_strain(site)
-        for chore in (*chores, hosts.report_matches(site)):
+        for chore in (*chores, hosts.report_matches(site), site.users.uses.keep_saving()):
             stack.callback(asyncio.create_task(chore).cancel)
         yield site
 

@@ -50,7 +50,8 @@ class Sessions:
         self._heard: set[int] = set()
         self._followed: dict[int, float] = {}
         self._read_at = time.monotonic()
-        self._reading = asyncio.Lock()
+        # While this is held, no session is told of a change.
+        self.hearing = asyncio.Lock()
 
     def end_all(self) -> None:
         self.are_ending = True
@@ -62,6 +63,11 @@ class Sessions:
         # The change itself is made, and `follow_notices` will try again.
         with suppress(Refusal):
             await self._hear()
+        await self.take_to_tables(user)
+
+    async def take_to_tables(self, user: str) -> None:
+        """As `catch_up`, but sessions are left to hear of it within a second."""
+        with suppress(Refusal):
             await self._follow_up((await self._database.read(notices.read, [user]))[user])
 
     async def follow_notices(self) -> None:
@@ -75,7 +81,7 @@ class Sessions:
             await asyncio.sleep(NOTICE_SECONDS)
 
     async def _hear(self) -> dict[int, str]:
-        async with self._reading:
+        async with self.hearing:
             pending = await self._database.read(notices.pending)
             if users := {user for n, user in pending.items() if n not in self._heard}:
                 await self._update_sessions(list(users))
@@ -108,7 +114,7 @@ class Sessions:
         self._followed = {n: self._followed.get(n, now) for n in pending}
         kept = 0 if self._usher.is_alone else _KEPT_SECONDS
         if old := [n for n, at in self._followed.items() if now - at >= kept]:
-            async with self._reading:
+            async with self.hearing:
                 # SQLite gives a cleared notice's number to the next.
                 self._heard.difference_update(old)
                 self._followed = {n: at for n, at in self._followed.items() if now - at < kept}

@@ -37,6 +37,7 @@ class Site:
         # Two who arrive together must not each open a table, or each take one code.
         self.quick_joining = asyncio.Lock()
         self.taking_code = asyncio.Lock()
+        self.exporting = asyncio.Lock()
 
     @property
     def is_working(self) -> bool:

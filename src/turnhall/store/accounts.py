@@ -1,19 +1,22 @@
-"""Users and their tokens."""
+"""Users and their tokens. A change to an account first locks its row, so they go one at a time."""
 
 from typing import Any
 
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from turnhall.hall.accounts import Account, Caller, Token
+from turnhall.hall.guesses import KEPT_PLACES
 from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import DELETED_NAME, fold, tidy
-from turnhall.hall.user import User
+from turnhall.hall.text import DELETED_NAME
+from turnhall.store import names, notices
 from turnhall.store.database import Database
-from turnhall.store.hosted import HOSTED, disown_matches
+from turnhall.store.hosted import HOSTED
+from turnhall.store.players import disown_matches, hand_over_matches, lock_users
 from turnhall.store.rows import user_of, users_by_id
-from turnhall.store.schema import notices, ratings, results, tokens, users
+from turnhall.store.schema import ratings, results, tokens, users
+from turnhall.store.tokens import Uses, add_token, make_room_for_login, token_of, tokens_of
 
 _ACTIVE = ~users.c.banned & users.c.name_key.is_not(None)
 # Made once, since every request with a token runs it, and making it costs more than running it.
@@ -22,80 +25,117 @@ _CALLER = (
     .join_from(tokens, users, users.c.id == tokens.c.user_id)
     .where(tokens.c.hash == bindparam("hash"), _ACTIVE)
 )
-_ADD_USER, _ADD_TOKEN = insert(users), insert(tokens)
+_ADD_USER = insert(users)
+_ERASED = {
+    "name": DELETED_NAME,
+    "name_key": None,
+    "password_hash": None,
+    "places": None,
+    "bot": False,
+}
 
 
 class DatabaseAccounts:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._write = database.write_at_once
+        self.uses = Uses(database)
 
     async def add(self, account: Account, token: Token) -> None:
-        user = account.user
-        row = {
-            "id": user.id,
-            "name": user.name,
-            "name_key": fold(user.name),
-            "password_hash": account.password_hash,
-            "bot": user.bot,
-            "banned": False,
-            "created": account.created,
-        }
-        await self._database.write(_take_name, _ADD_USER, row, token)
+        more = {"id": account.user.id, "banned": False, "created": account.created}
+        await self._write(_take_name, _ADD_USER, account, more, token)
 
-    async def register(self, user: User, password_hash: str, token: Token) -> None:
+    async def register(self, account: Account, token: Token, asker: Token) -> None:
         def change(db: Connection) -> None:
-            still_guest = _is_active(user.id) & users.c.password_hash.is_(None)
-            if db.scalar(select(users.c.id).where(still_guest)) is None:
-                raise Refusal("forbidden", "This guest has already registered, or has gone.")
-            statement = update(users).where(users.c.id == user.id)
-            row = {"name": user.name, "name_key": fold(user.name), "password_hash": password_hash}
-            _take_name(db, statement, row, token)
-            _change(db, user.id, bot=user.bot)
+            if _lock_asker(db, asker).password_hash is not None:
+                raise Refusal("forbidden", "This guest has already registered.")
+            _take_name(db, update(users).where(users.c.id == asker.user), account, {}, token)
+            notices.leave(db, asker.user)
 
-        await self._database.write(change)
+        await self._write(change)
 
     async def by_id(self, user: str) -> Account | None:
-        return await self._database.read(_account, users.c.id == user)
+        """A deleted user's id names nobody, and a guest's names the account that they joined."""
+        found, _ = await self.by_id_and_name(user)
+        return found[0] if found else None
 
     async def by_name(self, name: str) -> list[Account]:
         """The one account with this name. Of several, the one spelled just so, or else all."""
         return await self._database.read(_named, name)
 
-    async def caller(self, token_hash: bytes) -> Caller | None:
-        def query(db: Connection) -> Caller | None:
-            row = db.execute(_CALLER, {"hash": token_hash}).first()
-            # The row's `id` is the token's.
-            return Caller(replace(user_of(row), id=row.user_id), _token(row)) if row else None
+    async def by_id_and_name(self, text: str) -> tuple[list[Account | None], list[Account]]:
+        """Whom this names as an id, with None for a deleted user; and whom it names as a name."""
+
+        def query(db: Connection) -> tuple[list[Account | None], list[Account]]:
+            row = db.execute(select(users).where(users.c.id == text)).first()
+            if row and row.heir:
+                row = db.execute(select(users).where(users.c.id == row.heir)).one()
+            return [_account(row) if row.name_key else None] if row else [], _named(db, text)
 
         return await self._database.read(query)
 
+    async def caller(self, token_hash: bytes, now: float, agent: str) -> Caller | None:
+        """Who holds this token, which counts as a use of it."""
+
+        def query(db: Connection) -> Caller | None:
+            row = db.execute(_CALLER, {"hash": token_hash}).first()
+            # The row's `id` is the token's.
+            return Caller(replace(user_of(row), id=row.user_id), token_of(row)) if row else None
+
+        if caller := await self._database.read(query):
+            self.uses.note(caller.token, now, agent)
+        return caller
+
     async def tokens(self, user: str) -> list[Token]:
-        query = select(tokens).where(tokens.c.user_id == user).order_by(tokens.c.created)
-        return await self._database.read(lambda db: [_token(row) for row in db.execute(query)])
+        return [self.uses.applied_to(token) for token in await self._database.read(tokens_of, user)]
 
-    async def add_token(self, token: Token, password_hash: str | None) -> bool:
-        """Unless the password that was checked for it has been changed meanwhile."""
+    async def add_login(self, token: Token, password_hash: str | None, place: str) -> None:
+        def change(db: Connection) -> None:
+            row = _lock_user(db, token.user)
+            if row.banned:
+                raise Refusal("forbidden", "This account has been banned.")
+            if row.password_hash != password_hash:
+                raise Refusal("unauthorized", "The password has just been changed.")
+            places = list(dict.fromkeys([place, *_account(row).places]))[:KEPT_PLACES]
+            db.execute(update(users).where(users.c.id == row.id).values(places=" ".join(places)))
+            make_room_for_login(db, token.user, self.uses.lately)
+            add_token(db, token)
 
-        def change(db: Connection) -> bool:
-            account = _account(db, _is_active(token.user))
-            if account is None or password_hash not in (None, account.password_hash):
-                return False
-            _add_token(db, token)
-            if token.program:
-                _change(db, token.user, bot=True)
-            return True
+        await self._write(change)
 
-        return await self._database.write(change)
+    async def add_program_token(self, token: Token, asker: Token, most: float) -> None:
+        def change(db: Connection) -> None:
+            _lock_asker(db, asker)
+            if sum(each.program for each in tokens_of(db, token.user)) >= most:
+                raise Refusal("rate_limited", f"You can have up to {most} tokens for programs.")
+            add_token(db, token)
+            _change(db, token.user, bot=True)
+
+        await self._write(change)
+
+    async def adopt(self, guest: Token, heir: str) -> None:
+        """Give the matches of this token's guest to an account, and end the guest."""
+
+        def change(db: Connection) -> None:
+            lock_users(db, [guest.user, heir])
+            _lock_user(db, heir)
+            if _lock_asker(db, guest).password_hash is not None:
+                raise Refusal("forbidden", "This guest has just registered.")
+            _change(db, guest.user, heir=heir, **_ERASED)
+            db.execute(delete(tokens).where(tokens.c.user_id == guest.user))
+            hand_over_matches(db, guest.user, heir)
+
+        await self._write(change)
 
     async def revoke(self, user: str, token_id: str) -> bool:
         def change(db: Connection) -> bool:
-            _change(db, user)
-            gone = db.execute(
-                delete(tokens).where(tokens.c.user_id == user, tokens.c.id == token_id)
-            )
-            return gone.rowcount > 0
+            lock_users(db, [user])
+            theirs = delete(tokens).where(tokens.c.user_id == user, tokens.c.id == token_id)
+            if was_there := db.execute(theirs).rowcount > 0:
+                notices.leave(db, user)
+            return was_there
 
-        return await self._database.write(change)
+        return await self._write(change)
 
     async def guests_of(self, realm: str) -> list[Caller]:
         """The guests who hold a token of this realm."""
@@ -103,7 +143,7 @@ class DatabaseAccounts:
         def query(db: Connection) -> list[Caller]:
             rows = db.execute(select(tokens).where(tokens.c.label == realm)).all()
             people = users_by_id(db, {row.user_id for row in rows})
-            callers = [Caller(people[row.user_id], _token(row)) for row in rows]
+            callers = [Caller(people[row.user_id], token_of(row)) for row in rows]
             return [caller for caller in callers if caller.user.guest]
 
         return await self._database.read(query)
@@ -111,80 +151,97 @@ class DatabaseAccounts:
     async def forget(self, token: Token) -> None:
         """Drop a token that no session holds, so that none needs a notice."""
         statement = delete(tokens).where(tokens.c.hash == token.hash)
-        await self._database.write(lambda db: db.execute(statement))
+        await self._write(lambda db: db.execute(statement))
 
-    async def set_password(self, user: str, password_hash: str, keep: str | None) -> None:
+    async def set_password(self, user: str, password_hash: str, asker: Token | None) -> None:
+        """Revokes every token but the asker's. An operator has none."""
+
         def change(db: Connection) -> None:
+            _lock_user(db, user)
+            if asker:
+                _lock_asker(db, asker)
             _change(db, user, password_hash=password_hash)
-            db.execute(delete(tokens).where(tokens.c.user_id == user, tokens.c.id != (keep or "")))
+            kept = asker.id if asker else ""
+            db.execute(delete(tokens).where(tokens.c.user_id == user, tokens.c.id != kept))
 
-        await self._database.write(change)
+        await self._write(change)
 
     async def set_banned(self, user: str, *, banned: bool) -> None:
         def change(db: Connection) -> None:
+            _lock_user(db, user)
             _change(db, user, banned=banned)
             db.execute(update(ratings).where(ratings.c.user_id == user).values(listed=not banned))
             if banned:
                 db.execute(delete(tokens).where(tokens.c.user_id == user))
 
-        await self._database.write(change)
+        await self._write(change)
 
     async def delete(self, user: str) -> None:
         """The row stays, with no name, since opponents' histories point to it."""
 
         def change(db: Connection) -> None:
-            _change(db, user, name=DELETED_NAME, name_key=None, password_hash=None, bot=False)
+            lock_users(db, [user, *db.scalars(select(users.c.id).where(users.c.heir == user))])
+            _change(db, user, **_ERASED)
+            db.execute(update(users).where(users.c.heir == user).values(heir=None))
             if user.startswith(HOSTED):
                 disown_matches(db, user)
             for table in (tokens, ratings, results):
                 db.execute(delete(table).where(table.c.user_id == user))
 
-        await self._database.write(change)
+        await self._write(change)
 
 
-def _is_active(user: str) -> ColumnElement[bool]:
-    return (users.c.id == user) & _ACTIVE
-
-
-def _account(db: Connection, which: ColumnElement[bool]) -> Account | None:
-    row = db.execute(select(users).where(which, users.c.name_key.is_not(None))).first()
-    return Account(user_of(row), row.created, row.password_hash, row.banned) if row else None
+def _account(row: Row[*tuple[Any, ...]]) -> Account:
+    places = tuple((row.places or "").split())
+    return Account(user_of(row), row.created, row.password_hash, row.banned, places)
 
 
 def _named(db: Connection, name: str) -> list[Account]:
-    query = select(users).where(users.c.name_key == fold(name)).order_by(users.c.namesake)
-    found = [Account(user_of(r), r.created, r.password_hash, r.banned) for r in db.execute(query)]
-    return [account for account in found if account.user.name == tidy(name)] or found
+    return [_account(row) for row in names.holders(db, name)]
 
 
-def _token(row: Row[*tuple[Any, ...]]) -> Token:
-    return Token(row.id, row.hash, row.user_id, row.label, row.program, row.created)
+def _lock_user(db: Connection, user: str) -> Row[*tuple[Any, ...]]:
+    row = lock_users(db, [user])[user]
+    if row.name_key is None:
+        raise Refusal("unauthorized", "This account has just been deleted.")
+    return row
 
 
-def _add_token(db: Connection, token: Token) -> None:
+def _lock_asker(db: Connection, token: Token) -> Row[*tuple[Any, ...]]:
+    """The token was good when the request began, and may have been revoked since."""
+    row = _lock_user(db, token.user)
+    # A host's user is vouched for, and has no stored token.
+    is_revoked = token.hash and not db.scalar(
+        select(tokens.c.id).where(tokens.c.hash == token.hash)
+    )
+    if is_revoked or row.banned:
+        raise Refusal("unauthorized", "That token has been revoked.")
+    return row
+
+
+def _take_name(
+    db: Connection, statement: Any, account: Account, more: dict[str, Any], token: Token
+) -> None:
+    user = account.user
+    taken = Refusal(
+        "name_taken", "That name is taken. Names count as the same whatever their letter case."
+    )
     row = {
-        "hash": token.hash,
-        "id": token.id,
-        "user_id": token.user,
-        "label": token.label,
-        "program": token.program,
-        "created": token.created,
+        "password_hash": account.password_hash,
+        "places": " ".join(account.places) or None,
+        "bot": user.bot,
     }
-    db.execute(_ADD_TOKEN, row)
-
-
-def _take_name(db: Connection, statement: Any, row: dict[str, Any], token: Token) -> None:
     try:
-        db.execute(statement, row)
+        named = names.claim(db, user.name, user.id, token.created)
+        if named is None:
+            raise taken
+        db.execute(statement, row | named | more)
     except IntegrityError:
-        raise Refusal(
-            "name_taken", "That name is taken. Names count as the same whatever their letter case."
-        ) from None
-    _add_token(db, token)
+        raise taken from None
+    add_token(db, token)
 
 
 def _change(db: Connection, user: str, **values: Any) -> None:
     """Change an account, and leave a notice for the running server."""
-    if values:
-        db.execute(update(users).where(users.c.id == user).values(values))
-    db.execute(insert(notices).values(user_id=user))
+    db.execute(update(users).where(users.c.id == user).values(values))
+    notices.leave(db, user)

@@ -21,8 +21,8 @@ from turnhall.hall.ledger import (
 )
 from turnhall.hall.text import table_key
 from turnhall.store import bulk, likenesses
-from turnhall.store.hosted import as_disowned
-from turnhall.store.ratings import apply_result, lock_ratings
+from turnhall.store.players import with_current_players
+from turnhall.store.ratings import apply_result
 from turnhall.store.rows import match_key, sealed, to_json
 
 
@@ -144,14 +144,15 @@ def _save_bookmarks(db: Connection, writer: Writer, marks: list[Bookmark]) -> No
 
 def _end_matches(db: Connection, writer: Writer, results: list[Result]) -> None:
     """One after another, so that each change of rating starts from the one before."""
-    lock_ratings(db, results)
+    results, deleted = with_current_players(db, results)
     ended, history = [], []
     for result in results:
-        key, players = match_key(result.match), apply_result(db, as_disowned(db, result))
+        key, players = match_key(result.match), apply_result(db, result)
         ended.append((key, result.at, to_json(result.outcome), to_json(players)))
         history += [
             (user, result.settings.game, key, result.at, seat.rating_after)
             for user, seat in {seat.user: seat for seat in players if seat.user}.items()
+            if user not in deleted
         ]
     bulk.execute(
         db,

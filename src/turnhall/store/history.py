@@ -5,36 +5,45 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, or_, select
 
 from turnhall.hall.ledger import Seated
 from turnhall.hall.records import Archived, Played, Summary
 from turnhall.hall.settings import Settings
 from turnhall.rules.outcome import Outcome
-from turnhall.store.rows import is_match_id, match_id, match_key, read_log, users_by_id
+from turnhall.store.rows import is_match_id, match_id, match_key, read_log, to_json, users_by_id
 from turnhall.store.schema import matches, results
 
 log = logging.getLogger(__name__)
 
 
 def history(
-    db: Connection, user: str, game: str | None, before: int | None, limit: int
+    db: Connection, user: str, viewer: str | None, game: str | None, before: int | None, limit: int
 ) -> tuple[list[Summary], int | None]:
-    """A user's matches, newest first, and the `before` for those that follow, if any do."""
-    query = (
-        select(results.c.id.label("place_in_line"), matches)
-        .join_from(results, matches, matches.c.id == results.c.match_id)
-        .where(results.c.user_id == user)
-        .order_by(results.c.id.desc())
-        .limit(limit + 1)
-    )
+    """A user's matches, newest first, and the `before` for those that follow, if any do.
+
+    A private match that is not rated is listed only for a `viewer` who played in it.
+    """
+    query = _newest_first(user, before).add_columns(matches).limit(limit + 1)
+    query = query.join_from(results, matches, matches.c.id == results.c.match_id)
     if game is not None:
         query = query.where(results.c.game == game)
-    if before is not None:
-        query = query.where(results.c.id < before)
-    rows = db.execute(query).all()
-    more = rows[limit - 1].place_in_line if len(rows) > limit else None
-    return _summaries(db, rows[:limit]), more
+    if viewer != user:
+        query = query.where(_may_be_listed(viewer))
+    rows: list[Row[*tuple[Any, ...]]] = []
+    found = db.execute(query).all()
+    while True:
+        rows += [row for row in found if viewer == user or _is_listed(row, viewer)]
+        if len(rows) > limit or len(found) <= limit:
+            break
+        found = db.execute(query.where(results.c.id < found[-1].number)).all()
+    return _summaries(db, rows[:limit]), rows[limit - 1].number if len(rows) > limit else None
+
+
+def finished_by(db: Connection, user: str, before: int | None, limit: int) -> list[tuple[int, str]]:
+    """The ids of all of a user's matches, newest first, each with the `before` for the next."""
+    query = _newest_first(user, before).add_columns(results.c.match_id).limit(limit)
+    return [(number, match_id(key)) for number, key in db.execute(query)]
 
 
 def archived(db: Connection, match: str) -> Archived | None:
@@ -63,6 +72,29 @@ def _is_whole(row: Row[*tuple[Any, ...]]) -> bool:
     return True
 
 
+def _newest_first(user: str, before: int | None) -> Select[int]:
+    query = select(results.c.id.label("number")).where(results.c.user_id == user)
+    if before is not None:
+        query = query.where(results.c.id < before)
+    return query.order_by(results.c.id.desc())
+
+
+def _is_listed(row: Row[*tuple[Any, ...]], viewer: str | None) -> bool:
+    if not _is_whole(row):
+        return False
+    settings = msgspec.json.decode(row.settings, type=Settings)
+    players = {seat.user for seat in msgspec.json.decode(row.players, type=list[Seated])}
+    return settings.public or settings.rated or (viewer is not None and viewer in players)
+
+
+def _may_be_listed(viewer: str | None) -> ColumnElement[bool]:
+    """Lets the database skip most of what `_is_listed` refuses. A game's options can fool it."""
+    signs = [matches.c.settings.contains(f'"{flag}":true') for flag in ("public", "rated")]
+    if viewer is not None:
+        signs.append(matches.c.players.contains(to_json(viewer), autoescape=True))
+    return or_(*signs)
+
+
 def _summaries(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Summary]:
     rows = list(filter(_is_whole, rows))
     lineups = [msgspec.json.decode(row.players, type=list[Seated]) for row in rows]
@@ -81,7 +113,7 @@ def _summaries(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Su
                 revision=row.revision,
                 options=settings.options,
                 seats=settings.seats,
-                rated=any(player.rating is not None for player in players),
+                rated=settings.rated,
                 clock=settings.clock,
                 started=round(row.started, 3),
                 ended=round(row.ended, 3),

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, insert, select
 
 from turnhall.hall.user import User
-from turnhall.store.rows import chunks, user_of
+from turnhall.store.rows import chunks, user_of, users_by_id
 from turnhall.store.schema import notices, tokens, users
 
 
@@ -17,6 +17,18 @@ class Notice(Struct, frozen=True):
     banned: bool
     deleted: bool
     token_ids: frozenset[str]
+    # The account that this guest has logged in to.
+    heir: User | None = None
+
+    @property
+    def must_leave(self) -> bool:
+        """Whether they can never play their seats again. A guest has only their token."""
+        is_logged_out = self.user.guest and not self.token_ids
+        return self.heir is None and (self.banned or self.deleted or is_logged_out)
+
+
+def leave(db: Connection, user: str) -> None:
+    db.execute(insert(notices).values(user_id=user))
 
 
 def pending(db: Connection) -> dict[int, str]:
@@ -29,8 +41,9 @@ def read(db: Connection, ids: Sequence[str]) -> dict[str, Notice]:
         row.id: Notice(
             user_of(row),
             row.banned,
-            row.name_key is None,
+            row.name_key is None and row.heir is None,
             frozenset(db.scalars(select(tokens.c.id).where(tokens.c.user_id == row.id))),
+            users_by_id(db, [row.heir])[row.heir] if row.heir else None,
         )
         for some in chunks(ids)
         for row in db.execute(select(users).where(users.c.id.in_(some))).all()

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, insert, select, true
 from turnhall.hall.ledger import Result, Seated
 from turnhall.hall.ratings import Rating, rate
 from turnhall.hall.user import User
-from turnhall.store.rows import chunks, match_id, users_by_id
+from turnhall.store.rows import match_id, users_by_id
 from turnhall.store.schema import ratings, results, users
 
 CHART_POINTS = 500
@@ -42,14 +42,6 @@ def ratings_in(db: Connection, game: str, ids: Sequence[str]) -> dict[str, Ratin
 def ratings_of(db: Connection, user: str) -> dict[str, Rating]:
     query = select(ratings.c.game, *_RATING).where(ratings.c.user_id == user)
     return {row[0]: Rating(*row[1:]) for row in db.execute(query)}
-
-
-def lock_ratings(db: Connection, ended: Sequence[Result]) -> None:
-    """Other nodes may be rating the same players. One order for the locks rules out deadlock."""
-    ids = {seat.user for result in ended if result.settings.rated for seat in result.players}
-    for some in chunks(sorted(filter(None, ids))):
-        query = select(users.c.id).where(users.c.id.in_(some)).order_by(users.c.id)
-        db.execute(query.with_for_update())
 
 
 def apply_result(db: Connection, result: Result) -> list[Seated]:

@@ -154,6 +154,8 @@ def _engine(path: Path, begin: Callable[[Any], object]) -> Engine:
         connection.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
         # One damaged text must not fail every query that reads its row among others.
         connection.text_factory = partial(str, encoding="utf-8", errors="replace")
+        # Or a deleted account's name and chat could be read in the file's free space.
+        connection.execute("PRAGMA secure_delete = ON")
 
     # The sqlite3 module would begin too late for a read or a migration to be one transaction.
     engine.dialect.do_begin = begin  # type: ignore[method-assign, assignment]

@@ -15,7 +15,7 @@ from turnhall.hall.accounts import Caller
 from turnhall.hall.commands import Create, Join
 from turnhall.hall.messages import Error, State, TableMessage, encode
 from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import fold, tidy
+from turnhall.hall.text import fold, poses_as_site, tidy
 from turnhall.server.api.operation import require
 from turnhall.server.decoding import decode
 from turnhall.server.sockets.wire import Close, Wire
@@ -100,7 +100,7 @@ class Member(Client):
 
     def _rename(self, text: str) -> None:
         nickname = tidy(text[: 8 * MAX_NICKNAME])[:MAX_NICKNAME]
-        if fold(nickname):
+        if fold(nickname) and not poses_as_site(nickname):
             self.nickname = nickname
             if self._lobby:
                 self._lobby.add(self._user, self)

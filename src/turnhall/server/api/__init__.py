@@ -4,6 +4,7 @@
 from turnhall.server.api import (  # noqa: F401
     accounts,
     analysis,
+    export,
     games,
     history,
     judging,

@@ -1,21 +1,19 @@
 """Guests, accounts and tokens."""
 
+import asyncio
+from contextlib import suppress
+
 from msgspec import Struct
 
-from turnhall.hall.accounts import Session
+from turnhall.hall.accounts import Session, Token
 from turnhall.hall.commands import Request
-from turnhall.hall.messages import Listing
-from turnhall.hall.records import Summary
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.text import DELETED_NAME
 from turnhall.hall.user import User
-from turnhall.server.api.history import GetUser, Profile
-from turnhall.server.api.lobby import glance_at, listing_of
 from turnhall.server.api.operation import Call, Done, operation
 from turnhall.server.api.renaming import follow_up
+from turnhall.server.devices import device_name
 from turnhall.server.sessions import HOST_TOKEN
-from turnhall.store.directory import tables_naming
-from turnhall.store.history import history
 from turnhall.store.notices import Notice
 
 
@@ -25,21 +23,25 @@ class Guest(Request, kw_only=True):
     name: str | None = None
 
 
-class Login(Request, kw_only=True):
-    """Get a token for a name and password."""
-
+class Credentials(Request, kw_only=True):
     name: str
     password: str
 
 
-class Register(Login, kw_only=True):
+class Login(Credentials, kw_only=True):
+    """Get a token for a name and password. A guest's matches and seats come along."""
+
+    keep_matches: bool = True
+
+
+class Register(Credentials, kw_only=True):
     """Make an account. A guest who does so keeps their history."""
 
     bot: bool = False
 
 
 class Logout(Request):
-    """Revoke the token in use."""
+    """Revoke the token in use. A guest also gives up their seats and their name."""
 
 
 class ChangePassword(Request, kw_only=True):
@@ -53,10 +55,6 @@ class DeleteAccount(Request, kw_only=True):
     """Erase your name, ratings, history and chat, and give up your seats."""
 
     password: str = ""
-
-
-class GetExport(Request, tag="export"):
-    """What is stored about you."""
 
 
 class ListTokens(Request, tag="tokens"):
@@ -81,6 +79,8 @@ class TokenInfo(Struct):
     program: bool
     created: float
     current: bool
+    device: str | None
+    used: float
 
 
 class IssuedToken(Struct):
@@ -88,23 +88,15 @@ class IssuedToken(Struct):
     token: str
 
 
-class Export(Struct):
-    user: Profile
-    tokens: list[TokenInfo]
-    tables: list[Listing]
-    chat: list[str]
-    matches: list[Summary]
-
-
 @operation("POST", "/api/guests")
 async def guest(call: Call, request: Guest) -> Session:
-    return await call.site.accounts.new_guest(request.name, call.address)
+    return await call.site.accounts.new_guest(request.name, call.address, call.agent)
 
 
 @operation("POST", "/api/users")
 async def register(call: Call, request: Register) -> Session:
     session = await call.site.accounts.register(
-        call.caller, request.name, request.password, call.address, bot=request.bot
+        call.caller, request.name, request.password, call.address, call.agent, bot=request.bot
     )
     await call.site.sessions.catch_up(session.user.id)
     return session
@@ -112,7 +104,17 @@ async def register(call: Call, request: Register) -> Session:
 
 @operation("POST", "/api/logins")
 async def login(call: Call, request: Login) -> Session:
-    return await call.site.accounts.log_in(request.name, request.password, call.address)
+    site = call.site
+    session = await site.accounts.log_in(request.name, request.password, call.address, call.agent)
+    if call.caller and call.user.guest and request.keep_matches:
+        # A socket must have its new token before it hears that the guest's has ended.
+        async with site.sessions.hearing:
+            await site.users.adopt(call.me.token, session.user.id)
+            if call.hello:
+                with suppress(Refusal):
+                    await call.hello(session.token)
+        await site.sessions.take_to_tables(call.user.id)
+    return session
 
 
 @operation("DELETE", "/api/logins")
@@ -145,31 +147,16 @@ async def delete_account(call: Call, request: DeleteAccount) -> Done:
     return Done()
 
 
-@operation("GET", "/api/me/export")
-async def export(call: Call, request: GetExport) -> Export:
-    user = call.user.id
-    matches, before = await call.site.database.read(history, user, None, None, 500)
-    while before is not None:
-        more, before = await call.site.database.read(history, user, None, before, 500)
-        matches += more
-    rooms = await call.site.database.read(tables_naming, user)
-    seated = await glance_at(call, (room.id for room in rooms if room.held_by(user)))
-    lines = [line for room in rooms for line in (*room.players_chat, *room.spectators_chat)]
-    return Export(
-        user=await call.run(GetUser(user=user)),
-        tokens=await tokens(call, ListTokens()),
-        tables=[listing_of(table) for table in seated],
-        chat=[line.text for line in lines if line.user.id == user],
-        matches=matches,
-    )
-
-
 @operation("GET", "/api/me/tokens")
 async def tokens(call: Call, request: ListTokens) -> list[TokenInfo]:
-    return [
-        TokenInfo(token.id, token.label, token.program, token.created, token.id == call.me.token.id)
-        for token in await call.site.users.tokens(call.user.id)
-    ]
+    def describe(token: Token) -> TokenInfo:
+        is_current, device = token.id == call.me.token.id, device_name(token.agent)
+        return TokenInfo(
+            token.id, token.label, token.program, token.created, is_current, device, token.used
+        )
+
+    held = await call.site.users.tokens(call.user.id)
+    return await asyncio.to_thread(lambda: [describe(token) for token in held])
 
 
 @operation("POST", "/api/me/tokens")

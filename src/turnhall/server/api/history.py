@@ -30,7 +30,7 @@ class GetUser(Request, tag="user", kw_only=True):
 
 
 class GetHistory(Paged, tag="history", kw_only=True):
-    """A user's finished matches, newest first."""
+    """A user's finished matches, newest first. Private, unrated ones are for their players."""
 
     user: str
     game: str | None = None
@@ -44,7 +44,7 @@ class RatingChart(Request, kw_only=True):
 
 
 class Leaderboard(Paged, kw_only=True):
-    """A game's players, by rating."""
+    """A game's players by rating, with provisional ratings last."""
 
     game: str
 
@@ -93,7 +93,8 @@ async def matches(call: Call, request: GetHistory) -> Page[Summary]:
     user = (await _account(call, request.user)).user.id
     game = _game_name(call, request.game) if request.game else None
     before = read_cursor(request.cursor)
-    items, more = await call.site.database.read(history.history, user, game, before, request.size)
+    asked = user, call.user_id, game, before, request.size
+    items, more = await call.site.database.read(history.history, *asked)
     return Page(items, None if more is None else str(more))
 
 
@@ -113,12 +114,12 @@ async def leaderboard(call: Call, request: Leaderboard) -> Page[ratings.Standing
 
 @operation("GET", "/api/matches/{match}")
 async def record(call: Call, request: GetRecord) -> Record:
-    return await asyncio.to_thread(write_record, await _archived(call, request.match))
+    return await asyncio.to_thread(write_record, await find_match(call, request.match))
 
 
 @operation("GET", "/api/matches/{match}/replay")
 async def replay(call: Call, request: Replay) -> Page[Frame]:
-    match, seat = await _archived(call, request.match), request.seat
+    match, seat = await find_match(call, request.match), request.seat
     if seat is not None:
         if not 0 <= seat < match.summary.seats:
             raise Refusal("bad_request", f"The seats are 0 to {match.summary.seats - 1}.")
@@ -147,14 +148,19 @@ async def replay(call: Call, request: Replay) -> Page[Frame]:
 
 
 async def _account(call: Call, user: str) -> Account:
-    users, user = call.site.users, user[:256]
-    account = await users.by_id(user) or next(iter(await users.by_name(user)), None)
+    """An id comes before a name, so that no name can take over the links to a user."""
+    by_id, by_name = await call.site.users.by_id_and_name(user[:256])
+    if not by_id and len(by_name) > 1:
+        spellings = " and ".join(account.user.name for account in by_name)
+        raise Refusal("bad_request", f"That name could be {spellings}. Spell it exactly.")
+    account = next(iter(by_id or by_name), None)
     if account is None:
         raise Refusal("not_found", "There is no such user.")
     return account
 
 
-async def _archived(call: Call, match_id: str) -> Archived:
+async def find_match(call: Call, match_id: str) -> Archived:
+    """A finished match, closed if its game keeps its records closed today."""
     match = await call.site.database.read(history.archived, match_id)
     if match is None:
         raise Refusal("not_found", "No finished match has that id.")

@@ -4,12 +4,13 @@ from typing import cast
 
 from turnhall.hall import commands
 from turnhall.hall.commands import Request
-from turnhall.hall.directory import code_taken, new_code
+from turnhall.hall.directory import code_taken, could_be_new_code, new_code
 from turnhall.hall.limits import TABLES_PER_USER
 from turnhall.hall.live import LiveTable
 from turnhall.hall.messages import TableMessage
 from turnhall.hall.text import read_code, table_key
 from turnhall.server.api.operation import Call, errand, operation
+from turnhall.server.codes import WRONG_CODES
 from turnhall.server.usher import Answer
 from turnhall.store import directory
 
@@ -24,6 +25,9 @@ async def create(call: Call, request: commands.Create) -> TableMessage:
     await check_room(call)
     if request.code is not None:
         chosen = CreateWithCode(create=request, code=read_code(request.code))
+        if could_be_new_code(table_key(chosen.code)):
+            # `code_taken` tells that a table has it, so this is a guess.
+            call.site.limits.spend(WRONG_CODES, call.address)
         return cast("TableMessage", await call.run(chosen))
     while await call.site.database.read(directory.is_taken, code := new_code()):
         pass

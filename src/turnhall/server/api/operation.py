@@ -15,6 +15,7 @@ from turnhall.hall.commands import Request
 from turnhall.hall.refusal import Moved, Refusal
 from turnhall.hall.signal import Signal
 from turnhall.hall.user import User
+from turnhall.server.codes import find_table
 from turnhall.server.site import Site
 from turnhall.server.usher import FOLLOW_SECONDS, RETRY_SECONDS
 
@@ -66,6 +67,8 @@ class Call:
         *,
         send: Callable[[bytes], None] | None = None,
         hung_up: Callable[[], Awaitable[object]] | None = None,
+        hello: Callable[[str], Awaitable[None]] | None = None,
+        agent: str = "",
     ) -> None:
         self.site = site
         self.hall = site.hall
@@ -74,6 +77,9 @@ class Call:
         # A socket's way of sending; or, on HTTP, something that returns when the client goes.
         self.send = send
         self.hung_up = hung_up
+        # A socket's way of changing its token; or, on HTTP, the User-Agent.
+        self.hello = hello
+        self.agent = agent
         self._woken = asyncio.Event()
         self._is_over = self._is_revoked = False
 
@@ -99,7 +105,7 @@ class Call:
                     return await usher.run_at_leader(self, request)
                 if (name := getattr(request, "table", None)) is None:
                     return await handling.handler(self, request)
-                table = await usher.fetch(name)
+                table = await find_table(self.site, name, self.user_id, self.address)
                 return await usher.run_at_table(table, self, replace(request, table=table))
             except Moved:
                 if usher.is_alone or time.monotonic() > give_up_at:

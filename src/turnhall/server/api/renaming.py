@@ -1,10 +1,11 @@
-"""Carry a change of name, a ban or a deletion to the user's tables and seek."""
+"""Carry a change of name, a ban, a deletion or a guest's login to the user's tables and seek."""
 
 import asyncio
 from functools import partial
 
 from turnhall.hall import commands, seating, talking
 from turnhall.hall.commands import Request
+from turnhall.hall.inheriting import inherited
 from turnhall.hall.refusal import Refusal, unavailable
 from turnhall.hall.table import Draft
 from turnhall.hall.user import User
@@ -23,6 +24,12 @@ class RenameAtTable(Request, kw_only=True):
     erase_chat: bool
 
 
+class HandOverAtTable(Request, kw_only=True):
+    table: str
+    guest: str
+    heir: User
+
+
 class RenameSeeker(Request, kw_only=True):
     user: User
     expel: bool
@@ -33,7 +40,10 @@ async def follow_up(call: Call, notice: Notice) -> None:
 
     Raises `unavailable` if a table has yet to be told.
     """
-    user, expel, database = notice.user, notice.banned or notice.deleted, call.site.database
+    if notice.heir:
+        await _hand_over(call, notice.user, notice.heir)
+        return
+    user, expel, database = notice.user, notice.must_leave, call.site.database
     edit = partial(talking.renamed, user=user, erase_chat=notice.deleted)
     rooms = await database.read(directory.tables_naming, user.id)
     if any(edit(room) != room for room in rooms):
@@ -49,7 +59,18 @@ async def follow_up(call: Call, notice: Notice) -> None:
         raise unavailable()
 
 
-async def _tell(call: Call, request: RenameAtTable) -> bool:
+async def _hand_over(call: Call, guest: User, heir: User) -> None:
+    """Each table makes the change itself, since it is a new version. Parked ones are edited."""
+    await call.run(RenameSeeker(user=guest, expel=True))
+    if rooms := await call.site.database.read(directory.tables_naming, guest.id):
+        requests = (HandOverAtTable(table=room.id, guest=guest.id, heir=heir) for room in rooms)
+        if not all(await asyncio.gather(*(_tell(call, request) for request in requests))):
+            raise unavailable()
+        edit = partial(inherited, guest=guest.id, heir=heir)
+        await call.site.database.write_at_once(renaming.edit_rooms, guest.id, edit)
+
+
+async def _tell(call: Call, request: RenameAtTable | HandOverAtTable) -> bool:
     """Whether that is the end of it. A parked table gives up the seat when it wakes."""
     try:
         await asyncio.wait_for(call.run(request), _REACH_SECONDS)
@@ -69,6 +90,22 @@ async def rename_at_table(call: Call, request: RenameAtTable) -> Done:
 
     stored = Answer[None]()
     call.hall.act(call.hall.tables.find(request.table), change, stored.set)
+    await stored.get()
+    return Done()
+
+
+@errand()
+async def hand_over_at_table(call: Call, request: HandOverAtTable) -> Done:
+    live, heir = call.hall.tables.find(request.table), request.heir
+
+    def change(draft: Draft) -> None:
+        if (room := inherited(draft.room, request.guest, heir)) != draft.room:
+            draft.room, draft.shown = room, True
+            # Or the account would count as away since the table was opened.
+            draft.presence.linger(heir.id, draft.now)
+
+    stored = Answer[None]()
+    call.hall.act(live, change, stored.set)
     await stored.get()
     return Done()
 

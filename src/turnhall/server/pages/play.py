@@ -35,7 +35,7 @@ async def table(request: HttpRequest, table: FromPath[str]) -> Reply:
     except Refusal as refusal:
         if match := await visit.call.site.database.read(last_match_at, table_key(table)):
             return visit.redirect(f"/m/{match}?expired")
-        if refusal.code == "unavailable":  # Parked, or the store is down.
+        if refusal.code != "not_found":  # Parked, the store is down, or too many wrong codes.
             raise
         why = "This table has expired, or its link or code is mistyped."
         raise Refusal("not_found", why) from None

@@ -18,6 +18,7 @@ from turnhall.hall.refusal import Refusal, as_refusal
 from turnhall.server.api import OPERATIONS, Call
 from turnhall.server.api.operation import require
 from turnhall.server.api.quick_join import QuickJoin
+from turnhall.server.codes import find_table
 from turnhall.server.decoding import decode
 from turnhall.server.identity import check_token
 from turnhall.server.site import Site
@@ -135,7 +136,9 @@ class Connection:
     def _handle(self, request: Request) -> None:
         try:
             if isinstance(request, Command | Watch):
-                if table := self._site.usher.at_hand(request.table):
+                table = self._site.usher.at_hand(request.table)
+                # A code may be a guess, which `find_table` charges for.
+                if table and (table == request.table or table in self._watching):
                     self._at_table(request, table)
                 else:
                     self._await(request, self._fetch_table(request))
@@ -160,7 +163,8 @@ class Connection:
     async def _fetch_table(self, request: Command | Watch) -> None:
         if isinstance(request, Command):
             require(self.caller)
-        self._at_table(request, await self._site.usher.fetch(request.table))
+        table = await find_table(self._site, request.table, self._user_id, self._address)
+        self._at_table(request, table)
 
     async def _run(self, request: Request) -> None:
         table = result = None
@@ -169,7 +173,8 @@ class Connection:
         elif isinstance(request, WatchLobby):
             await self._site.lobby.watch(self.send, self._user_id)
         else:
-            result = await Call(self._site, self.caller, self._address, send=self.send).run(request)
+            call = Call(self._site, self.caller, self._address, send=self.send, hello=self._hello)
+            result = await call.run(request)
             table = result.id if isinstance(request, Create | QuickJoin) else None
         if request.id is not None:
             self.send(encode(Ok(request.id, table, result)))

@@ -1,5 +1,6 @@
 /** The header's theme switch, and dates in the reader's own zone. */
 
+import { showDates } from "./dates.js";
 import { byId } from "./dom.js";
 
 const YEAR_SECONDS = 365 * 24 * 3600;
@@ -26,12 +27,4 @@ toggle.onclick = () => {
 systemDark.onchange = label;
 label();
 
-for (const time of document.querySelectorAll("time")) {
-  const date = new Date(time.dateTime);
-  const today = date.toDateString() === new Date().toDateString() && "exact" in time.dataset;
-  time.title = date.toLocaleString();
-  time.textContent = date.toLocaleString(
-    [],
-    today ? { timeStyle: "short" } : { dateStyle: "medium" },
-  );
-}
+showDates(document);

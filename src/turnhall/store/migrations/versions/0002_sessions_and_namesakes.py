@@ -1,6 +1,6 @@
 """Sessions' devices, guests' heirs, settled ratings first, and one letter for every Turkish i.
 
-`matches`, `entries` and `results` are left alone, so that a large site starts at once.
+`matches`, `entries` and `results` are not rewritten or indexed, so a large site starts at once.
 """
 
 import json
@@ -34,6 +34,8 @@ def upgrade() -> None:
     )
     _refold_names(op.get_bind())
     _refold_codes(op.get_bind())
+    # A match that ended after a player was deleted left a row for them.
+    op.execute("DELETE FROM results WHERE user_id IN (SELECT id FROM users WHERE name_key IS NULL)")
 
     key = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
     op.create_table(
