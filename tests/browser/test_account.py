@@ -56,3 +56,48 @@ def test_an_account_from_guest_to_deletion(arrive):
     gil.page.get_by_label("Your password").fill("another long one")
     gil.press("Delete for good")
     expect(gil.page.locator("#who")).to_have_text("Log in")
+
+
+def test_the_list_of_sessions_follows_each_change(arrive):
+    ivy = arrive()
+    ivy.register("Ivy")
+    elsewhere = {
+        "User-Agent": "Mozilla/5.0 (Windows NT 10.0; rv:128.0) Gecko/20100101 Firefox/128.0"
+    }
+    body = {"name": "Ivy", "password": PASSWORD}
+    assert ivy.page.request.post(f"{ivy.site}/api/logins", data=body, headers=elsewhere).ok
+    ivy.open("/account")
+    sessions = ivy.page.locator("#tokens li")
+    expect(sessions.last).to_contain_text("Firefox on Windows")
+    expect(sessions.last).to_contain_text("Last used")
+    ivy.page.get_by_label("What it is for").fill("my engine")
+    ivy.press("Make a token")
+    expect(sessions.last).to_contain_text("my engine")
+    expect(ivy.page.locator(".report code")).to_be_visible()
+    ivy.page.get_by_label("Current password").fill(PASSWORD)
+    ivy.page.get_by_label("New password").fill("another long one")
+    ivy.press("Change password")
+    expect(sessions).to_have_count(1)
+
+
+def test_a_guest_is_asked_before_logging_in_or_out(arrive):
+    jo = arrive()
+    jo.register("Jo")
+    jo.page.context.clear_cookies()
+    jo.ask("guests", name="Visitor")
+    play_out(jo, at_one_screen(jo, "tictactoe"), [0, 3, 1, 4, 2])
+    jo.open("/account")
+    jo.press("Log out")
+    jo.sees("#leaving", "Keep your matches first?")
+
+    for answer, matches in ("No, leave", 0), ("Yes, move", 1):
+        expect(jo.page.locator("#who .me")).to_have_text("Visitor")
+        jo.open("/login")
+        jo.page.get_by_label(answer).check()
+        log_in(jo, "Jo", PASSWORD)
+        jo.follow("Jo")
+        jo.sees("h1", "Jo")
+        expect(jo.page.locator("#history li")).to_have_count(matches)
+        jo.follow("Account")
+        jo.press("Log out")
+    expect(jo.page.locator("#who")).to_have_text("Log in")

@@ -14,7 +14,7 @@ from websockets import ConnectionClosed
 from tests.analysis.test_running_matches import HEX, is_refused, line, play
 from tests.browser.person import Person, take_turns
 from tests.gateways import matches, peers
-from tests.support.client import Client, start_match
+from tests.support.client import PASSWORD, Client, start_match
 from tests.support.programs import until
 from tests.support.witness import Witness
 from turnhall.load import Crowd, Plan
@@ -314,3 +314,17 @@ def test_no_node_judges_a_position_that_is_being_played_on_another(cluster):
     assert [is_refused(Client(node), line("hex", HEX)) for node in cluster.nodes] == [True] * 3
     ada.do(table, "resign")
     assert not is_refused(Client(cluster.nodes[1]), line("hex", HEX))
+
+
+def test_a_guests_matches_follow_a_login_at_another_node(cluster):
+    home, away, _ = cluster.nodes
+    guest, ben, account = Client.guest(home), Client.guest(home), Client.registered(away)
+    finished = guest.do(start_match([guest, ben]), "resign")["match"]
+    shared = guest.do(start_match([guest, account]), "resign")["match"]
+    table = start_match([guest, ben])
+    at(away, guest).post("/api/logins", name=account.user["name"], password=PASSWORD)
+    account.move(table, 4)
+    running = ben.do(table, "resign")["match"]
+    history = account.get(f"/api/users/{account.user['id']}/matches")["items"]
+    assert [match["id"] for match in history] == [running, shared, finished]
+    assert len(ben.get(f"/api/users/{account.user['id']}/matches")["items"]) == 2

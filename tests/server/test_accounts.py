@@ -7,6 +7,8 @@ from websockets import ConnectionClosed
 
 from tests.support.client import PASSWORD, Client, new_name, start_match
 
+NEW = {"provisional": True}
+
 
 def log_in(server, user, password=PASSWORD):
     return Client(server, Client(server).post("/api/logins", name=user["name"], password=password))
@@ -100,7 +102,10 @@ def test_a_program_gets_its_own_token_and_the_account_a_label(server, ada):
 def test_ratings_history_chart_and_leaderboard_agree(server, nobody):
     winner, loser = Client.registered(server), Client.registered(server)
     for _ in range(3):
-        loser.do(start_match([winner, loser], "pig", rated=True), "resign")
+        table = start_match([winner, loser], "pig", rated=True)
+        for player in winner, loser:
+            player.move(table, "hold")
+        loser.do(table, "resign")
     loser.do(start_match([winner, loser], "hex"), "resign")
     path = f"/api/users/{winner.user['id']}"
     first = nobody.get(f"{path}/matches", game="pig", limit=2)
@@ -115,6 +120,35 @@ def test_ratings_history_chart_and_leaderboard_agree(server, nobody):
     assert top["items"] == [{"rank": 1, "user": winner.user, **rating}]
     (second,) = nobody.get("/api/leaderboards/pig", cursor=top["next"])["items"]
     assert (second["rank"], second["user"]) == (2, loser.user)
+
+
+def test_provisional_ratings_come_after_settled_ones(server, nobody):
+    veteran, other, newcomer = (Client.registered(server) for _ in range(3))
+
+    def beat(winner, loser):
+        table = start_match([winner, loser], "connect4", rated=True)
+        for player in winner, loser:
+            player.move(table, 0)
+        loser.do(table, "resign")
+
+    while nobody.get(f"/api/users/{veteran.user['id']}")["ratings"].get("connect4", NEW)[
+        "provisional"
+    ]:
+        beat(veteran, other)
+        beat(other, veteran)
+    beat(newcomer, other)
+    ours = [player.user for player in (veteran, other, newcomer)]
+    rows = [row for row in nobody.get("/api/leaderboards/connect4")["items"] if row["user"] in ours]
+    assert max(rows, key=lambda row: row["rating"]) == rows[-1]
+    assert rows[-1]["user"] == newcomer.user
+
+
+def test_an_aborted_rated_match_is_still_called_rated(server):
+    ada, ben = Client.registered(server), Client.registered(server)
+    ada.do(start_match([ada, ben], rated=True), "abort")
+    (match,) = ada.get(f"/api/users/{ada.user['id']}/matches")["items"]
+    assert (match["rated"], match["players"][0]["rating_change"]) == (True, None)
+    assert "Casual" not in ada.request("GET", f"/u/{ada.user['id']}").text
 
 
 def test_export_then_delete(server, nobody):
@@ -145,6 +179,8 @@ def test_an_operator_resets_bans_and_unbans_while_the_server_runs(server, nobody
     assert cheat.refused("GET", "/api/me") == (401, "unauthorized")
     cheat = log_in(server, cheat.user, password)
     table = start_match([cheat, other], "tally", rated=True)
+    for player in cheat, other:
+        player.move(table, 1)
     with cheat.socket() as socket:
         operator(server, "ban", name)
         assert close_code(socket) == 4401
