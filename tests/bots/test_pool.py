@@ -14,7 +14,7 @@ import pytest
 from tests.rules.games import Heap, LiarsDice
 from tests.support.programs import until
 from turnhall import Match, load_game
-from turnhall.bots import process, worker
+from turnhall.bots import Candidate, Judgement, process, worker
 from turnhall.bots.job import Job
 from turnhall.bots.pool import LEAST_SECONDS, Pool, allowance
 
@@ -44,6 +44,18 @@ class Obedient(Bot):
         self.asked += 1
         exec(observation.options.script)
         return {"pid": os.getpid(), "asked": self.asked, "seconds": seconds}
+"""
+NUMPY_BOT = """
+import numpy as np
+from turnhall.bots import Bot, Candidate, Judgement
+
+class Network(Bot):
+    def choose(self, observation, seconds=1.0):
+        return np.argmax([1])
+
+    def judge(self, observation, seconds=1.0):
+        best = Candidate(np.int64(0), np.float32(0.5), np.float64(1))
+        return Judgement(np.full(2, 0.5), [best], np.zeros(1, int))
 """
 HANG = "time.sleep(60)"
 
@@ -102,6 +114,19 @@ def test_bots_answer_on_either_loop(run, puppet, loop):
         assert (await think(pool, Match(load_game(puppet)))).pace == 0.25
 
     run(scene, loop=pytest.importorskip(loop).new_event_loop)
+
+
+def test_a_bot_may_answer_in_numpy(run, puppet):
+    (puppet.parent / "bot.py").write_text(NUMPY_BOT)
+    match = Match(load_game(puppet))
+
+    async def scene(pool, ask):
+        assert (await think(pool, match)).move == b"0"
+        reply = asyncio.Future()
+        pool.judge("k", match.observe(0), 1, reply.set_result)
+        assert repr(await reply) == repr(Judgement([0.5, 0.5], [Candidate(0, 0.5, 1.0)], [0]))
+
+    run(scene)
 
 
 def test_a_bot_may_print_and_read_and_its_file_may_be_edited(run, puppet, capfd):

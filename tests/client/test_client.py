@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from tests.client.people import catch_up, eventually, guest, match, take_turns
@@ -89,6 +90,16 @@ def test_a_blocking_client_plays_and_fetches_a_record_that_verifies(hall, tmp_pa
             table.wait(client.me)
     with pytest.raises(Refusal, match="closed"):
         client.me()
+
+
+def test_numpy_values_are_sent_as_pythons_own(hall):
+    with Client(hall.url) as client:
+        client.guest()
+        terms = {"options": {"size": np.int64(5)}, "seats": np.int8(2), "one_screen": np.True_}
+        table = client.create("hex", countdown=np.float32(0), **terms)
+        table.wait(lambda: table.state.in_match)
+        assert table.play(np.int64(24))
+        assert (table.room.options["size"], table.state.ply) == (5, 1)
 
 
 async def test_a_guest_registers_logs_out_and_logs_in(hall):

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import subprocess
 import sys
 
@@ -120,3 +122,29 @@ def test_without_the_extra_the_error_says_what_to_install():
     script = "import sys; sys.modules['pettingzoo'] = None; import turnhall.kit.pettingzoo"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stderr.strip().endswith('pip install "turnhall[pettingzoo]"')
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda table: pickle.loads(pickle.dumps(table))]
+)
+@pytest.mark.parametrize("game", ["tictactoe", "war"])
+def test_a_copy_is_independent_and_plays_on_alike(game, clone):
+    def play_on(table):
+        seen = []
+        for _ in range(2):
+            for _ in table.agent_iter(30):
+                observation, reward, is_over, _, _ = table.last()
+                seen.append((observation["observation"].tolist(), reward))
+                table.step(None if is_over else observation["action_mask"].argmax())
+            table.reset()
+        return seen
+
+    table = played(game, 0)
+    assert play_on(clone(table)) == play_on(table) == play_on(played(game, 0))
+
+
+def test_numpy_values_set_up_an_environment():
+    table = env("hex", {"size": np.int64(3)}, np.int64(2), actions=np.arange(9))
+    table.reset(seed=np.int64(1))
+    table.step(np.array(4))
+    assert table.moves() == played("hex", 4, options={"size": 3}, actions=range(9)).moves()

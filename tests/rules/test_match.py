@@ -1,8 +1,14 @@
+import copy
+import pickle
+import subprocess
+import sys
+
 import msgspec
+import numpy as np
 import pytest
 
 from tests.rules.games import Bid, Call, Drift, Heap, LiarsDice, Pig, Throws, Words, played
-from turnhall import IllegalMove, Match, OpenGame, Outcome
+from turnhall import IllegalMove, Match, OpenGame, Outcome, load_game
 from turnhall.rules.position import TAKEBACK_DEPTH
 
 
@@ -208,3 +214,70 @@ def test_a_seed_is_256_bits_in_any_spelling():
 def test_a_bad_seed(seed):
     with pytest.raises(ValueError, match="A seed is"):
         Match(Heap, seed=seed)
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda match: pickle.loads(pickle.dumps(match))]
+)
+def test_a_copy_is_independent_and_plays_on_alike(clone):
+    def play_on(match):
+        for _ in range(8):
+            match.play(match.active[0], "roll")
+        return match.state, match.log, match.events(0)
+
+    match = played(Pig, "roll", seed=1)
+    twin = clone(match)
+    assert twin.events(0) == match.events(0)
+    future = play_on(twin)
+    assert (match.ply, len(match.log)) == (1, 1)
+    assert play_on(match) == future
+
+    heap = clone(played(Heap, 1, 2))
+    heap.take_back(1)
+    assert heap.state == played(Heap, 1).state
+
+
+def test_a_pickled_match_of_a_file_opens_in_another_process(tmp_path):
+    file = tmp_path / "variant.py"
+    file.write_text("from turnhall.games.hex import Hex\nclass Variant(Hex): ...")
+    match = played(load_game(file), 4, options={"size": 3})
+    script = "import pickle, sys; print(pickle.load(sys.stdin.buffer).moves(1))"
+    shown = subprocess.check_output([sys.executable, "-c", script], input=pickle.dumps(match))
+    assert shown.decode().strip() == str(match.moves(1))
+
+
+def test_numpy_values_are_taken_as_pythons_own():
+    options = {"size": np.int32(5), "swap": np.True_}
+    match = Match(load_game("hex"), options, seats=np.int8(2), seed=np.uint64(7))
+    match.play(np.int64(0), np.argmax([0, 0, 1]))
+    match.play(np.uint8(1), np.str_("swap"))
+    plain = played(load_game("hex"), 2, "swap", options={"size": 5}, seed=7)
+    seat = np.int64(0)
+    assert (match.seed, match.observe(seat)) == (plain.seed, plain.observe(0))
+    assert (match.moves(seat), match.view(seat)) == (plain.moves(0), plain.view(0))
+    match.resign(seat)
+    plain.resign(0)
+    assert msgspec.json.encode(match.log) == msgspec.json.encode(plain.log)
+
+
+def test_numpy_values_are_taken_inside_a_move():
+    class Aim(OpenGame[tuple[int, float, bool]]):
+        def moves(self, seat):
+            return [(1, 0.5, True)]
+
+        def play(self, seat, move, ref):
+            self.declare_draw()
+
+    assert played(Aim, (np.int16(1), np.float64(0.5), np.True_)).outcome
+    match = Match(LiarsDice)
+    bid = next(move for move in match.moves(0) if isinstance(move, Bid))
+    match.play(0, Bid(*np.array(msgspec.structs.astuple(bid))))
+    assert match.log == played(LiarsDice, bid).log
+
+
+@pytest.mark.parametrize("wrong", [np.True_, np.float64(1), np.array([1])])
+def test_numpy_values_are_read_as_strictly_as_pythons(wrong):
+    with pytest.raises(IllegalMove):
+        Match(Heap).play(0, wrong)
+    with pytest.raises(IllegalMove):
+        played(Heap, 1).play(wrong, 1)

@@ -8,7 +8,7 @@ from typing import IO, Any
 from msgspec import Struct
 
 from turnhall.bots.job import Job
-from turnhall.rules.loading import file_text, import_file, source_modules
+from turnhall.rules.loading import file_texts, import_file
 
 # A worker's first line. Whatever comes before it was printed while Python started.
 GREETING = b"turnhall bot worker\n"
@@ -32,9 +32,7 @@ class Order(Struct, frozen=True):
                 f"{game.__name__} is defined in the script that was run, which a bot's process "
                 "does not run again. Move the class to a file of its own."
             )
-        texts = [(module.__file__, file_text(module)) for module in source_modules(game)]
-        files = [(path, text) for path, text in reversed(texts) if path and text is not None]
-        return cls(list(sys.path), files, pickle.dumps(job))
+        return cls(list(sys.path), file_texts(game), pickle.dumps(job))
 
     def unpack(self) -> Job:
         sys.path.extend(folder for folder in self.search_path if folder not in sys.path)

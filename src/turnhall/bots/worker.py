@@ -10,6 +10,7 @@ from queue import SimpleQueue
 from typing import IO
 
 import msgspec
+from msgspec.structs import replace
 
 from turnhall.bots.bot import Bot, Judgement
 from turnhall.bots.compiling import wait_for_compilers
@@ -17,6 +18,8 @@ from turnhall.bots.finding import judge_for, make
 from turnhall.bots.frames import GREETING, Failure, Order, Retire, Started, receive, send
 from turnhall.bots.job import Answer, Job
 from turnhall.bots.tether import tether
+from turnhall.rules.native import to_json
+from turnhall.rules.rulebook import rulebook
 
 BOTS_KEPT = 64
 
@@ -67,16 +70,24 @@ def _think(
         bot = bots.pop(key) if key in bots else _new_bot(job)
         send(outgoing, Started())
         if job.judging:
-            answer = bot.judge(job.observation, job.seconds)
+            answer = _sendable(bot.judge(job.observation, job.seconds), job)
         else:
             move = bot.choose(job.observation, job.seconds)
-            answer = Answer(msgspec.json.encode(move), float(bot.pace))
+            answer = Answer(to_json(move), float(bot.pace))
     except (Exception, SystemExit):
         return Failure(traceback.format_exc().rstrip())
     bots[key] = bot
     if len(bots) > BOTS_KEPT:
         del bots[next(iter(bots))]
     return answer
+
+
+def _sendable(judgement: Judgement, job: Job) -> Judgement:
+    """The judgement with Python's own values in place of numpy's."""
+    rules = rulebook(job.observation.game)
+    plain = msgspec.json.decode(to_json(judgement), type=Judgement)
+    candidates = [replace(c, move=rules.read_move(to_json(c.move))) for c in plain.candidates]
+    return replace(plain, candidates=candidates, line=rules.read_moves(to_json(plain.line)))
 
 
 def _new_bot(job: Job) -> Bot:

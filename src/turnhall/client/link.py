@@ -15,6 +15,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from turnhall.client.address import is_this_machine, socket_address
 from turnhall.client.messages import Message
 from turnhall.client.refusal import Refusal
+from turnhall.rules.native import to_json
 
 PING_SECONDS = 2.5
 SILENCE_SECONDS = 9.0
@@ -48,7 +49,7 @@ class Link:
         return cls(websocket)
 
     def tell(self, request: Message) -> None:
-        text = msgspec.json.encode(request)
+        text = to_json(request)
         if len(text) > MAX_REQUEST_BYTES:
             raise Refusal("bad_request", f"A request can be at most {MAX_REQUEST_BYTES >> 10} KB.")
         self._outbox.put_nowait(text)

@@ -1,5 +1,6 @@
 """Find a game by its installed name or by the path of its file."""
 
+import copyreg
 import importlib.util
 import os
 import re
@@ -13,7 +14,7 @@ from typing import Any
 from turnhall.rules.advice import explained
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
-from turnhall.rules.rulebook import rulebook
+from turnhall.rules.rulebook import Rulebook, rulebook
 
 # How Python source declares its encoding, in a comment on its first or second line.
 _CODING = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
@@ -83,6 +84,12 @@ def file_text(module: ModuleType) -> bytes | None:
     return module.__source__ if module.__name__.startswith(_FILE_MODULE) else None
 
 
+def file_texts(game: type[Game[Any]]) -> list[tuple[str, bytes]]:
+    """The path and text of each file that `import_file` ran for this game, its bases' first."""
+    texts = [(module.__file__, file_text(module)) for module in reversed(source_modules(game))]
+    return [(path, text) for path, text in texts if path and text is not None]
+
+
 def source_modules(game: type[Game[Any]]) -> list[ModuleType]:
     """The modules whose files define the game and the games that it extends, its own first."""
     games = [cls for cls in game.__mro__ if issubclass(cls, Game)]
@@ -93,6 +100,27 @@ def source_modules(game: type[Game[Any]]) -> list[ModuleType]:
 def source_files(game: type[Game[Any]]) -> list[Path]:
     """The files that define the game and the games that it extends, its own first."""
     return [Path(str(module.__file__)) for module in source_modules(game)]
+
+
+class _GameFile:
+    """Runs a game's file as it is unpickled, so that the classes after it can be found."""
+
+    def __init__(self, path: str, source: bytes) -> None:
+        self.path, self.source = path, source
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return import_file, (Path(self.path), self.source)
+
+
+def _pickle_rulebook(rules: Rulebook) -> tuple[Any, ...]:
+    return _unpickle_rulebook, ([_GameFile(*file) for file in file_texts(rules.game)], rules.game)
+
+
+def _unpickle_rulebook(_modules: list[ModuleType], game: type[Game[Any]]) -> Rulebook:
+    return rulebook(game)
+
+
+copyreg.pickle(Rulebook, _pickle_rulebook)
 
 
 def _installed(name: str) -> type[Game[Any]]:

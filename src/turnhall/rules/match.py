@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any
+from copy import deepcopy
+from typing import Any, Self
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove
 from turnhall.rules.game import Game
+from turnhall.rules.native import native, to_json
 from turnhall.rules.outcome import Outcome, Seat
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import NoOptions, rulebook
@@ -36,7 +39,7 @@ def observe(position: Position, seat: Seat) -> Observation:
 
 
 class Match:
-    """Options, a seed and a log. Whatever it hands out is a copy."""
+    """Options, a seed and a log. Whatever it hands out is a copy. It can be copied and pickled."""
 
     def __init__(
         self,
@@ -45,13 +48,23 @@ class Match:
         seats: int | None = None,
         seed: int | str | bytes | None = None,
     ) -> None:
-        rules = rulebook(game)
+        # First, since unpickling it loads the file that defines the game and its options.
+        self._rules = rules = rulebook(game)
         self.game = game
         self.options: Any = rules.read_options(options)
         self.seats = rules.read_seats(seats)
-        self.seed = _read_seed(seed)
+        self.seed = _read_seed(native(seed))
         self.log: list[Entry] = []
         self._position = Position.start(rules, self.options, self.seats, self.seed)
+
+    def __copy__(self) -> Self:
+        return deepcopy(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = object.__new__(type(self))
+        memo.setdefault(id(self.log), list(self.log))  # An entry never changes.
+        vars(twin).update(deepcopy(vars(self), memo))
+        return twin
 
     @property
     def active(self) -> list[Seat]:
@@ -91,7 +104,7 @@ class Match:
     def play(self, seat: Seat, move: Any) -> None:
         """Make a move, or raise `IllegalMove` or `RulesError` and change nothing."""
         try:
-            text = msgspec.json.encode(move)
+            text = to_json(move)
         except (TypeError, ValueError, RecursionError) as error:
             raise IllegalMove(f"That is not a move of {self.game.name}: {error}.") from None
         self._enter(Entry("move", seat, Raw(text)))
@@ -115,12 +128,14 @@ class Match:
             self._enter(entry)
 
     def _enter(self, entry: Entry) -> None:
+        entry = replace(entry, seat=native(entry.seat))
         if not (entry.seat is None or type(entry.seat) is int):
             raise IllegalMove(f"A seat is a whole number, not {entry.seat!r}.")
         self._position = self._position.after(entry)
         self.log.append(self._position.entry or entry)
 
     def _seat(self, seat: Seat) -> Seat:
+        seat = native(seat)
         if type(seat) is not int or not 0 <= seat < self.seats:
             raise ValueError(f"Expected a seat from 0 to {self.seats - 1}, not {seat!r}.")
         return seat

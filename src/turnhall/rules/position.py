@@ -119,6 +119,13 @@ class Position:
     def resume(cls, rules: Rulebook, seed: bytes, snapshot: Snapshot) -> "Position":
         return _guarded(lambda: cls(rules, seed, snapshot, rules.unpack(snapshot.state)))
 
+    def __deepcopy__(self, memo: object) -> "Position":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        arrival = {"entry": self.entry, "events": self.events}
+        return Position.resume, (self.rules, self.seed, self.snapshot), (None, arrival)
+
     @property
     def digest(self) -> bytes:
         """A short hash of the state, by which a replay is checked."""

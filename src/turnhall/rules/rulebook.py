@@ -12,6 +12,7 @@ from turnhall.rules.advice import explained
 from turnhall.rules.errors import BadGame, BadOptions, IllegalMove, RulesError
 from turnhall.rules.game import Game, OpenGame
 from turnhall.rules.methods import vet_methods
+from turnhall.rules.native import encode_native, native
 from turnhall.rules.vetting import move_type, overrides, vet
 
 
@@ -54,6 +55,9 @@ class Rulebook:
             ) from error
         self._options_shape = inspect.type_info(self.options_type)
 
+    def __deepcopy__(self, memo: object) -> "Rulebook":
+        return self
+
     def read_move(self, move: bytes | msgspec.Raw) -> Any:
         """Decode JSON strictly as this game's `Move`."""
         try:
@@ -74,7 +78,8 @@ class Rulebook:
         if given is None:
             return self.default_options
         try:
-            chosen = msgspec.to_builtins(dict(given) if isinstance(given, Mapping) else given)
+            named = dict(given) if isinstance(given, Mapping) else given
+            chosen = msgspec.to_builtins(named, enc_hook=encode_native)
             if not isinstance(chosen, dict):
                 raise TypeError("expected names and values")
             _refuse_unknown(chosen, self._options_shape)
@@ -87,6 +92,7 @@ class Rulebook:
         counts = self.game.seat_counts
         if given is None:
             return counts[0]
+        given = native(given)
         if type(given) is not int or given not in counts:
             allowed = " or ".join(map(str, counts))
             raise BadOptions(f"{self.game.name} takes {allowed} seats, not {given!r}.")

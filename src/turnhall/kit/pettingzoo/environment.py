@@ -3,9 +3,10 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
 from operator import index
 from random import Random
-from typing import Any, SupportsIndex
+from typing import Any, Self, SupportsIndex
 
 import msgspec
 import numpy as np
@@ -20,6 +21,7 @@ from turnhall.rules.errors import IllegalMove
 from turnhall.rules.game import Game
 from turnhall.rules.loading import load_game
 from turnhall.rules.match import SEED_BYTES
+from turnhall.rules.native import to_json
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import rulebook
@@ -41,6 +43,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
+        # First, since unpickling it loads the file that defines the game and its options.
         self._rules = rules = rulebook(
             load_game(game) if isinstance(game, str | os.PathLike) else game
         )
@@ -74,6 +77,9 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             )
             for agent in self.agents
         }
+
+    def __copy__(self) -> Self:
+        return deepcopy(self)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -161,7 +167,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         return np.concatenate([np.arange(self._seats) == seat, row], dtype=np.float32)
 
     def _spelling(self, move: Any) -> bytes:
-        return msgspec.json.encode(self._rules.read_move(msgspec.json.encode(move)))
+        return msgspec.json.encode(self._rules.read_move(to_json(move)))
 
     def _seat(self, agent: str) -> Seat:
         return self.possible_agents.index(agent)

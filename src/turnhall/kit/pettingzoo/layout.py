@@ -34,6 +34,9 @@ class Layout(NamedTuple):
     most_at_once: int
     columns: dict[str, int]
 
+    def __deepcopy__(self, memo: object) -> "Layout":
+        return self  # It never changes, and may be large.
+
     def encode(self, view: Any) -> NDArray[np.float32]:
         """A fact with no column of its own is added to one of the last, picked by its hash."""
         row = np.zeros(len(self.columns) + _SHARED_COLUMNS)

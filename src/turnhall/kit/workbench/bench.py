@@ -26,6 +26,7 @@ from turnhall.rules.errors import BadOptions, IllegalMove, RulesError
 from turnhall.rules.game import Game
 from turnhall.rules.loading import source_files
 from turnhall.rules.match import SEED_BYTES, observe
+from turnhall.rules.native import to_json
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import rulebook
@@ -132,7 +133,7 @@ class Bench:
         self._begin(True)
         seconds = min(THINK_SECONDS, (self._game.tick_seconds or 60) / (2 * position.seats))
         move = bots.make(self._game, level).choose(seen, seconds)
-        return Entry("move", step.seat, Raw(msgspec.json.encode(move)))
+        return Entry("move", step.seat, Raw(to_json(move)))
 
     def _shown(self, picture: Picture) -> Shown:
         position = self._positions[-1]
