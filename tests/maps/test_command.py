@@ -49,6 +49,27 @@ def test_a_picture_becomes_a_game_that_can_be_played_out(run):
     assert 1 in match.outcome.places
 
 
+@pytest.mark.parametrize("name", ["grey-zones", "small-islands"])
+def test_narrow_and_small_territories_are_all_imported(run, name):
+    printed = run(str(Path(__file__).with_name("samples") / f"{name}.png"), "--link")
+    assert "has 14 territories" in printed
+    assert "Left out" not in printed
+
+
+@pytest.mark.parametrize("scale", [1, 2])
+def test_what_is_left_out_is_named_with_its_place(run, monkeypatch, scale):
+    image = paint(np.pad(squares(4, 2, 100), 20))
+    image.paste((1, 2, 3), (30, 30, 33, 33))  # A speck on a zone.
+    image.paste((255, 0, 255), (100, 8, 101, 9))  # One in the sea.
+    image.paste((0, 255, 0), (120, 30, 121, 41))  # A hairline between two zones.
+    monkeypatch.setattr("turnhall.maps.picture.WORKING_PIXELS", image.width * image.height)
+    image.resize((image.width * scale, image.height * scale), 0).save("islands.png")
+    printed = run("islands.png")
+    assert "has 8 territories" in printed
+    for colour, x, y in ("010203", 31, 31), ("ff00ff", 100, 8), ("00ff00", 120, 35):
+        assert f"#{colour} at ({x * scale}, {y * scale})\n" in printed
+
+
 def test_an_edited_map_is_kept_unless_forced(run):
     run("islands.png")
     MAP.write_text(MAP.read_text().replace("Zone 1", "Avalon"))

@@ -98,6 +98,53 @@ def test_a_kind_of_file_changes_nothing(read, name):
     assert faults(read(draw(LAND), kind, save=save), LAND, 14) == []
 
 
+def numbered(truth, sea):
+    return [(n, n, n) for n in range(1, truth.max() + 1)], (sea, sea, sea)
+
+
+@pytest.mark.parametrize(("sea", "count"), [(255, 254), (0, 255)])
+def test_every_grey_can_number_a_territory(read, sea, count):
+    truth = cells(count, (800, 520))
+    image = paint(truth, *numbered(truth, sea)).convert("L")
+    assert faults(read(image, "gif"), truth) == []
+
+
+@pytest.mark.parametrize("sea", [255, 0])
+@pytest.mark.parametrize("resample", [None, Image.Resampling.BOX, Image.Resampling.LANCZOS])
+def test_a_numbered_territory_is_never_a_line_or_a_speck(read, sea, resample):
+    truth = np.pad(GRID, 40)
+    truth[40:220, 280:290] = 13
+    truth[10:20, 40:280] = 14
+    truth[60:70, 60:70] = 15
+    colours, sea = numbered(truth, sea)
+    style = {"colours": colours, "sea": sea}
+    image = paint(truth, **style) if resample is None else smooth(truth, resample, **style)
+    assert faults(read(image), truth, 12) == []
+
+
+def test_a_numbered_territory_may_be_two_pixels_wide(read):
+    truth = np.pad(GRID, 40)
+    truth[10:12, 100:104] = 13
+    assert len(read(paint(truth, *numbered(truth, 255))).territories) == 13
+
+
+@pytest.mark.parametrize("kind", ["png", "jpg"])
+def test_a_small_island_with_a_colour_of_its_own_is_a_territory(read, kind):
+    truth = np.pad(squares(3, 2, 300), 100)
+    truth[40:54, 200:214], truth[40:54, 600:614] = 7, 8
+    image = paint(truth, [*palette(6), (250, 240, 20), (128, 128, 128)])
+    assert faults(read(image, kind), truth, 14) == []
+
+
+def test_specks_of_many_colours_make_no_territories(read):
+    assert faults(read(speckle(paint(LAND), palette(77))), LAND, 10) == []
+
+
+def test_enlarged_anti_aliasing_makes_no_territories(read):
+    image = smooth(LAND).resize((420 * 6, 280 * 6), Image.Resampling.NEAREST)
+    assert len(read(image).territories) == 12
+
+
 def test_jpeg_blur_makes_no_border_at_a_corner(read):
     truth = squares(5, 4, 75)
     assert faults(read(jpeg(paint(truth), 75)), truth) == []
@@ -209,8 +256,8 @@ RAMP = np.linspace(0, 255, 300)
 @pytest.mark.parametrize(
     ("image", "message"),
     [
-        (paint(squares(2, 2, 40)), "6 to 250 territories, and the picture shows 4"),
-        (paint(squares(20, 13, 10)), "6 to 250 territories, and the picture shows 260"),
+        (paint(squares(2, 2, 40)), "6 to 255 territories, and the picture shows 4"),
+        (paint(squares(20, 13, 10)), "6 to 255 territories, and the picture shows 260"),
         (Image.new("RGB", (50, 50)), "shows [01]"),
         (Image.new("RGBA", (50, 50)), "shows 0"),
         (Image.new("RGB", (1, 1)), "too small"),

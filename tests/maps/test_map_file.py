@@ -107,9 +107,9 @@ def test_an_encoding_that_browsers_would_misread_is_refused(encoding):
 
 
 def test_limits():
-    assert len(parse_map(json.dumps(chain(250)).encode()).territories) == 250
-    for count in 5, 251:
-        with pytest.raises(BadMap, match=f"6 to 250 territories; this has {count}"):
+    assert len(parse_map(json.dumps(chain(255)).encode()).territories) == 255
+    for count in 5, 256:
+        with pytest.raises(BadMap, match=f"6 to 255 territories; this has {count}"):
             parse_map(json.dumps(chain(count)).encode())
     with pytest.raises(BadMap, match="over 8 MB"):
         parse_map(b" " * (MAX_BYTES + 1))

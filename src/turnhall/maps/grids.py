@@ -37,6 +37,16 @@ def touching(grid: Grid, weights: Floats | None = None) -> dict[Pair, float]:
     }
 
 
+def neighbouring(grid: Grid, count: int) -> list[list[int]]:
+    """For each number below `count`, the zones that it touches."""
+    neighbours: list[list[int]] = [[] for _ in range(count)]
+    for one, other in touching(grid):
+        if one:
+            neighbours[one].append(other)
+            neighbours[other].append(one)
+    return neighbours
+
+
 def spread(grid: Grid) -> tuple[Grid, Floats]:
     """The grid with each 0 given to the nearest zone, and how far away that zone was."""
     filled, distance = grid.copy(), np.zeros(grid.shape, np.float32)

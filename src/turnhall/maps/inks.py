@@ -28,8 +28,13 @@ class Ink:
 
     @property
     def is_neutral(self) -> bool:
-        """Black, white, grey or very dark: what lines and lettering are drawn in."""
+        """Black, white, grey or very dark."""
         return bool(np.ptp(self.colour[:3]) < 36 or self.colour.max() < 90)
+
+    @property
+    def grey(self) -> int | None:
+        """From 0 to 255, if it is a pure grey."""
+        return None if self.is_clear or np.ptp(self.colour[:3]) else round(self.colour[0])
 
     @property
     def is_blue(self) -> bool:
@@ -45,7 +50,7 @@ class Survey:
 
     def __init__(self, patches: Patches) -> None:
         count = len(patches.colours)
-        self.grid = patches.grid
+        self.grid, self.noisy, self.numbers = patches.grid, patches.noisy, patches.numbers
         self.filled, distance = spread(self.grid)
         mended = np.where(distance <= 1, self.filled, 0) if patches.noisy else self.grid
         self.areas, self.radii = _areas(self.grid, count), _radii(mended, count)
@@ -58,6 +63,8 @@ class Survey:
             self.areas = _areas(self.grid, count)
             slack = np.where(smeared, np.maximum(slack, 30 - 2 * self.radii), slack)
         self.inks = _inks(patches.colours, slack, self.areas.tolist())
+        broad = [ink for ink in self.inks if self.area(ink) > self.typical_area / 4]
+        self.is_colourless = sum(ink.is_neutral for ink in broad) > 0.8 * len(broad) > 4
         self.typical_radius = math.sqrt(self.typical_area) / 2
         self.least_radius = min(0.14 * self.typical_radius, max(self.grid.shape) / 150)
         self.least_area = min(self.typical_area / 12, JPEG_BLOCK**2) if patches.noisy else 0
@@ -66,17 +73,28 @@ class Survey:
     def area(self, ink: Ink) -> int:
         return int(self.areas[ink.patches].sum())
 
+    def length(self, ink: Ink) -> float:
+        """How long all its patches are together, in widths of the broadest."""
+        return float(self.area(ink) / (2 * self.radii[ink.patches].max()) ** 2)
+
+    def is_pen(self, ink: Ink) -> bool:
+        """Whether it is a usual colour for lines and lettering, and an unusual one for a zone."""
+        if self.is_colourless:
+            return bool(ink.colour[:3].max() < 4 or ink.colour[:3].min() > 251)
+        return ink.is_neutral
+
     def is_solid(self, patch: int) -> bool:
         """Whether it is too broad for a speck, or the stroke of a letter."""
         return bool(self.radii[patch] >= self.least_radius)
 
     def is_marking(self, ink: Ink) -> bool:
         """Whether this colour only draws on the map: it is nowhere broad, or long for its width."""
-        radius = self.radii[ink.patches].max()
-        length = self.area(ink) / (2 * radius) ** 2
+        if ink.grey in self.numbers:
+            return False
+        radius, length = self.radii[ink.patches].max(), self.length(ink)
         if radius < self.least_radius or self.area(ink) < self.least_area:
             return True
-        if ink.is_neutral:
+        if self.is_pen(ink):
             return bool(radius < 0.4 * self.typical_radius and length > 5)
         outer = rim(self.filled)
         if ink.is_blue and sum(outer[patch] for patch in ink.patches) > 0.6 * outer.total():

@@ -15,6 +15,7 @@ from scipy import ndimage
 
 from turnhall.games.risk.world import BadMap
 from turnhall.maps.grids import Floats, Grid, Mask, shores, touching
+from turnhall.maps.numbering import numbered_greys
 from turnhall.maps.picture import Planes
 
 GRID_PIXELS = 2_200_000  # Finer outlines would add time and bytes, and nothing that shows.
@@ -28,6 +29,7 @@ class Patches:
     colours: Floats  # By patch and plane.
     slack: Floats  # By patch: how far noise may have moved its colour.
     noisy: bool
+    numbers: set[int]  # The greys that number territories, in a picture that has such.
 
 
 def find_patches(planes: Planes) -> Patches:
@@ -35,19 +37,21 @@ def find_patches(planes: Planes) -> Patches:
         raise BadMap("The picture is too small to hold a map. Scale it up.")
     faint, any_size = _wavering(planes, 24), _wavering(planes, 255)
     dithered = any_size - faint > 0.15
-    noisy = dithered or faint > 0.0002
+    flat = _contrast(planes) == 0
+    numbers = set() if dithered else numbered_greys(planes, flat)
+    noisy = dithered or (faint > 0.0002 and not numbers)
     step = math.ceil(math.sqrt(planes[0].size / GRID_PIXELS))
     if noisy:
         planes = np.stack([np.asarray(Image.fromarray(plane).reduce(step)) for plane in planes])
         grid, colours = _noisy_patches(_undithered(planes) if dithered else planes)
     else:  # Every pixel is needed to see the thinnest lines, but not once they have been seen.
-        grid, colours = _clean_patches(planes)
+        grid, colours = _clean_patches(planes, flat, numbers)
         grid = grid[::step, ::step].copy()
     if len(colours) > MAX_PATCHES or np.count_nonzero(grid) < 0.4 * grid.size:
         raise BadMap(NOT_FLAT)
     areas = np.bincount(grid.ravel(), minlength=len(colours)).tolist()
     slack = np.array([_slack(area) if noisy else 0.5 for area in areas])
-    return Patches(grid, colours, slack, noisy)
+    return Patches(grid, colours, slack, noisy, numbers)
 
 
 def _wavering(planes: Planes, most: int) -> float:
@@ -61,10 +65,13 @@ def _wavering(planes: Planes, most: int) -> float:
     return share
 
 
-def _clean_patches(planes: Planes) -> tuple[Grid, Floats]:
+def _clean_patches(planes: Planes, flat: Mask, numbers: set[int]) -> tuple[Grid, Floats]:
     grid = np.zeros(planes.shape[1:], np.int32)
     # Flat pixels side by side have the same colour, so each run of them is within one patch.
-    ndimage.label(_contrast(planes) == 0, output=grid)
+    count = ndimage.label(flat, output=grid)
+    for grey in numbers - set(np.unique(planes[0][flat]).tolist()):  # Too thin to be flat.
+        count += 1
+        grid[(planes[:3] == grey).all(axis=0)] = count
     colours = _mean_colours(grid, planes)
     _grow(grid, colours, planes, tolerance=0.5, steps=4)
     return _merge(grid, colours, noisy=False)

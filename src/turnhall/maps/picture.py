@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +20,22 @@ FORMATS = "PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF"
 Planes = NDArray[np.uint8]
 
 
-def open_picture(path: Path) -> Planes:
+@dataclass
+class Picture:
+    planes: Planes  # Scaled down, if the picture is very large.
+    width: int
+    height: int
+
+
+def open_picture(path: Path) -> Picture:
     """The picture, upright. Raises `BadMap`, before decoding it if it is too large."""
     limit = f"The limit is {MAX_PIXELS // 1_000_000} megapixels and {MAX_SIDE:,} a side."
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
             size = image.size
             if math.prod(size) <= MAX_PIXELS and max(size) <= MAX_SIDE:
-                return _planes(ImageOps.exif_transpose(image))
+                upright = ImageOps.exif_transpose(image)
+                return Picture(_planes(upright), *upright.size)
     except Image.DecompressionBombError:
         raise BadMap(f"{path} is far too large. {limit} Scale it down.") from None
     except UnidentifiedImageError:

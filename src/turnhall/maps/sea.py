@@ -7,6 +7,7 @@ from scipy import ndimage
 from turnhall.games.risk.world import BadMap
 from turnhall.maps.grids import Grid, contacts, spread
 from turnhall.maps.inks import Ink, Survey
+from turnhall.maps.numbering import WHITE
 
 
 def named_sea(survey: Survey, name: str) -> Ink | None:
@@ -35,6 +36,10 @@ def likely_sea(survey: Survey, inks: list[Ink]) -> Ink | None:
     share, outer = max(zip(survey.rim_shares(inks), inks, strict=True), key=lambda pair: pair[0])
     if share > 0.6 and not outer.is_clear:
         return outer
+    if survey.numbers and WHITE - 1 not in survey.numbers:
+        for ink in opaque:
+            if ink.grey == WHITE:  # However little there is, since it is no territory's number.
+                return ink
     first, *rest = sorted(opaque, key=survey.area, reverse=True)
     lead = survey.areas[first.patches[0]] / max(survey.areas[ink.patches[0]] for ink in rest)
     if first.is_blue and lead > 2.5:

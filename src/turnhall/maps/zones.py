@@ -8,10 +8,12 @@ import numpy as np
 from scipy import ndimage
 
 from turnhall.games.risk.world import MAX_TERRITORIES, MIN_TERRITORIES, BadMap, connected_parts
-from turnhall.maps.grids import Floats, Grid, Pair, rim, spread, touching
+from turnhall.maps.grids import Floats, Grid, Mask, Pair, neighbouring, rim, spread, touching
 from turnhall.maps.inks import Ink, Survey
+from turnhall.maps.islets import find_islets
+from turnhall.maps.omissions import left_out
 from turnhall.maps.patches import find_patches
-from turnhall.maps.picture import Planes
+from turnhall.maps.picture import Picture
 from turnhall.maps.sea import close_channels, likely_sea, named_sea
 
 SameColour = Literal["auto", "islands", "separate"]
@@ -21,30 +23,33 @@ SameColour = Literal["auto", "islands", "separate"]
 class Zones:
     grid: Grid  # Numbered from 1 in reading order. 0 is sea.
     borders: set[Pair]
-    notes: list[str]  # What was guessed, and the flag that overrules it.
+    notes: list[str]  # What was guessed, with the flag that overrules it, and what was left out.
 
     @property
     def count(self) -> int:
         return int(self.grid.max())
 
 
-def find_zones(planes: Planes, sea: str | None = None, same_colour: SameColour = "auto") -> Zones:
-    survey = Survey(find_patches(planes))
+def find_zones(picture: Picture, sea: str | None = None, same_colour: SameColour = "auto") -> Zones:
+    survey = Survey(find_patches(picture.planes))
     inks = [ink for ink in survey.inks if not survey.is_marking(ink)]
     sea_ink = likely_sea(survey, inks) if sea is None else named_sea(survey, sea)
     seas = [ink for ink in survey.inks if ink is sea_ink or ink.is_clear]
     lands, water = _land_and_water(survey, inks, seas)
     notes = [f"The sea is {' and '.join(map(str, seas)) or 'absent'}. --sea overrules that."]
 
-    grid, doubt = _paint(survey, lands, water)
+    islets = find_islets(survey, lands, water)
+    grid, doubt, kept = _paint(survey, lands, islets, water)
     widest = min(0.3 * survey.typical_radius, max(grid.shape) / 80 + 2)
     grid, line_width = close_channels(grid, widest)
 
     if same_colour == "auto":
         same_colour = "separate" if _reuses_colours(survey, lands, grid) else "islands"
+    lands += islets
     if any(len(_large(survey, ink)) > 1 for ink in lands):
         reading = "one territory" if same_colour == "islands" else "separate territories"
         notes.append(f"Patches of one colour are {reading}. --same-colour overrules that.")
+    notes += left_out(picture, survey, kept, seas)
     grid = _number(_group(survey, lands, grid, separate=same_colour == "separate"), notes)
 
     return Zones(grid, _borders(grid, doubt, survey.least_border + 1.5 * line_width), notes)
@@ -64,10 +69,15 @@ def _land_and_water(
     return [ink for ink in lands if ink.patches], water
 
 
-def _paint(survey: Survey, lands: list[Ink], water: list[int]) -> tuple[Grid, Floats]:
-    """The patches of land, grown over markings, and how far each pixel was from a sure colour."""
+def _paint(
+    survey: Survey, lands: list[Ink], islets: list[Ink], water: list[int]
+) -> tuple[Grid, Floats, Mask]:
+    """Grow the land and the water over the markings.
+
+    Returns the patches of land, how far each pixel was from a sure colour, and which patches stay.
+    """
     family = np.zeros(len(survey.areas), np.int32)
-    for number, ink in enumerate(lands, 1):
+    for number, ink in enumerate(lands + islets, 1):
         family[ink.patches] = number
     family[water] = -1
     # A small patch counts if it is an island, or a piece of its own zone, and not a fleck on
@@ -78,12 +88,15 @@ def _paint(survey: Survey, lands: list[Ink], water: list[int]) -> tuple[Grid, Fl
         for patch, other in pair, pair[::-1]:
             friendly = family[other] in (-1, family[patch])
             support[patch] += round(length) * (1 if friendly else -4)
-    for patch in np.flatnonzero(family).tolist():
-        speck = family[patch] > 0 and survey.radii[patch] < min(3, 0.7 * survey.least_radius)
+    # The largest patch of a colour that is known to be a territory stays, however small.
+    known = islets + [ink for ink in lands if ink.grey in survey.numbers]
+    least = 0 if survey.numbers else min(3, 0.7 * survey.least_radius)
+    for patch in set(np.flatnonzero(family).tolist()) - {ink.patches[0] for ink in known}:
+        speck = family[patch] > 0 and survey.radii[patch] < least
         if speck or (support[patch] <= 0 and not survey.is_solid(patch)):
             family[patch] = 0
     grid, doubt = spread(np.where(family[survey.grid] != 0, survey.grid, 0))
-    return np.where(family[grid] > 0, grid, 0), doubt
+    return np.where(family[grid] > 0, grid, 0), doubt, family != 0
 
 
 def _large(survey: Survey, ink: Ink) -> list[int]:
@@ -94,11 +107,9 @@ def _large(survey: Survey, ink: Ink) -> list[int]:
 
 def _reuses_colours(survey: Survey, lands: list[Ink], grid: Grid) -> bool:
     """Whether many colours come twice on one land mass, as in an atlas. Islands never do."""
-    neighbours: list[list[int]] = [[] for _ in survey.areas]
-    for one, other in touching(grid):
-        if one:
-            neighbours[one].append(other)
-            neighbours[other].append(one)
+    if survey.numbers:
+        return False
+    neighbours = neighbouring(grid, len(survey.areas))
     mass = {patch: n for n, part in enumerate(connected_parts(neighbours)) for patch in part}
     masses = [[mass[patch] for patch in _large(survey, ink)] for ink in lands]
     repeated = sum(len(set(each)) < len(each) for each in masses)
@@ -126,7 +137,7 @@ def _number(grid: Grid, notes: list[str]) -> Grid:
     if not MIN_TERRITORIES <= len(boxes) <= MAX_TERRITORIES:
         raise BadMap(
             f"A map needs {MIN_TERRITORIES} to {MAX_TERRITORIES} territories, and the picture "
-            f"shows {len(boxes)}. Fill each with one flat colour. {' '.join(notes)}"
+            f"shows {len(boxes)}. Fill each with one flat colour. " + "\n".join(notes)
         )
     row_height = 2 * (np.count_nonzero(grid) / len(boxes)) ** 0.5
 

@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 MIN_TERRITORIES = 6
-MAX_TERRITORIES = 250
+MAX_TERRITORIES = 255
 
 Point = tuple[float, float]
 Text = Annotated[str, Meta(max_length=60)]
