@@ -96,18 +96,21 @@ class Postgres(Service):
     # A fast shutdown, which does not wait for its clients.
     stop_signal = signal.SIGINT
 
-    def __init__(self, folder):
-        port, data, binary = free_port(), folder / "postgres", Path(find("postgres")).resolve()
-        data.mkdir()
+    def __init__(self, folder, name="postgres", primary=None):
+        """With a `primary`, it is a replica of that."""
+        port, data, binary = free_port(), folder / name, Path(find("postgres")).resolve()
+        data.mkdir(mode=0o700)
         options = {"cwd": data}
         if os.geteuid() == 0:  # It refuses to run as root.
             options["user"] = "nobody"
             folder.chmod(0o711)
             shutil.chown(data, "nobody")
         setup = [binary.with_name("initdb"), "-Uturnhall", "-Atrust", "-EUTF8", "-N", data]
+        if primary:
+            setup = [binary.with_name("pg_basebackup"), "-d", primary, "-RNcfast", "-D", data]
         subprocess.run(setup, check=True, stdout=subprocess.DEVNULL, **options)
         command = [binary, "-D", data, "-h", "127.0.0.1", "-p", port, "-k", ""]
-        super().__init__(folder / "postgres.log", port, command, **options)
+        super().__init__(folder / f"{name}.log", port, command, **options)
 
     def url(self, database="postgres", port=None):
         return f"postgresql://turnhall@127.0.0.1:{port or self.port}/{database}"

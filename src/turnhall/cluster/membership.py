@@ -21,6 +21,8 @@ from turnhall.store.ledger import DatabaseLedger
 from turnhall.store.loading import load_uptime
 
 _RENEWALS_PER_LEASE = 5
+# After a failover, a node has only a few seconds in which to put back its commits.
+_REJOIN_SECONDS = 0.5
 _NUDGE_SECONDS = 1.5
 _FORGET_EVERY = 20
 # A stopping node stays this long, to turn back what is already on its way.
@@ -66,8 +68,10 @@ class Cluster:
     async def _serve_terms(self) -> None:
         while True:
             if self._bus.is_up:
+                had_lease = False
                 try:
                     await self._join()
+                    had_lease = True
                     while self._bus.is_up and self._usher.lease_until:
                         await self._renew()
                         await self._pause()
@@ -77,7 +81,7 @@ class Cluster:
                     log.exception("Keeping the lease failed")
                 if self._usher.lease_until and not self._bus.is_up:
                     await drain(self._site.hall, 1)
-                if self._has_joined.is_set():
+                if self._has_joined.is_set() and had_lease:
                     cause = "PostgreSQL" if self._bus.is_up else "NATS"
                     log.warning("This node is out of touch with %s, and has no tables.", cause)
                 await self._leave()
@@ -87,8 +91,8 @@ class Cluster:
         database, hall = self._site.database, self._site.hall
         node, asked_at = f"{self._address}.{next(self._terms)}", time.monotonic()
         self._ledger.writer = replace(self._ledger.writer, node=node)
-        hall.time.catch_up(await database.read(load_uptime))
-        await database.write_at_once(nodes.join, node, self._lease_seconds)
+        hall.time.catch_up(await database.write_transient(load_uptime))
+        await database.write_transient(nodes.join, node, self._lease_seconds)
         self._extend(asked_at)
         hall.journal.resume()
         log.info("This node has joined the cluster as %s.", node)
@@ -96,7 +100,7 @@ class Cluster:
     async def _renew(self) -> None:
         """A failure is no loss while the lease lasts: the next try may work."""
         node, asked_at = self._ledger.writer.node, time.monotonic()
-        renewal = self._site.database.write_at_once(nodes.renew, node, self._lease_seconds)
+        renewal = self._site.database.write_transient(nodes.renew, node, self._lease_seconds)
         try:
             members = await asyncio.wait_for(renewal, self._ledger.lease_until - asked_at)
         except Refusal:
@@ -119,7 +123,7 @@ class Cluster:
         """If this cannot be said, the lease runs out to the same effect."""
         self._usher.step_down()
         with suppress(Refusal, TimeoutError):
-            leaving = self._site.database.write_at_once(nodes.leave, self._ledger.writer.node)
+            leaving = self._site.database.write_transient(nodes.leave, self._ledger.writer.node)
             await asyncio.wait_for(leaving, 2)
 
     async def _retire(self) -> None:
@@ -131,6 +135,8 @@ class Cluster:
     async def _pause(self) -> None:
         with suppress(TimeoutError):
             seconds = self._lease_seconds / _RENEWALS_PER_LEASE
+            if not self._usher.lease_until:
+                seconds = min(seconds, _REJOIN_SECONDS)
             await asyncio.wait_for(self._bus.changed.wait(), seconds)
         self._bus.changed.clear()
 

@@ -1,7 +1,7 @@
 """Store, then show. Steps gather here while one commit is under way, and share the next."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Protocol, TypeAlias, TypeVarTuple
 
 from msgspec import Struct
@@ -99,8 +99,10 @@ class Journal:
         self._term += 1
         self._give_up([*self._storing, *self._waiting])
 
-    def halt(self, error: Exception) -> None:
-        """Stop play as if a commit had failed, until the store works again."""
+    def halt(self, error: Exception, in_doubt: Iterable[LiveTable] = ()) -> None:
+        """Stop play as if a commit had failed. These tables too are then loaded again."""
+        if tables := set(in_doubt):
+            self._repairs.failed(tables)
         if not self.is_down:
             self._term += 1
             self._time.await_store()

@@ -59,7 +59,8 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
             if cluster is None:
                 await database.write(nodes.take_all, writer.node)
             await database.write(custody.recheck, config.games.fingerprints())
-            uptime = await database.read(load_uptime)
+            # Not by a reader, since those are turned away for a moment after a failover.
+            uptime = await database.write_transient(load_uptime)
         except Refusal as refusal:
             cause = cause_of(refusal.__cause__ or refusal)
             raise StoreError(f"Cannot use the database {database.backend.name}: {cause}.") from None
@@ -76,6 +77,7 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         )
         ledger.on_commit = site.metrics.committed
         database.on_outage = hall.journal.halt
+        ledger.on_loss = partial(hall.journal.halt, in_doubt=hall.tables)
         for watch in (database.look_after(), descriptors.watch()):
             stack.callback(asyncio.create_task(watch).cancel)
         if cluster:

@@ -118,4 +118,4 @@ class Sessions:
                 # SQLite gives a cleared notice's number to the next.
                 self._heard.difference_update(old)
                 self._followed = {n: at for n, at in self._followed.items() if now - at < kept}
-                await self._database.write(notices.clear, old)
+                await self._database.write_transient(notices.clear, old)

@@ -14,14 +14,18 @@ from sqlalchemy import Connection
 _ROWS = 64
 
 
-def execute(db: Connection, sql: str, rows: Sequence[Sequence[Any]]) -> None:
-    """Run `sql`, in which `{rows}` stands for `(?, ?), (?, ?)` and so on."""
+def execute(db: Connection, sql: str, rows: Sequence[Sequence[Any]]) -> list[Any]:
+    """Run `sql`, in which `{rows}` stands for `(?, ?), (?, ?)` and so on. Returns its rows."""
+    returned: list[Any] = []
     mark = "?" if db.dialect.paramstyle == "qmark" else "%s"
     for at in range(0, len(rows), _ROWS):
         some = rows[at : at + _ROWS]
         # By way of a list: tuples grown from an iterator pile up in Python's lists of free ones.
         values = (*chain(*some),)
-        db.exec_driver_sql(_fill(sql, mark, len(some[0]), len(some)), values)
+        result = db.exec_driver_sql(_fill(sql, mark, len(some[0]), len(some)), values)
+        if result.returns_rows:
+            returned += result
+    return returned
 
 
 @cache

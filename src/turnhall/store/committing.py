@@ -21,9 +21,13 @@ from turnhall.hall.ledger import (
 )
 from turnhall.hall.text import table_key
 from turnhall.store import bulk, likenesses
+from turnhall.store.errors import MissingEntry
 from turnhall.store.players import with_current_players
 from turnhall.store.ratings import apply_result
-from turnhall.store.rows import match_key, sealed, to_json
+from turnhall.store.rows import match_id, match_key, sealed, to_json
+
+_ENTRY_BEFORE = """ RETURNING match_id, number, (SELECT number FROM entries AS earlier
+    WHERE earlier.match_id = entries.match_id AND earlier.number = entries.number - 1)"""
 
 
 class Writer(Struct, frozen=True):
@@ -67,10 +71,12 @@ def _open_matches(db: Connection, writer: Writer, openings: list[Opening]) -> No
 
 
 def _log_entries(db: Connection, writer: Writer, log: list[Logged]) -> None:
-    bulk.execute(
+    """A log never has a hole. Only PostgreSQL can lose a commit under a running server."""
+    follows = bulk.execute(
         db,
         """INSERT INTO entries (match_id, number, kind, seat, move, at, digest, version, turn,
-            clocks) VALUES {rows}""",
+            clocks) VALUES {rows}"""
+        + (_ENTRY_BEFORE if db.dialect.name == "postgresql" else ""),
         [
             (
                 match_key(e.match),
@@ -87,6 +93,10 @@ def _log_entries(db: Connection, writer: Writer, log: list[Logged]) -> None:
             for e in log
         ],
     )
+    added = {(key, number) for key, number, _ in follows}
+    for key, number, before in follows:
+        if before is None and number > 1 and (key, number - 1) not in added:
+            raise MissingEntry(match_id(key), number - 1)
 
 
 def _save_rooms(db: Connection, writer: Writer, saves: list[SaveRoom]) -> None:

@@ -15,7 +15,8 @@ from turnhall.store.postgres import take_your_time
 
 _BATCH = 2000
 # No server is running on the copy.
-_TABLES = [table for table in schema.metadata.sorted_tables if table is not schema.nodes]
+_OF_SERVERS = {schema.nodes, schema.writers, schema.database_server}
+_TABLES = [table for table in schema.metadata.sorted_tables if table not in _OF_SERVERS]
 
 
 def copy(source: Database, target: Database, progress: Callable[[str, int], object]) -> None:

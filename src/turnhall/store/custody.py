@@ -1,5 +1,7 @@
 """Which node has which table. One that no node has is asleep, until it is wanted or due."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import ColumnElement, Connection, bindparam, or_, select, update
 
 from turnhall.hall.ledger import Elsewhere, Exchange, Exchanged
@@ -25,9 +27,7 @@ def exchange(db: Connection, node: str, asked: Exchange) -> Exchanged:
             ],
         )
     if asked.holding is not None:
-        mine = set(db.scalars(select(rooms.c.id).where(rooms.c.owner == node)))
-        for ids in chunks(list(mine - set(asked.holding))):
-            free(db, rooms.c.id.in_(ids))
+        keep_only(node, asked.holding, db)
     named = [rooms.c.id.in_(keys) | rooms.c.code.in_(keys) for keys in chunks(asked.wanted)]
     taken = [table for which in named for table in _take(db, node, which, None)]
     taken += _take(db, node, rooms.c.wake_at <= asked.now, asked.most_due)
@@ -35,6 +35,18 @@ def exchange(db: Connection, node: str, asked: Exchange) -> Exchanged:
     found = [row for which in named for row in db.execute(whereabouts.where(which))]
     places = [Elsewhere(*row) for row in found if row.owner != node]
     return Exchanged(load_tables(db, asked.fingerprints, taken), places)
+
+
+def keep_only(node: str, holding: Sequence[str], db: Connection) -> None:
+    """Free the other tables that are down as this node's."""
+    mine = set(db.scalars(select(rooms.c.id).where(rooms.c.owner == node)))
+    for ids in chunks(list(mine - set(holding))):
+        free(db, rooms.c.id.in_(ids))
+
+
+def own(db: Connection, node: str, tables: Sequence[str]) -> None:
+    taken = {"owner": node, "wake_at": None, "parked": None}
+    db.execute(update(rooms).where(rooms.c.id.in_(tables)).values(taken))
 
 
 def free(db: Connection, which: ColumnElement[bool]) -> None:
@@ -54,6 +66,5 @@ def _take(db: Connection, node: str, which: ColumnElement[bool], most: int | Non
     asleep = select(rooms.c.id).where(rooms.c.owner.is_(None), which).limit(most)
     ids = list(db.scalars(asleep.with_for_update(skip_locked=True)))
     if ids:
-        taken = {"owner": node, "wake_at": None, "parked": None}
-        db.execute(update(rooms).where(rooms.c.id.in_(ids)).values(taken))
+        own(db, node, ids)
     return ids

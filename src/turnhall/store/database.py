@@ -14,9 +14,11 @@ from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
 
 from turnhall.hall.ledger import Done
 from turnhall.hall.refusal import unavailable
+from turnhall.store import failover
 from turnhall.store.errors import NoAnswer, StoreError, cause_of
-from turnhall.store.migrate import Role
+from turnhall.store.migrate import SERVERS, Role
 from turnhall.store.postgres import Postgres
+from turnhall.store.redo import Redo
 from turnhall.store.sqlite import SQLite
 from turnhall.store.threads import Threads
 
@@ -42,6 +44,8 @@ class Database:
     def __init__(self, location: str | os.PathLike[str], role: Role = "hall") -> None:
         self.backend = _backend(os.fspath(location).strip(), role)
         self.is_postgres = isinstance(self.backend, Postgres)
+        is_served = self.is_postgres and role in SERVERS
+        self.redo = Redo(in_cluster=role == "node") if is_served else None
         # Told when a write fails through no fault of its own, so that the next would fail too.
         self.on_outage: Callable[[Exception], None] = lambda _: None
         self._fold_has_failed = False
@@ -77,10 +81,11 @@ class Database:
 
     def start_write(self, change: Callable[[Connection], T], done: Done[T]) -> None:
         """Queue a durable transaction. Writes run, and are answered, in the order started."""
-        self._writer.submit(partial(_transact, change), partial(self._written, done))
+        transact = self.redo.transact if self.redo else _transact
+        self._writer.submit(partial(transact, change), partial(self._written, done))
 
     def start_read(self, query: Callable[[Connection], T], done: Done[T]) -> None:
-        self._readers.submit(partial(_transact, query), done)
+        self._readers.submit(partial(self._read, query), done)
 
     async def read(self, query: Callable[[Connection, *Args], T], *args: *Args) -> T:
         """Run a query on one consistent view of what is committed."""
@@ -92,13 +97,32 @@ class Database:
         def alone(db: Connection) -> T:
             if self.is_postgres:
                 db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
-            return change(db, *args)
+            return self._change(change, args, db)
 
         return await self._run(self.start_write, alone, is_read=False)
 
     async def write_at_once(self, change: Callable[[Connection, *Args], T], *args: *Args) -> T:
         """As `write`, for a change that takes its own locks, and must not lose to another."""
+        return await self._run(self.start_write, partial(self._change, change, args), is_read=False)
+
+    async def write_transient(self, change: Callable[[Connection, *Args], T], *args: *Args) -> T:
+        """As `write_at_once`, for a change that is not to be made again if a failover loses it."""
         return await self._run(self.start_write, lambda db: change(db, *args), is_read=False)
+
+    def _change(self, change: Callable[..., T], args: tuple[object, ...], db: Connection) -> T:
+        result = change(db, *args)
+        if self.redo:
+            self.redo.keep(db, lambda db: change(db, *args))
+        return result
+
+    def _read(self, query: Callable[[Connection], T], db: Connection) -> T:
+        with db.begin():
+            # Or a player whose account is about to be put back would be told that it has gone.
+            if self.redo and "is_caught_up" not in db.info:
+                if failover.is_under_way(db):
+                    raise StoreError("it has restarted or failed over, and is being checked")
+                db.info["is_caught_up"] = True
+            return query(db)
 
     def _written(self, done: Done[T], result: T | Exception) -> None:
         if isinstance(result, Exception) and _is_outage(result):

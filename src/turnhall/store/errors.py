@@ -21,6 +21,13 @@ class NoAnswer(StoreError):
         super().__init__(f"the database has not answered for {seconds:g} seconds")
 
 
+class MissingEntry(StoreError):
+    """A commit would have left a hole in a log."""
+
+    def __init__(self, match: str, number: int) -> None:
+        super().__init__(f"the database has lost entry {number} of match {match}")
+
+
 def locked(name: str) -> StoreError:
     return StoreError(
         f"The database {name} is locked: another Turnhall server is using it. "

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from sqlalchemy import Connection
@@ -10,12 +11,14 @@ from sqlalchemy.exc import DBAPIError
 
 from turnhall.hall.ledger import Done, Exchange, Exchanged, Loaded, Write
 from turnhall.hall.ratings import Rating
-from turnhall.store import custody, nodes
+from turnhall.store import custody, failover, nodes
 from turnhall.store.committing import Writer, commit
 from turnhall.store.database import Database
 from turnhall.store.errors import StoreError, cause_of
 from turnhall.store.loading import load_tables
+from turnhall.store.putting_back import Change, Released, Taken
 from turnhall.store.ratings import ratings_in
+from turnhall.store.redo import HallCommit
 
 T = TypeVar("T")
 
@@ -28,6 +31,9 @@ class DatabaseLedger:
         self.lease_until = math.inf
         # Told what was stored, or None after a failure, and how long it took.
         self.on_commit: Callable[[Sequence[Write] | None, float], None] = lambda *_: None
+        # Told when the database has lost commits for good, so that every table must be reloaded.
+        self.on_loss: Callable[[Exception], None] = lambda _: None
+        self._losses = 0
 
     def commit(self, writes: Sequence[Write], done: Done[None]) -> None:
         started = time.monotonic()
@@ -36,10 +42,27 @@ class DatabaseLedger:
             self.on_commit(None if error else writes, time.monotonic() - started)
             done(error)
 
-        self._write(lambda db, writer: commit(db, writer, writes), committed)
+        def store(db: Connection, writer: Writer) -> None:
+            commit(db, writer, writes)
+            if redo := self._database.redo:
+                redo.keep(db, HallCommit(writer, writes))
+
+        self._write(store, committed)
 
     def exchange(self, asked: Exchange, done: Done[Exchanged]) -> None:
-        self._write(lambda db, writer: custody.exchange(db, writer.node, asked), done)
+        def store(db: Connection, writer: Writer) -> Exchanged:
+            exchanged = custody.exchange(db, writer.node, asked)
+            if redo := self._database.redo:
+                taken = failover.versions(db, [each.table for each in exchanged.tables])
+                if asked.holding is not None:
+                    redo.keep(db, partial(custody.keep_only, writer.node, asked.holding))
+                changes: list[Change] = [Released(rest.table) for rest in asked.rested]
+                changes += [Taken(table, *reached) for table, reached in taken.items()]
+                if changes:
+                    redo.keep(db, HallCommit(writer, changes))
+            return exchanged
+
+        self._write(store, done)
 
     def reload(
         self, tables: Sequence[str], fingerprints: dict[str, bytes], done: Done[list[Loaded]]
@@ -50,14 +73,21 @@ class DatabaseLedger:
         self._database.start_read(lambda db: ratings_in(db, game, users), _briefly(done))
 
     def _write(self, change: Callable[[Connection, Writer], T], done: Done[T]) -> None:
-        writer, database = self.writer, self._database
+        writer, database, losses = self.writer, self._database, self._losses
+        if redo := database.redo:
+            redo.node = writer.node
 
         def fenced(db: Connection) -> T:
-            if database.is_postgres:
+            if redo:
+                if redo.losses != losses:
+                    raise StoreError("the database has lost what it was built on")
                 nodes.fence(db, writer.node)
             return change(db, writer)
 
         def finished(result: T | Exception) -> None:
+            if redo and redo.losses != self._losses and isinstance(result, Exception):
+                self._losses = redo.losses
+                self.on_loss(result)
             # A node that was paused after its commit must not show it: the table may have moved on.
             done(result if time.monotonic() < self.lease_until else nodes.LeaseLost())
 

@@ -81,7 +81,7 @@ def _load(db: Connection, row: Row[*tuple[Any, ...]], fingerprint: bytes | None)
     marked = mark.number if mark else 0
     # From the bookmark's own entry, which the next move must follow.
     entries = read_log(db, row.id, marked - 1)
-    numbers = [entry.number for entry in entries] or [None] * bool(marked)
+    numbers = [entry.number for entry in entries] or ([0] if marked else [])
     for due, number in enumerate(numbers, marked or 1):
         if number != due:
             raise ValueError(f"Its log lacks entry {due}.")

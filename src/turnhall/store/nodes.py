@@ -6,9 +6,9 @@ from sqlalchemy import Connection, Double, cast, delete, extract, func, insert, 
 
 from turnhall.store.custody import free
 from turnhall.store.migrate import read_revision
-from turnhall.store.schema import nodes, rooms
+from turnhall.store.schema import database_server, nodes, rooms
 
-_NOW = cast(extract("epoch", func.clock_timestamp()), Double)
+NOW = cast(extract("epoch", func.clock_timestamp()), Double)
 
 
 class LeaseLost(Exception):
@@ -24,18 +24,21 @@ def take_all(db: Connection, node: str) -> None:
 
 
 def join(db: Connection, node: str, seconds: float) -> None:
-    db.execute(insert(nodes).values(id=node, joined=_NOW, lease_until=_NOW + seconds))
+    """Raises `LeaseLost` while other nodes may still be putting back commits after a failover."""
+    if db.scalar(select(database_server.c.waits_until)) is not None:
+        raise LeaseLost
+    db.execute(insert(nodes).values(id=node, joined=NOW, lease_until=NOW + seconds))
     # The database may have been upgraded while this node was out of touch.
     read_revision(db, "of this cluster")
 
 
 def renew(db: Connection, node: str, seconds: float) -> list[str]:
     """Extend a lease, free the tables of those that have run out, and list the rest by age."""
-    mine = update(nodes).where(nodes.c.id == node, nodes.c.lease_until > _NOW)
-    if not db.execute(mine.values(lease_until=_NOW + seconds)).rowcount:
+    mine = update(nodes).where(nodes.c.id == node, nodes.c.lease_until > NOW)
+    if not db.execute(mine.values(lease_until=NOW + seconds)).rowcount:
         raise LeaseLost
     # A lone server's lease has no end, but it cannot be running beside a cluster.
-    ended = (nodes.c.lease_until < _NOW) | (nodes.c.lease_until == math.inf)
+    ended = (nodes.c.lease_until < NOW) | (nodes.c.lease_until == math.inf)
     for dead in db.scalars(select(nodes.c.id).where(ended).with_for_update(skip_locked=True)).all():
         leave(db, dead)
     return list(db.scalars(select(nodes.c.id).order_by(nodes.c.joined, nodes.c.id)))

@@ -30,6 +30,9 @@ _WRITING = (
     # So that the lock of a server whose machine has vanished is given up.
     "SET tcp_keepalives_idle = 5",
     "SET tcp_keepalives_interval = 1",
+    # A plan that is made while a table is small is kept, and must not then read all of it.
+    "SET enable_seqscan = off",
+    "SET jit = off",
     # Set even if it is on, so that reloading the server's settings cannot turn it off.
     "SELECT set_config('synchronous_commit',"
     " replace(current_setting('synchronous_commit'), 'off', 'on'), false)",
@@ -115,6 +118,7 @@ def take_your_time(db: Connection) -> None:
     """Lift the time limits from a transaction whose length goes with the size of the site."""
     for limit in ("idle_in_transaction_session_timeout", "statement_timeout"):
         db.exec_driver_sql(f"SET LOCAL {limit} = 0")
+    db.exec_driver_sql("SET LOCAL enable_seqscan = on")
 
 
 def _read_url(url: str) -> dict[str, Any]:

@@ -133,6 +133,24 @@ nodes = Table(
     Column("lease_until", Double, nullable=False),
 )
 
+# In PostgreSQL, one row: when the server that has the database started. If it is new to the site,
+# no node joins before `waits_until`, so that all can first put back the commits that it lacks.
+database_server = Table(
+    "database_server",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("started", Double, nullable=False),
+    Column("waits_until", Double),
+)
+
+# In PostgreSQL, the number of each server process's last commit, apart from ordinary moves.
+writers = Table(
+    "writers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("number", BigInteger, nullable=False),
+)
+
 # Finished matches that the host application's hook has yet to accept.
 unreported = Table(
     "unreported",

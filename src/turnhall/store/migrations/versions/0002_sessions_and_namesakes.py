@@ -20,6 +20,18 @@ rooms = sa.table("rooms", *map(sa.column, ("id", "code", "room", "created")))
 
 
 def upgrade() -> None:
+    op.create_table(
+        "database_server",
+        sa.Column("id", sa.Integer(), primary_key=True, autoincrement=False),
+        sa.Column("started", sa.Double(), nullable=False),
+        sa.Column("waits_until", sa.Double()),
+    )
+    op.create_table(
+        "writers",
+        sa.Column("id", Text, primary_key=True),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+    )
+
     op.add_column("tokens", sa.Column("agent", Text))
     op.add_column("tokens", sa.Column("used", sa.Double()))
 
