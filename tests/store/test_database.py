@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import insert, select, update
+from sqlalchemy import event, insert, select, update
 
 from tests.store.sql import run_sql
 from tests.support.programs import free_port
@@ -150,6 +150,24 @@ def test_a_failed_commit_is_reported_without_its_row(database):
     entry = Logged("1", 1, "move", 0, "a secret", None, b"", 1, 1, None)
     said = asyncio.run(commit())
     assert ("null" in said.lower(), "secret" in said, "\n" in said) == (True, False, False)
+
+
+def test_an_ordinary_move_is_one_row_behind_the_fence(new_place):
+    async def commit(database):
+        answer = asyncio.Future()
+        await database.write(nodes.take_all, "a")
+        statements.clear()
+        DatabaseLedger(database, Writer("a")).commit([entry], answer.set_result)
+        return await answer
+
+    def note(db, cursor, statement, *_):
+        statements.append(statement.split()[:3])
+
+    statements, entry = [], Logged("1", 1, "move", 0, "4", 0.0, b"", 1, 1, None)
+    with closing(Database(new_place("postgres"))) as database:
+        event.listen(database.backend.writes, "before_cursor_execute", note)
+        assert asyncio.run(commit(database)) is None
+    assert statements == [["SELECT", "1", "FROM"], ["INSERT", "INTO", "entries"]]
 
 
 def test_nodes_that_start_together_share_a_database_and_keep_a_lone_server_out(new_place):

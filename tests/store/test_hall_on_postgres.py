@@ -5,6 +5,7 @@ from sqlalchemy import create_engine
 
 from tests.hall import bench as benches
 from tests.hall.test_custody import *  # noqa: F403
+from tests.hall.test_damage import *  # noqa: F403
 from tests.hall.test_journal import *  # noqa: F403
 from tests.hall.test_ratings import *  # noqa: F403
 from tests.hall.test_records import *  # noqa: F403

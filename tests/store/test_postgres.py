@@ -90,7 +90,7 @@ def test_serve_says_so_if_its_user_may_not_write(new_place, postgres, turnhall):
         run_sql(database, "CREATE ROLE reader LOGIN")
         run_sql(database, "GRANT SELECT ON turnhall_version TO reader")
     code, said = turnhall("serve", "--port", 0, "--db", url.replace("turnhall@", "reader@"))
-    assert (code, said.endswith(": permission denied for table nodes.\n")) == (1, True)
+    assert (code, said.endswith(": permission denied for table database_server.\n")) == (1, True)
 
 
 def test_a_url_may_name_several_hosts(new_place):

@@ -6,7 +6,17 @@ from typing import TypeAlias
 from msgspec import Struct
 from sqlalchemy import Connection, func, select
 
-from turnhall.hall.ledger import Bookmark, Logged, Mention, Opening, Result, SaveRoom, Uptime, Write
+from turnhall.hall.ledger import (
+    Bookmark,
+    Logged,
+    Mention,
+    Opening,
+    Reached,
+    Result,
+    SaveRoom,
+    Uptime,
+    Write,
+)
 from turnhall.store import custody, failover
 from turnhall.store.committing import Writer, commit
 from turnhall.store.rows import chunks, match_id, match_key, users_by_id
@@ -35,18 +45,22 @@ class _Match(Struct):
 
 
 def lacking(db: Connection, changes: Sequence[Change]) -> list[Change]:
-    """Leaves out the entries that are stored."""
-    known = _matches(db, changes)
-    return [
-        change
-        for change in changes
-        if not isinstance(change, Uptime)
-        if not (
-            isinstance(change, Logged)
-            and change.match in known
-            and change.number <= known[change.match].length
-        )
-    ]
+    """Leaves out the moves that are stored, and the hall's time, which is soon stored again."""
+    lengths = {match: known.length for match, known in _matches(db, changes).items()}
+    kept: list[Change] = []
+    has_new_entry = set()
+    for change in changes:
+        match change:
+            case Logged(match, number) if number > lengths.get(match, 0):
+                has_new_entry.add(match)
+                kept.append(change)
+            case Reached(match) if match in has_new_entry:
+                kept.append(change)
+            case Logged() | Reached() | Uptime():
+                pass
+            case _:
+                kept.append(change)
+    return kept
 
 
 def put_back(

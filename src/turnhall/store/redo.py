@@ -16,11 +16,10 @@ from msgspec import Struct
 from sqlalchemy import Connection, select
 from sqlalchemy.exc import OperationalError
 
-from turnhall.hall.ledger import Bookmark, Logged
+from turnhall.hall.ledger import Bookmark, Logged, Reached
 from turnhall.store import bulk, failover
 from turnhall.store.committing import Writer
 from turnhall.store.errors import MissingEntry
-from turnhall.store.postgres import take_your_time
 from turnhall.store.putting_back import Change, lacking, put_back
 from turnhall.store.schema import writers
 
@@ -29,7 +28,8 @@ T = TypeVar("T")
 KEPT_SECONDS = 600
 KEPT_BYTES = 16 << 20
 # About what an entry holds in memory besides its move, and what any other write does.
-_ENTRY_BYTES, _OTHER_BYTES = 600, 2000
+_ENTRY_BYTES, _OTHER_BYTES = 400, 2000
+_OF_A_MOVE = Logged, Reached
 
 log = logging.getLogger(__name__)
 
@@ -112,7 +112,6 @@ class Redo:
 
     def _catch_up(self, db: Connection) -> None:
         with db.begin():
-            take_your_time(db)
             started, wait = failover.notice(db, in_cluster=self._in_cluster)
             last = db.scalar(select(writers.c.number).where(writers.c.id == self._id)) or 0
             # Other nodes may have played on from what they found.
@@ -155,7 +154,7 @@ class Redo:
             elif isinstance(commit, HallCommit) and (kept.number > last or self._found_hole):
                 if not entries:
                     commits.append(HallCommit(commit.writer, entries := []))
-                entries += [change for change in commit.changes if isinstance(change, Logged)]
+                entries += [change for change in commit.changes if type(change) in _OF_A_MOVE]
         return commits
 
 
@@ -185,15 +184,17 @@ def _put_back(
 
 
 def _is_only_entries(commit: Commit) -> bool:
-    return isinstance(commit, HallCommit) and all(type(c) is Logged for c in commit.changes)
+    return isinstance(commit, HallCommit) and all(type(c) in _OF_A_MOVE for c in commit.changes)
 
 
 def _size(commit: Commit) -> int:
     if not isinstance(commit, HallCommit):
         return _OTHER_BYTES
-    return sum(
-        _ENTRY_BYTES + len(change.move or "")
-        if type(change) is Logged
-        else _OTHER_BYTES + (len(change.play) if type(change) is Bookmark else 0)
-        for change in commit.changes
-    )
+    size = 0
+    for change in commit.changes:
+        size += _ENTRY_BYTES if type(change) in _OF_A_MOVE else _OTHER_BYTES
+        if type(change) is Logged:
+            size += len(change.move or "")
+        elif type(change) is Bookmark:
+            size += len(change.play)
+    return size
