@@ -64,35 +64,27 @@ def test_a_long_search_names_no_impossible_rating(arrive, window, words):
     expect(ada.page.locator("#seek-range")).to_have_text(words)
 
 
-def pair(ada, bo, game="tictactoe"):
-    for person in ada, bo:
-        person.open(f"/?seek={game}")
-    for person in ada, bo:
-        person.press("Find an opponent")
-    for person in ada, bo:
-        expect(person.button("Abort")).to_be_visible()
-    return ada.page.url.rpartition("/")[2]
-
-
 @pytest.mark.parametrize("going", ["leaves", "closes the page"])
 def test_a_paired_player_whose_opponent_goes_is_offered_a_new_one(arrive, going):
     ada, bo = arrive(), arrive()
-    ada.open("/?seek=hex")
-    ada.choose("Any")
-    table = pair(ada, bo, "hex")
-    bo.ask(f"tables/{table}/abort")
-    expect(ada.page.locator("#actions .again button")).to_have_text(["Rematch", "New opponent"])
+    for person in ada, bo:
+        person.open("/?seek=tictactoe")
+        person.choose("3+2")
+        person.press("Find an opponent")
+    for person in ada, bo:
+        expect(person.button("Abort")).to_be_visible()
+    bo.ask(f"tables/{bo.page.url.rpartition('/')[2]}/abort")
+    expect(ada.button("Rematch")).to_be_visible()
     if going == "leaves":
         bo.press("New game")
     else:
         bo.page.goto("about:blank")
     expect(ada.button("Rematch")).to_have_count(0)
     ada.press("New opponent")
-    ada.sees("#seek-terms", "Hex · 5+3 · Casual · Any options")
+    ada.sees("#seek-terms", "Tic-tac-toe · 3+2 · Casual")
     ada.sees("#seek-news", "searching")
-    assert ada.get("me")["seek"]["any_options"] is True
     ada.press("Cancel")
-    ada.open("/?seek=hex")
+    ada.open("/?seek=tictactoe")
     expect(ada.button("Find an opponent")).to_be_visible()
 
 
@@ -112,3 +104,6 @@ def test_only_a_seeker_who_says_any_gets_anothers_options(arrive, shared_site):
         expect(ada.page.get_by_label("Board size")).to_have_count(0)
         ada.press("Find an opponent")
         ada.sees("#settings", "Board size 3 · Swap rule off")
+    ada.confirm("Abort")
+    ada.press("New opponent")
+    expect(ada.page.locator("#seek-terms")).to_have_text("Hex · 5+3 · Casual · Any options")

@@ -187,7 +187,8 @@ async def test_seekers_meet_and_a_seek_that_times_out_is_withdrawn(hall):
         assert (await ada.me()).seek is None
         news = []
         tables = await asyncio.gather(
-            ada.seek("hex", options={"size": 4}, on_news=news.append), ben.seek("hex")
+            ada.seek("hex", options={"size": 4}, on_news=news.append),
+            ben.seek("hex", any_options=True),
         )
         assert tables[0].id == tables[1].id
         assert (tables[1].room.options["size"], news[0].game) == (4, "hex")
@@ -251,11 +252,3 @@ async def test_joining_a_seat_that_one_holds_says_ready(hall):
     async with guest(hall.url) as ada:
         table = await ada.create("tictactoe", ready=False)
         assert (await ada.join(table.id)).room.players[0].ready
-
-
-async def test_a_seek_may_take_any_options(hall):
-    async with guest(hall.url) as ada, guest(hall.url) as ben:
-        mine, _ = await asyncio.gather(
-            ada.seek("hex", any_options=True, seconds=20), ben.seek("hex", options={"size": 4})
-        )
-        assert (mine.room.options["size"], mine.room.paired) == (4, True)

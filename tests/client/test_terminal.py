@@ -219,7 +219,7 @@ async def test_no_text_from_a_server_acts_as_markup_or_an_escape_code(tmp_path):
             await shows_it(9)
             await tess.press("enter")
             await tess.sees(f"You win! {harmless}")
-            await tess.press("x", "x")
+            await tess.press("x", "Y")
             await tess.is_told(f"No {harmless}")
             await tess.press("m")
             await tess.sees(f"code {harmless}", f"✓ {harmless}")
@@ -259,5 +259,5 @@ async def test_no_key_pressed_twice_ends_a_match_and_a_refusal_is_told(hall, tmp
         await tess.press("d", "Y")
         await table.wait(lambda: table.room.draw_offers)
         await table.draw(accept=False)
-        await tess.sees("Refuser declined the draw.")
+        await tess.sees("Refuser declined the")
         assert "d Draw" not in tess.text

@@ -37,7 +37,7 @@ let addressing = 0;
 
 const ending = result(record.outcome, players);
 setText(byId("headline"), ending.headline);
-setText(byId("detail"), `${ending.detail} ${unratedNote(record)}`.trim());
+setText(byId("detail"), `${ending.detail} ${record.rated ? unratedNote(record) : ""}`.trim());
 setText(byId("settings"), settingsLine(record, game));
 const board = await mountBoard(game, record.options, async () => false);
 await loadMarks();

@@ -102,11 +102,11 @@ export const moveLimit = (seconds) => `${plural(seconds / 60, "minute")} a move`
 
 /**
  * Says so if a rated result changed no rating, or not this seat's.
- * @param {{rated: boolean, outcome: Outcome, players: Player[]}} record
+ * @param {{outcome: Outcome, players: Player[]}} record
  * @param {number | null} [seat]
  */
-export function unratedNote({ rated, outcome, players }, seat = null) {
-  if (!rated || !outcome.places?.length) return "";
+export function unratedNote({ outcome, players }, seat = null) {
+  if (!outcome.places?.length) return "";
   if (players.every((player) => player.rating_change == null)) return "No rating changed.";
   return seat !== null && players[seat].rating_change == null ? "Your rating did not change." : "";
 }

@@ -96,7 +96,8 @@ function render() {
   [unshown, jumped] = [[], false];
 
   const words = status(scene, match?.show(scene, events, jump) ?? null, late.size > 0);
-  if (match?.record) words.detail = `${words.detail} ${unratedNote(match.record, scene.me)}`.trim();
+  const note = table.rated && match?.record ? unratedNote(match.record, scene.me) : "";
+  words.detail = `${words.detail} ${note}`.trim();
   set(byId("match"), { "data-status": state.status, "data-mine": scene.myTurn });
   setText(byId("headline"), words.headline);
   setText(byId("detail"), words.detail);

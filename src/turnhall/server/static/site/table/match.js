@@ -9,7 +9,7 @@ import { client } from "../page.js";
 import { Log } from "./log.js";
 
 export class Match {
-  /** @type {{rated: boolean, outcome: Outcome, players: Player[], seed?: string | null} | null} */
+  /** @type {{outcome: Outcome, players: Player[], seed?: string | null} | null} */
   record = null;
   /** @type {{board: Stage, log: Log} | null} */
   #mounted = null;
