@@ -109,6 +109,9 @@ def test_study_reads_links_lists_and_declared_encodings(arrive):
         ada.open("/analysis")
         ada.page.get_by_label("text").fill(text)
         ada.press("Review")
+        if text.startswith("1."):
+            ada.sees("#report", "read as 11 by 11")
+            ada.follow("Review the game")
         moves = ["c3", "b4"] if text is declared else ["c2", "swap", "d4", "e3"]
         expect(ada.page.locator("#moves .text")).to_have_text(moves, ignore_case=True)
     ada.sees("#seats", "黒の能")

@@ -44,7 +44,11 @@ def find(text: str) -> Transcript | None:
         return _line(link["size"] or "", link["moves"])
     if size := _SIZE.match(text):
         return _line("x".join(filter(None, size.groups())), text[size.end() :])
-    return _line("", text) if _MOVE.match(text, _skip(text, 0)) else None
+    if not _MOVE.match(text, _skip(text, 0)):
+        return None
+    line = _line("", text)
+    line.notes.append("For another size, begin the list with it, as in 13x13.")
+    return line
 
 
 def _is_list(text: str) -> bool:
