@@ -182,7 +182,7 @@ def main(megabytes, tables, seconds):
         env = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")}
         server = rig.Process(command, core=None, env=env, stderr=log)
         with server, crowd(server.url, tables, done):
-            watch(server, peaks, COMPILING_SECONDS, has_judged_all)
+            watch(server, peaks, COMPILING_SECONDS, lambda: done["failures"] or has_judged_all())
             watch(server, peaks, seconds)
         for name in ("memory.max_usage_in_bytes", "memory.peak") if group else ():
             with suppress(FileNotFoundError):

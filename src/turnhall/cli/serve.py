@@ -3,7 +3,7 @@
 import inspect
 import logging
 from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -90,7 +90,7 @@ def serve(
     from turnhall.cluster import BusError, Cluster
     from turnhall.gateways import open_gateways, read_gateways
     from turnhall.server import create_app, serving
-    from turnhall.server.listening import CannotListen
+    from turnhall.server.listening import CannotListen, check_free
     from turnhall.server.proxies import read_proxies
     from turnhall.server.site import Site
     from turnhall.store.errors import StoreError
@@ -133,24 +133,19 @@ def serve(
         print(plain("\n".join(lines)), flush=True)
 
     try:
-        _try_ports(host, port, ports)
+        # Before a database is made or upgraded for a server that cannot run.
+        check_free(host, _all_ports(port, ports))
         how = serving.Listening(host, port, socket_driver, proxies, cluster)
         serving.serve(app, how, gateways, announce)
     except (BusError, StoreError, CannotListen) as error:
         fail(error)
 
 
-def _try_ports(host: str, port: int, gateways: dict[str, int]) -> None:
-    """Raise `CannotListen` before a database is made or upgraded for a server that cannot run."""
-    from turnhall.gateways.ports import listen_twice
-    from turnhall.server.listening import listen
-
-    with ExitStack() as held:
-        for name, its in gateways.items():
-            pair = name == "beehex"
-            for listener in listen_twice(name, host, its) if pair else [listen(host, its, name)]:
-                held.enter_context(listener)
-        listen(host, port).close()
+def _all_ports(port: int, gateways: dict[str, int]) -> list[tuple[int, str | None]]:
+    ports: list[tuple[int, str | None]] = [(its, name) for name, its in gateways.items()]
+    if first := gateways.get("beehex"):
+        ports.append((first + 1, "beehex"))
+    return [*ports, (port, None)]
 
 
 def _each(given: list[str] | None) -> list[str]:

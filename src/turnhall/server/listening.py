@@ -3,7 +3,7 @@
 import errno
 import os
 import socket
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import uvicorn
@@ -20,23 +20,48 @@ class CannotListen(Exception):
 
 
 def listen(host: str, port: int, gateway: str | None = None) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     is_both = host == "::" and socket.has_dualstack_ipv6()
     try:
         listener = socket.create_server(
-            (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=is_both
+            (host, port), family=_family(host), backlog=BACKLOG, dualstack_ipv6=is_both
         )
     except OSError as error:
-        whose = f", for {gateway}" if gateway else ""
-        if error.errno == errno.EADDRINUSE:
-            which = f"{port}{whose}," if gateway else port
-            flag = f"--gateway {gateway}=PORT" if gateway else "--port"
-            raise CannotListen(f"Port {which} is in use. Choose another with {flag}.") from None
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
-        raise CannotListen(f"Cannot listen on {host}, port {port}{whose}: {cause}.") from None
+        raise _cannot_listen(host, port, gateway, error.errno) from None
     # Connections inherit it. asyncio's own loop would leave it off, for want of a protocol number.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def check_free(host: str, ports: Iterable[tuple[int, str | None]]) -> None:
+    """Raise `CannotListen` unless each port can be had for its gateway, or for the site.
+
+    It does not listen, which would tell whoever waits for a port that the server is up.
+    """
+    seen = set()
+    for port, gateway in ports:
+        if port and port in seen:
+            raise _cannot_listen(host, port, gateway, errno.EADDRINUSE)
+        seen.add(port)
+        try:
+            with socket.socket(_family(host)) as trial:
+                trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
+                trial.bind((host, port))
+        except OSError as error:
+            raise _cannot_listen(host, port, gateway, error.errno) from None
+
+
+def _family(host: str) -> socket.AddressFamily:
+    return socket.AF_INET6 if ":" in host else socket.AF_INET
+
+
+def _cannot_listen(host: str, port: int, gateway: str | None, code: int | None) -> CannotListen:
+    whose = f", for {gateway}" if gateway else ""
+    if code == errno.EADDRINUSE:
+        which = f"{port}{whose}," if gateway else port
+        flag = f"--gateway {gateway}=PORT" if gateway else "--port"
+        return CannotListen(f"Port {which} is in use. Choose another with {flag}.")
+    cause = os.strerror(code) if code and code > 0 else "no such address"
+    return CannotListen(f"Cannot listen on {host}, port {port}{whose}: {cause}.")
 
 
 def address(scheme: str, host: str, listener: socket.socket) -> str:
