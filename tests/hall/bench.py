@@ -132,6 +132,8 @@ class Bench:
         self.thinker = FirstMove(self.loop)
         self.run = self.loop.run
         self._names = itertools.count()
+        # Each reading of the CPU's clock. Give it a step, and all work takes that long.
+        self.cpu = itertools.count(step=0)
         self.restart(games)
 
     def restart(self, games=GAMES, downtime=0.0):
@@ -146,7 +148,7 @@ class Bench:
             self.disk,
             self.loop,
             self.thinker,
-            Limits(self.loop.time),
+            Limits(self.loop.time, lambda: next(self.cpu)),
             self.disk.run(loading.load_uptime),
         )
         self.run()

@@ -182,6 +182,8 @@ class Audit:
         if logged.kind == "timeout":
             self.counts["flags"] += 1
             self._check_charge(story.clocks if seat in story.movers else story.firsts, seat, 0)
+            if story.clocks:
+                story.clocks[0][seat] = 0
         self.fairness.entered(story, logged)
         try:
             story.match.replay([Entry(logged.kind, seat, msgspec.Raw(logged.move or "null"))])
@@ -247,7 +249,7 @@ class Audit:
         if state["clocks"]:
             for each, left in enumerate(state["clocks"]):
                 self._check_charge(story.clocks, each, left)
-            story.clocks = state["clocks"], self.play_time.now()
+            story.clocks = [*state["clocks"]], self.play_time.now()
         if "first_move_in" in state:
             story.firsts = [state["first_move_in"]] * position.seats, self.play_time.now()
 

@@ -125,7 +125,7 @@ class World(logging.Handler):
         self.audit.require(is_expected, "life", f"the hall logged: {self.format(record)}")
 
     def _start(self):
-        limits = Limits(self.loop.time, enabled=False)
+        limits = Limits(self.loop.time, lambda: 0.0, enabled=False)
         self.hall = Hall(CATALOGUE, self.store, self.loop, self, limits, self.store.uptime)
 
     def _moment(self):

@@ -22,12 +22,15 @@ from turnhall.cluster.messages import (
     Show,
     ToHost,
 )
+from turnhall.hall.budgets import Budget
 from turnhall.hall.commands import Request
 from turnhall.hall.hall import COMMANDS
+from turnhall.hall.limits import MESSAGES
 from turnhall.hall.live import LiveTable
 from turnhall.hall.messages import encode
 from turnhall.hall.refusal import Moved, Refusal, as_refusal
 from turnhall.server.api.operation import HANDLERS, Call
+from turnhall.server.billing import Bill
 from turnhall.server.site import Site
 
 
@@ -89,7 +92,8 @@ class Host:
                 case Obey():
                     live, reply = self._table(message.table), partial(self._answer, message.n)
                     command = _read_command(message.command)
-                    self._hall.command(live, message.user, command, reply, message.lag)
+                    with Bill(self._budget_of(message.user.id)).timed():
+                        self._hall.command(live, message.user, command, reply, message.lag)
                 case Look():
                     live = self._table(message.table)
                     visitor = self.visitors[message.n] = Visitor(
@@ -103,6 +107,13 @@ class Host:
                     self._hang_up(message.n)
         except Exception as error:
             self._answer(message.n, as_refusal(error))
+
+    def _budget_of(self, user: str | None, address: str | None = None) -> Budget | None:
+        """The client's own node makes it wait, but cannot know what its requests cost here."""
+        budget = self._site.limits.budget_of(user, address) if user or address else None
+        if budget and budget.is_hopeless:
+            raise MESSAGES.refusal()
+        return budget
 
     def _table(self, table: str) -> LiveTable:
         self._site.usher.check_lease()
@@ -119,8 +130,12 @@ class Host:
     def _start(self, ask: Ask) -> None:
         # A wait is ended by `HangUp`.
         hung_up = asyncio.Event().wait if ask.may_wait else None
-        call = Call(self._site, ask.caller, ask.address, send=self._socket(ask), hung_up=hung_up)
-        self._running[ask.n] = call, asyncio.create_task(self._run(ask, call))
+        user = ask.caller.user.id if ask.caller else None
+        bill = Bill(self._budget_of(user, ask.address or None))
+        call = Call(
+            self._site, ask.caller, ask.address, bill, send=self._socket(ask), hung_up=hung_up
+        )
+        self._running[ask.n] = call, asyncio.create_task(bill.run(self._run(ask, call)))
 
     def _socket(self, ask: Ask) -> Callable[[bytes], None] | None:
         if ask.socket is None or ask.caller is None:

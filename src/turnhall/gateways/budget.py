@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
-from turnhall.hall.limits import Limits, Rate
+from turnhall.hall.limits import Limits
+from turnhall.hall.rates import Rate
 
 # In bytes, across all an address's sockets. Even an empty message is work.
 TRAFFIC = Rate(512 << 10, 8 << 20, "messages from this address")

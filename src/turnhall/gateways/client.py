@@ -14,8 +14,9 @@ from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.link import RETRY_SECONDS, Link, News
 from turnhall.hall.accounts import Caller
 from turnhall.hall.commands import Move, Request
-from turnhall.hall.limits import MESSAGES, Bucket
+from turnhall.hall.limits import MESSAGES
 from turnhall.hall.messages import encode
+from turnhall.hall.rates import Bucket
 from turnhall.hall.refusal import Refusal, server_error
 from turnhall.server.sockets.wire import Close, Wire
 

@@ -52,7 +52,12 @@ class Alarms:
         live.alarm_at = math.inf
         if hall.journal.is_down or not hall.takes_changes:
             return
-        self.meet_deadlines(live)
+        if delay := hall.delay_at(live):
+            live.alarm_at = when = self._time.now() + delay
+            self._time.call_at(when, partial(self._ring, live.id, when))
+            return
+        if live.due_at <= self._time.now():
+            hall.run_unasked(live, partial(self.meet_deadlines, live))
         if not live.is_ticking:
             hall.journal.add_held(live)
         if live.stale_at <= self._time.now():

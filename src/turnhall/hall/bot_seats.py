@@ -51,7 +51,17 @@ class BotSeats:
             position = table.play.position
             for seat in position.active:
                 if seat not in live.thinking and (level := _level(table, seat)):
-                    self._ask(live, seat, position, level)
+                    self._ask_when_paid_for(live, seat, position, level)
+
+    def _ask_when_paid_for(
+        self, live: LiveTable, seat: Seat, position: Position, level: Level
+    ) -> None:
+        hall = self._hall
+        if delay := hall.delay_at(live):
+            live.thinking.add(seat)
+            hall.time.call_at(hall.time.now() + delay, partial(self._look_again, live, seat))
+        else:
+            hall.run_unasked(live, partial(self._ask, live, seat, position, level))
 
     def _ask(self, live: LiveTable, seat: Seat, position: Position, level: Level) -> None:
         if position.moves[seat] == NO_MOVES:
@@ -83,8 +93,9 @@ class BotSeats:
         if move is None:
             moves = msgspec.json.decode(question.position.moves[question.seat], type=list[Raw])
             move = bytes(random.choice(moves))
-        action = partial(_enter, question, move)
-        self._hall.act(question.live, action, partial(self._played, question), is_move=True)
+        hall, live = self._hall, question.live
+        action, reply = partial(_enter, question, move), partial(self._played, question)
+        hall.run_unasked(live, partial(hall.act, live, action, reply, is_move=True))
 
     def _played(self, question: _Question, refusal: Refusal | None) -> None:
         live = question.live
@@ -93,8 +104,11 @@ class BotSeats:
         if refusal and refusal.code in ("illegal_move", "rules_error") and is_current:
             log.warning("A bot's move was refused at table %s: %s", live.id, refusal.message)
             self._play(msgspec.structs.replace(question, failures=question.failures + 1), None)
-            return
-        live.thinking.discard(question.seat)
+        else:
+            self._look_again(live, question.seat)
+
+    def _look_again(self, live: LiveTable, seat: Seat) -> None:
+        live.thinking.discard(seat)
         if live in self._hall.tables and not self._hall.journal.is_down:
             self.prompt(live)
 

@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
 
-from turnhall.hall.limits import GUESSES, GUESSES_AT_NAME, GUESSES_BY_ADDRESS, Limits, Rate
+from turnhall.hall.limits import GUESSES, GUESSES_AT_NAME, GUESSES_BY_ADDRESS, Limits
+from turnhall.hall.rates import Rate
 from turnhall.hall.refusal import Refusal
 
 # How many of the addresses that an account has logged in from are remembered.

@@ -18,9 +18,10 @@ from turnhall.hall.deadlines import Action
 from turnhall.hall.directory import Directory
 from turnhall.hall.journal import Journal, Reply, Step
 from turnhall.hall.ledger import Ledger
-from turnhall.hall.limits import CHAT, NEW_TABLES, TABLES_PER_USER, Limits
+from turnhall.hall.limits import CHAT, LISTED_PER_USER, NEW_TABLES, TABLES_PER_USER, Limits
 from turnhall.hall.live import LiveTable
 from turnhall.hall.matchmaking import Matchmaker
+from turnhall.hall.messages import encode
 from turnhall.hall.ratings import Rating
 from turnhall.hall.refusal import Moved, Refusal, server_error, unavailable
 from turnhall.hall.restoring import Restorer
@@ -53,6 +54,8 @@ COMMANDS: dict[type[commands.Command], Callable[[Draft, User, Any], None]] = {
 # Each of these may start a match.
 _STARTERS = frozenset((commands.Ready, commands.Join, commands.AddBot))
 _HEARTBEAT_SECONDS = 60
+# What it costs to store and show a change, beside making it.
+_COMMIT_SECONDS = 0.0003
 
 
 class Hall:
@@ -132,6 +135,10 @@ class Hall:
         settings = replace(terms, public=create.public, countdown=create.countdown)
         chairs = seating.first_chairs(settings, user, create, gateway)
         self.check_room_for(user)
+        if settings.public and None in chairs:
+            rooms = (live.working.room for live in self.tables.tables_of(user.id))
+            listed = sum(room.shelf == "waiting" for room in rooms)
+            self.limits.cap(listed, LISTED_PER_USER, "public tables that wait for players")
         self.limits.spend(NEW_TABLES, user.id)
         self.open_table(settings, chairs, code, done)
 
@@ -233,6 +240,19 @@ class Hall:
         if table.room is not before.room or not is_move or (table.play and table.play.clocks):
             self.alarms.set(live)
 
+    def run_unasked(self, live: LiveTable, work: Callable[[], object]) -> None:
+        """Do what no request is paying for, such as a tick, at the cost of the table's people."""
+        if (budgets := self.limits.budgets) is None:
+            work()
+            return
+        people, started = live.members, budgets.cpu_time()
+        work()
+        budgets.charge_table(people, budgets.cpu_time() - started + _COMMIT_SECONDS)
+
+    def delay_at(self, live: LiveTable) -> float:
+        """How long such work must wait, for people who have used up their budgets."""
+        return self.limits.budgets.table_delay(live.members) if self.limits.budgets else 0.0
+
     def show(self, live: LiveTable, table: Table, *, is_news: bool = True) -> None:
         """Make a stored state the one that everyone sees."""
         old = live.committed if live.is_stored else None
@@ -247,7 +267,11 @@ class Hall:
         if table.closed:
             return
         if old is None or table.version != old.version:
-            live.show_state(self.time.now())
+            if table.game.draws:
+                # Drawing a board runs the author's code, and may cost far more than the move.
+                self.run_unasked(live, partial(live.show_state, self.time.now()))
+            else:
+                live.show_state(self.time.now())
             if not live.presence.are_connected(live.members):
                 # The turn may have passed to someone who is away, or from them.
                 self.attendance.refresh(live)
@@ -274,10 +298,15 @@ class Hall:
         if command.match is not None and command.match != draft.room.match:
             raise Refusal("stale_turn", "That match is no longer at this table.")
         kind = type(command)
-        if kind is commands.Chat:
+        if kind is commands.Chat or kind is commands.Mute:
             self.limits.spend(CHAT, user.id)
         elif kind is commands.Join and not draft.room.held_by(user.id):
             self.check_room_for(user)
+        elif kind is commands.Ready and draft.room.status == "over":
+            self.check_room_for(user)
+            if budget := self.limits.budget_of(user.id, None):
+                # Each match stores the options again.
+                budget.store(len(encode(draft.room.settings)))
         elif kind in _STARTERS and not draft.room.in_match:
             self.limits.check_capacity()
         if isinstance(command, commands.Join):

@@ -3,25 +3,21 @@
 from collections import Counter
 from collections.abc import Callable, Hashable
 
-from msgspec import Struct
-
+from turnhall.hall.budgets import Budget, Budgets
+from turnhall.hall.rates import Bucket, Rate
 from turnhall.hall.refusal import Refusal
 
 TABLES_PER_USER = 200
+# Public tables with a free seat, so that one user cannot fill the lobby.
+LISTED_PER_USER = 20
 TABLES_PER_SOCKET = 1000
+# On all of a user's sockets, and on all those of an address that have no user.
+WATCHES_PER_USER = 2000
+WATCHES_PER_ADDRESS = 10_000
 TOKENS_PER_USER = 100
 # Sockets and long polls.
 CONNECTIONS_PER_USER = 300
 CONNECTIONS_PER_ADDRESS = 3000
-
-
-class Rate(Struct, frozen=True):
-    per_second: float
-    burst: float
-    what: str
-
-    def refusal(self) -> Refusal:
-        return Refusal("rate_limited", f"Too many {self.what}. Wait a little, then try again.")
 
 
 MESSAGES = Rate(30, 200, "requests")
@@ -34,41 +30,18 @@ GUESSES_AT_NAME = Rate(1 / 10, 50, "wrong passwords for this name")
 GUESSES_BY_ADDRESS = Rate(1, 100, "wrong passwords from this address")
 
 
-class Bucket:
-    """Fills at a steady rate, up to a burst."""
-
-    __slots__ = ("_at", "_level", "rate")
-
-    def __init__(self, rate: Rate, now: float) -> None:
-        self.rate = rate
-        self._level = rate.burst
-        self._at = now
-
-    def take(self, now: float, amount: float = 1) -> bool:
-        """Take this much, if it is there. A negative amount puts some back."""
-        level = min(self.rate.burst, self._level + (now - self._at) * self.rate.per_second)
-        enough = level >= amount
-        self._level, self._at = level - amount if enough else level, now
-        return enough
-
-    def owe(self, now: float, amount: float) -> None:
-        """Take this much, even if that leaves a debt."""
-        self.take(now, 0)
-        self._level -= amount
-
-    def is_full(self, now: float) -> bool:
-        return self._level + (now - self._at) * self.rate.per_second >= self.rate.burst
-
-
 class Limits:
     """A bucket for each rate and each user or address that has drawn on it lately."""
 
-    def __init__(self, time: Callable[[], float], *, enabled: bool = True) -> None:
+    def __init__(
+        self, time: Callable[[], float], cpu_time: Callable[[], float], *, enabled: bool = True
+    ) -> None:
         self.enabled = enabled
         self._time = time
         self._buckets: dict[tuple[Rate, Hashable], Bucket] = {}
         self._sweep_at = 1024
         self._connections: Counter[str] = Counter()
+        self.budgets = Budgets(time, cpu_time, self._connections) if enabled else None
         self.is_overloaded = False
 
     def spend(self, rate: Rate, who: Hashable, amount: float = 1) -> None:
@@ -82,6 +55,9 @@ class Limits:
 
     def refund(self, rate: Rate, who: Hashable) -> None:
         self.spend(rate, who, -1)
+
+    def budget_of(self, user: str | None, address: str | None) -> Budget | None:
+        return self.budgets.of(user, address) if self.budgets else None
 
     def cap(self, count: int, most: int, what: str) -> None:
         """Refuse one more, if there are already as many as are allowed."""

@@ -11,7 +11,8 @@ from typing import Any, TypeAlias, TypeVar
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 
-from turnhall.hall.limits import Limits, Rate
+from turnhall.hall.limits import Limits
+from turnhall.hall.rates import Rate
 from turnhall.hall.refusal import Refusal
 
 T = TypeVar("T")

@@ -11,6 +11,7 @@ from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 
 KEPT_EVENTS = 400
+KEPT_EVENT_BYTES = 128 << 10
 # Far more moves than anyone could have in flight.
 _TURN_JUMP = 100_000
 
@@ -30,6 +31,9 @@ class Play(Struct, frozen=True, gc=False):
     furthest: int = 0
     # How many standing entries announced something. It outlasts `events`, to number a move list.
     announced: int = 0
+    # The size of all the moves so far; and at least that of the events, once they are measured.
+    move_bytes: int = 0
+    event_bytes: int = KEPT_EVENT_BYTES
 
     @classmethod
     def start(cls, position: Position, version: int, turn: int, clocks: Clocks | None) -> "Play":
@@ -55,10 +59,16 @@ class Play(Struct, frozen=True, gc=False):
                 turns[at], last_moves[at] = turn + 1, (turn, bytes(entry.move))
             elif entry.kind == "timeout":
                 turns = [*turns[:at], turn_beyond(turns), *turns[at + 1 :]]
+        event_bytes = self.event_bytes
         if position.events:
-            events = events[-KEPT_EVENTS:] + _told(position, version)
+            new = _told(position, version)
+            events = events[-KEPT_EVENTS:] + new
+            event_bytes += sum([len(told[3]) for told in new])
+            if event_bytes > KEPT_EVENT_BYTES:
+                events, event_bytes = _newest(events, len(new))
         furthest = ply if ply > self.furthest else self.furthest
-        return Play(position, turns, last_moves, events, clocks, furthest, announced)
+        sizes = self.move_bytes + len(entry.move), event_bytes
+        return Play(position, turns, last_moves, events, clocks, furthest, announced, *sizes)
 
     def announced_since(self, ply: int) -> int:
         """How many entries after that ply announced something, as far back as `events` goes."""
@@ -67,6 +77,16 @@ class Play(Struct, frozen=True, gc=False):
 
 def turn_beyond(turns: Sequence[int]) -> int:
     return (max(turns) // _TURN_JUMP + 2) * _TURN_JUMP
+
+
+def _newest(events: tuple[Told, ...], fewest: int) -> tuple[tuple[Told, ...], int]:
+    """As many as fit, or else this many, and their size."""
+    size = 0
+    for count, told in enumerate(reversed(events)):
+        if count >= fewest and size + len(told[3]) > KEPT_EVENT_BYTES:
+            return events[-count:], size
+        size += len(told[3])
+    return events, size
 
 
 def _told(position: Position, version: int) -> tuple[Told, ...]:

@@ -15,6 +15,10 @@ from turnhall.rules.errors import IllegalMove
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 
+# Once a match's moves add up to this, it takes only small ones, so that it can still be finished.
+MATCH_BYTES = 16 << 20
+SMALL_MOVE_BYTES = 256
+
 
 def move(draft: Draft, user: User, command: commands.Move) -> None:
     seats, play = draft.seats_held(user.id), draft.play
@@ -33,6 +37,12 @@ def move(draft: Draft, user: User, command: commands.Move) -> None:
         raise Refusal("forbidden", "That seat is not yours.")
     if seat not in play.position.active or seat in play.position.gone:
         raise Refusal("not_your_turn", "It is not your turn.")
+    if play.move_bytes > MATCH_BYTES and len(command.move) > SMALL_MOVE_BYTES:
+        raise Refusal(
+            "forbidden",
+            f"This match has stored {MATCH_BYTES >> 20} MB of moves, "
+            f"so each further one can have up to {SMALL_MOVE_BYTES} bytes.",
+        )
     draft.enter(Entry("move", seat, command.move), turn, draft.presence.lag.get(user.id, 0.0))
 
 

@@ -1,6 +1,6 @@
 """A finished match as a document that anyone can check against the rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from hashlib import blake2b, sha256
 from typing import Any
 
@@ -74,7 +74,7 @@ class Archived(Struct, frozen=True):
     is_open: bool
     seed: bytes
     digest: bytes
-    log: Sequence[Logged]
+    log: Sequence[Logged] = ()
 
 
 def read_json(text: str | bytes) -> Any:
@@ -88,11 +88,42 @@ def is_newer(document: Any) -> bool:
     return isinstance(version, int) and version > FORMAT
 
 
+class RecordWriter:
+    """Makes a record line by line, so that a long one need never be whole in memory."""
+
+    def __init__(self, match: Archived) -> None:
+        record = Record(**asdict(match.summary), seed_hash=sha256(match.seed).hexdigest())
+        # The record with no lines and no hash.
+        self.heading = replace(record, seed=match.seed.hex(), log=[]) if match.is_open else record
+        self._chain = match.digest.hex()
+        # The keys that sort before `log` hold nothing that could look like it.
+        before, log, self._after = _canonical(self.heading).partition(b'"log":[')
+        self._checksum = blake2b(before + log, digest_size=8)
+        self._comma = b""
+
+    def add(self, logged: Logged) -> Line:
+        line = Line(
+            kind=logged.kind,
+            seat=UNSET if logged.seat is None else logged.seat,
+            move=UNSET if logged.move is None else msgspec.json.decode(logged.move),
+            at=round(logged.at, 3),
+        )
+        self._chain = _link(self._chain, line, logged.digest)
+        line = replace(line, hash=self._chain)
+        self._checksum.update(self._comma + _canonical(line))
+        self._comma = b","
+        return line
+
+    def finish(self, lines: list[Line]) -> Record:
+        """The record with its hash, holding whichever of the lines the caller has kept."""
+        self._checksum.update(self._after)
+        log = None if self.heading.log is None else lines
+        return replace(self.heading, log=log, hash=self._checksum.hexdigest())
+
+
 def write_record(match: Archived) -> Record:
-    record = Record(**asdict(match.summary), seed_hash=sha256(match.seed).hexdigest())
-    if match.is_open:
-        record = replace(record, seed=match.seed.hex(), log=list(_lines(match)))
-    return replace(record, hash=_checksum(record))
+    writer = RecordWriter(match)
+    return writer.finish([writer.add(logged) for logged in match.log if match.is_open])
 
 
 def verify(record: Record, rules: Rulebook, seed_hash: str | None = None) -> None:
@@ -126,19 +157,6 @@ def verify(record: Record, rules: Rulebook, seed_hash: str | None = None) -> Non
         raise Disagreement("The log is sound, but the players, times or settings were altered.")
 
 
-def _lines(match: Archived) -> Iterator[Line]:
-    chain = match.digest.hex()
-    for logged in match.log:
-        line = Line(
-            kind=logged.kind,
-            seat=UNSET if logged.seat is None else logged.seat,
-            move=UNSET if logged.move is None else msgspec.json.decode(logged.move),
-            at=round(logged.at, 3),
-        )
-        chain = _link(chain, line, logged.digest)
-        yield replace(line, hash=chain)
-
-
 def _link(chain: str, line: Line, digest: bytes) -> str:
     return _hash([chain, replace(line, hash=""), digest.hex()])
 
@@ -148,9 +166,12 @@ def _checksum(record: Record) -> str:
 
 
 def _hash(content: object) -> str:
+    return blake2b(_canonical(content), digest_size=8).hexdigest()
+
+
+def _canonical(content: object) -> bytes:
     """The same however a JSON tool has ordered the keys or spelled the numbers."""
-    plain = read_json(msgspec.json.encode(content))
-    return blake2b(msgspec.json.encode(plain, order="sorted"), digest_size=8).hexdigest()
+    return msgspec.json.encode(read_json(msgspec.json.encode(content)), order="sorted")
 
 
 def _number(text: str) -> float:

@@ -29,6 +29,7 @@ class _Marked(Struct, array_like=True):
     clocks: Clocks | None
     furthest: int
     announced: int = 0
+    move_bytes: int = 0
 
 
 def bookmark(game: Offered, table: str, match: str, play: Play, version: int) -> Bookmark:
@@ -42,6 +43,7 @@ def bookmark(game: Offered, table: str, match: str, play: Play, version: int) ->
         play.clocks,
         play.furthest,
         play.announced,
+        play.move_bytes,
     )
     return Bookmark(table, match, snapshot.length, game.fingerprint, msgspec.msgpack.encode(marked))
 
@@ -84,6 +86,7 @@ def recover(game: Offered, stored: StoredTable) -> tuple[Play | None, int]:
             marked.clocks,
             marked.furthest,
             marked.announced,
+            marked.move_bytes,
         )
     else:
         position = first_position(game, opening)

@@ -54,6 +54,10 @@ def unavailable() -> Refusal:
     return Refusal("unavailable", "The server cannot store anything just now. Try again.")
 
 
+def gone_away() -> Refusal:
+    return Refusal("unavailable", "The client has gone.")
+
+
 def server_error() -> Refusal:
     return Refusal("server_error", "Something went wrong on the server.")
 

@@ -15,6 +15,7 @@ from turnhall.bots.pool import read_workers
 from turnhall.hall.records import Record
 from turnhall.hall.refusal import Refusal
 from turnhall.server import http, pages
+from turnhall.server.billing import Bill
 from turnhall.server.config import (
     Config,
     GameSource,
@@ -24,6 +25,7 @@ from turnhall.server.config import (
     read_root_path,
 )
 from turnhall.server.files import board_file, static_file
+from turnhall.server.identity import address_of
 from turnhall.server.monitoring import metrics
 from turnhall.server.openapi import openapi
 from turnhall.server.running import Membership, open_site
@@ -98,10 +100,23 @@ class App:
             await self._lifespan(receive, send)
         elif self.site is None:
             await refuse(scope, send, Refusal("unavailable", _NOT_RUNNING))
-        elif scope["type"] == "websocket":
-            await upgrade(self.site, self._inside(scope), receive, send)
         else:
-            await self._routes(self._inside(scope), receive, send)
+            scope = self._inside(scope)
+            bill = scope["turnhall.bill"] = self.site.admission.open_bill(scope, address_of(scope))
+            await bill.run(self._serve(self.site, bill, scope, receive, send))
+
+    async def _serve(
+        self, site: Site, bill: Bill, scope: Scope, receive: Receive, send: Send
+    ) -> None:
+        try:
+            await bill.take_turn()
+        except Refusal as refusal:
+            await refuse(scope, send, refusal)
+            return
+        if scope["type"] == "websocket":
+            await upgrade(site, bill, scope, receive, send)
+        else:
+            await self._routes(scope, receive, send)
 
     def _inside(self, scope: Scope) -> Scope:
         """Take the prefix off the path, whether or not a proxy or a host app has already."""

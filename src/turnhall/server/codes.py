@@ -1,7 +1,7 @@
 """Reach a table by its code, which is short enough to guess unless misses are rationed."""
 
 from turnhall.hall.directory import could_be_id
-from turnhall.hall.limits import Rate
+from turnhall.hall.rates import Rate
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.text import table_key
 from turnhall.server.site import Site

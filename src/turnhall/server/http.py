@@ -1,6 +1,7 @@
 """The protocol over HTTP: a route for each operation, and one form for every error."""
 
 import logging
+from collections.abc import AsyncIterator
 from typing import Any, TypeAlias, cast
 
 import msgspec
@@ -15,7 +16,8 @@ from turnhall.hall.limits import ANONYMOUS, MESSAGES, message_cost
 from turnhall.hall.messages import Error, encode
 from turnhall.hall.refusal import Code, Refusal, server_error
 from turnhall.server.api import OPERATIONS, Call, Operation
-from turnhall.server.api.export import Export, whole_export
+from turnhall.server.api.operation import STREAMS
+from turnhall.server.billing import Bill, stored_by
 from turnhall.server.cookies import update_cookies
 from turnhall.server.decoding import MAX_BYTES, decode, too_big
 from turnhall.server.identity import address_of, identify, is_own_page
@@ -40,6 +42,8 @@ STATUS: dict[Code, int] = {
     "server_error": 500,
     "unavailable": 503,
 }
+# Parts are compressed and sent in a task that is not the request's own.
+_STREAMING_SECONDS_PER_BYTE = 20e-9
 _UNCACHED = {"cache-control": "no-store"}
 _LOST_BODY = (
     "The request's body did not arrive. Some servers drop it when the client offers "
@@ -64,10 +68,12 @@ async def call_of(request: HttpRequest) -> Call:
         while (await request.receive())["type"] != "http.disconnect":
             pass
 
-    site = site_of(request)
+    site, address = site_of(request), address_of(request.scope)
+    bill: Bill = cast("dict[str, Any]", request.scope)["turnhall.bill"]
     caller = await identify(site, request.scope)
+    await bill.move_to(site.admission.budget_of(request.scope, address, caller))
     agent = request.headers.get("user-agent", "")
-    return Call(site, caller, address_of(request.scope), hung_up=hung_up, agent=agent)
+    return Call(site, caller, address, bill, hung_up=hung_up, agent=agent)
 
 
 def routes() -> list[HTTPRouteHandler]:
@@ -121,10 +127,11 @@ def _route(operation: Operation) -> HTTPRouteHandler:
         else:
             call.site.limits.spend(ANONYMOUS, call.address)
         asked = await _read(operation, request)
+        if call.bill.budget and operation.method == "POST":
+            call.bill.budget.store(stored_by(asked, len(await request.body())))
+        if streamer := STREAMS.get(operation.request):
+            return await _stream(call.bill, streamer(call, asked))
         reply = await call.run(asked)
-        if isinstance(reply, Export):
-            parts = whole_export(call, reply)
-            return Stream(parts, media_type="application/json", headers=_UNCACHED)
         response = _json(reply, 200)
         if is_own_page(request.headers):
             await update_cookies(request, response, base_of(request), call, asked, reply)
@@ -166,6 +173,18 @@ async def _body(request: HttpRequest) -> bytes:
     if not body and (request.content_length or is_streamed_with_offer):
         raise Refusal("bad_request", _LOST_BODY)
     return body
+
+
+async def _stream(bill: Bill, parts: AsyncIterator[bytes]) -> Stream:
+    """The first part is made here, so that a refusal still gets its own status."""
+
+    async def whole(part: bytes | None) -> AsyncIterator[bytes]:
+        while part is not None:
+            yield part
+            bill.charge(len(part) * _STREAMING_SECONDS_PER_BYTE)
+            part = await bill.measured(anext(parts, None))
+
+    return Stream(whole(await anext(parts)), media_type="application/json", headers=_UNCACHED)
 
 
 def _json(content: object, status: int) -> Response[bytes]:

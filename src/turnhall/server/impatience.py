@@ -10,6 +10,7 @@ from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
 from turnhall.hall.messages import Error, encode
 from turnhall.hall.refusal import Code
 from turnhall.server import descriptors
+from turnhall.server.buffers import FREE_BYTES, buffers
 from turnhall.server.h2c import DeclinesUpgrades
 
 HEAD_BYTES = 64 * 1024
@@ -18,6 +19,8 @@ PATIENCE_SECONDS = 20.0
 _BYTES_PER_SECOND = 8192
 _LONGEST_SECONDS = 600
 _LOOKS = 4
+# What uvicorn keeps for each request that was sent without waiting for the one before.
+_QUEUED_REQUEST_BYTES = 4096
 _UNWELCOME_SECONDS = 0.25
 
 
@@ -26,9 +29,11 @@ class Http(DeclinesUpgrades):
 
     _running: RequestResponseCycle | None = None
     _is_unwelcome = False
+    _unanswered_bytes = 0
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
+        transport.set_write_buffer_limits(FREE_BYTES)
         self._awaited_since: float | None = time.monotonic()
         self._body_bytes = 0
         # What the parser has taken in since it last gave up any body.
@@ -43,6 +48,7 @@ class Http(DeclinesUpgrades):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
+        buffers.forget(self)
         # uvicorn tells only the newest request, which may be queued behind this one.
         if self._running and not self._running.response_complete:
             self._running.disconnected = True
@@ -55,6 +61,7 @@ class Http(DeclinesUpgrades):
 
     def handle_websocket_upgrade(self) -> None:
         self._timer.cancel()
+        buffers.forget(self)
         if not self.transport.is_closing():
             super().handle_websocket_upgrade()
         # The parser refers back to us, and uvicorn leaves the pair to the collector.
@@ -62,9 +69,28 @@ class Http(DeclinesUpgrades):
 
     def data_received(self, data: bytes) -> None:
         self._head_bytes += len(data)
+        self._unanswered_bytes += len(data)
         super().data_received(data)
+        if self.transport.get_protocol() is self:
+            buffers.note(self)
         if self._head_bytes > HEAD_BYTES:
             self._refuse_head()
+
+    def on_response_complete(self) -> None:
+        if not self.pipeline:
+            self._unanswered_bytes = 0
+        super().on_response_complete()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        buffers.note(self)
+
+    def held(self) -> int:
+        queued = len(self.pipeline) * _QUEUED_REQUEST_BYTES
+        return self._unanswered_bytes + queued + self.transport.get_write_buffer_size()
+
+    def drop(self) -> None:
+        self.transport.abort()
 
     def on_headers_complete(self) -> None:
         self._head_bytes = self._body_bytes = 0

@@ -13,6 +13,7 @@ from turnhall.server.proxies import behind_proxies
 from turnhall.server.sockets.guarded import socket_settings
 
 BACKLOG = 4096
+_KERNEL_UNSENT_BYTES = 32 << 10
 
 
 class CannotListen(Exception):
@@ -29,6 +30,9 @@ def listen(host: str, port: int, gateway: str | None = None) -> socket.socket:
         raise _cannot_listen(host, port, gateway, error.errno) from None
     # Connections inherit it. asyncio's own loop would leave it off, for want of a protocol number.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+        # Or the kernel would keep megabytes for each client that never reads.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _KERNEL_UNSENT_BYTES)
     return listener
 
 

@@ -66,7 +66,7 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
             raise StoreError(f"Cannot use the database {database.backend.name}: {cause}.") from None
         ledger, pool = DatabaseLedger(database, writer), Pool(config.workers)
         stack.push_async_callback(pool.close)
-        limits = Limits(time.monotonic, enabled=config.rate_limits)
+        limits = Limits(time.monotonic, time.thread_time, enabled=config.rate_limits)
         hall = Hall(config.games, ledger, _EventLoop(), pool, limits, uptime)
         stack.callback(hall.close)
         site = Site(config, database, cluster.usher(hall) if cluster else Usher(hall), pool)

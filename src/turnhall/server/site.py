@@ -7,6 +7,7 @@ from turnhall.analysis.analyst import Analyst
 from turnhall.bots.pool import Pool
 from turnhall.hall.accounts import Accounts
 from turnhall.server import descriptors
+from turnhall.server.admission import Admission
 from turnhall.server.config import Config
 from turnhall.server.lobby import LobbyFeed
 from turnhall.server.metrics import Metrics
@@ -33,11 +34,11 @@ class Site:
         self.accounts = Accounts(self.users, hall.limits, hall.wall)
         self.analyst = Analyst(pool)
         self.metrics = Metrics(self)
+        self.admission = Admission(hall.limits.budgets)
         self.outbox = Outbox()
         # Two who arrive together must not each open a table, or each take one code.
         self.quick_joining = asyncio.Lock()
         self.taking_code = asyncio.Lock()
-        self.exporting = asyncio.Lock()
 
     @property
     def is_working(self) -> bool:

@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import sqlite3
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar, TypeVarTuple
@@ -12,6 +13,7 @@ from typing import TypeVar, TypeVarTuple
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
 
+from turnhall.hall.budgets import paying
 from turnhall.hall.ledger import Done
 from turnhall.hall.refusal import unavailable
 from turnhall.store import failover
@@ -139,6 +141,8 @@ class Database:
     async def _run(
         self, start: Callable[..., None], work: Callable[[Connection], T], *, is_read: bool
     ) -> T:
+        if pay := paying.get():
+            work = partial(_paid_for, work, asyncio.get_running_loop(), pay)
         for _ in range(_TRIES):
             answer: asyncio.Future[T | Exception] = asyncio.get_running_loop().create_future()
             start(work, lambda result, answer=answer: answer.done() or answer.set_result(result))
@@ -179,6 +183,19 @@ def _is_outage(error: Exception) -> bool:
     if isinstance(error, OperationalError):
         return not _is_worth_repeating(error, is_read=False)
     return isinstance(error, StoreError)
+
+
+def _paid_for(
+    work: Callable[[Connection], T],
+    loop: asyncio.AbstractEventLoop,
+    pay: Callable[[float], object],
+    db: Connection,
+) -> T:
+    started = time.thread_time()
+    try:
+        return work(db)
+    finally:
+        loop.call_soon_threadsafe(pay, time.thread_time() - started)
 
 
 def _transact(work: Callable[[Connection], T], db: Connection) -> T:

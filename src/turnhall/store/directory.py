@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import TypeAlias
 
 import msgspec
@@ -21,7 +22,16 @@ _USER_TABLES = (
     .where(mentions.c.user_id == bindparam("user"))
     .order_by(rooms.c.created)
 )
-_SEATED_AT = _USER_TABLES.where(mentions.c.seated, rooms.c.parked.is_(None))
+_SEATED_AT = (
+    _USER_TABLES.outerjoin(matches, matches.c.id == rooms.c.match_id)
+    .where(mentions.c.seated, rooms.c.parked.is_(None))
+    .order_by(None)
+)
+_UNFINISHED = _SEATED_AT.where(matches.c.ended.is_(None))
+_COUNT_UNFINISHED = _UNFINISHED.with_only_columns(func.count(rooms.c.id))
+_NEWEST_FINISHED = (
+    _SEATED_AT.where(matches.c.ended.is_not(None)).order_by(matches.c.ended.desc()).limit(50)
+)
 _IS_TAKEN = select(func.count()).where(
     (rooms.c.id == bindparam("key")) | (rooms.c.code == bindparam("key"))
 )
@@ -39,8 +49,13 @@ def statuses(db: Connection, keys: Sequence[str]) -> dict[str, str]:
 
 
 def tables_of(db: Connection, user: str) -> list[Room]:
-    """Where this user holds a seat."""
-    return _read(db.scalars(_SEATED_AT, {"user": user}))
+    """Where this user holds a seat, oldest first. Of finished tables, only the newest are given."""
+    found = (db.scalars(query, {"user": user}) for query in (_UNFINISHED, _NEWEST_FINISHED))
+    return sorted(_read(chain(*found)), key=lambda room: room.created)
+
+
+def count_unfinished(db: Connection, user: str) -> int:
+    return db.scalar(_COUNT_UNFINISHED, {"user": user}) or 0
 
 
 def tables_naming(db: Connection, user: str) -> list[Room]:

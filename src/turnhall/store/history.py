@@ -5,16 +5,28 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Row, Select, or_, select
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, Connection, Row, Select, func, or_, select
 
-from turnhall.hall.ledger import Seated
+from turnhall.hall.ledger import Logged, Seated
 from turnhall.hall.records import Archived, Played, Summary
 from turnhall.hall.settings import Settings
 from turnhall.rules.outcome import Outcome
-from turnhall.store.rows import is_match_id, match_id, match_key, read_log, to_json, users_by_id
-from turnhall.store.schema import matches, results
+from turnhall.store.rows import (
+    LOG_AFTER,
+    is_match_id,
+    match_id,
+    match_key,
+    read_log,
+    to_json,
+    users_by_id,
+)
+from turnhall.store.schema import entries, matches, results
 
 log = logging.getLogger(__name__)
+
+_SOME_LOG = LOG_AFTER.limit(100)
+_BYTES_AT_ONCE = 128 << 10
 
 
 def history(
@@ -47,6 +59,31 @@ def finished_by(db: Connection, user: str, before: int | None, limit: int) -> li
 
 
 def archived(db: Connection, match: str) -> Archived | None:
+    """A finished match with its whole log."""
+    found = finished(db, match)
+    return found and replace(found, log=read_log(db, match_key(found.summary.id)))
+
+
+def log_after(db: Connection, match: str, number: int) -> list[Logged]:
+    """The next few entries of a match that `finished` has found."""
+    log, size, asked = [], 0, {"key": match_key(match), "after": number}
+    with db.execute(_SOME_LOG, asked) as rows:
+        for row in rows:
+            log.append(Logged(match, *row[1:]))
+            size += len(row.move or "")
+            if size > _BYTES_AT_ONCE:
+                break
+    return log
+
+
+def last_takeback(db: Connection, match: str) -> int:
+    """The number of that entry, or 0."""
+    is_one = (entries.c.match_id == match_key(match)) & (entries.c.kind == "takeback")
+    return db.scalar(select(func.max(entries.c.number)).where(is_one)) or 0
+
+
+def finished(db: Connection, match: str) -> Archived | None:
+    """A finished match without its log."""
     match = match.strip().lower()
     if not is_match_id(match):
         return None
@@ -54,7 +91,7 @@ def archived(db: Connection, match: str) -> Archived | None:
     row = db.execute(query).first()
     if row is None or not (summaries := _summaries(db, [row])):
         return None
-    return Archived(summaries[0], row.open_record, row.seed, row.digest, read_log(db, row.id))
+    return Archived(summaries[0], row.open_record, row.seed, row.digest)
 
 
 def _is_whole(row: Row[*tuple[Any, ...]]) -> bool:

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 # Well under what any database allows in one IN (...).
 _CHUNK = 500
-_LOG = (
+LOG_AFTER = (
     select(entries)
     .where(entries.c.match_id == bindparam("key"), entries.c.number > bindparam("after"))
     .order_by(entries.c.number)
@@ -62,4 +62,4 @@ def users_by_id(db: Connection, ids: Collection[str]) -> dict[str, User]:
 
 def read_log(db: Connection, key: int, after: int = 0) -> list[Logged]:
     match = match_id(key)
-    return [Logged(match, *row[1:]) for row in db.execute(_LOG, {"key": key, "after": after})]
+    return [Logged(match, *row[1:]) for row in db.execute(LOG_AFTER, {"key": key, "after": after})]

@@ -10,6 +10,7 @@ from turnhall.server.api import (  # noqa: F401
     judging,
     lobby,
     lockstep,
+    matches,
     opening,
     quick_join,
     renaming,

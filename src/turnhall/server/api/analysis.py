@@ -1,6 +1,6 @@
 """Reading and writing records, and the positions along a line."""
 
-import asyncio
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Raw, Struct
@@ -14,7 +14,7 @@ from turnhall.hall.refusal import Refusal
 from turnhall.rules.drawing import drawing
 from turnhall.rules.outcome import Outcome, Seat
 from turnhall.rules.position import Position
-from turnhall.server.api.lines import REPLAYING, OnLine, Pace, follow, judged_rules, refusing
+from turnhall.server.api.lines import OnLine, follow, judged_rules, refusing
 from turnhall.server.api.operation import Call, operation
 
 # Any file this big fits in a message, in base64.
@@ -63,20 +63,20 @@ class SgfText(Struct):
 
 @operation("POST", "/api/analysis/records")
 async def record(call: Call, request: ReadRecord) -> Reading:
-    call.site.limits.spend(REPLAYING, call.address, 0.05 + len(request.data) / MAX_UPLOAD)
+    rules_of = partial(judged_rules, call)
     with refusing():
-        return await asyncio.to_thread(
-            read_record, request.data, lambda game: judged_rules(call, game), request.variation
+        return await call.bill.in_thread(
+            partial(read_record, request.data, rules_of, request.variation)
         )
 
 
 @operation("POST", "/api/analysis/positions")
 async def positions(call: Call, request: Positions) -> list[Diagram]:
     path = await follow(call, request)
-    pace, diagrams = Pace(call), []
+    diagrams = []
     for position in path[request.first :]:
         diagrams.append(_diagram(position))
-        await pace.give_way()
+        await call.give_way()
     return diagrams
 
 

@@ -10,7 +10,6 @@ from turnhall.hall.messages import State
 from turnhall.hall.refusal import Refusal
 from turnhall.rules.errors import RulesError
 from turnhall.rules.position import Position
-from turnhall.server.api.lines import Pace
 from turnhall.server.api.operation import Call
 from turnhall.server.api.seeks import GetMe
 from turnhall.server.api.tables import GetState
@@ -33,14 +32,14 @@ async def refuse_if_running(call: Call, path: list[Position]) -> None:
 
 
 async def _refuse_by_likeness(call: Call, path: list[Position], likeness: Likeness) -> None:
-    game, pace = path[0].rules.game, Pace(call)
+    game = path[0].rules.game
     judged = {likeness.key(position) for position in path[-2:]}
     near = judged.union(likeness.earlier_keys(path[-1]))
     passed = set(near)
     # One ply sooner, since a line can leave out a move that changes nothing but sides: a swap.
     for position in path[DISTINCT_PLY - 1 :]:
         passed.add(likeness.key(position))
-        await pace.give_way()
+        await call.give_way()
     if await call.site.is_being_played(passed, judged):
         raise Refusal(
             "forbidden", "This position is in a running match. Come back when it is over."

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from turnhall.analysis.analyst import NoJudgement
 from turnhall.analysis.appraisal import Appraisal
-from turnhall.hall.limits import Rate
+from turnhall.hall.rates import Rate
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.signal import Signal
 from turnhall.server.api.fair_play import refuse_if_running

@@ -1,7 +1,5 @@
 """What the analysis requests share: each carries its whole line, which is replayed here."""
 
-import asyncio
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
@@ -11,17 +9,12 @@ from msgspec import Meta
 from turnhall.analysis.sheet import BadRecord, Written, set_up, walk
 from turnhall.bots import can_judge
 from turnhall.hall.commands import Request
-from turnhall.hall.limits import Rate
 from turnhall.hall.refusal import Refusal
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
 from turnhall.server.api.operation import Call
 
 MAX_ENTRIES = 1000
-# In seconds of work.
-REPLAYING = Rate(0.1, 5, "lines from this address")
-
-_SLICE_SECONDS = 0.002
 
 
 class OnLine(Request, kw_only=True):
@@ -30,20 +23,6 @@ class OnLine(Request, kw_only=True):
     seats: int | None = None
     seed: str = "0"
     log: Annotated[list[Written], Meta(max_length=MAX_ENTRIES)] = []
-
-
-class Pace:
-    """Replaying shares the event loop with live tables, so it is done in slices, and paid for."""
-
-    def __init__(self, call: Call) -> None:
-        self._call = call
-        self._since = time.thread_time()
-
-    async def give_way(self) -> None:
-        if (spent := time.thread_time() - self._since) > _SLICE_SECONDS:
-            self._call.site.limits.spend(REPLAYING, self._call.address, spent)
-            await asyncio.sleep(0)
-            self._since = time.thread_time()
 
 
 def is_judged(rules: Rulebook) -> bool:
@@ -58,10 +37,10 @@ def judged_rules(call: Call, name: str) -> Rulebook:
 
 
 async def follow(call: Call, line: OnLine) -> list[Position]:
-    rules, pace = judged_rules(call, line.game), Pace(call)
+    rules = judged_rules(call, line.game)
     with refusing():
         for path in walk(set_up(rules, line.options, line.seats, line.seed), line.log):  # noqa: B007
-            await pace.give_way()
+            await call.give_way()
     return path
 
 

@@ -17,6 +17,7 @@ from turnhall.store import directory
 
 # A list does not wait for a table whose node has gone silent.
 _GLANCE_SECONDS = 2.0
+_GLANCES_AT_ONCE = 20
 
 
 class ListTables(Paged, tag="tables", kw_only=True):
@@ -95,7 +96,12 @@ async def glance_at(call: Call, tables: Iterable[str]) -> list[MyTable]:
             return None
         return found
 
-    return [table for table in await asyncio.gather(*map(one, tables)) if table]
+    glances: list[asyncio.Task[MyTable | None]] = []
+    for table in tables:
+        glances.append(asyncio.create_task(call.bill.measured(one(table))))
+        if len(glances) % _GLANCES_AT_ONCE == 0:
+            await call.bill.give_way()
+    return [table for table in await asyncio.gather(*glances) if table]
 
 
 def listing_of(table: MyTable) -> Listing:

@@ -47,8 +47,8 @@ async def check_room(call: Call) -> None:
     user, limits = call.user, call.site.limits
     call.hall.check_room_for(user)
     if limits.enabled:
-        rooms = await call.site.database.read(directory.tables_of, user.id)
-        limits.cap(sum(room.status != "over" for room in rooms), TABLES_PER_USER, "tables")
+        unfinished = await call.site.database.read(directory.count_unfinished, user.id)
+        limits.cap(unfinished, TABLES_PER_USER, "tables")
 
 
 async def _open(call: Call, request: commands.Create, code: str) -> TableMessage:

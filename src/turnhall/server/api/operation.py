@@ -4,7 +4,7 @@ import asyncio
 import re
 import time
 import typing
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Annotated, Any, Literal, Protocol, TypeAlias, TypeVar
 
 from msgspec import Meta, Struct
@@ -12,9 +12,10 @@ from msgspec.structs import replace
 
 from turnhall.hall.accounts import Caller
 from turnhall.hall.commands import Request
-from turnhall.hall.refusal import Moved, Refusal
+from turnhall.hall.refusal import Moved, Refusal, gone_away
 from turnhall.hall.signal import Signal
 from turnhall.hall.user import User
+from turnhall.server.billing import Bill
 from turnhall.server.codes import find_table
 from turnhall.server.site import Site
 from turnhall.server.usher import FOLLOW_SECONDS, RETRY_SECONDS
@@ -24,6 +25,7 @@ MAX_PAGE = 100
 
 Method: TypeAlias = Literal["GET", "POST", "DELETE"]
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
+Streamer = TypeVar("Streamer", bound=Callable[..., AsyncIterator[bytes]])
 Wait: TypeAlias = Annotated[float, Meta(ge=0, description="Seconds to wait for a change.")]
 
 
@@ -64,6 +66,7 @@ class Call:
         site: Site,
         caller: Caller | None,
         address: str,
+        bill: Bill | None = None,
         *,
         send: Callable[[bytes], None] | None = None,
         hung_up: Callable[[], Awaitable[object]] | None = None,
@@ -74,6 +77,7 @@ class Call:
         self.hall = site.hall
         self.caller = caller
         self.address = address
+        self.bill = bill or Bill()
         # A socket's way of sending; or, on HTTP, something that returns when the client goes.
         self.send = send
         self.hung_up = hung_up
@@ -115,6 +119,19 @@ class Call:
     def run_here(self, request: Request) -> Awaitable[Any]:
         return HANDLERS[type(request)].handler(self, request)
 
+    async def give_way(self) -> None:
+        """Call this often in long work. It lets all else run, and raises if the client has gone."""
+        if not self.bill.is_due_to_give_way:
+            return
+        gone = asyncio.ensure_future(self.hung_up()) if self.hung_up else None
+        try:
+            await self.bill.give_way()
+            if gone and gone.done():
+                raise gone_away()
+        finally:
+            if gone:
+                gone.cancel()
+
     async def poll(
         self,
         signal: Signal,
@@ -147,6 +164,7 @@ class Call:
         gone.add_done_callback(lambda _: None if gone.cancelled() else self.end())
         signal.add(self._woken.set)
         sessions.open.add(self)
+        self.bill.refund_deposit()
         try:
             while not (self._is_over or has_changed()):
                 self._woken.clear()
@@ -159,6 +177,7 @@ class Call:
             gone.cancel()
         if self._is_revoked:
             raise Refusal("unauthorized", "That token has been revoked.")
+        await self.bill.take_turn()
 
     async def linger(self) -> None:
         """Until the client goes, the server stops or the longest wait is over."""
@@ -206,6 +225,18 @@ class Operation(Struct, frozen=True):
 HANDLERS: dict[type[Request], Handling] = {}
 # Those that clients may send.
 OPERATIONS: dict[type[Request], Operation] = {}
+# Those whose replies may be too large to build, and how HTTP sends each in parts.
+STREAMS: dict[type[Request], Callable[[Call, Any], AsyncIterator[bytes]]] = {}
+
+
+def streamed(request: type[Request]) -> Callable[[Streamer], Streamer]:
+    """Declare a second handler for HTTP, which yields the same reply's JSON bit by bit."""
+
+    def declare(streamer: Streamer) -> Streamer:
+        STREAMS[request] = streamer
+        return streamer
+
+    return declare
 
 
 def errand(

@@ -1,6 +1,6 @@
 """The review of a finished match, the free analysis board, and the way in to both."""
 
-import asyncio
+from functools import partial
 
 import msgspec
 from litestar import Response, get
@@ -12,10 +12,11 @@ from turnhall.analysis.sheet import BadRecord, Sheet, moves_of, path_of
 from turnhall.hall.records import Record
 from turnhall.hall.refusal import Refusal
 from turnhall.server.api.analysis import MAX_UPLOAD
-from turnhall.server.api.history import GetRecord
 from turnhall.server.api.lines import MAX_ENTRIES, judged_rules
+from turnhall.server.api.matches import GetRecord, find_match
 from turnhall.server.http import HttpRequest
 from turnhall.server.pages.visit import Reply, Visit
+from turnhall.store import history
 
 
 @get("/analysis")
@@ -49,26 +50,30 @@ async def sgf(request: HttpRequest, match: FromPath[str]) -> Reply:
     if sheet.game != "hex":
         raise Refusal("not_found", "Only Hex can be written as SGF.")
     rules = judged_rules(visit.call, sheet.game)
-    moves = moves_of(await asyncio.to_thread(path_of, rules, sheet))
+    moves = moves_of(await visit.call.bill.in_thread(partial(path_of, rules, sheet)))
     text = hex_sgf.write(rules.read_options(sheet.options), moves, sheet.players, sheet.outcome)
     headers = {"content-disposition": f'attachment; filename="hex-{record.id}.sgf"'}
     return Response(text.encode(), media_type="application/x-go-sgf", headers=headers)
 
 
 async def _finished(visit: Visit, match: str) -> tuple[Record, Sheet]:
+    call = visit.call
     try:
-        record: Record = await visit.run(GetRecord(match=match))
+        summary = (await find_match(call, match)).summary
     except Refusal as refusal:
         if refusal.code != "not_found":
             raise
         raise Refusal(
             "not_found", f"{refusal.message} A match is analysed once it is over."
         ) from None
-    rules = judged_rules(visit.call, record.game)
-    if len(record.log or ()) > MAX_ENTRIES:
+    rules = judged_rules(call, summary.game)
+    if await call.site.database.read(history.log_after, summary.id, MAX_ENTRIES):
         raise Refusal("bad_request", f"The site reviews matches of up to {MAX_ENTRIES:,} moves.")
+    record: Record = await visit.run(GetRecord(match=match))
     try:
-        reading = await asyncio.to_thread(read_record, msgspec.json.encode(record), lambda _: rules)
+        reading = await call.bill.in_thread(
+            partial(read_record, msgspec.json.encode(record), lambda _: rules)
+        )
     except BadRecord:
         raise Refusal("not_found", "The rules have changed, so there is no review.") from None
     return record, reading.sheet

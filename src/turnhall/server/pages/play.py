@@ -5,12 +5,12 @@ from litestar.params import FromPath
 from litestar.response import Redirect
 from msgspec.structs import replace
 
-from turnhall.hall.records import Record
+from turnhall.hall.records import RecordWriter
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.settings import MOVE_LIMIT
 from turnhall.hall.text import table_key
-from turnhall.server.api.history import GetRecord
 from turnhall.server.api.lobby import ListTables
+from turnhall.server.api.matches import find_match
 from turnhall.server.api.seeks import GetMe
 from turnhall.server.api.tables import GetTable
 from turnhall.server.http import HttpRequest, base_of
@@ -63,14 +63,13 @@ async def live(request: HttpRequest) -> Reply:
 @get("/m/{match:str}")
 async def replay(request: HttpRequest, match: FromPath[str]) -> Reply:
     visit = await Visit.of(request)
-    record: Record = await visit.run(GetRecord(match=match))
+    record = RecordWriter(await find_match(visit.call, match)).heading
     game = visit.game(record.game)
     visitor = visit.call.user_id
     mine = [player for player in record.players if player.user and player.user.id == visitor]
     viewers = record.players if record.seed else mine
     asked = request.query_params.get("seat", str(mine[0].seat) if mine else "")
     seat = next((player.seat for player in viewers if str(player.seat) == asked), None)
-    log = (record.log or []) if game.tick_seconds else []
     return visit.show_board(
         "replay.html",
         record=record,
@@ -81,7 +80,6 @@ async def replay(request: HttpRequest, match: FromPath[str]) -> Reply:
             "game": game,
             "record": replace(record, log=None),
             "seat": None if game.open else seat,
-            "instant": [ply for ply, line in enumerate(log, 1) if line.kind != "tick"],
         },
     )
 

@@ -7,6 +7,7 @@ from litestar import Response
 from litestar.response import Redirect
 from msgspec import Struct
 
+from turnhall.hall.commands import Request
 from turnhall.hall.limits import ANONYMOUS, MESSAGES
 from turnhall.hall.user import User
 from turnhall.server.api import Call
@@ -48,7 +49,6 @@ class Visit:
     def __init__(self, request: HttpRequest, call: Call) -> None:
         self.request = request
         self.call = call
-        self.run = call.run
         self.base = base_of(request)
         # Also kept on the request, for the error page's header.
         self.visitor = request.state["visitor"] = call.caller.user if call.caller else None
@@ -61,6 +61,12 @@ class Visit:
         else:
             call.site.limits.spend(ANONYMOUS, call.address)
         return cls(request, call)
+
+    async def run(self, request: Request) -> Any:
+        """A page makes several requests and is then drawn, so it gives way after each."""
+        reply = await self.call.run(request)
+        await self.call.give_way()
+        return reply
 
     def query(self, name: str) -> str | None:
         value: str = self.request.query_params.get(name, "")

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, MutableMapping
 from contextlib import suppress
 from typing import Any
 
+from turnhall.server.buffers import buffers
 from turnhall.server.decoding import MAX_BYTES
 from turnhall.server.sockets.connection import Connection
 from turnhall.server.sockets.wire import BEHIND_BYTES, Close, is_hopeless
@@ -36,8 +37,16 @@ class AsgiWire:
         self._queue.append(message)
         self._has_work.set()
         if is_hopeless(self._unsent, now - self._kept_up_at):
-            self._queue.clear()
-            self._finish()
+            self.drop()
+        else:
+            buffers.note(self)
+
+    def held(self) -> int:
+        return self._unsent
+
+    def drop(self) -> None:
+        self._queue.clear()
+        self._finish()
 
     def close(self, code: Close, reason: str) -> None:
         if self._goodbye is None:
@@ -65,6 +74,7 @@ class AsgiWire:
         try:
             await self._done
         finally:
+            buffers.forget(self)
             connection.closed()
             for task in tasks:
                 task.cancel()

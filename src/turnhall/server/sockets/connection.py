@@ -1,27 +1,32 @@
 """One client's socket. A move goes from here to the hall and back with no task and no await."""
 
-import asyncio
 import operator
 import time
-from collections import deque
-from collections.abc import Callable, Coroutine
+from codecs import BOM_UTF8
 from functools import partial, reduce
-from typing import Any
 
 import msgspec
 
 from turnhall.hall.accounts import Caller
-from turnhall.hall.commands import Command, Create, Request, RequestId
-from turnhall.hall.limits import MESSAGES, TABLES_PER_SOCKET, Bucket, message_cost
+from turnhall.hall.budgets import Budget
+from turnhall.hall.commands import Command, Create, Request
+from turnhall.hall.limits import (
+    TABLES_PER_SOCKET,
+    WATCHES_PER_ADDRESS,
+    WATCHES_PER_USER,
+    message_cost,
+)
 from turnhall.hall.messages import Error, encode
 from turnhall.hall.refusal import Refusal, as_refusal
 from turnhall.server.api import OPERATIONS, Call
 from turnhall.server.api.operation import require
 from turnhall.server.api.quick_join import QuickJoin
+from turnhall.server.billing import Bill, stored_by
 from turnhall.server.codes import find_table
 from turnhall.server.decoding import decode
 from turnhall.server.identity import check_token
 from turnhall.server.site import Site
+from turnhall.server.sockets.intake import Intake
 from turnhall.server.sockets.requests import (
     Echo,
     Envelope,
@@ -36,89 +41,36 @@ from turnhall.server.sockets.requests import (
 )
 from turnhall.server.sockets.wire import Close, Wire
 
-# A client that is this far past its rate, or has this much waiting behind one request, is closed.
-_REFUSALS = 1000
-_BACKLOG_BYTES = 4 << 20
-
 REQUESTS = (*OPERATIONS, Hello, Watch, Unwatch, WatchLobby, UnwatchLobby, Ping, Echo)
 _read_request = msgspec.json.Decoder(reduce(operator.or_, REQUESTS)).decode
 _read_envelope = msgspec.json.Decoder(Envelope).decode
 
 
-class Connection:
-    __slots__ = (
-        "_address",
-        "_backlog",
-        "_backlog_bytes",
-        "_bucket",
-        "_counted_as",
-        "_is_closed",
-        "_probe",
-        "_refusals",
-        "_site",
-        "_task",
-        "_watching",
-        "_wire",
-        "caller",
-        "lag",
-        "send",
-    )
+class Connection(Intake):
+    __slots__ = ("_address", "_counted_as", "_probe", "_site", "_watching", "caller", "lag")
 
     def __init__(self, site: Site, caller: Caller | None, address: str, wire: Wire) -> None:
         self.caller = caller
-        self.send: Callable[[bytes], None] = partial(site.outbox.send, wire)
         # The round trip, as the server last measured it.
         self.lag = 0.0
         self._site = site
         self._address = address
-        self._wire = wire
-        self._bucket = Bucket(MESSAGES, time.monotonic()) if site.limits.enabled else None
-        self._refusals = 0
         self._probe = (0, 0.0)
         self._watching: set[str] = set()
-        # While a request waits for the database, later ones wait here, to keep their order.
-        self._task: asyncio.Task[None] | None = None
-        self._backlog: deque[tuple[Request, int]] | None = None
-        self._backlog_bytes = 0
-        self._is_closed = False
         self._counted_as = self._user_id
+        super().__init__(wire, site.outbox, site.limits.budget_of(self._user_id, address))
         site.sessions.open.add(self)
         self._count(+1)
 
-    # From the driver.
-
-    def receive(self, data: bytes) -> None:
-        if self._is_closed:
-            return
-        try:
-            request = decode(_read_request, data)
-        except Refusal as refusal:
-            self._refuse_unread(data, refusal)
-            return
-        if self._bucket and not self._is_within_rate(self._bucket, request):
-            self._fail(request, MESSAGES.refusal())
-        elif self._backlog is None:
-            self._handle(request)
-        elif self._backlog_bytes > _BACKLOG_BYTES:
-            self._close(Close.POLICY, "Too many requests are waiting.")
-        else:
-            self._backlog.append((request, len(data)))
-            self._backlog_bytes += len(data)
-
-    def receive_binary(self) -> None:
-        self._refuse_unread(b"", Refusal("bad_request", "Send JSON in a text message, not binary."))
-
     def closed(self) -> None:
-        self._is_closed = True
         self._count(-1)
         self._site.sessions.open.discard(self)
-        self._site.lobby.unwatch(self.send)
-        self._leave_all()
-
-    # From the hall and the site.
+        super().closed()
 
     def table_closed(self, table: str) -> None:
-        self._watching.discard(table)
+        if table in self._watching:
+            self._watching.remove(table)
+            self._count_watch(-1)
 
     def revoke(self) -> None:
         self._leave_all()
@@ -133,22 +85,38 @@ class Connection:
     def end(self) -> None:
         self._close(Close.RESTARTING, "The server is stopping.")
 
-    def _handle(self, request: Request) -> None:
+    def _take(self, data: bytes) -> None:
         try:
-            if isinstance(request, Command | Watch):
-                table = self._site.usher.at_hand(request.table)
-                # A code may be a guess, which `find_table` charges for.
-                if table and (table == request.table or table in self._watching):
-                    self._at_table(request, table)
-                else:
-                    self._await(request, self._fetch_table(request))
-            elif isinstance(request, Hello | WatchLobby) or type(request) in OPERATIONS:
-                self._await(request, self._run(request))
-            else:
-                self._handle_own(request)
-                self._answer(request, None, None)
+            request = decode(_read_request, data)
+        except Refusal as refusal:
+            self._refuse_unread(data, refusal)
+            return
+        try:
+            if self._budget:
+                self._check_cost(self._budget, request, len(data))
+            self._handle(request)
         except Exception as error:
             self._fail(request, error)
+
+    def _check_cost(self, budget: Budget, request: Request, size: int) -> None:
+        game = self._site.usher.game_at(request.table) if isinstance(request, Command) else None
+        if self._bucket and game and game.tick_seconds:
+            self._bucket.take(time.monotonic(), message_cost(game.tick_seconds) - 1)
+        budget.store(stored_by(request, size))
+
+    def _handle(self, request: Request) -> None:
+        if isinstance(request, Command | Watch):
+            table = self._site.usher.at_hand(request.table)
+            # A code may be a guess, which `find_table` charges for.
+            if table and (table == request.table or table in self._watching):
+                self._at_table(request, table)
+            else:
+                self._start(lambda _: self._fetch_table(request), partial(self._fail, request))
+        elif isinstance(request, Hello | WatchLobby) or type(request) in OPERATIONS:
+            self._start(partial(self._run, request), partial(self._fail, request))
+        else:
+            self._handle_own(request)
+            self._answer(request, None, None)
 
     def _at_table(self, request: Command | Watch, table: str) -> None:
         usher, reply = self._site.usher, partial(self._answer, request, table)
@@ -156,8 +124,13 @@ class Connection:
             usher.command(table, require(self.caller).user, request, reply, self.lag)
             return
         if table not in self._watching:
-            self._site.limits.cap(len(self._watching), TABLES_PER_SOCKET, "tables in view")
-        self._watching.add(table)
+            limits = self._site.limits
+            limits.cap(len(self._watching), TABLES_PER_SOCKET, "tables in view")
+            if self._budget:
+                most = WATCHES_PER_USER if self._counted_as else WATCHES_PER_ADDRESS
+                limits.cap(self._budget.watches, most, "tables in view on all your sockets")
+            self._watching.add(table)
+            self._count_watch(+1)
         usher.watch(table, self, self._user_id, request.after, reply)
 
     async def _fetch_table(self, request: Command | Watch) -> None:
@@ -166,15 +139,15 @@ class Connection:
         table = await find_table(self._site, request.table, self._user_id, self._address)
         self._at_table(request, table)
 
-    async def _run(self, request: Request) -> None:
+    async def _run(self, request: Request, bill: Bill) -> None:
         table = result = None
         if isinstance(request, Hello):
             await self._hello(request.token)
         elif isinstance(request, WatchLobby):
             await self._site.lobby.watch(self.send, self._user_id)
         else:
-            call = Call(self._site, self.caller, self._address, send=self.send, hello=self._hello)
-            result = await call.run(request)
+            ours = self._site, self.caller, self._address
+            result = await Call(*ours, bill, send=self.send, hello=self._hello).run(request)
             table = result.id if isinstance(request, Create | QuickJoin) else None
         if request.id is not None:
             self.send(encode(Ok(request.id, table, result)))
@@ -184,7 +157,7 @@ class Connection:
         match request:
             case Unwatch():
                 if table := site.usher.watched_as(request.table, self._watching):
-                    self._watching.remove(table)
+                    self.table_closed(table)
                     site.usher.unwatch(table, self)
             case UnwatchLobby():
                 site.lobby.unwatch(self.send)
@@ -205,6 +178,7 @@ class Connection:
         self._leave_all()
         self._count(-1)
         self.caller, self._counted_as = caller, caller.user.id
+        self._budget = self._site.limits.budget_of(caller.user.id, self._address)
         self._count(+1)
         self._site.lobby.change_user(self.send, caller.user.id)
         for table in filter(self._site.usher.at_hand, watched):
@@ -214,37 +188,21 @@ class Connection:
         if self in self._site.sessions.open:
             self._site.limits.count_connection(self._counted_as, self._address, change)
 
+    def _count_watch(self, change: int) -> None:
+        if self._budget:
+            self._budget.watches += change
+
     def _leave_all(self) -> None:
         usher = self._site.usher
         while self._watching:
+            self._count_watch(-1)
             usher.unwatch(self._watching.pop(), self)
         if self.caller:
             usher.socket_closed(self.caller.user.id, self.send)
 
-    def _await(self, request: Request, work: Coroutine[Any, Any, None]) -> None:
-        async def finish() -> None:
-            try:
-                await work
-            except Exception as error:
-                self._fail(request, error)
-            self._carry_on()
-
-        if self._backlog is None:
-            self._backlog = deque()
-        self._task = asyncio.get_running_loop().create_task(finish())
-
-    def _carry_on(self) -> None:
-        self._task = None
-        while self._backlog and not (self._task or self._is_closed):
-            request, size = self._backlog.popleft()
-            self._backlog_bytes -= size
-            self._handle(request)
-        if self._task is None:
-            self._backlog = None
-        if self._is_closed:
-            # Undo what the request did for a socket that closed while it waited.
-            self._site.lobby.unwatch(self.send)
-            self._leave_all()
+    def _tidy_up(self) -> None:
+        self._site.lobby.unwatch(self.send)
+        self._leave_all()
 
     def _answer(self, request: Request, table: str | None, refusal: Refusal | None) -> None:
         if refusal:
@@ -257,30 +215,9 @@ class Connection:
         self._answer(request, getattr(request, "table", None), as_refusal(error))
 
     def _refuse_unread(self, data: bytes, refusal: Refusal) -> None:
-        request_id: RequestId | None = None
-        table = None
         try:
-            envelope = decode(_read_envelope, data)
-            request_id, table = envelope.id, envelope.table
-        except Refusal:
-            pass
-        if self._bucket and not self._is_within_rate(self._bucket, None):
-            refusal = MESSAGES.refusal()
-        self.send(encode(Error.of(refusal, table if isinstance(table, str) else None, request_id)))
-
-    def _is_within_rate(self, bucket: Bucket, request: Request | None) -> bool:
-        game = self._site.usher.game_at(request.table) if isinstance(request, Command) else None
-        cost = message_cost(game.tick_seconds if game else None)
-        if bucket.take(time.monotonic(), cost):
-            if self._refusals:
-                self._refusals -= 1
-            return True
-        self._refusals += 1
-        if self._refusals > _REFUSALS:
-            self._close(Close.POLICY, "Too many messages.")
-        return False
-
-    def _close(self, code: Close, reason: str) -> None:
-        self._is_closed = True
-        self._site.outbox.settle(self._wire)
-        self._wire.close(code, reason)
+            envelope = _read_envelope(data.removeprefix(BOM_UTF8))
+        except (ValueError, RecursionError):
+            envelope = Envelope()
+        self._site.metrics.refusals.labels(refusal.code).inc()
+        self.send(encode(Error.of(refusal, envelope.table_name, envelope.id)))

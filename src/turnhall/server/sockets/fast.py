@@ -7,6 +7,7 @@ from typing import Any
 
 from picows import WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
 
+from turnhall.server.buffers import FREE_BYTES, buffers
 from turnhall.server.decoding import MAX_BYTES
 from turnhall.server.sockets.connection import Connection
 from turnhall.server.sockets.wire import BEHIND_BYTES, Close, Wire, is_hopeless
@@ -24,7 +25,10 @@ class FastWire(WSListener):
         # uvicorn's open connections, on which it calls `retire` and `shutdown`.
         self._registry = registry
         self._is_open = False
+        self._has_unsent = False
         self._behind_since: float | None = None
+        # The size of picows' buffer for what arrives, which grows and never shrinks.
+        self.read_bytes = 0
         self._pinged_at: float | None = None
         self._was_heard = True
         self._fragments: bytearray | None = None
@@ -39,17 +43,25 @@ class FastWire(WSListener):
                 self._socket.send(_TEXT, message)
             else:
                 self._socket.underlying_transport.writelines([_text_head(len(message)), message])
-            if self._behind_since is not None:
-                unsent = self._socket.underlying_transport.get_write_buffer_size()
-                if is_hopeless(unsent, time.monotonic() - self._behind_since):
-                    self._drop()
+            if self._has_unsent:
+                self._mind_unsent()
 
     def close(self, code: int, reason: str) -> None:
         """Say goodbye, and wait a little for the answer: hanging up at once could lose it."""
         if self._is_open:
             self._is_open = False
             self._socket.send(WSMsgType.CLOSE, code.to_bytes(2, "big") + reason.encode())
-            self._set_timer(_GOODBYE_SECONDS, self._drop)
+            self._set_timer(_GOODBYE_SECONDS, self.drop)
+
+    # From the cap on buffers.
+
+    def held(self) -> int:
+        unsent: int = self._socket.underlying_transport.get_write_buffer_size()
+        return unsent + self.read_bytes + len(self._fragments or b"")
+
+    def drop(self) -> None:
+        self._is_open = False
+        self._socket.disconnect(graceful=False)
 
     # From uvicorn.
 
@@ -67,7 +79,7 @@ class FastWire(WSListener):
         # picows would keep the handshake, which is a tenth of an idle socket's memory.
         transport.request.headers.clear()
         transport.response.headers.clear()
-        transport.underlying_transport.set_write_buffer_limits(BEHIND_BYTES, BEHIND_BYTES // 2)
+        transport.underlying_transport.set_write_buffer_limits(FREE_BYTES, 0)
         self._connection = self._connect(self)
         self._registry.add(self)
         # The first ping is soon, since it measures the round trip.
@@ -85,29 +97,49 @@ class FastWire(WSListener):
             self.close(Close.PROTOCOL_ERROR, "No extension was agreed.")
         elif kind == _TEXT and frame.fin and self._fragments is None:
             self._connection.receive(frame.get_payload_as_bytes())
-        elif kind in (_TEXT, _BINARY, _MORE):
-            self._gather(frame)
-        elif kind == WSMsgType.PING:
-            # By hand, since picows would answer a client that never reads without limit.
-            if self._behind_since is None:
-                transport.send_pong(frame.get_payload_as_bytes())
-        elif self._pinged_at is not None:
-            self._connection.lag, self._pinged_at = time.monotonic() - self._pinged_at, None
+        else:
+            self._connection.receive_frame()
+            self._take_other(frame)
 
     def on_ws_disconnected(self, transport: WSTransport) -> None:
         if self in self._registry:
             self._is_open = False
             self._registry.remove(self)
             self._timer.cancel()
+            buffers.forget(self)
             self._connection.closed()
             # Both refer back to us, and the collector seldom looks at anything old.
             del self._connection, self._socket
 
     def pause_writing(self) -> None:
-        self._behind_since = time.monotonic()
+        self._has_unsent = True
 
     def resume_writing(self) -> None:
-        self._behind_since = None
+        self._has_unsent, self._behind_since = False, None
+
+    def grow(self, read_bytes: int) -> None:
+        self.read_bytes = read_bytes
+        if self._is_open:
+            buffers.note(self)
+
+    def _mind_unsent(self) -> None:
+        now, unsent = time.monotonic(), self._socket.underlying_transport.get_write_buffer_size()
+        self._behind_since = (self._behind_since or now) if unsent > BEHIND_BYTES else None
+        if is_hopeless(unsent, now - (self._behind_since or now)):
+            self.drop()
+        else:
+            buffers.note(self)
+
+    def _take_other(self, frame: WSFrame) -> None:
+        if frame.msg_type in (_TEXT, _BINARY, _MORE):
+            self._gather(frame)
+        elif frame.msg_type == WSMsgType.PING:
+            # By hand, since picows would answer a client that never reads without limit.
+            if self._behind_since is None:
+                self._socket.send_pong(frame.get_payload_as_bytes())
+                buffers.note(self)
+        elif self._pinged_at is not None:
+            self._connection.lag, self._pinged_at = time.monotonic() - self._pinged_at, None
 
     def _gather(self, frame: WSFrame) -> None:
         if (frame.msg_type == _MORE) == (self._fragments is None):
@@ -125,11 +157,13 @@ class FastWire(WSListener):
                 self._connection.receive(message)
             else:
                 self._connection.receive_binary()
+        else:
+            buffers.note(self)
 
     def _ping(self) -> None:
         """Also keeps a proxy from closing an idle socket."""
         if not self._was_heard:
-            self._drop()
+            self.drop()
             return
         if self._was_half_sent and self._fragments is not None:
             self.close(Close.POLICY, "The message took too long to arrive.")
@@ -142,10 +176,6 @@ class FastWire(WSListener):
     def _set_timer(self, seconds: float, callback: Callable[[], None]) -> None:
         self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(seconds, callback)
-
-    def _drop(self) -> None:
-        self._is_open = False
-        self._socket.disconnect(graceful=False)
 
 
 def _text_head(size: int) -> bytes:

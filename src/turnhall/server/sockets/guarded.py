@@ -8,6 +8,7 @@ from typing import Any
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame
 
+from turnhall.server.buffers import buffers
 from turnhall.server.decoding import MAX_BYTES
 from turnhall.server.sockets.wire import LIMIT_BYTES
 
@@ -32,7 +33,7 @@ class GuardedSocket(WebSocketsSansIOProtocol):
     """Part of a message, however slowly it grows, counts as silence."""
 
     silence: float
-    _closings = 0
+    _closings = _half_received = 0
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
@@ -40,10 +41,23 @@ class GuardedSocket(WebSocketsSansIOProtocol):
         self._check_silence()
 
     def data_received(self, data: bytes) -> None:
+        self._half_received += len(data)
         super().data_received(data)
         # Pongs pile up here for a client that pings and never reads.
         if self.transport.get_write_buffer_size() > LIMIT_BYTES:
-            self.transport.abort()
+            self.drop()
+        else:
+            buffers.note(self)
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        buffers.note(self)
+
+    def held(self) -> int:
+        return self._half_received + self.transport.get_write_buffer_size()
+
+    def drop(self) -> None:
+        self.transport.abort()
 
     def handle_ping(self) -> None:
         self._hear()
@@ -70,6 +84,7 @@ class GuardedSocket(WebSocketsSansIOProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._silence_timer.cancel()
+        buffers.forget(self)
         super().connection_lost(exc)
         # Each leaves cycles behind, which a collector that has been calmed would never reach.
         GuardedSocket._closings += 1
@@ -79,7 +94,7 @@ class GuardedSocket(WebSocketsSansIOProtocol):
 
     def _hear(self) -> None:
         if not self.frames:
-            self._heard_at = time.monotonic()
+            self._heard_at, self._half_received = time.monotonic(), 0
 
     def _check_silence(self) -> None:
         left = self._heard_at + self.silence - time.monotonic()

@@ -43,9 +43,21 @@ class _OurFaults(logging.LoggerAdapter[logging.Logger]):
 _our_faults = _OurFaults(logging.Logger("picows", logging.CRITICAL))
 
 
+class _Protocol(picows.picows.WSProtocol):  # type: ignore[name-defined, misc]
+    """Tells its wire when a large frame, finished or not, has made the read buffer grow."""
+
+    __slots__ = ()
+
+    def get_buffer(self, size_hint: int) -> memoryview:
+        space: memoryview = super().get_buffer(size_hint)
+        if len(space) > _READ_BUFFER and (wire := self.listener) and len(space) > wire.read_bytes:
+            wire.grow(len(space))
+        return space
+
+
 def picows_protocol(make_listener: Callable[[Any], picows.WSListener | None]) -> Any:
     """Raises if this version of picows builds its protocol some other way."""
-    return picows.picows.WSProtocol(  # type: ignore[attr-defined]
+    return _Protocol(
         host_port=None,
         ws_path=None,
         is_client_side=False,

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from msgspec import Struct
+import msgspec
+from msgspec import Raw, Struct
 
 from turnhall.hall.commands import Request, RequestId
 from turnhall.hall.messages import Message
@@ -51,4 +52,11 @@ class Envelope(Struct):
     """As much as can be read of a message that is not a sound request."""
 
     id: RequestId | None = None
-    table: Any = None
+    table: Raw = Raw(b"null")
+
+    @property
+    def table_name(self) -> str | None:
+        try:
+            return msgspec.json.decode(self.table, type=str)
+        except ValueError:
+            return None

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from turnhall.hall.limits import ANONYMOUS
 from turnhall.hall.messages import Error, encode
 from turnhall.hall.refusal import Refusal
+from turnhall.server.billing import Bill
 from turnhall.server.http import STATUS
 from turnhall.server.identity import address_of, identify
 from turnhall.server.site import Site
@@ -19,21 +20,26 @@ Send: TypeAlias = Callable[[MutableMapping[str, Any]], Awaitable[None]]
 
 # An ASGI extension by which a server offers to carry an admitted socket itself.
 TAKE_OVER = "turnhall.take_over"
+_SOCKET_SECONDS = 0.0003
 
 
-async def upgrade(site: Site, scope: Scope, receive: Receive, send: Send) -> None:
+async def upgrade(site: Site, bill: Bill, scope: Scope, receive: Receive, send: Send) -> None:
     await receive()
     address = address_of(scope)
     try:
         if scope["path"].rstrip("/") != "/ws":
             raise Refusal("not_found", "The socket is at /ws.")
         caller = await identify(site, scope)
+        await bill.move_to(site.admission.budget_of(scope, address, caller))
         if caller is None:
             site.limits.spend(ANONYMOUS, address)
         site.limits.check_connections(caller.user.id if caller else None, address)
     except Refusal as refusal:
         await refuse(scope, send, refusal)
         return
+    # A socket costs more to set up and take down than its check, and then pays its own way.
+    bill.charge(_SOCKET_SECONDS)
+    bill.close()
     connect = partial(Connection, site, caller, address)
     if offer := (scope.get("extensions") or {}).get(TAKE_OVER):
         offer["accept"](connect)

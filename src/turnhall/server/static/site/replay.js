@@ -12,7 +12,8 @@ import { announce, attempt, client, copy, given, insist } from "./page.js";
 import { seatRows } from "./seats.js";
 import { named, result, settingsLine, unratedNote } from "./words.js";
 
-/** @typedef {{ply: number, active: number[], view: any, events: any[], outcome: Outcome?}} Frame */
+/** @typedef {{ply: number, active: number[], view: any, events: any[], outcome: Outcome?,
+ * instant?: boolean}} Frame */
 /** @typedef {{kind: string, seat?: number, move?: unknown}} Entry */
 
 const STEP_MS = 800;
@@ -20,8 +21,6 @@ const STEP_MS = 800;
 const ADDRESS_MS = 150;
 
 const { game, record, seat } = given;
-/** The plies of a realtime match that are not ticks. */
-const instant = new Set(given.instant);
 /** @type {Player[]} */
 const seated = record.players;
 const players = named(seated, game);
@@ -105,7 +104,7 @@ function seek(index) {
 function advance() {
   if (at === frames.length - 1) return play(false);
   do show(at + 1);
-  while (instant.has(frames[at].ply) && at < frames.length - 1);
+  while (frames[at].instant && at < frames.length - 1);
 }
 
 /** @param {boolean} on */

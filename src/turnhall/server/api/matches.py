@@ -1,0 +1,126 @@
+"""A finished match's record and replay. A log may be long, so it is read a little at a time."""
+
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from typing import Annotated
+
+from msgspec import Meta, Raw
+from msgspec.structs import replace
+
+from turnhall.hall.commands import Request
+from turnhall.hall.ledger import Logged
+from turnhall.hall.messages import Page, encode
+from turnhall.hall.records import Archived, Line, Record, RecordWriter
+from turnhall.hall.refusal import Refusal
+from turnhall.hall.replays import Frame, ReplayPage
+from turnhall.rules.errors import Disagreement
+from turnhall.rules.outcome import Seat
+from turnhall.server.api.operation import Call, operation, read_cursor, streamed
+from turnhall.store import history
+
+FRAMES_PER_PAGE = 500
+# The most that is built in memory, for a socket or a page. HTTP sends any record as it is read.
+WHOLE_RECORD_BYTES = 2 << 20
+_LINE_BYTES = 70
+_PART_BYTES = 32 << 10
+
+
+class GetRecord(Request, tag="record", kw_only=True):
+    """The record of a finished match."""
+
+    match: str
+
+
+class Replay(Request, kw_only=True):
+    """A finished match, position by position."""
+
+    match: str
+    seat: Seat | None = None
+    cursor: str | None = None
+    limit: Annotated[int, Meta(ge=1)] = FRAMES_PER_PAGE
+
+
+@operation("GET", "/api/matches/{match}")
+async def record(call: Call, request: GetRecord) -> Record:
+    return await whole_record(call, await find_match(call, request.match))
+
+
+@streamed(GetRecord)
+async def record_in_parts(call: Call, request: GetRecord) -> AsyncIterator[bytes]:
+    async for part in record_parts(call, await find_match(call, request.match)):
+        yield part
+
+
+async def whole_record(call: Call, match: Archived) -> Record:
+    writer, lines, size = RecordWriter(match), list[Line](), 0
+    async with aclosing(_log(call, match)) as log:
+        while match.is_open and (logged := await anext(log, None)):
+            size += _LINE_BYTES + len(logged.move or "")
+            if size > WHOLE_RECORD_BYTES:
+                where = f"GET /api/matches/{match.summary.id}"
+                raise Refusal("bad_request", f"This record is too long to send here. Use {where}.")
+            line = writer.add(logged)
+            # Decoded, a move may take thirty times the room.
+            lines.append(replace(line, move=Raw(logged.move)) if logged.move else line)
+    return writer.finish(lines)
+
+
+async def record_parts(call: Call, match: Archived) -> AsyncIterator[bytes]:
+    writer = RecordWriter(match)
+    if not match.is_open:
+        yield encode(writer.finish([]))
+        return
+    part, comma = bytearray(encode(writer.heading).removesuffix(b'],"hash":""}')), b""
+    async for logged in _log(call, match):
+        part += comma + encode(writer.add(logged))
+        comma = b","
+        if len(part) > _PART_BYTES:
+            yield bytes(part)
+            part.clear()
+    yield bytes(part + b'],"hash":%s}' % encode(writer.finish([]).hash))
+
+
+@operation("GET", "/api/matches/{match}/replay")
+async def replay(call: Call, request: Replay) -> Page[Frame]:
+    match, seat = await find_match(call, request.match), request.seat
+    if seat is not None:
+        if not 0 <= seat < match.summary.seats:
+            raise Refusal("bad_request", f"The seats are 0 to {match.summary.seats - 1}.")
+        player = match.summary.players[seat].user
+        if not (match.is_open or (player and player.id == call.user_id)):
+            raise Refusal("forbidden", "This game keeps each seat's view to that seat's player.")
+    game = call.hall.games.get(match.summary.game)
+    if game is None:
+        raise Refusal("not_found", "This game is no longer served, so there is no replay.")
+    first, most = read_cursor(request.cursor) or 0, min(request.limit, FRAMES_PER_PAGE)
+    last_takeback = 0
+    if game.rules.allows_takebacks:
+        last_takeback = await call.site.database.read(history.last_takeback, match.summary.id)
+    try:
+        page = ReplayPage(match, game.rules, seat, first, most)
+        async with aclosing(_log(call, match)) as log:
+            async for logged in log:
+                page.follow(logged)
+                if page.has_more and logged.number >= last_takeback:
+                    break
+    except Disagreement:
+        raise Refusal("not_found", "The rules have changed, so there is no replay.") from None
+    return Page(page.frames, str(page.end) if page.has_more else None)
+
+
+async def find_match(call: Call, match_id: str) -> Archived:
+    """A finished match without its log, closed if its game keeps its records closed today."""
+    match = await call.site.database.read(history.finished, match_id)
+    if match is None:
+        raise Refusal("not_found", "No finished match has that id.")
+    game = call.hall.games.get(match.summary.game)
+    return replace(match, is_open=False) if game and not game.rules.game.open_record else match
+
+
+async def _log(call: Call, match: Archived) -> AsyncGenerator[Logged, None]:
+    number = 0
+    while some := await call.site.database.read(history.log_after, match.summary.id, number):
+        for logged in some:
+            yield logged
+            await call.give_way()
+        number = some[-1].number

@@ -1,0 +1,49 @@
+"""One cap on the bytes that all connections keep in memory: unsent, half received or waiting."""
+
+from typing import Protocol
+
+MOST_BYTES = 24 << 20
+# Up to this much is part of what any connection costs.
+FREE_BYTES = 8 << 10
+
+
+class Holder(Protocol):
+    def held(self) -> int:
+        """The bytes that it keeps just now."""
+
+    def drop(self) -> None:
+        """End the connection at once, and let them go."""
+
+
+class Buffers:
+    """Past the cap, those that hold the most are dropped. A healthy client holds next to none."""
+
+    def __init__(self) -> None:
+        self._sizes: dict[Holder, int] = {}
+        self._total = 0
+
+    def note(self, holder: Holder) -> None:
+        """Call this when a holder may have grown."""
+        self._measure(holder)
+        if self._total > MOST_BYTES:
+            for each in list(self._sizes):
+                self._measure(each)
+            for each in sorted(self._sizes, key=self._sizes.__getitem__, reverse=True):
+                # With room to spare, so that the next byte does not start this again.
+                if self._total <= MOST_BYTES * 0.8:
+                    break
+                self.forget(each)
+                each.drop()
+
+    def forget(self, holder: Holder) -> None:
+        self._total -= self._sizes.pop(holder, 0)
+
+    def _measure(self, holder: Holder) -> None:
+        self.forget(holder)
+        if (size := holder.held()) > FREE_BYTES:
+            self._sizes[holder] = size
+            self._total += size
+
+
+# Memory is the process's, and uvicorn's protocols know of no site.
+buffers = Buffers()
