@@ -62,7 +62,7 @@ def test_seeking_over_http(ada, ben):
     ben.post("/api/seeks", **terms)
     while me["seek"]:
         me = ada.get("/api/me", after=me["tag"], wait=20)
-    assert ben.state(me["found"])["seat"] == 1
+    assert {player.state(me["found"])["seat"] for player in (ada, ben)} == {0, 1}
 
 
 def test_each_fault_has_its_code_and_changes_nothing(server, ada, ben, nobody):

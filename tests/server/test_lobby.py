@@ -54,7 +54,7 @@ TERMS = {
     "rated": False,
     "clock": {"initial": 77, "increment": 1},
 }
-LISTED = [TERMS | {"players": 1}]
+LISTED = [TERMS | {"any_options": False, "players": 1}]
 
 
 def test_a_seek_is_shown_to_all_but_its_maker_and_can_be_sent_back(ada, ben, nobody, driver):

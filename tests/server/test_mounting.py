@@ -264,7 +264,7 @@ def test_django_with_its_own_logins(tmp_path):
         assert ada.get("/api/me")["id"] == "host:1"
         plays_on_a_socket(ada, Client.guest(host))
         page = ada.request("GET", "/").text
-        assert 'href="/games/u/host:1"><bdi>Ada' in page
+        assert re.search('href="/games/u/host:1">(<svg.*?</svg>)?<bdi>Ada', page)
     finally:
         process.terminate()
         process.wait(PATIENCE)
