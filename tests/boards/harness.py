@@ -31,8 +31,20 @@ PAGE = Path(__file__).parent / "page"
 STATIC = Path(turnhall.__file__).parent / "server" / "static"
 NAMES = "Ada", "Ben", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hana", "Ivo"
 DESK, PHONE = (1440, 900), (360, 640)
-FINGERTIP = {"radiusX": 16, "radiusY": 16}
+FINGERTIP = {"radiusX": 8, "radiusY": 8}
 TO_MOVE = "whoever is to move"
+# Points spread evenly over all of the element that shows.
+POINTS = """(element, most) => {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  const inside = [];
+  for (let x = Math.ceil(left); x < right; x += 2) {
+    for (let y = Math.ceil(top); y < bottom; y += 2) {
+      if (element.contains(document.elementFromPoint(x, y))) inside.push([x, y]);
+    }
+  }
+  const count = Math.min(inside.length, most);
+  return Array.from({ length: count }, (_, n) => inside[Math.floor((n * inside.length) / count)]);
+}"""
 
 IMPORT_MAP = '{"imports": {"turnhall/": "/static/kit/"}}'
 _HASH = base64.b64encode(hashlib.sha256(IMPORT_MAP.encode()).digest()).decode()

@@ -3,28 +3,13 @@
 import pytest
 
 from tests.boards.drawn_games import Pawns
-from tests.boards.harness import PHONE, cell
+from tests.boards.harness import PHONE, POINTS, cell
 from tests.games.risk.table import ALASKA, KAMCHATKA, staged
 from turnhall import Match, OpenGame, load_game
 from turnhall.board import grid, hexes
 from turnhall.games.risk import turn
 from turnhall.games.risk.moves import Attack
 
-# Whole pixels that are inside the element, with a pixel to spare, and nearest to its edge.
-EDGE_POINTS = """(element) => {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  const [cx, cy] = [x + width / 2, y + height / 2];
-  const isIn = (x, y) => [[-1, -1], [1, -1], [-1, 1], [1, 1]].every(([dx, dy]) =>
-    element.contains(document.elementFromPoint(x + dx, y + dy)));
-  return [0, 1, 2, 3, 4, 5, 6, 7].flatMap((eighth) => {
-    const angle = (eighth * Math.PI) / 4 + 0.2;
-    for (let reach = Math.hypot(width, height) / 2; reach > 0; reach--) {
-      const at = [cx + reach * Math.cos(angle), cy + reach * Math.sin(angle)].map(Math.round);
-      if (isIn(...at)) return [at];
-    }
-    return [];
-  });
-}"""
 COUNTER = """export const mount = (element, { play }) => {
   const button = element.appendChild(document.createElement("button"));
   button.dataset.repeats = button.textContent = "More";
@@ -51,10 +36,10 @@ class Hexagons(Squares):
         return hexes([None] * 121, 11, moves=moves)
 
 
-def edge_points(board, selector):
+def points_in(board, selector, most=12):
     board.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-    points = board.page.locator(selector).evaluate(EDGE_POINTS)
-    assert len(points) >= 4
+    points = board.page.locator(selector).evaluate(POINTS, most)
+    assert len(points) == most
     return points
 
 
@@ -79,9 +64,9 @@ def reinforcing():
     ],
     ids=["hex", "connect4", "tictactoe", "squares", "hexagons", "marchlands"],
 )
-def test_a_touch_near_an_edge_plays_what_is_under_it(open_board, start, selector, move):
+def test_an_off_centre_touch_plays_what_is_under_it(open_board, start, selector, move):
     board = open_board(start(), size=PHONE)
-    for point in edge_points(board, selector):
+    for point in points_in(board, selector):
         board.match, board.sent = start(), []
         board.show()
         board.touch(*point)
@@ -91,7 +76,7 @@ def test_a_touch_near_an_edge_plays_what_is_under_it(open_board, start, selector
 @pytest.mark.parametrize("size", [11, 19])
 def test_a_touch_aims_at_the_small_cell_under_it(open_board, size):
     board = open_board("hex", {"size": size}, size=PHONE)
-    for point in edge_points(board, cell(5 * size + 5)):
+    for point in points_in(board, cell(5 * size + 5), 50):
         board.show(moves=[])
         board.show()
         board.touch(*point)
@@ -100,7 +85,7 @@ def test_a_touch_aims_at_the_small_cell_under_it(open_board, size):
 
 def test_a_touch_on_a_tile_that_cannot_slide_moves_no_other(open_board):
     board = open_board("fifteen", {"size": 5}, size=PHONE, seat=0)
-    for point in edge_points(board, ".fifteen-tile[aria-disabled=true] >> nth=0"):
+    for point in points_in(board, ".fifteen-tile[aria-disabled=true] >> nth=0"):
         board.touch(*point)
     assert board.sent == []
 

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.analysis.support import HEXGUI, MOVES, moves_and_winner
+from tests.boards.harness import POINTS, new_page
 from tests.browser.scenes import at_one_screen, play_out
 
 # Tic-tac-toe's bot is exact however little time it gets. The second move loses.
@@ -134,3 +135,15 @@ def test_a_finished_match_of_hex_downloads_as_sgf(arrive):
         ada.follow("SGF")
     assert download.value.suggested_filename == f"hex-{match}.sgf"
     assert moves_and_winner(download.value.path().read_bytes()) == (MOVES, 1)
+
+
+def test_a_touch_in_study_aims_at_the_cell_under_it(browser, shared_site):
+    with new_page(browser, size=(360, 740), touch=True) as page:
+        page.goto(f"{shared_site.url}/analysis/hex")
+        cells = [page.locator(f'[data-cell="{number}"]') for number in (60, 26)]
+        expect(cells[0]).to_have_attribute("aria-disabled", "false")
+        # In turn, since a second tap on one cell would play it.
+        for points in zip(*(cell.evaluate(POINTS, 20) for cell in cells), strict=True):
+            for point, name in zip(points, ("f6", "e3"), strict=True):
+                page.touchscreen.tap(*point)
+                expect(page.locator(".hex-confirm")).to_have_text(f"Play {name}")
