@@ -14,8 +14,8 @@ from turnhall.server.listening import address, listen, uvicorn_config
 
 
 @contextmanager
-def in_process(folder):
-    """Gives the `url`, the `gateways`, and `skip(seconds)`, which moves the hall's time on."""
+def in_process(folder, **settings):
+    """Gives `url`, `gateways`, `site` and `skip(seconds)`, which moves the hall's time on."""
     app = create_app(db=folder / "turnhall.db")
     server, is_up, is_done = SimpleNamespace(), threading.Event(), threading.Event()
 
@@ -26,11 +26,15 @@ def in_process(folder):
             app.site.hall.time.catch_up(app.site.hall.time.now() + seconds)
 
         server.skip = lambda seconds: asyncio.run_coroutine_threadsafe(skip(seconds), loop).result()
-        async with app.running(), open_gateways(app.site, "127.0.0.1", ports) as server.gateways:
+        async with (
+            app.running(),
+            open_gateways(app.site, "127.0.0.1", ports, **settings) as server.gateways,
+        ):
             with listen("127.0.0.1", 0) as listener:
                 server.url = address("http", "127.0.0.1", listener)
                 site = uvicorn.Server(uvicorn_config(app, 1))
                 running = asyncio.create_task(site.serve([listener]))
+                server.site = app.site
                 is_up.set()
                 await asyncio.to_thread(is_done.wait)
                 site.should_exit = True

@@ -8,11 +8,15 @@ from select import select
 from urllib.parse import urlsplit
 
 import pytest
+from httpx import ReadTimeout
 from websockets import ConnectionClosed
 
-from tests.gateways.peers import Json, Relay, http
-from tests.support.client import PASSWORD, PATIENCE, Client
+from tests.gateways.in_process import in_process
+from tests.gateways.matches import CASUAL
+from tests.gateways.peers import Account, BeeHex, Json, Relay, http
+from tests.support.client import PASSWORD, PATIENCE, Client, start_match
 from tests.support.probed import Probed
+from turnhall.hall.limits import Rate
 
 CONNECTIONS = 4
 ENGINE_IO = "/socket.io/?EIO=4&transport="
@@ -62,23 +66,69 @@ def test_one_visitors_wrong_beehex_passwords_lock_nobody_else_out(server):
     assert log_in(visitor(), PASSWORD) == 200
 
 
-@pytest.mark.parametrize("gateway", ["beehex", "cards", "relay", "turny"])
-def test_an_address_may_send_only_so_many_bytes(server, gateway):
-    message = json.dumps({"type": 1, "event": 9, "padding": "x" * 250_000})
-    url = socket_url(server, gateway)
-    with closing(Json(url, additional_headers=visitor())) as peer:
-        with suppress(ConnectionClosed):
-            for _ in range(150):
-                peer.raw.send("42" + message if gateway == "turny" else message)
-        farewell = peer.farewell()
-    assert gateway == "turny" or "from this address" in farewell.reason
+@pytest.fixture(scope="module")
+def inside(tmp_path_factory):
+    with in_process(tmp_path_factory.mktemp("inside"), proxies=["127.0.0.1"]) as server:
+        yield server
 
 
-def test_socket_io_packets_that_carry_no_message_are_paid_for(server):
+@pytest.fixture
+def indebted(inside):
+    """Gives the header of a visitor who has used this many seconds of CPU."""
+
+    def indebted(seconds):
+        headers = visitor()
+        inside.site.limits.budget_of(None, headers["x-forwarded-for"]).charge(seconds)
+        return headers
+
+    return indebted
+
+
+PATHS = [("beehex", "/get_all_users"), ("relay", "/games"), ("turny", f"{ENGINE_IO}polling")]
+
+
+@pytest.mark.parametrize(("gateway", "path"), PATHS)
+def test_a_request_waits_while_its_address_is_in_debt(inside, indebted, gateway, path):
+    url, headers = inside.gateways[gateway].split()[0] + path, indebted(1)
+    with pytest.raises(ReadTimeout):
+        http.get(url, headers=headers, timeout=0.2)
+    assert http.get(url, headers=visitor()).status_code == 200
+
+
+def test_a_beehex_login_does_not_wait_behind_a_neighbours_browsing(inside, indebted):
+    headers = indebted(100)
+    url = inside.gateways["beehex"].split()[0] + "/login"
+    assert http.post(url, json={}, headers=headers).status_code == 400
+
+
+@pytest.mark.parametrize("gateway", ["beehex", "cards", "relay"])
+def test_a_socket_that_goes_on_sending_when_deep_in_debt_is_closed(inside, gateway):
     headers = visitor()
-    url, pongs = polling_url(server, headers), "\x1e".join("3" * 2000)
-    statuses = (http.post(url, content=pongs, headers=headers).status_code for _ in range(100))
-    assert any(status != 200 for status in statuses)
+    with closing(Json(socket_url(inside, gateway), additional_headers=headers)) as peer:
+        budget = inside.site.limits.budget_of(None, headers["x-forwarded-for"])
+        budget.charge(100)
+        peer.send(type=1, event=9)
+        assert peer.farewell().reason == "Too many messages."
+
+
+def test_what_waits_in_a_gateway_counts_toward_the_cap_on_buffers(inside, monkeypatch):
+    monkeypatch.setattr("turnhall.server.buffers.MOST_BYTES", 400_000)
+    headers = visitor()
+    with closing(Relay(inside, additional_headers=headers)) as peer:
+        inside.site.limits.budget_of(None, headers["x-forwarded-for"]).charge(0.5)
+        with suppress(ConnectionClosed):
+            for _ in range(12):
+                peer.send(padding="x" * 60_000)
+        assert peer.farewell().reason == "Too many messages."
+
+
+def test_a_room_code_is_no_way_to_guess_a_tables_code(inside, monkeypatch):
+    host, guest = Client.guest(inside), Client.guest(inside)
+    code = host.get(f"/api/tables/{start_match([host, guest])}")["code"]
+    monkeypatch.setattr("turnhall.server.codes.WRONG_CODES", Rate(1e-9, 0, "wrong codes"))
+    with closing(BeeHex(inside, Account(inside))) as peer:
+        peer.send(type=3, room_id=code, game_parameters=CASUAL)
+        assert "wrong codes" in peer.expect(0)["message"]
 
 
 def test_each_open_poll_counts_as_a_connection(server):

@@ -10,7 +10,7 @@ from tests.gateways import matches
 from tests.gateways.in_process import in_process
 from tests.gateways.peers import Account, BeeHex, Cards, EngineIo, Relay, Tcp, http
 from tests.support.client import PATIENCE
-from turnhall.gateways import budget, relay, web
+from turnhall.gateways import relay, web
 from turnhall.gateways.beehex import door, player
 from turnhall.hall import limits
 
@@ -114,14 +114,6 @@ def test_an_idle_beehex_socket_is_closed_but_not_one_that_watches(meet, server, 
     players[1].send(type=5)
     assert spectator.expect(5)["status"] == 1
     assert spectator.farewell().reason == "The socket was idle."
-
-
-@pytest.mark.parametrize("path", ["/get_all_users", "/get_games_by_user/x", "/games"])
-def test_a_look_up_is_charged_by_its_work(server, monkeypatch, path):
-    monkeypatch.setattr(budget, "READING", limits.Rate(1e-9, 1e-6, path))
-    url = server.gateways["relay" if path == "/games" else "beehex"].split()[0] + path
-    first, second = (http.get(url).status_code for _ in range(2))
-    assert first != 429 == second
 
 
 @pytest.mark.parametrize("method", ["OPTIONS", "DELETE"])

@@ -5,10 +5,9 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TypeAlias, TypeVar, TypeVarTuple
+from typing import TypeAlias
 
 from msgspec import Raw
-from sqlalchemy import Connection
 
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.link import RETRY_SECONDS, Link, News
@@ -18,16 +17,19 @@ from turnhall.hall.limits import MESSAGES
 from turnhall.hall.messages import encode
 from turnhall.hall.rates import Bucket
 from turnhall.hall.refusal import Refusal, server_error
+from turnhall.server.billing import Bill
+from turnhall.server.buffers import buffers
 from turnhall.server.sockets.wire import Close, Wire
 
-T = TypeVar("T")
-Args = TypeVarTuple("Args")
 Job: TypeAlias = Callable[[], Awaitable[object]]
 
 # Messages past the rate wait their turn, since most of these protocols cannot refuse one.
 _BACKLOG = 600
 _BACKLOG_BYTES = 8 << 20
 _BYTES_PER_JOB = 200
+# In CPU seconds, what a message costs in the driver and the kernel.
+_RECEIVING_SECONDS = 100e-6
+_SECONDS_PER_BYTE = 3e-9
 
 log = logging.getLogger(__name__)
 
@@ -94,11 +96,6 @@ class Client:
             self._guest = await self.gateway.guests.admit(nickname, self.address)
             self.sign_in(self._guest)
 
-    async def read(self, query: Callable[[Connection, *Args], T], *args: *Args) -> T:
-        """Query the store, within the address's budget."""
-        async with self.gateway.budget.reading(self.address):
-            return await self.gateway.site.database.read(query, *args)
-
     def move(self, move: object) -> Move:
         """The request that makes this the client's next move."""
         state = self.link.state
@@ -120,6 +117,10 @@ class Client:
     def hang_up(self, code: Close, reason: str) -> None:
         """Drop the client, and whatever it has waiting."""
         self._is_heeded = False
+        while not self._jobs.empty():
+            self._jobs.get_nowait()
+        self._jobs.put_nowait(None)
+        self._backlog_bytes = 0
         # All that fits in a WebSocket's close frame.
         self.wire.close(code, reason.encode(errors="replace")[:120].decode(errors="ignore"))
         self.closed()
@@ -129,16 +130,21 @@ class Client:
     def receive(self, data: bytes) -> None:
         if self.is_gone:
             return
-        try:
-            self.gateway.budget.take_in(self.address, len(data))
-        except Refusal as refusal:
-            self.hang_up(Close.POLICY, refusal.message)
-            return
         self._backlog_bytes += len(data) + _BYTES_PER_JOB
-        if self._backlog_bytes > _BACKLOG_BYTES or (self._bucket and self._jobs.qsize() > _BACKLOG):
-            self.hang_up(Close.POLICY, "Too many messages.")
+        if budget := self.link.budget:
+            budget.charge(_RECEIVING_SECONDS + len(data) * _SECONDS_PER_BYTE)
+        is_flooding = budget and (budget.is_hopeless or self._jobs.qsize() > _BACKLOG)
+        if is_flooding or self._backlog_bytes > _BACKLOG_BYTES:
+            self.drop()
         else:
             self.later(partial(self._take, data))
+            buffers.note(self)
+
+    def held(self) -> int:
+        return self._backlog_bytes
+
+    def drop(self) -> None:
+        self.hang_up(Close.POLICY, "Too many messages.")
 
     def receive_binary(self) -> None:
         self.hang_up(Close.POLICY, "Send JSON in a text message, not binary.")
@@ -155,7 +161,9 @@ class Client:
                 self._is_heeded = False
                 return
             await asyncio.sleep(self.cost / MESSAGES.per_second)
-        await self.obey(data)
+        bill = Bill(self.link.budget)
+        await bill.take_turn()
+        await bill.run(self.obey(data))
 
     async def _work(self) -> None:
         try:
@@ -168,6 +176,7 @@ class Client:
         finally:
             self.link.end()
             self.gateway.clients.discard(self)
+            buffers.forget(self)
 
     async def _attempt(self, job: Job) -> None:
         try:

@@ -2,14 +2,13 @@
 
 import asyncio
 import socket
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from turnhall.gateways.budget import Budget
 from turnhall.gateways.guests import Guests
-from turnhall.gateways.ports import App, serving
+from turnhall.gateways.ports import App, billed, serving
 from turnhall.server.listening import address, listen
 from turnhall.server.site import Site
 from turnhall.server.sockets.wire import Close
@@ -36,7 +35,6 @@ class Gateway:
         self.port = port
         self.static = static
         self.proxies = proxies
-        self.budget = Budget(site.limits)
         # Named for this port, so that a restart dismisses no other node's guests.
         self.guests = Guests(site, f"{name} at {socket.gethostname()} {host} {port}")
         self.clients: set[Client] = set()
@@ -61,8 +59,15 @@ class Gateway:
         return self.stack.enter_context(listen(self.host, self.port, self.name))
 
     async def serve(
-        self, app: App, listener: socket.socket, *, silence: float | None = None
+        self,
+        app: App,
+        listener: socket.socket,
+        *,
+        silence: float | None = None,
+        logins: Container[str] = (),
     ) -> None:
+        """`logins` are the paths that must not wait behind a neighbour's browsing."""
+        app = billed(app, self.site.limits.budgets, logins)
         await self.stack.enter_async_context(serving(app, listener, silence, self.proxies))
 
     def address(self, scheme: str, listener: socket.socket) -> str:

@@ -9,11 +9,13 @@ import msgspec
 from msgspec.structs import replace
 
 from turnhall.hall.accounts import Caller
+from turnhall.hall.budgets import Budget
 from turnhall.hall.commands import Join, Request, RequestId
 from turnhall.hall.messages import Error, Found, SeekEnded, Seeking, State, TableMessage, encode
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.room import Offer
 from turnhall.server.api import Call
+from turnhall.server.billing import Bill, stored_by
 from turnhall.server.decoding import decode
 from turnhall.server.sockets.connection import Connection
 from turnhall.server.sockets.requests import Ok, Unwatch, Watch
@@ -52,6 +54,12 @@ class Link:
         caller = caller and replace(caller, gateway=gateway.name)
         self._connection = Connection(self._site, caller, address, self)
 
+    @property
+    def budget(self) -> Budget | None:
+        """The user's, or else that of everyone at this address who is nobody yet."""
+        caller = self._connection.caller
+        return self._site.limits.budget_of(caller.user.id if caller else None, self._address)
+
     def ask(self, request: Request) -> asyncio.Future[Ok]:
         """Send a request at once. The answer comes after any news that it caused."""
         answer: asyncio.Future[Ok] = self._loop.create_future()
@@ -72,8 +80,10 @@ class Link:
         """Take a seat as this gateway's. A socket's own `join` could not say whose it was."""
         if not self._is_open:
             raise _closed()
-        call = Call(self._site, self._connection.caller, self._address)
-        await call.run(Join(table=table, without=without))
+        join = Join(table=table, without=without)
+        if budget := self.budget:
+            budget.store(stored_by(join, len(encode(join))))
+        await Call(self._site, self._connection.caller, self._address).run(join)
 
     async def watch(self, table: str) -> None:
         """By its id, not its code."""
@@ -108,8 +118,11 @@ class Link:
         self._loop.call_soon(self.end)
 
     def _receive(self, data: bytes) -> None:
-        if not self._is_open:
-            return
+        if self._is_open:
+            with Bill(self.budget).timed():
+                self._deliver(data)
+
+    def _deliver(self, data: bytes) -> None:
         match message := _read(data):
             case Ok():
                 self._settle(message.id, message)

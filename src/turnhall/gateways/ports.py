@@ -2,14 +2,26 @@
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from collections.abc import (
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Container,
+    Iterator,
+    Mapping,
+    Sequence,
+)
 from contextlib import asynccontextmanager, contextmanager
-from typing import TypeAlias
+from typing import Any, TypeAlias, cast
 
 import uvicorn
 
+from turnhall.hall.budgets import Budgets
+from turnhall.hall.refusal import Refusal
+from turnhall.server.billing import Bill
+from turnhall.server.identity import address_of
 from turnhall.server.listening import CannotListen, listen, uvicorn_config
-from turnhall.server.sockets.upgrade import Receive, Scope, Send
+from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse
 
 App: TypeAlias = Callable[[Scope, Receive, Send], Awaitable[None]]
 
@@ -28,6 +40,32 @@ def listen_twice(name: str, host: str, port: int) -> tuple[socket.socket, socket
             if port:
                 raise
     raise CannotListen(f"Found no two free ports in a row for {name}.")
+
+
+def billed(app: App, budgets: Budgets | None, logins: Container[str]) -> App:
+    """Give each request its turn, and charge its work to its address, as the site does."""
+
+    async def in_turn(bill: Bill, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await bill.take_turn()
+        except Refusal as refusal:
+            await refuse(scope, send, refusal)
+            return
+        if scope["type"] == "websocket":
+            bill.refund_deposit()
+        await app(scope, receive, send)
+
+    async def run(scope: Scope, receive: Receive, send: Send) -> None:
+        is_entering = scope["path"] in logins
+        budget = budgets.of(None, address_of(scope), is_entering=is_entering) if budgets else None
+        bill = scope["turnhall.bill"] = Bill(budget)
+        await bill.run(in_turn(bill, scope, receive, send))
+
+    return run
+
+
+def bill_of(scope: Mapping[str, Any]) -> Bill:
+    return cast("Bill", scope["turnhall.bill"])
 
 
 @asynccontextmanager

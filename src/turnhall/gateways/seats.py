@@ -23,7 +23,7 @@ async def own_tables(client: Client) -> list[Room]:
     if client.caller is None:
         return []
     user, gateway = client.caller.user.id, client.gateway.name
-    rooms = await client.read(directory.tables_of, user)
+    rooms = await client.gateway.site.database.read(directory.tables_of, user)
     return [
         room
         for room in rooms

@@ -71,16 +71,6 @@ def routes(handlers: Sequence[HTTPRouteHandler]) -> App:
     return cast("App", app)
 
 
-async def look_up(
-    gateway: Gateway, address: str, find: Callable[[], Awaitable[object]]
-) -> Response[Any]:
-    """Reply with what is found, within the address's budget."""
-    async with gateway.budget.reading(address):
-        response = reply(await find())
-        gateway.budget.give_out(address, len(response.content))
-    return response
-
-
 def reply(content: object, status: int = 200) -> Response[Any]:
     headers = {"cache-control": "no-store"}
     return Response(

@@ -48,11 +48,6 @@ class Limits:
         if self.enabled and not self._bucket(rate, who).take(self._time(), amount):
             raise rate.refusal()
 
-    def owe(self, rate: Rate, who: Hashable, amount: float) -> None:
-        """Pay for work that is already done. `spend` refuses until any debt is made up."""
-        if self.enabled:
-            self._bucket(rate, who).owe(self._time(), amount)
-
     def refund(self, rate: Rate, who: Hashable) -> None:
         self.spend(rate, who, -1)
 

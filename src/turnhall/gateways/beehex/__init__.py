@@ -12,6 +12,6 @@ async def start(gateway: Gateway) -> str:
     pair = listen_twice(gateway.name, gateway.host, gateway.port)
     first, second = map(gateway.stack.enter_context, pair)
     door = Door(gateway)
-    await gateway.serve(door.in_front_of(rest(door)), first)
+    await gateway.serve(door.in_front_of(rest(door)), first, logins=("/login", "/register"))
     await gateway.serve(web.sockets(gateway, "/", BeeHexClient, identify=door.identify), second)
     return f"{gateway.address('http', first)} and {gateway.address('ws', second)}"

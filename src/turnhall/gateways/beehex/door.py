@@ -33,7 +33,7 @@ class Door:
     """
 
     def __init__(self, gateway: Gateway) -> None:
-        self.gateway, self.site = gateway, gateway.site
+        self.site = gateway.site
         self._splits_tokens = gateway.static is not None
 
     def accounts_for(self, scope: RouteScope) -> Accounts:

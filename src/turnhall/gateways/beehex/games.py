@@ -16,6 +16,7 @@ from turnhall.hall.records import Summary
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.settings import DAY, Settings, TimeControl
 from turnhall.rules.outcome import Outcome
+from turnhall.store.database import Database
 from turnhall.store.logs import OpenMatch, Row, open_match, whole_logs
 
 HEX = "hex"
@@ -101,17 +102,13 @@ class Game(Struct):
         return sorted(map(self.place, group))
 
 
-def find_game(db: Connection, game_id: str) -> Game | None:
-    """None too for a match that BeeHex cannot show."""
-    match = open_match(db, game_id, [HEX])
+async def find_game(database: Database, game_id: str) -> Game:
+    match = await database.read(open_match, game_id, [HEX])
     parameters = match and parameters_of(match.settings)
     if not (match and parameters and all(seated.user for seated in match.players)):
-        return None
-    return Game(match, parameters, moves_of(db, [match.id])[match.id])
-
-
-def no_game() -> Refusal:
-    return Refusal("not_found", "There is no such game, or none that BeeHex can show.")
+        raise Refusal("not_found", "There is no such game, or none that BeeHex can show.")
+    moves = await database.read(moves_of, [match.id])
+    return Game(match, parameters, moves[match.id])
 
 
 def moves_of(db: Connection, matches: Sequence[str]) -> dict[str, list[int]]:

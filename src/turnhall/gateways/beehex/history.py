@@ -12,6 +12,7 @@ from turnhall.server.api.operation import MAX_PAGE
 
 # The list has no pages, so it is drawn from this many of the newest matches.
 NEWEST = 500
+_LOGS_AT_ONCE = 25
 
 
 async def games_of(call: Call, user: str, rating: int) -> list[dict[str, Any]]:
@@ -37,7 +38,10 @@ async def games_of(call: Call, user: str, rating: int) -> list[dict[str, Any]]:
                     "mmrAfterGame": after,
                 }
             )
-    moves = await call.site.database.read(_written, [str(game["gameId"]) for game in games])
+    ids, moves = [str(game["gameId"]) for game in games], []
+    for at in range(0, len(ids), _LOGS_AT_ONCE):
+        await call.give_way()
+        moves += await call.site.database.read(_written, ids[at : at + _LOGS_AT_ONCE])
     return [game | {"moves": each} for game, each in zip(games, moves, strict=True)]
 
 
@@ -49,6 +53,7 @@ async def _matches(call: Call, user: str) -> list[Summary]:
     matches: list[Summary] = []
     cursor = None
     while len(matches) < NEWEST:
+        await call.give_way()
         page = await call.run(GetHistory(user=user, game=HEX, cursor=cursor, limit=MAX_PAGE))
         matches += page.items
         if (cursor := page.next) is None:

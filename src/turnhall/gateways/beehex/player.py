@@ -6,7 +6,7 @@ from functools import partial
 
 from turnhall.gateways.beehex import packets, rooms
 from turnhall.gateways.beehex.commentary import Commentary
-from turnhall.gateways.beehex.games import Game, Parameters, find_game, no_game
+from turnhall.gateways.beehex.games import Game, Parameters, find_game
 from turnhall.gateways.beehex.packets import Sent
 from turnhall.gateways.client import Client
 from turnhall.gateways.gateway import Gateway
@@ -115,7 +115,7 @@ class BeeHexClient(Client):
         await self._stop_search()
         if not (self._room and self._room[0] == key):
             await self._leave_room()
-            table = await rooms.enter(self, code, parameters)
+            table = await rooms.enter(self.gateway.site.database, self.link, code, parameters)
             if not await self._sits_at(table):
                 raise Refusal("forbidden", "You took a seat in that room from somewhere else.")
             await self._stop_watching()
@@ -165,7 +165,8 @@ class BeeHexClient(Client):
         ]
 
     async def _join_game(self, game_id: str) -> None:
-        game = await self._find_game(game_id)
+        database = self.gateway.site.database
+        game = await find_game(database, game_id)
         await self._leave_room()
         await self._stop_watching()
         self._commentary = commentary = Commentary(game, self._say)
@@ -177,15 +178,10 @@ class BeeHexClient(Client):
                 raise
         if not commentary.has_begun:
             # It is over, perhaps only just, and its table may have moved on.
-            commentary.game = await self._find_game(game_id)
+            commentary.game = await find_game(database, game_id)
             commentary.show_board()
             if outcome := commentary.game.match.outcome:
                 commentary.end(outcome)
-
-    async def _find_game(self, game_id: str) -> Game:
-        if game := await self.read(find_game, game_id):
-            return game
-        raise no_game()
 
     async def _watch(self, game: Game) -> None:
         if self._plays_in(game) and not await self._sits_at(game.match.table):

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
 from typing import Annotated, Any, TypeVar
 from urllib.parse import quote
 
@@ -13,9 +12,9 @@ from msgspec import Meta, Struct
 
 from turnhall.gateways import web
 from turnhall.gateways.beehex.door import HIDDEN_COOKIE, Door
-from turnhall.gateways.beehex.games import HEX, find_game, no_game, status_of, written
+from turnhall.gateways.beehex.games import HEX, find_game, status_of, written
 from turnhall.gateways.beehex.history import games_of
-from turnhall.gateways.ports import App
+from turnhall.gateways.ports import App, bill_of
 from turnhall.hall.accounts import Caller, Session
 from turnhall.hall.ratings import Rating
 from turnhall.hall.refusal import Refusal
@@ -57,19 +56,11 @@ class User(Struct):
 
 def rest(door: Door) -> App:
     def route(
-        method: str,
-        path: str,
-        answer: Callable[["Visit"], Awaitable[object]],
-        *,
-        hashes: bool = False,
+        method: str, path: str, answer: Callable[["Visit"], Awaitable[object]]
     ) -> HTTPRouteHandler:
         async def handle(request: HttpRequest) -> Response[Any]:
             visit = Visit(door, request)
             door.check_origin(request.scope)
-            if not hashes:
-                return await web.look_up(door.gateway, visit.address, partial(answer, visit))
-            # Passwords have limits of their own, and a queue that is not this address's doing.
-            door.gateway.budget.take_in(visit.address, len(await request.body()))
             reply = await answer(visit)
             return reply if isinstance(reply, Response) else web.reply(reply)
 
@@ -77,10 +68,10 @@ def rest(door: Door) -> App:
 
     return web.routes(
         [
-            route("POST", "/register", Visit.register, hashes=True),
-            route("POST", "/login", Visit.log_in, hashes=True),
+            route("POST", "/register", Visit.register),
+            route("POST", "/login", Visit.log_in),
             route("POST", "/me", Visit.me),
-            route("POST", "/edit_password", Visit.edit_password, hashes=True),
+            route("POST", "/edit_password", Visit.edit_password),
             route("GET", "/get_user/{id:str}", Visit.user),
             route("GET", "/get_all_users", Visit.all_users),
             route("POST", "/get_game/{id:str}", Visit.game),
@@ -97,14 +88,15 @@ class Visit:
         self._door = door
         self._request = request
         self._accounts = door.accounts_for(request.scope)
-        self._call = Call(door.site, None, self.address)
+        self._call = Call(door.site, None, self.address, bill=bill_of(request.scope))
+        self._agent = request.headers.get("user-agent", "")
         self._id = request.path_params.get("id", "")
 
     async def register(self) -> Response[Any]:
         given = await self._body(Credentials)
         try:
             session = await self._accounts.register(
-                None, given.username, given.password, self.address, bot=False
+                None, given.username, given.password, self.address, self._agent, bot=False
             )
         except Refusal as refusal:
             if refusal.code == "name_taken":
@@ -114,7 +106,9 @@ class Visit:
 
     async def log_in(self) -> Response[Any]:
         given = await self._body(Credentials)
-        session = await self._accounts.log_in(given.username, given.password, self.address)
+        session = await self._accounts.log_in(
+            given.username, given.password, self.address, self._agent
+        )
         return await self._welcome(session)
 
     async def me(self) -> User:
@@ -142,9 +136,7 @@ class Visit:
         return {"rows": rows, "total": total}
 
     async def game(self) -> dict[str, Any]:
-        game = await self._door.site.database.read(find_game, self._id)
-        if game is None:
-            raise no_game()
+        game = await find_game(self._door.site.database, self._id)
         return {
             "gameId": game.match.id,
             "gameParameters": game.parameters,
@@ -156,11 +148,11 @@ class Visit:
         }
 
     async def games(self) -> list[dict[str, Any]]:
-        user, caller = await self._user(self._id), None
+        user = await self._user(self._id)
         # The list needs no login, so a stale one only keeps private games out of it.
         with suppress(Refusal):
-            caller = await self._door.identify(self._request.scope)
-        return await games_of(Call(self._door.site, caller, self.address), user.id, user.mmr)
+            self._call.caller = await self._door.identify(self._request.scope)
+        return await games_of(self._call, user.id, user.mmr)
 
     async def _body(self, shape: type[T]) -> T:
         return decode(msgspec.json.Decoder(shape).decode, await self._request.body())

@@ -4,7 +4,6 @@ from contextlib import suppress
 from hashlib import blake2b
 
 from turnhall.gateways.beehex.games import Parameters, parameters_of
-from turnhall.gateways.client import Client
 from turnhall.gateways.link import Link
 from turnhall.gateways.seats import NO_OFFERS
 from turnhall.hall.commands import Create
@@ -13,19 +12,22 @@ from turnhall.hall.refusal import Refusal
 from turnhall.hall.text import fold, read_code, read_line, table_key
 from turnhall.server.api.tables import GetTable
 from turnhall.store import directory
+from turnhall.store.database import Database
 
 MAX_CODE = 200
 # How many open tables can have come from one room's code.
 _SPARE_CODES = 100
 
 
-async def enter(client: Client, code: str, parameters: Parameters) -> str:
+async def enter(database: Database, link: Link, code: str, parameters: Parameters) -> str:
     """Sit at the room's table, and give its id. Of two who open it together, one joins."""
-    codes, link = _table_codes(code), client.link
+    codes = _table_codes(code)
     while True:
-        in_use = await client.read(directory.statuses, list(codes))
+        in_use = await database.read(directory.statuses, list(codes))
         for key in codes:
-            if in_use.get(key) == "waiting" and (table := await _join(link, key)):
+            # Asking for the typed code keeps to the site's limit on guesses, whatever has it.
+            is_wanted = in_use.get(key) == "waiting" or (key == table_key(code) and key in in_use)
+            if is_wanted and (table := await _join(link, key)):
                 return table
         free = next((codes[key] for key in codes if key not in in_use), None)
         if free is None:

@@ -35,12 +35,8 @@ def _routes(gateway: Gateway, files: ClientFiles | None) -> App:
     @get(["/games", "/games/{name:str}"])
     async def games(request: HttpRequest) -> Response[Any]:
         name, address = request.path_params.get("name"), address_of(request.scope)
-
-        async def find() -> object:
-            found = await Call(gateway.site, None, address).run(ListLobbies(lobby=name))
-            return found[0] if name else [(game["id"], game) for game in found]
-
-        return await web.look_up(gateway, address, find)
+        found = await Call(gateway.site, None, address).run(ListLobbies(lobby=name))
+        return web.reply(found[0] if name else [(game["id"], game) for game in found])
 
     @route(["/", "/{rest:path}"], http_method=["GET", "HEAD"])
     async def file(request: HttpRequest) -> Response[Any]:

@@ -15,6 +15,7 @@ from turnhall.gateways.relay.member import Member
 from turnhall.hall.commands import Request
 from turnhall.hall.refusal import Refusal
 from turnhall.server.api.operation import MAX_PAGE, Call, Done, errand
+from turnhall.server.buffers import buffers
 from turnhall.server.site import Site
 from turnhall.server.sockets.wire import LIMIT_BYTES, Close
 
@@ -77,12 +78,21 @@ class Mailbox:
         self._member = Member(relay.lobbies, relay.gateway, self, address, None)
 
     def send(self, message: bytes) -> None:
-        self._bytes += len(message)
-        if self._bytes > LIMIT_BYTES:
-            self.close(Close.POLICY, "This client has fallen too far behind.")
+        if self._bytes + len(message) > LIMIT_BYTES:
+            self.drop()
         elif self._mail.farewell is None:
+            self._bytes += len(message)
             self._mail.messages.append(message)
             self._has_mail.set()
+            buffers.note(self)
+
+    def held(self) -> int:
+        return self._bytes
+
+    def drop(self) -> None:
+        self._mail.messages.clear()
+        self._bytes = 0
+        self.close(Close.POLICY, "This client has fallen too far behind.")
 
     def close(self, code: Close, reason: str) -> None:
         self._mail.farewell = self._mail.farewell or (code, reason)
@@ -111,6 +121,7 @@ class Mailbox:
     def _discard(self) -> None:
         self._timer.cancel()
         self._relay.mailboxes.pop(self._name, None)
+        buffers.forget(self)
         self._member.closed()
 
 

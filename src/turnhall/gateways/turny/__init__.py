@@ -4,7 +4,8 @@ import asyncio
 import logging
 import time
 from collections.abc import MutableMapping
-from typing import Any
+from contextlib import suppress
+from typing import Any, cast
 from urllib.parse import parse_qs
 
 from engineio import AsyncServer  # type: ignore[import-untyped]
@@ -13,9 +14,12 @@ from engineio.payload import Payload  # type: ignore[import-untyped]
 
 from turnhall.gateways.client import Client
 from turnhall.gateways.gateway import Gateway
+from turnhall.gateways.ports import bill_of
 from turnhall.gateways.turny.rooms import TurnyClient
 from turnhall.hall.limits import ANONYMOUS
 from turnhall.hall.refusal import Refusal
+from turnhall.server.billing import Bill
+from turnhall.server.buffers import buffers
 from turnhall.server.decoding import MAX_BYTES
 from turnhall.server.identity import address_of
 from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse
@@ -24,11 +28,6 @@ from turnhall.server.sockets.wire import BEHIND_BYTES, Close, is_hopeless
 PATH = "/socket.io"
 _PING_SECONDS = 10
 _PONG_SECONDS = 20
-# The work of an HTTP request, as so many bytes of traffic.
-_REQUEST_BYTES = 750
-# Engine.IO's bytes: what comes between the packets of a body, and the packet that ends a session.
-_SEPARATOR, _CLOSE = b"\x1e", b"1"
-_DISCONNECT = {"type": "websocket.disconnect"}
 
 # A polling client posts a burst of moves as one body, and the library allows only 16 in it.
 Payload.max_decode_packets = 2000
@@ -72,11 +71,12 @@ class Engine:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         session = parse_qs(scope["query_string"].decode("latin-1")).get("sid", [""])[0]
         limits, address = self._gateway.site.limits, address_of(scope)
-        is_known = session in self._clients
+        bill, is_known = bill_of(scope), session in self._clients
         try:
             limits.spend(ANONYMOUS, session if is_known else address)
             limits.check_connections(None, address)
-            self._gateway.budget.take_in(address, _REQUEST_BYTES)
+            if is_known:
+                await bill.move_to(self._clients[session].link.budget)
             if scope["path"].rstrip("/") != PATH:
                 raise Refusal("not_found", f"Socket.IO is at {PATH}/.")
         except Refusal as refusal:
@@ -86,25 +86,10 @@ class Engine:
         polls = int(is_known and scope["type"] == "http")
         limits.count_connection(None, address, +polls)
         try:
-            checked = _only_packets(self._paid_for(receive, address))
+            checked = _only_packets(_in_turn(receive, bill))
             await self.server.handle_request(_with_a_length(scope), checked, send)
         finally:
             limits.count_connection(None, address, -polls)
-
-    def _paid_for(self, receive: Receive, address: str) -> Receive:
-        """Charge every packet before the library decodes it, those that it keeps to itself too."""
-
-        async def paid() -> MutableMapping[str, Any]:
-            event = await receive()
-            data = event.get("body") or event.get("bytes") or (event.get("text") or "").encode()
-            try:
-                self._gateway.budget.take_in(address, len(data), data.count(_SEPARATOR) + 1)
-            except Refusal:
-                is_post = event["type"] == "http.request"
-                return {"type": event["type"], "body": _CLOSE} if is_post else _DISCONNECT
-            return event
-
-        return paid
 
     def _connect(self, session: str, environ: dict[str, Any]) -> None:
         wire = EngineWire(self.server.sockets[session])
@@ -118,7 +103,9 @@ class Engine:
                 client.receive_binary()
 
     def _disconnect(self, session: str, reason: str) -> None:
-        self._clients.pop(session).closed()
+        client = self._clients.pop(session)
+        buffers.forget(cast("EngineWire", client.wire))
+        client.closed()
 
 
 class EngineWire:
@@ -140,9 +127,17 @@ class EngineWire:
         self._unsent += len(message)
         queue.put_nowait(Packet(MESSAGE, message.decode()))
         if is_hopeless(self._unsent, now - self._kept_up_at):
-            while not queue.empty():
-                queue.get_nowait()
-            self.close(Close.POLICY, "")
+            self.drop()
+        else:
+            buffers.note(self)
+
+    def held(self) -> int:
+        return 0 if self._socket.closing or self._socket.queue.empty() else self._unsent
+
+    def drop(self) -> None:
+        while not self._socket.queue.empty():
+            self._socket.queue.get_nowait()
+        self.close(Close.POLICY, "")
 
     def close(self, code: Close, reason: str) -> None:
         self._closing = self._closing or asyncio.create_task(self._socket.close(wait=False))
@@ -155,6 +150,20 @@ def _with_a_length(scope: Scope) -> Scope:
     return {**scope, "headers": [*scope["headers"], (b"content-length", b"%d" % MAX_BYTES)]}
 
 
+def _in_turn(receive: Receive, bill: Bill) -> Receive:
+    """Hold packets back while the budget is in debt. The library keeps some to itself."""
+
+    async def held() -> MutableMapping[str, Any]:
+        event = await receive()
+        # If too many wait, that has taken a second, and the library cannot be told of it.
+        with suppress(Refusal):
+            await bill.take_turn()
+        bill.refund_deposit()
+        return event
+
+    return held
+
+
 def _only_packets(receive: Receive) -> Receive:
     """End a WebSocket at a frame that is no packet, where the library would raise."""
 
@@ -164,7 +173,7 @@ def _only_packets(receive: Receive) -> Receive:
             if event["type"] == "websocket.receive":
                 Packet(encoded_packet=event.get("text") or event.get("bytes") or "")
         except (ValueError, IndexError, RecursionError):
-            return _DISCONNECT
+            return {"type": "websocket.disconnect"}
         return event
 
     return checked
