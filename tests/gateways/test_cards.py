@@ -117,3 +117,9 @@ def test_a_login_with_no_name_is_told_why(meet, name):
     player = meet(Cards)
     player.send(event=2, username=name)
     assert "name" in player.farewell().reason
+
+
+def test_a_login_cannot_pose_as_one_of_the_sites_bots(meet):
+    player = meet(Cards)
+    player.send(event=2, username="Bot (strong)")
+    assert "reserved" in player.farewell().reason

@@ -158,9 +158,10 @@ def test_openrisks_start_page_is_served_without_its_template_tags(tmp_path, give
     assert start.headers["content-type"].startswith("text/html")
 
 
-def test_a_browser_with_no_nickname_is_given_one(meet, get):
+@pytest.mark.parametrize("nickname", [None, "Strong bot"])
+def test_a_browser_with_no_fit_nickname_is_given_one(meet, get, nickname):
     member = meet(Relay)
-    member.send(setNickname=None)
+    member.send(setNickname=nickname)
     assert member.next() == {"conID": member.id}
     players = get(f"/games/{member.create()}").json()["players"]
     assert players == {str(member.id): f"Player {member.id}"}

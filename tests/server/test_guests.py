@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from tests.support.client import PASSWORD, Client, new_name, start_match
+from tests.support.server import Server, game_files
 
 
 def log_in(guest, account, **more):
@@ -61,6 +62,20 @@ def test_a_socket_that_logs_in_plays_on_as_the_account(server, driver, ada, ben)
         socket.do("hello", token=token)
         socket.do("move", table=table, turn=socket.last("state")["turn"], move=4)
         assert socket.last("table")["players"][0]["user"] == account.user
+
+
+def test_a_seat_at_a_parked_table_comes_along(tmp_path):
+    games = game_files(tmp_path)
+    with Server(tmp_path, *games) as server:
+        guest, ben, account = Client.guest(server), Client.guest(server), Client.registered(server)
+        table = start_match([guest, ben], "tally")
+        server.args = ["--no-rate-limits"]
+        server.restart()
+        log_in(guest, account)
+        server.args += map(str, games)
+        server.restart()
+        assert account.move(table, 7)["view"] == [[7], []]
+        assert [mine["id"] for mine in account.get("/api/me")["tables"]] == [table]
 
 
 def test_a_guest_who_says_no_keeps_their_matches(server, ada, ben):

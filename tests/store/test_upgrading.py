@@ -1,4 +1,4 @@
-"""A later Turnhall, with one more migration, meets this one's database."""
+"""A Turnhall with one more migration meets an earlier one's database."""
 
 import asyncio
 import shutil
@@ -11,6 +11,7 @@ from turnhall.hall.refusal import Refusal
 from turnhall.store import migrate, nodes
 from turnhall.store.database import Database
 from turnhall.store.errors import StoreError
+from turnhall.store.ratings import leaderboard
 
 NEXT = f"""
 from alembic import op
@@ -62,6 +63,33 @@ def test_an_older_file_is_checked_and_restored_without_being_upgraded(
         assert turnhall("copy", backup, tmp_path / "restored.db")[0] == 0
         assert "older Turnhall" in turnhall("users", "ban", "Ada", "--db", place)[1]
     assert backup.read_bytes() == saved
+
+
+def test_the_first_schema_is_upgraded_in_place(place, tmp_path, monkeypatch):
+    folder = shutil.copytree(
+        migrate.FOLDER, tmp_path / "first", ignore=shutil.ignore_patterns("0002*")
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(migrate, "FOLDER", folder)
+        patch.setattr(migrate, "HEAD", 1)
+        with closing(Database(place)) as old:
+            for rows in (
+                """users VALUES ('a', '\u0131rmak', '\u0131rmak', 'x', false, false, 1),
+                    ('b', 'irmak', 'irmak', 'x', false, false, 2),
+                    ('c', 'Deleted player', NULL, NULL, false, false, 3)""",
+                "ratings VALUES ('a', 'hex', 900, 80, 30, true), ('b', 'hex', 1100, 200, 1, true)",
+                "results VALUES (1, 'a', 'hex', 7, 0, NULL), (2, 'c', 'hex', 7, 0, NULL)",
+                """rooms (id, code, game, created, version, room)
+                    VALUES ('T', '\u0130L', 'hex', 0, 1, '{"code": "\u0130l"}')""",
+            ):
+                with old.backend.writes.begin() as db:
+                    db.exec_driver_sql(f"INSERT INTO {rows}")
+    with closing(Database(place)) as new:
+        assert run_sql(new, "SELECT count(*) FROM users WHERE name_key = 'irmak'") == 2
+        assert run_sql(new, "SELECT code FROM rooms") == "IL"
+        assert run_sql(new, "SELECT max(user_id) FROM results") == "a"
+        ranks = asyncio.run(new.read(leaderboard, "hex", 0, 9))
+        assert [row.user.id for row in ranks] == ["a", "b"]
 
 
 def test_nodes_of_two_schemas_never_run_together(new_place, later_version):
