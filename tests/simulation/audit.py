@@ -91,7 +91,7 @@ class Audit:
         self.faults = []
         self.counts = Counter()
         self.play_time = PlayTime(loop)
-        self.fairness = Fairness(self.require, self.play_time)
+        self.fairness = Fairness(self.require, self.play_time, self.counts)
         # By table: the newest version that is stored, and that anyone has been shown.
         self.versions, self._shown = {}, defaultdict(int)
         self._games = {game.name: game for game in games}

@@ -89,6 +89,9 @@ BUGS = {
     "a seat that is not to move can be claimed": Bug(
         absence.claim_times, "room.waits_for(", "room.people_in_play("
     ),
+    "absence before a seat's turn counts": Bug(
+        absence.claim_times, "_turn_began(table, seat)", "0"
+    ),
     "a rated match shows no limit on a move": Bug(
         showing._show_clocks, "room.settings.allowance < math.inf", "room.settings.clock"
     ),

@@ -13,12 +13,13 @@ _DESERTED_SECONDS = 3600
 
 
 class Fairness:
-    def __init__(self, require, play_time):
+    def __init__(self, require, play_time, counts):
+        self._counts = counts
         self._require = lambda holds, fault: require(holds, "earned", fault)
         self._now = play_time.now
         # By table and user: the spans in which they watched, and when they last asked for anything.
         self._visits, self._asked_at = defaultdict(list), {}
-        self._watching, self._leavers = Counter(), set()
+        self._watching, self._leavers = Counter(), {}
         # By user, the options that they have sought; by match, when each seat's turn came.
         self._sought, self._turns = defaultdict(list), {}
 
@@ -35,7 +36,7 @@ class Fairness:
     def asked(self, table, user, kind):
         self._asked_at[table, user] = self._now()
         if kind == "leave":
-            self._leavers.add((table, user))
+            self._leavers[table, user] = self._now()
 
     def sought(self, user, options, *, any_options):
         self._sought[user].append((options, any_options))
@@ -90,8 +91,9 @@ class Fairness:
             "timeout",
             seat,
         )
-        if (opening.table, user) in self._leavers or follows_timeout:
+        if now - self._leavers.get((opening.table, user), -math.inf) <= _SLACK or follows_timeout:
             return
+        self._counts["forfeits by absence"] += 1
         turn = self._turns[opening.match].get(seat, math.inf)
         # A visit that began since the claim was made does not count.
         held = now - max(turn, self._last_watched(opening.table, user, now - _SLACK))

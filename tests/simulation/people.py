@@ -10,7 +10,7 @@ from turnhall.hall.directory import new_code
 from turnhall.hall.ratings import Rating
 from turnhall.hall.refusal import Refusal
 
-CLOCKS = None, None, {"initial": 8}, {"initial": 60, "increment": 2}, {"days": 1}
+CLOCKS = None, None, {"initial": 8}, {"initial": 60, "increment": 2}, {"initial": 600}, {"days": 1}
 _ASIDES = [
     *[("draw", {}), ("takeback", {})] * 3,
     *[(kind, {}) for kind in ("ready", "unready", "abort", "claim", "resign", "leave", "join")],
@@ -72,12 +72,12 @@ class Person:
             self.disconnect()
             self.table = None
         elif state["status"] not in ("countdown", "playing"):
-            self._command("ready")
+            self.ready()
 
-    def create(self):
+    def create(self, **chosen):
         chance, terms = self._chance, self._terms()
         terms |= {"countdown": chance.choice([0, 0, 1]), "ready": True, "seat": "random"}
-        terms |= chance.choice([{}, {}, {}, {"bots": ["easy"]}, {"one_screen": True}])
+        terms |= chance.choice([{}, {}, {}, {"bots": ["easy"]}, {"one_screen": True}]) | chosen
         reply = self._world.expect_reply()
 
         def opened(live):
@@ -175,13 +175,16 @@ class Person:
 
             self._at_table(obey, answered)
 
+    def ready(self):
+        self._command("ready")
+
     def claim(self):
         self._command("claim")
 
     def doze(self):
         """Drop the connection, and do nothing for a while."""
         self.disconnect()
-        self.back_at = self._world.steps + self._chance.choice([30, 200])
+        self.back_at = self._world.steps + 50
 
     def _at_table(self, act, answered=None):
         """As the server does: wake the table, and look for it again in a later turn of the loop."""

@@ -71,8 +71,6 @@ class World(logging.Handler):
             Person.disconnect: 15,
             Person.wander: 4,
             Person.seek: 6,
-            Person.claim: 15,
-            Person.doze: 5,
         }
         events = {
             self._moment: 230,
@@ -82,7 +80,9 @@ class World(logging.Handler):
             self._mend_store: 20,
             self._crash: 2,
             self._stall: 2,
-            self._skip: 2,
+            self._skip: 0.5,
+            self._walk_out: 15,
+            self._offer_and_go: 4,
         }
         every = acts | events
         for act in self.chance.choices(list(every), list(every.values()), k=steps):
@@ -155,9 +155,34 @@ class World(logging.Handler):
         """Time passes for the hall, without a turn of the loop for each of its beats."""
         self.loop.run(4 * self.store.delay)
         if self.hall.journal.is_idle and not self.hall.journal.is_down:
-            seconds = seconds or self.chance.choice([50, 50, 130, 130, 700, 2 * DAY])
+            seconds = seconds or self.chance.choice([50, 700, 2 * DAY])
             self.audit.play_time.skip(seconds)
             self.hall.time.catch_up(self.hall.time.now() + seconds)
+
+    def _walk_out(self):
+        """Someone leaves in mid-match. The others wait, move, and try to claim."""
+        playing = [p for p in self.people if p.is_watching and p.state["status"] == "playing"]
+        playing = [p for p in playing if p.room["yours"] and "first_move_in" not in p.state]
+        pairs = [
+            (a, b) for a in playing for b in playing if a.table == b.table and a.user != b.user
+        ]
+        if pairs:
+            leaver, other = self.chance.choice(pairs)
+            leaver.doze()
+            self._skip(45 if other.room["clock"] else 125)
+            for act in self.chance.choice([[Person.claim], [Person.carry_on, Person.claim]]):
+                self.loop.run(0.3)
+                act(other)
+
+    def _offer_and_go(self):
+        """Someone asks for a rematch and leaves. The others accept later."""
+        done = [p for p in self.people if p.is_watching and p.state["status"] == "over"]
+        if done := [p for p in done if p.room["yours"] and p.table == done[0].table]:
+            done[0].ready()
+            done[0].doze()
+            self.loop.run(12)
+            for person in done[1:]:
+                person.ready()
 
     def _crash(self):
         self.audit.counts["crashes"] += 1
@@ -170,10 +195,21 @@ class World(logging.Handler):
             person.stop_watching()
         self._start()
 
+    def _start_an_endless_match(self):
+        """Its timeouts are forgiven, so only its player's absence can end it."""
+        person = self.people[0]
+        terms = {"game": "patient", "seats": 2, "clock": {"days": 1}, "rated": False}
+        person.create(**terms, bots=["easy"], one_screen=False, countdown=0)
+        for _ in range(3):
+            self.loop.run(2)
+            person.carry_on()
+        self.loop.run(10)
+
     def _wind_down(self):
         require = self.audit.require
         self.store.fails, self.store.delay = None, 0
         self.loop.run(10)
+        self._start_an_endless_match()
         for person in self.people:
             if person.is_watching:
                 is_fresh = person.state["version"] == self.audit.versions[person.table]
