@@ -60,6 +60,8 @@ class Person:
             chance.choice([self.create, self.wander, self.wander, self.seek])()
         elif not self.is_watching:
             self.go_to(self.table)
+        elif state.get("can_abort") and state["ply"] and chance.random() < 0.05:
+            self._command("abort")
         elif state["moves"]:
             self._move(state["turn"], chance.choice(state["moves"]), was_listed=True)
         elif not self.room["yours"]:
