@@ -225,6 +225,18 @@ def test_a_node_that_was_paused_past_its_lease_neither_stores_nor_shows_a_move(c
         assert (boards[-1][4], {board[8] for board in boards}) == (0, {None})
 
 
+def test_a_deletion_reaches_a_table_whose_node_is_out_of_reach(cluster):
+    home, away, _ = cluster.nodes
+    ada, leaver = Client.guest(home), Client.guest(home, name="Out of reach")
+    table = start_match([ada, leaver])
+    leaver.do(table, "chat", text="Goodbye")
+    home.send(signal.SIGSTOP)
+    at(away, leaver).post("/api/me/delete")
+    [[room]] = cluster.postgres.query("SELECT room FROM rooms WHERE id = %s", table)
+    assert ("Out of reach" in room, "Goodbye" in room) == (False, False)
+    assert at(away, ada).until(table, lambda state: state["status"] == "over")
+
+
 @pytest.mark.parametrize("service", ["to_postgres", "to_nats"])
 def test_a_node_that_is_cut_off_loses_its_tables_and_later_rejoins(cluster, service):
     home = cluster.nodes[0]

@@ -67,6 +67,6 @@ def test_a_damaged_match_is_left_out_of_a_history(bench, column):
     play_out(ben, ada)
     which = "id = (SELECT match_id FROM rooms WHERE id = :table)"
     damage(bench, f"UPDATE matches SET {column} = '[' WHERE {which}", ada.table)
-    listed, _ = bench.disk.run(history.history, ada.user.id, None, None, 10)
+    listed, _ = bench.disk.run(history.history, ada.user.id, ada.user.id, None, None, 10)
     assert [match.id for match in listed] == [first]
     assert bench.archived(ada.state["match"]) is None

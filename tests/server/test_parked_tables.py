@@ -32,6 +32,7 @@ def test_a_deletion_a_ban_and_a_new_name_reach_parked_tables(tmp_path, turnhall)
         assert [words for words in gone if words in stored] == []
         assert turnhall("users", "ban", "Cheat", "--db", server.db)[0] == 0
         until(lambda: not sql(server, "SELECT 1 FROM notices"))
+        assert f"said at {tables[1]}" not in str(sql(server, "SELECT room FROM rooms"))
 
         server.args = games
         server.restart()
@@ -56,3 +57,20 @@ def test_a_damaged_room_stops_no_list_no_preflight_and_no_start(tmp_path, turnha
         assert [table["id"] for table in ben.get("/api/tables")["items"]] == [good]
         assert ada.request("GET", "/").is_success
         assert "Traceback" not in server.log
+
+
+def test_finished_matches_with_damaged_logs_stop_no_history_and_no_export(tmp_path):
+    with Server(tmp_path) as server:
+        players, played = [Client.registered(server), Client.registered(server)], []
+        for _ in range(3):
+            table = start_match(players)
+            for ply, cell in enumerate((0, 3, 1, 4, 2)):
+                state = players[ply % 2].move(table, cell)
+            played.append(state["match"])
+        holed, garbled, sound = played
+        sql(server, "DELETE FROM entries WHERE number = 3 AND match_id = ?", int(holed, 16))
+        sql(server, "UPDATE entries SET move = '{' WHERE match_id = ?", int(garbled, 16))
+        ada = players[0]
+        assert len(ada.get(f"/api/users/{ada.user['id']}/matches")["items"]) == 3
+        assert [record["id"] for record in ada.get("/api/me/export")["records"]] == [sound, holed]
+        assert ada.request("GET", f"/m/{holed}").is_success

@@ -208,3 +208,24 @@ def test_moves_that_follow_a_dead_nodes_lost_moves_are_not_put_back():
         until(lambda: "cannot put back" in second.log, 30)
         pair.await_play(second)
         assert_carries_on(pair, players, stored | {"version": seen["version"] + 1})
+
+
+def test_a_node_that_comes_late_puts_back_its_accounts_and_leaves_tables_alone():
+    with ExitStack() as stack:
+        pair = Pair(stack, "nats-server")
+        prompt, late = pair.cluster(2)
+        players = [Client.guest(late), Client.guest(late)]
+        table = start_match(players)
+        play(table, players, 0, 1)
+        pair.cut()
+        newcomer = Client.guest(late)
+        play(table, players, 2, 4)
+        late.process.send_signal(signal.SIGSTOP)
+        pair.fail_over()
+        until(lambda: pair.now.query("SELECT 1 FROM rooms WHERE version > 1000"), 30)
+        until(lambda: is_ready(prompt))
+        seen = play(table, at(prompt, *players), 5)
+        late.process.send_signal(signal.SIGCONT)
+        pair.await_play(late)
+        assert newcomer.get("/api/me")["id"] == newcomer.user["id"]
+        assert_carries_on(pair, players, seen)

@@ -40,7 +40,7 @@ class Hanging(Probed):
 def site(request, tmp_path_factory):
     """A server, and a way to make its commits hang."""
     folder = tmp_path_factory.mktemp("outages")
-    server = Hanging(folder)
+    server = Hanging(folder, constants={"hall.custody.IDLE_LOOKS": 1})
     server.gate = folder / "gate"
     hang, release = server.gate.touch, server.gate.unlink
     if request.param == "postgres":
@@ -75,11 +75,14 @@ def test_a_move_whose_commit_hangs_is_unavailable_and_then_played_once(site):
     server, hung = site
     ada, ben = Client.guest(server), Client.guest(server)
     table = start_match([ada, ben])
-    with hung():
-        for _ in range(2):
-            assert ada.refused("POST", f"/api/tables/{table}/moves", turn=0, move=4) == UNAVAILABLE
-        assert ada.refused("POST", "/api/guests", name="Queued") == UNAVAILABLE
-        assert ben.state(table)["ply"] == 0
+    move = f"/api/tables/{table}/moves"
+    with ben.socket() as his:
+        his.do("watch", table=table)
+        with hung():
+            for _ in range(2):
+                assert ada.refused("POST", move, turn=0, move=4) == UNAVAILABLE
+            assert ada.refused("POST", "/api/guests", name="Queued") == UNAVAILABLE
+            assert ben.state(table)["ply"] == 0
     assert ada.do(table, "moves", turn=0, move=4)["ply"] == 1
     assert ben.move(table, 0)["ply"] == 2
     assert Client.guest(server, name="Queued").user["name"] == "Queued"
@@ -90,6 +93,16 @@ def test_an_accounts_write_that_hangs_is_unavailable(site):
     with hung():
         assert Client(server).refused("POST", "/api/guests") == UNAVAILABLE
     assert Client.guest(server).get("/api/me")
+
+
+def test_a_table_whose_waking_hangs_is_unavailable_and_then_wakes(site):
+    server, hung = site
+    ada, ben = Client.guest(server), Client.guest(server)
+    table = start_match([ada, ben])
+    until(lambda: ada.get("/api/health")["tables"] == 0)
+    with hung():
+        assert ada.refused("GET", f"/api/tables/{table}/state") == UNAVAILABLE
+    assert ada.move(table, 4)["ply"] == 1
 
 
 def test_a_hang_is_noticed_though_nobody_is_playing(site):

@@ -44,7 +44,8 @@ async def follow_up(call: Call, notice: Notice) -> None:
         await _hand_over(call, notice.user, notice.heir)
         return
     user, expel, database = notice.user, notice.must_leave, call.site.database
-    edit = partial(talking.renamed, user=user, erase_chat=notice.deleted)
+    erase_chat = notice.deleted or notice.banned
+    edit = partial(talking.renamed, user=user, erase_chat=erase_chat)
     rooms = await database.read(directory.tables_naming, user.id)
     if any(edit(room) != room for room in rooms):
         await database.write_at_once(renaming.edit_rooms, user.id, edit)
@@ -52,7 +53,7 @@ async def follow_up(call: Call, notice: Notice) -> None:
     tables |= {room.id for room in rooms if expel and room.held_by(user.id)}
     await call.run(RenameSeeker(user=user, expel=expel))
     requests = (
-        RenameAtTable(table=table, user=user, expel=expel, erase_chat=notice.deleted)
+        RenameAtTable(table=table, user=user, expel=expel, erase_chat=erase_chat)
         for table in tables
     )
     if not all(await asyncio.gather(*(_tell(call, request) for request in requests))):
