@@ -72,5 +72,7 @@ def test_finished_matches_with_damaged_logs_stop_no_history_and_no_export(tmp_pa
         sql(server, "UPDATE entries SET move = '{' WHERE match_id = ?", int(garbled, 16))
         ada = players[0]
         assert len(ada.get(f"/api/users/{ada.user['id']}/matches")["items"]) == 3
-        assert [record["id"] for record in ada.get("/api/me/export")["records"]] == [sound, holed]
-        assert ada.request("GET", f"/m/{holed}").is_success
+        lengths = {each["id"]: len(each["log"]) for each in ada.get("/api/me/export")["records"]}
+        assert lengths == {sound: 5, holed: 4, garbled: 0}
+        for match in holed, garbled:
+            assert ada.request("GET", f"/m/{match}").is_success

@@ -23,6 +23,8 @@ from turnhall.store.rows import (
 )
 from turnhall.store.schema import entries, matches, results
 
+_check_json = msgspec.json.Decoder(msgspec.Raw).decode
+
 log = logging.getLogger(__name__)
 
 _SOME_LOG = LOG_AFTER.limit(100)
@@ -65,10 +67,12 @@ def archived(db: Connection, match: str) -> Archived | None:
 
 
 def log_after(db: Connection, match: str, number: int) -> list[Logged]:
-    """The next few entries of a match that `finished` has found."""
+    """The next few entries of a match that `finished` has found. A damaged move ends them."""
     log, size, asked = [], 0, {"key": match_key(match), "after": number}
     with db.execute(_SOME_LOG, asked) as rows:
         for row in rows:
+            if not _is_sound(match, row):
+                break
             log.append(Logged(match, *row[1:]))
             size += len(row.move or "")
             if size > _BYTES_AT_ONCE:
@@ -105,6 +109,16 @@ def _is_whole(row: Row[*tuple[Any, ...]]) -> bool:
             msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, ValueError, TypeError) as error:
         log.warning("Match %s is damaged, and is left out: %s", match_id(row.id), error)
+        return False
+    return True
+
+
+def _is_sound(match: str, entry: Row[*tuple[Any, ...]]) -> bool:
+    """One damaged move must not break off an export of many matches."""
+    try:
+        _check_json(entry.move or "null")
+    except (msgspec.DecodeError, TypeError):
+        log.warning("Entry %d of match %s is damaged, so its log ends there.", entry.number, match)
         return False
     return True
 
