@@ -59,6 +59,7 @@ def test_a_rated_match_with_no_clock_shows_its_limit_to_both(arrive):
     for person in ada, bo:
         person.sees("#settings", "10 minutes a move · Rated")
         expect(person.page.locator(".clock")).to_have_text(["10:00", "10:00"])
+    ada.sees("#deadline", "for a first move")
     ada.ask(f"tables/{ada.page.url.rpartition('/')[2]}/resign")
     bo.sees("#detail", "Limited Ada resigned. No rating changed.")
     expect(bo.page.locator(".rating b")).to_have_count(0)

@@ -79,8 +79,9 @@ def test_a_code_leads_to_its_table_and_history_comes_in_pages(web):
     for _ in range(23):
         matches.append(web.post(f"/api/tables/{table}/resign", headers=me).json()["match"])
         web.post(f"/api/tables/{table}/ready", headers=me)
-    first = web.get(f"/u/{guest['user']['id']}?game=hex").text
-    second = web.get(html.unescape(re.search(r'href="([^"]+)" rel="next"', first)[1])).text
+    first = web.get(f"/u/{guest['user']['id']}?game=hex", headers=me).text
+    further = html.unescape(re.search(r'href="([^"]+)" rel="next"', first)[1])
+    second = web.get(further, headers=me).text
     assert re.findall(r'href="/m/(\w+)"', first + second) == matches[::-1]
     assert 'rel="next"' not in second
 

@@ -78,7 +78,7 @@ def test_a_paired_player_whose_opponent_goes_is_offered_a_new_one(arrive, going)
     if going == "leaves":
         bo.press("New game")
     else:
-        bo.page.goto("about:blank")
+        bo.open("/login")
     expect(ada.button("Rematch")).to_have_count(0)
     ada.press("New opponent")
     ada.sees("#seek-terms", "Tic-tac-toe · 3+2 · Casual")

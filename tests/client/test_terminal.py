@@ -243,10 +243,7 @@ async def test_a_bot_has_a_level_only_where_it_has_choices(hall, tmp_path):
 async def test_no_key_pressed_twice_ends_a_match_and_a_refusal_is_told(hall, tmp_path):
     async with guest(hall.url, "Refuser") as ada, in_lobby(tmp_path, hall.url) as tess:
         table = await ada.create("tictactoe", countdown=0, without=["colours"])
-        await tess.press("c")
-        await tess.enter("  ")
-        await tess.is_told("Type your friend's code")
-        await tess.enter(f"127.0.0.1:{hall.port}/t/{table.id}/?from=chat")
+        await tess.go_to(table)
         await tess.sees("Waiting for Refuser")
         await tess.press("x", "x", "x", "enter")
         await table.draw()
@@ -261,3 +258,13 @@ async def test_no_key_pressed_twice_ends_a_match_and_a_refusal_is_told(hall, tmp
         await table.draw(accept=False)
         await tess.sees("Refuser declined the")
         assert "d Draw" not in tess.text
+
+
+async def test_a_blank_code_is_explained_and_a_link_may_have_more_after_it(hall, tmp_path):
+    async with guest(hall.url) as ada, in_lobby(tmp_path, hall.url) as tess:
+        table = await ada.create("tictactoe")
+        await tess.press("c")
+        await tess.enter("  ")
+        await tess.is_told("Type your friend's code")
+        await tess.enter(f"127.0.0.1:{hall.port}/t/{table.id}/?from=chat")
+        await tess.sees(f"Code {table.room.code}")

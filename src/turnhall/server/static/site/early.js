@@ -48,7 +48,7 @@
     form.ariaBusy = "true";
     addEventListener("DOMContentLoaded", () => {
       form.ariaBusy = null;
-      if (form.onsubmit) form.requestSubmit();
+      if (isWhole) form.requestSubmit();
     });
   };
 
