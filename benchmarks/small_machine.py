@@ -113,7 +113,7 @@ def analyse(http, game, done, over):
             seat, move = ply % 2, random.choice(match.moves(ply % 2))
             match.play(seat, move)
             log.append({"kind": "move", "seat": seat, "move": move})
-        body = {"game": game.name, "log": log, "seconds": 3, "wait": 10}
+        body = {"game": game.name, "log": log, "seconds": 3, "wait": 50}
         reply = http.post("/api/analysis/judgements", json=body)
         done[f"judgements of {game.name}"] += reply.is_success
 

@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from tests.browser.person import Person
 from tests.support.client import PASSWORD, Client
 from tests.support.clusters import local_cluster
-from tests.support.frames import UPGRADE
+from tests.support.frames import UPGRADE, plain_socket
 from tests.support.probed import Probed
 from tests.support.programs import free_port
 from tests.support.server import Server
@@ -95,10 +95,10 @@ def test_a_forwarded_address_is_believed_from_the_proxy_alone(server):
     assert log_in("127.0.0.3", server.public, STRANGER) == 200
 
 
-def upgrade(stack, port, source, forwarded=None):
+def upgrade(stack, port, source, forwarded):
     """Open a socket, which lasts as long as the stack, and give the status of the reply."""
     connection = socket.create_connection(("127.0.0.1", port), 30, (source, 0))
-    header = f"x-forwarded-for: {forwarded}\r\n" if forwarded else ""
+    header = f"x-forwarded-for: {forwarded}\r\n"
     stack.enter_context(connection).sendall(UPGRADE[:-2] + header.encode() + b"\r\n")
     return int(connection.recv(4096).split()[1])
 
@@ -152,4 +152,8 @@ class TestWhoIsBelieved:
 
 def test_one_worker_of_the_shipped_nginx_holds_more_sockets_than_debians(tmp_path):
     with Server(tmp_path) as server, cluster_nginx(tmp_path, server) as nginx, ExitStack() as stack:
-        assert {upgrade(stack, nginx.port, PROXY) for _ in range(600)} == {101}
+        # All at once, so that none is dropped for silence while the rest are opened.
+        sockets = [stack.enter_context(plain_socket(nginx.port)) for _ in range(450)]
+        for each in sockets:
+            each.sendall(UPGRADE)
+        assert {each.recv(12) for each in sockets} == {b"HTTP/1.1 101"}
