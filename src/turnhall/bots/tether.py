@@ -8,12 +8,20 @@ from contextlib import suppress
 from pathlib import Path
 
 _PR_SET_PDEATHSIG = 1
+_THRIFT = {
+    # numpy would start a thread for each core that it sees.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    # glibc would keep the memory of a search that has ended.
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(1 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(4 << 20),
+}
 
 
 def environment() -> dict[str, str]:
-    """For a helper: it imports what this process can, and computes on one core."""
-    one_thread = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    return one_thread | dict(os.environ, PYTHONPATH=os.pathsep.join(map(str, sys.path)))
+    """For a helper: it imports what this process can, and takes little of the machine."""
+    return _THRIFT | dict(os.environ, PYTHONPATH=os.pathsep.join(map(str, sys.path)))
 
 
 def tether() -> None:

@@ -29,7 +29,7 @@ from turnhall.games.hex.engine.tree import (
 )
 from turnhall.games.hex.engine.web import new_web
 
-TREE_BYTES = 48 << 20
+TREE_BYTES = 32 << 20
 # The statistics are 32-bit floats, which count no further.
 MOST_SIMULATIONS = 16_000_000
 # Joins that H-search may try for each second that is left, and at most.
