@@ -318,7 +318,9 @@ def test_judges_are_prepared_wait_their_turn_and_never_hold_up_a_move(run, puppe
     judge = """
     def prepare(self): self.asked = 100
     def judge(self, observation, seconds=1.0):
-        return self.choose(observation, seconds) | {"nice": os.nice(0)}
+        from turnhall.bots import Judgement
+        self.choose(observation, seconds)
+        return Judgement([self.asked, seconds, os.nice(0)], [], [])
     """
     puppet.with_name("bot.py").write_text(BOT + judge)
 
@@ -330,7 +332,7 @@ def test_judges_are_prepared_wait_their_turn_and_never_hold_up_a_move(run, puppe
         (running, stop), (waiting, withdraw), (last, _) = judge(), judge(HANG), judge()
         stop()
         withdraw()
-        assert (await last) | {"pid": 0} == {"pid": 0, "asked": 102, "seconds": 0.5, "nice": 19}
+        assert (await last).chances == [102, 0.5, 19]
         assert not running.done()
         assert not waiting.done()
         stuck, _ = judge(HANG)
