@@ -17,7 +17,7 @@ def draw(draft: Draft, user: User, command: commands.Draw) -> None:
     if not command.accept:
         _decline(draft, "draw", mine)
         return
-    if not draft.before.game.is_drawable:
+    if not (draft.before.game.is_drawable or draft.room.draw_offers):
         raise Refusal("forbidden", f"{draft.before.game.title} has no draws.")
     if any(draft.chair(seat).bot and position.in_play(seat) for seat in range(position.seats)):
         raise Refusal("forbidden", "Bots do not agree to draws.")
