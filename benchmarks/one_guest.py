@@ -1,7 +1,7 @@
 """What one guest can do to everyone else, on a site with its default limits.
 
 The guest tries each way in `greed.py`, and then all at once. Meanwhile ten pairs play Connect 4,
-and a newcomer becomes a guest, opens a table and logs in each second.
+and each second a newcomer loads the home page, becomes a guest, opens a table and logs in.
 """
 
 import argparse
@@ -122,6 +122,7 @@ class Others:
         while True:
             await asyncio.sleep(1)
             came = time.perf_counter()
+            await nobody.ask("/")
             session = await nobody.post("/api/guests")
             table = session and await nobody.holding(session["token"]).post(
                 "/api/tables", game="hex"
@@ -149,6 +150,8 @@ def report(name, moves, arrivals, turned_away, added):
 async def measure(server, orders, rounds, seconds):
     others, totals = Others(server), []
     chores = [others.arrive(), others.weigh(), *map(others.play, drawn_games(PAIRS))]
+    # A server's first page takes it a tenth of a second, whoever asks.
+    await Visitor(server.port, "127.0.0.1").ask("/")
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(chore) for chore in chores]
         await asyncio.sleep(min(seconds, 10))
@@ -179,9 +182,9 @@ def main():
     parser.add_argument("--only", nargs="+", choices=ways, default=list(ways))
     parser.add_argument("--same-address", action="store_true", help="as the other players'")
     args = parser.parse_args()
+    print(machine())
     os.sched_setaffinity(0, {LOAD_CORE})
     allow_many_sockets()
-    print(machine())
     with scratch() as folder:
         unlimited = serve_command(folder / "hall.db")
         with Process(unlimited) as server:

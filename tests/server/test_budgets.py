@@ -80,17 +80,18 @@ def test_a_replay_stops_when_its_client_goes(limited):
 
 def test_one_client_has_only_so_many_long_requests_and_others_are_not_refused(limited):
     ada = Client.guest(limited)
-    path = f"/api/matches/{finish(ada, 'counted', [0] * 150)}/replay?cursor=150"
+    path = f"/api/matches/{finish(ada, 'counted', [0] * 150)}"
     with ExitStack() as stack:
-        links = [stack.enter_context(ask_and_read_nothing(ada, path)) for _ in range(20)]
-        while not (refused := [link for link in links if _has_reply(link)]):
+        last_page = f"{path}/replay?cursor=150"
+        links = [stack.enter_context(ask_and_read_nothing(ada, last_page)) for _ in range(120)]
+        while not any(_has_reply(link) == b"HTTP/1.1 429" for link in links):
+            assert not all(map(_has_reply, links))
             start_match([Client.guest(limited), Client.guest(limited)])
-        assert refused[0].recv(12) == b"HTTP/1.1 429"
 
 
 def _has_reply(link):
     with suppress(BlockingIOError):
-        return link.recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
+        return link.recv(12, socket.MSG_PEEK | socket.MSG_DONTWAIT)
 
 
 @pytest.mark.parametrize("transport", ["http", "socket"])
@@ -191,6 +192,22 @@ def test_half_sent_messages_count_against_that_cap(own):
                     b"\x81\xff" + (250_000).to_bytes(8) + bytes(4) + b" " * 249_000
                 )
         assert sum(map(_is_dropped, lines)) >= 20
+
+
+def test_the_socket_whose_growing_message_passes_the_cap_can_be_the_one_dropped(own):
+    def start_message(size):
+        line = stack.enter_context(Client(own).socket(close_timeout=0))
+        with suppress(OSError):
+            line.raw.socket.sendall(b"\x81\xff" + (250_000).to_bytes(8) + bytes(4) + b" " * size)
+        return line
+
+    with ExitStack() as stack:
+        for _ in range(8):
+            for _ in range(50):
+                start_message(40_000)
+            for _ in range(20):
+                _is_dropped(start_message(249_000))
+        assert Client(own).get("/api/health")["status"] == "ok"
 
 
 def _is_dropped(line):

@@ -52,7 +52,7 @@ def billed(app: App, budgets: Budgets | None, logins: Container[str]) -> App:
             await refuse(scope, send, refusal)
             return
         if scope["type"] == "websocket":
-            bill.refund_deposit()
+            bill.rest()
         await app(scope, receive, send)
 
     async def run(scope: Scope, receive: Receive, send: Send) -> None:

@@ -29,13 +29,13 @@ class Share(Struct, frozen=True):
 
 
 OWN = Share(
-    peak=Rate(0.25, 0.02, "requests"),
+    peak=Rate(0.25, 0.012, "requests"),
     average=Rate(0.1, 30, "requests"),
     longest_step=0.25,
     stored=Rate(16 << 10, 4 << 20, "bytes to store"),
 )
 POOL = Share(
-    peak=Rate(0.6, 0.08, "requests"),
+    peak=Rate(0.6, 0.05, "requests"),
     average=Rate(0.4, 120, "requests"),
     longest_step=0.02,
     stored=Rate(128 << 10, 32 << 20, "bytes to store from this address"),
@@ -46,6 +46,7 @@ _HOPELESS_SECONDS = 3.0
 _SETTLED_SECONDS = 0.001
 # Tables that wait for one budget try again this far apart.
 _APPOINTMENT_SECONDS = 0.005
+_LONG_AT_ONCE = 2
 
 # Takes the CPU seconds that another thread has spent on the current request.
 paying: ContextVar[Callable[[float], None] | None] = ContextVar("paying", default=None)
@@ -61,10 +62,11 @@ class Budget:
         "_stored",
         "_time",
         "_unsettled",
-        "long_requests",
+        "long_turns",
+        "long_waiting",
         "pool",
         "queue",
-        "thread_turn",
+        "recent_cost",
         "waiting",
         "watches",
     )
@@ -79,19 +81,22 @@ class Budget:
         self._clear_at = self._last_appointment = -math.inf
         # That of the address from which its owner was last heard.
         self.pool: Budget | None = None
-        # The requests that wait their turn; those that are long; and the tables being watched.
-        self.queue, self.thread_turn = asyncio.Lock(), asyncio.Lock()
-        self.waiting = self.long_requests = self.watches = 0
+        # Requests wait their turn in the first, and long ones also in the second.
+        self.queue, self.long_turns = asyncio.Lock(), asyncio.Semaphore(_LONG_AT_ONCE)
+        self.waiting = self.long_waiting = self.watches = 0
+        self.recent_cost = 0.0
 
-    def charge(self, seconds: float) -> None:
-        """Pay for CPU time. A negative amount is a refund."""
+    def charge(self, seconds: float) -> bool:
+        """Pay for CPU time, or get a refund. Returns whether that has changed the debt yet."""
         self._unsettled += seconds
-        if self._unsettled >= _SETTLED_SECONDS or seconds < 0:
-            now, seconds, self._unsettled = self._time(), self._unsettled, 0.0
-            step = min(seconds, self._share.longest_step)
-            self._clear_at = max(self._peak.owe(now, step), self._average.owe(now, seconds))
-            if self.pool:
-                self.pool.charge(seconds)
+        if seconds >= 0 and self._unsettled < _SETTLED_SECONDS:
+            return False
+        now, seconds, self._unsettled = self._time(), self._unsettled, 0.0
+        step = min(seconds, self._share.longest_step)
+        self._clear_at = max(self._peak.owe(now, step), self._average.owe(now, seconds))
+        if self.pool:
+            self.pool.charge(seconds)
+        return True
 
     def store(self, size: int) -> None:
         """Pay for bytes that are about to be stored. Raises `rate_limited`."""
@@ -123,7 +128,7 @@ class Budget:
         return self._last_appointment - now
 
     def is_idle(self, now: float) -> bool:
-        is_used = self.waiting or self.long_requests or self.watches
+        is_used = self.waiting or self.long_waiting or self.watches
         return not is_used and self._average.is_full(now) and self._stored.is_full(now)
 
 

@@ -42,6 +42,13 @@ class Moved(Refusal):
         super().__init__("unavailable", "The table is moving to another server. Try again.")
 
 
+class ClientGone(Refusal):
+    """Nobody is left to hear the answer, so the work stops."""
+
+    def __init__(self) -> None:
+        super().__init__("unavailable", "The client has gone.")
+
+
 def no_table() -> Refusal:
     return Refusal("not_found", "There is no such table. It may have expired.")
 
@@ -52,10 +59,6 @@ def parked() -> Refusal:
 
 def unavailable() -> Refusal:
     return Refusal("unavailable", "The server cannot store anything just now. Try again.")
-
-
-def gone_away() -> Refusal:
-    return Refusal("unavailable", "The client has gone.")
 
 
 def server_error() -> Refusal:

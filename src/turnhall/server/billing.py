@@ -11,18 +11,18 @@ from typing import Any, TypeVar
 
 from turnhall.hall import commands
 from turnhall.hall.budgets import Budget, paying
-from turnhall.hall.refusal import Refusal, gone_away
+from turnhall.hall.refusal import ClientGone, Refusal
 
 T = TypeVar("T")
 
-MOST_WAITING = 1000
-MOST_LONG = 16
+MOST_WAITING = 600
+MOST_LONG = 100
 # Long work gives way to the tables this often.
 SLICE_SECONDS = 0.002
-_LONG_SECONDS = 0.02
 _SWITCH_SECONDS = 0.0005
 # Paid in advance, so that a burst of requests does not all start before the first is charged.
-_DEPOSIT_SECONDS = 0.002
+# It is what the budget's dearer requests have lately cost, within these bounds.
+_DEPOSIT_SECONDS = 0.002, 0.01
 # About what each kind of request adds to the database, beside its own text.
 _STORED_BYTES = {
     commands.Move: 40,
@@ -48,9 +48,9 @@ class Bill:
 
     def __init__(self, budget: Budget | None = None) -> None:
         self.budget = budget
-        self.is_abandoned = False
+        self.is_abandoned = self._has_begun = False
         self._deposit = self._spent = 0.0
-        self._counted_as_long: Budget | None = None
+        self._long_turn: asyncio.Semaphore | None = None
         self._slice_ends = time.perf_counter() + SLICE_SECONDS
 
     async def run(self, work: Awaitable[T]) -> T:
@@ -80,10 +80,9 @@ class Bill:
                 loop.call_soon_threadsafe(self.charge, time.thread_time() - started)
 
         loop = asyncio.get_running_loop()
-        self._count_as_long()
-        async with self.budget.thread_turn if self.budget else asyncio.Lock():
-            await self.give_way()
-            return await loop.run_in_executor(_thread, paid_for)
+        await self.queue_as_long()
+        await self.give_way()
+        return await loop.run_in_executor(_thread, paid_for)
 
     @contextmanager
     def timed(self) -> Iterator[None]:
@@ -101,21 +100,49 @@ class Bill:
         if self.budget:
             self.budget.charge(seconds - prepaid)
 
-    def refund_deposit(self) -> None:
-        if self.budget and self._deposit:
-            self.budget.charge(-self._deposit)
-        self._deposit = 0.0
+    def pay_deposit(self) -> None:
+        """Start at once, for a request that has had its turn."""
+        self._has_begun = True
+        if budget := self.budget:
+            least, most = _DEPOSIT_SECONDS
+            self._deposit = min(max(least, budget.recent_cost), most)
+            budget.charge(self._deposit)
+        self._slice_ends = time.perf_counter() + SLICE_SECONDS
+
+    def rest(self) -> None:
+        """The request does nothing for a while, so it holds nobody else up."""
+        self._refund_deposit()
+        if self._long_turn:
+            self._long_turn.release()
+            self._long_turn = None
+
+    async def queue_as_long(self) -> None:
+        """Long work holds memory for as long as it is slowed, so a budget does little at once."""
+        budget = self.budget
+        if budget is None or self._long_turn:
+            return
+        if budget.long_waiting >= MOST_LONG:
+            raise Refusal("rate_limited", "Too many of your long requests are waiting. Slow down.")
+        must_wait = budget.long_turns.locked()
+        if must_wait:
+            self._refund_deposit()
+        budget.long_waiting += 1
+        try:
+            await budget.long_turns.acquire()
+        finally:
+            budget.long_waiting -= 1
+        self._long_turn = budget.long_turns
+        if must_wait:
+            await self.take_turn()
 
     def close(self) -> None:
-        self.refund_deposit()
-        if self._counted_as_long:
-            self._counted_as_long.long_requests -= 1
-        self.budget = self._counted_as_long = None
+        self.rest()
+        self.budget = None
 
     async def move_to(self, budget: Budget | None) -> None:
         """The request has turned out to be this budget's."""
         if budget is not self.budget:
-            self.refund_deposit()
+            self.rest()
             self.budget = budget
             await self.take_turn()
 
@@ -124,16 +151,14 @@ class Bill:
         budget = self.budget
         if budget is None:
             return
-        self.refund_deposit()
+        self._refund_deposit()
         if not budget.is_clear:
-            if budget.waiting >= MOST_WAITING:
+            if budget.waiting >= MOST_WAITING and not self._has_begun:
                 # At once would only invite the next.
                 await asyncio.sleep(1)
                 raise Refusal("rate_limited", "Too many of your requests are waiting. Slow down.")
             await _wait_for(budget)
-        self._deposit = _DEPOSIT_SECONDS
-        budget.charge(_DEPOSIT_SECONDS)
-        self._slice_ends = time.perf_counter() + SLICE_SECONDS
+        self.pay_deposit()
 
     @property
     def is_due_to_give_way(self) -> bool:
@@ -141,21 +166,17 @@ class Bill:
 
     async def give_way(self) -> None:
         """Let all else run, between two slices of long work. Raises if that work should stop."""
-        if self._spent > _LONG_SECONDS:
-            self._count_as_long()
         await asyncio.sleep(0)
         await self.take_turn()
         if self.is_abandoned:
-            raise gone_away()
+            raise ClientGone
         self._slice_ends = time.perf_counter() + SLICE_SECONDS
 
-    def _count_as_long(self) -> None:
-        """Each long request holds memory for as long as it is slowed."""
-        if self.budget and not self._counted_as_long:
-            if self.budget.long_requests >= MOST_LONG:
-                raise Refusal("rate_limited", f"You can have {MOST_LONG} long requests at once.")
-            self.budget.long_requests += 1
-            self._counted_as_long = self.budget
+    def _refund_deposit(self) -> None:
+        if budget := self.budget:
+            budget.recent_cost = max(self._spent, 0.9 * budget.recent_cost)
+            budget.charge(-self._deposit)
+        self._deposit = self._spent = 0.0
 
     @types.coroutine
     def _step_by_step(self, work: Awaitable[T]) -> Generator[Any, Any, T]:
@@ -180,8 +201,9 @@ async def _wait_for(budget: Budget) -> None:
     budget.waiting += 1
     try:
         async with budget.queue:
+            # Not for the whole debt, since a refund may end it sooner.
             while (debt := budget.debt) > 0:  # noqa: ASYNC110
-                await asyncio.sleep(max(debt, 0.001))
+                await asyncio.sleep(max(debt / 2, 0.001))
             if budget.pool:
                 await _wait_for(budget.pool)
     finally:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -39,7 +40,14 @@ def _is_needed(folders: Sequence[Path], path: PurePosixPath) -> bool:
     has_board = _locate(folders, PurePosixPath("board.js")) is not None
     if path.parts[0] == _ASSETS:
         return has_board or _locate(folders, PurePosixPath(_ASSETS, "index.html")) is not None
-    return has_board and str(path) in _board_names(folders)
+    # A page asks for all its files at once. One that is not among them may just have been named.
+    named = _named_lately(tuple(folders), int(time.monotonic()))
+    return has_board and (str(path) in named or str(path) in _board_names(folders))
+
+
+@lru_cache(maxsize=32)
+def _named_lately(folders: tuple[Path, ...], _second: int) -> frozenset[str]:
+    return frozenset(_board_names(folders))
 
 
 def _board_names(folders: Sequence[Path]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-MOST_BYTES = 24 << 20
+MOST_BYTES = 16 << 20
 # Up to this much is part of what any connection costs.
 FREE_BYTES = 8 << 10
 

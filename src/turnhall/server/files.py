@@ -16,7 +16,7 @@ _STATIC = Path(__file__).with_name("static").resolve()
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-@get("/static/{name:path}", sync_to_thread=True)
+@get("/static/{name:path}", sync_to_thread=False)
 def static_file(request: Request[Any, Any, Any], name: FromPath[str]) -> Response[Any]:
     try:
         file = (_STATIC / name.lstrip("/")).resolve()
@@ -26,7 +26,7 @@ def static_file(request: Request[Any, Any, Any], name: FromPath[str]) -> Respons
     return send_file(request, file if found else None)
 
 
-@get("/boards/{game:str}/{name:path}", sync_to_thread=True)
+@get("/boards/{game:str}/{name:path}", sync_to_thread=False)
 def board_file(
     request: Request[Any, Any, Any], game: FromPath[str], name: FromPath[str]
 ) -> Response[Any]:

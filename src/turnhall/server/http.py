@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Any, TypeAlias, cast
 
 import msgspec
@@ -14,7 +15,7 @@ from msgspec import Raw
 from turnhall.hall import commands
 from turnhall.hall.limits import ANONYMOUS, MESSAGES, message_cost
 from turnhall.hall.messages import Error, encode
-from turnhall.hall.refusal import Code, Refusal, server_error
+from turnhall.hall.refusal import ClientGone, Code, Refusal, server_error
 from turnhall.server.api import OPERATIONS, Call, Operation
 from turnhall.server.api.operation import STREAMS
 from turnhall.server.billing import Bill, stored_by
@@ -179,11 +180,13 @@ async def _stream(bill: Bill, parts: AsyncIterator[bytes]) -> Stream:
     """The first part is made here, so that a refusal still gets its own status."""
 
     async def whole(part: bytes | None) -> AsyncIterator[bytes]:
-        while part is not None:
-            yield part
-            bill.charge(len(part) * _STREAMING_SECONDS_PER_BYTE)
-            part = await bill.measured(anext(parts, None))
+        with suppress(ClientGone):
+            while part is not None:
+                yield part
+                bill.charge(len(part) * _STREAMING_SECONDS_PER_BYTE)
+                part = await bill.measured(anext(parts, None))
 
+    await bill.queue_as_long()
     return Stream(whole(await anext(parts)), media_type="application/json", headers=_UNCACHED)
 
 

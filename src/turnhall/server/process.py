@@ -20,7 +20,7 @@ def calm_the_collector() -> None:
     """A move leaves no cycles behind, and a full collection would hold up every table."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 10, 1000)
+    gc.set_threshold(5000, 5, 1000)
 
 
 def allow_many_sockets() -> None:

@@ -17,7 +17,7 @@ from turnhall.hall.refusal import Refusal
 from turnhall.server.api.operation import MAX_PAGE, Call, Done, errand
 from turnhall.server.buffers import buffers
 from turnhall.server.site import Site
-from turnhall.server.sockets.wire import LIMIT_BYTES, Close
+from turnhall.server.sockets.wire import Close
 
 # A mailbox that nobody has emptied for this long belongs to a node that has gone.
 ABANDONED_SECONDS = 15
@@ -78,9 +78,7 @@ class Mailbox:
         self._member = Member(relay.lobbies, relay.gateway, self, address, None)
 
     def send(self, message: bytes) -> None:
-        if self._bytes + len(message) > LIMIT_BYTES:
-            self.drop()
-        elif self._mail.farewell is None:
+        if self._mail.farewell is None:
             self._bytes += len(message)
             self._mail.messages.append(message)
             self._has_mail.set()

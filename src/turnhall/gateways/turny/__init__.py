@@ -158,7 +158,7 @@ def _in_turn(receive: Receive, bill: Bill) -> Receive:
         # If too many wait, that has taken a second, and the library cannot be told of it.
         with suppress(Refusal):
             await bill.take_turn()
-        bill.refund_deposit()
+        bill.rest()
         return event
 
     return held

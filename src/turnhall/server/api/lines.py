@@ -38,6 +38,7 @@ def judged_rules(call: Call, name: str) -> Rulebook:
 
 async def follow(call: Call, line: OnLine) -> list[Position]:
     rules = judged_rules(call, line.game)
+    await call.bill.queue_as_long()
     with refusing():
         for path in walk(set_up(rules, line.options, line.seats, line.seed), line.log):  # noqa: B007
             await call.give_way()

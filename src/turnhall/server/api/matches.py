@@ -119,6 +119,7 @@ async def find_match(call: Call, match_id: str) -> Archived:
 
 async def _log(call: Call, match: Archived) -> AsyncGenerator[Logged, None]:
     number = 0
+    await call.bill.queue_as_long()
     while some := await call.site.database.read(history.log_after, match.summary.id, number):
         for logged in some:
             yield logged

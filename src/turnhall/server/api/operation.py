@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from turnhall.hall.accounts import Caller
 from turnhall.hall.commands import Request
-from turnhall.hall.refusal import Moved, Refusal, gone_away
+from turnhall.hall.refusal import ClientGone, Moved, Refusal
 from turnhall.hall.signal import Signal
 from turnhall.hall.user import User
 from turnhall.server.billing import Bill
@@ -127,7 +127,7 @@ class Call:
         try:
             await self.bill.give_way()
             if gone and gone.done():
-                raise gone_away()
+                raise ClientGone
         finally:
             if gone:
                 gone.cancel()
@@ -164,7 +164,7 @@ class Call:
         gone.add_done_callback(lambda _: None if gone.cancelled() else self.end())
         signal.add(self._woken.set)
         sessions.open.add(self)
-        self.bill.refund_deposit()
+        self.bill.rest()
         try:
             while not (self._is_over or has_changed()):
                 self._woken.clear()

@@ -21,7 +21,7 @@ def assets_at(base: str) -> str:
     return f"{base}/assets/{_edition()}"
 
 
-@get("/assets/{edition:str}/{name:path}", sync_to_thread=True)
+@get("/assets/{edition:str}/{name:path}", sync_to_thread=False)
 def asset(request: HttpRequest, edition: FromPath[str], name: FromPath[str]) -> Response[Any]:
     reply = send_file(request, _files().get(name.lstrip("/")))
     # A page from before an upgrade gets today's file, but must not keep it under the old name.

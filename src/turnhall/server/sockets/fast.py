@@ -119,6 +119,10 @@ class FastWire(WSListener):
 
     def grow(self, read_bytes: int) -> None:
         self.read_bytes = read_bytes
+        # uvloop crashes if a socket is dropped while it is being asked for its buffer.
+        asyncio.get_running_loop().call_soon(self._note_if_open)
+
+    def _note_if_open(self) -> None:
         if self._is_open:
             buffers.note(self)
 

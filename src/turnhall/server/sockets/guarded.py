@@ -10,7 +10,6 @@ from websockets.frames import Frame
 
 from turnhall.server.buffers import buffers
 from turnhall.server.decoding import MAX_BYTES
-from turnhall.server.sockets.wire import LIMIT_BYTES
 
 SILENCE_SECONDS = 45.0
 _CLOSINGS_PER_COLLECTION = 2000
@@ -43,11 +42,8 @@ class GuardedSocket(WebSocketsSansIOProtocol):
     def data_received(self, data: bytes) -> None:
         self._half_received += len(data)
         super().data_received(data)
-        # Pongs pile up here for a client that pings and never reads.
-        if self.transport.get_write_buffer_size() > LIMIT_BYTES:
-            self.drop()
-        else:
-            buffers.note(self)
+        # Pongs pile up here too, for a client that pings and never reads.
+        buffers.note(self)
 
     def pause_writing(self) -> None:
         super().pause_writing()

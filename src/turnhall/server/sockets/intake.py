@@ -115,15 +115,15 @@ class Intake:
     ) -> None:
         """Carry out a request that has to wait for something."""
 
-        async def in_turn(bill: Bill) -> None:
+        async def attempt(bill: Bill) -> None:
             try:
-                await bill.take_turn()
                 await work(bill)
             except Exception as error:
                 failed(error)
 
         self._bill = Bill(self._budget)
-        self._then_carry_on(self._bill.run(in_turn(self._bill)))
+        self._bill.pay_deposit()
+        self._then_carry_on(self._bill.run(attempt(self._bill)))
 
     def _put_off(self, data: bytes) -> None:
         if self._backlog is None:
@@ -178,10 +178,10 @@ class Intake:
         self._pay(time.thread_time() - started + _RECEIVING_SECONDS)
 
     def _pay(self, seconds: float) -> None:
-        if budget := self._budget:
-            budget.charge(seconds)
-            if budget.is_hopeless and not self._is_closed:
-                self._close(Close.POLICY, "Too much traffic.")
+        """Only the socket that moves a hopeless debt is closed, so a crowd goes a few at a time."""
+        budget = self._budget
+        if budget and budget.charge(seconds) and budget.is_hopeless and not self._is_closed:
+            self._close(Close.POLICY, "Too much traffic.")
 
     def _is_within_rate(self) -> bool:
         if self._bucket is None or self._bucket.take(time.monotonic()):

@@ -3,10 +3,9 @@
 from enum import IntEnum
 from typing import Protocol
 
-# A reader may fall this far behind for a while, and no further than the limit at all.
+# A reader may fall this far behind for a while.
 BEHIND_BYTES = 1 << 20
 BEHIND_SECONDS = 10
-LIMIT_BYTES = 16 << 20
 
 
 class Close(IntEnum):
@@ -25,4 +24,4 @@ class Wire(Protocol):
 
 
 def is_hopeless(unsent: int, seconds_behind: float) -> bool:
-    return unsent > LIMIT_BYTES or (unsent > BEHIND_BYTES and seconds_behind > BEHIND_SECONDS)
+    return unsent > BEHIND_BYTES and seconds_behind > BEHIND_SECONDS
