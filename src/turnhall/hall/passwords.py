@@ -1,6 +1,8 @@
 """Password hashing, which is slow on purpose, and the queue that shares it out."""
 
 import asyncio
+import os
+import sys
 import unicodedata
 from collections import deque
 from collections.abc import Callable
@@ -25,8 +27,16 @@ MOST_WAITING = 200
 
 # OWASP's settings for Argon2id.
 _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+
+
+def _give_way_to_matches() -> None:
+    """Only on Linux does a thread have a priority of its own."""
+    if sys.platform == "linux":
+        os.nice(5)
+
+
 # One at a time, so that a flood of logins leaves a core for the matches.
-_thread = ThreadPoolExecutor(1, "turnhall-passwords")
+_thread = ThreadPoolExecutor(1, "turnhall-passwords", _give_way_to_matches)
 
 
 def check_length(password: str) -> None:

@@ -32,6 +32,8 @@ from turnhall.server.running import Membership, open_site
 from turnhall.server.site import Site
 from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse, upgrade
 
+# What the server spends on a request before the app sees it, and after.
+_CONNECTION_SECONDS = 0.0003
 _NOT_RUNNING = (
     "Turnhall is not running. A mounted app's startup hooks never run: "
     "put `async with app.running():` in the host's lifespan."
@@ -113,6 +115,7 @@ class App:
         except Refusal as refusal:
             await refuse(scope, send, refusal)
             return
+        bill.charge(_CONNECTION_SECONDS)
         if scope["type"] == "websocket":
             await upgrade(site, bill, scope, receive, send)
         else:

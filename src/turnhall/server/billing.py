@@ -20,6 +20,7 @@ MOST_LONG = 100
 # Long work gives way to the tables this often.
 SLICE_SECONDS = 0.002
 _SWITCH_SECONDS = 0.0005
+_REFUSAL_SECONDS = 5
 # Paid in advance, so that a burst of requests does not all start before the first is charged.
 # It is what the budget's dearer requests have lately cost, within these bounds.
 _DEPOSIT_SECONDS = 0.002, 0.01
@@ -155,7 +156,7 @@ class Bill:
         if not budget.is_clear:
             if budget.waiting >= MOST_WAITING and not self._has_begun:
                 # At once would only invite the next.
-                await asyncio.sleep(1)
+                await asyncio.sleep(_REFUSAL_SECONDS)
                 raise Refusal("rate_limited", "Too many of your requests are waiting. Slow down.")
             await _wait_for(budget)
         self.pay_deposit()
@@ -185,11 +186,13 @@ class Bill:
         resume: Callable[[Any], Any] = steps.send
         given: Any = None
         while True:
-            with self.timed():
-                try:
-                    awaited = resume(given)
-                except StopIteration as stop:
-                    return stop.value  # type: ignore[no-any-return]
+            started = time.thread_time()
+            try:
+                awaited = resume(given)
+            except StopIteration as stop:
+                return stop.value  # type: ignore[no-any-return]
+            finally:
+                self.charge(time.thread_time() - started)
             try:
                 resume, given = steps.send, (yield awaited)
             except BaseException as error:
