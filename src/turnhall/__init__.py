@@ -4,6 +4,7 @@ from turnhall.rules.errors import BadGame, BadOptions, IllegalMove, RulesError
 from turnhall.rules.game import Game, NoDraws, OpenGame
 from turnhall.rules.loading import load_game
 from turnhall.rules.match import Match, Observation
+from turnhall.rules.migrations import migration
 from turnhall.rules.outcome import Outcome, Seat
 from turnhall.rules.referee import Referee
 from turnhall.rules.secrets import Private, Secret, TeamPrivate
@@ -25,4 +26,5 @@ __all__ = [
     "Secret",
     "TeamPrivate",
     "load_game",
+    "migration",
 ]

@@ -91,7 +91,7 @@ class Disk:
     def commit(self, writes, done):
         def finish():
             if self.fails != "before":
-                self.run(committing.commit, Writer("node"), writes)
+                self.run(committing.commit, self.writer, writes)
                 self.commits += 1
             done(OSError("the disk is full") if self.fails else None)
 
@@ -99,13 +99,13 @@ class Disk:
 
     def exchange(self, asked, done):
         def finish():
-            result = self.fails != "before" and self.run(custody.exchange, "node", asked)
+            result = self.fails != "before" and self.run(custody.exchange, self.writer, asked)
             done(OSError("the disk is full") if self.fails else result)
 
         self.loop.call_later(self.delay, finish)
 
-    def reload(self, tables, fingerprints, done):
-        self.loop.call_soon(lambda: done(self.run(loading.load_tables, fingerprints, tables)))
+    def reload(self, tables, done):
+        self.loop.call_soon(lambda: done(self.run(loading.load_tables, tables)))
 
     def ratings(self, game, users, done):
         self.loop.call_soon(lambda: done(self.run(ratings.ratings_in, game, users)))
@@ -142,6 +142,7 @@ class Bench:
         self.loop.now += downtime
         catalogue = Catalogue(games)
         self.disk.run(custody.free, schema.rooms.c.owner.is_not(None))
+        self.disk.writer = Writer("node", fingerprints=catalogue.fingerprints())
         self.disk.run(custody.recheck, catalogue.fingerprints())
         self.hall = Hall(
             catalogue,

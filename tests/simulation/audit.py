@@ -8,13 +8,15 @@ from collections import Counter, defaultdict
 
 import msgspec
 
+from tests.simulation import patches
 from tests.simulation.fairness import Fairness
 from turnhall import IllegalMove, Match
 from turnhall.hall import ledger
+from turnhall.hall.entries import read_seen
 from turnhall.rules.entry import Entry
 
 RULES = {
-    1: "a match is its log",
+    1: "a match is what was stored of it",
     2: "store, then show",
     3: "one writer per table",
     4: "one way out for game state",
@@ -82,6 +84,10 @@ class Story:
     def at(self, version):
         return self.positions[bisect_right(self.versions, version) - 1]
 
+    def today(self, version):
+        """As `at`, but under the rules that are served now."""
+        return self.match._position if version >= self.versions[-1] else self.at(version)
+
     def seats_of(self, user):
         return [seat for seat, p in enumerate(self.opening.players) if user and p.user == user]
 
@@ -106,6 +112,14 @@ class Audit:
             self.faults.append((rule, fault))
         return holds
 
+    def deploy(self, game):
+        """The patched game is now this, or with None it is no longer served."""
+        self.counts["changes of rules"] += 1
+        self._games[patches.NAME] = game
+        for story in self._stories.values():
+            if game and story.match.game.name == patches.NAME and not story.has_result:
+                story.match._position = patches.under(game, story.match._position)
+
     def stored(self, writes):
         before = self.versions.copy()
         for write in writes:
@@ -113,7 +127,9 @@ class Audit:
                 case ledger.Opening():
                     self._open(write, writes)
                 case ledger.Logged():
-                    self._enter(write, before)
+                    if write.number:
+                        self._enter(write, before)
+                    self._check_seen(write)
                 case ledger.SaveRoom():
                     self._save(write.room, write.version)
                 case ledger.Result():
@@ -166,7 +182,9 @@ class Audit:
     def _enter(self, logged, versions_before):
         self.counts["entries"] += 1
         story = self._stories[logged.match]
-        table, seat, before = story.opening.table, logged.seat, story.positions[-1]
+        table, seat, before = story.opening.table, logged.seat, story.match._position
+        is_parked = self._is_parked(story.opening.settings)
+        self.require(not is_parked or logged.kind == "abort", 1, "a parked match was played")
         self.require(logged.number == len(story.positions), 3, "a log has a gap or a repeat")
         self.require(logged.version > versions_before.get(table, 0), 3, "a version was reused")
         self.versions[table] = logged.version
@@ -184,18 +202,31 @@ class Audit:
             self._check_charge(story.clocks if seat in story.movers else story.firsts, seat, 0)
             if story.clocks:
                 story.clocks[0][seat] = 0
-        self.fairness.entered(story, logged)
+        if not is_parked:
+            self.fairness.entered(story, logged)
         try:
             story.match.replay([Entry(logged.kind, seat, msgspec.Raw(logged.move or "null"))])
         except IllegalMove as why:
             self.require(False, 1, f"an entry does not replay: {why}")
         story.note(logged.version)
         self.fairness.moved_on(story)
-        self.require(story.positions[-1].digest == logged.digest, 1, "a replay went another way")
+        is_same = is_parked or story.positions[-1].digest == logged.digest
+        self.require(is_same, 1, "a replay went another way")
+
+    def _check_seen(self, logged):
+        position, seen = self._stories[logged.match].positions[-1], read_seen(logged.seen)
+        shown = position.snapshot.ply, position.active, position.views, list(position.events)
+        is_same = (seen.ply, seen.active, seen.views, seen.events) == shown
+        self.require(is_same, 1, "an entry does not hold what it showed")
+
+    def _is_parked(self, settings):
+        return self._games[settings.game] is None
 
     def _save(self, room, version):
         self.require(version >= self.versions.get(room.id, 0), 3, "a room's version fell")
         self.versions[room.id] = version
+        self.counts["parked rooms stored"] += bool(room.parked)
+        self.require(not room.parked or self._is_parked(room.settings), 1, "a table was parked")
         chairs = tuple(c and (c.user and c.user.id, c.left) for c in room.chairs)
         ready = frozenset(seat for seat, c in enumerate(room.chairs) if c and c.ready)
         self._rooms[room.id, room.match, chairs, room.draw_offers, room.takeback_offers].add(ready)
@@ -233,7 +264,7 @@ class Audit:
             self.require(state["view"] is None, 4, "a view was shown with no match")
             return
         story = self._stories[state["match"]]
-        position, mine = story.at(version), story.seats_of(user)
+        position, mine = story.today(version), story.seats_of(user)
         self.require(seat in mine if mine else seat is None, 4, "a viewer was given another seat")
         self.require(state["ply"] == position.snapshot.ply, 1, "a state is not its log's")
         self.require(state["view"] == _plain(position.view(seat)), 4, "a view is not the seat's")
@@ -241,7 +272,8 @@ class Audit:
             at, event = told["version"], msgspec.json.encode(told["event"])
             may_hear = {(at, None, event), (at, seat, event)} & story.events
             self.require(may_hear, 4, "an event went to the wrong ears")
-        may_move = state["status"] == "playing" and seat not in position.gone
+        is_parked = self._is_parked(story.opening.settings)
+        may_move = state["status"] == "playing" and seat not in position.gone and not is_parked
         moves = _plain(position.moves.get(seat, b"[]")) if may_move else []
         self.require(state["moves"] == moves, 5, "the moves on offer are not the rules'")
         self.require(state["outcome"] == _plain(position.outcome), 1, "an outcome is not its log's")

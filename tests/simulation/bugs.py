@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from tests.simulation.world import simulate
-from turnhall.hall import absence, deadlines, hall, playing, recovery, seating, showing
+from turnhall.hall import absence, deadlines, entries, hall, playing, seating, showing, waking
 from turnhall.hall.custody import Custody
 from turnhall.hall.journal import Journal
 from turnhall.hall.live import LiveTable
@@ -14,6 +14,7 @@ from turnhall.hall.matchmaking import Matchmaker
 from turnhall.hall.restoring import Restorer
 from turnhall.hall.table import Draft
 from turnhall.hall.timekeeper import Timekeeper
+from turnhall.rules import migrations
 from turnhall.rules.position import Position
 
 SEEDS = 10
@@ -46,7 +47,13 @@ BUGS = {
         playing.move, "            return\n", "            turn = command.turn\n        else:\n    "
     ),
     "a restart forgets the last entry": Bug(
-        recovery.recover, "in stored.log:", "in stored.log[:-1]:"
+        waking._under,
+        "    room, quiet = ",
+        "    stored = replace(stored, log=stored.log[:-1] or stored.log)\n{}",
+    ),
+    "a migration is skipped": Bug(migrations.migrate, "revision <= start <", "revision < start <"),
+    "an entry holds a spectator's view alone": Bug(
+        entries.log_entry, "position.views", "position.views[-1:]"
     ),
     "a version is shown and never stored": Bug(
         Draft.finish, "(self.shown and not is_logged)", "False"

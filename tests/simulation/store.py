@@ -30,7 +30,7 @@ class Store:
         self._loop = loop
         self._chance = chance
         self._audit = audit
-        self._openings, self._logs, self._bookmarks = {}, defaultdict(list), {}
+        self._openings, self._logs = {}, defaultdict(list)
         # Writes happen one at a time, in order.
         self._queue = deque()
 
@@ -46,7 +46,7 @@ class Store:
     def exchange(self, asked, done):
         self._write(lambda: self._exchange(asked), done)
 
-    def reload(self, tables, fingerprints, done):
+    def reload(self, tables, done):
         def read():
             found = [self._load(table) for table in tables if table in self.rows]
             done(OSError("the disk is broken") if self.fails else found)
@@ -91,8 +91,6 @@ class Store:
                 case ledger.Logged():
                     self._logs[write.match].append(write)
                     self._check_held(self._openings[write.match].table)
-                case ledger.Bookmark():
-                    self._bookmarks[write.table] = write
                 case ledger.CloseTable():
                     del self.rows[write.table]
                 case ledger.Uptime():
@@ -108,7 +106,6 @@ class Store:
             if row := self.rows.get(rest.table):
                 row.is_held, row.wake_at, row.quiet_since = False, rest.wake_at, rest.quiet_since
                 self._audit.counts["tables put to sleep"] += 1
-                self._audit.require(not rest.parked, 1, f"a match was parked: {rest.parked}")
         taken = []
         for table, row in self.rows.items():
             if row.is_held and asked.holding is not None and table not in asked.holding:
@@ -121,12 +118,9 @@ class Store:
         return ledger.Exchanged(taken, [])
 
     def _load(self, table):
-        row, mark = self.rows[table], self._bookmarks.get(table)
-        match = row.room.match
-        mark = mark if mark and mark.match == match else None
-        log = self._logs[match][mark.number if mark else 0 :]
-        opening = self._openings.get(match)
-        return ledger.StoredTable(row.room, row.version, row.quiet_since, opening, mark, log)
+        row = self.rows[table]
+        opening, log = self._openings.get(row.room.match), self._logs[row.room.match][-20:]
+        return ledger.StoredTable(row.room, row.version, row.quiet_since, opening, log)
 
 
 def _free(row):

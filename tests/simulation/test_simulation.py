@@ -20,6 +20,7 @@ def test_a_seed_always_gives_the_same_run():
     [
         "a move is shown before it is stored",
         "a resend is played twice",
+        "a migration is skipped",
         "the stored seed is not the one played",
         "a whisper is heard by all",
         "an unlisted move is accepted",

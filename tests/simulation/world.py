@@ -12,12 +12,13 @@ import msgspec
 from tests.hall.bench import FakeLoop
 from tests.rules import games as rule_games
 from tests.simulation.audit import Audit
+from tests.simulation.patches import patched
 from tests.simulation.people import Person
 from tests.simulation.store import Store
 from tests.support import games as table_games
 from turnhall import load_game
 from turnhall.bots.job import Answer
-from turnhall.hall import bot_seats, custody, matchmaking, seating, table, text
+from turnhall.hall import bot_seats, custody, matchmaking, seating, text
 from turnhall.hall.catalogue import Catalogue
 from turnhall.hall.hall import Hall
 from turnhall.hall.limits import Limits
@@ -39,18 +40,17 @@ GAMES = [
     *(rule_games.Heap, rule_games.TeamHeap, rule_games.Pig, SlowDrift),
     *(table_games.Secrets, table_games.Rounds, table_games.Patient),
 ]
-CATALOGUE = Catalogue(GAMES)
 _EXPECTED_ERRORS = "A commit failed", "The rules of"
 
 
 class World(logging.Handler):
-    games = GAMES
-
     def __init__(self, seed):
         super().__init__(logging.ERROR)
         self.chance = random.Random(seed)
         self.loop = FakeLoop()
-        self.audit = Audit(self.loop, GAMES)
+        self.revision = 1
+        self.games = [*GAMES, patched(1), patched(1)]
+        self.audit = Audit(self.loop, self.games)
         self.store = Store(self.loop, self.chance, self.audit)
         users = [User(f"u{n}", f"User {n}", False) for n in range(USERS)]
         self.people = [Person(self, user) for user in [*users, users[0]]]
@@ -126,7 +126,9 @@ class World(logging.Handler):
 
     def _start(self):
         limits = Limits(self.loop.time, lambda: 0.0, enabled=False)
-        self.hall = Hall(CATALOGUE, self.store, self.loop, self, limits, self.store.uptime)
+        self.hall = Hall(
+            Catalogue(self.games), self.store, self.loop, self, limits, self.store.uptime
+        )
 
     def _moment(self):
         self.loop.run(self.chance.choice([0, 0.003, 0.01, 0.05, 0.2]))
@@ -193,7 +195,15 @@ class World(logging.Handler):
         self.audit.play_time.carry_on()
         for person in self.people:
             person.stop_watching()
+        self._deploy(self.chance.choice([None, 0, 0, 1, 1, 2]))
         self._start()
+
+    def _deploy(self, revisions_on):
+        """With None, the patched game is taken off the site until the next start."""
+        self.revision += revisions_on or 0
+        game = None if revisions_on is None else patched(self.revision)
+        self.games = [*GAMES, *([game] * 2 if game else [])]
+        self.audit.deploy(game)
 
     def _start_an_endless_match(self):
         """Its timeouts are forgiven, so only its player's absence can end it."""
@@ -217,7 +227,7 @@ class World(logging.Handler):
             person.disconnect()
         self.loop.run(1)
         require(not self._unanswered, "life", "a request was never answered")
-        for _ in range(6):
+        for _ in range(12):
             for person in self.people:
                 person.disconnect()
             self._skip(61 * DAY)
@@ -250,7 +260,6 @@ def _seeded(world):
             (matchmaking, "_lot", chance),
             (LiveTable, "__hash__", lambda live: int(live.id, 36)),
             (custody, "IDLE_LOOKS", 2),
-            (table, "BOOKMARK_EVERY", 5),
             (log, "handlers", [world]),
             (log, "propagate", False),
         ):

@@ -16,8 +16,8 @@ def preflight(*games: str, db: Db = DEFAULT_DB) -> None:
     from sqlalchemy.exc import DBAPIError
 
     from turnhall.hall.ledger import Damaged
-    from turnhall.hall.restoring import restore
-    from turnhall.rules.errors import BadGame, Disagreement
+    from turnhall.hall.waking import Unreadable, wake
+    from turnhall.rules.errors import BadGame
     from turnhall.server.config import read_games
     from turnhall.store.backups import up_to_date
     from turnhall.store.errors import StoreError, cause_of
@@ -26,7 +26,7 @@ def preflight(*games: str, db: Db = DEFAULT_DB) -> None:
     try:
         catalogue = read_games(games)
         with up_to_date(db, "tool") as database, database.backend.reads.begin() as view:
-            stored = load_tables(view, catalogue.fingerprints())
+            stored = load_tables(view)
     except (BadGame, StoreError) as error:
         fail(error)
     except DBAPIError as error:
@@ -35,10 +35,12 @@ def preflight(*games: str, db: Db = DEFAULT_DB) -> None:
     parked = 0
     for table in running:
         try:
-            restore(catalogue, table, 0.0)
-        except Disagreement as why:
+            fault = wake(catalogue, table, 0.0).fault
+        except Unreadable as why:
+            fault = str(why)
+        if fault:
             parked += 1
-            print(plain(f"Table {table.table} ({table.game}): {why}"))
+            print(plain(f"Table {table.table} ({table.game}): {fault}"))
     if parked:
         fail(f"{parked} of {len(running)} running matches would be parked.")
     print(f"No running match would be parked ({len(running)} checked).")

@@ -163,7 +163,7 @@ class FarTable:
                 place = await asyncio.wait_for(found.get(), FOLLOW_SECONDS / 4)
             except (Refusal, TimeoutError) as why:
                 is_final = isinstance(why, Refusal) and why.code == "not_found"
-                if isinstance(why, Refusal) and (is_final or self.id in self._hall.custody.parked):
+                if isinstance(why, Refusal) and (is_final or self.id in self._hall.custody.damaged):
                     return self._dismiss(why)
                 await asyncio.sleep(2 * RETRY_SECONDS)
                 continue

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from msgspec.structs import replace
+from sqlalchemy import Connection
 
 from turnhall.cluster.switchboard import Switchboard, address_of
 from turnhall.cluster.usher import ClusterUsher
@@ -16,7 +17,7 @@ from turnhall.hall.hall import Hall
 from turnhall.hall.refusal import Refusal
 from turnhall.server.running import drain
 from turnhall.server.site import Site
-from turnhall.store import nodes
+from turnhall.store import editions, nodes
 from turnhall.store.ledger import DatabaseLedger
 from turnhall.store.loading import load_uptime
 
@@ -90,7 +91,11 @@ class Cluster:
     async def _join(self) -> None:
         database, hall = self._site.database, self._site.hall
         node, asked_at = f"{self._address}.{next(self._terms)}", time.monotonic()
-        self._ledger.writer = replace(self._ledger.writer, node=node)
+        writer = self._ledger.writer
+        started = writer.started or await database.write_transient(
+            editions.register, writer.fingerprints, self._lease_seconds
+        )
+        self._ledger.writer = replace(writer, node=node, started=started)
         hall.time.catch_up(await database.write_transient(load_uptime))
         await database.write_transient(nodes.join, node, self._lease_seconds)
         self._extend(asked_at)
@@ -100,7 +105,13 @@ class Cluster:
     async def _renew(self) -> None:
         """A failure is no loss while the lease lasts: the next try may work."""
         node, asked_at = self._ledger.writer.node, time.monotonic()
-        renewal = self._site.database.write_transient(nodes.renew, node, self._lease_seconds)
+        fingerprints, seconds = self._ledger.writer.fingerprints, self._lease_seconds
+
+        def renew(db: Connection) -> list[str]:
+            editions.renew(db, fingerprints, seconds)
+            return nodes.renew(db, node, seconds)
+
+        renewal = self._site.database.write_transient(renew)
         try:
             members = await asyncio.wait_for(renewal, self._ledger.lease_until - asked_at)
         except Refusal:

@@ -42,8 +42,13 @@ class Clock(Struct, frozen=True, array_like=True, gc=False):
 Clocks: TypeAlias = tuple[Clock, ...]
 
 
-def wind(settings: Settings) -> Clocks:
-    """Stopped clocks for a new match. With no allowance, they time first moves alone."""
+def new_clocks(settings: Settings, tick_seconds: float | None, *, paired: bool) -> Clocks | None:
+    """Stopped clocks for a new match. With no allowance, they time first moves alone.
+
+    Between friends with no clock, nothing is timed, not even the first move.
+    """
+    if tick_seconds or not (settings.clock or settings.rated or paired):
+        return None
     return (Clock(settings.allowance, None, 3 * _refill(settings)),) * settings.seats
 
 

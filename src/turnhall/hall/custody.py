@@ -15,13 +15,12 @@ from turnhall.hall import commands, seating
 from turnhall.hall.deadlines import next_deadline, quiet_since
 from turnhall.hall.ledger import Elsewhere, Exchange, Exchanged, Loaded, Rest, StoredTable
 from turnhall.hall.live import LiveTable
-from turnhall.hall.refusal import Refusal, no_table, parked, unavailable
-from turnhall.hall.restoring import restore
+from turnhall.hall.refusal import Refusal, damaged, no_table, unavailable
 from turnhall.hall.table import AWAKE_SECONDS
 from turnhall.hall.text import table_key
 from turnhall.hall.timekeeper import Loop
 from turnhall.hall.user import User
-from turnhall.rules.errors import Disagreement
+from turnhall.hall.waking import Unreadable, wake
 
 if TYPE_CHECKING:
     from turnhall.hall.hall import Hall
@@ -57,16 +56,16 @@ class Custody:
         self._timer = loop.call_soon(self._look)
         # In a cluster, whether to hand on the tables that are opened for other nodes' players.
         self.passes_on = False
-        # The ids and codes of tables that are damaged or that these rules cannot replay, and why.
-        self.parked: dict[str, str] = {}
+        # The ids and codes of the tables whose rows cannot be read, and why.
+        self.damaged: dict[str, str] = {}
 
     def fetch(self, name: str, done: Found) -> None:
         """Find a table by its id or code, and wake it if it is asleep."""
         key, live = table_key(name), self._hall.tables.get(name)
         if live:
             done(live if live.is_stored else no_table())
-        elif key in self.parked:
-            done(parked())
+        elif key in self.damaged:
+            done(damaged())
         elif self._hall.journal.is_down:
             done(unavailable())
         else:
@@ -80,11 +79,12 @@ class Custody:
             self._put_down(live, wake_at, quiet_since(live.committed, live.presence))
             self._loop.call_soon(self._ask)
 
-    def park(self, stored: Loaded, why: str) -> None:
+    def set_aside(self, stored: Loaded, why: str) -> None:
+        """Park a table that cannot even be shown."""
         log.warning("Table %s (%s) is parked. %s", stored.table, stored.game, why)
-        self.parked[stored.table] = self.parked[table_key(stored.code)] = why
+        self.damaged[stored.table] = self.damaged[table_key(stored.code)] = why
         quiet = stored.quiet_since if isinstance(stored, StoredTable) else None
-        self._rested.append(Rest(stored.table, None, quiet, None, why))
+        self._rested.append(Rest(stored.table, None, quiet, why))
 
     def forget(self) -> None:
         """The store no longer has any table down as ours."""
@@ -117,7 +117,7 @@ class Custody:
         if live.id in self._asking or table_key(live.committed.room.code) in self._asking:
             return
         self._hall.tables.remove(live)
-        self._rested.append(Rest(live.id, wake_at, quiet, live.committed.game.fingerprint))
+        self._rested.append(Rest(live.id, wake_at, quiet, live.committed.room.parked))
 
     def _ask(self) -> None:
         hall = self._hall
@@ -130,9 +130,7 @@ class Custody:
         self._asking = {key: self._wanted.pop(key) for key in keys}
         holding = [live.id for live in hall.tables] if self._in_doubt else None
         rested, self._rested = self._rested, []
-        self._exchange = asked = Exchange(
-            rested, holding, keys, hall.time.now(), _DUE_AT_ONCE, hall.games.fingerprints()
-        )
+        self._exchange = asked = Exchange(rested, holding, keys, hall.time.now(), _DUE_AT_ONCE)
         hall.ledger.exchange(asked, partial(self._exchanged, asked))
 
     def _exchanged(self, asked: Exchange, result: Exchanged | Exception) -> None:
@@ -147,7 +145,7 @@ class Custody:
             self._take_in(asked, result, deque(result.tables))
 
     def _take_in(self, asked: Exchange, result: Exchanged, left: deque[Loaded]) -> None:
-        """Replaying takes time, so it gives way to the live tables."""
+        """Many take time, so this gives way to the live tables."""
         if asked is not self._exchange:
             return
         pause_at = self._loop.time() + _SLICE_SECONDS
@@ -159,7 +157,7 @@ class Custody:
         asking, self._asking, self._exchange = self._asking, {}, None
         places = {key: place for place in result.elsewhere for key in (place.code, place.table)}
         for key, waiting in asking.items():
-            missing = parked() if key in self.parked else places.get(key) or no_table()
+            missing = damaged() if key in self.damaged else places.get(key) or no_table()
             for done in waiting:
                 done(self._hall.tables.get(key) or missing)
         if self._wanted or self._rested or len(result.tables) >= _DUE_AT_ONCE:
@@ -171,19 +169,25 @@ class Custody:
         if hall.tables.peek(stored.table):
             return
         try:
-            table = restore(hall.games, stored, hall.time.now())
-            live = LiveTable(table, table.changed_at, is_stored=False)
+            woken = wake(hall.games, stored, hall.time.now())
+            live = LiveTable(woken.table, woken.table.changed_at, is_stored=False)
             hall.tables.add(live)
-            hall.show(live, table, is_news=False)
+            hall.show(live, woken.table, is_news=False)
         except Exception as error:
             if broken := hall.tables.peek(stored.table):
                 hall.tables.remove(broken)
-            is_known = isinstance(error, Disagreement)
-            self.park(stored, str(error) if is_known else f"It cannot be woken: {error!r:.200}")
-        else:
-            assert isinstance(stored, StoredTable)
-            for user in stored.expelled:
-                self._expel(live, user)
+            is_known = isinstance(error, Unreadable)
+            self.set_aside(
+                stored, str(error) if is_known else f"It cannot be woken: {error!r:.200}"
+            )
+            return
+        assert isinstance(stored, StoredTable)
+        if woken.fault and (woken.table.room.in_match or woken.is_news):
+            log.warning("Table %s (%s) is parked. %s", stored.table, stored.game, woken.fault)
+        if woken.has_writes:
+            hall.act(live, woken.store, lambda _: None)
+        for user in stored.expelled:
+            self._expel(live, user)
 
     def _expel(self, live: LiveTable, user: User) -> None:
         """Give up the seat of someone who was banned or deleted while it could not be told."""

@@ -15,7 +15,7 @@ from turnhall.hall.seating import ARRIVAL_SECONDS, begin, can_start, settle
 from turnhall.hall.settings import DAY
 from turnhall.hall.table import Draft, Table
 from turnhall.rules.entry import Entry
-from turnhall.rules.errors import RulesError
+from turnhall.rules.errors import BadOptions, RulesError
 from turnhall.rules.outcome import Seat
 
 RETURN_SECONDS = 30
@@ -78,8 +78,10 @@ def _deadlines(table: Table, presence: Presence, now: float) -> Iterator[Deadlin
         yield quiet + _patience(table), _close
         yield from _before_match(room, presence, now)
         return
-    yield deserted_at(table, presence), _call_off
     yield quiet + _patience(table), _give_up
+    if room.parked:
+        return
+    yield deserted_at(table, presence), _call_off
     if room.status == "countdown":
         if table.next_at < math.inf:
             yield table.next_at, begin
@@ -108,6 +110,8 @@ def _before_match(room: Room, presence: Presence, now: float) -> Iterator[Deadli
 def _patience(table: Table) -> float:
     """How long a table lasts with no change and none of its players there."""
     room = table.room
+    if room.parked and room.in_match:
+        return 365 * DAY
     if room.settings.is_correspondence:
         return 60 * DAY if room.in_match else 7 * DAY
     if room.status == "over":
@@ -129,7 +133,7 @@ def _lapse(seat: Seat, draft: Draft) -> None:
 def _start_on_return(draft: Draft) -> None:
     try:
         settle(draft)
-    except RulesError:
+    except (BadOptions, RulesError):
         log.exception("The rules failed to set up a match at table %s", draft.room.id)
         draft.closed = True
 

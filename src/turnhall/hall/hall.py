@@ -31,7 +31,7 @@ from turnhall.hall.signal import Signal
 from turnhall.hall.table import Draft, Table
 from turnhall.hall.timekeeper import Loop, Timekeeper
 from turnhall.hall.user import User
-from turnhall.rules.errors import IllegalMove, RulesError
+from turnhall.rules.errors import BadOptions, IllegalMove, RulesError
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +53,8 @@ COMMANDS: dict[type[commands.Command], Callable[[Draft, User, Any], None]] = {
 }
 # Each of these may start a match.
 _STARTERS = frozenset((commands.Ready, commands.Join, commands.AddBot))
+# All that a parked table takes.
+_WITHOUT_RULES = commands.Abort, commands.Resign, commands.Leave, commands.Chat, commands.Mute
 _HEARTBEAT_SECONDS = 60
 # What it costs to store and show a change, beside making it.
 _COMMIT_SECONDS = 0.0003
@@ -298,6 +300,8 @@ class Hall:
         if command.match is not None and command.match != draft.room.match:
             raise Refusal("stale_turn", "That match is no longer at this table.")
         kind = type(command)
+        if draft.room.parked and kind not in _WITHOUT_RULES:
+            raise Refusal("unavailable", f"{draft.room.parked} It is kept safe meanwhile.")
         if kind is commands.Chat or kind is commands.Mute:
             self.limits.spend(CHAT, user.id)
         elif kind is commands.Join and not draft.room.held_by(user.id):
@@ -349,6 +353,8 @@ def _as_refusal(error: Exception, live: LiveTable) -> Refusal:
         return error
     if isinstance(error, IllegalMove):
         return Refusal("illegal_move", str(error))
+    if isinstance(error, BadOptions):
+        return Refusal("forbidden", f"The game has changed, so open a new table. {error}")
     if isinstance(error, RulesError):
         game = live.working.game.name
         log.error("The rules of %s failed at table %s", game, live.id, exc_info=error.__cause__)

@@ -1,7 +1,7 @@
 """What the hall stores about tables and matches, and what it asks of a store."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeAlias, TypeVar
+from typing import Literal, Protocol, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -15,6 +15,8 @@ from turnhall.rules.outcome import Outcome, Seat
 
 T = TypeVar("T")
 Done: TypeAlias = Callable[[T | Exception], None]
+# Entry 0 is the start.
+LoggedKind: TypeAlias = Kind | Literal["start"]
 
 
 class Seated(Struct, frozen=True, omit_defaults=True):
@@ -69,7 +71,7 @@ class Logged(Struct, frozen=True, gc=False):
 
     match: str
     number: int
-    kind: Kind
+    kind: LoggedKind
     seat: Seat | None
     move: str | None
     at: float
@@ -77,6 +79,9 @@ class Logged(Struct, frozen=True, gc=False):
     version: int
     turn: int | None
     clocks: bytes | None
+    # As `hall/entries.py` packs them. 0.1.0 stored neither.
+    seen: bytes | None = None
+    kept: bytes | None = None
 
 
 class Reached(Struct, frozen=True, gc=False):
@@ -86,14 +91,23 @@ class Reached(Struct, frozen=True, gc=False):
     likeness: int | None
 
 
-class Bookmark(Struct, frozen=True):
-    """A table's match after `number` entries, so that loading it need not replay them."""
+class Run(Struct, frozen=True):
+    """A stretch of a log that ends with entry `last`, compressed. Takebacks make plies go back."""
 
-    table: str
     match: str
-    number: int
-    fingerprint: bytes
-    play: bytes
+    last: int
+    lowest_ply: int
+    highest_ply: int
+    last_ply: int
+    data: bytes
+
+
+class Rebuilt(Struct, frozen=True):
+    """A match's whole log, to replace one that did not hold what it showed."""
+
+    match: str
+    runs: Sequence[Run]
+    rows: Sequence[Logged]
 
 
 class Result(Struct, frozen=True):
@@ -116,7 +130,7 @@ class Uptime(Struct, frozen=True):
 
 
 Write: TypeAlias = (
-    SaveRoom | Mention | CloseTable | Opening | Logged | Reached | Bookmark | Result | Uptime
+    SaveRoom | Mention | CloseTable | Opening | Logged | Reached | Rebuilt | Result | Uptime
 )
 
 
@@ -125,9 +139,9 @@ class StoredTable(Struct, frozen=True):
     version: int
     quiet_since: float | None
     opening: Opening | None = None
-    bookmark: Bookmark | None = None
-    # The entries after the bookmark, or all of them.
+    # The newest entries; or all of them, if the last does not hold its state.
     log: Sequence[Logged] = ()
+    outcome: Outcome | None = None
     # Those with a seat whose accounts have been banned or deleted.
     expelled: Sequence[User] = ()
 
@@ -163,8 +177,6 @@ class Rest(Struct, frozen=True):
     wake_at: float | None
     # Its last change, or its players' last visit. None: its wait for them starts afresh.
     quiet_since: float | None
-    # Of the rules that last replayed it; and why these rules cannot, if they cannot.
-    fingerprint: bytes | None
     parked: str | None = None
 
 
@@ -178,7 +190,6 @@ class Exchange(Struct, frozen=True):
     wanted: Sequence[str]
     now: float
     most_due: int
-    fingerprints: dict[str, bytes]
 
 
 class Elsewhere(Struct, frozen=True):
@@ -204,9 +215,7 @@ class Ledger(Protocol):
     def exchange(self, asked: Exchange, done: Done[Exchanged]) -> None:
         """One transaction, in its turn among the commits."""
 
-    def reload(
-        self, tables: Sequence[str], fingerprints: dict[str, bytes], done: Done[list[Loaded]]
-    ) -> None:
-        """Read those of these tables that are open, with bookmarks that these rules wrote."""
+    def reload(self, tables: Sequence[str], done: Done[list[Loaded]]) -> None:
+        """Read those of these tables that are open."""
 
     def ratings(self, game: str, users: Sequence[str], done: Done[dict[str, Rating]]) -> None: ...

@@ -88,6 +88,7 @@ class Listing(Struct, kw_only=True):
     move_limit: float | None
     public: bool
     paired: bool
+    parked: str | None
     countdown: float
     without: tuple[Offer, ...]
     status: Status

@@ -1,12 +1,13 @@
 """A match as a table holds it: the position, with turn numbers, clocks and recent events."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
 from typing import TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turnhall.hall.clocks import Clocks
-from turnhall.hall.room import Room
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 
@@ -14,6 +15,7 @@ KEPT_EVENTS = 400
 KEPT_EVENT_BYTES = 128 << 10
 # Far more moves than anyone could have in flight.
 _TURN_JUMP = 100_000
+_BRIEF_BYTES = 16
 
 # The table's version, the ply, the seat that may hear it (None: everyone), and its JSON.
 Told: TypeAlias = tuple[int, int, Seat | None, bytes]
@@ -41,9 +43,14 @@ class Play(Struct, frozen=True, gc=False):
         return cls(position, (turn,) * seats, (None,) * seats, _told(position, version), clocks)
 
     def after(
-        self, position: Position, room: Room, version: int, turn: int | None, clocks: Clocks | None
+        self,
+        position: Position,
+        at: Seat | None,
+        version: int,
+        turn: int | None,
+        clocks: Clocks | None,
     ) -> "Play":
-        """Follow one entry. Live play and recovery both come through here, so they agree."""
+        """Follow one entry. `at` is the first seat of the user whose entry it is, if anyone's."""
         entry, ply = position.entry, position.snapshot.ply
         assert entry is not None
         turns, last_moves, events = self.turns, self.last_moves, self.events
@@ -52,11 +59,10 @@ class Play(Struct, frozen=True, gc=False):
             announced -= self.announced_since(ply)
             turns = (turn_beyond(turns),) * len(turns)
             events = tuple(told for told in events if told[1] <= ply)
-        elif entry.seat is not None and (user := room.user_at(entry.seat)):
-            at = room.seats_of(user)[0]
+        elif at is not None:
             if turn is not None:
                 turns, last_moves = [*turns], [*last_moves]
-                turns[at], last_moves[at] = turn + 1, (turn, bytes(entry.move))
+                turns[at], last_moves[at] = turn + 1, (turn, brief(bytes(entry.move)))
             elif entry.kind == "timeout":
                 turns = [*turns[:at], turn_beyond(turns), *turns[at + 1 :]]
         event_bytes = self.event_bytes
@@ -70,9 +76,19 @@ class Play(Struct, frozen=True, gc=False):
         sizes = self.move_bytes + len(entry.move), event_bytes
         return Play(position, turns, last_moves, events, clocks, furthest, announced, *sizes)
 
+    def trimmed(self) -> "Play":
+        """With no more events than a table keeps."""
+        events, size = _newest(self.events[-KEPT_EVENTS:], 1)
+        return replace(self, events=events, event_bytes=size)
+
     def announced_since(self, ply: int) -> int:
         """How many entries after that ply announced something, as far back as `events` goes."""
         return len({at for _, at, hearer, _ in self.events if at > ply and hearer is None})
+
+
+def brief(move: bytes) -> bytes:
+    """Enough of a move to know it again when it is resent."""
+    return move if len(move) <= _BRIEF_BYTES else blake2b(move, digest_size=_BRIEF_BYTES).digest()
 
 
 def turn_beyond(turns: Sequence[int]) -> int:

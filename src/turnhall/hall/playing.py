@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from turnhall.hall import commands
-from turnhall.hall.play import Play
+from turnhall.hall.play import Play, brief
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.seating import has_begun
 from turnhall.hall.table import Draft, Table
@@ -66,7 +66,8 @@ def resign(draft: Draft, user: User, command: commands.Resign) -> None:
 
 def abort(draft: Draft, user: User, command: commands.Abort) -> None:
     draft.seats_in_play(user.id)
-    draft.require("abort")
+    if not draft.room.parked:
+        draft.require("abort")
     if not may_abort(draft.before, draft.room.seats_of(user.id)):
         raise Refusal("forbidden", "It is too late to abort. You can resign.")
     draft.enter(Entry("abort"))
@@ -75,6 +76,8 @@ def abort(draft: Draft, user: User, command: commands.Abort) -> None:
 def may_abort(table: Table, seats: Sequence[Seat]) -> bool:
     """Until the player's first move. With three seats or more, or in real time, until anyone's."""
     play = table.play
+    if table.room.parked and table.room.in_match:
+        return True
     if table.is_binding:
         return False
     if play is None or play.last_moves[seats[0]] or not play.position.in_play(seats[0]):
@@ -88,4 +91,4 @@ def _is_resent(play: Play, seat: Seat, command: commands.Move) -> bool:
         sent = msgspec.json.encode(play.position.rules.read_move(command.move))
     except IllegalMove:
         return False
-    return play.last_moves[seat] == (command.turn, sent)
+    return play.last_moves[seat] == (command.turn, brief(sent))

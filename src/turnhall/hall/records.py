@@ -102,6 +102,7 @@ class RecordWriter:
         self._comma = b""
 
     def add(self, logged: Logged) -> Line:
+        assert logged.kind != "start"
         line = Line(
             kind=logged.kind,
             seat=UNSET if logged.seat is None else logged.seat,

@@ -53,8 +53,8 @@ def no_table() -> Refusal:
     return Refusal("not_found", "There is no such table. It may have expired.")
 
 
-def parked() -> Refusal:
-    return Refusal("unavailable", "This match is kept safe, but this server cannot play it.")
+def damaged() -> Refusal:
+    return Refusal("unavailable", "This table's data is damaged. Tell the site's owner.")
 
 
 def unavailable() -> Refusal:

@@ -1,18 +1,24 @@
 """A finished match, position by position, as one seat saw it."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 from msgspec import UNSET, Raw, Struct, UnsetType
 
+from turnhall.hall.catalogue import Offered
+from turnhall.hall.entries import read_kept, read_seen
 from turnhall.hall.ledger import Logged
 from turnhall.hall.records import Archived
-from turnhall.hall.recovery import entry_of
 from turnhall.rules.drawing import drawing
+from turnhall.rules.errors import Disagreement
+from turnhall.rules.migrations import carry_on
 from turnhall.rules.outcome import Outcome, Seat
-from turnhall.rules.replay import follow, start
-from turnhall.rules.rulebook import Rulebook
+from turnhall.rules.position import Snapshot, view_of
 
 PAGE_BYTES = 1 << 20
+
+# Gives the board for an entry and one viewer's view of it, if there is one.
+Drawer: TypeAlias = Callable[[Logged, Raw], Raw | None]
 
 
 class Frame(Struct, frozen=True):
@@ -32,51 +38,53 @@ class FrameEvent(Struct, frozen=True):
 
 
 class ReplayPage:
-    """The frames from ply `first` on, gathered as the log is followed. Raises `Disagreement`."""
+    """The frames from ply `first` on, gathered from a log's entries in their order."""
 
-    def __init__(
-        self, match: Archived, rules: Rulebook, seat: Seat | None, first: int, most: int
-    ) -> None:
-        summary = match.summary
+    def __init__(self, seat: Seat | None, first: int, end: int, draw: Drawer) -> None:
         self.frames: list[Frame] = []
+        self.first = first
         # The ply at which the next page starts.
-        self.end = first + most
-        self._first = first
+        self.end = end
         self._seat = seat
+        self._draw = draw
         self._bytes = 0
-        self._position = start(rules, summary.options, summary.seats, match.seed, match.digest)
-        self._add_frame()
 
-    @property
-    def has_more(self) -> bool:
-        return self._position.snapshot.ply >= self.end
-
-    def follow(self, logged: Logged) -> None:
-        self._position = follow(self._position, entry_of(logged), logged.digest)
-        if logged.kind == "takeback":
-            del self.frames[max(0, self._position.snapshot.ply + 1 - self._first) :]
-        else:
-            self._add_frame()
-
-    def _add_frame(self) -> None:
-        position, seat = self._position, self._seat
-        ply, entry = position.snapshot.ply, position.entry
-        if not self._first <= ply < self.end:
+    def add(self, logged: Logged) -> None:
+        """A ply that was taken back is replaced by the next entry to reach it."""
+        if logged.kind == "takeback" or logged.seen is None:
             return
-        heard = [FrameEvent(ply, Raw(e)) for hearer, e in position.events if hearer in (None, seat)]
-        view, board = position.view(seat), drawing(position, seat, may_move=False)
-        is_instant = bool(position.rules.game.tick_seconds and entry and entry.kind != "tick")
-        self.frames.append(
-            Frame(
-                ply,
-                position.active,
-                view,
-                heard,
-                position.outcome,
-                board or UNSET,
-                is_instant or UNSET,
-            )
+        seen, seat = read_seen(logged.seen), self._seat
+        if not self.first <= seen.ply < self.end:
+            return
+        heard = [
+            FrameEvent(seen.ply, Raw(e)) for hearer, e in seen.events if hearer in (None, seat)
+        ]
+        view = view_of(seen.views, seat)
+        board = self._draw(logged, view)
+        is_instant = seen.is_realtime and logged.kind not in ("start", "tick")
+        frame = Frame(
+            seen.ply, seen.active, view, heard, seen.outcome, board or UNSET, is_instant or UNSET
         )
+        self.frames[seen.ply - self.first :] = [frame]
         self._bytes += len(view) + len(board or b"") + sum(len(told.event) for told in heard)
         if self._bytes > PAGE_BYTES:
-            self.end = ply + 1
+            self.end = seen.ply + 1
+
+
+def drawer(game: Offered | None, match: Archived, seat: Seat | None) -> Drawer:
+    """Draws today's Python board from a stored state, where today's rules can load that."""
+
+    def draw(logged: Logged, view: Raw) -> Raw | None:
+        if not (game and game.draws and logged.kept):
+            return None
+        kept = read_kept(logged.kept)
+        try:
+            position = carry_on(game.rules, match.seed, Snapshot(kept.state), kept.revision)
+        except Disagreement:
+            return None
+        # Today's view may tell more than the seat was told, of a match that is not open to all.
+        if match.is_open or position.view(seat) == view:
+            return drawing(position, seat, may_move=False)
+        return None
+
+    return draw

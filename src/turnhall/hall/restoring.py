@@ -1,4 +1,4 @@
-"""Bring a table back from the store: when it wakes, and after a commit has failed."""
+"""Bring tables into line with the store after a commit has failed."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,44 +6,14 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from turnhall.hall.catalogue import Catalogue
-from turnhall.hall.deadlines import reopen
-from turnhall.hall.ledger import Damaged, Loaded, StoredTable
+from turnhall.hall.ledger import Loaded, StoredTable
 from turnhall.hall.live import LiveTable
-from turnhall.hall.recovery import recover
 from turnhall.hall.refusal import unavailable
 from turnhall.hall.table import Table
-from turnhall.rules.errors import BadOptions, Disagreement
+from turnhall.hall.waking import Unreadable, wake
 
 if TYPE_CHECKING:
     from turnhall.hall.hall import Hall
-
-
-def restore(games: Catalogue, stored: Loaded, now: float) -> Table:
-    """Raises `Disagreement` for a table that must be parked, whatever is wrong with it."""
-    if isinstance(stored, Damaged):
-        raise Disagreement(f"What is stored of it is damaged: {stored.why}")
-    try:
-        return _restore(games, stored, now)
-    except Disagreement:
-        raise
-    except Exception as error:
-        raise Disagreement(f"What is stored of it is damaged: {error!r:.200}") from error
-
-
-def _restore(games: Catalogue, stored: StoredTable, now: float) -> Table:
-    settings = stored.room.settings
-    game = games.get(settings.game)
-    if game is None:
-        raise Disagreement(f"The game {settings.game!r} is not being served.")
-    play, version = recover(game, stored)
-    if play is None:
-        try:
-            game.rules.read_options(settings.options)
-            game.rules.read_seats(settings.seats)
-        except BadOptions as error:
-            raise Disagreement(f"The game no longer has its settings. {error}") from None
-    return reopen(Table(game, stored.room, version, play, now), stored.quiet_since, now)
 
 
 class Restorer:
@@ -66,7 +36,7 @@ class Restorer:
     def recover(self, done: Callable[[bool], None]) -> None:
         self._in_doubt = {live for live in self._in_doubt if not live.is_gone}
         ids = [live.id for live in self._in_doubt]
-        self._hall.ledger.reload(ids, self._hall.games.fingerprints(), partial(self._loaded, done))
+        self._hall.ledger.reload(ids, partial(self._loaded, done))
 
     def resumed(self) -> None:
         hall = self._hall
@@ -90,7 +60,7 @@ class Restorer:
     def _settle(self, live: LiveTable, stored: Loaded | None) -> None:
         """Take the store's word for what the failed commit did to this table."""
         hall, shown = self._hall, live.committed
-        table = self._restore_or_park(stored) if stored else None
+        table = self._read(stored) if stored else None
         if table is None:
             table = replace(shown, closed=True)
         elif live.is_stored and table.version == shown.version:
@@ -101,13 +71,13 @@ class Restorer:
         live.working = table
         hall.show(live, table)
 
-    def _restore_or_park(self, stored: Loaded) -> Table | None:
+    def _read(self, stored: Loaded) -> Table | None:
         if isinstance(stored, StoredTable):
             stored = replace(stored, quiet_since=None)
         try:
-            return restore(self._hall.games, stored, self._hall.time.now())
-        except Disagreement as why:
-            self._hall.custody.park(stored, str(why))
+            return wake(self._hall.games, stored, self._hall.time.now()).table
+        except Unreadable as why:
+            self._hall.custody.set_aside(stored, str(why))
             return None
 
 

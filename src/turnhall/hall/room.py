@@ -79,6 +79,10 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     declined: Declined | None = None
     # In a match that counts from the deal, the users who have yet to come and see theirs.
     yet_to_look: tuple[str, ...] = ()
+    # Clocks that started with no entry to say so: after which entry, and as an entry packs them.
+    started_clocks: tuple[int, bytes] | None = None
+    # Why today's rules cannot carry it on, in the players' words.
+    parked: str | None = None
     players_chat: tuple[ChatLine, ...] = ()
     spectators_chat: tuple[ChatLine, ...] = ()
     mutes: dict[str, tuple[str, ...]] = {}
@@ -90,7 +94,7 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     @property
     def shelf(self) -> Shelf | None:
         """Where the lobby lists it."""
-        return _SHELVES.get(self.status) if self.settings.public else None
+        return _SHELVES.get(self.status) if self.settings.public and not self.parked else None
 
     @property
     def countdown(self) -> float:

@@ -7,10 +7,11 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from turnhall.hall import commands
+from turnhall.hall.clocks import new_clocks
+from turnhall.hall.entries import log_entry
 from turnhall.hall.ledger import Opening
 from turnhall.hall.play import Play
 from turnhall.hall.presence import Presence
-from turnhall.hall.recovery import new_clocks
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.room import COLOURS, Chair, Room
 from turnhall.hall.settings import Settings
@@ -159,7 +160,7 @@ def settle(draft: Draft) -> None:
 def can_start(room: Room, presence: Presence, now: float) -> bool:
     # With no colours to choose, there is nothing to get ready for but a rematch.
     skips_choosing = room.match is None and "colours" in room.without
-    return all(
+    return not room.parked and all(
         chair and (chair.ready or skips_choosing) and is_at_hand(room, chair, presence, now)
         for chair in room.chairs
     )
@@ -234,7 +235,8 @@ def _start(draft: Draft) -> None:
         yet_to_look=tuple(sorted(away)) if draft.before.is_binding else (),
         status="countdown",
     )
-    draft.play = Play.start(position, draft.version, room.next_turn, new_clocks(game, room))
+    clocks = new_clocks(settings, game.tick_seconds, paired=room.paired)
+    draft.play = Play.start(position, draft.version, room.next_turn, clocks)
     draft.writes.append(
         Opening(
             match,
@@ -250,6 +252,7 @@ def _start(draft: Draft) -> None:
             room.next_turn,
         )
     )
+    draft.writes.append(log_entry(game, match, draft.play, draft.wall, draft.version, None))
     if position.outcome:
         draft.end()
     elif room.countdown:

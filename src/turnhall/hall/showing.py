@@ -44,8 +44,8 @@ def state(table: Table, seats: Seats, after: int, now: float, *, stopped: bool) 
         shown.turn = play.turns[seats[0]]
         if len(seats) > 1:
             shown.seat = seat = seat_to_move(position, seats)
-        if play.last_moves[seats[0]] is None and may_abort(table, seats):
-            shown.can_abort = "abort" not in room.without
+        if (play.last_moves[seats[0]] is None or room.parked) and may_abort(table, seats):
+            shown.can_abort = "abort" not in room.without or bool(room.parked)
     shown.ply = position.snapshot.ply
     shown.view = position.view(seat)
     shown.events = events(play, seat, after, EVENTS_PER_STATE)
@@ -111,6 +111,7 @@ def listing(
         spectators=spectators,
         without=room.without,
         paired=room.paired,
+        parked=room.parked,
         move_limit=table.move_limit,
         **asdict(replace(room.settings, countdown=room.countdown)),
     )

@@ -7,7 +7,6 @@ leaves the table as it was.
 import math
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -15,6 +14,7 @@ from turnhall.bots.likeness import DISTINCT_PLY
 from turnhall.hall import clocks
 from turnhall.hall.catalogue import Offered
 from turnhall.hall.clocks import Clocks
+from turnhall.hall.entries import log_entry, pack
 from turnhall.hall.ledger import (
     CloseTable,
     Logged,
@@ -27,7 +27,6 @@ from turnhall.hall.ledger import (
 )
 from turnhall.hall.play import Play, turn_beyond
 from turnhall.hall.presence import Presence
-from turnhall.hall.recovery import BOOKMARK_EVERY, bookmark
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.room import Chair, Declined, Offer, Room, Seats
 from turnhall.rules.entry import Entry
@@ -36,8 +35,6 @@ from turnhall.rules.position import Position
 
 # A table with something due this soon stays in memory.
 AWAKE_SECONDS = 60
-
-_pack = msgspec.msgpack.Encoder().encode
 
 
 class Table(Struct, frozen=True, gc=False):
@@ -107,7 +104,7 @@ class Draft:
         """The table that this draft leads to. `writes` then holds all that must be stored."""
         before = self.before
         version = self.version if self.shown else before.version
-        # An entry carries its version. So does a bookmark, but new rules throw those away.
+        # An entry carries its version.
         is_logged = self.writes and type(self.writes[0]) is Logged
         if self.closed or self.room is not before.room or (self.shown and not is_logged):
             self.writes.append(
@@ -180,32 +177,20 @@ class Draft:
             self.play = replace(play, clocks=times)
             # No entry says when these started, and they must run on while the table sleeps.
             if times != play.clocks and self._earliest_flag(times) > self.now + AWAKE_SECONDS:
-                self._bookmark()
+                self.change(started_clocks=(play.position.snapshot.length, pack(times)))
 
     def enter(self, entry: Entry, turn: int | None = None, lag: float = 0.0) -> None:
         """Add an entry to the match. Raises `IllegalMove` or `RulesError`."""
         play, room = self.running_play(), self.room
         position = play.position.after(entry)
         times = play.clocks and self._clocks_after(play, play.clocks, position, entry, lag)
-        self.play = play = play.after(position, room, self.version, turn, times)
+        user = None if entry.seat is None else room.user_at(entry.seat)
+        at = room.seats_of(user)[0] if user else None
+        self.play = play = play.after(position, at, self.version, turn, times)
         self.shown = True
         assert room.match is not None
-        assert position.entry is not None
-        number = position.snapshot.length
-        move = str(position.entry.move, "utf-8") if entry.kind == "move" else None
         self.writes.append(
-            Logged(
-                room.match,
-                number,
-                entry.kind,
-                entry.seat,
-                move,
-                self.wall,
-                position.digest,
-                self.version,
-                turn,
-                _pack(times) if times else None,
-            )
+            log_entry(self.before.game, room.match, play, self.wall, self.version, turn)
         )
         if room.has_offers and entry.kind != "tick":
             self._pass_over_offers(entry)
@@ -215,8 +200,6 @@ class Draft:
             self.writes.append(Reached(room.match, likeness.key(position) if is_distinct else None))
         if position.outcome:
             self.end()
-        elif number % BOOKMARK_EVERY == 0:
-            self._bookmark()
 
     def end(self) -> None:
         """Record the result that the rules have declared."""
@@ -240,6 +223,7 @@ class Draft:
             offered=(),
             declined=None,
             yet_to_look=(),
+            started_clocks=None,
         )
 
     def _has_taken_part(self, seat: Seat) -> bool:
@@ -258,11 +242,6 @@ class Draft:
                     declined = Declined(proposal, seat, agreed[0])
         draw_offers = room.draw_offers if seat in room.draw_offers else ()
         self.change(draw_offers=draw_offers, takeback_offers=(), offered=(), declined=declined)
-
-    def _bookmark(self) -> None:
-        room, play = self.room, self.running_play()
-        assert room.match is not None
-        self.writes.append(bookmark(self.before.game, room.id, room.match, play, self.version))
 
     def _mention(self, old: dict[str, bool]) -> None:
         new = {} if self.closed else self.room.mentions()

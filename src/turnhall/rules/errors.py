@@ -24,4 +24,4 @@ class RulesError(Exception):
 
 
 class Disagreement(Exception):
-    """A log does not replay to what was recorded. The message names the entry."""
+    """The rules do not fit a stored log or state. The message names the entry or the field."""

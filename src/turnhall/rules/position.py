@@ -51,7 +51,6 @@ class Position:
     __slots__ = (
         "_legal",
         "_spare",
-        "_views",
         "able",
         "active",
         "entry",
@@ -64,6 +63,7 @@ class Position:
         "seats",
         "seed",
         "snapshot",
+        "views",
     )
 
     def __init__(
@@ -98,9 +98,9 @@ class Position:
             if legal or not game.lists_all_moves:
                 self.able.append(seat)
         if rules.has_one_view:
-            self._views = [Raw(_json(game))]
+            self.views: Sequence[bytes] = [_json(game)]
         else:
-            self._views = [Raw(_json(game.view(seat))) for seat in (*range(game.seats), None)]
+            self.views = [_json(game.view(seat)) for seat in (*range(game.seats), None)]
         if not (self.able or game.outcome or game.tick_seconds):
             raise ValueError("no active seat has a move, and no result has been declared")
 
@@ -113,11 +113,11 @@ class Position:
             _check_teams(game)
             return cls(rules, seed, Snapshot(_pack(game)), game, None, ref.events)
 
-        return _guarded(set_up)
+        return guarded(set_up)
 
     @classmethod
     def resume(cls, rules: Rulebook, seed: bytes, snapshot: Snapshot) -> "Position":
-        return _guarded(lambda: cls(rules, seed, snapshot, rules.unpack(snapshot.state)))
+        return guarded(lambda: cls(rules, seed, snapshot, rules.unpack(snapshot.state)))
 
     def __deepcopy__(self, memo: object) -> "Position":
         return self
@@ -131,9 +131,14 @@ class Position:
         """A short hash of the state, by which a replay is checked."""
         return blake2b(self.snapshot.state, digest_size=8).digest()
 
+    @property
+    def revision(self) -> int:
+        """Of the rules whose shape the state has."""
+        return self.rules.game.revision
+
     def view(self, seat: Seat | None) -> Raw:
         """What this seat may know, as JSON."""
-        return self._views[-1 if seat is None or self.rules.has_one_view else seat]
+        return view_of(self.views, seat)
 
     def listed(self, seat: Seat) -> list[Raw]:
         """Each of this seat's moves, as JSON."""
@@ -145,7 +150,7 @@ class Position:
 
     def ask(self, question: Callable[[Game[Any]], T]) -> T:
         """Put a question to a private copy of the state."""
-        return _guarded(lambda: question(self.rules.unpack(self.snapshot.state)))
+        return guarded(lambda: question(self.rules.unpack(self.snapshot.state)))
 
     def in_play(self, seat: Seat) -> bool:
         """Whether this seat's own player still has a part in the match."""
@@ -169,11 +174,11 @@ class Position:
         if entry.kind == "move":
             if seat is None or seat not in self.active:
                 raise IllegalMove("It is not your turn.")
-            return _guarded(self._after_move, seat, entry.move)
+            return guarded(self._after_move, seat, entry.move)
         if entry.kind == "takeback":
             if seat is None or not self.can_take_back(seat):
                 raise IllegalMove("There is no move that can be taken back.")
-            return _guarded(self._after_takeback, entry)
+            return guarded(self._after_takeback, entry)
         if entry.kind == "tick" and self.rules.game.tick_seconds is None:
             raise IllegalMove("This game does not tick.")
         if entry.kind == "abandon" and seat is None:
@@ -181,7 +186,7 @@ class Position:
                 raise IllegalMove("Every seat is still in play.")
         elif entry.kind in _REASONS and (seat is None or not self.in_play(seat)):
             raise IllegalMove("That seat is not in play.")
-        return _guarded(self._after_ruling, entry)
+        return guarded(self._after_ruling, entry)
 
     def _after_move(self, seat: Seat, text: Raw) -> "Position":
         before = self.snapshot
@@ -266,6 +271,11 @@ class Position:
         return self.rules.unpack(self.snapshot.state) if spare is None else spare
 
 
+def view_of(views: Sequence[bytes], seat: Seat | None) -> Raw:
+    """`views` has one for everyone, or each seat's and then a spectator's."""
+    return Raw(views[-1 if seat is None or len(views) == 1 else seat])
+
+
 def check_move(game: Game[Any], seat: Seat, move: Any) -> None:
     """Call the game's own `check`. One that returned False would otherwise let every move in."""
     check: Callable[[Seat, Any], object] = game.check
@@ -288,7 +298,8 @@ class _Refused(Exception):
     """Carries a move's `IllegalMove` past the guard. One raised anywhere else is a fault."""
 
 
-def _guarded(function: Callable[[*Args], T], *args: *Args) -> T:
+def guarded(function: Callable[[*Args], T], *args: *Args) -> T:
+    """Call the author's code. Whatever goes wrong in it becomes a `RulesError`."""
     try:
         return watched(function, *args)
     except _Refused as refused:

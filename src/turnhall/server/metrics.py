@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from turnhall.hall.ledger import Logged, Result, Write
+from turnhall.hall.ledger import Logged, Opening, Result, Write
 
 if TYPE_CHECKING:
     from turnhall.server.site import Site
@@ -33,6 +33,8 @@ class Metrics:
         gauge("tables", "Tables in memory.", lambda: len(site.hall.tables))
         gauge("connections", "Open sockets and long polls.", lambda: len(site.sessions.open))
         gauge("seeks", "Users looking for a match.", lambda: len(site.hall.seeks))
+        meaning = "Unfinished matches that the rules cannot carry on."
+        self.parked = Gauge("turnhall_parked", meaning, registry=ours)
         self.refusals = counter("refusals", "Requests refused.", "code")
         self.loop_delay = timer("loop_delay", "How late the event loop runs.")
         self._entries = counter("entries", "Moves, ticks and other entries stored.")
@@ -47,6 +49,6 @@ class Metrics:
             return
         kinds = list(map(type, writes))
         self._commits.observe(seconds)
-        self._entries.inc(kinds.count(Logged))
+        self._entries.inc(kinds.count(Logged) - kinds.count(Opening))
         if Result in kinds:
             self._finished.inc(kinds.count(Result))

@@ -15,6 +15,7 @@ from turnhall.hall.refusal import Refusal
 from turnhall.server import descriptors, hosts
 from turnhall.server.api import Call
 from turnhall.server.api.lobby import ListTables, ListWanted
+from turnhall.server.api.rebuilding import rebuild_old_matches
 from turnhall.server.api.renaming import follow_up
 from turnhall.server.config import Config
 from turnhall.server.lobby import LobbyFeed
@@ -54,11 +55,13 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
     async with AsyncExitStack() as stack:
         database = await asyncio.to_thread(Database, config.db, "node" if cluster else "hall")
         stack.callback(database.close)
-        writer = Writer(secrets.token_hex(8), reports=config.on_finish is not None)
+        writer = Writer(
+            secrets.token_hex(8), config.on_finish is not None, config.games.fingerprints()
+        )
         try:
             if cluster is None:
                 await database.write(nodes.take_all, writer.node)
-            await database.write(custody.recheck, config.games.fingerprints())
+            await database.write(custody.recheck, writer.fingerprints)
             # Not by a reader, since those are turned away for a moment after a failover.
             uptime = await database.write_transient(load_uptime)
         except Refusal as refusal:
@@ -86,7 +89,8 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         stack.push_async_callback(drain, hall)
         stack.callback(site.sessions.end_all)
         chores = site.sessions.follow_notices(), site.lobby.feed(), watch_strain(site)
-        for chore in (*chores, hosts.report_matches(site), site.users.uses.keep_saving()):
+        upkeep = rebuild_old_matches(own_call)
+        for chore in (*chores, upkeep, hosts.report_matches(site), site.users.uses.keep_saving()):
             stack.callback(asyncio.create_task(chore).cancel)
         yield site
 

@@ -1,39 +1,38 @@
 """Write one group of the hall's changes."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 from sqlalchemy import Connection
 
 from turnhall.hall.ledger import (
-    Bookmark,
     CloseTable,
     Logged,
     Mention,
     Opening,
     Reached,
+    Rebuilt,
     Result,
     SaveRoom,
     Uptime,
     Write,
 )
 from turnhall.hall.text import table_key
-from turnhall.store import bulk, likenesses
-from turnhall.store.errors import MissingEntry
+from turnhall.store import bulk, likenesses, runs
 from turnhall.store.players import with_current_players
 from turnhall.store.ratings import apply_result
-from turnhall.store.rows import match_id, match_key, sealed, to_json
-
-_ENTRY_BEFORE = """ RETURNING match_id, number, (SELECT number FROM entries AS earlier
-    WHERE earlier.match_id = entries.match_id AND earlier.number = entries.number - 1)"""
+from turnhall.store.rows import match_key, to_json
 
 
 class Writer(Struct, frozen=True):
     node: str
     # Whether finished matches wait in `unreported` for the host's hook.
     reports: bool = False
+    # Of the rules that it serves; and in a cluster, when it started by the database's clock.
+    fingerprints: Mapping[str, bytes] = {}
+    started: float | None = None
 
 
 def commit(db: Connection, writer: Writer, writes: Sequence[Write]) -> None:
@@ -44,6 +43,7 @@ def commit(db: Connection, writer: Writer, writes: Sequence[Write]) -> None:
     for kind, store in _IN_ORDER:
         if kind in kinds:
             store(db, writer, kinds[kind])
+    runs.pack_what_is_due(db, kinds[Logged], (result.match for result in kinds[Result]))
 
 
 def _open_matches(db: Connection, writer: Writer, openings: list[Opening]) -> None:
@@ -70,42 +70,22 @@ def _open_matches(db: Connection, writer: Writer, openings: list[Opening]) -> No
     )
 
 
+def _replace_logs(db: Connection, writer: Writer, rebuilt: list[Rebuilt]) -> None:
+    runs.replace_logs(db, rebuilt)
+
+
 def _log_entries(db: Connection, writer: Writer, log: list[Logged]) -> None:
-    """A log never has a hole. Only PostgreSQL can lose a commit under a running server."""
-    follows = bulk.execute(
-        db,
-        """INSERT INTO entries (match_id, number, kind, seat, move, at, digest, version, turn,
-            clocks) VALUES {rows}"""
-        + (_ENTRY_BEFORE if db.dialect.name == "postgresql" else ""),
-        [
-            (
-                match_key(e.match),
-                e.number,
-                e.kind,
-                e.seat,
-                e.move,
-                e.at,
-                e.digest,
-                e.version,
-                e.turn,
-                e.clocks,
-            )
-            for e in log
-        ],
-    )
-    added = {(key, number) for key, number, _ in follows}
-    for key, number, before in follows:
-        if before is None and number > 1 and (key, number - 1) not in added:
-            raise MissingEntry(match_id(key), number - 1)
+    runs.add(db, log)
 
 
 def _save_rooms(db: Connection, writer: Writer, saves: list[SaveRoom]) -> None:
     newest = {save.room.id: (save.room, save.version) for save in saves}
     bulk.execute(
         db,
-        """INSERT INTO rooms (id, code, game, created, owner, version, match_id, shelf, room)
-            VALUES {rows} ON CONFLICT (id) DO UPDATE SET version = excluded.version,
-            match_id = excluded.match_id, shelf = excluded.shelf, room = excluded.room""",
+        """INSERT INTO rooms (id, code, game, created, owner, version, match_id, shelf, room,
+            parked, fingerprint) VALUES {rows} ON CONFLICT (id) DO UPDATE
+            SET version = excluded.version, match_id = excluded.match_id, shelf = excluded.shelf,
+            room = excluded.room, parked = excluded.parked""",
         [
             (
                 room.id,
@@ -117,6 +97,8 @@ def _save_rooms(db: Connection, writer: Writer, saves: list[SaveRoom]) -> None:
                 room.match and match_key(room.match),
                 room.shelf,
                 to_json(room),
+                room.parked,
+                writer.fingerprints.get(room.settings.game),
             )
             for room, version in newest.values()
         ],
@@ -136,19 +118,6 @@ def _mention(db: Connection, writer: Writer, mentions: list[Mention]) -> None:
         """DELETE FROM mentions WHERE (user_id, room_id) IN
             (SELECT column1, column2 FROM (VALUES {rows}) AS gone)""",
         [key for key, seated in newest.items() if seated is None],
-    )
-
-
-def _save_bookmarks(db: Connection, writer: Writer, marks: list[Bookmark]) -> None:
-    bulk.execute(
-        db,
-        """INSERT INTO bookmarks (room_id, match_id, number, fingerprint, play) VALUES {rows}
-            ON CONFLICT (room_id) DO UPDATE SET match_id = excluded.match_id,
-            number = excluded.number, fingerprint = excluded.fingerprint, play = excluded.play""",
-        [
-            (mark.table, match_key(mark.match), mark.number, sealed(mark), mark.play)
-            for mark in {mark.table: mark for mark in marks}.values()
-        ],
     )
 
 
@@ -183,7 +152,6 @@ def _close_tables(db: Connection, writer: Writer, closings: list[CloseTable]) ->
         """INSERT INTO closed_rooms (id, match_id) SELECT id, match_id FROM rooms
             WHERE match_id IS NOT NULL AND id IN (VALUES {rows})""",
         "DELETE FROM rooms WHERE id IN (VALUES {rows})",
-        "DELETE FROM bookmarks WHERE room_id IN (VALUES {rows})",
     ):
         bulk.execute(db, sql, ids)
 
@@ -199,10 +167,10 @@ def _save_uptime(db: Connection, writer: Writer, times: list[Uptime]) -> None:
 
 _IN_ORDER: list[tuple[type, Any]] = [
     (Opening, _open_matches),
+    (Rebuilt, _replace_logs),
     (Logged, _log_entries),
     (SaveRoom, _save_rooms),
     (Mention, _mention),
-    (Bookmark, _save_bookmarks),
     (Reached, likenesses.save),
     (Result, _end_matches),
     (Result, likenesses.forget),

@@ -24,7 +24,7 @@ _USER_TABLES = (
 )
 _SEATED_AT = (
     _USER_TABLES.outerjoin(matches, matches.c.id == rooms.c.match_id)
-    .where(mentions.c.seated, rooms.c.parked.is_(None))
+    .where(mentions.c.seated)
     .order_by(None)
 )
 _UNFINISHED = _SEATED_AT.where(matches.c.ended.is_(None))
@@ -56,6 +56,14 @@ def tables_of(db: Connection, user: str) -> list[Room]:
 
 def count_unfinished(db: Connection, user: str) -> int:
     return db.scalar(_COUNT_UNFINISHED, {"user": user}) or 0
+
+
+def count_parked(db: Connection) -> int:
+    """The parked tables whose match has yet to end."""
+    joined = select(func.count(rooms.c.id)).join_from(
+        rooms, matches, matches.c.id == rooms.c.match_id
+    )
+    return db.scalar(joined.where(rooms.c.parked.is_not(None), matches.c.ended.is_(None))) or 0
 
 
 def tables_naming(db: Connection, user: str) -> list[Room]:

@@ -21,7 +21,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from turnhall.store import nodes, schema
 from turnhall.store.custody import free
-from turnhall.store.rows import chunks, match_id
+from turnhall.store.rows import NOW, chunks, match_id
 from turnhall.store.schema import database_server, entries, rooms
 
 # How long a cluster waits for every node to put back what it holds.
@@ -48,11 +48,11 @@ def notice(db: Connection, *, in_cluster: bool) -> tuple[float, float | None]:
     """
     db.execute(insert(database_server).values(id=1, started=_STARTED).on_conflict_do_nothing())
     db.execute(select(database_server).with_for_update())
-    waits = {"started": _STARTED, "waits_until": nodes.NOW + WAIT_SECONDS * in_cluster}
+    waits = {"started": _STARTED, "waits_until": NOW + WAIT_SECONDS * in_cluster}
     is_new = database_server.c.started != _STARTED
     if db.execute(update(database_server).where(is_new).values(waits)).rowcount and in_cluster:
         db.execute(delete(schema.nodes))
-    started, left = db.execute(select(_STARTED, database_server.c.waits_until - nodes.NOW)).one()
+    started, left = db.execute(select(_STARTED, database_server.c.waits_until - NOW)).one()
     return started, left
 
 

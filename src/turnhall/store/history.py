@@ -6,29 +6,26 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Connection, Row, Select, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, or_, select
 
-from turnhall.hall.ledger import Logged, Seated
+from turnhall.hall.ledger import Opening, Seated
 from turnhall.hall.records import Archived, Played, Summary
 from turnhall.hall.settings import Settings
 from turnhall.rules.outcome import Outcome
 from turnhall.store.rows import (
-    LOG_AFTER,
     is_match_id,
     match_id,
     match_key,
-    read_log,
+    read_opening,
     to_json,
     users_by_id,
 )
+from turnhall.store.runs import whole_log
 from turnhall.store.schema import entries, matches, results
 
 _check_json = msgspec.json.Decoder(msgspec.Raw).decode
 
 log = logging.getLogger(__name__)
-
-_SOME_LOG = LOG_AFTER.limit(100)
-_BYTES_AT_ONCE = 128 << 10
 
 
 def history(
@@ -63,27 +60,19 @@ def finished_by(db: Connection, user: str, before: int | None, limit: int) -> li
 def archived(db: Connection, match: str) -> Archived | None:
     """A finished match with its whole log."""
     found = finished(db, match)
-    return found and replace(found, log=read_log(db, match_key(found.summary.id)))
+    return found and replace(found, log=list(whole_log(db, found.summary.id)))
 
 
-def log_after(db: Connection, match: str, number: int) -> list[Logged]:
-    """The next few entries of a match that `finished` has found. A damaged move ends them."""
-    log, size, asked = [], 0, {"key": match_key(match), "after": number}
-    with db.execute(_SOME_LOG, asked) as rows:
-        for row in rows:
-            if not _is_sound(match, row):
-                break
-            log.append(Logged(match, *row[1:]))
-            size += len(row.move or "")
-            if size > _BYTES_AT_ONCE:
-                break
-    return log
+def opening_of(db: Connection, match: str) -> Opening:
+    return read_opening(db.execute(select(matches).where(matches.c.id == match_key(match))).one())
 
 
-def last_takeback(db: Connection, match: str) -> int:
-    """The number of that entry, or 0."""
-    is_one = (entries.c.match_id == match_key(match)) & (entries.c.kind == "takeback")
-    return db.scalar(select(func.max(entries.c.number)).where(is_one)) or 0
+def without_replays(db: Connection, after: int) -> tuple[list[str], int | None]:
+    """The next finished matches that are still rows, and the `after` for more. 0.1.0 left them."""
+    keys = select(entries.c.match_id).where(entries.c.match_id > after).distinct()
+    some = db.scalars(keys.order_by(entries.c.match_id).limit(200)).all()
+    ended = select(matches.c.id).where(matches.c.id.in_(some), matches.c.ended.is_not(None))
+    return [match_id(key) for key in db.scalars(ended)], some[-1] if some else None
 
 
 def finished(db: Connection, match: str) -> Archived | None:

@@ -51,7 +51,7 @@ class DatabaseLedger:
 
     def exchange(self, asked: Exchange, done: Done[Exchanged]) -> None:
         def store(db: Connection, writer: Writer) -> Exchanged:
-            exchanged = custody.exchange(db, writer.node, asked)
+            exchanged = custody.exchange(db, writer, asked)
             if redo := self._database.redo:
                 taken = failover.versions(db, [each.table for each in exchanged.tables])
                 if asked.holding is not None:
@@ -64,10 +64,8 @@ class DatabaseLedger:
 
         self._write(store, done)
 
-    def reload(
-        self, tables: Sequence[str], fingerprints: dict[str, bytes], done: Done[list[Loaded]]
-    ) -> None:
-        self._database.start_read(lambda db: load_tables(db, fingerprints, tables), _briefly(done))
+    def reload(self, tables: Sequence[str], done: Done[list[Loaded]]) -> None:
+        self._database.start_read(lambda db: load_tables(db, tables), _briefly(done))
 
     def ratings(self, game: str, users: Sequence[str], done: Done[dict[str, Rating]]) -> None:
         self._database.start_read(lambda db: ratings_in(db, game, users), _briefly(done))

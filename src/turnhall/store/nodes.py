@@ -2,13 +2,12 @@
 
 import math
 
-from sqlalchemy import Connection, Double, cast, delete, extract, func, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
 from turnhall.store.custody import free
 from turnhall.store.migrate import read_revision
+from turnhall.store.rows import NOW
 from turnhall.store.schema import database_server, nodes, rooms
-
-NOW = cast(extract("epoch", func.clock_timestamp()), Double)
 
 
 class LeaseLost(Exception):

@@ -7,7 +7,6 @@ from msgspec import Struct
 from sqlalchemy import Connection, func, select
 
 from turnhall.hall.ledger import (
-    Bookmark,
     Logged,
     Mention,
     Opening,
@@ -20,7 +19,7 @@ from turnhall.hall.ledger import (
 from turnhall.store import custody, failover
 from turnhall.store.committing import Writer, commit
 from turnhall.store.rows import chunks, match_id, match_key, users_by_id
-from turnhall.store.schema import entries, matches, rooms
+from turnhall.store.schema import entries, matches, rooms, runs
 
 
 class Taken(Struct, frozen=True):
@@ -51,7 +50,7 @@ def lacking(db: Connection, changes: Sequence[Change]) -> list[Change]:
     has_new_entry = set()
     for change in changes:
         match change:
-            case Logged(match, number) if number > lengths.get(match, 0):
+            case Logged(match, number) if number > lengths.get(match, -1):
                 has_new_entry.add(match)
                 kept.append(change)
             case Reached(match) if match in has_new_entry:
@@ -73,7 +72,7 @@ def put_back(
     known = _matches(db, changes)
     tables = {c.table for c in changes if isinstance(c, Taken)}
     stored = failover.versions(db, tables | {c.room.id for c in changes if isinstance(c, SaveRoom)})
-    known |= {c.match: _Match(c.table, 0, False) for c in changes if isinstance(c, Opening)}
+    known |= {c.match: _Match(c.table, -1, False) for c in changes if isinstance(c, Opening)}
     for change in changes:
         ids = _ids(change, known)
         if ids & held_up or not _follows(db, change, known, stored):
@@ -85,10 +84,10 @@ def put_back(
     writes: list[Write] = []
     for change in changes:
         ids = _ids(change, known)
-        if ids & held_up or (isinstance(change, SaveRoom | Mention | Bookmark) and ids & newer):
+        if ids & held_up or (isinstance(change, SaveRoom | Mention) and ids & newer):
             continue
         if isinstance(change, Taken):
-            custody.own(db, writer.node, [change.table])
+            custody.own(db, writer, [change.table])
         elif isinstance(change, Released):
             custody.free(db, rooms.c.id == change.table)
         else:
@@ -132,7 +131,9 @@ def _matches(db: Connection, changes: Sequence[Change]) -> dict[str, _Match]:
     named = {c.match for c in changes if isinstance(c, Logged | Result)}
     named |= {c.room.match for c in changes if isinstance(c, SaveRoom) and c.room.match}
     length = select(func.max(entries.c.number)).where(entries.c.match_id == matches.c.id)
-    query = select(matches.c.id, matches.c.room_id, length.scalar_subquery(), matches.c.ended)
+    packed = select(func.max(runs.c.last)).where(runs.c.match_id == matches.c.id)
+    last_entry = func.coalesce(length.scalar_subquery(), packed.scalar_subquery())
+    query = select(matches.c.id, matches.c.room_id, last_entry, matches.c.ended)
     return {
         match_id(key): _Match(table, last or 0, ended is not None)
         for some in chunks([match_key(match) for match in named])

@@ -16,7 +16,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, select
 from sqlalchemy.exc import OperationalError
 
-from turnhall.hall.ledger import Bookmark, Logged, Reached
+from turnhall.hall.ledger import Logged, Reached, Rebuilt
 from turnhall.store import bulk, failover
 from turnhall.store.committing import Writer
 from turnhall.store.errors import MissingEntry
@@ -194,7 +194,7 @@ def _size(commit: Commit) -> int:
     for change in commit.changes:
         size += _ENTRY_BYTES if type(change) in _OF_A_MOVE else _OTHER_BYTES
         if type(change) is Logged:
-            size += len(change.move or "")
-        elif type(change) is Bookmark:
-            size += len(change.play)
+            size += len(change.move or "") + len(change.seen or b"") + len(change.kept or b"")
+        elif type(change) is Rebuilt:
+            size += sum(len(run.data) for run in change.runs) + _OTHER_BYTES * len(change.rows)
     return size

@@ -1,26 +1,23 @@
 """Conversions between the hall's values and the database's."""
 
 import re
-import zlib
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import Connection, Double, Row, cast, extract, func, select
 
-from turnhall.hall.ledger import Bookmark, Logged
+from turnhall.hall.ledger import Opening, Seated
+from turnhall.hall.settings import Settings
 from turnhall.hall.user import User
-from turnhall.store.schema import entries, users
+from turnhall.store.schema import users
 
 T = TypeVar("T")
 
 # Well under what any database allows in one IN (...).
 _CHUNK = 500
-LOG_AFTER = (
-    select(entries)
-    .where(entries.c.match_id == bindparam("key"), entries.c.number > bindparam("after"))
-    .order_by(entries.c.number)
-)
+# PostgreSQL's own clock, in seconds since 1970.
+NOW = cast(extract("epoch", func.clock_timestamp()), Double)
 
 
 def to_json(value: object) -> str:
@@ -39,11 +36,6 @@ def is_match_id(text: str) -> bool:
     return re.fullmatch(r"[0-7][0-9a-f]{15}", text) is not None
 
 
-def sealed(mark: Bookmark) -> bytes:
-    """A bookmark's fingerprint as it is stored: with a checksum of the bookmark."""
-    return mark.fingerprint + zlib.crc32(msgspec.msgpack.encode(mark)).to_bytes(4)
-
-
 def chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
     return (items[at : at + _CHUNK] for at in range(0, len(items), _CHUNK))
 
@@ -60,6 +52,18 @@ def users_by_id(db: Connection, ids: Collection[str]) -> dict[str, User]:
     }
 
 
-def read_log(db: Connection, key: int, after: int = 0) -> list[Logged]:
-    match = match_id(key)
-    return [Logged(match, *row[1:]) for row in db.execute(LOG_AFTER, {"key": key, "after": after})]
+def read_opening(row: Row[*tuple[Any, ...]]) -> Opening:
+    """From a row of `matches`."""
+    return Opening(
+        match_id(row.id),
+        row.room_id,
+        msgspec.json.decode(row.settings, type=Settings),
+        row.revision,
+        row.open_record,
+        row.seed,
+        msgspec.json.decode(row.players, type=list[Seated]),
+        row.started,
+        row.digest,
+        row.version,
+        row.first_turn,
+    )

@@ -107,11 +107,13 @@ rooms = Table(
     Column("owner", Text),
     Column("wake_at", Double),
     Column("quiet_since", Double),
+    # Of the rules that last had it.
     Column("fingerprint", LargeBinary),
     Column("parked", Text),
     Index("rooms_by_code", "code", unique=True),
     _sparse_index("rooms_by_shelf", "shelf", "created", "id"),
     _sparse_index("rooms_by_wake_at", "wake_at"),
+    _sparse_index("rooms_by_parked", "parked"),
 )
 
 # The users whose names are on an open table's chairs or in its chat.
@@ -184,7 +186,7 @@ matches = Table(
     Column("outcome", Text),
 )
 
-# Rows are only ever added at the end, and this is the one write that an ordinary move makes.
+# The newest entries of running matches. This is the one write that an ordinary move makes.
 entries = Table(
     "entries",
     metadata,
@@ -198,6 +200,8 @@ entries = Table(
     Column("version", BigInteger, nullable=False),
     Column("turn", BigInteger),
     Column("clocks", LargeBinary),
+    Column("seen", LargeBinary),
+    Column("kept", LargeBinary),
 )
 
 # The last two positions of each running match that could be analysed. They have no index, which
@@ -210,14 +214,27 @@ likenesses = Table(
     Column("previous", BigInteger),
 )
 
-bookmarks = Table(
-    "bookmarks",
+# Older entries, compressed. A finished match has only these.
+runs = Table(
+    "runs",
     metadata,
-    Column("room_id", Text, primary_key=True),
-    Column("match_id", BigInteger, nullable=False),
-    Column("number", Integer, nullable=False),
-    Column("fingerprint", LargeBinary, nullable=False),
-    Column("play", LargeBinary, nullable=False),
+    Column("match_id", BigInteger, primary_key=True),
+    Column("last", Integer, primary_key=True),
+    Column("lowest_ply", Integer, nullable=False),
+    Column("highest_ply", Integer, nullable=False),
+    Column("last_ply", Integer, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# In a cluster, each version of a game's code that a node has run. Times are the database's.
+editions = Table(
+    "editions",
+    metadata,
+    Column("fingerprint", LargeBinary, primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("first_heard", Double, nullable=False),
+    Column("last_heard", Double, nullable=False),
+    Column("lease_until", Double, nullable=False),
 )
 
 # A row for each user in each finished match, numbered in the order in which they finished.

@@ -11,13 +11,15 @@ from msgspec import Meta, Struct
 from sqlalchemy import Connection
 
 from turnhall.games.hex.rules import neighbours
+from turnhall.hall.ledger import Logged
 from turnhall.hall.messages import Listing
 from turnhall.hall.records import Summary
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.settings import DAY, Settings, TimeControl
 from turnhall.rules.outcome import Outcome
 from turnhall.store.database import Database
-from turnhall.store.logs import OpenMatch, Row, open_match, whole_logs
+from turnhall.store.logs import OpenMatch, open_match
+from turnhall.store.runs import whole_log
 
 HEX = "hex"
 SMALLEST, LARGEST = 5, 13
@@ -113,10 +115,10 @@ async def find_game(database: Database, game_id: str) -> Game:
 
 def moves_of(db: Connection, matches: Sequence[str]) -> dict[str, list[int]]:
     """The cells played in each match. As a query, it keeps long logs off the event loop."""
-    return {match: _moves_in(log) for match, log in whole_logs(db, matches).items()}
+    return {match: _moves_in(whole_log(db, match)) for match in matches}
 
 
-def _moves_in(log: Iterable[Row]) -> list[int]:
+def _moves_in(log: Iterable[Logged]) -> list[int]:
     moves: list[int] = []
     for row in log:
         if row.move is not None:

@@ -1,19 +1,32 @@
 """Catching up with a lockstep match."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta
+from msgspec import Meta, Raw, Struct
 
-from turnhall.games.lockstep.rules import Command, Left, Lockstep, Relayed
+from turnhall.games.lockstep.rules import Left, Lockstep, Relayed
 from turnhall.hall.commands import Request
+from turnhall.hall.entries import read_seen
+from turnhall.hall.ledger import Logged
 from turnhall.hall.messages import Page
 from turnhall.hall.refusal import Refusal
 from turnhall.server.api.operation import Call, operation, read_cursor
-from turnhall.store.logs import Row, lockstep_commands, open_match
+from turnhall.server.api.rebuilding import rebuilt_last_ply
+from turnhall.store import runs
+from turnhall.store.logs import open_match
 
 COMMANDS_PER_PAGE = 1000
 _PAGE_BYTES = 256 * 1024
+
+
+class _Event(Struct):
+    type: str = ""
+    number: int = 0
+
+
+_read_event = msgspec.json.Decoder(_Event).decode
 
 
 class GetCommands(Request, tag="commands", kw_only=True):
@@ -26,19 +39,34 @@ class GetCommands(Request, tag="commands", kw_only=True):
 
 @operation("GET", "/api/matches/{match}/commands")
 async def commands(call: Call, request: GetCommands) -> Page[Relayed | Left]:
-    read = call.site.database.read
     games = [game.name for game in call.hall.games if issubclass(game.rules.game, Lockstep)]
-    match = await read(open_match, request.match, games)
+    match = await call.site.database.read(open_match, request.match, games)
     if match is None:
         raise Refusal("not_found", "No lockstep match has that id.")
+    if match.outcome:
+        await rebuilt_last_ply(call, match.id)
     after, limit = read_cursor(request.cursor) or 0, min(request.limit, COMMANDS_PER_PAGE)
-    rows, has_more = await read(lockstep_commands, match.id, after, limit, _PAGE_BYTES)
-    items = [_command(number, row) for number, row in enumerate(rows, after + 1)]
-    return Page(items, str(after + len(items)) if has_more else None)
+    page: list[Any] = []
+    # An entry adds at most one command, so none that is wanted comes before this one.
+    number, size = after, 0
+    while some := await call.site.database.read(runs.log_after, match.id, number):
+        number = some[-1].number
+        for logged in some:
+            for count, event in _commands_in(logged):
+                if count <= after:
+                    number = max(number, logged.number + after - count)
+                elif len(page) == limit or size >= _PAGE_BYTES:
+                    return Page(page, str(count - 1))
+                else:
+                    page.append(Raw(event))
+                    size += len(event)
+            await call.give_way()
+    return Page(page)
 
 
-def _command(number: int, row: Row) -> Relayed | Left:
-    assert row.seat is not None
-    if row.move is None:
-        return Left(number, row.seat)
-    return Relayed(number, row.seat, msgspec.json.decode(row.move, type=Command).data)
+def _commands_in(logged: Logged) -> Iterator[tuple[int, bytes]]:
+    if logged.seen is None:
+        raise Refusal("unavailable", "This match is being upgraded. Try again.")
+    for _, event in read_seen(logged.seen).events:
+        if (told := _read_event(event)).type in ("command", "left"):
+            yield told.number, event

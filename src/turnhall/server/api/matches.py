@@ -12,11 +12,11 @@ from turnhall.hall.ledger import Logged
 from turnhall.hall.messages import Page, encode
 from turnhall.hall.records import Archived, Line, Record, RecordWriter
 from turnhall.hall.refusal import Refusal
-from turnhall.hall.replays import Frame, ReplayPage
-from turnhall.rules.errors import Disagreement
+from turnhall.hall.replays import Frame, ReplayPage, drawer
 from turnhall.rules.outcome import Seat
 from turnhall.server.api.operation import Call, operation, read_cursor, streamed
-from turnhall.store import history
+from turnhall.server.api.rebuilding import rebuilt_last_ply
+from turnhall.store import history, runs
 
 FRAMES_PER_PAGE = 500
 # The most that is built in memory, for a socket or a page. HTTP sends any record as it is read.
@@ -89,23 +89,18 @@ async def replay(call: Call, request: Replay) -> Page[Frame]:
         player = match.summary.players[seat].user
         if not (match.is_open or (player and player.id == call.user_id)):
             raise Refusal("forbidden", "This game keeps each seat's view to that seat's player.")
-    game = call.hall.games.get(match.summary.game)
-    if game is None:
-        raise Refusal("not_found", "This game is no longer served, so there is no replay.")
-    first, most = read_cursor(request.cursor) or 0, min(request.limit, FRAMES_PER_PAGE)
-    last_takeback = 0
-    if game.rules.allows_takebacks:
-        last_takeback = await call.site.database.read(history.last_takeback, match.summary.id)
-    try:
-        page = ReplayPage(match, game.rules, seat, first, most)
-        async with aclosing(_log(call, match)) as log:
-            async for logged in log:
-                page.follow(logged)
-                if page.has_more and logged.number >= last_takeback:
-                    break
-    except Disagreement:
-        raise Refusal("not_found", "The rules have changed, so there is no replay.") from None
-    return Page(page.frames, str(page.end) if page.has_more else None)
+    read, game = call.site.database.read, call.hall.games.get(match.summary.game)
+    last_ply = await rebuilt_last_ply(call, match.summary.id)
+    first = read_cursor(request.cursor) or 0
+    end = min(first + min(request.limit, FRAMES_PER_PAGE), last_ply + 1)
+    # An entry's number is never below its ply.
+    page, number = ReplayPage(seat, first, end, drawer(game, match, seat)), first - 1
+    while run := await read(runs.next_run_showing, match.summary.id, number, first, page.end):
+        for logged in run:
+            page.add(logged)
+            await call.give_way()
+        number = run[-1].number
+    return Page(page.frames, str(page.end) if page.end <= last_ply else None)
 
 
 async def find_match(call: Call, match_id: str) -> Archived:
@@ -120,7 +115,7 @@ async def find_match(call: Call, match_id: str) -> Archived:
 async def _log(call: Call, match: Archived) -> AsyncGenerator[Logged, None]:
     number = 0
     await call.bill.queue_as_long()
-    while some := await call.site.database.read(history.log_after, match.summary.id, number):
+    while some := await call.site.database.read(runs.log_after, match.summary.id, number):
         for logged in some:
             yield logged
             await call.give_way()

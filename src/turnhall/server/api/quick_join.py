@@ -39,7 +39,7 @@ async def quick_join(call: Call, request: QuickJoin) -> TableMessage:
                 join = commands.Join(table=room.id, ready=ready, without=without)
                 return cast("TableMessage", await call.run(join))
             except Refusal as refusal:
-                is_parked = room.id in call.hall.custody.parked
+                is_parked = room.id in call.hall.custody.damaged
                 if refusal.code not in ("table_full", "not_found") and not is_parked:
                     raise
         if not request.or_create:

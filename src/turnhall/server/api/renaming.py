@@ -78,7 +78,7 @@ async def _tell(call: Call, request: RenameAtTable | HandOverAtTable) -> bool:
     except TimeoutError:
         return False
     except Refusal as refusal:
-        return refusal.code != "unavailable" or request.table in call.hall.custody.parked
+        return refusal.code != "unavailable" or request.table in call.hall.custody.damaged
     return True
 
 

@@ -16,7 +16,7 @@ from turnhall.server.api.lines import MAX_ENTRIES, judged_rules
 from turnhall.server.api.matches import GetRecord, find_match
 from turnhall.server.http import HttpRequest
 from turnhall.server.pages.visit import Reply, Visit
-from turnhall.store import history
+from turnhall.store import runs
 
 
 @get("/analysis")
@@ -67,7 +67,7 @@ async def _finished(visit: Visit, match: str) -> tuple[Record, Sheet]:
             "not_found", f"{refusal.message} A match is analysed once it is over."
         ) from None
     rules = judged_rules(call, summary.game)
-    if await call.site.database.read(history.log_after, summary.id, MAX_ENTRIES):
+    if await call.site.database.read(runs.log_after, summary.id, MAX_ENTRIES):
         raise Refusal("bad_request", f"The site reviews matches of up to {MAX_ENTRIES:,} moves.")
     record: Record = await visit.run(GetRecord(match=match))
     try:

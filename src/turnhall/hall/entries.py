@@ -1,0 +1,145 @@
+"""An entry as it is stored: with what everyone saw, and with the state that it led to.
+
+So a replay needs no rules, and a table wakes from its newest entry. These shapes are a stored
+format. A field may be added only at the end, with a default.
+"""
+
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+
+import msgspec
+from msgspec import Raw, Struct
+
+from turnhall.hall.catalogue import Offered
+from turnhall.hall.clocks import Clocks
+from turnhall.hall.ledger import Logged
+from turnhall.hall.play import Play, Told
+from turnhall.rules.entry import NO_MOVE, Entry
+from turnhall.rules.forfeits import Forfeit
+from turnhall.rules.outcome import Outcome, Seat
+from turnhall.rules.position import Snapshot
+
+
+class Seen(Struct, frozen=True, array_like=True, gc=False):
+    """What an entry showed. `views` has one for everyone, or each seat's and then a spectator's."""
+
+    ply: int
+    active: tuple[Seat, ...]
+    outcome: Outcome | None
+    views: Sequence[bytes]
+    events: Sequence[tuple[Seat | None, bytes]]
+    is_realtime: bool
+
+
+class Kept(Struct, frozen=True, array_like=True, gc=False):
+    """What a table needs to carry on after an entry."""
+
+    state: bytes
+    revision: int
+    # A board in Python is drawn from the state, so a replay needs it too.
+    is_drawn: bool
+    out: tuple[Seat, ...]
+    forfeits: tuple[Forfeit, ...]
+    departed: tuple[Seat, ...]
+    # The seats whose moves could be taken back, oldest first.
+    movers: Sequence[Seat]
+    turns: Sequence[int]
+    last_moves: Sequence[tuple[int, bytes] | None]
+    furthest: int
+    announced: int
+    move_bytes: int
+
+
+read_seen = msgspec.msgpack.Decoder(Seen).decode
+read_kept = msgspec.msgpack.Decoder(Kept).decode
+read_clocks = msgspec.msgpack.Decoder(Clocks).decode
+pack = msgspec.msgpack.Encoder().encode
+
+
+def log_entry(
+    game: Offered, match: str, play: Play, at: float, version: int, turn: int | None
+) -> Logged:
+    """The row for the entry that led to `play`, or for the start."""
+    position = play.position
+    entry, snapshot = position.entry, position.snapshot
+    is_realtime = game.tick_seconds is not None
+    seen = Seen(
+        snapshot.ply,
+        position.active,
+        position.outcome,
+        position.views,
+        position.events,
+        is_realtime,
+    )
+    kept = Kept(
+        snapshot.state,
+        position.revision,
+        game.draws,
+        position.out,
+        snapshot.forfeits,
+        snapshot.departed,
+        [seat for seat, _ in snapshot.undo],
+        play.turns,
+        play.last_moves,
+        play.furthest,
+        play.announced,
+        play.move_bytes,
+    )
+    return Logged(
+        match,
+        snapshot.length,
+        entry.kind if entry else "start",
+        entry.seat if entry else None,
+        str(entry.move, "utf-8") if entry and entry.kind == "move" else None,
+        at,
+        position.digest,
+        version,
+        turn,
+        pack(play.clocks) if play.clocks else None,
+        pack(seen),
+        pack(kept),
+    )
+
+
+def entry_of(logged: Logged) -> Entry:
+    assert logged.kind != "start"
+    return Entry(logged.kind, logged.seat, NO_MOVE if logged.move is None else Raw(logged.move))
+
+
+def holds_its_state(logged: Logged) -> bool:
+    """False if its state is damaged, or it is from 0.1.0, which stored only the entry."""
+    try:
+        read_seen(logged.seen or b"")
+        state = read_kept(logged.kept or b"").state
+    except (msgspec.DecodeError, TypeError):
+        return False
+    return blake2b(state, digest_size=8).digest() == logged.digest
+
+
+def snapshot_of(log: Sequence[Logged]) -> Snapshot:
+    """The snapshot after the last of these rows. The others supply what can be taken back."""
+    newest = log[-1]
+    kept, ply = read_kept(newest.kept or b""), read_seen(newest.seen or b"").ply
+    earlier: dict[int, bytes] = {}
+    for logged in log[-2 * len(kept.movers) - 1 :] if kept.movers else ():
+        if holds_its_state(logged) and (old := read_kept(logged.kept or b"")):
+            earlier[read_seen(logged.seen or b"").ply] = old.state
+            # One revision must serve for them all.
+            earlier = earlier if old.revision == kept.revision else {}
+    undo: list[tuple[Seat, bytes]] = []
+    while len(undo) < len(kept.movers) and (state := earlier.get(ply - len(undo) - 1)):
+        undo.insert(0, (kept.movers[-len(undo) - 1], state))
+    return Snapshot(kept.state, newest.number, ply, kept.forfeits, kept.departed, tuple(undo))
+
+
+def events_of(log: Iterable[Logged]) -> tuple[Told, ...]:
+    """Those of these rows' events that have not been taken back."""
+    told: list[Told] = []
+    for logged in log:
+        if logged.seen is None:
+            continue
+        seen = read_seen(logged.seen)
+        while logged.kind == "takeback" and told and told[-1][1] > seen.ply:
+            told.pop()
+        told += [(logged.version, seen.ply, hearer, event) for hearer, event in seen.events]
+    return tuple(told)

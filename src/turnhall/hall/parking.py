@@ -1,0 +1,79 @@
+"""Show a match with no rules, from what was stored of it. All that can happen to it is an abort."""
+
+import copy
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from msgspec.structs import replace
+
+from turnhall.hall.catalogue import Offered
+from turnhall.rules.entry import Entry
+from turnhall.rules.errors import IllegalMove, RulesError
+from turnhall.rules.game import Game, OpenGame
+from turnhall.rules.outcome import Outcome, Seat
+from turnhall.rules.position import Position, Snapshot
+
+# What the players are told. The details may quote a secret, so only the log has them.
+RULES_CHANGED = "The game's rules have changed, and do not fit this table."
+GAME_GONE = "This game is no longer served here."
+
+
+class _NoRules(OpenGame[int]):
+    refereed = False
+
+    def moves(self, seat: Seat) -> list[int]:
+        return []
+
+    def play(self, seat: Seat, move: int, ref: Any) -> None:
+        raise IllegalMove("This match is parked.")
+
+
+_NO_GAME = Offered(_NoRules)
+
+
+def without_rules(name: str) -> Offered:
+    """Stands in for a parked table's game. It has no ticks, bots or drawing."""
+    game = copy.copy(_NO_GAME)
+    game.name = game.title = name
+    return game
+
+
+class Recalled(Position):
+    """A position as it was seen, in which nobody can move."""
+
+    __slots__ = ("_revision",)
+
+    def __init__(
+        self,
+        seed: bytes,
+        snapshot: Snapshot,
+        revision: int,
+        seats: int,
+        views: Sequence[bytes],
+        out: tuple[Seat, ...] = (),
+        outcome: Outcome | None = None,
+    ) -> None:
+        self.rules, self.seed, self._revision = _NO_GAME.rules, seed, revision
+        self.snapshot = replace(snapshot, undo=())
+        self.seats, self.views, self.out, self.outcome = seats, views, out, outcome
+        self.gone = out + snapshot.departed
+        self.entry, self.events = None, ()
+        self.active, self.able, self.moves, self._legal = (), [], {}, {}
+
+    @property
+    def revision(self) -> int:
+        return self._revision
+
+    def ask(self, question: Callable[[Game[Any]], Any]) -> NoReturn:
+        raise RulesError
+
+    def after(self, entry: Entry) -> "Recalled":
+        """Whatever would end it, ends it with no result."""
+        old = self.snapshot
+        snapshot = replace(old, length=old.length + 1, ply=old.ply + 1)
+        aborted = Outcome([], "aborted")
+        ended = Recalled(
+            self.seed, snapshot, self._revision, self.seats, self.views, self.out, aborted
+        )
+        ended.entry = Entry("abort")
+        return ended

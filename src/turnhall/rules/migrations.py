@@ -1,0 +1,142 @@
+"""Bring a state that earlier rules stored up to today's."""
+
+import dataclasses
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias, TypeVar
+from weakref import WeakKeyDictionary
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from turnhall.rules.errors import BadGame, Disagreement, RulesError
+from turnhall.rules.game import Game
+from turnhall.rules.position import Position, Snapshot, guarded
+from turnhall.rules.rulebook import Rulebook
+
+Step: TypeAlias = Callable[[dict[str, Any]], dict[str, Any]]
+S = TypeVar("S", bound=Step)
+
+_steps: WeakKeyDictionary[type, dict[int, Step]] = WeakKeyDictionary()
+
+
+def migration(game: type[Game[Any]], *, revision: int) -> Callable[[S], S]:
+    """Declare the function that takes a stored state of this revision to the next.
+
+    It is given the state as plain dicts and lists, and returns the new one.
+    """
+    if not (isinstance(game, type) and issubclass(game, Game)):
+        raise BadGame(f"Write @migration(TheGame, revision=1), with a game's class, not {game!r}.")
+    if type(revision) is not int or not 1 <= revision < game.revision:
+        raise BadGame(
+            f"{game.__name__} is at revision {game.revision}, so it has no migration from "
+            f"revision {revision!r}. A migration names the revision that it starts from, and the "
+            "class's `revision` must be higher."
+        )
+
+    def declare(step: S) -> S:
+        if _steps.setdefault(game, {}).setdefault(revision, step) is not step:
+            raise BadGame(f"{game.__name__} has two migrations from revision {revision}.")
+        return step
+
+    return declare
+
+
+def migrations_of(game: type[Game[Any]]) -> dict[int, Step]:
+    """By the revision that each starts from. A game has those of the games that it extends."""
+    return {r: step for cls in reversed(game.__mro__) for r, step in _steps.get(cls, {}).items()}
+
+
+def carry_on(rules: Rulebook, seed: bytes, snapshot: Snapshot, revision: int) -> Position:
+    """The position under these rules, of a snapshot that was stored at this revision.
+
+    Raises `Disagreement`, which names the field and the cure. It may quote a secret.
+    """
+    state = migrate(rules, snapshot.state, revision)
+    try:
+        undo = tuple((seat, migrate(rules, old, revision)) for seat, old in snapshot.undo)
+    except Disagreement:
+        undo = ()
+    try:
+        return Position.resume(rules, seed, replace(snapshot, state=state, undo=undo))
+    except RulesError as error:
+        raise Disagreement(
+            f"The rules fail on the stored state: {error.__cause__!r}. Mend them, or the state "
+            f"with a migration. {_cure(rules, revision)}"
+        ) from error
+
+
+def migrate(rules: Rulebook, state: bytes, revision: int) -> bytes:
+    """A state of this revision, as these rules would store it. Raises `Disagreement`."""
+    game = rules.game
+    if revision > game.revision:
+        raise Disagreement(
+            f"The state is of revision {revision}, and these rules are revision {game.revision}. "
+            "Serve the newer rules again."
+        )
+    for start, step in sorted(migrations_of(game).items()):
+        if revision <= start < game.revision:
+            state = _apply(step, start, state)
+    try:
+        loaded = guarded(rules.unpack, state)
+    except RulesError as error:
+        why = f"The stored state does not fit {game.__name__}: {error.__cause__}."
+        raise Disagreement(f"{why} {_cure(rules, revision)}") from error
+    packed = msgspec.msgpack.encode(loaded)
+    if packed != state and (lost := next(_lost(msgspec.msgpack.decode(state), loaded, ""), None)):
+        why = f"The stored state has `{lost}`, which {game.__name__} no longer has."
+        raise Disagreement(f"{why} {_cure(rules, revision)}")
+    return packed
+
+
+def _apply(step: Step, revision: int, state: bytes) -> bytes:
+    def run() -> bytes:
+        new = step(msgspec.msgpack.decode(state))
+        if not isinstance(new, dict):
+            raise TypeError(f"it must return the state, and returned {type(new).__name__}")
+        return msgspec.msgpack.encode(new)
+
+    try:
+        return guarded(run)
+    except RulesError as error:
+        name = getattr(step, "__name__", "migration")
+        raise Disagreement(
+            f"The migration {name}, from revision {revision}, failed: {error.__cause__!r}."
+        ) from error
+
+
+def _cure(rules: Rulebook, stored: int) -> str:
+    game = rules.game
+    if stored == game.revision:
+        return (
+            f"Set `revision = {stored + 1}`, and write "
+            f"@migration({game.__name__}, revision={stored}) to change the state."
+        )
+    missing = [r for r in range(stored, game.revision) if r not in migrations_of(game)]
+    verb, revision = ("Write", missing[-1]) if missing else ("Mend", game.revision - 1)
+    return f"{verb} @migration({game.__name__}, revision={revision}) to change the state."
+
+
+def _lost(stored: Any, loaded: Any, path: str) -> Iterator[str]:
+    """The paths of what decoding has dropped in silence, which is how a rename looks."""
+    if isinstance(loaded, Struct):
+        config = loaded.__struct_config__
+        values = [getattr(loaded, name) for name in loaded.__struct_fields__]
+        if config.array_like:
+            loaded = values if config.tag is None else [config.tag, *values]
+        else:
+            loaded = dict(zip(loaded.__struct_encode_fields__, values, strict=True))
+            loaded |= {} if config.tag_field is None else {config.tag_field: config.tag}
+    elif dataclasses.is_dataclass(loaded):
+        loaded = {field.name: getattr(loaded, field.name) for field in dataclasses.fields(loaded)}
+    if isinstance(stored, dict) and isinstance(loaded, dict):
+        if len(stored) == len(loaded) and stored.keys() != loaded.keys():
+            # A dict's keys may have been decoded to another type, such as an enum.
+            loaded = {msgspec.to_builtins(key): value for key, value in loaded.items()}
+        for key, value in stored.items():
+            inner = f"{path}.{key}" if path else str(key)
+            yield from _lost(value, loaded[key], inner) if key in loaded else [inner]
+    elif isinstance(stored, list) and isinstance(loaded, list | tuple):
+        for at, value in enumerate(stored):
+            inner = f"{path}[{at}]"
+            yield from _lost(value, loaded[at], inner) if at < len(loaded) else [inner]
