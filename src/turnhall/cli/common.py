@@ -11,6 +11,15 @@ DEFAULT_DB = "turnhall.db"
 Db: TypeAlias = Annotated[
     str, Parameter(env_var="TURNHALL_DB", help="A SQLite file, or a PostgreSQL URL.")
 ]
+Only: TypeAlias = Annotated[
+    bool,
+    Parameter(
+        env_var="TURNHALL_ONLY",
+        negative=(),
+        allow_repeating=True,
+        help="Serve just the games that you name, and not the other installed ones.",
+    ),
+]
 
 
 def plain(text: object) -> str:

@@ -1,9 +1,9 @@
 """`turnhall preflight`"""
 
-from turnhall.cli.common import DEFAULT_DB, Db, fail, plain
+from turnhall.cli.common import DEFAULT_DB, Db, Only, fail, plain
 
 
-def preflight(*games: str, db: Db = DEFAULT_DB) -> None:
+def preflight(*games: str, only: Only = False, db: Db = DEFAULT_DB) -> None:
     """Name the running matches that today's rules would park. Safe while the server runs.
 
     Exits 1 if there are any.
@@ -24,7 +24,7 @@ def preflight(*games: str, db: Db = DEFAULT_DB) -> None:
     from turnhall.store.loading import load_tables
 
     try:
-        catalogue = read_games(games)
+        catalogue = read_games(games, only)
         with up_to_date(db, "tool") as database, database.backend.reads.begin() as view:
             stored = load_tables(view)
     except (BadGame, StoreError) as error:

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter, validators
 
-from turnhall.cli.common import DEFAULT_DB, Db, fail, plain
+from turnhall.cli.common import DEFAULT_DB, Db, Only, fail, plain
 from turnhall.cli.logs import LogFormat, start_logging
 from turnhall.cli.variables import DEFAULT_PORT, read_port, unknown_variables
 
@@ -18,6 +18,11 @@ log = logging.getLogger(__name__)
 
 def serve(
     *games: str,
+    only: Only = False,
+    site_name: Annotated[str | None, Parameter(env_var="TURNHALL_SITE_NAME")] = None,
+    logo: Annotated[str | None, Parameter(env_var="TURNHALL_LOGO")] = None,
+    css: Annotated[str | None, Parameter(env_var="TURNHALL_CSS")] = None,
+    pages: Annotated[str | None, Parameter(env_var="TURNHALL_PAGES")] = None,
     host: Annotated[str, Parameter(env_var="TURNHALL_HOST")] = "127.0.0.1",
     port: Annotated[
         int,
@@ -57,7 +62,15 @@ def serve(
     Parameters
     ----------
     games
-        Python files that each define a game.
+        Python files that each define a game, or the names of installed games.
+    site_name
+        The name in every title and header, in place of Turnhall.
+    logo
+        A picture file, for the header, the tab, a phone's home screen and shared links.
+    css
+        A stylesheet that every page loads after the site's own.
+    pages
+        A folder of Markdown files, such as rules and terms, which the footer links to.
     host
         The address to listen on. 0.0.0.0 lets other machines in.
     port
@@ -104,15 +117,20 @@ def serve(
     try:
         proxies = read_proxies(_each(trust_proxy))
         cluster = Cluster(bus, lease) if bus else None
-        ports = read_gateways(gateway or ())
         app = create_app(
             games,
+            only=only,
+            site_name=site_name,
+            logo=logo,
+            css=css,
+            pages=pages,
             db=db,
             root_path=root_path,
             allow_origins=origins,
             rate_limits=not no_rate_limits,
             workers=workers,
         )
+        ports = read_gateways(gateway or (), app.config.games.get)
     except (BadGame, BusError, ValueError) as error:
         fail(error)
     names = ", ".join(game.name for game in app.config.games)
@@ -126,7 +144,7 @@ def serve(
             yield
 
     def announce(url: str) -> None:
-        lines = [f"Turnhall is at {url} with {names}. Ctrl-C stops it."]
+        lines = [f"{app.config.brand.name} is at {url} with {names}. Ctrl-C stops it."]
         # A mistyped --db would otherwise look like a site that has lost its players.
         if app.site and app.site.database.is_new:
             lines.append(f"This is a new site, kept in {app.site.database.backend.name}.")

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib import import_module
 from pathlib import Path
@@ -12,17 +12,27 @@ if TYPE_CHECKING:
     from turnhall.server.site import Site
 
 DEFAULT_PORTS = {"beehex": 3001, "cards": 8888, "connect4": 4000, "relay": 3000, "turny": 3003}
+_NEEDED_GAMES = {"beehex": "hex", "cards": "war", "connect4": "connect4", "relay": "lockstep"}
 
 
-def read_gateways(given: Iterable[str]) -> dict[str, int]:
-    """The port of each gateway named as `NAME`, `NAME=PORT` or `all`. Raises `ValueError`."""
+def read_gateways(
+    given: Iterable[str], is_served: Callable[[str], object] = lambda game: True
+) -> dict[str, int]:
+    """The port of each gateway named as `NAME`, `NAME=PORT` or `all`. Raises `ValueError`.
+
+    `all` means those whose game is served.
+    """
+    lacking = {name: game for name, game in _NEEDED_GAMES.items() if not is_served(game)}
+    possible = [name for name in DEFAULT_PORTS if name not in lacking]
     ports: dict[str, int] = {}
     for choice in filter(None, (part.strip() for text in given for part in text.split(","))):
         name, has_port, port = (piece.strip() for piece in choice.lower().partition("="))
         if name != "all" and name not in DEFAULT_PORTS:
             known = ", ".join(DEFAULT_PORTS)
             raise ValueError(f"There is no gateway called {name!r}. Choose from {known} or all.")
-        for each in DEFAULT_PORTS if name == "all" else [name]:
+        if game := lacking.get(name):
+            raise ValueError(f"The gateway {name} needs the game {game}. Name it with your games.")
+        for each in possible if name == "all" else [name]:
             if has_port:
                 ports[each] = _read_port(name, port)
             else:

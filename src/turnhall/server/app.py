@@ -14,8 +14,9 @@ from litestar.config.cors import CORSConfig
 from turnhall.bots.pool import read_workers
 from turnhall.hall.records import Record
 from turnhall.hall.refusal import Refusal
-from turnhall.server import http, pages
+from turnhall.server import http
 from turnhall.server.billing import Bill
+from turnhall.server.brand import read_brand
 from turnhall.server.config import (
     Config,
     GameSource,
@@ -28,6 +29,7 @@ from turnhall.server.files import board_file, static_file
 from turnhall.server.identity import address_of
 from turnhall.server.monitoring import metrics
 from turnhall.server.openapi import openapi
+from turnhall.server.pages import ROUTES, ErrorPage
 from turnhall.server.running import Membership, open_site
 from turnhall.server.site import Site
 from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse, upgrade
@@ -35,7 +37,7 @@ from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse, upgrad
 # What the server spends on a request before the app sees it, and after.
 _CONNECTION_SECONDS = 0.0003
 _NOT_RUNNING = (
-    "Turnhall is not running. A mounted app's startup hooks never run: "
+    "The site is not running. A mounted app's startup hooks never run: "
     "put `async with app.running():` in the host's lifespan."
 )
 
@@ -43,6 +45,11 @@ _NOT_RUNNING = (
 def create_app(
     games: Iterable[GameSource] = (),
     *,
+    only: bool | Iterable[GameSource] = False,
+    site_name: str | None = None,
+    logo: str | os.PathLike[str] | None = None,
+    css: str | os.PathLike[str] | None = None,
+    pages: str | os.PathLike[str] | None = None,
     db: str | os.PathLike[str] = "turnhall.db",
     root_path: str = "",
     allow_origins: Iterable[str] = (),
@@ -53,15 +60,22 @@ def create_app(
 ) -> "App":
     """The site, serving the installed games and these: classes, names or paths of files.
 
+    With `only`, it serves just these. `only` may also be a list of games itself. `site_name`,
+    `logo`, `css` and `pages`, a folder of Markdown files, make the site your own.
+
     `identify` is given each request's ASGI scope, and names the host's own user. `on_finish` is
     given the record of each finished match, at least once. Either may be async. `workers` is how
     many bots may think at once: by default, as many as the cores and the memory allow.
     """
     origins = frozenset(map(read_origin, allow_origins))
     base = read_root_path(root_path)
+    if isinstance(only, Iterable):
+        games, only = [*games, *([only] if isinstance(only, str) else only)], True
+    catalogue = read_games(games, only)
     return App(
         Config(
-            read_games(games),
+            catalogue,
+            read_brand(catalogue, site_name, logo, css, pages),
             db,
             base,
             origins,
@@ -78,7 +92,7 @@ class App:
         self.config = config
         self.site: Site | None = None
         self._routes: Any = Litestar(
-            [*http.routes(), openapi, metrics, static_file, board_file, *pages.ROUTES],
+            [*http.routes(), openapi, metrics, static_file, board_file, *ROUTES],
             exception_handlers={Exception: _failed},
             cors_config=_cors(config),
             # Not the API at large: its replies mix secrets with what others have typed.
@@ -176,4 +190,4 @@ def _cors(config: Config) -> CORSConfig | None:
 def _failed(request: http.HttpRequest, error: Exception) -> Response[Any]:
     if f"{request.scope['path']}/".startswith("/api/"):
         return http.error_reply(request, error)
-    return pages.ErrorPage(request, error)
+    return ErrorPage(request, error)

@@ -15,6 +15,7 @@ from turnhall.hall.text import fold
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
 from turnhall.rules.loading import installed_games, load_game
+from turnhall.server.brand import Brand
 
 GameSource: TypeAlias = type[Game[Any]] | str | os.PathLike[str]
 
@@ -30,6 +31,7 @@ class HostUser(Struct, frozen=True):
 
 class Config(Struct, frozen=True):
     games: Catalogue
+    brand: Brand
     db: str | os.PathLike[str]
     root_path: str
     allow_origins: frozenset[str]
@@ -39,9 +41,19 @@ class Config(Struct, frozen=True):
     workers: int | None = None
 
 
-def read_games(extra: Iterable[GameSource]) -> Catalogue:
-    """These games and the installed ones. One of these replaces an installed game of its name."""
-    games = [game if isinstance(game, type) else load_game(game) for game in extra]
+def read_games(named: Iterable[GameSource], only: bool = False) -> Catalogue:
+    """The games named and, unless `only`, the installed ones that have other names.
+
+    Raises `BadGame`.
+    """
+    games = [game if isinstance(game, type) else load_game(game) for game in named]
+    if only and not games:
+        raise BadGame(
+            "--only serves just the games that are named, and none is. "
+            f"Give the path of a .py file, or one of: {', '.join(installed_games())}."
+        )
+    if only:
+        return Catalogue(games)
     replaced = {fold(game.name) for game in Catalogue(games)}
     for name in installed_games():
         try:

@@ -1,0 +1,70 @@
+"""What makes a site its owner's: a name, a logo, a stylesheet and Markdown pages.
+
+All of it is read as the server starts, so a request opens no file and a mistake shows at once.
+"""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from turnhall.hall.catalogue import Catalogue
+from turnhall.hall.refusal import Refusal
+from turnhall.hall.text import read_line
+from turnhall.server.boards import find_file
+from turnhall.server.brand.documents import Document, read_documents
+from turnhall.server.brand.files import File, Files, GivenPath
+from turnhall.server.brand.pictures import read_picture
+from turnhall.server.brand.stylesheet import read_stylesheet
+
+USUAL_NAME = "Turnhall"
+MAX_SITE_NAME = 60
+
+_STATIC = Path(__file__).parents[1] / "static"
+
+
+class Brand(Struct, frozen=True):
+    name: str
+    logo: File
+    stylesheet: File | None
+    # By the last part of their address.
+    documents: dict[str, Document]
+    files: Files
+
+    @property
+    def is_named(self) -> bool:
+        return self.name != USUAL_NAME
+
+
+def read_brand(
+    games: Catalogue,
+    name: str | None,
+    logo: GivenPath | None,
+    css: GivenPath | None,
+    pages: GivenPath | None,
+) -> Brand:
+    """Raises `ValueError`, with a message that names the cause."""
+    name, files = USUAL_NAME if name is None else _read_name(name), Files()
+    picture = _stand_in_logo(games, name) if logo is None else read_picture(logo, "the logo")
+    return Brand(
+        name,
+        files.add(picture),
+        None if css is None else read_stylesheet(css, files),
+        {} if pages is None else read_documents(pages, files),
+        files,
+    )
+
+
+def _read_name(name: str) -> str:
+    try:
+        return read_line(name, "The site name", MAX_SITE_NAME)
+    except Refusal as refusal:
+        raise ValueError(refusal.message) from None
+
+
+def _stand_in_logo(games: Catalogue, name: str) -> File:
+    """Our logo goes with our name. Another site gets its only game's icon, or a die."""
+    path = _STATIC / ("logo.svg" if name == USUAL_NAME else "game.svg")
+    icons = [find_file(game, "icon.svg") for game in games if game.rules.game.refereed]
+    if name != USUAL_NAME and len(icons) == 1:
+        path = icons[0] or path
+    return File.of(path.read_bytes(), ".svg")
