@@ -49,6 +49,10 @@ def serve(
     workers: Annotated[
         int | None, Parameter(env_var="TURNHALL_WORKERS", validator=validators.Number(gte=1))
     ] = None,
+    backup_folder: Annotated[str | None, Parameter(env_var="TURNHALL_BACKUP_FOLDER")] = None,
+    backup_hours: Annotated[float | None, Parameter(env_var="TURNHALL_BACKUP_HOURS")] = None,
+    backup_keep: Annotated[int | None, Parameter(env_var="TURNHALL_BACKUP_KEEP")] = None,
+    guest_days: Annotated[int, Parameter(env_var="TURNHALL_GUEST_DAYS")] = 30,
     log_format: Annotated[LogFormat, Parameter(env_var="TURNHALL_LOG_FORMAT")] = "text",
     no_rate_limits: Annotated[
         bool, Parameter(env_var="TURNHALL_NO_RATE_LIMITS", negative=())
@@ -92,6 +96,14 @@ def serve(
         By default, 127.0.0.1 and ::1.
     workers
         How many bots may think at once. By default, as many as the cores and the memory allow.
+    backup_folder
+        Save the site in this folder on a schedule.
+    backup_hours
+        The time between backups. By default, 24.
+    backup_keep
+        How many backups to keep. By default, 7.
+    guest_days
+        Delete a guest who has never played after this many days away. 0 keeps them all.
     log_format
         json writes one object to a line.
     no_rate_limits
@@ -129,6 +141,10 @@ def serve(
             allow_origins=origins,
             rate_limits=not no_rate_limits,
             workers=workers,
+            backup_folder=backup_folder,
+            backup_hours=backup_hours,
+            backup_keep=backup_keep,
+            guest_days=guest_days,
         )
         ports = read_gateways(gateway or (), app.config.games.get)
     except (BadGame, BusError, ValueError) as error:

@@ -17,6 +17,7 @@ from turnhall.client.messages import (
     User,
     read,
 )
+from turnhall.client.refusal import Refusal
 
 # These change nothing, so they can be sent again.
 _READS = frozenset(
@@ -52,6 +53,13 @@ class Requests:
         return await self._connection.ask(fields | {"type": kind}, resend=kind in _READS)
 
     async def guest(self, name: str | None = None) -> User:
+        """Become a new guest, even if the token in use has been revoked or pruned."""
+        try:
+            return await self._sign_in("guest", name=name)
+        except Refusal as refusal:
+            if refusal.code != "unauthorized":
+                raise
+        self._connection.use_token(None)
         return await self._sign_in("guest", name=name)
 
     async def register(self, name: str, password: str, *, bot: bool = False) -> User:

@@ -21,7 +21,9 @@ from turnhall.server.config import (
     Config,
     GameSource,
     HostUser,
+    read_backups,
     read_games,
+    read_guest_days,
     read_origin,
     read_root_path,
 )
@@ -55,6 +57,10 @@ def create_app(
     allow_origins: Iterable[str] = (),
     rate_limits: bool = True,
     workers: int | None = None,
+    backup_folder: str | os.PathLike[str] | None = None,
+    backup_hours: float | None = None,
+    backup_keep: int | None = None,
+    guest_days: int = 30,
     identify: Callable[[Scope], Awaitable[HostUser | None] | HostUser | None] | None = None,
     on_finish: Callable[[Record], object] | None = None,
 ) -> "App":
@@ -66,6 +72,9 @@ def create_app(
     `identify` is given each request's ASGI scope, and names the host's own user. `on_finish` is
     given the record of each finished match, at least once. Either may be async. `workers` is how
     many bots may think at once: by default, as many as the cores and the memory allow.
+
+    With a `backup_folder`, the site is saved there every `backup_hours` (24), and the newest
+    `backup_keep` (7) are kept. A guest who has never played is deleted after `guest_days` away.
     """
     origins = frozenset(map(read_origin, allow_origins))
     base = read_root_path(root_path)
@@ -83,6 +92,8 @@ def create_app(
             identify,
             on_finish,
             read_workers(workers),
+            backups=read_backups(backup_folder, backup_hours, backup_keep),
+            guest_days=read_guest_days(guest_days),
         )
     )
 

@@ -1,9 +1,11 @@
 """What an operator chooses."""
 
 import logging
+import math
 import os
 import re
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, TypeAlias
 from urllib.parse import urlsplit
 from uuid import UUID
@@ -16,6 +18,7 @@ from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
 from turnhall.rules.loading import installed_games, load_game
 from turnhall.server.brand import Brand
+from turnhall.store.rotation import Schedule
 
 GameSource: TypeAlias = type[Game[Any]] | str | os.PathLike[str]
 
@@ -39,6 +42,8 @@ class Config(Struct, frozen=True):
     identify: Callable[[Any], Any] | None = None
     on_finish: Callable[[Any], Any] | None = None
     workers: int | None = None
+    backups: Schedule | None = None
+    guest_days: int = 30
 
 
 def read_games(named: Iterable[GameSource], only: bool = False) -> Catalogue:
@@ -64,6 +69,29 @@ def read_games(named: Iterable[GameSource], only: bool = False) -> Catalogue:
         if fold(game.name) not in replaced:
             games.append(game)
     return Catalogue(games)
+
+
+def read_backups(
+    folder: str | os.PathLike[str] | None, hours: float | None, keep: int | None
+) -> Schedule | None:
+    if folder is None and hours is None and keep is None:
+        return None
+    if folder is None or not os.fspath(folder).strip():
+        raise ValueError("Scheduled backups need a folder: give --backup-folder, or backup_folder.")
+    hours, keep = 24 if hours is None else hours, 7 if keep is None else keep
+    if not 1 <= hours * 3600 < math.inf:
+        raise ValueError(f"Backups must be at least a second apart, not {hours!r} hours.")
+    if not isinstance(keep, int) or keep < 1:
+        raise ValueError(f"The number of backups to keep must be 1 or more, not {keep!r}.")
+    return Schedule(Path(os.fspath(folder).strip()).expanduser().resolve(), hours * 3600, keep)
+
+
+def read_guest_days(days: int) -> int:
+    if not isinstance(days, int) or not 0 <= days <= 36_500:
+        raise ValueError(
+            f"Unused guests are kept for 1 to 36500 whole days, or 0 for ever, not {days!r}."
+        )
+    return days
 
 
 def read_root_path(path: str) -> str:

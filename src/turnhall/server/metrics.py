@@ -35,6 +35,10 @@ class Metrics:
         gauge("seeks", "Users looking for a match.", lambda: len(site.hall.seeks))
         meaning = "Unfinished matches that the rules cannot carry on."
         self.parked = Gauge("turnhall_parked", meaning, registry=ours)
+        self.guests_pruned = counter("guests_pruned", "Unused guests deleted.")
+        self.backup_failures = counter("backup_failures", "Scheduled backups that failed.")
+        meaning = "When the newest scheduled backup was made, or 0."
+        self.last_backup = Gauge("turnhall_last_backup_timestamp_seconds", meaning, registry=ours)
         self.refusals = counter("refusals", "Requests refused.", "code")
         self.loop_delay = timer("loop_delay", "How late the event loop runs.")
         self._entries = counter("entries", "Moves, ticks and other entries stored.")

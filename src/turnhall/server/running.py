@@ -17,8 +17,10 @@ from turnhall.server.api import Call
 from turnhall.server.api.lobby import ListTables, ListWanted
 from turnhall.server.api.rebuilding import rebuild_old_matches
 from turnhall.server.api.renaming import follow_up
+from turnhall.server.backups import Backups
 from turnhall.server.config import Config
 from turnhall.server.lobby import LobbyFeed
+from turnhall.server.pruning import keep_pruning
 from turnhall.server.sessions import Sessions
 from turnhall.server.site import Site
 from turnhall.server.strain import watch_strain
@@ -89,8 +91,10 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         stack.push_async_callback(drain, hall)
         stack.callback(site.sessions.end_all)
         chores = site.sessions.follow_notices(), site.lobby.feed(), watch_strain(site)
-        upkeep = rebuild_old_matches(own_call)
-        for chore in (*chores, upkeep, hosts.report_matches(site), site.users.uses.keep_saving()):
+        upkeep = [rebuild_old_matches(own_call), keep_pruning(site)]
+        if config.backups:
+            upkeep.append(Backups(site, config.backups).keep_making(hall.wall))
+        for chore in (*chores, *upkeep, hosts.report_matches(site), site.users.uses.keep_saving()):
             stack.callback(asyncio.create_task(chore).cancel)
         yield site
 

@@ -10,7 +10,7 @@ from turnhall.hall.accounts import Account, Caller, Token
 from turnhall.hall.guesses import KEPT_PLACES
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.text import DELETED_NAME
-from turnhall.store import names, notices
+from turnhall.store import names, notices, pruning
 from turnhall.store.database import Database
 from turnhall.store.hosted import HOSTED
 from turnhall.store.players import disown_matches, hand_over_matches, lock_users
@@ -82,9 +82,19 @@ class DatabaseAccounts:
             # The row's `id` is the token's.
             return Caller(replace(user_of(row), id=row.user_id), token_of(row)) if row else None
 
-        if caller := await self._database.read(query):
-            self.uses.note(caller.token, now, agent)
+        caller = await self._database.read(query)
+        if caller is None or not await self._keep_from_pruning(caller, now):
+            return None
+        self.uses.note(caller.token, now, agent)
         return caller
+
+    async def _keep_from_pruning(self, caller: Caller, now: float) -> bool:
+        """False if it is too late."""
+        if not pruning.seems_away(caller, now):
+            return True
+        if await self._database.read(pruning.has_played, caller.user.id):
+            return True
+        return await self._write(pruning.mark_present, [caller.token], now) > 0
 
     async def tokens(self, user: str) -> list[Token]:
         return [self.uses.applied_to(token) for token in await self._database.read(tokens_of, user)]
@@ -201,8 +211,8 @@ def _named(db: Connection, name: str) -> list[Account]:
 
 
 def _lock_user(db: Connection, user: str) -> Row[*tuple[Any, ...]]:
-    row = lock_users(db, [user])[user]
-    if row.name_key is None:
+    row = lock_users(db, [user]).get(user)
+    if row is None or row.name_key is None:
         raise Refusal("unauthorized", "This account has just been deleted.")
     return row
 

@@ -17,7 +17,7 @@ from turnhall.store.sqlite import SQLite
 
 def back_up(source: Database, file: Path) -> None:
     """The file appears only once it is whole, checked and on the disk."""
-    with TemporaryDirectory(dir=file.parent) as folder:
+    with TemporaryDirectory(prefix=f".{file.name}.", dir=file.parent) as folder:
         draft = Path(folder) / "backup.db"
         draft.touch(mode=0o600)
         if isinstance(source.backend, SQLite):

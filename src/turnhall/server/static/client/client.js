@@ -74,7 +74,12 @@ export class Client {
    * @returns {Promise<Session>}
    */
   async signIn(type, fields, { cookie = false } = {}) {
-    const reply = await this.ask(type, fields);
+    const reply = await this.ask(type, fields).catch((error) => {
+      if (type !== "guest" || error.code !== "unauthorized") throw error;
+      // The token has been revoked or pruned, and a new guest needs none.
+      this.#http.token = undefined;
+      return this.ask(type, fields);
+    });
     if (!cookie) this.#http.token = reply.token;
     this.reconnect();
     return reply;

@@ -12,6 +12,8 @@ import { byId, icon, isolated } from "./dom.js";
 
 const TOAST_MS = 5000;
 const RETRY_MS = 2000;
+/** A guest who has never played may be deleted after a day away, while their tab sleeps. */
+const GUEST_LASTS_MS = 12 * 3600 * 1000;
 /** Most reconnects take less than this, and need not alarm anyone. */
 const OFFLINE_GRACE_MS = 700;
 
@@ -29,13 +31,14 @@ export const tablePath = (table) => `${base}/t/${encodeURIComponent(table)}`;
 
 /** @type {Promise<void> | null} */
 let arriving = null;
+let arrivedAt = Date.now();
 
 /**
  * Make the visitor a guest, unless they are someone already.
  * @param {string} [name]
  */
 export async function ensureUser(name) {
-  if (visitor.user) return;
+  if (visitor.user && !(visitor.user.guest && Date.now() - arrivedAt > GUEST_LASTS_MS)) return;
   arriving ??= arrive(name?.trim() || undefined).finally(() => {
     arriving = null;
   });
@@ -60,6 +63,8 @@ async function arrive(name) {
   const { user } = known ?? (await client.signIn("guest", { name }, { cookie: true }));
   if (known) client.reconnect();
   visitor.user = user;
+  arrivedAt = Date.now();
+  byId("who").querySelector(".me")?.remove();
   const link = { class: "me", href: `${base}/u/${user.id}` };
   byId("who").prepend(html("a", link, icon("solo"), isolated(user.name)));
   for (const field of document.querySelectorAll(".naming")) field.remove();
