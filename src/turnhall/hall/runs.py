@@ -11,7 +11,7 @@ from turnhall.hall.ledger import Logged, LoggedKind, Run
 from turnhall.rules.outcome import Seat
 
 MOST_ENTRIES = 128
-MOST_BYTES = 4 << 20
+MOST_BYTES = 2 << 20
 # This many of a running match's newest entries stay as rows, with the states that a takeback needs.
 UNPACKED_ENTRIES = 17
 

@@ -69,7 +69,7 @@ def wake(games: Catalogue, stored: Loaded, now: float) -> Woken:
 def _under(game: Offered, stored: StoredTable, now: float) -> Woken:
     room, quiet = stored.room, stored.quiet_since
     woken = Woken(Table(game, room, _version(stored), None, now))
-    play = stored.opening and _play(game, stored, stored.opening, woken)
+    play = _play(game, stored, stored.opening, woken) if stored.opening else None
     room = _with_todays_options(game, room, play)
     if room.parked:
         # No time that it spent parked is charged to anyone.
@@ -155,7 +155,7 @@ def _recalled(stored: StoredTable, opening: Opening) -> Play:
 
 
 def _parked(stored: StoredTable, now: float, reason: str, fault: str) -> Woken:
-    play = stored.opening and _stopped(_recalled(stored, stored.opening))
+    play = _stopped(_recalled(stored, stored.opening)) if stored.opening else None
     room = replace(stored.room, parked=reason)
     quiet = now if stored.quiet_since is None else min(now, stored.quiet_since)
     table = Table(without_rules(stored.game), room, _version(stored), play, quiet)

@@ -90,6 +90,7 @@ async def replay(call: Call, request: Replay) -> Page[Frame]:
         if not (match.is_open or (player and player.id == call.user_id)):
             raise Refusal("forbidden", "This game keeps each seat's view to that seat's player.")
     read, game = call.site.database.read, call.hall.games.get(match.summary.game)
+    await call.bill.queue_as_long()
     last_ply = await rebuilt_last_ply(call, match.summary.id)
     first = read_cursor(request.cursor) or 0
     end = min(first + min(request.limit, FRAMES_PER_PAGE), last_ply + 1)

@@ -55,7 +55,7 @@ async def rebuild_old_matches(call: Call) -> None:
             break
         after = after_these
     if rebuilt:
-        log.info("%d matches from 0.1.0 now keep their replays, whatever their rules do.", rebuilt)
+        log.info("Upgrading is done: %d matches from 0.1.0 have their replays stored.", rebuilt)
     if passed:
         log.warning(
             "%d matches from 0.1.0 have no replay, until their own rules are served.", passed
