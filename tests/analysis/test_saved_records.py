@@ -98,10 +98,12 @@ def test_another_spelling_hides_no_alteration(run, tool):
     assert (code, "the players, times or settings were altered" in said) == (1, True)
 
 
-@pytest.mark.parametrize("command", ["verify", "analyse"])
-def test_a_newer_format_is_named_whatever_its_shape(run, command):
+@pytest.mark.parametrize(
+    ("command", "words"), [("verify", "newer Turnhall"), ("analyse", "newer format")]
+)
+def test_a_newer_format_is_named_whatever_its_shape(run, command, words):
     code, said = run(command, '{"format": 2, "game": {"name": "hex"}}')
-    assert (code, "newer Turnhall" in said) == (1, True)
+    assert (code, words in said) == (1, True)
 
 
 @pytest.mark.parametrize("command", ["verify", "analyse"])

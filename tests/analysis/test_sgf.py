@@ -170,7 +170,7 @@ def test_a_file_of_several_games_says_so():
         ("(;SZ[3](;B[a1]);W[b1])", "Only another variation"),
         ("(;[3])", "no name before it, on line 1, before the first move"),
         (" \n", "empty"),
-        ("1. Nf3 Nf6", "neither SGF.* nor a Turnhall record"),
+        ("1. Nf3 Nf6", "neither SGF.* nor a match's record"),
     ],
 )
 def test_a_broken_record_names_the_cause_and_the_move(record, message):

@@ -63,14 +63,18 @@ class _Record(Struct):
     outcome: Outcome | None = None
 
 
-def read_record(data: bytes, find_rules: FindRules, variation: int = 1) -> Reading:
+def read_record(
+    data: bytes, find_rules: FindRules, variation: int = 1, *, has_hex: bool = True
+) -> Reading:
     """Read our own record, or Hex as SGF, a link or a list of moves. Raises `BadRecord`."""
     if len(data) > MAX_BYTES:
         raise BadRecord(f"A record can have up to {MAX_BYTES >> 20} MB.")
-    text = _text(data).strip()
+    text = _text(data, has_hex).strip()
     if text.startswith("{"):
         _check_choice(variation, 1)
         return Reading(_read_own(text, find_rules))
+    if not has_hex:
+        raise BadRecord("This is not a match's record, which is a JSON file from its replay page.")
     if sgf.is_sgf(text):
         return _read_sgf(text, variation)
     if not text:
@@ -79,13 +83,13 @@ def read_record(data: bytes, find_rules: FindRules, variation: int = 1) -> Readi
         _check_choice(variation, 1)
         return Reading(line.sheet(), line.notes)
     raise BadRecord(
-        "This is neither SGF, which starts with `(;`, nor a Turnhall record, in JSON, "
+        "This is neither SGF, which starts with `(;`, nor a match's record, in JSON, "
         "nor a HexWorld link, nor a list of Hex moves such as `c2 swap d4`."
     )
 
 
-def _text(data: bytes) -> str:
-    is_json = data.lstrip().startswith(b"{")
+def _text(data: bytes, may_be_sgf: bool) -> str:
+    is_json = not may_be_sgf or data.lstrip().startswith(b"{")
     declared = [] if is_json else sgf.declared_encodings(data)
     if len(declared) > 1 and not data.isascii():
         raise BadRecord("The games have different encodings in CA. Save each in its own file.")
@@ -121,12 +125,12 @@ def _check_choice(variation: int, count: int) -> None:
 def _read_own(text: str, find_rules: FindRules) -> Sheet:
     try:
         if is_newer(document := read_json(text)):
-            raise BadRecord("This was written by a newer Turnhall. Upgrade Turnhall to read it.")
+            raise BadRecord("This record has a newer format than this version can read.")
         record = msgspec.convert(document, _Record, strict=False)
     except RecursionError:
-        raise BadRecord("This is nested too deep to be a Turnhall record.") from None
+        raise BadRecord("This is nested too deep to be a match's record.") from None
     except msgspec.DecodeError as error:
-        raise BadRecord(f"This is not a Turnhall record: {error}.") from None
+        raise BadRecord(f"This is not a match's record: {error}.") from None
     if record.log is None:
         raise BadRecord("The record has no moves, because its game keeps them secret.")
     if len(record.log) > MAX_ENTRIES:

@@ -9,7 +9,16 @@ from turnhall.server.billing import Bill
 
 _ENTRANCES = frozenset(("/api/guests", "/api/logins", "/api/users", "/api/health", "/api/ready"))
 # These never ask who is there.
-_FILES = "/static/", "/assets/", "/boards/", "/metrics", "/api/openapi.json"
+_FILES = (
+    "/static/",
+    "/assets/",
+    "/boards/",
+    "/brand/",
+    "/pictures/",
+    "/manifest.",
+    "/metrics",
+    "/api/openapi.json",
+)
 _REMEMBERED = 20_000
 
 

@@ -175,7 +175,7 @@ class App:
             await send({"type": "lifespan.shutdown.complete"})
 
 
-_UNZIPPED = r"^/api/(?!matches/|games|openapi)|\.(?:png|webp|jpe?g|gif|mp3|ogg|woff2)$"
+_UNZIPPED = r"^/api/(?!matches/|games|openapi)|\.(?:png|webp|jpe?g|gif|avif|mp3|ogg|woff2)$"
 
 
 def _path_of(scope: Scope) -> str:

@@ -64,13 +64,16 @@ def base_of(request: HttpRequest) -> str:
     return cast("str", cast("dict[str, Any]", request.scope)["turnhall.base"])
 
 
+def bill_of(request: HttpRequest) -> Bill:
+    return cast("Bill", cast("dict[str, Any]", request.scope)["turnhall.bill"])
+
+
 async def call_of(request: HttpRequest) -> Call:
     async def hung_up() -> None:
         while (await request.receive())["type"] != "http.disconnect":
             pass
 
-    site, address = site_of(request), address_of(request.scope)
-    bill: Bill = cast("dict[str, Any]", request.scope)["turnhall.bill"]
+    site, address, bill = site_of(request), address_of(request.scope), bill_of(request)
     caller = await identify(site, request.scope)
     await bill.move_to(site.admission.budget_of(request.scope, address, caller))
     agent = request.headers.get("user-agent", "")

@@ -11,7 +11,7 @@ from litestar import get
 from turnhall.hall.messages import Error, Found, SeekEnded
 from turnhall.server.api import OPERATIONS, Operation
 from turnhall.server.api.games import VERSION
-from turnhall.server.http import HttpRequest, base_of
+from turnhall.server.http import HttpRequest, base_of, site_of
 from turnhall.server.sockets.requests import Ok, Pong
 
 _REF = "#/components/schemas/"
@@ -40,7 +40,8 @@ _NAMES = {
 
 @get("/api/openapi.json")
 async def openapi(request: HttpRequest) -> dict[str, Any]:
-    return document() | {"servers": [{"url": base_of(request) or "/"}]}
+    info = {"title": site_of(request).config.brand.name, "version": VERSION}
+    return document() | {"info": info, "servers": [{"url": base_of(request) or "/"}]}
 
 
 @cache
@@ -66,7 +67,6 @@ def document() -> dict[str, Any]:
     named = {_NAMES.get(name, name): schema for name, schema in components.items()}
     whole = {
         "openapi": "3.1.0",
-        "info": {"title": "Turnhall", "version": VERSION},
         "paths": paths,
         "security": [{"token": []}, {}],
         "components": {

@@ -8,6 +8,7 @@ from turnhall.bots.pool import Pool
 from turnhall.hall.accounts import Accounts
 from turnhall.server import descriptors
 from turnhall.server.admission import Admission
+from turnhall.server.brand.gallery import Gallery
 from turnhall.server.config import Config
 from turnhall.server.lobby import LobbyFeed
 from turnhall.server.metrics import Metrics
@@ -33,6 +34,7 @@ class Site:
         self.users = DatabaseAccounts(database)
         self.accounts = Accounts(self.users, hall.limits, hall.wall)
         self.analyst = Analyst(pool)
+        self.gallery = Gallery(config.brand.logo, config.games)
         self.metrics = Metrics(self)
         self.admission = Admission(hall.limits.budgets)
         self.outbox = Outbox()

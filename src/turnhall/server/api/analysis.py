@@ -63,10 +63,10 @@ class SgfText(Struct):
 
 @operation("POST", "/api/analysis/records")
 async def record(call: Call, request: ReadRecord) -> Reading:
-    rules_of = partial(judged_rules, call)
+    rules_of, has_hex = partial(judged_rules, call), call.hall.games.get("hex") is not None
     with refusing():
         return await call.bill.in_thread(
-            partial(read_record, request.data, rules_of, request.variation)
+            partial(read_record, request.data, rules_of, request.variation, has_hex=has_hex)
         )
 
 

@@ -4,6 +4,7 @@ All of it is read as the server starts, so a request opens no file and a mistake
 """
 
 from pathlib import Path
+from urllib.parse import quote
 
 from msgspec import Struct
 
@@ -11,7 +12,7 @@ from turnhall.hall.catalogue import Catalogue
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.text import read_line
 from turnhall.server.boards import find_file
-from turnhall.server.brand.documents import Document, read_documents
+from turnhall.server.brand.documents import Document, read_documents, slug_of
 from turnhall.server.brand.files import File, Files, GivenPath
 from turnhall.server.brand.pictures import read_picture
 from turnhall.server.brand.stylesheet import read_stylesheet
@@ -33,6 +34,20 @@ class Brand(Struct, frozen=True):
     @property
     def is_named(self) -> bool:
         return self.name != USUAL_NAME
+
+    @property
+    def slug(self) -> str:
+        """The name, as a downloaded file may begin."""
+        return slug_of(self.name) or "site"
+
+    @property
+    def favicon(self) -> str:
+        """Its path. A browser would squeeze a wide picture into the tab, unless it is SVG."""
+        return f"/brand/{self.logo.name}" if self.logo.is_svg else self.picture("icon-192.png")
+
+    def picture(self, name: str) -> str:
+        """The path of one of the gallery's. It changes with the logo, as chat apps keep theirs."""
+        return f"/pictures/{quote(name)}?v={self.logo.name[:8]}"
 
 
 def read_brand(

@@ -103,4 +103,4 @@ def read_text(path: Path, what: str) -> str:
 def read_path(given: GivenPath, what: str) -> Path:
     if not os.fspath(given).strip():
         raise ValueError(f"The path of {what} is empty.")
-    return Path(given).expanduser().absolute()
+    return Path(os.path.expanduser(given)).absolute()  # noqa: PTH111 - `Path`'s raises for ~nobody.

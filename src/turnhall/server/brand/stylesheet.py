@@ -26,9 +26,10 @@ def _read(path: Path, files: Files, importers: tuple[Path, ...]) -> File:
 
     def relink(found: re.Match[str]) -> str:
         link = (found["url"] or found["sheet"] or "").strip("\"'")
-        if not link or link.lower().startswith(("#", "/", "data:")):
-            return found[0]
         target = linked_path(link, path)
+        is_ready = link.lower().startswith(("#", "data:")) or (target and link.startswith("/"))
+        if is_ready or not link:
+            return found[0]
         file: File | None
         if target and target.suffix.lower() == ".css":
             file = _read(target, files, (*importers, path.resolve()))

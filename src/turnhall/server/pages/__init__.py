@@ -1,8 +1,15 @@
 """The site's pages. Each is drawn from the protocol's own requests, run in this process."""
 
-from turnhall.server.pages import account, analysis, assets, people, play
+from turnhall.server.pages import account, analysis, assets, brand, people, play
 from turnhall.server.pages.errors import ErrorPage
 
 __all__ = ["ROUTES", "ErrorPage"]
 
-ROUTES = [*play.ROUTES, *analysis.ROUTES, *people.ROUTES, *account.ROUTES, *assets.ROUTES]
+ROUTES = [
+    *play.ROUTES,
+    *analysis.ROUTES,
+    *people.ROUTES,
+    *account.ROUTES,
+    *assets.ROUTES,
+    *brand.ROUTES,
+]

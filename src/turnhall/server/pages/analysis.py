@@ -15,6 +15,7 @@ from turnhall.server.api.analysis import MAX_UPLOAD
 from turnhall.server.api.lines import MAX_ENTRIES, judged_rules
 from turnhall.server.api.matches import GetRecord, find_match
 from turnhall.server.http import HttpRequest
+from turnhall.server.pages import previews
 from turnhall.server.pages.visit import Reply, Visit
 from turnhall.store import runs
 
@@ -23,7 +24,10 @@ from turnhall.store import runs
 async def entrance(request: HttpRequest) -> Reply:
     visit = await Visit.of(request)
     games = [game for game in visit.games() if game.judged]
-    return visit.show("analysis.html", given={"games": games, "max_upload": MAX_UPLOAD})
+    if not games:
+        raise Refusal("not_found", "No game here has analysis.")
+    given = {"games": games, "max_upload": MAX_UPLOAD}
+    return visit.show("analysis.html", given=given)
 
 
 @get("/analysis/{game:str}")
@@ -31,7 +35,8 @@ async def board(request: HttpRequest, game: FromPath[str]) -> Reply:
     visit = await Visit.of(request)
     rules = judged_rules(visit.call, game)
     given = {"game": visit.game(game), "options": rules.default_options}
-    return visit.show_board("review.html", record=None, given=given)
+    preview = previews.of_analysis(visit.game(game))
+    return visit.show_board("review.html", record=None, given=given, preview=preview)
 
 
 @get("/m/{match:str}/review")
@@ -40,7 +45,8 @@ async def review(request: HttpRequest, match: FromPath[str]) -> Reply:
     record, sheet = await _finished(visit, match)
     record = msgspec.structs.replace(record, log=None)
     given = {"game": visit.game(record.game), "sheet": sheet, "record": record}
-    return visit.show_board("review.html", record=record, given=given)
+    preview = previews.of_match(visit.game(record.game), record)
+    return visit.show_board("review.html", record=record, given=given, preview=preview)
 
 
 @get("/m/{match:str}/sgf")

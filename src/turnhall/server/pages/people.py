@@ -8,9 +8,10 @@ from litestar.params import FromPath
 
 from turnhall.hall.ratings import Rating
 from turnhall.hall.records import Summary
+from turnhall.hall.refusal import Refusal
 from turnhall.server.api.history import GetHistory, GetUser, Leaderboard, Profile, RatingChart
 from turnhall.server.http import HttpRequest
-from turnhall.server.pages import words
+from turnhall.server.pages import previews, words
 from turnhall.server.pages.chart import Chart, lay_out
 from turnhall.server.pages.visit import Reply, Visit
 
@@ -31,6 +32,7 @@ async def profile(request: HttpRequest, user: FromPath[str]) -> Reply:
     return visit.show(
         "profile.html",
         user=person,
+        preview=previews.of_profile(visit.brand.name, person, rated),
         games=visit.games(),
         game=game,
         rated=rated,
@@ -55,6 +57,7 @@ async def leaderboard(request: HttpRequest, game: FromPath[str]) -> Reply:
         "leaderboard.html",
         games=[game for game in visit.games() if max(game.seat_counts) > 1],
         game=visit.game(game),
+        preview=previews.of_leaderboard(visit.game(game)),
         rows=page.items,
         pages=visit.pages(page.next),
     )
@@ -63,6 +66,8 @@ async def leaderboard(request: HttpRequest, game: FromPath[str]) -> Reply:
 async def _likeliest_leaderboard(visit: Visit) -> str:
     """The game that the visitor plays most, or else one in which someone is ranked."""
     names = [game.name for game in visit.games()]
+    if not names:
+        raise Refusal("not_found", "No game here is rated.")
     own = (await visit.run(GetUser(user=visit.visitor.id))).ratings if visit.visitor else {}
     if played := [name for name in names if name in own]:
         return max(played, key=lambda name: own[name].matches)

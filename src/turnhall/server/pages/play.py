@@ -2,7 +2,6 @@
 
 from litestar import get
 from litestar.params import FromPath
-from litestar.response import Redirect
 from msgspec.structs import replace
 
 from turnhall.hall.records import RecordWriter
@@ -13,7 +12,8 @@ from turnhall.server.api.lobby import ListTables
 from turnhall.server.api.matches import find_match
 from turnhall.server.api.seeks import GetMe
 from turnhall.server.api.tables import GetTable
-from turnhall.server.http import HttpRequest, base_of
+from turnhall.server.http import HttpRequest
+from turnhall.server.pages import previews
 from turnhall.server.pages.visit import Reply, Visit
 from turnhall.store.directory import last_match_at
 
@@ -21,10 +21,14 @@ from turnhall.store.directory import last_match_at
 @get("/")
 async def home(request: HttpRequest) -> Reply:
     visit = await Visit.of(request)
+    games = visit.games()
+    if not games:
+        raise Refusal("not_found", "This site's games are played in their own programs.")
     lobby = await visit.run(ListTables())
     me = await visit.run(GetMe()) if visit.visitor else None
-    given = {"games": visit.games(), "lobby": lobby, "me": me, "move_limit": MOVE_LIMIT}
-    return visit.show("home.html", given=given)
+    given = {"games": games, "lobby": lobby, "me": me, "move_limit": MOVE_LIMIT}
+    sought = next((game for game in games if game.name == visit.query("seek")), None)
+    return visit.show("home.html", given=given, preview=sought and previews.of_game(sought))
 
 
 @get("/t/{table:str}")
@@ -43,7 +47,8 @@ async def table(request: HttpRequest, table: FromPath[str]) -> Reply:
         # A code is free for another table once this one is gone, so links use the id.
         return visit.redirect(f"/t/{found.id}")
     given = {"table": found.id, "game": visit.game(found.game)}
-    return visit.show_board("table.html", table=found, given=given)
+    preview = previews.of_table(visit.game(found.game), found)
+    return visit.show_board("table.html", table=found, given=given, preview=preview)
 
 
 @get("/live")
@@ -73,6 +78,7 @@ async def replay(request: HttpRequest, match: FromPath[str]) -> Reply:
     return visit.show_board(
         "replay.html",
         record=record,
+        preview=previews.of_match(game, record),
         viewers=[] if game.open else viewers,
         file=f"{record.game}-{record.id}.json",
         expired="expired" in request.query_params,
@@ -84,9 +90,4 @@ async def replay(request: HttpRequest, match: FromPath[str]) -> Reply:
     )
 
 
-@get("/favicon.ico")
-async def favicon(request: HttpRequest) -> Reply:
-    return Redirect(f"{base_of(request)}/static/logo.svg")
-
-
-ROUTES = [home, table, live, replay, favicon]
+ROUTES = [home, table, live, replay]

@@ -15,6 +15,7 @@ from litestar import Response
 
 from turnhall.hall.passwords import SHORTEST
 from turnhall.hall.text import MAX_CHAT, MAX_NAME
+from turnhall.server.brand.pictures import CARD_SIZE
 from turnhall.server.pages.assets import assets_at
 from turnhall.server.pages.preloads import site_files
 from turnhall.server.pages.words import player_name
@@ -63,4 +64,5 @@ def _templates() -> Environment:
         "player_name": player_name,
     }
     templates.globals["limits"] = {"name": MAX_NAME, "chat": MAX_CHAT, "password": SHORTEST}
+    templates.globals["card_size"] = CARD_SIZE
     return templates

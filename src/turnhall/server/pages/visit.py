@@ -15,14 +15,12 @@ from turnhall.server.api.games import describe
 from turnhall.server.api.lines import is_judged
 from turnhall.server.http import HttpRequest, base_of, call_of
 from turnhall.server.pages.chance import has_chance
+from turnhall.server.pages.frame import frame_of, playable
 from turnhall.server.pages.preloads import board_urls
 from turnhall.server.pages.rendering import render
 from turnhall.server.pages.traits import has_choices, is_race
 
 Reply: TypeAlias = Response[Any]
-
-# The games that come with Turnhall, in the order shown. An operator's own go before them.
-_USUAL_ORDER = ("hex", "connect4", "tictactoe", "risk", "war", "fifteen", "trails")
 
 
 class Shown(Struct, frozen=True):
@@ -50,6 +48,7 @@ class Visit:
         self.request = request
         self.call = call
         self.base = base_of(request)
+        self.brand = call.site.config.brand
         # Also kept on the request, for the error page's header.
         self.visitor = request.state["visitor"] = call.caller.user if call.caller else None
 
@@ -73,10 +72,7 @@ class Visit:
         return value.strip() or None
 
     def games(self) -> list[Shown]:
-        """Those that can be played here, and not only relayed for another system's clients."""
-        names = [game.name for game in self.call.hall.games if game.rules.game.refereed]
-        names.sort(key=lambda name: _USUAL_ORDER.index(name) if name in _USUAL_ORDER else -1)
-        return [self.game(name) for name in names]
+        return [self.game(game.name) for game in playable(self.call.hall.games)]
 
     def game(self, name: str) -> Shown:
         """History outlasts a game that is no longer served, so any name gives something."""
@@ -139,5 +135,6 @@ def show_page(
         visitor=visitor,
         theme=theme if theme in ("light", "dark") else None,
         come_back=f"?next={back}" if back != "/" and status == 200 else "",
+        **frame_of(request, context.pop("preview", None)),
         **context,
     )

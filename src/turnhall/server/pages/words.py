@@ -1,5 +1,6 @@
 """A finished match, in the players' words."""
 
+from turnhall.hall.messages import Listing
 from turnhall.hall.records import Played, Summary
 from turnhall.hall.settings import TimeControl
 from turnhall.hall.text import DELETED_NAME
@@ -13,7 +14,7 @@ def player_name(player: Played, has_levels: bool) -> str:
     return f"{player.bot.capitalize()} bot" if has_levels else "Bot"
 
 
-def terms(match: Summary) -> str:
+def terms(match: Summary | Listing) -> str:
     stakes = "Rated" if match.rated else "Casual"
     return f"{clock_name(match.clock)} · {stakes}" if match.clock else stakes
 

@@ -15,7 +15,7 @@ export { Refusal };
  * @property {(refusal?: Refusal) => void} [ended] It was refused, or replaced from elsewhere.
  */
 
-/** A Turnhall server, as one user sees it. It connects when there is first something to follow. */
+/** A server, as one user sees it. It connects when there is first something to follow. */
 export class Client {
   /** @type {(status: "socket" | "polling" | "offline") => void} */
   onStatus = () => {};

@@ -20,7 +20,7 @@ if (sought) {
   history.replaceState(null, "", location.pathname);
 }
 
-for (const radio of byId("games").querySelectorAll("input")) {
+for (const radio of document.getElementById("games")?.querySelectorAll("input") ?? []) {
   radio.checked = radio.value === plan.game.name;
   radio.onchange = () => {
     plan.choose("game", radio.value);

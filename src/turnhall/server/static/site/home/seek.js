@@ -34,7 +34,7 @@ function termsLine(terms, game) {
 /** @param {Terms | null} terms */
 function swap(terms) {
   own = terms && keyOf(terms);
-  byId("games").inert = terms !== null;
+  document.getElementById("games")?.toggleAttribute("inert", terms !== null);
   byId("choices").hidden = terms !== null;
   byId("seeking").hidden = terms === null;
   showSeeks(listed);

@@ -68,7 +68,7 @@ async function read(file, variation = 1) {
 for (const [at, radio] of document.querySelectorAll("#games input").entries()) {
   radio.addEventListener("change", () => offer(given.games[at]));
 }
-if (given.games.length > 0) offer(given.games[0]);
+offer(given.games[0]);
 
 const picker = byId("file", HTMLInputElement);
 picker.onchange = () => picker.files?.[0] && read(picker.files[0]);

@@ -1,0 +1,49 @@
+"""What the head, the header and the footer of every page need.
+
+The error page has them too, so nothing here runs a game's rules.
+"""
+
+from typing import Any
+from urllib.parse import quote
+
+from turnhall.hall.catalogue import Catalogue, Offered
+from turnhall.server.api.lines import is_judged
+from turnhall.server.http import HttpRequest, base_of, site_of
+from turnhall.server.pages import previews
+
+# The games that come with Turnhall, in the order shown. An operator's own go before them.
+_USUAL_ORDER = ("hex", "connect4", "tictactoe", "risk", "war", "fifteen", "trails")
+
+
+def playable(games: Catalogue) -> list[Offered]:
+    """Those that can be played here, and not only relayed for another system's clients."""
+    return sorted(
+        (game for game in games if game.rules.game.refereed),
+        key=lambda game: _USUAL_ORDER.index(game.name) if game.name in _USUAL_ORDER else -1,
+    )
+
+
+def frame_of(request: HttpRequest, preview: previews.Preview | None) -> dict[str, Any]:
+    site = site_of(request)
+    brand, games = site.config.brand, playable(site.hall.games)
+    preview = preview or previews.of_site(brand.name, games)
+    root = previews.origin_of(request) + base_of(request)
+    return {
+        "brand": brand,
+        "sections": _sections(games),
+        "preview": preview,
+        # Without the request's query, which may name a seat.
+        "address": root + quote(request.scope["path"]) + preview.query,
+        "card": root + brand.picture(site.gallery.card_of(preview.game)),
+    }
+
+
+def _sections(games: list[Offered]) -> list[tuple[str, str]]:
+    """The header's links, of those that would lead to something."""
+    sections = [
+        ("Play", "/", bool(games)),
+        ("Watch", "/live", bool(games)),
+        ("Study", "/analysis", any(is_judged(game.rules) for game in games)),
+        ("Ranks", "/leaderboards", any(max(game.rules.game.seat_counts) > 1 for game in games)),
+    ]
+    return [(name, path) for name, path, is_wanted in sections if is_wanted]
