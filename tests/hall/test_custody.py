@@ -2,12 +2,17 @@
 
 import pytest
 from pytest import approx  # noqa: PT013
-from tests.hall.test_restoring import Greedier
+from tests.rules.games import Heap
 
 from turnhall.hall.custody import IDLE_LOOKS
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.settings import DAY
 from turnhall.store import directory
+
+
+class Reshaped(Heap):
+    name = "heap"
+    stones: str = ""
 
 
 def all_go_away(bench, *players):
@@ -109,7 +114,7 @@ def test_a_restart_leaves_sleepers_asleep_unless_their_rules_have_changed(bench,
     all_go_away(bench, ada, ben)
     bench.restart()
     assert len(bench.hall.tables) == 0
-    bench.restart([Greedier])
+    bench.restart([Reshaped])
     assert f"Table {ada.table} (heap) is parked" in caplog.text
 
 

@@ -6,9 +6,16 @@ import pytest
 from tests.rules.games import Pig
 from turnhall import Match
 from turnhall.hall.records import Record, verify, write_record
-from turnhall.hall.replays import add_frame, positions
+from turnhall.hall.replays import ReplayPage
 from turnhall.rules.errors import Disagreement
 from turnhall.rules.rulebook import rulebook
+
+
+def frames_of(match):
+    page = ReplayPage(None, 1, 100, lambda *_: None)
+    for logged in match.log:
+        page.add(logged)
+    return page.frames
 
 
 @pytest.fixture
@@ -43,8 +50,8 @@ def test_a_record_verifies_and_its_seed_gives_the_same_dice(played):
             again.take_back(line["seat"])
         else:
             again.play(line["seat"], line["move"])
-    *_, last_roll, _ = positions(match, rulebook(Pig))
-    assert again.events(None) == [json.loads(last_roll.events[0][1])]
+    *_, last_roll, _ = frames_of(match)
+    assert again.events(None) == [json.loads(bytes(last_roll.events[0].event))]
 
 
 @pytest.mark.parametrize(
@@ -77,9 +84,7 @@ def test_a_record_with_another_seed_fails_against_the_hash_that_was_shown(played
 
 
 def test_a_replay_leaves_out_what_was_taken_back(played):
-    frames = []
-    for position in positions(played[1], rulebook(Pig)):
-        add_frame(frames, position, None)
-    assert [frame.ply for frame in frames] == list(range(6))
-    assert [len(frame.events) for frame in frames] == [0, 0, 1, 1, 1, 0]
+    frames = frames_of(played[1])
+    assert [frame.ply for frame in frames] == list(range(1, 6))
+    assert [len(frame.events) for frame in frames] == [0, 1, 1, 1, 0]
     assert frames[-1].outcome.reason == "resigned"

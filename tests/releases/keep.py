@@ -22,7 +22,7 @@ GAMES = {
     "hex": ({"size": 5}, 6),
     "isles": ({"rounds": 1}, 3),
     "lockstep": ({"app": "pig"}, 1),
-    "risk": ({"rounds": 2}, 105),  # Long enough to leave a bookmark.
+    "risk": ({"rounds": 2}, 105),  # A long log.
     "tictactoe": ({}, 3),
     "wager": ({}, 4),
     "war": ({"tricks": 6}, 5),

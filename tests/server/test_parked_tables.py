@@ -67,12 +67,14 @@ def test_finished_matches_with_damaged_logs_stop_no_history_and_no_export(tmp_pa
             for ply, cell in enumerate((0, 3, 1, 4, 2)):
                 state = players[ply % 2].move(table, cell)
             played.append(state["match"])
-        holed, garbled, sound = played
-        sql(server, "DELETE FROM entries WHERE number = 3 AND match_id = ?", int(holed, 16))
-        sql(server, "UPDATE entries SET move = '{' WHERE match_id = ?", int(garbled, 16))
+        lost, garbled, sound = played
+        sql(server, "DELETE FROM runs WHERE match_id = ?", int(lost, 16))
+        sql(server, "UPDATE runs SET data = x'7bff' WHERE match_id = ?", int(garbled, 16))
         ada = players[0]
         assert len(ada.get(f"/api/users/{ada.user['id']}/matches")["items"]) == 3
         lengths = {each["id"]: len(each["log"]) for each in ada.get("/api/me/export")["records"]}
-        assert lengths == {sound: 5, holed: 4, garbled: 0}
-        for match in holed, garbled:
+        assert lengths == {sound: 5, lost: 0, garbled: 0}
+        for match in lost, garbled:
             assert ada.request("GET", f"/m/{match}").is_success
+            assert ada.refused("GET", f"/api/matches/{match}/replay") == (404, "not_found")
+        assert "Traceback" not in server.log
