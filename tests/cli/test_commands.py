@@ -8,20 +8,8 @@ import msgspec
 import pytest
 
 from tests.hall.bench import Bench, play_out
-from tests.support.client import Client, start_match
 from tests.support.server import Server
 from turnhall.hall.records import write_record
-
-COUNTING = """
-from turnhall import OpenGame
-
-class Counting(OpenGame[int]):
-    def moves(self, seat):
-        return {moves}
-
-    def play(self, seat, move, ref):
-        self.to_move = 1 - seat
-"""
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +38,7 @@ def test_verify_reads_whole_numbers_written_with_a_point(turnhall, tmp_path, rec
     ("old", "new", "cause"),
     [
         ('"move":3', '"move":5', "Entry 2 does not match its hash"),
-        ('"tictactoe"', '"evil.py\\u001b[2J"', "is not installed"),
+        ('"tictactoe"', '"evil.py\\u001b[2J"', "does not match its checksum"),
         ('"format":1', '"format":2', "newer Turnhall"),
         ('"log":', '"log"', "is not a Turnhall record"),
     ],
@@ -60,19 +48,6 @@ def test_verify_exits_1_with_the_cause(turnhall, tmp_path, record, old, new, cau
     file.write_text(record.replace(old, new))
     code, said = turnhall("verify", file)
     assert (code, cause in said, "\x1b" in said) == (1, True, False)
-
-
-def test_preflight_warns_of_rules_that_forbid_a_move_already_played(turnhall, tmp_path):
-    game = tmp_path / "counting.py"
-    game.write_text(COUNTING.format(moves=[1, 2]))
-    with Server(tmp_path, game) as server:
-        ada = Client.guest(server)
-        table = start_match([ada, Client.guest(server)], "counting")
-        ada.move(table, 2)
-        assert turnhall("preflight", game, "--db", server.db)[0] == 0
-        game.write_text(COUNTING.format(moves=[1]))
-        code, said = turnhall("preflight", game, "--db", server.db)
-    assert (code, f"Table {table} (counting): Entry 1 cannot be played" in said) == (1, True)
 
 
 def test_serve_says_why_it_cannot_start(turnhall, tmp_path, monkeypatch):

@@ -12,7 +12,8 @@ from websockets import ConnectionClosed
 from tests.support.client import Client, start_match
 from tests.support.server import Server, game_files
 from turnhall import load_game
-from turnhall.hall.records import Record, verify
+from turnhall.hall.records import Record
+from turnhall.hall.verifying import verify
 from turnhall.rules.rulebook import rulebook
 
 BIG = {"type": "command", "data": {"fill": "x" * 65_000}}
@@ -127,7 +128,7 @@ def test_a_socket_that_has_to_wait_its_turn_keeps_its_order(limited):
 def test_a_large_record_is_sent_in_parts_and_its_page_never_reads_it(server, ada):
     match = finish(ada, "lockstep", [BIG] * 40)
     record = msgspec.convert(ada.get(f"/api/matches/{match}"), Record)
-    verify(record, rulebook(load_game("lockstep")))
+    assert verify(record, rulebook(load_game("lockstep"))) == []
     assert ada.get("/api/me/export")["records"] == [ada.get(f"/api/matches/{match}")]
     with ada.socket() as line:
         assert f"GET /api/matches/{match}" in line.ask("record", match=match)["message"]

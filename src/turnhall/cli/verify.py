@@ -12,12 +12,15 @@ if TYPE_CHECKING:
     from turnhall.hall.records import Record
 
 MAX_BYTES = 64 << 20
+UNCONFIRMED = 3
 
 
 def verify(
     record: RecordFile, /, *, seed_hash: str | None = None, game: Path | None = None
 ) -> None:
-    """Replay a match's record against its seed. Exits 1, naming the entry, if it was altered.
+    """Replay a match's record against its seed.
+
+    Exits 1 if it was altered, and 3 if it is intact but these are not the rules that played it.
 
     Parameters
     ----------
@@ -28,28 +31,28 @@ def verify(
     game
         The game's Python file, if it is not installed.
     """
-    from turnhall.hall import records
-    from turnhall.rules.errors import Disagreement
+    from turnhall.hall import verifying
+    from turnhall.rules.loading import installed_games
 
     readings = _readings(record)
     found = readings[0]
-    rules, faults = load_rules(found.game, game), []
-    for reading in readings:
-        try:
-            records.verify(reading, rules, seed_hash)
-            break
-        except Disagreement as why:
-            faults.append(why)
+    rules = load_rules(found.game, game) if game or found.game in installed_games() else None
+    try:
+        doubts = verifying.verify_any(readings, rules, seed_hash)
+    except verifying.Altered as why:
+        fail(f"Altered: {why}")
+    if not doubts:
+        entries = len(found.log or ())
+        print(
+            plain(f"Sound: {entries} entries of {found.game} replay from the seed to the result.")
+        )
+    elif rules and rules.game.name != found.game:
+        fail(f"It is a record of {found.game:.60}, but --game gives {rules.game.name}.")
     else:
-        if found.game != rules.game.name:
-            fail(f"{faults[0]} It is a record of {found.game}, but --game gives {rules.game.name}.")
-        if found.revision != rules.game.revision:
-            played = f"It was played by revision {found.revision}, not {rules.game.revision}."
-            fail(f"{faults[0]} {played}")
-        fail(faults[0])
-    entries = len(found.log or ())
-    print(plain(f"Sound: {entries} entries of {found.game} replay from the seed to the result."))
-    print(plain(f"The seed's hash is {found.seed_hash}"))
+        print(plain("\n".join(doubts)))
+    print(plain(f"The seed's hash is {found.seed_hash:.64}"))
+    if doubts:
+        raise SystemExit(UNCONFIRMED)
 
 
 def _readings(file: Path) -> list["Record"]:

@@ -12,11 +12,8 @@ from turnhall.bots.bot import Level
 from turnhall.hall.ledger import Logged
 from turnhall.hall.settings import TimeControl
 from turnhall.hall.user import User
-from turnhall.rules.entry import NO_MOVE, Entry, Kind
-from turnhall.rules.errors import Disagreement
+from turnhall.rules.entry import Kind
 from turnhall.rules.outcome import Outcome, Seat
-from turnhall.rules.replay import follow, start
-from turnhall.rules.rulebook import Rulebook
 
 FORMAT = 1
 
@@ -100,16 +97,19 @@ class RecordWriter:
         before, log, self._after = _canonical(self.heading).partition(b'"log":[')
         self._checksum = blake2b(before + log, digest_size=8)
         self._comma = b""
+        self._at = 0.0
 
     def add(self, logged: Logged) -> Line:
         assert logged.kind != "start"
+        # A server's clock can be set back, and a record's times must be in order.
+        self._at = max(self._at, round(logged.at, 3))
         line = Line(
             kind=logged.kind,
             seat=UNSET if logged.seat is None else logged.seat,
             move=UNSET if logged.move is None else msgspec.json.decode(logged.move),
-            at=round(logged.at, 3),
+            at=self._at,
         )
-        self._chain = _link(self._chain, line, logged.digest)
+        self._chain = link(self._chain, line, logged.digest)
         line = replace(line, hash=self._chain)
         self._checksum.update(self._comma + _canonical(line))
         self._comma = b","
@@ -127,42 +127,12 @@ def write_record(match: Archived) -> Record:
     return writer.finish([writer.add(logged) for logged in match.log if match.is_open])
 
 
-def verify(record: Record, rules: Rulebook, seed_hash: str | None = None) -> None:
-    """Replay a record. Raises `Disagreement`, naming what was altered."""
-    if record.seed is None or record.log is None:
-        raise Disagreement(f"The record has no seed or log: {record.game} keeps them closed.")
-    try:
-        seed = bytes.fromhex(record.seed)
-    except ValueError:
-        raise Disagreement("The seed is not written in hex.") from None
-    actual = sha256(seed).hexdigest()
-    if actual != record.seed_hash.strip().lower():
-        raise Disagreement("The seed does not match the record's seed_hash.")
-    if seed_hash is not None and actual != seed_hash.strip().lower():
-        raise Disagreement("The seed does not match the hash that was shown at the start.")
-    position = start(rules, record.options, record.seats, seed, None)
-    chain = position.digest.hex()
-    for number, line in enumerate(record.log, 1):
-        move = NO_MOVE if line.move is UNSET else msgspec.Raw(msgspec.json.encode(line.move))
-        seat = None if line.seat is UNSET else line.seat
-        position = follow(position, Entry(line.kind, seat, move), None)
-        chain = _link(chain, line, position.digest)
-        if chain != line.hash:
-            also = ", or the options or seats were" if number == 1 else ""
-            raise Disagreement(f"Entry {number} does not match its hash: it was altered{also}.")
-    if position.outcome is None:
-        raise Disagreement(f"Entry {len(record.log) + 1} is missing: the match has not ended.")
-    if position.outcome != record.outcome:
-        raise Disagreement("The outcome is not the one that the log leads to.")
-    if _checksum(record) != record.hash:
-        raise Disagreement("The log is sound, but the players, times or settings were altered.")
-
-
-def _link(chain: str, line: Line, digest: bytes) -> str:
+def link(chain: str, line: Line, digest: bytes) -> str:
+    """The hash of a line, from the one before it and the digest of the state that it led to."""
     return _hash([chain, replace(line, hash=""), digest.hex()])
 
 
-def _checksum(record: Record) -> str:
+def checksum(record: Record) -> str:
     return _hash(replace(record, hash=""))
 
 
