@@ -12,6 +12,7 @@ from turnhall.store.copying import copy
 from turnhall.store.database import Database
 from turnhall.store.errors import Outdated, StoreError, cause_of
 from turnhall.store.migrate import Role
+from turnhall.store.outdated import copy_as_it_is
 from turnhall.store.sqlite import SQLite
 
 
@@ -37,15 +38,18 @@ def back_up(source: Database, file: Path) -> None:
 
 @contextmanager
 def up_to_date(location: str, role: Role) -> Iterator[Database]:
-    """Open a database to read it. An older version's file is left so, and a copy is upgraded."""
+    """Open a database to read it. An older version's is left so, and a copy is upgraded."""
     with ExitStack() as stack:
         try:
             database = Database(location, role)
         except Outdated:
-            if "://" in location:
+            if "://" in location and role != "tool":
                 raise
             scratch = Path(stack.enter_context(TemporaryDirectory())) / "copy.db"
-            _copy_pages(Path(location.strip()).expanduser(), scratch)
+            if "://" in location:
+                copy_as_it_is(location.strip(), scratch)
+            else:
+                _copy_pages(Path(location.strip()).expanduser(), scratch)
             database = Database(scratch)
         yield stack.enter_context(closing(database))
 

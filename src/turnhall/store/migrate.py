@@ -56,7 +56,7 @@ def migrate(db: Connection, name: str, role: Role) -> bool:
         if role == "node":
             _refuse_older_nodes(db, name)
         log.info("Upgrading the database %s from schema %d to %d.", name, revision, HEAD)
-    _upgrade(db)
+    upgrade(db, "head")
     return not revision
 
 
@@ -71,10 +71,10 @@ def _refuse_older_nodes(db: Connection, name: str) -> None:
         )
 
 
-def _upgrade(db: Connection) -> None:
+def upgrade(db: Connection, revision: str) -> None:
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
-    command.upgrade(config, "head")
+    command.upgrade(config, revision)

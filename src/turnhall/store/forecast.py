@@ -1,0 +1,117 @@
+"""What a server with these games would make of a database. It only reads."""
+
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+from sqlalchemy import Connection, Engine, select
+
+from turnhall.hall.catalogue import Catalogue
+from turnhall.hall.ledger import Loaded, StoredTable
+from turnhall.hall.rebuilding import Rebuilder
+from turnhall.hall.waking import Unreadable, wake
+from turnhall.rules.errors import Disagreement
+from turnhall.store import history, runs
+from turnhall.store.loading import load_tables, load_uptime
+from turnhall.store.schema import results, rooms
+
+Fate: TypeAlias = Literal[
+    "unchanged",
+    "rebuilt",
+    "changed",
+    "migrated",
+    "unparked",
+    "parked",
+    "still parked",
+    "damaged",
+    "replayed",
+    "not replayed",
+]
+
+# Each few are read in a transaction of their own, so that a running server can fold its log.
+_TABLES_AT_ONCE = 50
+
+
+class Forecast(Struct, frozen=True):
+    """What would become of one table, or of one finished match."""
+
+    id: str
+    game: str
+    fate: Fate
+    is_running: bool = False
+    # The revision of its stored state, if these rules change that.
+    changed_from: int | None = None
+    fault: str | None = None
+
+
+def stored_tables(reads: Engine, game: str | None = None) -> Iterator[tuple[Loaded, bool]]:
+    """Each open table, of one game or of all, and whether it is parked."""
+    query = select(rooms.c.id, rooms.c.parked).order_by(rooms.c.id).limit(_TABLES_AT_ONCE)
+    query = query if game is None else query.where(rooms.c.game == game)
+    after = ""
+    while True:
+        with reads.begin() as db:
+            parked = {row.id: row.parked for row in db.execute(query.where(rooms.c.id > after))}
+            tables = load_tables(db, list(parked))
+        if not parked:
+            return
+        after = list(parked)[-1]
+        for stored in tables:
+            says_so = isinstance(stored, StoredTable) and stored.room.parked
+            yield stored, bool(says_so or parked[stored.table])
+
+
+def of_tables(reads: Engine, games: Catalogue) -> Iterator[Forecast]:
+    with reads.begin() as db:
+        now = load_uptime(db)
+    for stored, is_parked in stored_tables(reads):
+        try:
+            woken = wake(games, stored, now)
+        except Unreadable as why:
+            yield Forecast(stored.table, stored.game, "damaged", fault=str(why))
+            continue
+        fate: Fate
+        if woken.fault:
+            fate = "still parked" if is_parked else "parked"
+        elif is_parked:
+            fate = "unparked"
+        elif woken.changed_from is None:
+            fate = "rebuilt" if woken.rebuilt else "unchanged"
+        else:
+            is_older = woken.changed_from < woken.table.game.rules.game.revision
+            fate = "migrated" if is_older else "changed"
+        is_running = woken.table.room.in_match
+        yield Forecast(stored.table, stored.game, fate, is_running, woken.changed_from, woken.fault)
+
+
+def of_old_matches(reads: Engine, games: Catalogue) -> Iterator[Forecast]:
+    """The finished matches of 0.1.0 whose replays are not yet stored."""
+    after: int | None = -1
+    while after is not None:
+        with reads.begin() as db:
+            found, after = history.without_replays(db, after)
+            forecasts = [_of_old_match(db, games, match) for match in found]
+        yield from forecasts
+
+
+def games_played(reads: Engine) -> set[str]:
+    with reads.begin() as db:
+        return set(db.scalars(select(rooms.c.game).union(select(results.c.game))))
+
+
+def _of_old_match(db: Connection, games: Catalogue, match: str) -> Forecast:
+    name = "(unknown)"
+    try:
+        opening = history.opening_of(db, match)
+        name = opening.settings.game
+        game = games.get(name)
+        if game is None:
+            raise Disagreement("Its game is not being served.")
+        rebuilder = Rebuilder(game, opening)
+        for logged in runs.whole_log(db, match):
+            rebuilder.add(logged)
+        if rebuilder.play.position.outcome is None:
+            raise Disagreement("Its log does not reach the end.")
+    except (Disagreement, ValueError, TypeError) as why:
+        return Forecast(match, name, "not replayed", fault=str(why))
+    return Forecast(match, name, "replayed")

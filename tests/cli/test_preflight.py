@@ -1,0 +1,162 @@
+"""`turnhall preflight` says what a server then does."""
+
+import json
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from sqlalchemy import MetaData, create_engine, insert, select
+
+from tests.releases.playing import HERE, game_files
+from tests.store.conftest import new_place, postgres  # noqa: F401
+from tests.support.client import Client, start_match
+from tests.support.duel import ADDED, DUEL, RENAMED, migrated
+from tests.support.server import Server
+from turnhall.store.migrate import read_revision, upgrade
+from turnhall.store.postgres import Postgres
+
+RELEASE = HERE / "0.1.0"
+
+
+def dump(file):
+    with closing(sqlite3.connect(file)) as db:
+        return list(db.iterdump())
+
+
+def sections(said):
+    """The lines under each game's heading."""
+    found = re.findall(r"^(\w+)\b.*:\n((?:  .*\n)+)", said, re.MULTILINE)
+    return {game: [line.strip() for line in lines.splitlines()] for game, lines in found}
+
+
+def test_it_says_what_a_server_then_does(turnhall, tmp_path):
+    texts = {"same": DUEL, "added": ADDED, "migrated": migrated(), "renamed": RENAMED, "gone": DUEL}
+    files = {name: tmp_path / f"{name}.py" for name in texts}
+
+    def save(name, text):
+        files[name].write_text(text.replace("Duel", name.title()))
+
+    for name in texts:
+        save(name, DUEL)
+    with Server(tmp_path, *files.values()) as server:
+        ada, ben = Client.guest(server), Client.guest(server)
+        tables = {name: [start_match([ada, ben], name) for _ in range(2)] for name in texts}
+        for first, _ in tables.values():
+            ada.move(first, 2)
+        ended = start_match([ada, ben], "gone")
+        record = f"/api/matches/{ada.do(ended, 'resign')['match']}"
+        kept = ada.get(record), ada.get("/api/me/export")["records"]
+        for name, text in texts.items():
+            save(name, text)
+        server.args.remove(str(files.pop("gone")))
+
+        code, said = turnhall("preflight", *files.values(), "--db", server.db)
+        told = sections(said)
+        assert code == 1
+        assert told["same"] == ["2 tables (2 in play) would carry on unchanged."]
+        assert told["added"] == [
+            "2 tables (2 in play) would carry on changed, still at revision 1."
+        ]
+        assert told["migrated"] == [
+            "2 tables (2 in play) would carry on, migrated from revision 1."
+        ]
+        fate, fault, ids = told["renamed"]
+        assert fate == "2 tables (2 in play) would be parked."
+        assert "`lives`" in fault
+        assert "@migration(Renamed, revision=1)" in fault
+        assert set(ids.split()) == set(tables["renamed"])
+        assert "gone would not be served:\n  3 tables (2 in play) would be parked." in said
+        assert said.endswith("5 tables would be parked.\n")
+
+        server.kill()
+        before = dump(server.db)
+        assert turnhall("preflight", *files.values(), "--db", server.db) == (code, said)
+        assert dump(server.db) == before
+
+        server.start()
+        everything = [ended, *(table for two in tables.values() for table in two)]
+        parked = {table for table in everything if ada.get(f"/api/tables/{table}").get("parked")}
+        assert parked == {table for table in everything if table in said}
+        assert f"is parked. {fault}" in server.log
+        assert ben.state(tables["added"][0])["view"]["unused"] == 0
+        assert ben.move(tables["migrated"][0], 1)["view"]["health"] == [4, 3]
+        assert (ada.get(record), ada.get("/api/me/export")["records"]) == kept
+
+        told = sections(turnhall("preflight", *files.values(), "--db", server.db)[1])
+        assert told["renamed"][0] == "2 tables (2 in play) would stay parked."
+        save("renamed", migrated())
+        server.args.append(str(tmp_path / "gone.py"))
+        code, said = turnhall("preflight", *files.values(), tmp_path / "gone.py", "--db", server.db)
+        assert (code, said.splitlines()[-1]) == (0, "Nothing would be parked or lost.")
+        assert sections(said)["gone"] == ["3 tables (2 in play) would stop being parked."]
+        assert sections(said)["renamed"] == [
+            "2 tables (2 in play) would stop being parked, from a state of revision 1."
+        ]
+        server.restart()
+        assert [table for table in parked if ada.get(f"/api/tables/{table}").get("parked")] == []
+
+
+@pytest.fixture
+def old_file(tmp_path):
+    return shutil.copy(RELEASE / "site.db", tmp_path / "turnhall.db")
+
+
+def test_it_names_the_matches_of_the_first_release_that_would_have_no_replay(
+    turnhall, tmp_path, old_file
+):
+    files, before = game_files(RELEASE), old_file.read_bytes()
+    code, said = turnhall("preflight", *files.values(), "--db", old_file)
+    assert code == 0, said
+    assert "1 finished match from 0.1.0 would be replayed and stored." in sections(said)["wager"]
+
+    wager = tmp_path / "wager.py"
+    wager.write_text(files["wager"].read_text().replace("roll(2)", "roll(3)"))
+    code, said = turnhall("preflight", wager, "--db", old_file)
+    assert (code, old_file.read_bytes()) == (1, before)
+    assert said.endswith("2 finished matches from 0.1.0 would have no replay with these rules.\n")
+    assert "isles would not be served:" in said
+
+    site = json.loads((RELEASE / "site.json").read_text("utf-8"))
+    matches = [json.loads(file.read_bytes())["id"] for file in (RELEASE / "records").iterdir()]
+    with Server(tmp_path, wager) as server:
+        anyone = Client(server)
+        for match in matches:
+            has_replay = anyone.request("GET", f"/api/matches/{match}/replay").is_success
+            assert has_replay == (match not in said), match
+        ada = Client(server, {"token": site["tokens"]["Ada"], "user": None})
+        for table in [*site["over"].values(), *(one["table"] for one in site["running"].values())]:
+            assert bool(ada.get(f"/api/tables/{table}").get("parked")) == (table in said), table
+
+
+def test_it_reads_the_first_schema_in_postgresql_and_leaves_it_so(turnhall, old_file, new_place):  # noqa: F811
+    url = new_place("postgres")
+    source, target = create_engine(f"sqlite:///{old_file}"), Postgres(url, "tool").reads
+    with source.begin() as old, target.begin() as new:
+        upgrade(new, "0001")
+        schema = MetaData()
+        schema.reflect(new)
+        for table in schema.sorted_tables:
+            new.execute(table.delete())
+            for row in old.execute(select(table)):
+                new.execute(insert(table), row._asdict())
+    told = turnhall("preflight", "--db", url)
+    assert told == turnhall("preflight", "--db", old_file)
+    assert "wager would not be served:" in told[1]
+    with target.begin() as db:
+        assert read_revision(db, "") == 1
+    source.dispose()
+    target.dispose()
+
+
+def test_it_counts_every_table_and_lists_only_some(turnhall, tmp_path, monkeypatch):
+    monkeypatch.setattr("turnhall.store.forecast._TABLES_AT_ONCE", 2)
+    monkeypatch.setattr("turnhall.cli.preflight_report._MOST_IDS", 3)
+    with Server(tmp_path) as server:
+        assert "no open tables" in turnhall("preflight", "--db", server.db)[1]
+        for _ in range(5):
+            Client.guest(server).post("/api/tables", game="hex")
+        code, said = turnhall("preflight", "tictactoe", "--only", "--db", server.db)
+    fate, _, ids = sections(said)["hex"]
+    assert (code, fate, ids.split()[3:]) == (1, "5 tables would be parked.", ["and", "2", "more"])
