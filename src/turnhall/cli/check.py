@@ -3,7 +3,15 @@
 from turnhall.cli.common import fail, plain
 
 
-def check(game: str, /, *, seconds: float = 10, matches: int | None = None, seed: int = 0) -> None:
+def check(
+    game: str,
+    /,
+    *,
+    seconds: float = 10,
+    matches: int | None = None,
+    seed: int = 0,
+    db: str | None = None,
+) -> None:
     """Play a game many times, and report its faults. Exits 1 if it has any.
 
     Parameters
@@ -16,14 +24,22 @@ def check(game: str, /, *, seconds: float = 10, matches: int | None = None, seed
         Play this many matches, however long they take.
     seed
         Another seed plays other matches.
+    db
+        A site's database, or a backup of it. Your migrations are tried on its running matches.
     """
     from turnhall.kit.checking.survey import examine, vet_effort
+    from turnhall.store.errors import StoreError
 
     try:
         vet_effort(seconds, matches, seed)
     except ValueError as error:
         fail(error)
-    report = examine(game, seconds=seconds, matches=matches, seed=seed)
+    try:
+        report = examine(
+            game, seconds=seconds, matches=matches, seed=seed, db=db, keeps_samples=True
+        )
+    except StoreError as error:
+        fail(error)
     print(plain(report))
     if report.faults:
         raise SystemExit(1)

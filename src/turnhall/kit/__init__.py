@@ -17,18 +17,19 @@ def check(
     seconds: float = 10,
     matches: int | None = None,
     seed: int = 0,
+    db: str | os.PathLike[str] | None = None,
 ) -> "Report":
     """Play a game many times and look for faults, as `turnhall check` does.
 
     Give a game's class, name or path, or a `Match` to examine that one alone. With `matches`, it
-    plays that many however long they take. A fault raises `AssertionError`, whose message is the
-    report and whose `report` holds it.
+    plays that many however long they take. With `db`, it carries on that site's running matches.
+    A fault raises `AssertionError`, whose message is the report and whose `report` holds it.
     """
     __tracebackhide__ = True
     from turnhall.kit.checking.report import Faulty
     from turnhall.kit.checking.survey import examine
 
-    report = examine(game, seconds=seconds, matches=matches, seed=seed)
+    report = examine(game, seconds=seconds, matches=matches, seed=seed, db=db)
     if report.faults:
         raise Faulty(report)
     return report

@@ -7,6 +7,7 @@ import importlib
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout, suppress
 from functools import reduce
@@ -21,8 +22,10 @@ from turnhall.kit.checking.lines import source
 from turnhall.kit.checking.repeating import Fingerprint, Trail, fingerprint, parting, trail
 from turnhall.kit.checking.scenes import Scene, Table
 from turnhall.rules.entry import Entry
-from turnhall.rules.errors import IllegalMove, RulesError
+from turnhall.rules.errors import Disagreement, IllegalMove, RulesError
+from turnhall.rules.game import Game
 from turnhall.rules.loading import file_text, import_file
+from turnhall.rules.migrations import migrate
 from turnhall.rules.rulebook import rulebook
 
 # Set in the other process, so that a script which calls `check` as it loads does not start a third.
@@ -51,16 +54,19 @@ class Job(Struct):
     scripts: list[Script]
     # Whether to trace the last entry of each script.
     traced: bool
+    # States to migrate, each with its revision.
+    old_states: list[tuple[int, bytes]] = []
 
 
 class Seen(Struct):
     prints: list[Fingerprint] = []
     trail: Trail = []
+    migrated: bytes = b""
 
 
 def replay_elsewhere(ends: list[Scene], processes: int) -> tuple[Scene, Finding] | None:
     """The earliest scene of these matches that another process does not arrive at."""
-    job = _job(ends, traced=False)
+    job = _job(ends[0].rules.game, ends)
     hash_seeds = range(1, processes + 1)
     with ThreadPoolExecutor(processes) as pool:
         answers = pool.map(lambda hash_seed: _ask(job, hash_seed), hash_seeds)
@@ -78,7 +84,7 @@ def replay_elsewhere(ends: list[Scene], processes: int) -> tuple[Scene, Finding]
     code = source(scene.rules.game)
 
     def locate() -> Any:
-        [seen] = _ask(_job([scene], traced=True), hash_seed)
+        [seen] = _ask(_job(scene.rules.game, [scene], traced=True), hash_seed)
         line = parting(trail(code, scene.again), seen.trail)
         return line or code.definition("play" if scene.before else "setup")
 
@@ -92,8 +98,23 @@ def replay_elsewhere(ends: list[Scene], processes: int) -> tuple[Scene, Finding]
     )
 
 
-def _job(ends: list[Scene], traced: bool) -> bytes:
-    game = ends[0].rules.game
+def migrate_elsewhere(
+    game: type[Game[Any]], old_states: list[tuple[int, bytes]], processes: int
+) -> list[list[bytes]]:
+    """What each of several other processes makes of these states."""
+    job = _job(game, [], old_states=old_states)
+    with ThreadPoolExecutor(processes) as pool:
+        answers = pool.map(lambda hash_seed: _ask(job, hash_seed), range(1, processes + 1))
+        return [[seen.migrated for seen in answer] for answer in answers]
+
+
+def _job(
+    game: type[Game[Any]],
+    ends: list[Scene],
+    *,
+    traced: bool = False,
+    old_states: Sequence[tuple[int, bytes]] = (),
+) -> bytes:
     module = sys.modules.get(game.__module__)
     file = getattr(module, "__file__", None)
     if not (module and file and Path(file).is_file()) or "<locals>" in game.__qualname__:
@@ -109,7 +130,7 @@ def _job(ends: list[Scene], traced: bool) -> bytes:
     ]
     path, text = [*map(str, sys.path)], file_text(module)
     return msgspec.json.encode(
-        Job(path, module.__name__, file, text, game.__qualname__, scripts, traced)
+        Job(path, module.__name__, file, text, game.__qualname__, scripts, traced, [*old_states])
     )
 
 
@@ -152,6 +173,10 @@ def _replay(job: Job) -> list[Seen]:
                 seen.prints.append(fingerprint(scene.position))
             if job.traced:
                 seen.trail = trail(source(rules.game), scene.again)
+    for revision, state in job.old_states:
+        answer.append(seen := Seen())
+        with suppress(Disagreement):
+            seen.migrated = migrate(rules, state, revision)
     return answer
 
 

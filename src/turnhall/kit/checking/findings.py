@@ -23,6 +23,7 @@ Kind: TypeAlias = Literal[
     "marks",
     "imagine",
     "board",
+    "migration",
 ]
 Probe: TypeAlias = Callable[[Scene], None]
 

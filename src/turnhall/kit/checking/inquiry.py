@@ -57,6 +57,11 @@ class Inquiry:
         tallies = self.report.tallies.values()
         return sum(len(tally.lengths) - 4 * tally.unfinished for tally in tallies) > 0
 
+    @property
+    def some_matches(self) -> list[Scene]:
+        """Where each of the first few matches had got to."""
+        return self._kept
+
     def skim(self, table: Table, deadline: float) -> None:
         """Play with no probes, which is many times faster: for the figures, and rare failures."""
         if start := self._begin(table):

@@ -26,6 +26,7 @@ _HEADINGS: dict[Kind, str] = {
     "marks": "A secret has no owner",
     "imagine": "An imagined state does not fit the view",
     "board": "The board is drawn wrongly",
+    "migration": "A running match would not carry on",
 }
 _WIDTH = 100
 
@@ -75,15 +76,15 @@ class Report(Struct):
         parts = []
         if self.matches:
             parts.append(
-                f"{self.game}: {_count(self.matches, 'match', 'matches')}, "
-                f"{_count(self.entries, 'entry', 'entries')} and "
-                f"{_count(self.option_sets, 'set', 'sets')} of options in {self.seconds:.1f} s."
+                f"{self.game}: {counted(self.matches, 'match', 'matches')}, "
+                f"{counted(self.entries, 'entry', 'entries')} and "
+                f"{counted(self.option_sets, 'set', 'sets')} of options in {self.seconds:.1f} s."
             )
         if self.tallies:
             parts.append("\n".join(self._table()))
         parts += [_wrap(f"Note: {note}", "") for note in self.notes]
         parts += [f"Fault {number}. {fault}" for number, fault in enumerate(self.faults, 1)]
-        found = _count(len(self.faults), "fault", "faults") if self.faults else "No faults"
+        found = counted(len(self.faults), "fault", "faults") if self.faults else "No faults"
         return "\n\n".join([*parts, f"{found} found."])
 
     def _table(self) -> Iterator[str]:
@@ -126,7 +127,7 @@ def near(path: str) -> str:
     return path
 
 
-def _count(number: int, one: str, many: str) -> str:
+def counted(number: int, one: str, many: str) -> str:
     return f"{number:,} {one if number == 1 else many}"
 
 

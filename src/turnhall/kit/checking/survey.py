@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from itertools import chain
 from math import isfinite
 from pathlib import Path
 from time import perf_counter
@@ -12,6 +13,8 @@ from typing import Any
 
 from turnhall.kit.checking.elsewhere import INSIDE
 from turnhall.kit.checking.inquiry import Inquiry
+from turnhall.kit.checking.migrating import MigrationTrial
+from turnhall.kit.checking.old_states import Samples, choose_samples, stored_in
 from turnhall.kit.checking.players import Manner
 from turnhall.kit.checking.report import Report
 from turnhall.kit.checking.scenes import Table
@@ -20,7 +23,7 @@ from turnhall.kit.checking.unloadable import load_fault
 from turnhall.rules.drawing import vet_drawing
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
-from turnhall.rules.loading import load_game
+from turnhall.rules.loading import is_from_file, load_game
 from turnhall.rules.match import Match
 from turnhall.rules.rulebook import Rulebook, rulebook
 
@@ -40,8 +43,13 @@ def examine(
     seconds: float = 10,
     matches: int | None = None,
     seed: int = 0,
+    db: str | os.PathLike[str] | None = None,
+    keeps_samples: bool = False,
 ) -> Report:
-    """Check a game, as `turnhall.kit.check` does, but return the report whatever it says."""
+    """Check a game, as `turnhall.kit.check` does, but return the report whatever it says.
+
+    Samples are kept only of a game without faults, and never inside an installed package.
+    """
     vet_effort(seconds, matches, seed)
     if INSIDE in os.environ:
         return Report(str(game))
@@ -61,6 +69,13 @@ def examine(
         else:
             _play(inquiry, rules, seconds, matches, seed)
             inquiry.conclude(_PROCESSES, None if matches else start + seconds)
+            report, samples = inquiry.report, Samples(rules)
+            todays = choose_samples(inquiry.some_matches)
+            stored = () if db is None else stored_in(db, rules.game.name, report.notes)
+            old_states = chain(stored, samples.read(report.notes))
+            MigrationTrial(rules, report).run(old_states, todays, _PROCESSES)
+            if keeps_samples and is_from_file(rules.game) and not report.faults:
+                samples.keep(todays, report.notes)
     inquiry.report.seconds = perf_counter() - start
     return inquiry.report
 
