@@ -14,6 +14,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.chromium import accessibility_faults
+from tests.support.duel import ADDED, DUEL, RENAMED, migrated
 from turnhall.cli.dev import dev
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "liars_dice.py"
@@ -91,6 +92,7 @@ def test_an_author_plays_branches_breaks_the_rules_and_mends_them(page, bench):
     expect(page.locator("#log")).to_contain_text("calls liar")
 
     bench.file.write_text(rules.replace("if found", "if fuond"), encoding="utf-8")
+    page.get_by_role("button", name="Replay").click()
     expect(fault).to_contain_text("NameError")
     expect(fault.locator("mark")).to_contain_text("if fuond")
     expect(place).to_have_text("1 / 2")
@@ -113,6 +115,57 @@ def test_an_author_plays_branches_breaks_the_rules_and_mends_them(page, bench):
     expect(page.locator("#state")).not_to_have_text(dealt, use_inner_text=True)
     page.get_by_role("region", name="Seat 0").get_by_label("Bot").check()
     expect(place).to_have_text("1 / 1")
+
+
+def test_the_match_is_kept_across_edits_even_those_that_cannot_carry_it(page, bench):
+    bench.file.write_text(DUEL)
+    place, fault, state = (page.locator(name) for name in ("#place", "#fault", "#state"))
+
+    def holds(field, *numbers):
+        pattern = re.compile(r"\D*".join([field, *map(str, numbers)]), re.IGNORECASE)
+        expect(state).to_contain_text(pattern)
+
+    page.goto(bench.url)
+    move(page, 0, "2", "1 / 1")
+    # These rules would neither deal nor play the match so far in the same way.
+    bench.file.write_text(ADDED.replace("[5, 5]", "[9, 9]").replace("[1, 2]", "[1]"))
+    holds("unused", 0)
+    holds("lives", 5, 3)
+    bench.file.write_text(DUEL)
+    move(page, 1, "2", "2 / 2")
+
+    bench.file.write_text(RENAMED)
+    expect(fault).to_contain_text("`lives`")
+    expect(fault).to_contain_text("@migration(Duel, revision=1)")
+    page.reload()
+    bench.file.write_text(migrated('state["health"] = state.pop("livs")'))
+    expect(fault.locator("mark")).to_contain_text("livs")
+    bench.file.write_text(migrated().replace("[5, 5]", "[9, 9]"))
+    expect(fault).to_be_hidden()
+    holds("health", 3, 3)
+    move(page, 0, "1", "3 / 3")
+    holds("health", 3, 2)
+    page.get_by_role("button", name="To the start").click()
+    holds("health", 5, 5)
+    page.get_by_role("button", name="To the end").click()
+
+    page.get_by_role("button", name="Replay").click()
+    holds("health", 7, 6)
+    page.get_by_label("Other branches").select_option(index=1)
+    holds("health", 3, 2)
+    expect(place).to_have_text("3 / 3")
+
+
+def test_a_match_too_large_for_the_tab_to_store_survives_a_reload(page, bench):
+    large = DUEL.replace("    lives: list", '    padding: str = "x" * 1_500_000\n    lives: list')
+    large += "    def view(self, seat): return Duel(lives=self.lives, padding='')"
+    bench.file.write_text(large)
+    page.goto(bench.url)
+    move(page, 0, "2", "1 / 1")
+    move(page, 1, "1", "2 / 2")
+    bench.file.write_text(large.replace("[5, 5]", "[9, 9]"))
+    page.reload()
+    expect(page.locator("#state")).to_contain_text(re.compile(r"lives\D*4\D*3", re.IGNORECASE))
 
 
 def test_a_realtime_game_ticks_on_its_own_board_js(page, bench):

@@ -5,15 +5,17 @@ from typing import Any
 
 import msgspec
 from msgspec import Raw
+from msgspec.structs import replace
 
 from turnhall import bots
 from turnhall.kit.checking.values import parts
-from turnhall.kit.workbench.faults import fault_of
+from turnhall.kit.workbench.faults import carrying_fault, fault_of
 from turnhall.kit.workbench.messages import (
     NULL,
     About,
     Fault,
     Heard,
+    Kept,
     Picture,
     Plan,
     Shown,
@@ -22,18 +24,17 @@ from turnhall.kit.workbench.messages import (
 )
 from turnhall.rules.drawing import draw, draws
 from turnhall.rules.entry import Entry, method_of
-from turnhall.rules.errors import BadOptions, IllegalMove, RulesError
+from turnhall.rules.errors import BadOptions, Disagreement, IllegalMove, RulesError
 from turnhall.rules.game import Game
 from turnhall.rules.loading import source_files
 from turnhall.rules.match import SEED_BYTES, observe
+from turnhall.rules.migrations import carry_on
 from turnhall.rules.native import to_json
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import rulebook
 
 THINK_SECONDS = 0.3
-# The page lists no more of the log than this.
-ENTRIES_SHOWN = 200
 
 
 class Bench:
@@ -43,10 +44,8 @@ class Bench:
         self._game = game
         self._rules = rulebook(game)
         self._begin = begin
-        # The last line that was played, so that a step along it replays nothing.
-        self._start: object = None
-        self._log: list[Entry] = []
-        self._positions: list[Position] = []
+        # Where the plan in hand has got to.
+        self._position: Position
         self._about = About(
             game.name,
             game.title,
@@ -59,18 +58,18 @@ class Bench:
     def show(self, plan: Plan) -> Picture:
         picture = Picture(self._about)
         try:
-            self._set_up(plan)
+            self._start(plan, picture)
         except (BadOptions, RulesError) as error:
             suspect = self._game.setup if isinstance(error, RulesError) else None
             picture.fault = fault_of(error, "Setting up the match", suspect)
             return picture
-        pairs = enumerate(zip(self._log, plan.log, strict=False))
-        kept = next((n for n, (a, b) in pairs if a != b), min(len(self._log), len(plan.log)))
-        del self._log[kept:], self._positions[kept + 1 :]
+        except Disagreement as why:
+            picture.fault = carrying_fault(why)
+            return picture
         try:
-            for entry in plan.log[kept:]:
-                if fault := self._enter(entry):
-                    picture.fault = fault
+            for entry in plan.log:
+                self._enter(entry, picture)
+                if picture.fault:
                     break
             else:
                 self._take_steps(plan, picture)
@@ -79,29 +78,35 @@ class Bench:
         picture.match = self._shown(picture)
         return picture
 
-    def _set_up(self, plan: Plan) -> None:
+    def _start(self, plan: Plan, picture: Picture) -> None:
+        is_hex = len(plan.seed) == 2 * SEED_BYTES
+        seed = int(plan.seed, 16 if is_hex else 10).to_bytes(SEED_BYTES, "big")
+        if plan.start:
+            self._position = carry_on(self._rules, seed, plan.start.snapshot, plan.start.revision)
+            return
         # A save may have taken away an option, or this number of seats.
         known = {field.encode_name for field in msgspec.structs.fields(self._rules.options_type)}
         options = self._rules.read_options({k: v for k, v in plan.options.items() if k in known})
         seats = self._rules.read_seats(plan.seats if plan.seats in self._game.seat_counts else None)
-        is_hex = len(plan.seed) == 2 * SEED_BYTES
-        seed = int(plan.seed, 16 if is_hex else 10).to_bytes(SEED_BYTES, "big")
-        if (options, seats, seed) != self._start:
-            self._positions = [Position.start(self._rules, options, seats, seed)]
-            self._start, self._log = (options, seats, seed), []
+        self._reach(Position.start(self._rules, options, seats, seed), picture)
 
-    def _enter(self, entry: Entry) -> Fault | None:
+    def _enter(self, entry: Entry, picture: Picture) -> None:
         self._begin(False)
         try:
-            self._positions.append(self._positions[-1].after(entry))
+            self._reach(self._position.after(entry), picture)
         except RulesError as error:
             suspect = getattr(self._game, method_of(entry))
-            return fault_of(error, self._doing(), suspect)
-        self._log.append(entry)
-        return None
+            picture.fault = fault_of(error, self._doing(), suspect)
+
+    def _reach(self, position: Position, picture: Picture) -> None:
+        self._position = position
+        # The page goes back through its own states, so it needs none for takebacks.
+        snapshot = replace(position.snapshot, undo=())
+        events = [Heard(snapshot.length, to, Raw(event)) for to, event in position.events]
+        picture.kept.append(Kept(snapshot.length, position.revision, snapshot, events))
 
     def _doing(self) -> str:
-        return f"Playing entry {len(self._log) + 1}"
+        return f"Playing entry {self._position.snapshot.length + 1}"
 
     def _take_steps(self, plan: Plan, picture: Picture) -> None:
         for step in plan.steps:
@@ -113,18 +118,18 @@ class Bench:
             if entry is None:
                 continue
             try:
-                picture.fault = self._enter(entry)
+                self._enter(entry, picture)
             except IllegalMove as refusal:
                 picture.refusal = f"{'The bot was refused: ' * (step.kind == 'bot')}{refusal}"
                 return
             picture.added.append(entry)
-            if picture.fault or self._positions[-1].outcome:
+            if picture.fault or self._position.outcome:
                 return
 
     def _entry(self, step: Step, level: str) -> Entry | None:
         if step.kind != "bot":
             return Entry(step.kind, step.seat, step.move)
-        position = self._positions[-1]
+        position = self._position
         if step.seat is None or step.seat not in position.active:
             return None
         seen = observe(position, step.seat)
@@ -136,22 +141,20 @@ class Bench:
         return Entry("move", step.seat, Raw(to_json(move)))
 
     def _shown(self, picture: Picture) -> Shown:
-        position = self._positions[-1]
+        position = self._position
         state = position.rules.unpack(position.snapshot.state)
-        recent = list(enumerate(self._positions))[-ENTRIES_SHOWN:]
         return Shown(
-            length=len(self._log),
+            length=position.snapshot.length,
             options=getattr(state, "options", {}),
             active=position.active,
             out=list(position.out),
             outcome=position.outcome,
             state=_as_json(state),
             viewers=[self._viewer(seat, picture) for seat in (*range(position.seats), None)],
-            events=[Heard(n, to, Raw(event)) for n, past in recent for to, event in past.events],
         )
 
     def _viewer(self, seat: Seat | None, picture: Picture) -> Viewer:
-        position, board = self._positions[-1], NULL
+        position, board = self._position, NULL
         # Once is enough to wait for a drawing that never ends.
         if draws(self._game) and not (picture.fault and picture.fault.doing.startswith("Drawing")):
             self._begin(False)

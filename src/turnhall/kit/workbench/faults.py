@@ -12,7 +12,7 @@ import turnhall
 from turnhall.kit.source_text import read_lines
 from turnhall.kit.workbench.messages import Fault, Place
 from turnhall.rules.advice import explained
-from turnhall.rules.errors import BadGame, RulesError
+from turnhall.rules.errors import BadGame, Disagreement, RulesError
 from turnhall.rules.watchdog import Overrun
 
 _MOST_PLACES = 6
@@ -65,6 +65,13 @@ def loading_fault(error: BaseException, name: str) -> Fault:
     file = str(Path(name).resolve())
     found = [(file, n, "<module>") for n, s in enumerate(read_lines(file), 1) if start.match(s)]
     return Fault(fault.doing, fault.message, _places(found[-1:]))
+
+
+def carrying_fault(why: Disagreement) -> Fault:
+    """The message names the field and the cure, and its cause may have a line of the author's."""
+    doing = "Carrying the match on"
+    message = f"{str(why)[:_MOST_LETTERS]} Or press Replay, to play the log again from the start."
+    return Fault(doing, message, fault_of(why.__cause__ or why, doing).places)
 
 
 def last_words(dump: str) -> Fault:

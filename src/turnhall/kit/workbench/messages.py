@@ -7,6 +7,7 @@ from msgspec import Meta, Raw, Struct
 from turnhall.bots import Level
 from turnhall.rules.entry import NO_MOVE, Entry
 from turnhall.rules.outcome import Outcome, Seat
+from turnhall.rules.position import Snapshot
 
 NULL = Raw(b"null")
 
@@ -19,12 +20,30 @@ class Step(Struct, frozen=True):
     move: Raw = NO_MOVE
 
 
+class Heard(Struct, frozen=True):
+    """An event of entry number `entry`, for `hearer` alone or else for all."""
+
+    entry: int
+    hearer: Seat | None
+    event: Raw
+
+
+class Kept(Struct, frozen=True):
+    """The match after `length` entries, as the rules that played the last of them stored it."""
+
+    length: int
+    revision: int
+    snapshot: Snapshot
+    events: list[Heard]
+
+
 class Plan(Struct, frozen=True):
-    """Replay `log`, and then take `steps`."""
+    """Carry on from `start`, or else set a match up. Then play `log`, and take `steps`."""
 
     seed: Annotated[str, Meta(pattern=r"^(\d{1,63}|[\da-fA-F]{64})$")] = "1"
     seats: int | None = None
     options: dict[str, Any] = {}
+    start: Kept | None = None
     log: list[Entry] = []
     steps: list[Step] = []
     level: Level = "medium"
@@ -63,14 +82,6 @@ class Viewer(Struct, frozen=True):
     board: Raw
 
 
-class Heard(Struct, frozen=True):
-    """An event of entry number `entry`, for `hearer` alone or else for all."""
-
-    entry: int
-    hearer: Seat | None
-    event: Raw
-
-
 class Shown(Struct, frozen=True):
     """The match after `length` entries, which are all that could be played."""
 
@@ -81,7 +92,6 @@ class Shown(Struct, frozen=True):
     outcome: Outcome | None
     state: Raw
     viewers: list[Viewer]
-    events: list[Heard]
 
 
 class Picture(Struct):
@@ -89,6 +99,8 @@ class Picture(Struct):
     match: Shown | None = None
     # What the steps added to the log. One on which the rules failed is kept, to be tried again.
     added: list[Entry] = []
+    # Each position that was made, for the page to keep.
+    kept: list[Kept] = []
     refusal: str | None = None
     fault: Fault | None = None
     # The author's files that are loaded, and so worth watching.

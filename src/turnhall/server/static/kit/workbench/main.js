@@ -40,7 +40,7 @@ async function send(steps) {
   // A new move goes after the entries that still replay.
   const at = steps.length > 0 ? Math.min(story.at, picture?.match?.length ?? story.at) : story.at;
   const level = byId("level", HTMLSelectElement).value;
-  const body = JSON.stringify({ ...story.settings, log: story.log.slice(0, at), steps, level });
+  const body = JSON.stringify({ ...story.settings, ...story.wayTo(at), steps, level });
   const reply = await fetch("/show", { method: "POST", body }).catch(() => null);
   if (!reply?.ok) return false;
   /** @type {Picture} */
@@ -50,6 +50,8 @@ async function send(steps) {
   }
   picture = next;
   story.add(at, next.added);
+  story.keep(next.kept);
+  if (next.match) next.match.events = story.eventsUpTo(next.match.length);
   await screen.show(next, story);
   if (next.fault || next.refusal?.startsWith("The bot")) run(false);
   schedule(performance.now() - started);
@@ -122,6 +124,7 @@ byId("first").onclick = () => change(() => story.seek(0));
 byId("back").onclick = () => change(() => story.seek(shownAt() - 1));
 byId("forward").onclick = () => change(() => story.seek(shownAt() + 1));
 byId("last").onclick = () => change(() => story.seek(Infinity));
+byId("replay").onclick = () => change(() => story.replay());
 byId("tick").onclick = () => take([{ kind: "tick" }]);
 byId("bot").onclick = () => ask(() => movers().slice(0, 1));
 byId("run").onclick = () => {

@@ -9,6 +9,7 @@
  * @typedef {{doing: string, message: string, places: Place[]}} Fault
  * @typedef {{seat: number | null, view: unknown, moves: unknown[] | null, board: unknown}} Viewer
  * @typedef {{entry: number, hearer: number | null, event: unknown}} Heard
+ * @typedef {{length: number, revision: number, snapshot: unknown, events: Heard[]}} Kept
  */
 
 /**
@@ -29,7 +30,7 @@
  * @property {Outcome | null} outcome
  * @property {unknown} state
  * @property {Viewer[]} viewers
- * @property {Heard[]} events
+ * @property {Heard[]} events The page adds these, from the states that it keeps.
  */
 
 /**
@@ -37,6 +38,7 @@
  * @property {About | null} game
  * @property {Shown | null} match
  * @property {Entry[]} added
+ * @property {Kept[]} kept
  * @property {string | null} refusal
  * @property {Fault | null} fault
  * @property {boolean} has_board
