@@ -1,5 +1,11 @@
+import sqlite3
+import time
+from contextlib import closing
+
 import pytest
 from playwright.sync_api import expect
+
+from tests.support.programs import until
 
 
 def test_one_click_reaches_a_first_move(arrive):
@@ -16,6 +22,27 @@ def test_one_click_reaches_a_first_move(arrive):
     ada.sees_moves(0)
     ada.follow("Play")
     ada.sees("#due", "Hex · Easy bot")
+
+
+@pytest.mark.parametrize("reloads", [True, False])
+def test_a_guest_who_was_pruned_just_plays_as_a_new_one(arrive, own_server, reloads):
+    ada = arrive(own_server.url, fake_clock=True)
+    old = ada.ask("guests")["user"]
+    ada.open()
+    ada.sees("#who .me", old["name"])
+    own_server.stop()
+    with closing(sqlite3.connect(own_server.db)) as db, db:
+        db.executescript("UPDATE users SET created = 1; UPDATE tokens SET created = 1, used = 1")
+    ada.page.context.set_offline(True)
+    own_server.start()
+    until(lambda: "Unused guests deleted: 1." in own_server.log)
+    ada.page.context.set_offline(False)
+    ada.page.clock.set_system_time(time.time() + 31 * 86_400)
+    if reloads:
+        ada.open()
+    ada.press("Play the bot")
+    ada.is_told("Your turn")
+    assert ada.get("me")["id"] != old["id"]
 
 
 def test_a_whole_game_by_keyboard(arrive):

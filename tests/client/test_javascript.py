@@ -97,6 +97,16 @@ def test_node_plays_a_match_and_hears_of_a_bad_token(hall, project, example, lin
     assert sorted(said) == sorted([link, "revoked", table.state.outcome.reason])
 
 
+def test_a_client_whose_token_has_gone_can_become_a_new_guest(hall, project):
+    script = f"""
+        import {{ Client }} from "turnhall-client";
+        const client = new Client("{hall.url}", {{ token: "pruned" }});
+        const {{ user }} = await client.signIn("guest");
+        console.log((await client.ask("me")).id === user.id);
+    """
+    assert node(project, script).strip() == "true"
+
+
 @on_each_link
 def test_a_table_is_watched_by_its_code_and_by_several_watchers(hall, project, link, socket):
     script = f"""

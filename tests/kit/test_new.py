@@ -1,15 +1,22 @@
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 from uv import find_uv_bin
 
+from tests import installed_project
 from tests.support.client import Client
+from tests.support.pages import blocks, page
 from tests.support.server import Server
 from turnhall import Match, load_game
 from turnhall.cli.new import new
+
+CADDYFILE = Path(__file__).parents[2] / "deploy" / "Caddyfile"
 
 
 @pytest.fixture(autouse=True)
@@ -43,11 +50,39 @@ def test_a_new_project_passes_its_tests_installs_and_is_served(tmp_path, monkeyp
         assert player.get(f"/api/tables/{table}/state")["board"]["piece"]["kind"] == "column"
 
 
-def test_nothing_in_a_new_project_fetches_a_package_called_turnhall(tmp_path):
+@pytest.mark.skipif(sys.platform == "win32", reason="Its unit is for systemd.")
+def test_its_wheels_alone_serve_its_files_and_a_move_under_its_own_name(tmp_path, monkeypatch):
+    new(installed_project.TITLE)
+    project = tmp_path / installed_project.TITLE
+    installed_project.add_files(project)
+    offline = "--offline", "--no-cache", "--python", sys.executable
+    run(find_uv_bin(), "build", *offline, "--no-build-isolation", project)
+    wheels = [*project.glob("dist/*.whl"), *project.glob("wheels/*.whl")]
+    run(find_uv_bin(), "pip", "install", *offline, "--no-deps", "--target", "site", *wheels)
+    unit = (project / "deploy/turnhall-liars-5-den-100.service").read_text("utf-8")
+    assert '--site-name "Liar\'s $$5 Den, 100%%"' in unit
+    shutil.rmtree(project)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    assert str(tmp_path) in run(sys.executable, "-c", "import turnhall; print(turnhall.__file__)")
+    installed_project.check([tmp_path / "site/bin/turnhall"], unit, tmp_path)
+
+
+def test_a_new_project_depends_on_its_own_copy_of_turnhall_and_not_on_the_name(tmp_path):
     new("go")
+    [wheel] = (tmp_path / "go" / "wheels").iterdir()
     metadata = tomllib.loads((tmp_path / "go" / "pyproject.toml").read_text(encoding="utf-8"))
-    assert metadata["project"]["dependencies"] == ["msgspec"]
+    wanted = ["msgspec", f"turnhall @ {{root:uri}}/wheels/{wheel.name}"]
+    assert metadata["project"]["dependencies"] == wanted
     assert "install turnhall" not in (tmp_path / "go" / "README.md").read_text("utf-8").lower()
+
+
+def test_a_new_project_has_the_caddyfile_that_is_tested_and_the_manuals_steps(tmp_path):
+    new("mygame")
+    project = tmp_path / "mygame"
+    assert (project / "deploy/Caddyfile").read_text() == CADDYFILE.read_text()
+    steps = blocks((project / "README.md").read_text("utf-8"), "sh")
+    assert steps == blocks(page("deployment.md"), "sh")[1:4]
+    assert all((project / path).exists() for path in re.findall(r"deploy/\S+", "".join(steps)))
 
 
 @pytest.mark.parametrize(
@@ -63,6 +98,7 @@ def test_nothing_in_a_new_project_fetches_a_package_called_turnhall(tmp_path):
         ("random", "random_game", "random", "Random"),
         ("turnhall", "turnhall_game", "turnhall", "Turnhall"),
         ("tests/", "tests_game", "tests", "Tests"),
+        ("wheels", "wheels_game", "wheels", "Wheels"),
         ("options", "options", "options", "Options"),
         ("$game {x}", "game_x", "game_x", "$game {x}"),
     ],

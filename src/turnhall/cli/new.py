@@ -6,7 +6,7 @@ from turnhall.cli.common import fail, plain
 
 
 def new(name: str, /, *more_words: str) -> None:
-    """Write a new game's project in the folder NAME: a working game, a test and a README.
+    """Write a new game's project in the folder NAME: a working game, ready to deploy.
 
     Parameters
     ----------
@@ -29,6 +29,7 @@ def new(name: str, /, *more_words: str) -> None:
         fail(f"Cannot write {names.folder}: {error.strerror}.")
     print(plain(f"Wrote {names.title}, a working game for you to change. To see it:\n"))
     print(plain(f"    cd {_quoted(names.folder)}\n    turnhall dev {names.package}/rules.py"))
+    print("\nIts README.md says how to put it online.")
 
 
 def _quoted(folder: str) -> str:

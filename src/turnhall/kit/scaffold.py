@@ -10,6 +10,7 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
+from turnhall.kit.own_wheel import write_wheel
 from turnhall.rules.loading import installed_games
 
 MAX_NAME = 40
@@ -19,6 +20,7 @@ _NOT_IN_FOLDERS = '/\\:*?"<>|'
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 # What the template's files import or define.
 _TAKEN = {"Annotated", "Match", "Meta", "OpenGame", "Options", "Piece", "Referee", "Seat", "Struct"}
+_IN_A_PROJECT = {"deploy", "dist", "pytest", "test", "test_rules", "tests", "wheels"}
 
 
 class BadName(ValueError):
@@ -66,33 +68,46 @@ def spell(given: str) -> Names:
 
 def write_project(names: Names, parent: Path) -> None:
     """Raises `FileExistsError` if the folder exists, and leaves nothing behind if it fails."""
-    files = {
-        ".gitignore": "__pycache__/\n.venv/\nturnhall.db*\n",
-        "README.md": _filled("README.md", names),
-        "pyproject.toml": _filled("pyproject.toml", names),
-        f"{names.package}/__init__.py": "",
-        f"{names.package}/rules.py": _filled("rules.py", names),
-        "tests/test_rules.py": _filled("test_rules.py", names),
-    }
     folder = parent / names.folder
     folder.mkdir()
     try:
-        for name, text in files.items():
+        wheel = write_wheel(folder / "wheels")
+        for name, text in _files(names, wheel.name).items():
             (folder / name).parent.mkdir(exist_ok=True)
-            (folder / name).write_text(text, encoding="utf-8")
+            (folder / name).write_text(text, encoding="utf-8", newline="\n")
     except OSError:
         shutil.rmtree(folder, ignore_errors=True)
         raise
 
 
-def _filled(file: str, names: Names) -> str:
-    return Template((_TEMPLATE / f"{file}.txt").read_text("utf-8")).substitute(names._asdict())
+def _files(names: Names, wheel: str) -> dict[str, str]:
+    # systemd would expand these signs.
+    unit_title = names.title.replace("%", "%%").replace("$", "$$")
+
+    def filled(file: str) -> str:
+        return Template(_read(file)).substitute(names._asdict(), wheel=wheel, unit_title=unit_title)
+
+    return {
+        ".gitignore": "__pycache__/\n.venv/\n/dist/\nturnhall.db*\n",
+        "README.md": filled("README.md"),
+        "pyproject.toml": filled("pyproject.toml"),
+        f"{names.package}/__init__.py": "",
+        f"{names.package}/icon.svg": _read("icon.svg"),
+        f"{names.package}/rules.py": filled("rules.py"),
+        "tests/test_rules.py": filled("test_rules.py"),
+        "deploy/Caddyfile": _read("Caddyfile"),
+        f"deploy/{names.project}.service": filled("service"),
+    }
+
+
+def _read(file: str) -> str:
+    return (_TEMPLATE / f"{file}.txt").read_text("utf-8")
 
 
 def _is_taken(package: str) -> bool:
     if keyword.iskeyword(package) or _DEVICES.fullmatch(package):
         return True
-    if package in sys.stdlib_module_names or package in ("test", "tests", "test_rules", "pytest"):
+    if package in sys.stdlib_module_names or package in _IN_A_PROJECT:
         return True
     # A bare folder, which has no origin, gives way to a real package.
     return getattr(find_spec(package), "origin", None) is not None
