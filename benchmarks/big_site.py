@@ -5,6 +5,12 @@ import random
 import sqlite3
 from contextlib import closing
 
+from msgspec.structs import astuple
+
+from turnhall import Outcome
+from turnhall.hall.entries import Kept, Seen, pack
+from turnhall.hall.ledger import Logged
+from turnhall.hall.runs import pack_runs
 from turnhall.store.database import Database
 from turnhall.store.rows import to_json
 
@@ -40,10 +46,19 @@ def fill(path, matches, entries=0):
                 "INSERT INTO results VALUES (NULL, ?, ?, ?, 1, 1008)",
                 [(user, game, match) for user in users],
             )
-        db.execute(
-            """WITH RECURSIVE plies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM plies WHERE n < ?1)
-            INSERT INTO entries SELECT id, n, 'move', n % 2, '3', 0, digest, n, n, NULL
-            FROM matches CROSS JOIN plies WHERE n <= ?1""",
-            (entries,),
-        )
+        for run in pack_runs(_log(entries, chance)) if entries else ():
+            db.execute("INSERT INTO runs SELECT id, ?, ?, ?, ?, ? FROM matches", astuple(run)[1:])
     return ids
+
+
+def _log(length, chance):
+    """Made-up entries, whose views grow as a board's do."""
+    kept, moves, log = pack(Kept(b"", 1, False, (), (), (), [], [], [], 0, 0, 0)), [], []
+    for n in range(length + 1):
+        outcome = Outcome([1, 2]) if n == length else None
+        seen = pack(Seen(n, (), outcome, [to_json({"moves": moves}).encode()], [], False))
+        entry = ("move", n % 2, str(moves[-1])) if n else ("start", None, None)
+        at, digest = chance.random(), chance.randbytes(8)
+        log.append(Logged("", n, *entry, at, digest, n, None, None, seen, kept))
+        moves.append(chance.randrange(7))
+    return log

@@ -41,5 +41,7 @@ def test_the_made_up_history_fits_the_schema(tmp_path, monkeypatch):
     busy, *_ = fill(server.db, matches=100, entries=2)
     with server:
         site = Client(server)
-        assert len(site.get(f"/api/users/{busy}/matches")["items"]) >= 5
+        matches = site.get(f"/api/users/{busy}/matches")["items"]
+        assert len(matches) >= 5
+        assert len(site.get(f"/api/matches/{matches[0]['id']}/replay")["items"]) == 3
         assert len(site.get("/api/leaderboards/hex")["items"]) == 10

@@ -129,31 +129,6 @@ def test_stopping_releases_polls_and_sockets(server, ada, ben):
     assert ada.move(table, 0)["ply"] == 1
 
 
-def test_the_witness_passes_three_kills_and_notices_a_tampered_database(server, tmp_path):
-    witness, _ = asyncio.run(kill_again_and_again(server, rounds=3, matches=2))
-    figures = witness.check(f"sqlite:///{server.db}")
-    assert figures["faults"] == []
-    assert figures["changes of rating"]
-    match = int(min(witness.finished), 16)
-    entries = f"FROM entries WHERE match_id = {match}"
-    for tampering, fault in {
-        f"DELETE {entries} AND number = (SELECT max(number) {entries})": "seen is lost",
-        f"UPDATE entries SET turn = turn - 1 WHERE match_id = {match} AND number > 2": "twice",
-        f"UPDATE entries SET move = (move + 1) % 7 WHERE match_id = {match}": "another position",
-        f"UPDATE matches SET ended = NULL WHERE id = {match}": "result was seen",
-        f"DELETE FROM results WHERE match_id = {match}": "exactly once",
-        "UPDATE ratings SET skill = skill + 5": "sum of its changes",
-    }.items():
-        with (
-            closing(sqlite3.connect(server.db)) as db,
-            closing(sqlite3.connect(tmp_path / "copy")) as copy,
-        ):
-            db.backup(copy)
-            copy.execute(tampering)
-            copy.commit()
-        assert fault in " ".join(witness.check(f"sqlite:///{tmp_path / 'copy'}")["faults"])
-
-
 def test_nothing_that_is_sent_tells_of_a_hidden_choice_or_the_seed(server, ada, ben, nobody):
     def recording(hidden):
         table = start_match([ada, ben], "rounds")

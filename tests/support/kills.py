@@ -1,32 +1,39 @@
-"""Rated matches, played flat out on a server that is killed again and again."""
+"""Rated matches, played flat out on a server that is killed again and again, as its rules change."""
 
 import asyncio
 import random
 import time
 
+from tests.support.client import Client
+from tests.support.patching import GAME
 from tests.support.witness import Witness
 from turnhall.load import Crowd, Plan
 
 PATIENCE = 60
+REPLAYS_A_ROUND = 20
 
 
-async def kill_again_and_again(server, rounds, matches):
+async def kill_again_and_again(server, rules, rounds, matches):
     """The witness, and some counts. The server is left running, with every table playing again."""
-    witness = Witness()
+    witness, site = Witness(), Client(server)
     crowd = Crowd([f"ws://127.0.0.1:{server.port}/ws"], witness)
     settings = {"rated": True, "clock": {"initial": 600}}
-    await crowd.seat(Plan("connect4", matches, settings=settings))
+    await crowd.seat(Plan(GAME, matches, settings=settings))
     crowd.play()
+    while not witness.finished:
+        await _until_moved(crowd.tables)
     for _ in range(rounds):
         # Some kills land while players are still coming back and sending their moves again.
         await _until_moved(random.sample(crowd.tables, 1))
+        unread = list(witness.finished - witness.replays.keys())[:REPLAYS_A_ROUND]
+        await asyncio.to_thread(witness.read_replays, site, unread)
         await asyncio.sleep(random.uniform(0, 0.4))
         server.kill()
+        rules.change()
         await asyncio.to_thread(server.start)
     await _until_moved(crowd.tables)
-    while not witness.finished:
-        await _until_moved(crowd.tables)
     crowd.leave()
+    await asyncio.to_thread(witness.read_replays, site, list(witness.replays))
     counts = {"kills": rounds, "sockets cut off": crowd.tally.reconnections}
     # The protocol's answer to a `ready` that is sent again just as the rematch begins.
     counts["requests refused as stale"] = crowd.tally.errors.pop("stale_turn", 0)
