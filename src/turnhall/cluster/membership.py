@@ -17,7 +17,7 @@ from turnhall.hall.hall import Hall
 from turnhall.hall.refusal import Refusal
 from turnhall.server.running import drain
 from turnhall.server.site import Site
-from turnhall.store import editions, nodes
+from turnhall.store import custody, editions, nodes
 from turnhall.store.ledger import DatabaseLedger
 from turnhall.store.loading import load_uptime
 
@@ -43,6 +43,9 @@ class Cluster:
         self._terms = itertools.count(1)
         self._members: set[str] = set()
         self._has_joined = asyncio.Event()
+        # The editions that other nodes are running, and that are newer than this node's.
+        self._newer = self._given_way_to = frozenset[bytes]()
+        self._goes_last = False
 
     def usher(self, hall: Hall) -> ClusterUsher:
         self._usher = ClusterUsher(hall, self._switchboard)
@@ -54,6 +57,7 @@ class Cluster:
     async def held(self, site: Site, ledger: DatabaseLedger) -> AsyncIterator[None]:
         self._site = self._switchboard.site = site
         self._ledger = ledger
+        ledger.writer = replace(ledger.writer, in_cluster=True)
         async with AsyncExitStack() as stack:
             stack.push_async_callback(self._bus.close)
             await self._bus.connect()
@@ -91,11 +95,8 @@ class Cluster:
     async def _join(self) -> None:
         database, hall = self._site.database, self._site.hall
         node, asked_at = f"{self._address}.{next(self._terms)}", time.monotonic()
-        writer = self._ledger.writer
-        started = writer.started or await database.write_transient(
-            editions.register, writer.fingerprints, self._lease_seconds
-        )
-        self._ledger.writer = replace(writer, node=node, started=started)
+        await database.write_transient(editions.register, hall.games, self._lease_seconds)
+        self._ledger.writer = replace(self._ledger.writer, node=node)
         hall.time.catch_up(await database.write_transient(load_uptime))
         await database.write_transient(nodes.join, node, self._lease_seconds)
         self._extend(asked_at)
@@ -104,16 +105,24 @@ class Cluster:
 
     async def _renew(self) -> None:
         """A failure is no loss while the lease lasts: the next try may work."""
-        node, asked_at = self._ledger.writer.node, time.monotonic()
-        fingerprints, seconds = self._ledger.writer.fingerprints, self._lease_seconds
+        writer, asked_at = self._ledger.writer, time.monotonic()
+        node, seconds = writer.node, self._lease_seconds
+        self._give_way_if_outdated()
+        goes_last = self._goes_last
 
-        def renew(db: Connection) -> list[str]:
-            editions.renew(db, fingerprints, seconds)
-            return nodes.renew(db, node, seconds)
+        def renew(db: Connection) -> tuple[list[str], editions.Newer, list[str]]:
+            if goes_last:
+                nodes.go_last(db, node)
+            members = nodes.renew(db, node, seconds)
+            editions.renew(db, writer.fingerprints, seconds)
+            newer = editions.newer_than(db, list(writer.fingerprints.values()))
+            return members, newer, custody.to_let_go(db, writer, newer)
 
         renewal = self._site.database.write_transient(renew)
         try:
-            members = await asyncio.wait_for(renewal, self._ledger.lease_until - asked_at)
+            members, newer, parked = await asyncio.wait_for(
+                renewal, self._ledger.lease_until - asked_at
+            )
         except Refusal:
             return
         self._usher.check_lease()
@@ -124,7 +133,21 @@ class Cluster:
             self._switchboard.cut_off(self._members - addresses)
             self._members = addresses
             self._usher.seeks.renew_lost()
+            self._newer, self._goes_last = newer.running, False
+            for table in parked:
+                self._usher.let_go(table)
             self._has_joined.set()
+
+    def _give_way_if_outdated(self) -> None:
+        """The leader opens tables for every node, so it should have the newest games.
+
+        It gives way only once to each edition, since two nodes may each have what the other lacks.
+        """
+        self._given_way_to &= self._newer
+        if self._usher.is_leader and self._newer != self._given_way_to:
+            self._given_way_to, self._goes_last = self._newer, True
+            self._usher.set_leader(None, is_us=False)
+            self._site.hall.seeks.forget()
 
     def _extend(self, asked_at: float) -> None:
         """Counted from before the database saw the request, so it ends here first."""

@@ -14,7 +14,7 @@ from turnhall.hall.commands import Command, Request, Seek
 from turnhall.hall.hall import Hall
 from turnhall.hall.journal import Reply
 from turnhall.hall.ledger import Elsewhere
-from turnhall.hall.live import Viewer
+from turnhall.hall.live import LiveTable, Viewer
 from turnhall.hall.refusal import Moved
 from turnhall.hall.text import table_key
 from turnhall.hall.user import User
@@ -46,13 +46,16 @@ class ClusterUsher(Usher):
         self.lease_until = None
         self.set_leader(None, is_us=False)
         for live in self.hall.give_up_tables():
-            room, watches, live.watches = live.committed.room, live.watches, {}
-            for viewer, watch in watches.items():
-                if isinstance(viewer, Visitor):
-                    viewer.table_moved()
-                else:
-                    self.follow(Elsewhere(live.id, table_key(room.code), room.settings.game, None))
-                    self._far[live.id].watch(viewer, watch.user, watch.version, None)
+            self._send_watchers_after(live)
+
+    def let_go(self, table: str) -> None:
+        """Give up a parked table, for other rules to try."""
+        live = self.hall.tables.peek(table)
+        if live and live.committed.room.parked:
+            self.hall.custody.let_go(live)
+            if live.is_gone:
+                live.changed.fire()
+                self._send_watchers_after(live)
 
     def set_leader(self, leader: str | None, *, is_us: bool) -> None:
         if leader != self._leader:
@@ -132,6 +135,15 @@ class ClusterUsher(Usher):
         if call.send and isinstance(request, Seek | Unseek):
             return await self.seeks.run(guest, call, call.send, request)
         return await guest.run(call, request)
+
+    def _send_watchers_after(self, live: LiveTable) -> None:
+        room, watches, live.watches = live.committed.room, live.watches, {}
+        for viewer, watch in watches.items():
+            if isinstance(viewer, Visitor):
+                viewer.table_moved()
+            else:
+                self.follow(Elsewhere(live.id, table_key(room.code), room.settings.game, None))
+                self._far[live.id].watch(viewer, watch.user, watch.version, None)
 
     def _forget(self, table: str) -> None:
         self._far.pop(table, None)

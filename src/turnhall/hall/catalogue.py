@@ -1,24 +1,17 @@
 """The games that a hall offers."""
 
 import inspect
-import re
 from collections.abc import Iterable, Iterator
-from hashlib import blake2b
 from typing import Any
 
 from turnhall.bots.likeness import likeness_for
+from turnhall.hall.fingerprints import fingerprint
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.text import fold
 from turnhall.rules.drawing import draws, vet_drawing
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game, NoDraws
-from turnhall.rules.loading import source_files
 from turnhall.rules.rulebook import rulebook
-
-_IMPORT = re.compile(rb"^\s*(?:from|import) .{1,200}", re.MULTILINE)
-_DATA_FILE = re.compile(
-    rb"""["']((?:[\w-]{1,80}/){0,3}[\w-]{1,80}\.(?:csv|json|toml|tsv|txt|ya?ml))["']"""
-)
 
 
 class Offered:
@@ -37,7 +30,7 @@ class Offered:
         self.summary, _, rest = inspect.cleandoc(text).partition("\n")
         self.how_to_play = rest.strip()
         self.likeness = likeness_for(self.rules)
-        self.fingerprint = _fingerprint(game)
+        self.fingerprint = fingerprint(game)
 
 
 class Catalogue:
@@ -63,22 +56,3 @@ class Catalogue:
 
     def fingerprints(self) -> dict[str, bytes]:
         return {game.name: game.fingerprint for game in self}
-
-
-def _fingerprint(game: type[Game[Any]]) -> bytes:
-    """Changes with the rules' files, and with the modules and data beside them that they name."""
-    digest = blake2b(f"{game.name} {game.revision}".encode(), digest_size=16)
-    files = source_files(game)
-    for file in files:
-        source = file.read_bytes()
-        digest.update(source)
-        for name in dict.fromkeys(_named_in(source) if file.suffix == ".py" else ()):
-            beside = (file.parent / folder / name for folder in ("", "assets", "data"))
-            files += [other for other in beside if other not in files and other.is_file()]
-    return digest.digest()
-
-
-def _named_in(source: bytes) -> Iterator[str]:
-    for line in _IMPORT.findall(source):
-        yield from (f"{word.decode()}.py" for word in re.findall(rb"\w+", line))
-    yield from (name.decode() for name in _DATA_FILE.findall(source))

@@ -79,6 +79,12 @@ class Custody:
             self._put_down(live, wake_at, quiet_since(live.committed, live.presence))
             self._loop.call_soon(self._ask)
 
+    def let_go(self, live: LiveTable) -> None:
+        """Leave a parked table for any node to take, unless it is busy. `is_gone` says which."""
+        if not live.uncommitted:
+            self._put_down(live, 0, quiet_since(live.committed, live.presence))
+            self._loop.call_soon(self._ask)
+
     def set_aside(self, stored: Loaded, why: str) -> None:
         """Park a table that cannot even be shown."""
         log.warning("Table %s (%s) is parked. %s", stored.table, stored.game, why)

@@ -144,6 +144,8 @@ class StoredTable(Struct, frozen=True):
     outcome: Outcome | None = None
     # Those with a seat whose accounts have been banned or deleted.
     expelled: Sequence[User] = ()
+    # In a cluster, whether newer rules than this node's have had it.
+    is_ahead: bool = False
 
     @property
     def table(self) -> str:

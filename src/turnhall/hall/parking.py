@@ -15,6 +15,7 @@ from turnhall.rules.position import Position, Snapshot
 
 # What the players are told. The details may quote a secret, so only the log has them.
 RULES_CHANGED = "The game's rules have changed, and do not fit this table."
+RULES_AWAITED = "This table is waiting for a server with the game's newest rules."
 GAME_GONE = "This game is no longer served here."
 
 

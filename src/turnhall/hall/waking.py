@@ -15,7 +15,7 @@ from turnhall.hall.entries import (
     snapshot_of,
 )
 from turnhall.hall.ledger import Damaged, Loaded, Opening, Rebuilt, StoredTable
-from turnhall.hall.parking import GAME_GONE, RULES_CHANGED, Recalled, without_rules
+from turnhall.hall.parking import GAME_GONE, RULES_AWAITED, RULES_CHANGED, Recalled, without_rules
 from turnhall.hall.play import Play
 from turnhall.hall.rebuilding import Rebuilder
 from turnhall.hall.room import Room
@@ -58,6 +58,12 @@ def wake(games: Catalogue, stored: Loaded, now: float) -> Woken:
         if game is None:
             fault = f"The game {stored.game!r} is not being served. Serve it again."
             return _parked(stored, now, GAME_GONE, fault)
+        if stored.is_ahead:
+            fault = (
+                "It has had newer rules than this node's, and no node runs them. Start one, or "
+                "run `turnhall rollback` to go back to these rules."
+            )
+            return _parked(stored, now, RULES_AWAITED, fault)
         try:
             return _under(game, stored, now)
         except Disagreement as why:

@@ -30,9 +30,9 @@ class Writer(Struct, frozen=True):
     node: str
     # Whether finished matches wait in `unreported` for the host's hook.
     reports: bool = False
-    # Of the rules that it serves; and in a cluster, when it started by the database's clock.
+    # Of the rules that it serves.
     fingerprints: Mapping[str, bytes] = {}
-    started: float | None = None
+    in_cluster: bool = False
 
 
 def commit(db: Connection, writer: Writer, writes: Sequence[Write]) -> None:

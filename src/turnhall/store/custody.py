@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, bindparam, case, or_, select, true, update
 
-from turnhall.hall.ledger import Elsewhere, Exchange, Exchanged
+from turnhall.hall.ledger import Elsewhere, Exchange, Exchanged, Loaded, StoredTable
+from turnhall.hall.parking import RULES_AWAITED
 from turnhall.store import editions
 from turnhall.store.committing import Writer
 from turnhall.store.loading import load_tables
@@ -32,19 +34,44 @@ def exchange(db: Connection, writer: Writer, asked: Exchange) -> Exchanged:
         keep_only(node, asked.holding, db)
     named = [rooms.c.id.in_(keys) | rooms.c.code.in_(keys) for keys in chunks(asked.wanted)]
     may_take: ColumnElement[bool] = true()
-    if writer.started and (newer := editions.newer_than(db, writer.fingerprints, writer.started)):
-        has_moved_on = rooms.c.fingerprint.in_(newer)
-        may_take = rooms.c.fingerprint.is_(None) | ~has_moved_on
+    if (newer := _newer(db, writer)).awaited:
+        may_take = ~newer.should_take(list(writer.fingerprints))
         # So that a node with the newer rules takes it.
+        is_left = rooms.c.owner.is_(None) & rooms.c.wake_at.is_distinct_from(0) & ~may_take
         for which in named:
-            is_left = rooms.c.owner.is_(None) & has_moved_on & which
-            db.execute(update(rooms).where(is_left).values(wake_at=0))
+            db.execute(update(rooms).where(is_left, which).values(wake_at=0))
     taken = [table for which in named for table in _take(db, writer, which & may_take, None)]
     taken += _take(db, writer, (rooms.c.wake_at <= asked.now) & may_take, asked.most_due)
     whereabouts = select(rooms.c.id, rooms.c.code, rooms.c.game, rooms.c.owner)
     found = [row for which in named for row in db.execute(whereabouts.where(which))]
     places = [Elsewhere(*row) for row in found if row.owner != node]
-    return Exchanged(load_tables(db, taken), places)
+    return Exchanged(load(db, writer, taken), places)
+
+
+def load(db: Connection, writer: Writer, tables: Sequence[str]) -> list[Loaded]:
+    """These tables, with a mark on those that this node's rules must not play."""
+    loaded = load_tables(db, tables)
+    if not (loaded and writer.in_cluster):
+        return loaded
+    query = select(rooms.c.id).where(_newer(db, writer).has_had())
+    ahead = {
+        table for ids in chunks(tables) for table in db.scalars(query.where(rooms.c.id.in_(ids)))
+    }
+    return [
+        replace(each, is_ahead=True)
+        if isinstance(each, StoredTable) and each.table in ahead
+        else each
+        for each in loaded
+    ]
+
+
+def to_let_go(db: Connection, writer: Writer, newer: editions.Newer) -> list[str]:
+    """This node's parked tables that another node's rules may play, or its own after a rollback."""
+    is_rolled_back = (rooms.c.parked == RULES_AWAITED) & ~newer.has_had()
+    mine = select(rooms.c.id).where(rooms.c.parked.is_not(None), rooms.c.owner == writer.node)
+    return list(
+        db.scalars(mine.where(newer.should_take(list(writer.fingerprints)) | is_rolled_back))
+    )
 
 
 def keep_only(node: str, holding: Sequence[str], db: Connection) -> None:
@@ -55,8 +82,9 @@ def keep_only(node: str, holding: Sequence[str], db: Connection) -> None:
 
 
 def own(db: Connection, writer: Writer, tables: Sequence[str]) -> None:
-    ours = case(dict(writer.fingerprints), value=rooms.c.game) if writer.fingerprints else None
-    taken = {"owner": writer.node, "wake_at": None, "parked": None, "fingerprint": ours}
+    ours = [(rooms.c.game == game, stamp) for game, stamp in writer.fingerprints.items()]
+    stamp = case((_newer(db, writer).has_had(), rooms.c.fingerprint), *ours)
+    taken = {"owner": writer.node, "wake_at": None, "parked": None, "fingerprint": stamp}
     db.execute(update(rooms).where(rooms.c.id.in_(tables)).values(taken))
 
 
@@ -70,6 +98,13 @@ def recheck(db: Connection, fingerprints: Mapping[str, bytes]) -> None:
     same = [(rooms.c.game == game) & (rooms.c.fingerprint == f) for game, f in fingerprints.items()]
     stale = rooms.c.parked.is_not(None) | rooms.c.fingerprint.is_(None) | ~or_(False, *same)
     db.execute(update(rooms).where(rooms.c.owner.is_(None), stale).values(wake_at=0))
+
+
+def _newer(db: Connection, writer: Writer) -> editions.Newer:
+    """A lone server's rules are always the newest."""
+    if not writer.in_cluster:
+        return editions.Newer()
+    return editions.newer_than(db, list(writer.fingerprints.values()))
 
 
 def _take(

@@ -15,7 +15,6 @@ from turnhall.store import custody, failover, nodes
 from turnhall.store.committing import Writer, commit
 from turnhall.store.database import Database
 from turnhall.store.errors import StoreError, cause_of
-from turnhall.store.loading import load_tables
 from turnhall.store.putting_back import Change, Released, Taken
 from turnhall.store.ratings import ratings_in
 from turnhall.store.redo import HallCommit
@@ -65,7 +64,7 @@ class DatabaseLedger:
         self._write(store, done)
 
     def reload(self, tables: Sequence[str], done: Done[list[Loaded]]) -> None:
-        self._database.start_read(lambda db: load_tables(db, tables), _briefly(done))
+        self._database.start_read(lambda db: custody.load(db, self.writer, tables), _briefly(done))
 
     def ratings(self, game: str, users: Sequence[str], done: Done[dict[str, Rating]]) -> None:
         self._database.start_read(lambda db: ratings_in(db, game, users), _briefly(done))

@@ -43,6 +43,11 @@ def renew(db: Connection, node: str, seconds: float) -> list[str]:
     return list(db.scalars(select(nodes.c.id).order_by(nodes.c.joined, nodes.c.id)))
 
 
+def go_last(db: Connection, node: str) -> None:
+    """Count as the youngest node, so that the next one leads."""
+    db.execute(update(nodes).where(nodes.c.id == node).values(joined=NOW))
+
+
 def leave(db: Connection, node: str) -> None:
     db.execute(delete(nodes).where(nodes.c.id == node))
     free(db, rooms.c.owner == node)

@@ -107,7 +107,7 @@ rooms = Table(
     Column("owner", Text),
     Column("wake_at", Double),
     Column("quiet_since", Double),
-    # Of the rules that last had it.
+    # Of the rules that last had it. In a cluster, of the newest that have had it.
     Column("fingerprint", LargeBinary),
     Column("parked", Text),
     Index("rooms_by_code", "code", unique=True),
@@ -232,8 +232,8 @@ editions = Table(
     metadata,
     Column("fingerprint", LargeBinary, primary_key=True),
     Column("game", Text, nullable=False),
+    Column("revision", BigInteger, nullable=False),
     Column("first_heard", Double, nullable=False),
-    Column("last_heard", Double, nullable=False),
     Column("lease_until", Double, nullable=False),
 )
 

@@ -38,8 +38,8 @@ def upgrade() -> None:
         "editions",
         sa.Column("fingerprint", sa.LargeBinary(), primary_key=True),
         sa.Column("game", Text, nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("first_heard", sa.Double(), nullable=False),
-        sa.Column("last_heard", sa.Double(), nullable=False),
         sa.Column("lease_until", sa.Double(), nullable=False),
     )
     is_parked = sa.text("parked IS NOT NULL")

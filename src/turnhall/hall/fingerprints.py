@@ -1,0 +1,52 @@
+"""Tell one version of a game's code from another, by the files that its rules are made of."""
+
+import re
+from collections.abc import Iterator
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+from turnhall.rules.game import Game
+from turnhall.rules.loading import source_files
+
+# Not logs or databases, which would differ between two nodes that run the same rules.
+_DATA = frozenset((".csv", ".ini", ".json", ".toml", ".tsv", ".txt", ".xml", ".yaml", ".yml"))
+_IMPORT = re.compile(r"^[ \t]*(?:from (\S{1,200}) )?import (\([^)]{1,2000}|.{1,200})", re.MULTILINE)
+# The start of a string, as far as it could be a relative path.
+_PATH = re.compile(r"""["'](\w[\w.-]{0,80}(?:/\w[\w.-]{0,80}){0,3})""")
+
+
+def fingerprint(game: type[Game[Any]]) -> bytes:
+    """Changes with the rules' files, and with the modules and data beside them that they name."""
+    digest = blake2b(f"{game.name} {game.revision}".encode(), digest_size=16)
+    files = source_files(game)
+    roots = [file.parent for file in files]
+    for file in files:
+        content = file.read_bytes()
+        digest.update(content)
+        if file.suffix == ".py":
+            source = content.decode(errors="replace")
+            for folder in dict.fromkeys([file.parent, *roots]):
+                named = *_modules(folder, source), *_data(folder, source, file.stem)
+                files += [f for f in dict.fromkeys(named) if f not in files and f.is_file()]
+    return digest.digest()
+
+
+def _modules(folder: Path, source: str) -> Iterator[Path]:
+    """A package may import its own modules by their full names, so each ending is tried."""
+    for package, names in _IMPORT.findall(source):
+        for name in re.findall(r"[\w.]{1,80}", names):
+            parts = re.findall(r"\w+", f"{package}.{name}")
+            for first in range(len(parts)):
+                for end in range(first + 1, len(parts) + 1):
+                    path = folder.joinpath(*parts[first:end])
+                    yield from (path.with_suffix(".py"), path / "__init__.py")
+
+
+def _data(folder: Path, source: str, stem: str) -> Iterator[Path]:
+    """Files and folders that it names, and files that share its own name."""
+    yield from (folder / (stem + suffix) for suffix in sorted(_DATA))
+    for name in dict.fromkeys(_PATH.findall(source)):
+        for path in (folder / within / name for within in ("", "assets", "data")):
+            found = sorted(path.iterdir()) if path.is_dir() else [path]
+            yield from (file for file in found if file.suffix in _DATA)
