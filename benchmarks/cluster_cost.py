@@ -55,8 +55,8 @@ async def forwarding(rate):
             rounds = [[await play([c], 2, *meters(cluster)) for c in (near, far)] for _ in range(5)]
             memory = psutil.Process(away.process.pid).memory_info().rss / 1e6
             [[row_bytes]] = cluster.postgres.query(
-                """SELECT pg_database_size('postgres')
-                    / ((SELECT count(*) FROM entries) + (SELECT coalesce(sum(last), 0) FROM runs))"""
+                """SELECT pg_database_size('postgres') / ((SELECT count(*) FROM entries)
+                    + (SELECT coalesce(sum(last), 0) FROM runs))"""
             )
     print(f"At {rate:,} moves a second ({row_bytes} bytes stored a move; {memory:.0f} MB a node):")
     for name, runs in zip(("local", "forwarded"), zip(*rounds, strict=True), strict=True):

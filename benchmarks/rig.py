@@ -15,7 +15,6 @@ from pathlib import Path
 import psutil
 
 from turnhall import Match, load_game
-from turnhall.machine import cores
 
 SERVER_CORE, *_, LOAD_CORE = sorted(os.sched_getaffinity(0)) * 2
 
@@ -119,6 +118,8 @@ def drawn_games(count):
 
 
 def machine():
+    from turnhall.machine import cores  # 0.1.0 lacks it, and `disk.py` measures that too.
+
     model = next(
         line for line in Path("/proc/cpuinfo").read_text().splitlines() if "model name" in line
     )

@@ -1,6 +1,5 @@
 """Crashes, locks and full disks, on a real server."""
 
-import asyncio
 import sqlite3
 import subprocess
 import sys
@@ -12,7 +11,6 @@ import pytest
 from websockets import ConnectionClosed
 
 from tests.support.client import Client, start_match
-from tests.support.kills import kill_again_and_again
 from tests.support.probed import Probed
 from tests.support.server import game_files
 

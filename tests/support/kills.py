@@ -1,4 +1,4 @@
-"""Rated matches, played flat out on a server that is killed again and again, as its rules change."""
+"""Rated matches, played flat out on a server that is often killed and given new rules."""
 
 import asyncio
 import random
