@@ -30,9 +30,10 @@ def test_the_only_game_is_one_press_away_in_the_owners_colours(arrive, site):
     expect(ada.page).to_have_title(f"● Your turn · Liar's Dice · {NAME}")
 
 
-@pytest.mark.parametrize("size", [(360, 640), (1440, 900)])
+@pytest.mark.parametrize("size", [(360, 640), (600, 800), (1440, 900)])
 def test_the_home_page_and_a_markdown_page_fit_and_are_accessible(arrive, site, size):
     ada = arrive(site.url, size=size)
+    ada.ask("guests")
 
     def check(drawn):
         expect(ada.page.locator(drawn).first).to_be_visible()

@@ -112,14 +112,15 @@ def test_a_bad_record_is_refused_without_our_name_or_our_games(site, record):
     assert not re.search("Turnhall|Hex|SGF", reply.text)
 
 
-def test_the_logo_is_in_the_header_the_tab_and_the_app_icons(site):
+def test_the_logo_is_in_the_header_and_is_every_icon(site):
     nobody = Client(site)
     page = Html(nobody.request("GET", "/").text)
     icons = nobody.get(page.link("manifest"))["icons"]
     wanted = {icon["src"]: icon["sizes"] for icon in icons}
     wanted |= {page.link("icon"): "192x192", "/favicon.ico": "192x192"}
     wanted |= {page.link("apple-touch-icon"): "180x180", page.all("img", "src")[0]: "300x200"}
-    for path, size in wanted.items():
+    games_icon = page.all("img", "src")[1]
+    for path, size in (*wanted.items(), (games_icon, "192x192")):
         image = Image.open(BytesIO(nobody.request("GET", path, follow_redirects=True).content))
         assert f"{image.width}x{image.height}" == size
         assert image.getpixel((image.width // 2, image.height // 2)) == (*RED, 255)

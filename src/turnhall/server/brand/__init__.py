@@ -26,6 +26,7 @@ _STATIC = Path(__file__).parents[1] / "static"
 class Brand(Struct, frozen=True):
     name: str
     logo: File
+    has_own_logo: bool
     stylesheet: File | None
     # By the last part of their address.
     documents: dict[str, Document]
@@ -63,6 +64,7 @@ def read_brand(
     return Brand(
         name,
         files.add(picture),
+        logo is not None,
         None if css is None else read_stylesheet(css, files),
         {} if pages is None else read_documents(pages, files),
         files,

@@ -82,6 +82,8 @@ class Visit:
         info = describe(offered)
         if info.has_icon:
             icon = f"{self.base}/boards/{quote(info.name)}/icon.svg"
+        elif self.brand.has_own_logo and playable(self.call.hall.games) == [offered]:
+            icon = self.base + self.brand.picture("icon-192.png")
         shared = {
             name: getattr(info, name) for name in Shown.__struct_fields__ if hasattr(info, name)
         }
