@@ -54,7 +54,8 @@ class Backups:
             log.error("The backup to %s failed: %s", self._schedule.folder, cause_of(error))
 
     async def _show_newest(self, now: float) -> None:
-        self._metrics.last_backup.set(await asyncio.to_thread(self._rotation.newest, now) or 0)
+        newest = await asyncio.to_thread(self._rotation.newest, now)
+        self._metrics.last_backup.set(newest or 0)
 
     async def _run_worker(self, now: float) -> str:
         # Not on the command line, since a URL may hold a password.
