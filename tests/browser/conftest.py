@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.person import Person
 from tests.browser.proxy import Proxy
+from tests.support.deploys import Author
 from tests.support.server import Server
 
 # Small, because a browser with no graphics card pays for every pixel of every frame.
@@ -68,3 +69,13 @@ def arrive(browser, shared_site, idle_pages):
         else:
             idle_pages.append(person.page)
     assert [error for person, _ in people for error in person.errors] == []
+
+
+@pytest.fixture
+def author(tmp_path):
+    """Their game has a board.js, and is being served."""
+    author = Author(tmp_path)
+    author.write_board("`${view.lives} lives`")
+    with author.server:
+        yield author
+        assert "Traceback" not in author.server.log

@@ -73,11 +73,17 @@ class Connection:
             self._link.tell(request)
 
     async def ask(
-        self, request: Message, *, resend: bool, is_done: Callable[[], bool] = lambda: False
+        self,
+        request: Message,
+        *,
+        resend: bool,
+        is_done: Callable[[], bool] = lambda: False,
+        is_parked: Callable[[], bool] = lambda: False,
     ) -> Any:
         """Send once online. With `resend`, go on until the answer is one that will not pass.
 
         A copy may be refused because the first was carried out. `is_done` tells whether it was.
+        A parked table may be `unavailable` for days, so that is not waited for.
         """
         await self.open()
         failures, give_up_at = 0, time.monotonic() + self._patience
@@ -89,6 +95,8 @@ class Connection:
             except Refusal as refusal:
                 if failures and not refusal.is_passing and is_done():
                     return None
+                if refusal.code == "unavailable" and is_parked():
+                    raise
                 if not (resend and refusal.is_passing) or time.monotonic() > give_up_at:
                     raise
             await _back_off(failures)

@@ -52,6 +52,7 @@ class GameInfo(Struct, frozen=True):
     options: dict[str, Any] = {}
     moves: dict[str, Any] = {}
     drawable: bool = True
+    edition: str = ""
 
 
 class Player(Struct, frozen=True):
@@ -82,6 +83,8 @@ class Listing(Struct, frozen=True, kw_only=True):
     move_limit: float | None = None
     public: bool = False
     paired: bool = False
+    # Why today's rules cannot carry the table on, if they cannot.
+    parked: str | None = None
     countdown: float = 0
     without: list[str] = []
     status: str
@@ -111,6 +114,7 @@ class Room(Listing, frozen=True, kw_only=True):
     """The protocol's `table` message."""
 
     code: str = ""
+    edition: str | None = None
     seed_hash: str | None = None
     yours: list[Seat] = []
     draw_offers: list[Seat] = []

@@ -42,7 +42,7 @@ class AsyncTable(FollowedTable):
         """Make a move exactly once, however often it must be sent. Raises for an illegal one.
 
         It answers `state`: by default the one that `turns` gave, or else the newest. False means
-        that the moment has passed, as when a move was taken back or the opponent resigned.
+        that the moment has passed, as after a takeback or a resignation, or at a parked table.
         """
         async with self._moving:
             played = await self._move(move, state or self._asked or self.state)
@@ -103,7 +103,7 @@ class AsyncTable(FollowedTable):
         await self._finish("resign")
 
     async def abort(self) -> None:
-        """End the match unrated, before your first move."""
+        """End the match unrated, before your first move or while it is parked."""
         await self._finish("abort")
 
     async def claim(self) -> None:
@@ -141,7 +141,8 @@ class AsyncTable(FollowedTable):
             )
         except Refusal as refusal:
             is_late = refusal.code == "illegal_move" and self.state.version != state.version
-            if is_late or refusal.code in ("stale_turn", "not_your_turn"):
+            is_parked = refusal.code == "unavailable" and self.room.parked
+            if is_late or is_parked or refusal.code in ("stale_turn", "not_your_turn"):
                 return False
             raise
         # A game that ticks shows the move with its next tick.
@@ -164,4 +165,6 @@ class AsyncTable(FollowedTable):
     ) -> None:
         """It names the match, so however late it arrives it cannot land in the next."""
         request = {"type": kind, "table": self.id, "match": self.state.match, **fields}
-        await self._connection.ask(request, resend=resend, is_done=is_done)
+        await self._connection.ask(
+            request, resend=resend, is_done=is_done, is_parked=lambda: bool(self.room.parked)
+        )

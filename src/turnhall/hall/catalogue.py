@@ -31,6 +31,8 @@ class Offered:
         self.how_to_play = rest.strip()
         self.likeness = likeness_for(self.rules)
         self.fingerprint = fingerprint(game)
+        # Tells a client that a deploy has changed the game. A server adds the board's files to it.
+        self.edition = self.fingerprint[:6].hex()
 
 
 class Catalogue:

@@ -29,6 +29,7 @@ class Seen(Struct, frozen=True, array_like=True, gc=False):
     views: Sequence[bytes]
     events: Sequence[tuple[Seat | None, bytes]]
     is_realtime: bool
+    revision: int = 1
 
 
 class Kept(Struct, frozen=True, array_like=True, gc=False):
@@ -70,6 +71,7 @@ def log_entry(
         position.views,
         position.events,
         is_realtime,
+        position.revision,
     )
     kept = Kept(
         snapshot.state,

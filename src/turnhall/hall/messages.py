@@ -100,6 +100,7 @@ class Listing(Struct, kw_only=True):
 class TableMessage(Listing, tag_field="type", tag="table", kw_only=True):
     table: str
     code: str
+    edition: str | None
     seed_hash: str | None
     yours: tuple[Seat, ...]
     draw_offers: tuple[Seat, ...]

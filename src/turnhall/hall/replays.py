@@ -27,6 +27,8 @@ class Frame(Struct, frozen=True):
     view: Raw
     events: list["FrameEvent"]
     outcome: Outcome | None
+    # Of the rules that gave this view.
+    revision: int
     board: Any = UNSET
     # In a realtime game, it came between two ticks.
     instant: bool | UnsetType = UNSET
@@ -62,9 +64,8 @@ class ReplayPage:
         view = view_of(seen.views, seat)
         board = self._draw(logged, view)
         is_instant = seen.is_realtime and logged.kind not in ("start", "tick")
-        frame = Frame(
-            seen.ply, seen.active, view, heard, seen.outcome, board or UNSET, is_instant or UNSET
-        )
+        shown = seen.ply, seen.active, view, heard, seen.outcome
+        frame = Frame(*shown, seen.revision, board or UNSET, is_instant or UNSET)
         self.frames[seen.ply - self.first :] = [frame]
         self._bytes += len(view) + len(board or b"") + sum(len(told.event) for told in heard)
         if self._bytes > PAGE_BYTES:

@@ -124,6 +124,7 @@ def table_message(table: Table, public: Listing, user: str | None) -> TableMessa
         **asdict(public),
         table=room.id,
         code=room.code,
+        edition=None if room.parked else table.game.edition,
         seed_hash=sha256(table.play.position.seed).hexdigest() if table.play else None,
         yours=room.held_by(user),
         draw_offers=room.draw_offers,

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from hashlib import blake2b
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
@@ -24,7 +25,22 @@ _QUOTED_NAME = re.compile(
 
 def find_file(game: Offered, name: str) -> Path | None:
     """Look in the game's folder, then in those of the games that it extends."""
-    return find_in([source.parent for source in source_files(game.rules.game)], name)
+    return find_in(_folders_of(game), name)
+
+
+def edition_of(game: Offered) -> str:
+    """Changes with the game's rules, words and board. By content, so a cluster's nodes agree."""
+    folders = _folders_of(game)
+    digest = blake2b(game.fingerprint, digest_size=6)
+    digest.update(repr((game.title, game.summary, game.how_to_play)).encode())
+    for name in sorted({"icon.svg", *_board_names(folders)}):
+        if file := _locate(folders, PurePosixPath(name)):
+            digest.update(name.encode() + blake2b(file.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def _folders_of(game: Offered) -> list[Path]:
+    return [source.parent for source in source_files(game.rules.game)]
 
 
 def find_in(folders: Sequence[Path], name: str) -> Path | None:

@@ -17,6 +17,7 @@ from turnhall.hall.text import fold
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
 from turnhall.rules.loading import installed_games, load_game
+from turnhall.server.boards import edition_of
 from turnhall.server.brand import Brand
 from turnhall.store.rotation import Schedule
 
@@ -58,7 +59,7 @@ def read_games(named: Iterable[GameSource], only: bool = False) -> Catalogue:
             f"Give the path of a .py file, or one of: {', '.join(installed_games())}."
         )
     if only:
-        return Catalogue(games)
+        return _catalogue_of(games)
     replaced = {fold(game.name) for game in Catalogue(games)}
     for name in installed_games():
         try:
@@ -68,7 +69,14 @@ def read_games(named: Iterable[GameSource], only: bool = False) -> Catalogue:
             continue
         if fold(game.name) not in replaced:
             games.append(game)
-    return Catalogue(games)
+    return _catalogue_of(games)
+
+
+def _catalogue_of(games: Iterable[type[Game[Any]]]) -> Catalogue:
+    catalogue = Catalogue(games)
+    for game in catalogue:
+        game.edition = edition_of(game)
+    return catalogue
 
 
 def read_backups(

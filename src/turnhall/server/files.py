@@ -1,6 +1,7 @@
 """Serve the site's static files and the games' own."""
 
 import mimetypes
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +9,15 @@ from litestar import Request, Response, get
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
 
+from turnhall.hall.refusal import Refusal
 from turnhall.server.boards import find_file
 from turnhall.server.http import site_of
 
 _STATIC = Path(__file__).with_name("static").resolve()
 # Windows takes these from its registry, where .js is often text/plain.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+# A page that outlives a deploy needs new addresses for the new files.
+_IN_EDITION = re.compile(r"@([0-9a-f]+)(?:\.\d+)?/(.+)")
 
 
 @get("/static/{name:path}", sync_to_thread=False)
@@ -30,8 +34,13 @@ def static_file(request: Request[Any, Any, Any], name: FromPath[str]) -> Respons
 def board_file(
     request: Request[Any, Any, Any], game: FromPath[str], name: FromPath[str]
 ) -> Response[Any]:
-    file = find_file(site_of(request).hall.games.find(game), name)
-    if file is None and name.lstrip("/") == "board.css":
+    offered, name = site_of(request).hall.games.find(game), name.lstrip("/")
+    if asked := _IN_EDITION.fullmatch(name):
+        edition, name = asked.groups()
+        if edition != offered.edition:
+            raise Refusal("unavailable", "This server has another edition of that game.")
+    file = find_file(offered, name)
+    if file is None and name == "board.css":
         # Every page asks for it, and a game need not have one.
         return Response(b"", media_type="text/css")
     return send_file(request, file)

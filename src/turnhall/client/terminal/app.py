@@ -44,6 +44,8 @@ class PlayApp(App[None]):
         self.client: AsyncClient | None = None
         self.user: User | None = None
         self.games: dict[str, GameInfo] = {}
+        # The names of the games that need a client of their own.
+        self.foreign_games: set[str] = set()
         self._given_address = address
         self._memory = memory or Memory()
 
@@ -68,8 +70,14 @@ class PlayApp(App[None]):
             if isinstance(error, Refusal) and error.code != "unauthorized":
                 raise
             client = await self._open(address, None)
-        self.games = {game.name: game for game in await client.games() if game.refereed}
+        await self.learn_games()
         self.become((await client.me()).user if client.token else None)
+
+    async def learn_games(self) -> None:
+        assert self.client
+        games = await self.client.games()
+        self.games = {game.name: game for game in games if game.refereed}
+        self.foreign_games = {game.name for game in games if not game.refereed}
 
     def become(self, user: User | None) -> None:
         assert self.client
@@ -102,7 +110,7 @@ class PlayApp(App[None]):
             with suppress(Refusal):
                 if not table.state.in_match:
                     # This is refused if a match has just begun, when leaving would lose it.
-                    if table.room.is_ready:
+                    if table.room.is_ready and not table.room.parked:
                         await table.unready()
                     await table.leave()
             await table.unwatch()

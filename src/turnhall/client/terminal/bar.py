@@ -16,6 +16,11 @@ class Bar(Static):
     def on_mount(self) -> None:
         self.set_interval(0.3, self._check)
 
+    def retitle(self, title: Content) -> None:
+        self._title = title
+        if not self.has_class("offline"):
+            self.update(title)
+
     def _check(self) -> None:
         self._misses = 0 if self._client.is_online else self._misses + 1
         # Most reconnects are over by the second look, and need not alarm anyone.

@@ -37,7 +37,19 @@ def _may_abort(scene: Scene) -> bool:
 
 
 def _may_resign(scene: Scene) -> bool:
-    return scene.is_in_play and not _may_abort(scene)
+    return scene.may_act and not _may_abort(scene)
+
+
+def _may_end_unrated(scene: Scene) -> bool:
+    return scene.is_in_play and scene.is_parked
+
+
+def _may_get_ready(scene: Scene) -> bool:
+    return bool(scene.mine) and scene.is_gathering and not (scene.is_ready or scene.is_parked)
+
+
+def _may_unready(scene: Scene) -> bool:
+    return scene.is_ready and not (scene.state.in_match or scene.room.parked)
 
 
 def _may_rematch(scene: Scene) -> bool:
@@ -49,7 +61,7 @@ async def _decline(table: AsyncTable) -> None:
 
 
 def _has_offer(scene: Scene) -> bool:
-    return scene.is_in_play and bool(scene.room.draw_offers or scene.room.takeback_offers)
+    return scene.may_act and bool(scene.room.draw_offers or scene.room.takeback_offers)
 
 
 def _is_asked(scene: Scene) -> bool:
@@ -63,9 +75,9 @@ def _is_asked_to_draw(scene: Scene) -> bool:
 
 CHOICES = (
     Choice("j", "Join", AsyncTable.sit, lambda s: s.free_seats and not s.mine),
-    Choice("r", "Ready", AsyncTable.ready, lambda s: s.mine and s.is_gathering and not s.is_ready),
+    Choice("r", "Ready", AsyncTable.ready, _may_get_ready),
     Choice("r", "Rematch", AsyncTable.ready, lambda s: _may_rematch(s) and not s.is_ready),
-    Choice("u", "Not ready", AsyncTable.unready, lambda s: s.is_ready and not s.state.in_match),
+    Choice("u", "Not ready", AsyncTable.unready, _may_unready),
     Choice(
         "b", "Add a bot", AsyncTable.add_bot, lambda s: s.mine and s.free_seats and not s.room.rated
     ),
@@ -77,6 +89,7 @@ CHOICES = (
     Choice("d", "Draw", AsyncTable.draw, _may_draw, "Offer a draw?"),
     Choice("t", "Take back", AsyncTable.takeback, _may_take_back),
     Choice("x", "Abort", AsyncTable.abort, _may_abort, "Abort this match?"),
+    Choice("x", "End unrated", AsyncTable.abort, _may_end_unrated, "End this match unrated?"),
     Choice("x", "Resign", AsyncTable.resign, _may_resign, "Resign this match?"),
     Choice("m", "Mute", AsyncTable.mute, lambda s: s.room.chat),
     Choice("m", "Unmute", partial(AsyncTable.mute, muted=False), lambda s: "*" in s.room.muted),

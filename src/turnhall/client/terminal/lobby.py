@@ -142,10 +142,10 @@ class LobbyScreen(PlayScreen):
     async def _enter(self, code: str) -> None:
         """Sit if there is a free seat, and otherwise watch."""
         table = await self.client.watch(code)
-        if table.room.game not in self.hall.games:
+        if table.room.game in self.hall.foreign_games:
             await table.unwatch()
             raise Refusal("forbidden", "That table's game needs a client of its own.")
-        if not table.room.yours and table.room.status == "waiting":
+        if not table.room.yours and table.room.status == "waiting" and not table.room.parked:
             try:
                 await table.sit()
             except Refusal as refusal:
@@ -183,7 +183,7 @@ class LobbyScreen(PlayScreen):
         rows: dict[str, Content] = {}
         for tables, verb in (self._mine, "Return"), (self._open, "Join"), (self._live, "Watch"):
             for table in tables:
-                if table.game in self.hall.games:
+                if table.game not in self.hall.foreign_games:
                     rows.setdefault(table.id, self._row(table, verb))
         if list(rows.items()) == self._rows:
             return
@@ -195,9 +195,14 @@ class LobbyScreen(PlayScreen):
             listing.highlighted = list(rows).index(chosen.id) if chosen and chosen.id in rows else 0
 
     def _row(self, table: Listing, verb: str) -> Content:
-        game = self.hall.games[table.game]
+        game = self.hall.games.get(table.game)
         seats = zip(names_at(table, game), table.players, strict=True)
-        names, title = [name for name, player in seats if player], game.title
+        names, title = (
+            [name for name, player in seats if player],
+            game.title if game else table.game,
+        )
+        if table.parked and table.status != "over":
+            verb = "Parked"
         return Content.assemble(
             shown(f"{'Your turn' if table.your_turn else verb:10}", "bold $text-accent"),
             shown(f"{title:14} {len(names)}/{table.seats}  "),

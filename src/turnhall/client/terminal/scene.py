@@ -15,6 +15,7 @@ _REASONS = {
     "abandoned": ("{} left the match.", "The others left."),
     "agreed": ("By agreement.", "By agreement."),
 }
+_KEPT = "Nothing is lost: it carries on if the site mends this."
 # Games whose seats have marks of their own, in place of their colours'.
 _MARKS = {"tictactoe": "XO"}
 
@@ -47,18 +48,20 @@ class Scene:
         seated = [player for player in room.players if player]
         self.mine = [player for player in seated if player.seat in room.yours]
         self.rivals = [player for player in seated if player.seat not in room.yours]
-        self.free_seats = len(room.players) - len(seated)
+        self.is_parked = bool(room.parked) and not state.outcome
+        self.free_seats = 0 if room.parked else len(room.players) - len(seated)
         self.is_gathering = state.match is None
         self.is_ready = room.is_ready
         self.is_drawable = game is None or game.drawable
         self.is_in_play = state.in_match and any(p.seat not in state.out for p in self.mine)
+        self.may_act = self.is_in_play and not self.is_parked
         # The rivals whom the viewer can make forfeit.
         self.vanished = [
-            p for p in self.rivals if self.is_in_play and p.claimable and p.seat not in state.out
+            p for p in self.rivals if self.may_act and p.claimable and p.seat not in state.out
         ]
 
     def offers(self, what: str) -> bool:
-        return what not in self.room.without
+        return what not in self.room.without and (what == "chat" or not self.room.parked)
 
     def badge(self, seat: Seat) -> Content:
         colour = self.colours[seat]
@@ -74,6 +77,8 @@ class Scene:
     @cached_property
     def headline(self) -> str:
         state = self.state
+        if self.is_parked:
+            return "This table is parked"
         if self.is_gathering:
             free = self.free_seats
             return f"Waiting for {plural(free, 'player')}" if free else "Waiting to start"
@@ -95,6 +100,8 @@ class Scene:
     def notices(self) -> list[str]:
         """Offers, and whatever else the viewer may want to act on."""
         room, notices = self.room, []
+        if self.is_parked:
+            return [f"{room.parked} {_KEPT}"]
         if not self.mine:
             return []
         for agreed, theirs, ours in (

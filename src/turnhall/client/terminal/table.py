@@ -40,6 +40,8 @@ class TableScreen(PlayScreen):
         super().__init__()
         self.table = table
         self._game = self.hall.games.get(table.room.game)
+        # The edition for which the game's description was last asked.
+        self._edition = self._game.edition if self._game else None
         self.scene = Scene(table.room, table.state, self._game)
         self._stage = Container(id="stage")
         self._roster = Roster()
@@ -54,10 +56,7 @@ class TableScreen(PlayScreen):
         self._asking_until = 0.0
 
     def compose(self) -> ComposeResult:
-        room = self.table.room
-        game = self.hall.games.get(room.game)
-        details = shown(f"  {terms(room)} · Code {room.code}", "$text-muted")
-        yield Bar(self.client, shown(game.title if game else room.game, "bold") + details)
+        yield Bar(self.client, self._heading())
         side = Vertical(self._roster, self._status, self._moves, self._chat, self._field, id="side")
         yield Horizontal(self._stage, side)
         yield Footer()
@@ -77,6 +76,8 @@ class TableScreen(PlayScreen):
                 return bool(CHOICES[number].when(self.scene))
             case "confirm", _:
                 return self._asking is not None
+            case "rules", _:
+                return self._game is not None
             case "chat", _:
                 return self.scene.offers("chat")
         return True
@@ -96,8 +97,8 @@ class TableScreen(PlayScreen):
         self._field.focus()
 
     def action_rules(self) -> None:
-        if game := self.hall.games.get(self.table.room.game):
-            self.app.push_screen(RulesScreen(game))
+        if self._game:
+            self.app.push_screen(RulesScreen(self._game))
 
     def action_back(self) -> None:
         if isinstance(self.focused, Input) and self._board:
@@ -125,6 +126,18 @@ class TableScreen(PlayScreen):
     def choose_colour(self, event: Palette.Chosen) -> None:
         self.attempt(self.table.choose_colour, event.colour)
 
+    def _heading(self) -> Content:
+        room = self.table.room
+        details = shown(f"  {terms(room)} · Code {room.code}", "$text-muted")
+        return shown(self._game.title if self._game else room.game, "bold") + details
+
+    async def _learn_edition(self) -> None:
+        """A deploy may change the game's title and rules, or bring the game back."""
+        self._edition = self.table.room.edition
+        await self.hall.learn_games()
+        self._game = self.hall.games.get(self.table.room.game)
+        self.query_one(Bar).retitle(self._heading())
+
     def _ask(self, choice: Choice | None) -> None:
         """Put this choice's question, in place of any other."""
         self._asking, self._asking_until = choice, time.monotonic() + CONFIRM_SECONDS
@@ -148,8 +161,10 @@ class TableScreen(PlayScreen):
 
     async def _follow(self) -> None:
         try:
-            async for state in self.table.changes():
-                await self._show(Scene(self.table.room, state, self._game))
+            async for _ in self.table.changes():
+                if self.table.room.edition not in (None, self._edition):
+                    await self._learn_edition()
+                await self._show(Scene(self.table.room, self.table.state, self._game))
         except Refusal as refusal:
             self.complain(refusal.message)
             self.hall.show_lobby()
@@ -172,7 +187,7 @@ class TableScreen(PlayScreen):
         self._chat.show(chat_lines(scene))
         self._moves.display = not scene.is_gathering
         self._chat.display = self._field.display = scene.offers("chat")
-        offered = [scene.offers("chat"), *(bool(choice.when(scene)) for choice in CHOICES)]
+        offered = [scene.offers("chat"), scene.is_parked, *(bool(c.when(scene)) for c in CHOICES)]
         if offered != self._offered:
             self._offered = offered
             self.refresh_bindings()
@@ -193,7 +208,7 @@ class TableScreen(PlayScreen):
             headline += f": {max(1, math.ceil(state.starts_in - age))}"
         is_news = state.your_turn or state.outcome
         rows: list[Content] = [shown(headline, "bold $text-accent" if is_news else "bold")]
-        if self._board and (hint := self._board.hint):
+        if self._board and not scene.is_parked and (hint := self._board.hint):
             rows.append(shown(hint, "$text-muted"))
         if state.first_move_in is not None and state.status == "playing" and is_known:
             left = time_left(max(0, state.first_move_in - age))

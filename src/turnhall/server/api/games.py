@@ -44,6 +44,7 @@ class GameInfo(Struct):
     how_to_play: str
     seat_counts: list[int]
     revision: int
+    edition: str
     tick_seconds: float | None
     open: bool
     refereed: bool
@@ -82,6 +83,7 @@ def describe(game: Offered) -> GameInfo:
         how_to_play=game.how_to_play,
         seat_counts=list(rules.game.seat_counts),
         revision=rules.game.revision,
+        edition=game.edition,
         tick_seconds=game.tick_seconds,
         open=rules.is_open,
         refereed=rules.game.refereed,

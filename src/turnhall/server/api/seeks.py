@@ -84,7 +84,9 @@ async def _me(call: Call) -> Me:
     found = found if any(room.id == found for room in rooms) else None
     is_playing = any(table.status in ("countdown", "playing") for table in tables)
     # Leaves out what changes with every moment.
-    steady = [(t.id, t.status, t.your_turn, [p and p.user for p in t.players]) for t in tables]
+    steady = [
+        (t.id, t.status, t.parked, t.your_turn, [p and p.user for p in t.players]) for t in tables
+    ]
     searching = seeking and (seeking.game, seeking.players, seeking.rating_range[0] // 40)
     return Me(
         id=user.id,

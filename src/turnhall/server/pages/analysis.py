@@ -9,7 +9,7 @@ from litestar.params import FromPath
 from turnhall.analysis import hex_sgf
 from turnhall.analysis.reading import read_record
 from turnhall.analysis.sheet import BadRecord, Sheet, moves_of, path_of
-from turnhall.hall.records import Record
+from turnhall.hall.records import Record, Summary
 from turnhall.hall.refusal import Refusal
 from turnhall.server.api.analysis import MAX_UPLOAD
 from turnhall.server.api.lines import MAX_ENTRIES, judged_rules
@@ -43,7 +43,8 @@ async def board(request: HttpRequest, game: FromPath[str]) -> Reply:
 async def review(request: HttpRequest, match: FromPath[str]) -> Reply:
     visit = await Visit.of(request)
     record, sheet = await _finished(visit, match)
-    record = msgspec.structs.replace(record, log=None)
+    if sheet is None:
+        return _back_to_replay(visit, record)
     given = {"game": visit.game(record.game), "sheet": sheet, "record": record}
     preview = previews.of_match(visit.game(record.game), record)
     return visit.show_board("review.html", record=record, given=given, preview=preview)
@@ -53,6 +54,8 @@ async def review(request: HttpRequest, match: FromPath[str]) -> Reply:
 async def sgf(request: HttpRequest, match: FromPath[str]) -> Reply:
     visit = await Visit.of(request)
     record, sheet = await _finished(visit, match)
+    if sheet is None:
+        return _back_to_replay(visit, record)
     if sheet.game != "hex":
         raise Refusal("not_found", "Only Hex can be written as SGF.")
     rules = judged_rules(visit.call, sheet.game)
@@ -62,7 +65,12 @@ async def sgf(request: HttpRequest, match: FromPath[str]) -> Reply:
     return Response(text.encode(), media_type="application/x-go-sgf", headers=headers)
 
 
-async def _finished(visit: Visit, match: str) -> tuple[Record, Sheet]:
+def _back_to_replay(visit: Visit, match: Summary) -> Reply:
+    return visit.redirect(f"/m/{match.id}?unreviewable")
+
+
+async def _finished(visit: Visit, match: str) -> tuple[Summary, Sheet | None]:
+    """There is no sheet if today's rules cannot play the match again."""
     call = visit.call
     try:
         summary = (await find_match(call, match)).summary
@@ -72,6 +80,8 @@ async def _finished(visit: Visit, match: str) -> tuple[Record, Sheet]:
         raise Refusal(
             "not_found", f"{refusal.message} A match is analysed once it is over."
         ) from None
+    if call.hall.games.get(summary.game) is None:
+        return summary, None
     rules = judged_rules(call, summary.game)
     if await call.site.database.read(runs.log_after, summary.id, MAX_ENTRIES):
         raise Refusal("bad_request", f"The site reviews matches of up to {MAX_ENTRIES:,} moves.")
@@ -81,8 +91,8 @@ async def _finished(visit: Visit, match: str) -> tuple[Record, Sheet]:
             partial(read_record, msgspec.json.encode(record), lambda _: rules)
         )
     except BadRecord:
-        raise Refusal("not_found", "The rules have changed, so there is no review.") from None
-    return record, reading.sheet
+        return summary, None
+    return msgspec.structs.replace(record, log=None), reading.sheet
 
 
 ROUTES = [entrance, board, review, sgf]

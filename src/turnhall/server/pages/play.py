@@ -4,6 +4,8 @@ from litestar import get
 from litestar.params import FromPath
 from msgspec.structs import replace
 
+from turnhall.hall.entries import holds_its_state, read_seen
+from turnhall.hall.ledger import Logged
 from turnhall.hall.records import RecordWriter
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.settings import MOVE_LIMIT
@@ -14,8 +16,13 @@ from turnhall.server.api.seeks import GetMe
 from turnhall.server.api.tables import GetTable
 from turnhall.server.http import HttpRequest
 from turnhall.server.pages import previews
-from turnhall.server.pages.visit import Reply, Visit
+from turnhall.server.pages.old_views import drawable_revisions
+from turnhall.server.pages.visit import Reply, Shown, Visit
+from turnhall.store import runs
 from turnhall.store.directory import last_match_at
+
+# For the replay of a realtime game that is not here to say.
+_USUAL_TICK_SECONDS = 0.1
 
 
 @get("/")
@@ -39,7 +46,7 @@ async def table(request: HttpRequest, table: FromPath[str]) -> Reply:
     except Refusal as refusal:
         if match := await visit.call.site.database.read(last_match_at, table_key(table)):
             return visit.redirect(f"/m/{match}?expired")
-        if refusal.code != "not_found":  # Parked, the store is down, or too many wrong codes.
+        if refusal.code != "not_found":  # Damaged, the store is down, or too many wrong codes.
             raise
         why = "This table has expired, or its link or code is mistyped."
         raise Refusal("not_found", why) from None
@@ -68,13 +75,19 @@ async def live(request: HttpRequest) -> Reply:
 @get("/m/{match:str}")
 async def replay(request: HttpRequest, match: FromPath[str]) -> Reply:
     visit = await Visit.of(request)
-    record = RecordWriter(await find_match(visit.call, match)).heading
-    game = visit.game(record.game)
+    found = await find_match(visit.call, match)
+    record = RecordWriter(found).heading
+    last = await _last_entry(visit, record.id)
+    game = _as_played(visit.game(record.game), last)
     visitor = visit.call.user_id
     mine = [player for player in record.players if player.user and player.user.id == visitor]
     viewers = record.players if record.seed else mine
     asked = request.query_params.get("seat", str(mine[0].seat) if mine else "")
     seat = next((player.seat for player in viewers if str(player.seat) == asked), None)
+    offered = visit.call.hall.games.get(record.game)
+    revisions = None
+    if offered and game.has_board and last:
+        revisions = drawable_revisions(offered, found, last, seat)
     return visit.show_board(
         "replay.html",
         record=record,
@@ -82,12 +95,34 @@ async def replay(request: HttpRequest, match: FromPath[str]) -> Reply:
         viewers=[] if game.open else viewers,
         file=f"{record.game}-{record.id}.json",
         expired="expired" in request.query_params,
+        unreviewable="unreviewable" in request.query_params,
+        is_gone=offered is None,
         given={
             "game": game,
             "record": replace(record, log=None),
             "seat": None if game.open else seat,
+            "revisions": revisions,
         },
     )
+
+
+async def _last_entry(visit: Visit, match: str) -> Logged | None:
+    """None if it is damaged, or from 0.1.0 and yet to be rebuilt."""
+    try:
+        log = await visit.call.site.database.read(runs.newest_entries, match)
+    except ValueError:
+        return None
+    return log[-1] if log and holds_its_state(log[-1]) else None
+
+
+def _as_played(game: Shown, last: Logged | None) -> Shown:
+    """A match keeps its secrets and its pace, whatever has become of its game."""
+    if last is None:
+        return game
+    seen, tick = read_seen(last.seen or b""), None
+    if seen.is_realtime:
+        tick = game.tick_seconds or _USUAL_TICK_SECONDS
+    return replace(game, open=game.open and len(seen.views) == 1, tick_seconds=tick)
 
 
 ROUTES = [home, table, live, replay]

@@ -27,18 +27,16 @@ def site_files(module: str) -> tuple[str, ...]:
 
 
 def board_urls(game: Offered | None, base: str) -> list[str]:
-    if game is None:
-        return []
     own, shared = _board_files(game)
-    folder = f"{base}/boards/{quote(game.name)}"
-    return [f"{folder}/{name}" for name in own] + [f"{assets_at(base)}/{name}" for name in shared]
+    urls = [f"{base}/boards/{quote(game.name)}/{name}" for name in own] if game else []
+    return urls + [f"{assets_at(base)}/{name}" for name in shared]
 
 
 @cache
-def _board_files(game: Offered) -> tuple[list[str], list[str]]:
+def _board_files(game: Offered | None) -> tuple[list[str], list[str]]:
     """Those in the game's folder, and those of the site's."""
     sheets = ["kit/kit.css", "kit/generic.css"]
-    if find_file(game, "board.js") is None:
+    if game is None or find_file(game, "board.js") is None:
         sheets += [f"kit/drawn/{sheet.name}" for sheet in STATIC.glob("kit/drawn/*.css")]
         return [], [*site_files("kit/drawn/board.js"), *sheets]
     names = _follow(["board.js", "board.css"], lambda name: _in_kit(name) or find_file(game, name))

@@ -29,6 +29,7 @@ class Shown(Struct, frozen=True):
     name: str
     title: str
     icon: str
+    edition: str = ""
     summary: str = ""
     how_to_play: str = ""
     seat_counts: list[int] = []
@@ -78,7 +79,8 @@ class Visit:
         """History outlasts a game that is no longer served, so any name gives something."""
         offered, icon = self.call.hall.games.get(name), f"{self.base}/static/game.svg"
         if offered is None:
-            return Shown(name, name, icon)
+            # It may have had secrets.
+            return Shown(name, name, icon, open=False)
         info = describe(offered)
         if info.has_icon:
             icon = f"{self.base}/boards/{quote(info.name)}/icon.svg"

@@ -51,6 +51,12 @@ class AnyBoard(Board):
         if isinstance(view, dict):
             view = {name: value for name, value in view.items() if name not in _SAID_ELSEWHERE}
         self._view.update(lines(list(outline(view, scene.names))))
+        if scene.is_parked:
+            self._list.display = self._field.display = False
+        elif not self._list.display:
+            self._list.display = True
+            if not isinstance(self.screen.focused, Input):
+                self.take_keys()
         if scene.state.moves != self._moves:
             was = self._moves[self._list.highlighted or 0] if self._moves else None
             moves = self._moves = scene.state.moves
@@ -58,7 +64,7 @@ class AnyBoard(Board):
             self._list.highlighted = moves.index(was) if was in moves else 0
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "type" or bool(self.scene.mine)
+        return action != "type" or (bool(self.scene.mine) and not self.scene.is_parked)
 
     def action_type(self) -> None:
         self._field.display = True

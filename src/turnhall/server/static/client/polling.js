@@ -93,8 +93,14 @@ export class PollingLink {
    */
   #watch(table, after) {
     const stop = this.#begin(table);
-    this.#poll({ type: "table", table }, stop, (reply) => this.#listener.message(reply));
-    this.#poll({ type: "state", table, after }, stop, (state) => this.#passOn(state));
+    let isFirst = true;
+    this.#poll({ type: "table", table }, stop, (reply) => {
+      this.#listener.message(reply);
+      // As on a socket, `table` comes first: it says which rules the state is from.
+      if (isFirst)
+        this.#poll({ type: "state", table, after }, stop, (state) => this.#passOn(state));
+      isFirst = false;
+    });
   }
 
   /** @param {Message} request */

@@ -55,6 +55,7 @@
  * @property {Clock | null} [clock]
  * @property {number | null} [move_limit] The seconds for each move of a rated match with no clock.
  * @property {boolean} [paired] Whether a seek made the table.
+ * @property {string | null} [parked] Why today's rules cannot carry the table on, if they cannot.
  * @property {Status} status
  * @property {(Player | null)[]} players
  * @property {number} spectators
@@ -75,6 +76,7 @@
  * @typedef {object} Room What a table adds to its listing.
  * @property {string} tag
  * @property {string} code
+ * @property {string | null} [edition] That of the game as the table's server has it.
  * @property {boolean} public
  * @property {string | null} match
  * @property {string | null} [seed_hash]
@@ -92,6 +94,7 @@
  * @property {string} name
  * @property {string} title
  * @property {string} summary
+ * @property {string} [edition] Changes when a deploy changes its rules, words or board.
  * @property {number[]} seat_counts
  * @property {number | null} [tick_seconds]
  * @property {boolean} open

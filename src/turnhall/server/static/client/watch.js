@@ -45,7 +45,9 @@ export class Watch {
    * @returns {Promise<boolean>} Whether it was accepted.
    */
   play(move) {
-    return this.#moves.play(move);
+    if (!this.table?.parked) return this.#moves.play(move);
+    this.#watcher.refused?.(new Refusal("unavailable", this.table.parked));
+    return Promise.resolve(false);
   }
 
   /**
@@ -84,6 +86,8 @@ export class Watch {
       const lists = { yours: [], draw_offers: [], takeback_offers: [], chat: [], muted: [] };
       const rest = { without: [], offered: [], declined: null, match: null, spectators: 0 };
       this.table = filled(fields, { ...lists, ...rest });
+      // It may be days before the match carries on, and its player should then choose afresh.
+      if (this.table?.parked) this.#moves.clear();
       this.#watcher.table?.(/** @type {Table} */ (this.table));
     } else if (type === "state") {
       const lists = { active: [], out: [], stand_ins: [], moves: [], events: [], running: [] };

@@ -66,7 +66,7 @@ export function mount(element, { play }) {
 
     canMove = state.status === "playing" && seat !== null && state.active.includes(seat);
     choices = moves.map((move) => ({ move, label: words(move, players) }));
-    set(controls, { hidden: seat === null || state.status === "over" });
+    set(controls, { hidden: seat === null || state.status === "over" || state.frozen });
     set(submit, { "aria-disabled": !canMove });
     set(buttons, { "aria-busy": sent !== undefined });
     drawButtons();

@@ -7,12 +7,20 @@ import { guardTaps } from "./taps.js";
 import { describe } from "./words.js";
 
 /** @import {Board, BoardModule, Context, Line, Play, Setting, State} from "./types.js" */
+/** @typedef {{frame: HTMLElement, board: Board}} Mounted */
 
 const DRAWN_SHEETS = ["layout", "pieces", "grids"];
+/** What a board writes when it reads a field that is not there, or has another shape. */
+const NONSENSE = ["undefined", "NaN", "[object Object]"];
+
+/**
+ * Which rules gave a view: today's, perhaps older ones, or ones that the board does not know.
+ * @typedef {"current" | "stored" | "foreign"} Origin
+ */
 
 /**
  * @typedef {object} Stage
- * @property {(state: State) => void} update
+ * @property {(state: State, origin?: Origin) => void} update
  * @property {() => void} destroy
  * @property {(event: unknown, setting?: Partial<Setting>) => Line | null} describe
  * @property {(state: State) => string | null} prompt
@@ -25,7 +33,7 @@ const DRAWN_SHEETS = ["layout", "pieces", "grids"];
 
 /**
  * Mount the game's board.js in `element`, or else its Python board. The generic one stands in
- * if it has neither, or its own fails.
+ * if it has neither, and for each view that its own cannot draw.
  * @param {HTMLElement} element
  * @param {object} table
  * @param {string} table.game The game's name.
@@ -91,26 +99,47 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
   };
   /** @type {State["players"]} */
   let players = [];
-  let frame = html("div");
   let destroyed = false;
 
   /**
    * Each board gets a frame of its own, so whatever a broken one did goes with it.
    * @param {BoardModule} source
-   * @returns {Board}
+   * @returns {Mounted}
    */
   function mount(source) {
-    frame.remove();
-    frame = element.appendChild(html("div", { class: "board-frame" }));
-    const mounted = source.mount(frame, context);
-    if (typeof mounted?.update !== "function") {
+    const frame = element.appendChild(html("div", { class: "board-frame" }));
+    try {
+      const board = source.mount(frame, context);
+      if (typeof board?.update === "function") return { frame, board };
       throw new TypeError("mount must return {update, destroy}");
+    } catch (fault) {
+      frame.remove();
+      throw fault;
     }
-    return mounted;
   }
 
-  function unmount() {
-    attempt("destroy", () => board.destroy?.(), nothing);
+  /** @param {Mounted | undefined} mounted */
+  function unmount(mounted) {
+    attempt("destroy", () => mounted?.board.destroy?.(), nothing);
+    mounted?.frame.remove();
+  }
+
+  /**
+   * Whether the game's own board has drawn it. A run of failures is reported once.
+   * @param {State} state
+   * @param {Origin} origin
+   */
+  function drawOwn(state, origin) {
+    if (!canMount || origin === "foreign") return false;
+    try {
+      const events = own ? state.events : [];
+      own ??= mount(module);
+      own.board.update({ ...state, events });
+      return origin === "current" || !hasBoard || makesSense(own.frame.textContent, state);
+    } catch (fault) {
+      if (origin === "current" && !standIn) report("update", fault);
+      return false;
+    }
   }
 
   /** @param {"aspect" | "narrowAspect" | "shortAspect"} name @param {number} usual */
@@ -124,11 +153,9 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
     return attempt(name, read, () => usual);
   }
 
-  let board = attempt(
-    "mount",
-    () => mount(module),
-    () => mount(generic),
-  );
+  let own = attempt("mount", () => mount(module), nothing);
+  const canMount = own !== undefined;
+  let standIn = canMount ? undefined : mount(generic);
   const aspect = shape("aspect", 1);
 
   return {
@@ -138,25 +165,30 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
     marks: module.marks,
     curtain: module.curtain !== false,
 
-    update(given) {
+    update(given, origin = "current") {
       const hasNoMatch = given.view == null && ["waiting", "choosing"].includes(given.status);
       if (destroyed || hasNoMatch) return;
       const state = whole(given);
       players = state.players;
       paintSeats(element, players);
-      const fallBack = () => {
-        unmount();
-        board = mount(generic);
-        board.update(state);
-      };
-      attempt("update", () => board.update(state), fallBack);
+      if (drawOwn(state, origin)) {
+        unmount(standIn);
+        standIn = undefined;
+      } else {
+        unmount(own);
+        own = undefined;
+        standIn ??= mount(generic);
+        standIn.board.update(state);
+      }
     },
 
     describe(event, given) {
       const setting = { options: context.options, players, ...given };
       const plain = () => describe(event, setting);
-      const own = () => (module.describe ? asLine(module.describe(event, setting)) : plain());
-      return attempt("describe", own, plain);
+      const worded = () => (module.describe ? asLine(module.describe(event, setting)) : plain());
+      const line = attempt("describe", worded, plain);
+      // Even a running match has events from before a change of rules.
+      return line && !makesSense(line.text, [event, setting]) ? plain() : line;
     },
 
     prompt(state) {
@@ -168,10 +200,19 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
       if (destroyed) return;
       destroyed = true;
       taps.stop();
-      unmount();
-      for (const node of [frame, ...sheets]) node.remove();
+      unmount(own);
+      unmount(standIn);
+      for (const sheet of sheets) sheet.remove();
     },
   };
+}
+
+/**
+ * @param {string | null} text What a board has written.
+ * @param {unknown} source What it was given, which may itself hold such a word.
+ */
+function makesSense(text, source) {
+  return NONSENSE.every((word) => !text?.includes(word) || JSON.stringify(source).includes(word));
 }
 
 function nothing() {

@@ -32,6 +32,7 @@
  * @property {number[]} [out] The seats that are no longer in play.
  * @property {any} [board] What the game's `draw_board` drew for this viewer.
  * @property {import("./hints.js").Hint[]} [hints] What the bot thinks of the moves, in analysis.
+ * @property {boolean} [frozen] True where nobody can move: in a replay, and at a parked table.
  * @property {number} [turn]
  * @property {number} [version]
  * @property {string | null} [match]

@@ -4,8 +4,16 @@ import { set } from "turnhall/svg.js";
 import { byId } from "./dom.js";
 import { base } from "./page.js";
 
+let current = "";
+
+/** From now on, take the game's files from this folder within its own. @param {string} folder */
+export function useEdition(folder) {
+  current = folder;
+}
+
 /** The address of a game's own files. @param {Game} game */
-export const boardFolder = (game) => `${base}/boards/${encodeURIComponent(game.name)}/`;
+export const boardFolder = (game, edition = current) =>
+  `${base}/boards/${encodeURIComponent(game.name)}/${edition}`;
 
 /**
  * Put a game's board in the page's #board, and give the page the board's shape.

@@ -9,6 +9,7 @@ let marks;
 
 /** Learn the game's marks, which a waiting room needs before there is a board to ask. */
 export async function loadMarks() {
+  marks = undefined;
   if (!given.game.has_board) return;
   // The stage reports a board that fails to load.
   ({ marks } = await import(`${boardFolder(given.game)}board.js`).catch(() => ({})));

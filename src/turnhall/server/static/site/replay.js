@@ -13,14 +13,14 @@ import { seatRows } from "./seats.js";
 import { named, result, settingsLine, unratedNote } from "./words.js";
 
 /** @typedef {{ply: number, active: number[], view: any, events: any[], outcome: Outcome?,
- * instant?: boolean}} Frame */
+ * revision: number, instant?: boolean}} Frame */
 /** @typedef {{kind: string, seat?: number, move?: unknown}} Entry */
 
 const STEP_MS = 800;
 /** Browsers limit how often a page may rewrite its address. */
 const ADDRESS_MS = 150;
 
-const { game, record, seat } = given;
+const { game, record, seat, revisions } = given;
 /** @type {Player[]} */
 const seated = record.players;
 const players = named(seated, game);
@@ -66,7 +66,9 @@ function show(index) {
   const { outcome = null, active = [] } = frame;
   const events = at >= 0 && next === at + 1 ? (frame.events ?? []) : [];
   const status = outcome ? "over" : "playing";
-  board.update({ ...frame, active, outcome, status, seat, players, events, moves: [] });
+  const origin = revisions && !revisions.includes(frame.revision) ? "foreign" : "stored";
+  const shown = { ...frame, active, outcome, status, seat, players, events };
+  board.update({ ...shown, moves: [], frozen: true }, origin);
   repaint(byId("seats"), seatRows(seated, { active: game.tick_seconds ? [] : active, outcome }));
 
   for (const button of buttons[at] ?? []) button.ariaCurrent = null;
@@ -88,7 +90,7 @@ function show(index) {
 
 function address() {
   const url = new URL(location.href);
-  url.searchParams.delete("expired");
+  for (const notice of ["expired", "unreviewable"]) url.searchParams.delete(notice);
   if (seat !== null) url.searchParams.set("seat", seat);
   url.searchParams.set("ply", `${frames[at].ply}`);
   return url;
@@ -138,7 +140,7 @@ function press(event) {
 }
 
 /**
- * With no rules to draw the match, its record still tells who did what.
+ * A match from 0.1.0 has no views without its rules, but its record still tells who did what.
  * @param {string} why
  */
 async function listRecord(why) {

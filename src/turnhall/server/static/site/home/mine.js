@@ -54,9 +54,10 @@ function show(tables) {
   heardAt = performance.now();
   /** @param {Listing} table */
   const row = (table) => {
+    const stage = table.parked ? "Parked" : STAGES[table.status];
     const tag = table.your_turn
       ? html("span", { class: "tag due" }, dueWords(table))
-      : html("span", { class: "tag" }, STAGES[table.status] ?? "Their turn");
+      : html("span", { class: "tag", title: table.parked }, stage ?? "Their turn");
     return listingRow(table, tag, visitor.user?.id);
   };
   repaint(byId("due"), due.map(row));

@@ -12,6 +12,12 @@ const QUESTIONS = {
   abort: { title: "Abort this match?", detail: "It will count for nobody.", yes: "Yes, abort" },
   resign: { title: "Resign this match?", detail: "It counts as a loss.", yes: "Yes, resign" },
   giveUp: { title: "Give up?", detail: "The match ends here.", yes: "Yes, give up" },
+  end: {
+    title: "End this match unrated?",
+    detail: "It ends for every player, and counts for nobody.",
+    yes: "Yes, end it",
+    no: "Keep waiting",
+  },
   draw: { title: "End in a draw?", detail: "The match ends here.", yes: "Yes, draw" },
   offer: {
     title: "Offer a draw?",
@@ -39,6 +45,9 @@ export class Actions {
     const { game, table, state, mine, playing, inPlay, oneScreen, offers } = scene;
     if (mine.length === 0) return [];
     if (!inPlay) return [this.#leave(scene)];
+    if (scene.parked) {
+      return [graveButton("End the match unrated", QUESTIONS.end, () => this.#command("abort"))];
+    }
     /** @param {Proposal} what @param {number[]} agreed */
     const mayAsk = (what, agreed) =>
       playing && agreed.length === 0 && !table.offered.includes(what);
@@ -80,13 +89,13 @@ export class Actions {
 
   /** @param {Scene} scene */
   #afterwards(scene) {
-    const { game, state, mine } = scene;
+    const { game, table, state, mine } = scene;
     const replay = { class: "button", href: `${base}/m/${state.match}`, "data-key": "replay" };
     const review = { class: "button", href: `${replay.href}/review`, "data-key": "review" };
-    const again = mine.length > 0 ? this.#again(scene) : [];
+    const again = mine.length > 0 && !table.parked ? this.#again(scene) : [];
     return [
       again.some(Boolean) && html("div", { class: "again" }, again),
-      state.ply > 1 && game.judged && html("a", review, icon("seek"), "Review"),
+      state.ply > 1 && game.judged && !table.parked && html("a", review, icon("seek"), "Review"),
       state.ply > 1 && html("a", replay, icon("replay"), "Replay"),
       this.#leave(scene),
     ];

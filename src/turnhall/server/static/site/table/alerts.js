@@ -4,12 +4,16 @@
 import { announce } from "../page.js";
 import { sound } from "../sound.js";
 
-const TITLE = document.title;
-
 export class Alerts {
   /** @type {Scene | null} */
   #before = null;
   #said = "";
+  #title = document.title;
+
+  /** Call when the page has been given a new title. */
+  retitle() {
+    this.#title = document.title;
+  }
 
   /**
    * @param {Scene} scene
@@ -19,9 +23,12 @@ export class Alerts {
     const before = this.#before;
     this.#before = scene;
     const call = calling(scene);
-    document.title = call ? `● ${call} · ${TITLE}` : TITLE;
+    document.title = call ? `● ${call} · ${this.#title}` : this.#title;
 
-    const words = scene.state.outcome ? `${headline.replace(/[^!]$/, "$&.")} ${detail}` : headline;
+    const words =
+      scene.state.outcome || scene.parked
+        ? `${headline.replace(/[^!]$/, "$&.")} ${detail}`
+        : headline;
     if (words !== this.#said) announce(words);
     this.#said = words;
 
@@ -46,7 +53,7 @@ export class Alerts {
  * @param {Scene} scene
  */
 function calling({ game, table, state, me, myTurn, mine, rivals }) {
-  if (me === null || table.seats === 1) return null;
+  if (me === null || table.seats === 1 || table.parked) return null;
   if (myTurn) return game.tick_seconds ? null : "Your turn";
   if (mine[0]?.ready) return null;
   if (state.status === "choosing") return "Ready?";

@@ -38,7 +38,7 @@ export class Clocks {
   #tick() {
     clearTimeout(this.#timer);
     if (!this.#scene) return;
-    const { table, state, me } = this.#scene;
+    const { table, state, me, parked } = this.#scene;
     const known = this.#since !== null || state.outcome !== null;
     const passed = this.#since === null ? 0 : (performance.now() - this.#since) / 1000;
 
@@ -56,7 +56,7 @@ export class Clocks {
       this.#warned = low && (running || this.#warned);
     }
 
-    const counting = known && state.status === "countdown";
+    const counting = known && !parked && state.status === "countdown";
     const startsIn = Math.max(1, Math.ceil((state.starts_in ?? 0) - passed));
     byId("countdown").hidden = !counting;
     if (counting) setText(byId("countdown"), `${startsIn}`);

@@ -13,6 +13,7 @@ import { Actions } from "./actions.js";
 import { Alerts } from "./alerts.js";
 import { Chat } from "./chat.js";
 import { Clocks } from "./clocks.js";
+import { Edition } from "./edition.js";
 import { Match } from "./match.js";
 import { Offers } from "./offers.js";
 import { Room } from "./room.js";
@@ -42,10 +43,22 @@ const offers = new Offers(command);
 const chat = new Chat(given.table);
 const clocks = new Clocks();
 const alerts = new Alerts();
+const edition = new Edition((isNew) => {
+  if (isNew) {
+    match?.close();
+    match = null;
+    alerts.retitle();
+    showMarks();
+  }
+  render();
+});
 whenOffline(() => clocks.lose());
 
 const watch = client.watch(given.table, {
-  table: render,
+  table(table) {
+    edition.follow(table);
+    render();
+  },
   state(state, jump) {
     clocks.wind();
     unshown.push(...state.events);
@@ -64,10 +77,13 @@ const watch = client.watch(given.table, {
   },
 });
 
-loadMarks().then(() => {
+showMarks();
+
+async function showMarks() {
+  await loadMarks();
   drawnSeats = "";
   render();
-});
+}
 
 /** @param {unknown} move */
 async function play(move) {
@@ -85,7 +101,7 @@ async function play(move) {
 function render() {
   const { table, state } = watch;
   // The two come separately, and a rematch changes who sits where.
-  if (!table || !state || table.match !== state.match) return;
+  if (!table || !state || table.match !== state.match || edition.isComing) return;
   const scene = sceneOf(given.game, table, state);
   const id = scene.gathering ? null : state.match;
   if (id !== (match?.id ?? null)) {
@@ -95,10 +111,15 @@ function render() {
   const [events, jump] = [unshown, jumped];
   [unshown, jumped] = [[], false];
 
-  const words = status(scene, match?.show(scene, events, jump) ?? null, late.size > 0);
+  const prompt = match?.show(scene, events, jump, edition.isOther ? "stored" : "current");
+  const words = status(scene, prompt ?? null, late.size > 0);
   const note = table.rated && match?.record ? unratedNote(match.record, scene.me) : "";
   words.detail = `${words.detail} ${note}`.trim();
-  set(byId("match"), { "data-status": state.status, "data-mine": scene.myTurn });
+  set(byId("match"), {
+    "data-status": state.status,
+    "data-mine": scene.myTurn,
+    "data-parked": scene.parked,
+  });
   setText(byId("headline"), words.headline);
   setText(byId("detail"), words.detail);
   showFacts(scene);

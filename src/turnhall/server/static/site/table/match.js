@@ -1,7 +1,7 @@
 /** One match at a table: its board, its move list and, once it is over, its record. */
 
 /** @import {Happening, Outcome, Player} from "../../client/types.js" */
-/** @import {Stage} from "turnhall/stage.js" */
+/** @import {Origin, Stage} from "turnhall/stage.js" */
 /** @import {Scene} from "./scene.js" */
 import { mountBoard } from "../board.js";
 import { byId, setText } from "../dom.js";
@@ -18,6 +18,8 @@ export class Match {
   /** @type {Scene["state"] | null} */
   #drawn = null;
   #drawnPlayers = "";
+  /** @type {{view?: unknown, board?: unknown}} */
+  #drawing = {};
   /** @type {number | null} At one screen, the seat whose secrets may be on show. */
   #holder = null;
   #stale = true;
@@ -48,25 +50,37 @@ export class Match {
    * @param {Scene} scene
    * @param {Happening[]} events New since the last call.
    * @param {boolean} jump Whether anything may have been missed.
+   * @param {Origin} origin
    * @returns {string | null} The board's prompt.
    */
-  show(scene, events, jump) {
+  show(scene, events, jump, origin) {
     if (scene.state.outcome && (jump || !this.#asked)) this.#fetchRecord();
     this.#stale ||= jump;
     if (!this.#mounted || this.#curtained(scene)) return null;
 
     const { board, log } = this.#mounted;
-    const { state, players } = scene;
+    const { table, state, players } = scene;
     const fresh = this.#stale ? [] : events;
-    const shown = { ...state, players, events: fresh };
+    // A drawing is never stored, so a parked table has only the one that the page was last sent.
+    if (!table.parked) this.#drawing = { view: state.view, board: state.board };
+    const isKept =
+      !table.parked || JSON.stringify(state.view) === JSON.stringify(this.#drawing.view);
+    const shown = {
+      ...state,
+      players,
+      events: fresh,
+      frozen: scene.parked,
+      board: isKept ? this.#drawing.board : undefined,
+    };
     if (state !== this.#drawn || JSON.stringify(players) !== this.#drawnPlayers)
-      board.update(shown);
+      board.update(shown, origin);
     this.#drawn = state;
     this.#drawnPlayers = JSON.stringify(players);
     log.show(scene, events, !this.#stale);
     if (this.#stale) log.reload();
     this.#stale = false;
-    return scene.playing || state.status === "countdown" ? board.prompt(shown) : null;
+    const isOn = scene.playing || state.status === "countdown";
+    return isOn && origin === "current" ? board.prompt(shown) : null;
   }
 
   /**

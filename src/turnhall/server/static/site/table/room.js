@@ -41,11 +41,11 @@ export class Room {
 
   /** @param {Scene} scene */
   show(scene) {
-    const { table, mine, gathering } = scene;
+    const { table, mine, gathering, parked } = scene;
     byId("room").hidden = !gathering;
     this.#palette.show(scene);
     if (!gathering) return;
-    const free = table.players.includes(null);
+    const free = table.players.includes(null) && !parked;
     const barred = table.rated && (visitor.user?.guest ?? true);
     const canSit = mine.length === 0 && free && !barred;
     this.#seated = mine.length > 0;
@@ -57,7 +57,7 @@ export class Room {
     byId("colours").hidden = !mayPick;
     setText(byId("code"), table.code);
     repaint(byId("roster"), this.#roster(scene));
-    repaint(byId("readiness"), this.#seated ? this.#readiness(mine[0].ready ?? false) : []);
+    repaint(byId("readiness"), this.#seated ? this.#readiness(mine[0].ready ?? false, parked) : []);
   }
 
   /** @param {Scene} scene */
@@ -79,21 +79,22 @@ export class Room {
     });
   }
 
-  /** @param {boolean} ready */
-  #readiness(ready) {
+  /** @param {boolean} ready @param {boolean} parked */
+  #readiness(ready, parked) {
     const toggle = () => this.#command(ready ? "unready" : "ready");
     const leave = async () => {
       // This is refused if the match has just begun, when leaving would lose it.
-      if (ready && !(await this.#command("unready"))) return;
+      if (ready && !parked && !(await this.#command("unready"))) return;
       if (await this.#command("leave")) location.assign(`${base}/`);
     };
     const look = ready ? "wide" : "primary wide";
     return [
-      html(
-        "button",
-        { class: look, "data-key": "ready", onclick: toggle },
-        ready ? "Not ready" : "Ready",
-      ),
+      !parked &&
+        html(
+          "button",
+          { class: look, "data-key": "ready", onclick: toggle },
+          ready ? "Not ready" : "Ready",
+        ),
       html("button", { class: "quiet", "data-key": "leave", onclick: leave }, "Leave"),
     ];
   }

@@ -16,13 +16,16 @@ import { named } from "../words.js";
 export function sceneOf(game, table, state) {
   const { yours } = table;
   const seated = table.players.filter((player) => player !== null);
-  const playing = state.status === "playing";
+  const parked = Boolean(table.parked) && !state.outcome;
+  const playing = state.status === "playing" && !parked;
   const oneScreen = yours.length > 1;
   return {
     game,
     table,
     state,
     playing,
+    /** Whether a match, or the room before it, waits for its rules to come back. */
+    parked,
     oneScreen,
     players: named(table.players, game),
     /** Before a match, when there is a room and no board. */
@@ -34,8 +37,8 @@ export function sceneOf(game, table, state) {
     rivals: seated.filter(({ seat, user }) => user && !yours.includes(seat)),
     /** The seat to call "you", if there is just one. */
     me: oneScreen ? null : (yours[0] ?? null),
-    /** False for what some seat's client cannot speak. @param {string} what */
-    offers: (what) => !table.without?.includes(what),
+    /** False for what some seat's client cannot speak, or what needs rules. @param {string} what */
+    offers: (what) => (table.parked ? what === "chat" : true) && !table.without?.includes(what),
     myTurn:
       playing && state.active.some((seat) => yours.includes(seat) && !state.out.includes(seat)),
   };

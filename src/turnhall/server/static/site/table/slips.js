@@ -5,6 +5,7 @@
  * @property {string} title
  * @property {string} detail
  * @property {string} yes The label of the button that goes ahead.
+ * @property {string} [no] The label of the one that does not.
  */
 
 import { set } from "turnhall/svg.js";
@@ -25,12 +26,13 @@ let shielding = 0;
  * @param {Question} question
  * @param {() => void} act
  */
-export function askFirst(button, { title, detail, yes }, act) {
+export function askFirst(button, { title, detail, yes, no = "Keep playing" }, act) {
   const { top, bottom } = button.getBoundingClientRect();
   subject = button.dataset.key ?? "";
   setText(byId("question-title"), title);
   setText(byId("question-detail"), detail);
   setText(byId("question-yes"), yes);
+  setText(byId("question-no"), no);
   byId("question-yes").onclick = () => {
     dialog.close();
     act();

@@ -1,6 +1,8 @@
 /** @import {Scene} from "./scene.js" */
 import { list, plural, result } from "../words.js";
 
+const KEPT = "Nothing is lost: it carries on if the site mends this.";
+
 /**
  * What is going on, in a line or two.
  * @param {Scene} scene
@@ -10,6 +12,9 @@ import { list, plural, result } from "../words.js";
  */
 export function status(scene, prompt, sending) {
   const { game, table, state, players, me, myTurn, oneScreen } = scene;
+  if (scene.parked) {
+    return { headline: "This table is parked", detail: `${table.parked} ${KEPT}` };
+  }
   if (scene.gathering) {
     const free = table.players.filter((player) => !player).length;
     const headline = free ? `Waiting for ${plural(free, "player")}` : "Waiting until all are ready";
