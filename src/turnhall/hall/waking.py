@@ -113,8 +113,6 @@ def _play(game: Offered, stored: StoredTable, opening: Opening, woken: Woken) ->
         if seen.outcome:
             return _recalled(stored, opening)
         woken.changed_from = kept.revision
-    if position.outcome != seen.outcome or position.seats != opening.settings.seats:
-        raise Disagreement("A migration must leave `outcome` and `seats` as they are.")
     return _around(position, stored)
 
 

@@ -74,6 +74,7 @@ def migrate(rules: Rulebook, state: bytes, revision: int) -> bytes:
             f"The state is of revision {revision}, and these rules are revision {game.revision}. "
             "Serve the newer rules again."
         )
+    stored = state
     for start, step in sorted(migrations_of(game).items()):
         if revision <= start < game.revision:
             state = _apply(step, start, state)
@@ -86,7 +87,14 @@ def migrate(rules: Rulebook, state: bytes, revision: int) -> bytes:
     if packed != state and (lost := next(_lost(msgspec.msgpack.decode(state), loaded, ""), None)):
         why = f"The stored state has `{lost}`, which {game.__name__} no longer has."
         raise Disagreement(f"{why} {_cure(rules, revision)}")
+    if state is not stored and _standing(packed) != _standing(stored):
+        raise Disagreement("A migration must leave `outcome` and `seats` as they are.")
     return packed
+
+
+def _standing(state: bytes) -> tuple[object, object]:
+    fields = msgspec.msgpack.decode(state)
+    return fields.get("outcome"), fields.get("seats")
 
 
 def _apply(step: Step, revision: int, state: bytes) -> bytes:

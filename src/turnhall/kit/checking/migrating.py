@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from random import Random
 
-import msgspec
-
 from turnhall.kit.checking.elsewhere import Unreachable, migrate_elsewhere
 from turnhall.kit.checking.findings import Finding
 from turnhall.kit.checking.lines import Line, source
@@ -63,10 +61,6 @@ class MigrationTrial:
             raise self._finding(old, f"would be parked. {why}", "", why) from None
         if again != position.snapshot.state:
             raise self._finding(old, "is migrated differently each time.", UNREPEATABLE)
-        before, after = msgspec.msgpack.decode(state), msgspec.msgpack.decode(again)
-        if any(before.get(name) != after.get(name) for name in ("outcome", "seats")):
-            cure = "A migration must leave `outcome` and `seats` as they are."
-            raise self._finding(old, "would be parked.", cure)
         if self._carried[old.revision] < _PLAYED_ON:
             if self._plays_on:
                 self._play_on(old, position)
