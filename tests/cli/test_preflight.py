@@ -14,6 +14,8 @@ from tests.store.conftest import new_place, postgres  # noqa: F401
 from tests.support.client import Client, start_match
 from tests.support.duel import ADDED, DUEL, RENAMED, migrated
 from tests.support.server import Server
+from turnhall import load_game
+from turnhall.hall.catalogue import Offered
 from turnhall.store.migrate import read_revision, upgrade
 from turnhall.store.postgres import Postgres
 
@@ -148,6 +150,25 @@ def test_it_reads_the_first_schema_in_postgresql_and_leaves_it_so(turnhall, old_
         assert read_revision(db, "") == 1
     source.dispose()
     target.dispose()
+
+
+def test_it_knows_that_a_cluster_keeps_a_table_from_older_rules(turnhall, tmp_path):
+    texts = {"older": DUEL + "#", "running": DUEL, "unknown": ADDED}
+    files = {name: tmp_path / f"{name}.py" for name in texts}
+    for name, text in texts.items():
+        files[name].write_text(text)
+    with Server(tmp_path, files["running"]) as server:
+        start_match([Client.guest(server), Client.guest(server)], "duel")
+    with closing(sqlite3.connect(server.db)) as db, db:
+        for heard, name in enumerate(["older", "running"]):
+            db.execute(
+                "INSERT INTO editions (fingerprint, game, revision, first_heard, lease_until)"
+                " VALUES (?, 'duel', 1, ?, 0)",
+                (Offered(load_game(files[name])).fingerprint, heard),
+            )
+    told = [turnhall("preflight", file, "--db", server.db) for file in files.values()]
+    assert [code for code, _ in told] == [1, 0, 0]
+    assert "turnhall rollback" in told[0][1]
 
 
 def test_it_counts_every_table_and_lists_only_some(turnhall, tmp_path, monkeypatch):

@@ -5,9 +5,9 @@ import pytest
 
 from tests.rules.games import Pig
 from turnhall import Match
-from turnhall.hall.records import Record, verify, write_record
+from turnhall.hall.records import Record, write_record
 from turnhall.hall.replays import ReplayPage
-from turnhall.rules.errors import Disagreement
+from turnhall.hall.verifying import Altered, verify
 from turnhall.rules.rulebook import rulebook
 
 
@@ -37,7 +37,7 @@ def as_json(match):
 
 def check(record, seed_hash=None):
     text = json.dumps(record, sort_keys=True, indent=2)
-    verify(msgspec.json.decode(text, type=Record), rulebook(Pig), seed_hash)
+    assert verify(msgspec.json.decode(text, type=Record), rulebook(Pig), seed_hash) == []
 
 
 def test_a_record_verifies_and_its_seed_gives_the_same_dice(played):
@@ -58,15 +58,15 @@ def test_a_record_verifies_and_its_seed_gives_the_same_dice(played):
     ("alter", "cause"),
     [
         (lambda r: r["log"][3].update(move="hold"), "Entry 4 does not match"),
-        (lambda r: r["log"][3].update(move=7), "Entry 4 cannot be played"),
-        (lambda r: r["log"][1].update(seat=0), "Entry 2 cannot be played"),
+        (lambda r: r["log"][3].update(move=7), "Entry 4 does not match"),
+        (lambda r: r["log"][1].update(seat=0), "Entry 2 does not match"),
         (lambda r: r["log"][4].update(at=5), "Entry 5 does not match"),
         (lambda r: r["log"].pop(3), "Entry 4 "),
         (lambda r: r["log"].pop(), "Entry 7 is missing"),
-        (lambda r: r["log"].append(r["log"][0]), "Entry 8 cannot be played"),
+        (lambda r: r["log"].append(r["log"][0]), "Entry 8 comes after the end"),
         (lambda r: r.update(seed="00" * 32), "does not match the record's seed_hash"),
         (lambda r: r.update(seed="xyz"), "not written in hex"),
-        (lambda r: r.update(seats=3), "Entry 1 .* options or seats"),
+        (lambda r: r.update(seats=3), "checksum. Entry 1 "),
         (lambda r: r["outcome"].update(places=[2, 1]), "The outcome is not"),
         (lambda r: r["players"][0]["user"].update(name="Eve"), "players, times or settings"),
     ],
@@ -74,12 +74,12 @@ def test_a_record_verifies_and_its_seed_gives_the_same_dice(played):
 def test_any_alteration_is_named(played, alter, cause):
     record = as_json(played[1])
     alter(record)
-    with pytest.raises(Disagreement, match=cause):
+    with pytest.raises(Altered, match=cause):
         check(record)
 
 
 def test_a_record_with_another_seed_fails_against_the_hash_that_was_shown(played):
-    with pytest.raises(Disagreement, match="shown at the start"):
+    with pytest.raises(Altered, match="shown at the start"):
         check(as_json(played[1]), "ab" * 32)
 
 

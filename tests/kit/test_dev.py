@@ -121,15 +121,14 @@ def test_the_match_is_kept_across_edits_even_those_that_cannot_carry_it(page, be
     bench.file.write_text(DUEL)
     place, fault, state = (page.locator(name) for name in ("#place", "#fault", "#state"))
 
-    def holds(field, *numbers):
-        pattern = re.compile(r"\D*".join([field, *map(str, numbers)]), re.IGNORECASE)
-        expect(state).to_contain_text(pattern)
+    def holds(field, first, second):
+        expect(state).to_contain_text(re.compile(f"{field}(Seat 0)?{first}(Seat 1)?{second}"))
 
     page.goto(bench.url)
     move(page, 0, "2", "1 / 1")
     # These rules would neither deal nor play the match so far in the same way.
     bench.file.write_text(ADDED.replace("[5, 5]", "[9, 9]").replace("[1, 2]", "[1]"))
-    holds("unused", 0)
+    expect(state).to_contain_text("unused")
     holds("lives", 5, 3)
     bench.file.write_text(DUEL)
     move(page, 1, "2", "2 / 2")
@@ -157,7 +156,7 @@ def test_the_match_is_kept_across_edits_even_those_that_cannot_carry_it(page, be
 
 
 def test_a_match_too_large_for_the_tab_to_store_survives_a_reload(page, bench):
-    large = DUEL.replace("    lives: list", '    padding: str = "x" * 1_500_000\n    lives: list')
+    large = DUEL.replace("    lives: list", "    padding: str = 'x' * 1_500_000\n    lives: list")
     large += "    def view(self, seat): return Duel(lives=self.lives, padding='')"
     bench.file.write_text(large)
     page.goto(bench.url)
@@ -165,7 +164,7 @@ def test_a_match_too_large_for_the_tab_to_store_survives_a_reload(page, bench):
     move(page, 1, "1", "2 / 2")
     bench.file.write_text(large.replace("[5, 5]", "[9, 9]"))
     page.reload()
-    expect(page.locator("#state")).to_contain_text(re.compile(r"lives\D*4\D*3", re.IGNORECASE))
+    expect(page.locator("#state")).to_contain_text("livesSeat 04Seat 13")
 
 
 def test_a_realtime_game_ticks_on_its_own_board_js(page, bench):

@@ -51,7 +51,8 @@ def test_a_damaged_room_stops_no_list_no_preflight_and_no_start(tmp_path, turnha
         server.stop()
         sql(server, "UPDATE rooms SET room = CAST(x'7bff' AS TEXT) WHERE id = ?", bad)
         code, said = turnhall("preflight", "--db", server.db)
-        assert (code, f"Table {bad} (hex): What is stored of it is damaged" in said) == (1, True)
+        assert "1 table cannot be read.\n    What is stored of it is damaged" in said
+        assert (code, bad in said, good in said) == (1, True, False)
         server.start()
         assert [table["id"] for table in ada.get("/api/me")["tables"]] == [good]
         assert [table["id"] for table in ben.get("/api/tables")["items"]] == [good]

@@ -1,9 +1,11 @@
 """What a server with these games would make of a database. It only reads."""
 
 from collections.abc import Iterator
+from math import inf
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection, Engine, select
 
 from turnhall.hall.catalogue import Catalogue
@@ -13,7 +15,7 @@ from turnhall.hall.waking import Unreadable, wake
 from turnhall.rules.errors import Disagreement
 from turnhall.store import history, runs
 from turnhall.store.loading import load_tables, load_uptime
-from turnhall.store.schema import results, rooms
+from turnhall.store.schema import editions, results, rooms
 
 Fate: TypeAlias = Literal[
     "unchanged",
@@ -63,8 +65,10 @@ def stored_tables(reads: Engine, game: str | None = None) -> Iterator[tuple[Load
 
 def of_tables(reads: Engine, games: Catalogue) -> Iterator[Forecast]:
     with reads.begin() as db:
-        now = load_uptime(db)
+        now, ahead = load_uptime(db), _tables_ahead(db, games)
     for stored, is_parked in stored_tables(reads):
+        if isinstance(stored, StoredTable) and stored.table in ahead:
+            stored = replace(stored, is_ahead=True)
         try:
             woken = wake(games, stored, now)
         except Unreadable as why:
@@ -97,6 +101,15 @@ def of_old_matches(reads: Engine, games: Catalogue) -> Iterator[Forecast]:
 def games_played(reads: Engine) -> set[str]:
     with reads.begin() as db:
         return set(db.scalars(select(rooms.c.game).union(select(results.c.game))))
+
+
+def _tables_ahead(db: Connection, games: Catalogue) -> set[str]:
+    """In a cluster, those that have had newer rules. Rules that no node has run are the latest."""
+    known = db.execute(select(editions)).all()
+    heard = {edition.fingerprint: edition.first_heard for edition in known}
+    ours = {g.name: (g.rules.game.revision, heard.get(g.fingerprint, inf)) for g in games}
+    newer = [e.fingerprint for e in known if (e.revision, e.first_heard) > ours.get(e.game, (inf,))]
+    return set(db.scalars(select(rooms.c.id).where(rooms.c.fingerprint.in_(newer))))
 
 
 def _of_old_match(db: Connection, games: Catalogue, match: str) -> Forecast:
