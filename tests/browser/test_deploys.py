@@ -7,15 +7,9 @@ from playwright.sync_api import expect
 
 from tests.browser.proxy import Proxy
 from tests.browser.scenes import seat_two
-from tests.support.deploys import MIGRATED, RENAMED
+from tests.support.deploys import MIGRATED, RENAMED, drawing
 
 CLOCK = {"initial": 600, "increment": 0}
-DRAWN = """
-    @staticmethod
-    def draw_board(view, seat, moves):
-        hits = [button(f"Hit {move}", move=move) for move in moves]
-        return column(text(f"Drawn with {view['FIELD']}"), *hits)
-"""
 
 
 def under_way(author, arrive, site=None, **settings):
@@ -111,9 +105,9 @@ def test_a_parked_table_says_why_and_carries_on_once_it_is_mended(author, arrive
 
 def test_a_parked_table_keeps_its_python_drawing(author, arrive):
     (author.folder / "board.js").unlink()
-    author.deploy(after=DRAWN.replace("FIELD", "lives"))
+    author.deploy(after=drawing("lives"))
     ada, _, _ = under_way(author, arrive)
-    author.deploy(**RENAMED, after=DRAWN.replace("FIELD", "health"))
+    author.deploy(**RENAMED, after=drawing("health"))
     ada.is_told("This table is parked")
     ada.sees("#board", "Drawn with 6")
     expect(ada.page.locator("#board").get_by_role("button", disabled=False)).to_have_count(0)

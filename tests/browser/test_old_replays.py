@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.scenes import at_one_screen, play_out
-from tests.support.deploys import MIGRATED, RENAMED
+from tests.support.deploys import MIGRATED, RENAMED, drawing
 from tests.support.server import Server
 
 HIDDEN_CHANGE = {"revision": 2, "more": "unseen: int = 0"}
@@ -89,6 +89,19 @@ def test_the_real_board_comes_back_for_each_view_that_it_can_draw(author, arrive
         check(ada, text)
     ada.press("First")
     has_generic_board(ada, "9")
+
+
+def test_a_python_board_draws_the_old_states_that_todays_rules_can_load(author, arrive):
+    (author.folder / "board.js").unlink()
+    author.deploy(after=drawing("lives"))
+    ada = arrive(author.server.url)
+    match = finish(ada)
+    author.deploy(**RENAMED, after=drawing("health"))
+    ada.open(f"/m/{match}?ply=1")
+    has_generic_board(ada, "6")
+    author.deploy(**MIGRATED | {"after": drawing("health") + MIGRATED["after"]})
+    ada.page.reload()
+    ada.sees("#board", "Drawn with 6")
 
 
 def test_a_game_that_has_gone_is_replayed_from_each_seat(author, arrive):

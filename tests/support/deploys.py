@@ -72,6 +72,16 @@ export function mount(element, { play }) {
 """
 
 
+def drawing(field):
+    """A Python board, to put `after` the rules."""
+    return f"""
+    @staticmethod
+    def draw_board(view, seat, moves):
+        hits = [button(f"Hit {{move}}", move=move) for move in moves]
+        return column(text(f"Drawn with {{view['{field}']}}"), *hits)
+"""
+
+
 class Author:
     def __init__(self, folder):
         self.folder = folder / "duel"

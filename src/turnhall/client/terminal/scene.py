@@ -15,7 +15,7 @@ _REASONS = {
     "abandoned": ("{} left the match.", "The others left."),
     "agreed": ("By agreement.", "By agreement."),
 }
-_KEPT = "Nothing is lost: it carries on if the site mends this."
+_KEPT = "Nothing is lost: it carries on if the site fixes this."
 # Games whose seats have marks of their own, in place of their colours'.
 _MARKS = {"tictactoe": "XO"}
 

@@ -1,7 +1,7 @@
 /** @import {Scene} from "./scene.js" */
 import { list, plural, result } from "../words.js";
 
-const KEPT = "Nothing is lost: it carries on if the site mends this.";
+const KEPT = "Nothing is lost: it carries on if the site fixes this.";
 
 /**
  * What is going on, in a line or two.
