@@ -25,7 +25,7 @@ class {name}(OpenGame[int]):
     def play(self, seat, move, ref):
         self.total += move
         self.to_move = 1 - seat
-        ref.emit({{"added": move}})
+        ref.announce({{"added": move}})
         if self.total >= self.options.target:
             self.declare_winner(seat)
 """
@@ -118,7 +118,7 @@ def test_a_parked_table_is_listed_shown_as_it_was_and_says_why(site, game):
     state = site.ada.state(table)
     assert (state["view"]["total"], state["active"], state["moves"]) == (4, [], [])
     move = {"turn": state["turn"], "move": 1}
-    assert site.ada.request("POST", f"/api/tables/{table}/move", json=move).is_error
+    assert site.ada.request("POST", f"/api/tables/{table}/moves", json=move).is_error
     assert site.ada.request("GET", f"/t/{table}").is_success
 
 
