@@ -130,6 +130,9 @@ def test_losses_on_three_nodes_at_once_each_change_the_rating_once(cluster):
     ada, ben = Client.registered(cluster), Client.registered(cluster)
     homes = cluster.nodes * 3
     tables = [start_match([at(node, ada), ben], rated=True) for node in homes]
+    # A match is rated only once both have moved.
+    for table in tables:
+        ada.move(table, 0), ben.move(table, 1)
     with ThreadPoolExecutor(9) as threads:
         list(threads.map(lambda node, t: at(node, ada).do(t, "resign"), homes, tables))
     assert ada.get(f"/api/users/{ada.user['id']}")["ratings"]["tictactoe"]["matches"] == 9

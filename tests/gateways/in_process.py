@@ -15,7 +15,7 @@ from turnhall.server.listening import address, listen, uvicorn_config
 
 @contextmanager
 def in_process(folder, **settings):
-    """Gives `url`, `gateways`, `site` and `skip(seconds)`, which moves the hall's time on."""
+    """Gives `url`, `gateways`, `site`, `soon(work)` on its loop, and `skip(seconds)` of time."""
     app = create_app(db=folder / "turnhall.db")
     server, is_up, is_done = SimpleNamespace(), threading.Event(), threading.Event()
 
@@ -26,6 +26,7 @@ def in_process(folder, **settings):
             app.site.hall.time.catch_up(app.site.hall.time.now() + seconds)
 
         server.skip = lambda seconds: asyncio.run_coroutine_threadsafe(skip(seconds), loop).result()
+        server.soon = loop.call_soon_threadsafe
         async with (
             app.running(),
             open_gateways(app.site, "127.0.0.1", ports, **settings) as server.gateways,

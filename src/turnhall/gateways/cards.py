@@ -72,6 +72,8 @@ class CardsClient(Client):
 
     def hear(self, news: News) -> None:
         match news:
+            case TableMessage(parked=str(why)):
+                self.hang_up(Close.POLICY, why)
             case TableMessage():
                 claim_if_vanished(self, news)
             case State() if news.match and self.link.table:

@@ -12,7 +12,7 @@ from msgspec import Raw
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.link import RETRY_SECONDS, Link, News
 from turnhall.hall.accounts import Caller
-from turnhall.hall.commands import Move, Request
+from turnhall.hall.commands import Leave, Move, Request
 from turnhall.hall.limits import MESSAGES
 from turnhall.hall.messages import encode
 from turnhall.hall.rates import Bucket
@@ -110,7 +110,13 @@ class Client:
                 await self.link.ask(request)
                 return
             except Refusal as refusal:
-                if self.is_gone or refusal.code not in ("unavailable", "rate_limited"):
+                table = self.link.table
+                is_hopeless = table and table.parked and not isinstance(request, Leave)
+                if (
+                    self.is_gone
+                    or is_hopeless
+                    or refusal.code not in ("unavailable", "rate_limited")
+                ):
                     raise
             await asyncio.sleep(RETRY_SECONDS)
 

@@ -67,6 +67,9 @@ class BeeHexClient(Client):
             case SeekEnded() if self._search:
                 self._search = None
                 self.refuse(Refusal("forbidden", "Your search was ended from somewhere else."))
+            case TableMessage(parked=str(why)) if news.status != "over":
+                self.refuse(Refusal("unavailable", why))
+                self.later(self._leave_room)
             case TableMessage() if self._room and news.match:
                 self._room = None
                 self._say(Sent.GAME_FOUND, game_id=news.match)
@@ -142,10 +145,10 @@ class BeeHexClient(Client):
             raise Refusal("forbidden", "You are already waiting in a room.")
 
     async def _get_out_of(self, table: TableMessage) -> None:
-        """Claim a match whose opponent has gone, or else refuse to start another."""
+        """Claim a match whose opponent has gone, or else refuse another, unless it is parked."""
         if can_claim(table):
             await self.link.ask(Claim(table=table.id, match=table.match))
-        elif table.status != "over":
+        elif table.status != "over" and not table.parked:
             opponent = opponent_at(table)
             # The client shows no errors, and has no list of running games to go back by.
             if not (self._is_watching or (opponent and opponent.present)):

@@ -57,7 +57,7 @@ def _table_codes(code: str) -> dict[str, str]:
 async def _join(link: Link, name: str) -> str | None:
     try:
         table: TableMessage = await link.ask_for(GetTable(table=name), TableMessage)
-        if table.status != "waiting" or table.rated or not parameters_of(table):
+        if table.status != "waiting" or table.rated or table.parked or not parameters_of(table):
             return None
         await link.join(table.id, NO_OFFERS)
     except Refusal as refusal:

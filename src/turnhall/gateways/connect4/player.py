@@ -86,12 +86,12 @@ class Connect4Client(Client):
         match news:
             case _ if self.phase is Phase.ALONE:
                 pass
+            case Error() | TableMessage(parked=str()):
+                self._lose_opponent()
             case TableMessage():
                 self._see_table(news)
             case State():
                 self._see_state(news)
-            case Error():
-                self._lose_opponent()
 
     async def finish(self) -> None:
         self._time_absence(is_away=False)

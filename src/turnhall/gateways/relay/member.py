@@ -78,6 +78,8 @@ class Member(Client):
 
     def hear(self, news: News) -> None:
         match self._lobby, news:
+            case Lobby(), TableMessage(parked=str(why)):
+                self.hang_up(Close.POLICY, why)
             case Lobby() as lobby, TableMessage() as table:
                 self._see_table(lobby, table)
             case Lobby() as lobby, State() as state if state.match and self._is_seated:

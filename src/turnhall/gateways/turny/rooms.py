@@ -42,6 +42,8 @@ class TurnyClient(Session):
         self._game = DEFAULT_GAME
         self._narrator = Narrator(self.emit)
         self._ticks = False
+        # Why its room is parked, as the client was last told.
+        self._parked: str | None = None
         # In a game that ticks, the `turn` after those that wait for the next tick.
         self._next_turn = 0
 
@@ -88,6 +90,9 @@ class TurnyClient(Session):
     def hear(self, news: News) -> None:
         match news:
             case TableMessage():
+                if news.parked and news.parked != self._parked and news.status != "over":
+                    self.refuse(Refusal("unavailable", news.parked))
+                self._parked = news.parked
                 if self._narrator.see_table(news) and news.status != "over":
                     self.later(self._unready)
                 claim_if_vanished(self, news)
@@ -141,7 +146,7 @@ class TurnyClient(Session):
 
     async def _prepare(self) -> None:
         await self.become_guest()
-        if self._is_in_match and not self._auth.token:
+        if self._is_in_match and not (self._auth.token or self._parked):
             raise Refusal("forbidden", "Finish this match before you go to another room.")
 
     async def _enter(self, table: TableMessage, event: str) -> None:
@@ -158,7 +163,7 @@ class TurnyClient(Session):
         tick_seconds = self.gateway.site.hall.games.find(game).tick_seconds
         self.cost, self._ticks, self._next_turn = message_cost(tick_seconds), bool(tick_seconds), 0
         self._narrator.stop()
-        self._narrator = Narrator(self.emit)
+        self._narrator, self._parked = Narrator(self.emit), None
         await self.link.watch(table)
 
     @property

@@ -53,4 +53,6 @@ async def quick_join(call: Call, request: QuickJoin) -> TableMessage:
 async def _has_company(call: Call, table: str) -> bool:
     """Whether those who sit at a table are there to play."""
     found = await glance_at(call, [table])
-    return bool(found) and all(player.present for player in found[0].players if player)
+    if not found or found[0].parked:
+        return False
+    return all(player.present for player in found[0].players if player)
