@@ -1,9 +1,9 @@
 """How many bytes of a SQLite file a finished match takes, with its indexes and its history rows.
 
-    python benchmarks/disk.py [GAME ...]
+    python benchmarks/disk.py [CASE ...]
 
-Random players with no clock play on the real `turnhall serve`. To measure another version, put
-its `src` on PYTHONPATH.
+Random players with no clock play on the real `turnhall serve`. `shortest` is Connect 4 won in seven
+moves, and `sprawl` has a state of 50 KB. To measure another version, put its `src` on PYTHONPATH.
 """
 
 import argparse
@@ -17,8 +17,14 @@ import rig
 from turnhall.load import Crowd, Plan
 
 SPRAWL = Path(__file__).with_name("sprawl.py")
-# How many tables play each game, and about how many matches in all.
-GAMES = {"connect4": (10, 1000), "risk": (2, 6), "trails": (20, 200), "sprawl": (1, 4)}
+# The game, how many tables play it, and about how many matches in all.
+CASES = {
+    "connect4": ("connect4", 10, 1000),
+    "shortest": ("connect4", 10, 1000),
+    "risk": ("risk", 2, 6),
+    "trails": ("trails", 20, 200),
+    "sprawl": ("sprawl", 1, 4),
+}
 
 
 class Count:
@@ -38,10 +44,16 @@ class Count:
             player.table = None
 
 
-async def measure(game, tables, wanted):
+async def measure(name, game, tables, wanted):
     count = Count(wanted)
+
+    def see(player, state):
+        count(player, state)
+        if name == "shortest":
+            state.moves = state.moves[state.seat :][:1]
+
     with rig.turnhall(SPRAWL, core=None) as server:
-        crowd = Crowd([f"ws://{server.address}/ws"], count)
+        crowd = Crowd([f"ws://{server.address}/ws"], see)
         await crowd.seat(Plan(game, tables, settings={"seats": 2, "ready": False}))
         before = bytes_in_use(server.db)
         for player in crowd.players:
@@ -54,7 +66,7 @@ async def measure(game, tables, wanted):
         grown = bytes_in_use(server.db) - before
     matches, entries = len(count.lengths), sum(count.lengths.values())
     print(
-        f"{game}: {grown / matches:,.0f} bytes a match and {grown / entries:,.0f} an entry, "
+        f"{name}: {grown / matches:,.0f} bytes a match and {grown / entries:,.0f} an entry, "
         f"over {matches:,} matches of {entries / matches:,.0f} entries",
         flush=True,
     )
@@ -70,9 +82,9 @@ def bytes_in_use(path):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", metavar="GAME", help=", ".join(GAMES))
-    names = parser.parse_args().games or GAMES
-    if set(names) - set(GAMES):
-        parser.error(f"the games are {', '.join(GAMES)}")
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
+    names = parser.parse_args().cases or CASES
+    if set(names) - set(CASES):
+        parser.error(f"the cases are {', '.join(CASES)}")
     for name in names:
-        asyncio.run(measure(name, *GAMES[name]))
+        asyncio.run(measure(name, *CASES[name]))

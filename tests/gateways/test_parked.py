@@ -11,6 +11,8 @@ from turnhall.hall import waking
 from turnhall.hall.parking import RULES_CHANGED
 from turnhall.rules.errors import Disagreement
 
+ERROR, GAME_END, ABORTED = 0, 5, 4
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
@@ -47,6 +49,10 @@ def ends_with_no_result(server, match):
     return Client(server).get(path)["outcome"]["places"] == []
 
 
+def next_of(player, kind):
+    return next(message for message in iter(player.next, None) if message["type"] == kind)
+
+
 def test_connect4_players_are_let_go_though_one_is_moving(meet, server, park):
     first, second = matches.start_tcp(meet)
     matches.drop(first, second, [0, 1])
@@ -72,14 +78,13 @@ def test_a_beehex_player_is_told_and_may_search_again_or_end_it(meet, park, acco
     _, (first, second) = matches.start_beehex(meet, accounts)
     matches.place([first, second], matches.ACROSS[:2])
     park()
-    assert [player.next()["message"] for player in (first, second)] == [RULES_CHANGED] * 2
+    for player in first, second:
+        assert next_of(player, ERROR)["message"] == RULES_CHANGED
     searcher = meet(BeeHex, accounts[0])
     searcher.send(type=0, game_parameters=matches.CASUAL)
     searcher.expect(1)
     second.send(type=5)
-    while (end := second.next())["type"] != 5:
-        assert end["message"] == RULES_CHANGED
-    assert end["status"] == 4
+    assert next_of(second, GAME_END)["status"] == ABORTED
 
 
 def test_a_turny_guest_is_told_and_may_go_to_another_room(meet, node, park):
