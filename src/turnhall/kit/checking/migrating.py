@@ -58,7 +58,8 @@ class MigrationTrial:
             position = carry_on(rules, bytes(SEED_BYTES), old.snapshot, old.revision)
             again = migrate(rules, state, old.revision)
         except Disagreement as why:
-            raise self._finding(old, f"would be parked. {why}", "", why) from None
+            cure = "Make the migrations turn such a state into one that fits the class."
+            raise self._finding(old, f"would be parked. {why}", cure, why) from None
         if again != position.snapshot.state:
             raise self._finding(old, "is migrated differently each time.", UNREPEATABLE)
         if self._carried[old.revision] < _PLAYED_ON:
@@ -119,9 +120,9 @@ class MigrationTrial:
             cure += f" If no site has matches of those rules, delete {old.origin}."
         # Until a game is launched its author reshapes it freely, and that is no fault.
         if old.is_sample and old.revision == self._rules.game.revision:
-            self._report.notes.append(f"{finding.what} {cure.strip()}")
+            self._report.notes.append(f"{finding.what} {cure}")
         else:
-            self._add(finding.what, cure.strip(), finding.locate())
+            self._add(finding.what, cure, finding.locate())
 
     def _add(self, what: str, cure: str, line: Line | None) -> None:
         faults = self._report.faults

@@ -17,7 +17,7 @@ def load_fault(given: object, error: BadGame) -> Fault:
     if not isinstance(given, type):
         script = f"from turnhall import load_game\n\nload_game({str(given)!r})"
     line = _raised(error.__cause__)
-    is_cured = error.__cause__ and advice(error.__cause__)
+    is_cured = isinstance(error.__cause__, BadGame) or (error.__cause__ and advice(error.__cause__))
     cure = "Fix this line. Python itself cannot run the file." if line and not is_cured else ""
     return Fault("load", str(error), cure, line or _named(error), script)
 
