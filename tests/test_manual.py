@@ -3,9 +3,12 @@
 import re
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from turnhall import Match, load_game
+from turnhall.rules.migrations import migrate
+from turnhall.rules.rulebook import rulebook
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -28,6 +31,14 @@ def test_the_readmes_game_is_whole_in_under_twenty_lines(tmp_path):
         match.play(ply % 2, cell)
     assert match.outcome.places == [1, 2]
     assert len(source.splitlines()) < 20
+
+
+def test_the_manuals_migration_renames_its_field(tmp_path):
+    page = (ROOT / "docs" / "changing-rules.md").read_text("utf-8")
+    (tmp_path / "duel.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    rules = rulebook(load_game(tmp_path / "duel.py"))
+    state = migrate(rules, msgspec.msgpack.encode({"lives": [1, 2]}), revision=1)
+    assert rules.unpack(state).health == [1, 2]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
