@@ -44,8 +44,9 @@ def refusal(capsys, *arguments, **settings):
 def test_a_sound_game_gets_its_figures(tmp_path, capsys):
     (tmp_path / "count.py").write_text(GAME)
     check("count.py", matches=20)
-    heading, table, verdict = capsys.readouterr().out.strip().split("\n\n")
+    heading, table, note, verdict = capsys.readouterr().out.strip().split("\n\n")
     assert heading.startswith("count: 20 matches, ")
+    assert "count.states" in note
     seats, _, unfinished, shortest, *_ = table.splitlines()[1].split()
     assert (seats, unfinished, shortest, verdict) == ("2", "0", "3", "No faults found.")
 

@@ -67,7 +67,7 @@ def test_an_older_file_is_checked_and_restored_without_being_upgraded(
 
 def test_the_first_schema_is_upgraded_in_place(place, tmp_path, monkeypatch):
     folder = shutil.copytree(
-        migrate.FOLDER, tmp_path / "first", ignore=shutil.ignore_patterns("0002*")
+        migrate.FOLDER, tmp_path / "first", ignore=shutil.ignore_patterns("000[2-9]*")
     )
     with monkeypatch.context() as patch:
         patch.setattr(migrate, "FOLDER", folder)
