@@ -105,7 +105,8 @@ def test_a_full_disk_refuses_moves_and_play_resumes(server, ada, ben):
 
 
 def test_a_second_server_is_told_that_the_database_is_locked(server):
-    second = subprocess.run(server.command(), capture_output=True, text=True, timeout=60)
+    command = [*server.command(), "--port", "0"]
+    second = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert second.returncode == 1
     assert "another Turnhall server is using it" in second.stderr
     assert "Traceback" not in second.stderr
