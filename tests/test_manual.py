@@ -37,7 +37,7 @@ def test_the_manuals_migration_renames_its_field(tmp_path):
     page = (ROOT / "docs" / "changing-rules.md").read_text("utf-8")
     (tmp_path / "duel.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
     rules = rulebook(load_game(tmp_path / "duel.py"))
-    state = migrate(rules, msgspec.msgpack.encode({"lives": [1, 2]}), revision=1)
+    state = migrate(rules, msgspec.msgpack.encode({"seats": 2, "lives": [1, 2]}), revision=1)
     assert rules.unpack(state).health == [1, 2]
 
 

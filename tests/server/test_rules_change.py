@@ -95,7 +95,7 @@ def site(tmp_path_factory):
 def test_a_match_goes_on_from_its_state_though_the_new_rules_forbid_its_moves(site):
     state = site.ada.state(site.running["patched"])
     assert (state["view"]["total"], state["view"]["bonus"], state["moves"]) == (4, 7, [1, 2])
-    assert site.ada.move(site.running["patched"], 2)["outcome"]["ranking"] == [[0], [1]]
+    assert site.ada.move(site.running["patched"], 2)["outcome"]["places"] == [1, 2]
     assert site.running["patched"] not in site.server.log
 
 
@@ -129,7 +129,7 @@ def test_a_player_ends_a_parked_match_and_no_rating_moves(site, game):
     assert stranger.request("POST", f"/api/tables/{table}/abort").is_error
     site.ben.do(table, "abort")
     state = site.ada.state(table)
-    assert (state["status"], state["outcome"]["ranking"]) == ("over", [])
+    assert (state["status"], state["outcome"]["places"]) == ("over", [])
     assert site.ada.get("/api/users/Ben")["ratings"] == before
     frames = site.ada.get(f"/api/matches/{state['match']}/replay")["items"]
     assert [frame["view"]["total"] for frame in frames] == [0, 1, 2, 2]
@@ -144,9 +144,10 @@ def test_the_replay_record_history_and_profile_are_as_they_were(site, game):
     assert match in [each["id"] for each in ada.get("/api/users/Ada/matches", game=game)["items"]]
     assert ada.get("/api/users/Ada")["ratings"][game]["matches"] >= 1
     assert match in [each["id"] for each in ada.get("/api/me/export")["matches"]]
-    for path in "/u/Ada", f"/u/Ada?game={game}", f"/t/{site.over[game]['table']}":
-        reply = ada.request("GET", path, follow_redirects=True)
+    for path in "/u/Ada", f"/u/Ada?game={game}":
+        reply = ada.request("GET", path)
         assert (reply.status_code, match in reply.text) == (200, True), path
+    assert ada.state(site.over[game]["table"])["view"] == site.over[game]["view"]
 
 
 def test_a_migration_and_the_game_s_return_bring_the_parked_matches_back(site):

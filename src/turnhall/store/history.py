@@ -23,8 +23,6 @@ from turnhall.store.rows import (
 from turnhall.store.runs import whole_log
 from turnhall.store.schema import entries, matches, results
 
-_check_json = msgspec.json.Decoder(msgspec.Raw).decode
-
 log = logging.getLogger(__name__)
 
 
@@ -98,16 +96,6 @@ def _is_whole(row: Row[*tuple[Any, ...]]) -> bool:
             msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, ValueError, TypeError) as error:
         log.warning("Match %s is damaged, and is left out: %s", match_id(row.id), error)
-        return False
-    return True
-
-
-def _is_sound(match: str, entry: Row[*tuple[Any, ...]]) -> bool:
-    """One damaged move must not break off an export of many matches."""
-    try:
-        _check_json(entry.move or "null")
-    except (msgspec.DecodeError, TypeError):
-        log.warning("Entry %d of match %s is damaged, so its log ends there.", entry.number, match)
         return False
     return True
 

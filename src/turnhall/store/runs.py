@@ -1,9 +1,11 @@
 """A match's log: older entries in compressed runs, and the newest as rows."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+import msgspec
 from msgspec.structs import astuple
 from sqlalchemy import Connection, Row, bindparam, select
 
@@ -28,6 +30,9 @@ _NEXT_RUN_SHOWING = _NEXT_RUN.where(
 _NEWEST_RUNS = _RUNS.order_by(runs.c.last.desc()).limit(4)
 _LAST_PLY = _NEWEST_RUNS.with_only_columns(runs.c.last_ply).limit(1)
 _ROWS_AT_ONCE = 100
+
+_check_json = msgspec.json.Decoder(msgspec.Raw).decode
+_warn = logging.getLogger(__name__).warning
 
 
 def add(db: Connection, log: Sequence[Logged]) -> None:
@@ -83,13 +88,15 @@ def replace_logs(db: Connection, rebuilt: Sequence[Rebuilt]) -> None:
 
 
 def log_after(db: Connection, match: str, number: int) -> list[Logged]:
-    """The next few entries, secrets and all. The start is number 0."""
+    """The next few entries, secrets and all. The start is number 0. Damage ends them."""
     asked = {"key": match_key(match), "after": number}
     if run := db.execute(_NEXT_RUN, asked).first():
-        return [logged for logged in unpack(_run(run)) if logged.number > number]
+        return [logged for logged in _readable(run) if logged.number > number]
     log, size = [], 0
     with db.execute(_ROWS_AFTER.limit(_ROWS_AT_ONCE), asked) as rows:
         for row in rows:
+            if not _is_sound(match, row):
+                break
             log.append(_logged(row))
             size += len(row.move or "")
             if size > MOST_BYTES // 8:
@@ -121,13 +128,31 @@ def next_run_showing(db: Connection, match: str, after: int, first: int, end: in
     """The next run that has any of the plies from `first` up to `end`."""
     asked = {"key": match_key(match), "after": after, "first": first, "end": end}
     run = db.execute(_NEXT_RUN_SHOWING, asked).first()
-    return unpack(_run(run)) if run else []
+    return _readable(run) if run else []
 
 
 def last_ply(db: Connection, match: str) -> int | None:
     """Of a finished match. None if it has yet to be rebuilt."""
     ply: int | None = db.scalar(_LAST_PLY, {"key": match_key(match)})
     return ply
+
+
+def _readable(run: Row[*tuple[Any, ...]]) -> list[Logged]:
+    """One damaged match must not break off an export of many."""
+    try:
+        return unpack(_run(run))
+    except ValueError as error:
+        _warn("Match %s is damaged, so its log ends early. %s", match_id(run.match_id), error)
+        return []
+
+
+def _is_sound(match: str, entry: Row[*tuple[Any, ...]]) -> bool:
+    try:
+        _check_json(entry.move or "null")
+    except (msgspec.DecodeError, TypeError):
+        _warn("Entry %d of match %s is damaged, so its log ends there.", entry.number, match)
+        return False
+    return True
 
 
 def _add_runs(db: Connection, packed: Sequence[Run]) -> None:

@@ -101,6 +101,8 @@ async def replay(call: Call, request: Replay) -> Page[Frame]:
             page.add(logged)
             await call.give_way()
         number = run[-1].number
+    if first < end and not page.frames:
+        raise Refusal("not_found", "What is stored of this part of the match is damaged.")
     return Page(page.frames, str(page.end) if page.end <= last_ply else None)
 
 
