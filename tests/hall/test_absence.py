@@ -194,9 +194,8 @@ def test_a_match_ends_when_no_person_is_left_in_it(bench, ending):
 
 
 def test_bots_play_on_for_a_player_who_was_put_out_only_while_they_watch(bench):
-    (ada,) = bench.match("drift", 1, bots=["easy"] * 2)
-    bench.thinker.answer = lambda job: None
     bench.thinker.seconds = 10_000
+    (ada,) = bench.match("drift", 1, bots=["easy"] * 2)
     ada.post("move", turn=0, move=-1)
     bench.run(60)
     assert (ada.state["out"], ada.state["status"]) == ([0], "playing")

@@ -87,7 +87,8 @@ def test_a_first_move_that_never_comes_aborts_the_match_unrated(bench):
     assert ada.move(0).state["first_move_in"] == 30
     bench.run(30.1)
     assert ben.state["outcome"] == {"places": [], "reason": "aborted", "scores": None}
-    assert not bench.archived(ben.state["match"]).summary.rated
+    players = bench.archived(ben.state["match"]).summary.players
+    assert [player.rating_change for player in players] == [None, None]
 
 
 def test_friends_with_no_clock_are_never_hurried(bench):

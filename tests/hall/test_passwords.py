@@ -9,7 +9,7 @@ def served(addresses):
     order = []
 
     async def ask_all():
-        queue = passwords.HashQueue(Limits(lambda: 0.0))
+        queue = passwords.HashQueue(Limits(lambda: 0.0, lambda: 0.0))
         asked = (queue.run(address, order.append, address) for address in addresses)
         return await asyncio.gather(*asked, return_exceptions=True)
 
