@@ -67,8 +67,8 @@ function show(index) {
   const events = at >= 0 && next === at + 1 ? (frame.events ?? []) : [];
   const status = outcome ? "over" : "playing";
   const origin = revisions && !revisions.includes(frame.revision) ? "foreign" : "stored";
-  const shown = { ...frame, active, outcome, status, seat, players, events };
-  board.update({ ...shown, moves: [], frozen: true }, origin);
+  const shown = { ...frame, active, outcome, seat, players, events };
+  board.update({ ...shown, status, moves: [], frozen: true }, origin);
   repaint(byId("seats"), seatRows(seated, { active: game.tick_seconds ? [] : active, outcome }));
 
   for (const button of buttons[at] ?? []) button.ariaCurrent = null;
