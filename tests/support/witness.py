@@ -60,7 +60,7 @@ class Witness:
         for match in seen & matches.keys():
             log = sorted(logs[match], key=lambda entry: entry.number)
             faults += [f"Match {match}: {f}" for f in self._faults(match, matches[match], log)]
-        faults += _rating_faults(matches, tables["results"], tables["ratings"])
+        faults += _rating_faults(matches, tables["results"], tables["ratings"], tables["users"])
         return {
             "states seen": self.states,
             "matches": len(seen),
@@ -125,7 +125,7 @@ def _read_tables(url):
         # One snapshot, since the server may still be writing.
         is_sqlite = url.startswith("sqlite")
         db.execute(text("BEGIN" if is_sqlite else "SET TRANSACTION ISOLATION LEVEL SERIALIZABLE"))
-        names = "matches", "entries", "runs", "results", "ratings"
+        names = "matches", "entries", "runs", "results", "ratings", "users"
         tables = {name: db.execute(text(f"SELECT * FROM {name}")).all() for name in names}
     engine.dispose()
     return tables
@@ -142,12 +142,13 @@ def _has_outlived(log):
     return len({tuple(view) for view in views}) > 1 or len(marks) > 1
 
 
-def _rating_faults(matches, results, ratings):
+def _rating_faults(matches, results, ratings, users):
     """Each user's changes must form one chain, from 1000 to their rating now."""
     counted = Counter((row.user_id, row.match_id) for row in results)
+    deleted = {row.id for row in users if row.name_key is None}
     for row in matches.values():
-        for player in json.loads(row.players):
-            if "user" in player and counted[player["user"], row.id] != (row.ended is not None):
+        for user in {player.get("user") for player in json.loads(row.players)} - {None}:
+            if counted[user, row.id] != (row.ended is not None and user not in deleted):
                 yield f"Match {row.id:016x} is not in a history exactly once."
     now, played = defaultdict(lambda: 1000), Counter()
     for row in sorted(results, key=lambda row: row.id):

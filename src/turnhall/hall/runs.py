@@ -18,9 +18,13 @@ MOST_BYTES = 2 << 20
 UNPACKED_ENTRIES = 17
 
 
-# What most runs contain, so that a short one need not spell it out. It is part of the stored
+# What many runs contain, so that a short one need not spell it out. It is part of the stored
 # format, and must never change.
 _COMMON = zstandard.ZstdCompressionDict(
+    b'{"cells":[null,null,null,0,1,{"columns":[[],[],[],[],[],[],[]],"last":null,"line":[],"seats":2'
+    b',"line":[[0,0],[0,1],[0,2],[0,3]],"reason":"four in a row","scores":null},"to_move":1}'
+    b"\x87\xa7columns\x97\x90\x90\x90\x90\xa4last\x00\xa4line\x94\x92\x00\x00\x92\x00\x01"
+    b"\xa6reason\xadfour in a row\xa6scores\xc0\x91\xc4"
     b"\x83\xa6places\x92\x01\x02\xa6reason\xa6scores\xc0\xa5seats\x02\xa3out\x90\xa7outcome\xc0"
     b"\xa7to_move\xa5start\xa4move\xa4move\xa4tick\xc0\x00\x01\x00\x01\x00\x01\x00\x01"
     b'"outcome":{"places":[1,2],"reason":"","scores":null},"to_move":0}{"seat":0,"move":'
