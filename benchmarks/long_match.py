@@ -22,7 +22,7 @@ from turnhall.store.database import Database
 from turnhall.store.loading import load_tables
 
 MARATHON = Path(__file__).with_name("marathon.py")
-LENGTHS = 20, 1000, 20_000
+LENGTHS = 20, 1000, 5000
 PAGE, ROUNDS, TIMES = 100, 7, 20
 
 

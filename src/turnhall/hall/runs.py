@@ -32,6 +32,8 @@ _COMMON = zstandard.ZstdCompressionDict(
     b'"outcome":null,"to_move":1}\x91\x92\xc0\xc4',
     zstandard.DICT_TYPE_RAWCONTENT,
 )
+# Beyond this, the dictionary makes zstd look less far back, which costs more than it saves.
+_SHORT_BYTES = 16 << 10
 _LEVEL = 6
 
 
@@ -106,9 +108,9 @@ def _run(log: Sequence[Logged]) -> Run:
         kept,
         clocks,
     )
-    compressor = zstandard.ZstdCompressor(_LEVEL, _COMMON, write_checksum=True)
-    plies = plies or [0]
-    data = compressor.compress(pack(columns))
+    plies, packed = plies or [0], pack(columns)
+    common = _COMMON if len(packed) < _SHORT_BYTES else None
+    data = zstandard.ZstdCompressor(_LEVEL, common, write_checksum=True).compress(packed)
     return Run(log[0].match, log[-1].number, min(plies), max(plies), plies[-1], data)
 
 
