@@ -2,8 +2,8 @@
 
 import pytest
 from pytest import approx  # noqa: PT013
-from tests.rules.games import Heap
 
+from tests.rules.games import Heap
 from turnhall.hall.custody import IDLE_LOOKS
 from turnhall.hall.refusal import Refusal
 from turnhall.hall.settings import DAY

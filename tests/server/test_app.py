@@ -1,6 +1,7 @@
 """`create_app()` as plain ASGI."""
 
 import asyncio
+import sys
 
 import httpx
 import picows
@@ -8,7 +9,7 @@ import pytest
 
 from tests.rules.games import Heap
 from turnhall import BadGame
-from turnhall.server import create_app, serving
+from turnhall.server import create_app, serving, sockets
 
 
 def get(app, path, mounted_at="", *, running=True):
@@ -67,6 +68,8 @@ def test_picows_is_used_unless_it_does_not_fit(monkeypatch, caplog):
         return serving._socket_protocol("picows")
 
     assert asyncio.run(choose()).__name__ == "Handover"
-    monkeypatch.setattr(picows.picows, "WSProtocol", lambda something_else: None)
+    monkeypatch.setattr(picows.picows, "WSProtocol", object)
+    monkeypatch.delitem(sys.modules, "turnhall.server.sockets.handover")
+    monkeypatch.delattr(sockets, "handover")
     assert asyncio.run(choose()) is None
     assert "slower driver" in caplog.text

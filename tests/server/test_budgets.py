@@ -143,8 +143,11 @@ def test_a_large_record_is_sent_in_parts_and_its_page_never_reads_it(server, ada
 def test_a_matchs_page_does_not_read_its_log(server, ada):
     match = finish(ada, "tictactoe", [0, 1])
     with closing(sqlite3.connect(server.db)) as db, db:
-        db.execute("UPDATE entries SET move = '{' WHERE match_id = ?", [int(match, 16)])
+        db.execute("UPDATE runs SET data = x'00' WHERE match_id = ?", [int(match, 16)])
     assert ada.request("GET", f"/m/{match}").status_code == 200
+    assert f"Match {match} is damaged" not in server.log
+    ada.get(f"/api/matches/{match}")
+    assert f"Match {match} is damaged" in server.log
 
 
 def test_only_the_newest_finished_tables_are_listed(server, ada):

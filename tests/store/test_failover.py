@@ -58,7 +58,7 @@ class Pair:
         rows = self.now.query(
             "SELECT number FROM entries JOIN matches ON id = match_id WHERE room_id = %s", table
         )
-        return sorted(number for [number] in rows)
+        return sorted(number for [number] in rows if number)
 
     def await_sleep(self, table):
         until(lambda: self.now.query("SELECT 1 FROM rooms WHERE id = %s AND owner IS NULL", table))

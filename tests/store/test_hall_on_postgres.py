@@ -2,7 +2,6 @@
 
 import pytest
 from sqlalchemy import create_engine
-from tests.hall.test_restoring import *  # noqa: F403
 
 from tests.hall import bench as benches
 from tests.hall.test_custody import *  # noqa: F403
@@ -10,6 +9,7 @@ from tests.hall.test_damage import *  # noqa: F403
 from tests.hall.test_journal import *  # noqa: F403
 from tests.hall.test_ratings import *  # noqa: F403
 from tests.hall.test_records import *  # noqa: F403
+from tests.hall.test_waking import *  # noqa: F403
 from turnhall.store import schema
 
 

@@ -28,7 +28,7 @@ def test_a_few_quiet_seconds_leave_everything_in_the_one_file(tmp_path, turnhall
         Client.registered(server, "Mallory")
         table = start_match([ada, ben])
         ada.move(table, 4)
-        until(lambda: count_in_a_copy(server.db, "entries") == 1, 20)
+        until(lambda: count_in_a_copy(server.db, "entries WHERE kind = 'move'") == 1, 20)
         assert turnhall("users", "ban", "Mallory", "--db", server.db)[0] == 0
         until(lambda: count_in_a_copy(server.db, "users WHERE banned") == 1, 20)
     (elsewhere := tmp_path / "elsewhere").mkdir()
