@@ -187,7 +187,9 @@ def test_nodes_put_back_their_parts_of_one_match_in_order():
             socket.next("state", ply=5)
         versions = [message["version"] for message in socket.heard if message["type"] == "state"]
         assert versions == sorted(versions)
-        assert (pair.log_of(tables[0]), pair.ratings()) == ([1, 2, 3, 4, 5], ratings)
+        record = players[0].get(f"/api/matches/{players[0].state(tables[0])['match']}")
+        assert [line["move"] for line in record["log"]] == [0, 3, 1, 4, 2]
+        assert pair.ratings() == ratings
         assert len(ratings) == 2
         assert "cannot put back" not in first.log + second.log
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any
 
 import msgspec
@@ -30,6 +30,7 @@ _NEXT_RUN_SHOWING = _NEXT_RUN.where(
 _NEWEST_RUNS = _RUNS.order_by(runs.c.last.desc()).limit(4)
 _LAST_PLY = _NEWEST_RUNS.with_only_columns(runs.c.last_ply).limit(1)
 _ROWS_AT_ONCE = 100
+_ENDS_EARLY = "Match %s is damaged, so its log ends early. %s"
 
 _check_json = msgspec.json.Decoder(msgspec.Raw).decode
 _warn = logging.getLogger(__name__).warning
@@ -88,26 +89,21 @@ def replace_logs(db: Connection, rebuilt: Sequence[Rebuilt]) -> None:
 
 
 def log_after(db: Connection, match: str, number: int) -> list[Logged]:
-    """The next few entries, secrets and all. The start is number 0. Damage ends them."""
-    asked = {"key": match_key(match), "after": number}
-    if run := db.execute(_NEXT_RUN, asked).first():
-        return [logged for logged in _readable(run) if logged.number > number]
-    log, size = [], 0
-    with db.execute(_ROWS_AFTER.limit(_ROWS_AT_ONCE), asked) as rows:
-        for row in rows:
-            if not _is_sound(match, row):
-                break
-            log.append(_logged(row))
-            size += len(row.move or "")
-            if size > MOST_BYTES // 8:
-                break
-    return log
+    """The next few entries, secrets and all. The start is number 0.
+
+    Damage ends them, so that one match cannot break off an export of many.
+    """
+    try:
+        return list(takewhile(_is_sound, _next_entries(db, match, number)))
+    except ValueError as error:
+        _warn(_ENDS_EARLY, match, error)
+        return []
 
 
 def whole_log(db: Connection, match: str) -> Iterator[Logged]:
-    """Every entry after the start."""
+    """Every entry after the start, damaged or not: a match must not wake from a part of its log."""
     number = 0
-    while some := log_after(db, match, number):
+    while some := _next_entries(db, match, number):
         yield from some
         number = some[-1].number
 
@@ -128,7 +124,11 @@ def next_run_showing(db: Connection, match: str, after: int, first: int, end: in
     """The next run that has any of the plies from `first` up to `end`."""
     asked = {"key": match_key(match), "after": after, "first": first, "end": end}
     run = db.execute(_NEXT_RUN_SHOWING, asked).first()
-    return _readable(run) if run else []
+    try:
+        return unpack(_run(run)) if run else []
+    except ValueError as error:
+        _warn(_ENDS_EARLY, match, error)
+        return []
 
 
 def last_ply(db: Connection, match: str) -> int | None:
@@ -137,20 +137,25 @@ def last_ply(db: Connection, match: str) -> int | None:
     return ply
 
 
-def _readable(run: Row[*tuple[Any, ...]]) -> list[Logged]:
-    """One damaged match must not break off an export of many."""
-    try:
-        return unpack(_run(run))
-    except ValueError as error:
-        _warn("Match %s is damaged, so its log ends early. %s", match_id(run.match_id), error)
-        return []
+def _next_entries(db: Connection, match: str, number: int) -> list[Logged]:
+    asked = {"key": match_key(match), "after": number}
+    if run := db.execute(_NEXT_RUN, asked).first():
+        return [logged for logged in unpack(_run(run)) if logged.number > number]
+    log, size = [], 0
+    with db.execute(_ROWS_AFTER.limit(_ROWS_AT_ONCE), asked) as rows:
+        for row in rows:
+            log.append(_logged(row))
+            size += len(row.move or "")
+            if size > MOST_BYTES // 8:
+                break
+    return log
 
 
-def _is_sound(match: str, entry: Row[*tuple[Any, ...]]) -> bool:
+def _is_sound(entry: Logged) -> bool:
     try:
         _check_json(entry.move or "null")
     except (msgspec.DecodeError, TypeError):
-        _warn("Entry %d of match %s is damaged, so its log ends there.", entry.number, match)
+        _warn(_ENDS_EARLY, entry.match, f"Entry {entry.number} cannot be read.")
         return False
     return True
 
