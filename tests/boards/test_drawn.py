@@ -6,7 +6,8 @@ import pytest
 
 from tests.boards.drawn_games import Discard, DrawnWords, Honey, Pawns
 from tests.boards.harness import PHONE, cell, label
-from turnhall import Match, load_game
+from turnhall import Match, OpenGame, load_game
+from turnhall.board import card, hand
 
 LIARS_DICE = load_game(Path(__file__).parents[2] / "examples" / "liars_dice.py")
 CORNER = {"position": {"x": 6, "y": 20}}
@@ -133,3 +134,20 @@ def test_a_board_fits_a_phone_and_is_accessible(open_board, game, seats, dark):
     )
     assert board.page.locator(".drawn").evaluate(spill) == [0, 0]
     assert board.accessibility_faults() == []
+
+
+def test_a_long_number_stays_on_one_line_of_its_card(open_board):
+    class Numbers(OpenGame[int]):
+        def moves(self, seat):
+            return [121, 8888]
+
+        def play(self, seat, move, ref):
+            self.declare_winner(seat)
+
+        @staticmethod
+        def draw_board(view, seat, moves):
+            return hand(card(n, move=n) for n in moves)
+
+    middles = open_board(Numbers).page.locator(".drawn-middle")
+    lines = "all => all.map(it => it.offsetHeight / parseFloat(getComputedStyle(it).fontSize))"
+    assert [round(count) for count in middles.evaluate_all(lines)] == [1, 1]

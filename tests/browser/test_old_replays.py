@@ -102,6 +102,10 @@ def test_a_python_board_draws_the_old_states_that_todays_rules_can_load(author, 
     author.deploy(**MIGRATED | {"after": drawing("health") + MIGRATED["after"]})
     ada.page.reload()
     ada.sees("#board", "Drawn with 6")
+    tenfold = MIGRATED["after"].replace('state.pop("lives")', '10 * state.pop("lives")')
+    author.deploy(**MIGRATED | {"after": drawing("health") + tenfold})
+    ada.page.reload()
+    has_generic_board(ada, "6")
 
 
 def test_a_game_that_has_gone_is_replayed_from_each_seat(author, arrive):

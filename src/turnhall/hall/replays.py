@@ -1,8 +1,10 @@
 """A finished match, position by position, as one seat saw it."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import msgspec
 from msgspec import UNSET, Raw, Struct, UnsetType
 
 from turnhall.hall.catalogue import Offered
@@ -73,7 +75,7 @@ class ReplayPage:
 
 
 def drawer(game: Offered | None, match: Archived, seat: Seat | None) -> Drawer:
-    """Draws today's Python board from a stored state, where today's rules can load that."""
+    """Draws today's Python board from a stored state, if that shows what was seen then."""
 
     def draw(logged: Logged, view: Raw) -> Raw | None:
         if not (game and game.draws and logged.kept):
@@ -84,8 +86,21 @@ def drawer(game: Offered | None, match: Archived, seat: Seat | None) -> Drawer:
         except Disagreement:
             return None
         # Today's view may tell more than the seat was told, of a match that is not open to all.
-        if match.is_open or position.view(seat) == view:
+        today = position.view(seat)
+        if today == view or (match.is_open and _values(view) <= _values(today)):
             return drawing(position, seat, may_move=False)
         return None
 
     return draw
+
+
+def _values(view: Raw) -> Counter[object]:
+    """A rename or a new field keeps all of a view's values. A change of meaning does not."""
+    values, left = Counter[object](), [msgspec.json.decode(view)]
+    while left:
+        part = left.pop()
+        if isinstance(part, dict | list):
+            left += part.values() if isinstance(part, dict) else part
+        else:
+            values[part] += 1
+    return values
