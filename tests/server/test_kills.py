@@ -3,6 +3,7 @@
 import asyncio
 import copy
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -22,7 +23,10 @@ def killed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("kills")
     rules = PatchedRules(folder)
     with Probed(folder, rules.file, constants={"hall.room.FIRST_MOVE_SECONDS": 600}) as server:
-        witness, _ = asyncio.run(kill_again_and_again(server, rules, rounds=3, matches=3))
+        # In a thread, since Playwright leaves its event loop marked as running in this one.
+        with ThreadPoolExecutor() as pool:
+            killing = kill_again_and_again(server, rules, rounds=3, matches=3)
+            witness, _ = pool.submit(asyncio.run, killing).result()
         assert server.stop() == 0
         assert "parked" not in server.log
     return witness, server.db

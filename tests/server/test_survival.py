@@ -20,6 +20,8 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("survival")
     # On a loaded machine, a hundred tables take longer to open than a first move may.
     constants = {"hall.room.FIRST_MOVE_SECONDS": 600}
+    # One socket plays them all at once, and is sent 25 MB.
+    constants["server.buffers.MOST_BYTES"] = 64 << 20
     with Probed(folder, *game_files(folder), constants=constants) as server:
         yield server
 
@@ -42,6 +44,8 @@ def test_kill_9_under_load_loses_nothing_that_anyone_saw(server, ada, ben):
     with_bot = start_match([ada], bots=["easy"])
     rated = [Client.registered(server), Client.registered(server)]
     finished = start_match(rated, rated=True)
+    for player, cell in zip(rated, (0, 1), strict=True):
+        player.move(finished, cell)
     with ada.socket(max_queue=None) as socket:
         for table in tables:
             socket.do("watch", table=table)
@@ -105,7 +109,8 @@ def test_a_full_disk_refuses_moves_and_play_resumes(server, ada, ben):
 
 
 def test_a_second_server_is_told_that_the_database_is_locked(server):
-    command = [*server.command(), "--port", "0"]
+    command = server.command()
+    command[command.index("--port") + 1] = "0"
     second = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert second.returncode == 1
     assert "another Turnhall server is using it" in second.stderr

@@ -164,7 +164,8 @@ def test_the_defender_is_asked_for_dice(show):
 
 
 def test_the_wheel_zooms_about_the_pointer_and_a_drag_pans_without_choosing(show):
-    board = show(staged({PERU: (0, 3)}))
+    # Large enough to start on the whole map.
+    board = show(staged({PERU: (0, 3)}), size=(900, 760))
     mouse, whole, (x, y) = board.page.mouse, window(board), centre(board, token(PERU))
     mouse.move(x, y)
     mouse.wheel(0, -400)
