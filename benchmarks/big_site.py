@@ -8,9 +8,8 @@ from contextlib import closing
 from msgspec.structs import astuple
 
 from turnhall import Outcome
-from turnhall.hall.entries import Kept, Seen, pack
-from turnhall.hall.ledger import Logged
-from turnhall.hall.runs import pack_runs
+from turnhall.records.log import Kept, Logged, Seen, pack
+from turnhall.records.runs import pack_runs
 from turnhall.store.database import Database
 from turnhall.store.rows import to_json
 

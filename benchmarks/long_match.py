@@ -16,10 +16,10 @@ from crowds import run, seated, until
 
 from turnhall import load_game
 from turnhall.hall.catalogue import Catalogue
-from turnhall.hall.waking import wake
+from turnhall.hall.storage.waking import wake
 from turnhall.load import Plan
 from turnhall.store.database import Database
-from turnhall.store.loading import load_tables
+from turnhall.store.play.loading import load_tables
 
 MARATHON = Path(__file__).with_name("marathon.py")
 LENGTHS = 20, 1000, 5000

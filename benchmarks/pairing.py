@@ -5,7 +5,7 @@ import random
 import statistics
 import time
 
-from turnhall.hall.pairing import Seeker, wave
+from turnhall.hall.matchmaking.pairing import Seeker, wave
 
 SEEKERS, RUNS = 10_000, 15
 

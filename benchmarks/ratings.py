@@ -12,7 +12,7 @@ import statistics
 
 from scipy.stats import spearmanr
 
-from turnhall.hall.ratings import Rating, rate
+from turnhall.records.ratings import Rating, rate
 from turnhall.rules.outcome import rank
 
 PLAYERS, ROUNDS, SEEDS = 240, 100, range(5)

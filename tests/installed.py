@@ -18,7 +18,7 @@ def check(url, source):
         with opener.open(Request(url + path, data, headers), timeout=60) as reply:
             return reply.read()
 
-    static = source / "server" / "static"
+    static = source / "web" / "static"
     files = {f"static/{f.relative_to(static)}": f for f in static.rglob("*") if f.is_file()}
     games = [game["name"] for game in json.loads(get("api/games"))]
     assert games == sorted(rules.parent.name for rules in source.glob("games/*/rules.py"))

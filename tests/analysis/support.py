@@ -6,7 +6,7 @@ from tests.hall.bench import Bench, play_out
 from turnhall import load_game
 from turnhall.analysis.reading import read_record
 from turnhall.analysis.sheet import moves_of, path_of, winner_of
-from turnhall.hall.records import write_record
+from turnhall.records.record import write_record
 from turnhall.rules.rulebook import rulebook
 
 # On a board of 4: b1, a swap to a2, and then the second player joins left to right along row 2.

@@ -123,7 +123,7 @@ def test_a_position_is_free_once_its_match_has_moved_on_or_ended(server):
 
 
 def test_a_match_that_is_asleep_is_guarded_and_is_not_woken(tmp_path):
-    with Probed(tmp_path, constants={"hall.custody.IDLE_LOOKS": 1}) as server:
+    with Probed(tmp_path, constants={"hall.storage.loader.IDLE_LOOKS": 1}) as server:
         play(server, "hex", HEX)
         until(lambda: server.census()["LiveTable"] == 0)
         assert is_refused(Client(server), line("hex", HEX))

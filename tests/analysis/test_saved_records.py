@@ -9,7 +9,7 @@ import pytest
 
 from tests.hall.bench import Bench
 from turnhall import load_game
-from turnhall.hall.records import write_record
+from turnhall.records.record import write_record
 
 NOTES = """
 from turnhall import OpenGame

@@ -28,7 +28,7 @@ from turnhall.rules.drawing import drawing
 from turnhall.rules.loading import source_files
 
 PAGE = Path(__file__).parent / "page"
-STATIC = Path(turnhall.__file__).parent / "server" / "static"
+STATIC = Path(turnhall.__file__).parent / "web" / "static"
 NAMES = "Ada", "Ben", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hana", "Ivo"
 DESK, PHONE = (1440, 900), (360, 640)
 FINGERTIP = {"radiusX": 8, "radiusY": 8}

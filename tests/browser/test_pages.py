@@ -10,7 +10,7 @@ import pytest
 
 from turnhall import Game, Referee, Seat, load_game
 from turnhall.hall.catalogue import Offered
-from turnhall.hall.settings import TimeControl
+from turnhall.protocol.settings import TimeControl
 from turnhall.server.pages.chance import has_chance
 from turnhall.server.pages.chart import lay_out
 from turnhall.server.pages.traits import is_race

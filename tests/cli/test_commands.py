@@ -9,7 +9,7 @@ import pytest
 
 from tests.hall.bench import Bench, play_out
 from tests.support.server import Server
-from turnhall.hall.records import write_record
+from turnhall.records.record import write_record
 
 
 @pytest.fixture(scope="module")

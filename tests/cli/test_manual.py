@@ -15,7 +15,7 @@ from tests.support.pages import blocks, page
 from tests.support.server import Server
 from turnhall.cli import app
 from turnhall.cluster import bus
-from turnhall.store import postgres, sqlite
+from turnhall.store.engines import postgres, sqlite
 
 ROOT = Path(__file__).parents[2]
 HOSTING = page("hosting.md")

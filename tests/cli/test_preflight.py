@@ -16,8 +16,8 @@ from tests.support.duel import ADDED, DUEL, RENAMED, migrated
 from tests.support.server import Server
 from turnhall import load_game
 from turnhall.hall.catalogue import Offered
+from turnhall.store.engines.postgres import Postgres
 from turnhall.store.migrate import read_revision, upgrade
-from turnhall.store.postgres import Postgres
 
 RELEASE = HERE / "0.1.0"
 

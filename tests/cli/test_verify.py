@@ -9,7 +9,7 @@ import pytest
 from tests.hall.bench import Bench
 from tests.support.duel import ADDED, DUEL, RENAMED, migrated
 from turnhall import load_game
-from turnhall.hall.records import Record, checksum, write_record
+from turnhall.records.record import Record, checksum, write_record
 
 OTHER_RULES = {
     "a field": ADDED,

@@ -15,7 +15,7 @@ from tests.support.pages import blocks, page, session
 from tests.support.programs import lacking
 
 ROOT = Path(__file__).parents[2]
-PACKAGE = Path("src", "turnhall", "server", "static", "client")
+PACKAGE = Path("src", "turnhall", "web", "static", "client")
 TOOLS = ROOT / "node_modules"
 
 

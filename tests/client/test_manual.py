@@ -17,7 +17,7 @@ from turnhall.cli import app
 from turnhall.cli.play import play
 from turnhall.client import AsyncClient, Client, Table
 from turnhall.client.address import read_address
-from turnhall.server.openapi import document
+from turnhall.server.http.openapi import document
 
 
 @pytest.mark.parametrize("number", range(2))

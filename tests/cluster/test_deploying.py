@@ -9,9 +9,9 @@ from tests.cluster.test_cluster import at, insist
 from tests.support.client import Client, start_match
 from tests.support.clusters import local_cluster
 from tests.support.programs import until
-from turnhall.hall.parking import GAME_GONE, RULES_AWAITED, RULES_CHANGED
+from turnhall.hall.storage.parking import GAME_GONE, RULES_AWAITED, RULES_CHANGED
 from turnhall.store.database import Database
-from turnhall.store.editions import GRACE_SECONDS
+from turnhall.store.play.editions import GRACE_SECONDS
 
 OLD = """
 from pathlib import Path

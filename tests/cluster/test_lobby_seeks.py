@@ -1,6 +1,6 @@
 """Seeks are kept by the leader, and listed by every node."""
 
-from tests.server.test_lobby import LISTED, TERMS
+from tests.server.api.test_lobby import LISTED, TERMS
 from tests.support.client import Client
 from tests.support.programs import until
 

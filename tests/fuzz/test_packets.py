@@ -37,9 +37,9 @@ def test_packets(ada, monkeypatch, data):
     sent = []
     bus = SimpleNamespace(name="host", most_bytes=1 << 20, send=lambda _, body: sent.append(body))
     monkeypatch.setattr(switchboard, "Bus", lambda *_: bus)
-    usher = SimpleNamespace(check_lease=lambda: None)
+    router = SimpleNamespace(check_lease=lambda: None)
     board = switchboard.Switchboard("", "host")
-    board.site = SimpleNamespace(hall=ada.bench.hall, usher=usher)
+    board.site = SimpleNamespace(hall=ada.bench.hall, router=router)
     look = messages.Look(1, ada.table, ada.user.id, None)
     ready = msgspec.json.encode({"type": "ready", "table": ada.table})
     said = [look, messages.Obey(2, ada.table, ada.user, ready, 0.1), messages.HangUp(1)]

@@ -25,11 +25,11 @@ from turnhall.games.risk.maps import parse_map
 from turnhall.games.risk.world import BadMap, connected_parts
 from turnhall.gateways import DEFAULT_PORTS, read_gateways
 from turnhall.gateways.connect4 import Stream
-from turnhall.hall import text
-from turnhall.hall.records import Record, write_record
-from turnhall.hall.refusal import Refusal
 from turnhall.maps.text import map_text
-from turnhall.server.decoding import MAX_DEPTH, decode
+from turnhall.protocol import text
+from turnhall.protocol.refusal import Refusal
+from turnhall.records.record import Record, write_record
+from turnhall.server.guards.decoding import MAX_DEPTH, decode
 
 TYPED = st.text(
     st.characters(exclude_categories=())

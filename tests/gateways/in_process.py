@@ -10,7 +10,7 @@ import uvicorn
 from tests.support.client import PATIENCE
 from turnhall.gateways import open_gateways, read_gateways
 from turnhall.server import create_app
-from turnhall.server.listening import address, listen, uvicorn_config
+from turnhall.server.uvicorn.listening import address, listen, uvicorn_config
 
 
 @contextmanager

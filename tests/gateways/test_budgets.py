@@ -16,7 +16,7 @@ from tests.gateways.matches import CASUAL
 from tests.gateways.peers import Account, BeeHex, Json, Relay, http
 from tests.support.client import PASSWORD, PATIENCE, Client, start_match
 from tests.support.probed import Probed
-from turnhall.hall.limits import Rate
+from turnhall.limits.limiter import Rate
 
 CONNECTIONS = 4
 ENGINE_IO = "/socket.io/?EIO=4&transport="
@@ -27,7 +27,7 @@ _addresses = (f"192.0.2.{number}" for number in itertools.count(1))
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("budgets")
-    constants = {"hall.limits.CONNECTIONS_PER_ADDRESS": CONNECTIONS}
+    constants = {"limits.limiter.CONNECTIONS_PER_ADDRESS": CONNECTIONS}
     with Probed(folder, "--gateway", "all=0", constants=constants, rate_limits=True) as server:
         yield server
         assert "Traceback" not in server.log
@@ -112,7 +112,7 @@ def test_a_socket_that_goes_on_sending_when_deep_in_debt_is_closed(inside, gatew
 
 
 def test_what_waits_in_a_gateway_counts_toward_the_cap_on_buffers(inside, monkeypatch):
-    monkeypatch.setattr("turnhall.server.buffers.MOST_BYTES", 400_000)
+    monkeypatch.setattr("turnhall.server.guards.buffers.MOST_BYTES", 400_000)
     headers = visitor()
     with closing(Relay(inside, additional_headers=headers)) as peer:
         inside.site.limits.budget_of(None, headers["x-forwarded-for"]).charge(0.5)
@@ -125,7 +125,7 @@ def test_what_waits_in_a_gateway_counts_toward_the_cap_on_buffers(inside, monkey
 def test_a_room_code_is_no_way_to_guess_a_tables_code(inside, monkeypatch):
     host, guest = Client.guest(inside), Client.guest(inside)
     code = host.get(f"/api/tables/{start_match([host, guest])}")["code"]
-    monkeypatch.setattr("turnhall.server.codes.WRONG_CODES", Rate(1e-9, 0, "wrong codes"))
+    monkeypatch.setattr("turnhall.server.api.codes.WRONG_CODES", Rate(1e-9, 0, "wrong codes"))
     with closing(BeeHex(inside, Account(inside))) as peer:
         peer.send(type=3, room_id=code, game_parameters=CASUAL)
         assert "wrong codes" in peer.expect(0)["message"]

@@ -2,7 +2,7 @@ import pytest
 
 from turnhall.gateways import read_gateways
 from turnhall.gateways.ports import listen_twice
-from turnhall.server.listening import CannotListen
+from turnhall.server.uvicorn.listening import CannotListen
 
 DEFAULTS = {"beehex": 3001, "relay": 3000, "connect4": 4000, "cards": 8888, "turny": 3003}
 

@@ -12,7 +12,8 @@ from tests.gateways.peers import Account, BeeHex, Cards, EngineIo, Relay, Tcp, h
 from tests.support.client import PATIENCE
 from turnhall.gateways import relay, web
 from turnhall.gateways.beehex import door, player
-from turnhall.hall import limits
+from turnhall.limits import limiter
+from turnhall.protocol.limits import Rate
 
 SILENCE = 1.5
 
@@ -65,7 +66,7 @@ def test_so_it_is_on_socket_io_and_on_tcp(meet):
 
 
 def test_an_address_may_connect_only_so_often(meet, server, monkeypatch):
-    monkeypatch.setattr(web, "ANONYMOUS", limits.Rate(1e-6, 2, "requests"))
+    monkeypatch.setattr(web, "ANONYMOUS", Rate(1e-6, 2, "requests"))
     statuses = [http.get(server.gateways["relay"] + "/games").status_code for _ in range(3)]
     assert statuses == [200, 200, 429]
     with pytest.raises(InvalidStatus, match="429"):
@@ -74,7 +75,7 @@ def test_an_address_may_connect_only_so_often(meet, server, monkeypatch):
 
 def test_an_address_may_hold_only_so_many_connections(meet, monkeypatch):
     meet(Relay)
-    monkeypatch.setattr(limits, "CONNECTIONS_PER_ADDRESS", 1)
+    monkeypatch.setattr(limiter, "CONNECTIONS_PER_ADDRESS", 1)
     for kind in BeeHex, Cards, EngineIo, Relay:
         with pytest.raises(InvalidStatus, match="429"):
             meet(kind)
@@ -118,7 +119,7 @@ def test_an_idle_beehex_socket_is_closed_but_not_one_that_watches(meet, server, 
 
 @pytest.mark.parametrize("method", ["OPTIONS", "DELETE"])
 def test_a_beehex_request_that_reaches_no_route_is_counted_too(server, monkeypatch, method):
-    monkeypatch.setattr(door, "ANONYMOUS", limits.Rate(1e-6, 1, method))
+    monkeypatch.setattr(door, "ANONYMOUS", Rate(1e-6, 1, method))
     url, page = server.gateways["beehex"].split()[0], {"origin": "http://127.0.0.1:1"}
     first, second = (http.request(method, url, headers=page) for _ in range(2))
     assert first.status_code != 429 == second.status_code

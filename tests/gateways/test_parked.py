@@ -7,8 +7,8 @@ from tests.gateways import matches
 from tests.gateways.in_process import in_process
 from tests.gateways.peers import LEFT, MOVE, REFUSED, STATE, WAITING, BeeHex, eventually
 from tests.support.client import Client
-from turnhall.hall import waking
-from turnhall.hall.parking import RULES_CHANGED
+from turnhall.hall.storage import waking
+from turnhall.hall.storage.parking import RULES_CHANGED
 from turnhall.rules.errors import Disagreement
 
 ERROR, GAME_END, ABORTED = 0, 5, 4
@@ -32,7 +32,7 @@ def park(server, monkeypatch):
         for live in hall.tables:
             # The hall keeps what it has, unless the store's version is another.
             live.committed = replace(live.committed, version=live.committed.version - 1)
-        hall.journal.halt(OSError("Read it again."), in_doubt=hall.tables)
+        hall.commits.halt(OSError("Read it again."), in_doubt=hall.tables)
 
     def park():
         rooms = [live.committed.room for live in hall.tables]

@@ -11,17 +11,18 @@ from tests.rules import games as rule_games
 from tests.support import games as table_games
 from turnhall import load_game
 from turnhall.bots.job import Answer
-from turnhall.hall import commands
 from turnhall.hall.catalogue import Catalogue
 from turnhall.hall.directory import new_code
 from turnhall.hall.hall import COMMANDS, Hall
-from turnhall.hall.limits import Limits
-from turnhall.hall.ratings import Rating
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import read_code
-from turnhall.hall.user import User
-from turnhall.store import committing, custody, directory, history, loading, ratings, schema
-from turnhall.store.committing import Writer
+from turnhall.limits.limiter import Limits
+from turnhall.protocol import commands
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.text import read_code
+from turnhall.protocol.user import User
+from turnhall.records.ratings import Rating
+from turnhall.store import schema
+from turnhall.store.play import committing, directory, history, loading, ownership, ratings
+from turnhall.store.play.committing import Writer
 
 GAMES = [
     *map(load_game, ("tictactoe", "connect4", "hex")),
@@ -99,7 +100,7 @@ class Disk:
 
     def exchange(self, asked, done):
         def finish():
-            result = self.fails != "before" and self.run(custody.exchange, self.writer, asked)
+            result = self.fails != "before" and self.run(ownership.exchange, self.writer, asked)
             done(OSError("the disk is full") if self.fails else result)
 
         self.loop.call_later(self.delay, finish)
@@ -141,9 +142,9 @@ class Bench:
         self.loop.timers.clear()
         self.loop.now += downtime
         catalogue = Catalogue(games)
-        self.disk.run(custody.free, schema.rooms.c.owner.is_not(None))
+        self.disk.run(ownership.free, schema.rooms.c.owner.is_not(None))
         self.disk.writer = Writer("node", fingerprints=catalogue.fingerprints())
-        self.disk.run(custody.recheck, catalogue.fingerprints())
+        self.disk.run(ownership.recheck, catalogue.fingerprints())
         self.hall = Hall(
             catalogue,
             self.disk,
@@ -156,7 +157,7 @@ class Bench:
 
     def fetch(self, name):
         found = []
-        self.hall.custody.fetch(name, found.append)
+        self.hall.loader.fetch(name, found.append)
         if not found:
             self.run(self.disk.delay)
         if isinstance(found[0], Refusal):

@@ -6,8 +6,9 @@ import pytest
 
 from tests.hall.bench import Bench, play_out
 from turnhall import load_game
-from turnhall.hall import hall, playing
-from turnhall.hall.refusal import Refusal
+from turnhall.hall import hall
+from turnhall.hall.table import moves
+from turnhall.protocol.refusal import Refusal
 
 
 @pytest.fixture
@@ -63,7 +64,7 @@ def test_a_table_keeps_only_so_many_bytes_of_events(relay):
 
 
 def test_a_match_that_has_stored_its_fill_takes_only_small_moves(relay, monkeypatch):
-    monkeypatch.setattr(playing, "MATCH_BYTES", 100_000)
+    monkeypatch.setattr(moves, "MATCH_BYTES", 100_000)
     ada, ben = relay.match("lockstep")
     for _ in range(101):
         ada.move(command(960))

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.hall.bench import play_out
-from turnhall.hall.refusal import Refusal
-from turnhall.server.strain import Strain
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.chores.overload import Strain
 
 
 def test_every_way_to_a_new_match_is_shut_and_running_ones_go_on(bench):

@@ -5,6 +5,6 @@ import pytest
 def _with_less_patience(monkeypatch):
     """Shorter runs of `check` are quicker, and only make a false alarm likelier."""
     monkeypatch.setattr("turnhall.kit.checking.inquiry._LONGEST", 300)
-    monkeypatch.setattr("turnhall.kit.checking.endings._LONG", 2000)
-    monkeypatch.setattr("turnhall.kit.checking.shrinking._OTHER_SEEDS", 4)
+    monkeypatch.setattr("turnhall.kit.checking.probes.endings._LONG", 2000)
+    monkeypatch.setattr("turnhall.kit.checking.faults.shrinking._OTHER_SEEDS", 4)
     monkeypatch.setattr("turnhall.kit.checking.survey._PROCESSES", 1)

@@ -9,7 +9,8 @@ import pytest
 
 from tests.rules.games import Heap
 from turnhall import BadGame
-from turnhall.server import create_app, serving, sockets
+from turnhall.server import create_app, uvicorn
+from turnhall.server.uvicorn import serving
 
 
 def get(app, path, mounted_at="", *, running=True):
@@ -69,7 +70,7 @@ def test_picows_is_used_unless_it_does_not_fit(monkeypatch, caplog):
 
     assert asyncio.run(choose()).__name__ == "Handover"
     monkeypatch.setattr(picows.picows, "WSProtocol", object)
-    monkeypatch.delitem(sys.modules, "turnhall.server.sockets.handover")
-    monkeypatch.delattr(sockets, "handover")
+    monkeypatch.delitem(sys.modules, "turnhall.server.uvicorn.handover")
+    monkeypatch.delattr(uvicorn, "handover")
     assert asyncio.run(choose()) is None
     assert "slower driver" in caplog.text

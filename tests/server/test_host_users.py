@@ -5,7 +5,7 @@ import pytest
 from tests.server import test_mounting
 from tests.server.test_mounting import finish, member
 from tests.support.client import Client, start_match
-from turnhall.store import hosted
+from turnhall.store.users import hosted
 
 host = test_mounting.host
 

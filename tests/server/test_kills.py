@@ -12,9 +12,8 @@ from msgspec.structs import astuple, replace
 from tests.support.kills import kill_again_and_again
 from tests.support.patching import PatchedRules
 from tests.support.probed import Probed
-from turnhall.hall.entries import pack, read_seen
-from turnhall.hall.ledger import Run
-from turnhall.hall.runs import pack_runs, unpack
+from turnhall.records.log import Run, pack, read_seen
+from turnhall.records.runs import pack_runs, unpack
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +21,9 @@ def killed(tmp_path_factory):
     """The witness and the database, after a kill with each kind of change."""
     folder = tmp_path_factory.mktemp("kills")
     rules = PatchedRules(folder)
-    with Probed(folder, rules.file, constants={"hall.room.FIRST_MOVE_SECONDS": 600}) as server:
+    with Probed(
+        folder, rules.file, constants={"hall.table.room.FIRST_MOVE_SECONDS": 600}
+    ) as server:
         # In a thread, since Playwright leaves its event loop marked as running in this one.
         with ThreadPoolExecutor() as pool:
             killing = kill_again_and_again(server, rules, rounds=3, matches=3)

@@ -19,9 +19,9 @@ from tests.support.server import game_files
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("survival")
     # On a loaded machine, a hundred tables take longer to open than a first move may.
-    constants = {"hall.room.FIRST_MOVE_SECONDS": 600}
+    constants = {"hall.table.room.FIRST_MOVE_SECONDS": 600}
     # One socket plays them all at once, and is sent 25 MB.
-    constants["server.buffers.MOST_BYTES"] = 64 << 20
+    constants["server.guards.buffers.MOST_BYTES"] = 64 << 20
     with Probed(folder, *game_files(folder), constants=constants) as server:
         yield server
 

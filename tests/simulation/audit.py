@@ -11,8 +11,8 @@ import msgspec
 from tests.simulation import patches
 from tests.simulation.fairness import Fairness
 from turnhall import IllegalMove, Match
-from turnhall.hall import ledger
-from turnhall.hall.entries import read_seen
+from turnhall.hall.table.writes import Opening, Result, SaveRoom
+from turnhall.records.log import Logged, read_seen
 from turnhall.rules.entry import Entry
 
 RULES = {
@@ -124,18 +124,18 @@ class Audit:
         before = self.versions.copy()
         for write in writes:
             match write:
-                case ledger.Opening():
+                case Opening():
                     self._open(write, writes)
-                case ledger.Logged():
+                case Logged():
                     if write.number:
                         self._enter(write, before)
                     self._check_seen(write)
-                case ledger.SaveRoom():
+                case SaveRoom():
                     self._save(write.room, write.version)
-                case ledger.Result():
+                case Result():
                     self._end(write)
         for write in writes:
-            if isinstance(write, ledger.Logged):
+            if isinstance(write, Logged):
                 story = self._stories[write.match]
                 is_whole = story.has_result == bool(story.positions[-1].outcome)
                 self.require(is_whole, 2, "a last entry and its result were stored apart")
@@ -176,7 +176,7 @@ class Audit:
         self.require(opening.match not in self._stories, 3, "a match was opened twice")
         story = self._stories[opening.match] = Story(self._games[opening.settings.game], opening)
         self.require(story.positions[0].digest == opening.digest, 1, "a deal does not replay")
-        rooms = (write.room for write in writes if isinstance(write, ledger.SaveRoom))
+        rooms = (write.room for write in writes if isinstance(write, SaveRoom))
         self.fairness.opened(story, next(room for room in rooms if room.id == opening.table))
 
     def _enter(self, logged, versions_before):

@@ -6,13 +6,15 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from tests.simulation.world import simulate
-from turnhall.hall import absence, deadlines, entries, hall, playing, seating, showing, waking
-from turnhall.hall.custody import Custody
-from turnhall.hall.journal import Journal
+from turnhall.hall import hall
 from turnhall.hall.live import LiveTable
-from turnhall.hall.matchmaking import Matchmaker
-from turnhall.hall.restoring import Restorer
-from turnhall.hall.table import Draft
+from turnhall.hall.matchmaking.seeks import Matchmaker
+from turnhall.hall.storage import waking
+from turnhall.hall.storage.commit_queue import CommitQueue
+from turnhall.hall.storage.loader import Loader
+from turnhall.hall.storage.recovery import Recovery
+from turnhall.hall.table import absence, deadlines, entries, moves, seating, views
+from turnhall.hall.table.table import Draft
 from turnhall.hall.timekeeper import Timekeeper
 from turnhall.rules import migrations
 from turnhall.rules.position import Position
@@ -28,12 +30,12 @@ class Bug(NamedTuple):
 
 BUGS = {
     "a move is shown before it is stored": Bug(
-        Journal.add, "step.live.uncommitted += 1", "{}; self._show(step.live, step.table)"
+        CommitQueue.add, "step.live.uncommitted += 1", "{}; self._show(step.live, step.table)"
     ),
     "a move is answered before it is stored": Bug(
-        Journal.add, "step.live.uncommitted += 1", "{}; step.answer(); step.replies = []"
+        CommitQueue.add, "step.live.uncommitted += 1", "{}; step.answer(); step.replies = []"
     ),
-    "a failed commit is taken as stored": Bug(Journal._stored, "if error:", "if False:"),
+    "a failed commit is taken as stored": Bug(CommitQueue._stored, "if error:", "if False:"),
     "a reader is shown the working state": Bug(
         LiveTable.state, "showing.state(self.committed", "showing.state(self.working"
     ),
@@ -41,10 +43,10 @@ BUGS = {
         Draft.end, "self.writes.append(", "[].append("
     ),
     "a failed commit is assumed not to be stored": Bug(
-        Restorer._settle, "live.is_stored and table.version == shown.version", "live.is_stored"
+        Recovery._settle, "live.is_stored and table.version == shown.version", "live.is_stored"
     ),
     "a resend is played twice": Bug(
-        playing.move, "            return\n", "            turn = command.turn\n        else:\n    "
+        moves.move, "            return\n", "            turn = command.turn\n        else:\n    "
     ),
     "a restart forgets the last entry": Bug(
         waking._under,
@@ -62,9 +64,9 @@ BUGS = {
         seating._start, "            seed,\n", "            seed[::-1],\n"
     ),
     "a spectator is shown a player's view": Bug(
-        showing.state, "position.view(seat)", "position.view(seat or 0)"
+        views.state, "position.view(seat)", "position.view(seat or 0)"
     ),
-    "a whisper is heard by all": Bug(showing.events, "hearer is None or hearer == seat", "True"),
+    "a whisper is heard by all": Bug(views.events, "hearer is None or hearer == seat", "True"),
     "watchers share one encoding": Bug(
         LiveTable.show_state, "watch.version, watch.seats\n", "watch.version\n"
     ),
@@ -75,7 +77,7 @@ BUGS = {
         Position._is_listed, "return move in", "return move == 7 or move in"
     ),
     "moves are offered during the countdown": Bug(
-        showing.state, 'room.status == "playing"', "room.in_match"
+        views.state, 'room.status == "playing"', "room.in_match"
     ),
     "clocks are charged for downtime": Bug(
         Timekeeper.__init__, "self._now = now", "self._now = now + loop.time()"
@@ -83,12 +85,14 @@ BUGS = {
     "clocks run through a stall": Bug(
         Timekeeper.now, "passed if passed <= PATIENCE else BEAT", "passed"
     ),
-    "clocks run while the store is down": Bug(Journal._commit, "self._time.await_store()", "pass"),
+    "clocks run while the store is down": Bug(
+        CommitQueue._commit, "self._time.await_store()", "pass"
+    ),
     "requests are dropped when a commit fails": Bug(
-        Journal._give_up, "step.answer(unavailable())", "pass"
+        CommitQueue._give_up, "step.answer(unavailable())", "pass"
     ),
     "a sleeping table is never due": Bug(
-        Custody._put_down, "Rest(live.id, wake_at", "Rest(live.id, None"
+        Loader._put_down, "Rest(live.id, wake_at", "Rest(live.id, None"
     ),
     "timeouts keep an abandoned match alive": Bug(
         deadlines.quiet_since, "if table.room.in_match", "if False"
@@ -100,11 +104,11 @@ BUGS = {
         absence.claim_times, "_turn_began(table, seat)", "0"
     ),
     "a rated match shows no limit on a move": Bug(
-        showing._show_clocks, "room.settings.allowance < math.inf", "room.settings.clock"
+        views._show_clocks, "room.settings.allowance < math.inf", "room.settings.clock"
     ),
     "ready outlasts its player": Bug(seating.is_at_hand, "presence.is_here(", "bool and ("),
     "a seeker is given another's options": Bug(Matchmaker.seek, "if seek.any_options", "if True"),
-    "one of three can abort": Bug(playing.may_abort, "seats > 2", "seats > 9"),
+    "one of three can abort": Bug(moves.may_abort, "seats > 2", "seats > 9"),
     "a rating is had without a move": Bug(Draft._has_taken_part, "play.last_moves[seat]", "True"),
     "bots play on by themselves": Bug(absence.deserted_at, "not position.gone or", "True or"),
 }

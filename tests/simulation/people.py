@@ -5,10 +5,10 @@ from functools import partial
 import msgspec
 
 from tests.hall.bench import KINDS
-from turnhall.hall import commands
 from turnhall.hall.directory import new_code
-from turnhall.hall.ratings import Rating
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol import commands
+from turnhall.protocol.refusal import Refusal
+from turnhall.records.ratings import Rating
 
 CLOCKS = None, None, {"initial": 8}, {"initial": 60, "increment": 2}, {"initial": 600}, {"days": 1}
 _ASIDES = [
@@ -198,14 +198,14 @@ class Person:
             if live and live.is_stored:
                 act(live, reply)
             else:
-                world.hall.custody.fetch(table, fetched)
+                world.hall.loader.fetch(table, fetched)
 
         def fetched(found):
             if not isinstance(found, Refusal):
                 world.loop.call_soon(attempt)
                 return
             if found.code == "not_found":
-                is_gone = table not in world.store.rows or world.hall.journal.is_down
+                is_gone = table not in world.store.rows or world.hall.commits.is_down
                 world.audit.require(is_gone, "life", "an open table could not be found")
                 self.table = None if self.table == table else self.table
             reply(found)

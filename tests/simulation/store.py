@@ -5,11 +5,13 @@ from collections import defaultdict, deque
 
 from msgspec import Struct
 
-from turnhall.hall import ledger
-from turnhall.hall.ratings import Rating
-from turnhall.hall.room import Room
-from turnhall.hall.text import table_key
+from turnhall.hall.storage.interface import Exchanged, StoredTable
+from turnhall.hall.table.room import Room
+from turnhall.hall.table.writes import CloseTable, Opening, SaveRoom, Uptime
 from turnhall.hall.timekeeper import PATIENCE
+from turnhall.protocol.text import table_key
+from turnhall.records.log import Logged
+from turnhall.records.ratings import Rating
 
 
 class Row(Struct):
@@ -82,18 +84,18 @@ class Store:
     def _store(self, writes):
         for write in writes:
             match write:
-                case ledger.SaveRoom(room, version):
+                case SaveRoom(room, version):
                     row = self.rows.setdefault(room.id, Row(room, version))
                     row.room, row.version = room, version
                     self._check_held(room.id)
-                case ledger.Opening():
+                case Opening():
                     self._openings[write.match] = write
-                case ledger.Logged():
+                case Logged():
                     self._logs[write.match].append(write)
                     self._check_held(self._openings[write.match].table)
-                case ledger.CloseTable():
+                case CloseTable():
                     del self.rows[write.table]
-                case ledger.Uptime():
+                case Uptime():
                     self.uptime = max(self.uptime, write.now)
         self._audit.stored(writes)
 
@@ -115,12 +117,12 @@ class Store:
                 if is_wanted or (math.inf if row.wake_at is None else row.wake_at) <= asked.now:
                     row.is_held, row.wake_at = True, None
                     taken.append(self._load(table))
-        return ledger.Exchanged(taken, [])
+        return Exchanged(taken, [])
 
     def _load(self, table):
         row = self.rows[table]
         opening, log = self._openings.get(row.room.match), self._logs[row.room.match][-20:]
-        return ledger.StoredTable(row.room, row.version, row.quiet_since, opening, log)
+        return StoredTable(row.room, row.version, row.quiet_since, opening, log)
 
 
 def _free(row):

@@ -18,14 +18,18 @@ from tests.simulation.store import Store
 from tests.support import games as table_games
 from turnhall import load_game
 from turnhall.bots.job import Answer
-from turnhall.hall import bot_seats, custody, matchmaking, seating, text
+from turnhall.hall import bot_seats
 from turnhall.hall.catalogue import Catalogue
 from turnhall.hall.hall import Hall
-from turnhall.hall.limits import Limits
 from turnhall.hall.live import LiveTable
-from turnhall.hall.settings import DAY
+from turnhall.hall.matchmaking import seeks
+from turnhall.hall.storage import loader
+from turnhall.hall.table import seating
 from turnhall.hall.timekeeper import BEAT
-from turnhall.hall.user import User
+from turnhall.limits.limiter import Limits
+from turnhall.protocol import text
+from turnhall.protocol.settings import DAY
+from turnhall.protocol.user import User
 
 STEPS = 2000
 USERS = 7
@@ -156,7 +160,7 @@ class World(logging.Handler):
     def _skip(self, seconds=None):
         """Time passes for the hall, without a turn of the loop for each of its beats."""
         self.loop.run(4 * self.store.delay)
-        if self.hall.journal.is_idle and not self.hall.journal.is_down:
+        if self.hall.commits.is_idle and not self.hall.commits.is_down:
             seconds = seconds or self.chance.choice([50, 700, 2 * DAY])
             self.audit.play_time.skip(seconds)
             self.hall.time.catch_up(self.hall.time.now() + seconds)
@@ -257,9 +261,9 @@ def _seeded(world):
             (seating, "secrets", secrets),
             (text, "secrets", secrets),
             (bot_seats, "random", chance),
-            (matchmaking, "_lot", chance),
+            (seeks, "_lot", chance),
             (LiveTable, "__hash__", lambda live: int(live.id, 36)),
-            (custody, "IDLE_LOOKS", 2),
+            (loader, "IDLE_LOOKS", 2),
             (log, "handlers", [world]),
             (log, "propagate", False),
         ):

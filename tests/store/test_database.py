@@ -12,14 +12,17 @@ from sqlalchemy import event, insert, select, update
 
 from tests.store.sql import run_sql
 from tests.support.programs import free_port
-from turnhall.hall.ledger import Logged, Uptime
-from turnhall.hall.refusal import Refusal
-from turnhall.store import migrate, nodes, schema, sqlite
-from turnhall.store.committing import Writer
+from turnhall.hall.table.writes import Uptime
+from turnhall.protocol.refusal import Refusal
+from turnhall.records.log import Logged
+from turnhall.store import migrate, schema
 from turnhall.store.database import Database
+from turnhall.store.engines import sqlite
 from turnhall.store.errors import StoreError
-from turnhall.store.ledger import DatabaseLedger
-from turnhall.store.loading import load_uptime
+from turnhall.store.hall_storage import DatabaseStorage
+from turnhall.store.play import nodes
+from turnhall.store.play.committing import Writer
+from turnhall.store.play.loading import load_uptime
 
 
 @pytest.fixture
@@ -144,7 +147,7 @@ def test_a_failed_commit_is_reported_without_its_row(database):
     async def commit():
         answer = asyncio.Future()
         await database.write(nodes.take_all, "a")
-        DatabaseLedger(database, Writer("a")).commit([entry], answer.set_result)
+        DatabaseStorage(database, Writer("a")).commit([entry], answer.set_result)
         return str(await answer)
 
     entry = Logged("1", 1, "move", 0, "a secret", None, b"", 1, 1, None)
@@ -157,7 +160,7 @@ def test_an_ordinary_move_is_one_row_behind_the_fence(new_place):
         answer = asyncio.Future()
         await database.write(nodes.take_all, "a")
         statements.clear()
-        DatabaseLedger(database, Writer("a")).commit([entry], answer.set_result)
+        DatabaseStorage(database, Writer("a")).commit([entry], answer.set_result)
         return await answer
 
     def note(db, cursor, statement, *_):
@@ -185,7 +188,7 @@ def test_the_database_refuses_a_commit_from_a_node_whose_lease_has_ended(new_pla
     async def commit(database, now):
         answer = asyncio.Future()
         # This node believes in its lease, so only the fence can stop it.
-        DatabaseLedger(database, Writer("a")).commit([Uptime(now)], answer.set_result)
+        DatabaseStorage(database, Writer("a")).commit([Uptime(now)], answer.set_result)
         return type(await answer), await database.read(load_uptime)
 
     async def run(database):

@@ -4,12 +4,12 @@ import pytest
 from sqlalchemy import create_engine
 
 from tests.hall import bench as benches
-from tests.hall.test_custody import *  # noqa: F403
-from tests.hall.test_damage import *  # noqa: F403
-from tests.hall.test_journal import *  # noqa: F403
-from tests.hall.test_ratings import *  # noqa: F403
-from tests.hall.test_records import *  # noqa: F403
-from tests.hall.test_waking import *  # noqa: F403
+from tests.hall.storage.test_commit_queue import *  # noqa: F403
+from tests.hall.storage.test_damage import *  # noqa: F403
+from tests.hall.storage.test_loader import *  # noqa: F403
+from tests.hall.storage.test_waking import *  # noqa: F403
+from tests.records.test_ratings import *  # noqa: F403
+from tests.records.test_records import *  # noqa: F403
 from turnhall.store import schema
 
 

@@ -7,11 +7,12 @@ from contextlib import closing, contextmanager
 import pytest
 
 from tests.store.sql import run_sql
-from turnhall.hall.refusal import Refusal
-from turnhall.store import migrate, nodes
+from turnhall.protocol.refusal import Refusal
+from turnhall.store import migrate
 from turnhall.store.database import Database
 from turnhall.store.errors import StoreError
-from turnhall.store.ratings import leaderboard
+from turnhall.store.play import nodes
+from turnhall.store.play.ratings import leaderboard
 
 NEXT = f"""
 from alembic import op

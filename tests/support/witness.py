@@ -12,9 +12,8 @@ from sqlalchemy import create_engine, text
 
 from tests.support.patching import meaning
 from turnhall import IllegalMove, Match, load_game
-from turnhall.hall.entries import read_seen
-from turnhall.hall.ledger import Run
-from turnhall.hall.runs import unpack
+from turnhall.records.log import Run, read_seen
+from turnhall.records.runs import unpack
 
 
 class Witness:

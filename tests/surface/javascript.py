@@ -6,7 +6,7 @@ from pathlib import Path
 import turnhall
 from tests.support.pages import page
 
-STATIC = Path(turnhall.__file__).parent / "server" / "static"
+STATIC = Path(turnhall.__file__).parent / "web" / "static"
 _PRIVATE = "Watch.constructor", "Watch.attach", "Watch.receive"
 
 

@@ -5,15 +5,15 @@ import re
 
 import msgspec
 
-from turnhall.hall import messages
+from turnhall.protocol import messages
+from turnhall.protocol.socket_only import Ok, Pong
 from turnhall.server import pages
 from turnhall.server.api import OPERATIONS
-from turnhall.server.http import STATUS
+from turnhall.server.http.monitoring import metrics
+from turnhall.server.http.openapi import document, openapi
+from turnhall.server.http.routes import STATUS
 from turnhall.server.metrics import Metrics
-from turnhall.server.monitoring import metrics
-from turnhall.server.openapi import document, openapi
 from turnhall.server.sockets.connection import REQUESTS
-from turnhall.server.sockets.requests import Ok, Pong
 from turnhall.server.sockets.wire import Close
 
 _BOUNDS = re.compile(r"(exclusive)?(min|max).*|pattern|multipleOf", re.IGNORECASE)

@@ -12,7 +12,7 @@ from msgspec import Raw
 from turnhall.analysis import sgf
 from turnhall.analysis.sheet import BadRecord, Sheet, Written, set_up, winner_of
 from turnhall.games.hex import Hex
-from turnhall.hall.text import tidy
+from turnhall.protocol.text import tidy
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove
 from turnhall.rules.outcome import Outcome, Seat

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from turnhall.analysis import hex_lines, hex_sgf, sgf
 from turnhall.analysis.sheet import BadRecord, Sheet, Written, set_up, walk
-from turnhall.hall.records import is_newer, read_json
-from turnhall.hall.text import tidy
+from turnhall.protocol.text import tidy
+from turnhall.records.record import is_newer, read_json
 from turnhall.rules.outcome import Outcome
 from turnhall.rules.rulebook import Rulebook
 from turnhall.text_files import BadEncoding, decode_text

@@ -16,7 +16,7 @@ from turnhall.analysis.appraisal import Appraisal
 from turnhall.analysis.reading import Reading
 from turnhall.analysis.sheet import Sheet, moves_of, winner_of
 from turnhall.bots.pool import Pool
-from turnhall.hall.text import tidy
+from turnhall.protocol.text import tidy
 from turnhall.rules.position import Position
 
 _STYLES = {"inaccuracy": "blue", "mistake": "yellow", "blunder": "bold red"}

@@ -21,7 +21,7 @@ def backup(file: Path, /, *, db: Db = DEFAULT_DB, force: bool = False) -> None:
     """
     from sqlalchemy.exc import DBAPIError
 
-    from turnhall.store.backups import back_up
+    from turnhall.store.backups.making import back_up
     from turnhall.store.database import Database
     from turnhall.store.errors import StoreError, cause_of
 

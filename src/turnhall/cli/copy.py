@@ -19,8 +19,8 @@ def copy(source: str, target: str, /) -> None:
     from rich.console import Console
     from sqlalchemy.exc import DBAPIError
 
-    from turnhall.store import copying
-    from turnhall.store.backups import up_to_date
+    from turnhall.store.backups import copying
+    from turnhall.store.backups.making import up_to_date
     from turnhall.store.database import Database
     from turnhall.store.errors import StoreError, cause_of
 

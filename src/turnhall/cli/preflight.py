@@ -19,7 +19,7 @@ def preflight(*games: str, only: Only = False, db: Db = DEFAULT_DB) -> None:
     from turnhall.rules.errors import BadGame
     from turnhall.server.config import read_games
     from turnhall.store import forecast
-    from turnhall.store.backups import up_to_date
+    from turnhall.store.backups.making import up_to_date
     from turnhall.store.errors import StoreError, cause_of
 
     try:

@@ -11,10 +11,10 @@ def rollback(*, db: Db = DEFAULT_DB) -> None:
 
     First start the nodes with the older rules, and stop all those with the newer.
     """
-    from turnhall.hall.refusal import Refusal
-    from turnhall.store import editions
+    from turnhall.protocol.refusal import Refusal
     from turnhall.store.database import Database
     from turnhall.store.errors import StoreError
+    from turnhall.store.play import editions
 
     try:
         with closing(Database(db, "tool")) as database:

@@ -114,10 +114,11 @@ def serve(
     from turnhall import BadGame
     from turnhall.cluster import BusError, Cluster
     from turnhall.gateways import open_gateways, read_gateways
-    from turnhall.server import create_app, serving
-    from turnhall.server.listening import CannotListen, check_free
-    from turnhall.server.proxies import read_proxies
+    from turnhall.server import create_app
     from turnhall.server.site import Site
+    from turnhall.server.uvicorn import serving
+    from turnhall.server.uvicorn.listening import CannotListen, check_free
+    from turnhall.server.uvicorn.proxies import read_proxies
     from turnhall.store.errors import StoreError
 
     start_logging(log_format)

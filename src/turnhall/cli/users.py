@@ -11,7 +11,7 @@ from cyclopts import App, Parameter
 from turnhall.cli.common import DEFAULT_DB, Db, fail, plain
 
 if TYPE_CHECKING:
-    from turnhall.hall.user import User
+    from turnhall.protocol.user import User
     from turnhall.store.accounts import DatabaseAccounts
 
 users = App(name="users", help="Reset a password, or ban a user.")
@@ -24,8 +24,8 @@ ById = Annotated[
 @users.command
 def reset_password(user: str, /, *, by_id: ById = False, db: Db = DEFAULT_DB) -> None:
     """Give a user, by name or id, a new random password, and revoke their tokens."""
-    from turnhall.hall.passwords import hash_password
-    from turnhall.store.hosted import HOSTED
+    from turnhall.accounts.passwords import hash_password
+    from turnhall.store.users.hosted import HOSTED
 
     async def reset(accounts: "DatabaseAccounts", found: "User") -> str:
         if found.guest:
@@ -68,7 +68,7 @@ def _change(
     *,
     by_id: bool,
 ) -> None:
-    from turnhall.hall.refusal import Refusal
+    from turnhall.protocol.refusal import Refusal
     from turnhall.store.accounts import DatabaseAccounts
     from turnhall.store.database import Database
     from turnhall.store.errors import StoreError

@@ -9,7 +9,7 @@ from turnhall.cli.common import fail, plain
 from turnhall.cli.record_file import RecordFile, load_rules, read_file
 
 if TYPE_CHECKING:
-    from turnhall.hall.records import Record
+    from turnhall.records.record import Record
 
 MAX_BYTES = 64 << 20
 UNCONFIRMED = 3
@@ -31,7 +31,7 @@ def verify(
     game
         The game's Python file, if it is not installed.
     """
-    from turnhall.hall import verifying
+    from turnhall.records import verifying
     from turnhall.rules.loading import installed_games
 
     readings = _readings(record)
@@ -62,7 +62,7 @@ def _readings(file: Path) -> list["Record"]:
     """
     import msgspec
 
-    from turnhall.hall import records
+    from turnhall.records import record as record_format
     from turnhall.text_files import BadEncoding, decode_text
 
     data = read_file(file, MAX_BYTES + 1)
@@ -73,12 +73,12 @@ def _readings(file: Path) -> list["Record"]:
     readings = []
     try:
         written = msgspec.json.decode(decode_text(data))
-        if records.is_newer(written):
+        if record_format.is_newer(written):
             fail(f"{file} was written by a newer Turnhall. Upgrade Turnhall to check it.")
         with suppress(msgspec.ValidationError):
-            readings.append(msgspec.convert(written, records.Record))
+            readings.append(msgspec.convert(written, record_format.Record))
         joined = normalize("NFC", msgspec.json.encode(written).decode())
-        readings.append(msgspec.convert(records.read_json(joined), records.Record))
+        readings.append(msgspec.convert(record_format.read_json(joined), record_format.Record))
     except BadEncoding as why:
         fail(f"{file}: {why} Save it as UTF-8, or download the record again.")
     except (msgspec.DecodeError, RecursionError) as error:

@@ -11,12 +11,12 @@ from msgspec import Struct
 
 from turnhall.cluster.guest import Guest, numbers
 from turnhall.cluster.messages import Show, ToGuest
-from turnhall.hall.commands import Request, Seek
-from turnhall.hall.matchmaking import Send
-from turnhall.hall.messages import Error, Found, SeekEnded, encode
-from turnhall.hall.refusal import Refusal
+from turnhall.hall.matchmaking.seeks import Send
+from turnhall.protocol.commands import Request, Seek
+from turnhall.protocol.messages import Error, Found, SeekEnded, encode
+from turnhall.protocol.refusal import Refusal
 from turnhall.server.api.operation import Call
-from turnhall.store import directory
+from turnhall.store.play import directory
 
 # Nodes' clocks may differ by this much.
 _SKEW_SECONDS = 1.0

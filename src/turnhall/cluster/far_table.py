@@ -10,15 +10,15 @@ from msgspec import Struct
 
 from turnhall.cluster.guest import Guest, lost_touch, numbers
 from turnhall.cluster.messages import Bounced, Closed, Done, Look, Obey, Refused, Show, ToGuest
-from turnhall.hall.commands import Command
 from turnhall.hall.hall import Hall
-from turnhall.hall.journal import Reply
-from turnhall.hall.ledger import Elsewhere
 from turnhall.hall.live import LiveTable, Viewer
-from turnhall.hall.messages import Error, encode
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.user import User
-from turnhall.server.usher import FOLLOW_SECONDS, RETRY_SECONDS, Answer
+from turnhall.hall.storage.commit_queue import Reply
+from turnhall.hall.storage.interface import Elsewhere
+from turnhall.protocol.commands import Command
+from turnhall.protocol.messages import Error, encode
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.user import User
+from turnhall.server.router import FOLLOW_SECONDS, RETRY_SECONDS, Answer
 
 
 class _Order(Struct):
@@ -158,12 +158,12 @@ class FarTable:
             if self._in_flight:
                 continue
             found = Answer[LiveTable | Elsewhere]()
-            self._hall.custody.fetch(self.id, found.set)
+            self._hall.loader.fetch(self.id, found.set)
             try:
                 place = await asyncio.wait_for(found.get(), FOLLOW_SECONDS / 4)
             except (Refusal, TimeoutError) as why:
                 is_final = isinstance(why, Refusal) and why.code == "not_found"
-                if isinstance(why, Refusal) and (is_final or self.id in self._hall.custody.damaged):
+                if isinstance(why, Refusal) and (is_final or self.id in self._hall.loader.damaged):
                     return self._dismiss(why)
                 await asyncio.sleep(2 * RETRY_SECONDS)
                 continue

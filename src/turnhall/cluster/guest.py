@@ -21,11 +21,11 @@ from turnhall.cluster.messages import (
     Show,
     ToGuest,
 )
-from turnhall.hall.commands import Request
-from turnhall.hall.messages import encode
-from turnhall.hall.refusal import Moved, Refusal
+from turnhall.protocol.commands import Request
+from turnhall.protocol.messages import encode
+from turnhall.protocol.refusal import Moved, Refusal
 from turnhall.server.api.operation import HANDLERS, OPERATIONS, Call
-from turnhall.server.usher import Answer
+from turnhall.server.router import Answer
 
 Listener: TypeAlias = Callable[[ToGuest], None]
 

@@ -22,15 +22,15 @@ from turnhall.cluster.messages import (
     Show,
     ToHost,
 )
-from turnhall.hall.budgets import Budget
-from turnhall.hall.commands import Request
 from turnhall.hall.hall import COMMANDS
-from turnhall.hall.limits import MESSAGES
 from turnhall.hall.live import LiveTable
-from turnhall.hall.messages import encode
-from turnhall.hall.refusal import Moved, Refusal, as_refusal
+from turnhall.limits.budgets import Budget
+from turnhall.protocol.commands import Request
+from turnhall.protocol.limits import MESSAGES
+from turnhall.protocol.messages import encode
+from turnhall.protocol.refusal import Moved, Refusal, as_refusal
 from turnhall.server.api.operation import HANDLERS, Call
-from turnhall.server.billing import Bill
+from turnhall.server.guards.billing import Bill
 from turnhall.server.site import Site
 
 
@@ -116,7 +116,7 @@ class Host:
         return budget
 
     def _table(self, table: str) -> LiveTable:
-        self._site.usher.check_lease()
+        self._site.router.check_lease()
         return self._hall.tables.find(table)
 
     def _answer(self, n: int, refusal: Refusal | None) -> None:
@@ -145,9 +145,9 @@ class Host:
 
     async def _run(self, ask: Ask, call: Call) -> None:
         try:
-            self._site.usher.check_lease()
+            self._site.router.check_lease()
             request = _read_request(ask.request)
-            if HANDLERS[type(request)].at_leader and not self._site.usher.is_leader:
+            if HANDLERS[type(request)].at_leader and not self._site.router.is_leader:
                 raise Moved
             self.line.send(Done(ask.n, encode(await call.run_here(request))))
         except Exception as error:

@@ -11,15 +11,15 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from turnhall.cluster.router import ClusterRouter
 from turnhall.cluster.switchboard import Switchboard, address_of
-from turnhall.cluster.usher import ClusterUsher
 from turnhall.hall.hall import Hall
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.refusal import Refusal
 from turnhall.server.running import drain
 from turnhall.server.site import Site
-from turnhall.store import custody, editions, nodes
-from turnhall.store.ledger import DatabaseLedger
-from turnhall.store.loading import load_uptime
+from turnhall.store.hall_storage import DatabaseStorage
+from turnhall.store.play import editions, nodes, ownership
+from turnhall.store.play.loading import load_uptime
 
 _RENEWALS_PER_LEASE = 5
 # After a failover, a node has only a few seconds in which to put back its commits.
@@ -47,24 +47,24 @@ class Cluster:
         self._newer = self._given_way_to = frozenset[bytes]()
         self._goes_last = False
 
-    def usher(self, hall: Hall) -> ClusterUsher:
-        self._usher = ClusterUsher(hall, self._switchboard)
-        self._usher.step_down()
-        hall.custody.passes_on = True
-        return self._usher
+    def router(self, hall: Hall) -> ClusterRouter:
+        self._router = ClusterRouter(hall, self._switchboard)
+        self._router.step_down()
+        hall.loader.passes_on = True
+        return self._router
 
     @asynccontextmanager
-    async def held(self, site: Site, ledger: DatabaseLedger) -> AsyncIterator[None]:
+    async def held(self, site: Site, storage: DatabaseStorage) -> AsyncIterator[None]:
         self._site = self._switchboard.site = site
-        self._ledger = ledger
-        ledger.writer = replace(ledger.writer, in_cluster=True)
+        self._storage = storage
+        storage.writer = replace(storage.writer, in_cluster=True)
         async with AsyncExitStack() as stack:
             stack.push_async_callback(self._bus.close)
             await self._bus.connect()
             chores = self._bus.carry(), self._bus.stay_connected()
             for chore in (*chores, self._switchboard.beat(), self._nudge()):
                 stack.callback(asyncio.create_task(chore).cancel)
-            stack.callback(self._usher.close)
+            stack.callback(self._router.close)
             stack.push_async_callback(self._retire)
             stack.callback(asyncio.create_task(self._serve_terms()).cancel)
             await self._has_joined.wait()
@@ -77,14 +77,14 @@ class Cluster:
                 try:
                     await self._join()
                     had_lease = True
-                    while self._bus.is_up and self._usher.lease_until:
+                    while self._bus.is_up and self._router.lease_until:
                         await self._renew()
                         await self._pause()
                 except (Refusal, nodes.LeaseLost, TimeoutError):
                     pass
                 except Exception:
                     log.exception("Keeping the lease failed")
-                if self._usher.lease_until and not self._bus.is_up:
+                if self._router.lease_until and not self._bus.is_up:
                     await drain(self._site.hall, 1)
                 if self._has_joined.is_set() and had_lease:
                     cause = "PostgreSQL" if self._bus.is_up else "NATS"
@@ -96,16 +96,16 @@ class Cluster:
         database, hall = self._site.database, self._site.hall
         node, asked_at = f"{self._address}.{next(self._terms)}", time.monotonic()
         await database.write_transient(editions.register, hall.games, self._lease_seconds)
-        self._ledger.writer = replace(self._ledger.writer, node=node)
+        self._storage.writer = replace(self._storage.writer, node=node)
         hall.time.catch_up(await database.write_transient(load_uptime))
         await database.write_transient(nodes.join, node, self._lease_seconds)
         self._extend(asked_at)
-        hall.journal.resume()
+        hall.commits.resume()
         log.info("This node has joined the cluster as %s.", node)
 
     async def _renew(self) -> None:
         """A failure is no loss while the lease lasts: the next try may work."""
-        writer, asked_at = self._ledger.writer, time.monotonic()
+        writer, asked_at = self._storage.writer, time.monotonic()
         node, seconds = writer.node, self._lease_seconds
         self._give_way_if_outdated()
         goes_last = self._goes_last
@@ -116,26 +116,26 @@ class Cluster:
             members = nodes.renew(db, node, seconds)
             editions.renew(db, writer.fingerprints, seconds)
             newer = editions.newer_than(db, list(writer.fingerprints.values()))
-            return members, newer, custody.to_let_go(db, writer, newer)
+            return members, newer, ownership.to_let_go(db, writer, newer)
 
         renewal = self._site.database.write_transient(renew)
         try:
             members, newer, parked = await asyncio.wait_for(
-                renewal, self._ledger.lease_until - asked_at
+                renewal, self._storage.lease_until - asked_at
             )
         except Refusal:
             return
-        self._usher.check_lease()
-        if self._usher.lease_until:
+        self._router.check_lease()
+        if self._router.lease_until:
             self._extend(asked_at)
-            self._usher.set_leader(members[0], is_us=members[0] == node)
+            self._router.set_leader(members[0], is_us=members[0] == node)
             addresses = set(map(address_of, members))
             self._switchboard.cut_off(self._members - addresses)
             self._members = addresses
-            self._usher.seeks.renew_lost()
+            self._router.seeks.renew_lost()
             self._newer, self._goes_last = newer.running, False
             for table in parked:
-                self._usher.let_go(table)
+                self._router.let_go(table)
             self._has_joined.set()
 
     def _give_way_if_outdated(self) -> None:
@@ -144,20 +144,20 @@ class Cluster:
         It gives way only once to each edition, since two nodes may each have what the other lacks.
         """
         self._given_way_to &= self._newer
-        if self._usher.is_leader and self._newer != self._given_way_to:
+        if self._router.is_leader and self._newer != self._given_way_to:
             self._given_way_to, self._goes_last = self._newer, True
-            self._usher.set_leader(None, is_us=False)
+            self._router.set_leader(None, is_us=False)
             self._site.hall.seeks.forget()
 
     def _extend(self, asked_at: float) -> None:
         """Counted from before the database saw the request, so it ends here first."""
-        self._usher.lease_until = self._ledger.lease_until = asked_at + self._lease_seconds
+        self._router.lease_until = self._storage.lease_until = asked_at + self._lease_seconds
 
     async def _leave(self) -> None:
         """If this cannot be said, the lease runs out to the same effect."""
-        self._usher.step_down()
+        self._router.step_down()
         with suppress(Refusal, TimeoutError):
-            leaving = self._site.database.write_transient(nodes.leave, self._ledger.writer.node)
+            leaving = self._site.database.write_transient(nodes.leave, self._storage.writer.node)
             await asyncio.wait_for(leaving, 2)
 
     async def _retire(self) -> None:
@@ -169,7 +169,7 @@ class Cluster:
     async def _pause(self) -> None:
         with suppress(TimeoutError):
             seconds = self._lease_seconds / _RENEWALS_PER_LEASE
-            if not self._usher.lease_until:
+            if not self._router.lease_until:
                 seconds = min(seconds, _REJOIN_SECONDS)
             await asyncio.wait_for(self._bus.changed.wait(), seconds)
         self._bus.changed.clear()
@@ -183,4 +183,4 @@ class Cluster:
             for signal in list(hall.user_signals.values()):
                 signal.fire()
             if count % _FORGET_EVERY == 0:
-                self._usher.forget_idle()
+                self._router.forget_idle()

@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from turnhall.hall.accounts import Caller
-from turnhall.hall.refusal import Code
-from turnhall.hall.user import User
+from turnhall.accounts.accounts import Caller
+from turnhall.protocol.refusal import Code
+from turnhall.protocol.user import User
 
 
 class Message(Struct, array_like=True, tag=True, gc=False):

@@ -13,11 +13,11 @@ from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.guests import nickname_of
 from turnhall.gateways.link import News
 from turnhall.gateways.seats import NO_OFFERS, claim_if_vanished
-from turnhall.hall.messages import Error, Player, State, TableMessage
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.messages import Error, Player, State, TableMessage
+from turnhall.protocol.refusal import Refusal
 from turnhall.rules.outcome import Seat
 from turnhall.server.api.quick_join import QuickJoin
-from turnhall.server.decoding import decode
+from turnhall.server.guards.decoding import decode
 from turnhall.server.sockets.wire import Close
 
 HANDSHAKE_DONE, LOGIN, LOGIN_DONE, NEW_USER_LOGIN_DONE, PLAY, PLAY_DONE = range(1, 7)

@@ -9,16 +9,16 @@ from typing import TypeAlias
 
 from msgspec import Raw
 
+from turnhall.accounts.accounts import Caller
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.link import RETRY_SECONDS, Link, News
-from turnhall.hall.accounts import Caller
-from turnhall.hall.commands import Leave, Move, Request
-from turnhall.hall.limits import MESSAGES
-from turnhall.hall.messages import encode
-from turnhall.hall.rates import Bucket
-from turnhall.hall.refusal import Refusal, server_error
-from turnhall.server.billing import Bill
-from turnhall.server.buffers import buffers
+from turnhall.limits.buckets import Bucket
+from turnhall.protocol.commands import Leave, Move, Request
+from turnhall.protocol.limits import MESSAGES
+from turnhall.protocol.messages import encode
+from turnhall.protocol.refusal import Refusal, server_error
+from turnhall.server.guards.billing import Bill
+from turnhall.server.guards.buffers import buffers
 from turnhall.server.sockets.wire import Close, Wire
 
 Job: TypeAlias = Callable[[], Awaitable[object]]

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Self
 
 from turnhall.gateways.guests import Guests
 from turnhall.gateways.ports import App, billed, serving
-from turnhall.server.listening import address, listen
 from turnhall.server.site import Site
 from turnhall.server.sockets.wire import Close
+from turnhall.server.uvicorn.listening import address, listen
 
 if TYPE_CHECKING:
     from turnhall.gateways.client import Client

@@ -4,12 +4,12 @@ import asyncio
 import re
 from contextlib import suppress
 
+from turnhall.accounts.accounts import Caller
 from turnhall.gateways.link import RETRY_SECONDS
-from turnhall.hall.accounts import Caller
-from turnhall.hall.commands import Leave
-from turnhall.hall.messages import Player
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import MAX_NAME, poses_as_site, random_code, read_line
+from turnhall.protocol.commands import Leave
+from turnhall.protocol.messages import Player
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.text import MAX_NAME, poses_as_site, random_code, read_line
 from turnhall.server.api import Call
 from turnhall.server.api.seeks import GetMe
 from turnhall.server.site import Site

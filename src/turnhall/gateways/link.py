@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 import msgspec
 from msgspec.structs import replace
 
-from turnhall.hall.accounts import Caller
-from turnhall.hall.budgets import Budget
-from turnhall.hall.commands import Join, Request, RequestId
-from turnhall.hall.messages import Error, Found, SeekEnded, Seeking, State, TableMessage, encode
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.room import Offer
+from turnhall.accounts.accounts import Caller
+from turnhall.limits.budgets import Budget
+from turnhall.protocol.commands import Join, Request, RequestId
+from turnhall.protocol.messages import Error, Found, SeekEnded, Seeking, State, TableMessage, encode
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.socket_only import Ok, Unwatch, Watch
+from turnhall.protocol.vocabulary import Offer
 from turnhall.server.api import Call
-from turnhall.server.billing import Bill, stored_by
-from turnhall.server.decoding import decode
+from turnhall.server.guards.billing import Bill, stored_by
+from turnhall.server.guards.decoding import decode
 from turnhall.server.sockets.connection import Connection
-from turnhall.server.sockets.requests import Ok, Unwatch, Watch
 from turnhall.server.sockets.wire import Close
 
 if TYPE_CHECKING:

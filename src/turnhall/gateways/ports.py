@@ -16,12 +16,12 @@ from typing import Any, TypeAlias, cast
 
 import uvicorn
 
-from turnhall.hall.budgets import Budgets
-from turnhall.hall.refusal import Refusal
-from turnhall.server.billing import Bill
-from turnhall.server.identity import address_of
-from turnhall.server.listening import CannotListen, listen, uvicorn_config
+from turnhall.limits.budgets import Budgets
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.guards.billing import Bill
+from turnhall.server.http.identity import address_of
 from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse
+from turnhall.server.uvicorn.listening import CannotListen, listen, uvicorn_config
 
 App: TypeAlias = Callable[[Scope, Receive, Send], Awaitable[None]]
 

@@ -4,11 +4,12 @@ from contextlib import suppress
 from typing import get_args
 
 from turnhall.gateways.client import Client
-from turnhall.hall.commands import Claim
-from turnhall.hall.messages import Player, TableMessage
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.room import Offer, Room
-from turnhall.store import directory
+from turnhall.hall.table.room import Room
+from turnhall.protocol.commands import Claim
+from turnhall.protocol.messages import Player, TableMessage
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.vocabulary import Offer
+from turnhall.store.play import directory
 
 # The `without` of a client that can only move.
 NO_OFFERS: tuple[Offer, ...] = get_args(Offer)

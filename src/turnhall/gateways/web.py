@@ -6,17 +6,17 @@ from typing import Any, TypeAlias, cast
 from litestar import Litestar, Response
 from litestar.handlers import HTTPRouteHandler
 
+from turnhall.accounts.accounts import Caller
 from turnhall.gateways.client import Client
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.ports import App
-from turnhall.hall.accounts import Caller
-from turnhall.hall.limits import ANONYMOUS
-from turnhall.hall.messages import encode
-from turnhall.hall.refusal import Refusal
-from turnhall.server.decoding import MAX_BYTES
-from turnhall.server.http import HttpRequest, as_refusal
-from turnhall.server.identity import address_of
-from turnhall.server.sockets.asgi import AsgiWire
+from turnhall.protocol.limits import ANONYMOUS
+from turnhall.protocol.messages import encode
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.guards.decoding import MAX_BYTES
+from turnhall.server.http.identity import address_of
+from turnhall.server.http.routes import HttpRequest, as_refusal
+from turnhall.server.sockets.asgi_driver import AsgiWire
 from turnhall.server.sockets.connection import Connection
 from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse
 from turnhall.server.sockets.wire import Wire

@@ -4,8 +4,8 @@ import math
 from functools import partial
 from typing import TYPE_CHECKING
 
-from turnhall.hall.deadlines import next_deadline
 from turnhall.hall.live import LiveTable
+from turnhall.hall.table.deadlines import next_deadline
 
 if TYPE_CHECKING:
     from turnhall.hall.hall import Hall
@@ -27,7 +27,7 @@ class Alarms:
 
     def meet_deadlines(self, live: LiveTable) -> None:
         now = self._time.now()
-        while not (live.working.closed or live.is_gone or self._hall.journal.is_down):
+        while not (live.working.closed or live.is_gone or self._hall.commits.is_down):
             before = live.working
             live.due_at, action = next_deadline(before, live.presence, now)
             if live.due_at > now:
@@ -50,7 +50,7 @@ class Alarms:
         if live is None or when != live.alarm_at:
             return
         live.alarm_at = math.inf
-        if hall.journal.is_down or not hall.takes_changes:
+        if hall.commits.is_down or not hall.takes_changes:
             return
         if delay := hall.delay_at(live):
             live.alarm_at = when = self._time.now() + delay
@@ -59,7 +59,7 @@ class Alarms:
         if live.due_at <= self._time.now():
             hall.run_unasked(live, partial(self.meet_deadlines, live))
         if not live.is_ticking:
-            hall.journal.add_held(live)
+            hall.commits.add_held(live)
         if live.stale_at <= self._time.now():
             hall.attendance.refresh(live)
         self._ring_at(live)

@@ -3,9 +3,9 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from turnhall.hall.absence import claim_times
 from turnhall.hall.live import BEFORE_ALL, LiveTable, Viewer, Watch
-from turnhall.hall.seating import look
+from turnhall.hall.table.absence import claim_times
+from turnhall.hall.table.seating import look
 
 if TYPE_CHECKING:
     from turnhall.hall.hall import Hall
@@ -27,7 +27,7 @@ class Attendance:
             self._admit(live, user)
         if old and old.user:
             self.depart(live, old.user)
-        live.greet(viewer, self._hall.time.now(), stopped=self._hall.journal.is_down)
+        live.greet(viewer, self._hall.time.now(), stopped=self._hall.commits.is_down)
         self._noticed(live, user)
 
     def unwatch(self, live: LiveTable, viewer: Viewer) -> None:

@@ -11,9 +11,9 @@ from msgspec import Raw, Struct
 from turnhall.bots.bot import Level
 from turnhall.bots.job import Answer, Job, Thinker
 from turnhall.hall.live import LiveTable
-from turnhall.hall.messages import NO_MOVES
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.table import Draft, Table
+from turnhall.hall.table.table import Draft, Table
+from turnhall.protocol.messages import NO_MOVES
+from turnhall.protocol.refusal import Refusal
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import RulesError
 from turnhall.rules.match import observe
@@ -109,7 +109,7 @@ class BotSeats:
 
     def _look_again(self, live: LiveTable, seat: Seat) -> None:
         live.thinking.discard(seat)
-        if live in self._hall.tables and not self._hall.journal.is_down:
+        if live in self._hall.tables and not self._hall.commits.is_down:
             self.prompt(live)
 
 

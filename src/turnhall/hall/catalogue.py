@@ -6,8 +6,8 @@ from typing import Any
 
 from turnhall.bots.likeness import likeness_for
 from turnhall.hall.fingerprints import fingerprint
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import fold
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.text import fold
 from turnhall.rules.drawing import draws, vet_drawing
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game, NoDraws

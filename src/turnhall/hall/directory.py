@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from turnhall.hall.live import LiveTable
-from turnhall.hall.refusal import Moved, Refusal, no_table
-from turnhall.hall.room import Room
 from turnhall.hall.signal import Signal
-from turnhall.hall.text import is_code_like, random_code, table_key
+from turnhall.hall.table.room import Room
+from turnhall.protocol.refusal import Moved, Refusal, no_table
+from turnhall.protocol.text import is_code_like, random_code, table_key
 
 # Nodes make ids without asking each other, so there must be too many for two to meet.
 _ID_LENGTH = 12

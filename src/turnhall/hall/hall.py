@@ -8,48 +8,50 @@ from typing import Any
 from msgspec.structs import replace
 
 from turnhall.bots.job import Thinker
-from turnhall.hall import absence, commands, offers, playing, seating, talking
 from turnhall.hall.alarms import Alarms
 from turnhall.hall.attendance import Attendance
 from turnhall.hall.bot_seats import BotSeats
 from turnhall.hall.catalogue import Catalogue
-from turnhall.hall.custody import Custody
-from turnhall.hall.deadlines import Action
 from turnhall.hall.directory import Directory
-from turnhall.hall.journal import Journal, Reply, Step
-from turnhall.hall.ledger import Ledger
-from turnhall.hall.limits import CHAT, LISTED_PER_USER, NEW_TABLES, TABLES_PER_USER, Limits
 from turnhall.hall.live import LiveTable
-from turnhall.hall.matchmaking import Matchmaker
-from turnhall.hall.messages import encode
-from turnhall.hall.ratings import Rating
-from turnhall.hall.refusal import Moved, Refusal, server_error, unavailable
-from turnhall.hall.restoring import Restorer
-from turnhall.hall.room import Chair, Room
-from turnhall.hall.settings import Settings, read_settings
+from turnhall.hall.matchmaking.seeks import Matchmaker
 from turnhall.hall.signal import Signal
-from turnhall.hall.table import Draft, Table
+from turnhall.hall.storage.commit_queue import CommitQueue, Reply, Step
+from turnhall.hall.storage.interface import Storage
+from turnhall.hall.storage.loader import Loader
+from turnhall.hall.storage.recovery import Recovery
+from turnhall.hall.table import absence, chat, moves, offers, seating
+from turnhall.hall.table.deadlines import Action
+from turnhall.hall.table.room import Chair, Room
+from turnhall.hall.table.table import Draft, Table
 from turnhall.hall.timekeeper import Loop, Timekeeper
-from turnhall.hall.user import User
+from turnhall.limits.limiter import Limits
+from turnhall.protocol import commands
+from turnhall.protocol.limits import CHAT, LISTED_PER_USER, NEW_TABLES, TABLES_PER_USER
+from turnhall.protocol.messages import encode
+from turnhall.protocol.refusal import Moved, Refusal, server_error, unavailable
+from turnhall.protocol.settings import Settings, read_settings
+from turnhall.protocol.user import User
+from turnhall.records.ratings import Rating
 from turnhall.rules.errors import BadOptions, IllegalMove, RulesError
 
 log = logging.getLogger(__name__)
 
 COMMANDS: dict[type[commands.Command], Callable[[Draft, User, Any], None]] = {
-    commands.Move: playing.move,
+    commands.Move: moves.move,
     commands.Join: seating.join,
     commands.Leave: seating.leave,
     commands.AddBot: seating.add_bot,
     commands.Ready: seating.ready,
     commands.Unready: seating.unready,
     commands.Colour: seating.colour,
-    commands.Resign: playing.resign,
-    commands.Abort: playing.abort,
+    commands.Resign: moves.resign,
+    commands.Abort: moves.abort,
     commands.Claim: absence.claim,
     commands.Draw: offers.draw,
     commands.Takeback: offers.takeback,
-    commands.Chat: talking.chat,
-    commands.Mute: talking.mute,
+    commands.Chat: chat.chat,
+    commands.Mute: chat.mute,
 }
 # Each of these may start a match.
 _STARTERS = frozenset((commands.Ready, commands.Join, commands.AddBot))
@@ -66,14 +68,14 @@ class Hall:
     def __init__(
         self,
         games: Catalogue,
-        ledger: Ledger,
+        storage: Storage,
         loop: Loop,
         thinker: Thinker,
         limits: Limits,
         uptime: float = 0.0,
     ) -> None:
         self.games = games
-        self.ledger = ledger
+        self.storage = storage
         self.limits = limits
         self.wall = loop.wall
         self.time = Timekeeper(loop, uptime)
@@ -82,8 +84,8 @@ class Hall:
         self.attendance = Attendance(self)
         self.seeks = Matchmaker(self)
         self.bots = BotSeats(self, thinker)
-        self.journal = Journal(ledger, loop, self.time, self.show, Restorer(self))
-        self.custody = Custody(self, loop)
+        self.commits = CommitQueue(storage, loop, self.time, self.show, Recovery(self))
+        self.loader = Loader(self, loop)
         # For the users who are waiting to hear of a change to their tables or their seek.
         self.user_signals: dict[str, Signal] = {}
         self.match_ended = Signal()
@@ -91,25 +93,25 @@ class Hall:
         self.time.call_at(uptime + _HEARTBEAT_SECONDS, self._beat)
 
     def close(self) -> None:
-        self.journal.suspend()
-        self.custody.close()
+        self.commits.suspend()
+        self.loader.close()
         self.time.close()
 
     def stop_taking_changes(self) -> None:
         """What was taken is still stored and shown, the moves that wait for a tick included."""
         self.takes_changes = False
         for live in self.tables:
-            self.journal.add_held(live)
-        self.journal.flush()
+            self.commits.add_held(live)
+        self.commits.flush()
 
     def give_up_tables(self) -> list[LiveTable]:
-        """Stop until the journal is resumed. The tables still list those who were watching."""
+        """Stop until the commit queue is resumed. The tables still list those who were watching."""
         tables = list(self.tables)
         for live in tables:
             self.tables.remove(live)
         self.takes_changes = True
-        self.journal.suspend()
-        self.custody.forget()
+        self.commits.suspend()
+        self.loader.forget()
         self.seeks.forget()
         for live in tables:
             if live.held:
@@ -215,7 +217,7 @@ class Hall:
                 raise Refusal("not_found", "That table has closed.")
             if live.is_gone or not self.takes_changes:
                 raise Moved
-            if self.journal.is_down:
+            if self.commits.is_down:
                 raise unavailable()
             action(draft)
             table = live.working = draft.finish()
@@ -238,7 +240,7 @@ class Hall:
         if waits and table.game.tick_seconds and live.is_ticking:
             live.held = step
         else:
-            self.journal.add(step)
+            self.commits.add(step)
         if table.room is not before.room or not is_move or (table.play and table.play.clocks):
             self.alarms.set(live)
 
@@ -333,7 +335,7 @@ class Hall:
             self.match_ended.fire()
         if room.settings.rated and (has_ended or room.members() - live.ratings.keys()):
             done = partial(self._show_ratings, live)
-            self.ledger.ratings(room.settings.game, list(room.members()), done)
+            self.storage.ratings(room.settings.game, list(room.members()), done)
 
     def _show_ratings(self, live: LiveTable, ratings: dict[str, Rating] | Exception) -> None:
         if not isinstance(ratings, Exception) and live in self.tables:
@@ -344,7 +346,7 @@ class Hall:
 
     def _beat(self) -> None:
         """Store the hall's time now and then, even when nothing else is."""
-        self.journal.flush()
+        self.commits.flush()
         self.time.call_at(self.time.now() + _HEARTBEAT_SECONDS, self._beat)
 
 

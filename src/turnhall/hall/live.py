@@ -4,18 +4,18 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
-from turnhall.hall import showing
-from turnhall.hall.messages import Error, Listing, State, TableMessage, encode
-from turnhall.hall.presence import Presence
-from turnhall.hall.ratings import Rating
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.room import Seats
 from turnhall.hall.signal import Signal
-from turnhall.hall.table import Table
+from turnhall.hall.table import views
+from turnhall.hall.table.presence import Presence
+from turnhall.hall.table.room import Seats
+from turnhall.hall.table.table import Table
+from turnhall.protocol.messages import Error, Listing, State, TableMessage, encode
+from turnhall.protocol.refusal import Refusal
+from turnhall.records.ratings import Rating
 from turnhall.rules.outcome import Seat
 
 if TYPE_CHECKING:
-    from turnhall.hall.journal import Step
+    from turnhall.hall.storage.commit_queue import Step
 
 BEFORE_ALL = -1
 
@@ -76,7 +76,7 @@ class LiveTable:
         self.ratings: dict[str, Rating] = {}
         self.watches: dict[Viewer, Watch] = {}
         self.changed = Signal()
-        # How many steps wait in the journal, and the moves that wait for the next tick.
+        # How many steps wait in the commit queue, and the moves that wait for the next tick.
         self.uncommitted = 0
         self.held: Step | None = None
         # The next deadline, the next time that `table` changes by itself, and the alarm for both.
@@ -94,14 +94,14 @@ class LiveTable:
 
     def state(self, user: str | None, after: int, now: float, *, stopped: bool) -> State:
         seats = self.committed.room.seats_of(user)
-        return showing.state(self.committed, seats, after, now, stopped=stopped)
+        return views.state(self.committed, seats, after, now, stopped=stopped)
 
     def listing(self, now: float) -> Listing:
         spectators = sum(not watch.seats for watch in self.watches.values())
-        return showing.listing(self.committed, self.presence, self.ratings, spectators, now)
+        return views.listing(self.committed, self.presence, self.ratings, spectators, now)
 
     def table_message(self, user: str | None, now: float) -> TableMessage:
-        return showing.table_message(self.committed, self.listing(now), user)
+        return views.table_message(self.committed, self.listing(now), user)
 
     def greet(self, viewer: Viewer, now: float, *, stopped: bool) -> None:
         """Send a new watcher both messages."""
@@ -119,7 +119,7 @@ class LiveTable:
             key = watch.version, watch.seats
             message = encoded.get(key)
             if message is None:
-                shown = showing.state(table, watch.seats, watch.version, now, stopped=stopped)
+                shown = views.state(table, watch.seats, watch.version, now, stopped=stopped)
                 message = encoded[key] = encode(shown)
             watch.version = table.version
             viewer.send(message)
@@ -138,7 +138,7 @@ class LiveTable:
             user = watch.user if watch.seats or watch.user in room.mutes else None
             if user not in encoded:
                 assert public is not None
-                message = showing.table_message(self.committed, public, user)
+                message = views.table_message(self.committed, public, user)
                 encoded[user] = message.tag, encode(message)
             tag, text = encoded[user]
             if tag != watch.tag:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from turnhall import Game, Match
 
 if TYPE_CHECKING:
-    from turnhall.kit.checking.report import Report
+    from turnhall.kit.checking.faults.report import Report
 
 __all__ = ["check"]
 
@@ -26,7 +26,7 @@ def check(
     A fault raises `AssertionError`, whose message is the report and whose `report` holds it.
     """
     __tracebackhide__ = True
-    from turnhall.kit.checking.report import Faulty
+    from turnhall.kit.checking.faults.report import Faulty
     from turnhall.kit.checking.survey import examine
 
     report = examine(game, seconds=seconds, matches=matches, seed=seed, db=db)

@@ -12,10 +12,8 @@ from litestar.config.compression import CompressionConfig
 from litestar.config.cors import CORSConfig
 
 from turnhall.bots.pool import read_workers
-from turnhall.hall.records import Record
-from turnhall.hall.refusal import Refusal
-from turnhall.server import http
-from turnhall.server.billing import Bill
+from turnhall.protocol.refusal import Refusal
+from turnhall.records.record import Record
 from turnhall.server.brand import read_brand
 from turnhall.server.config import (
     Config,
@@ -27,10 +25,12 @@ from turnhall.server.config import (
     read_origin,
     read_root_path,
 )
-from turnhall.server.files import board_file, static_file
-from turnhall.server.identity import address_of
-from turnhall.server.monitoring import metrics
-from turnhall.server.openapi import openapi
+from turnhall.server.guards.billing import Bill
+from turnhall.server.http import routes
+from turnhall.server.http.files import board_file, static_file
+from turnhall.server.http.identity import address_of
+from turnhall.server.http.monitoring import metrics
+from turnhall.server.http.openapi import openapi
 from turnhall.server.pages import ROUTES, ErrorPage
 from turnhall.server.running import Membership, open_site
 from turnhall.server.site import Site
@@ -103,7 +103,7 @@ class App:
         self.config = config
         self.site: Site | None = None
         self._routes: Any = Litestar(
-            [*http.routes(), openapi, metrics, static_file, board_file, *ROUTES],
+            [*routes.routes(), openapi, metrics, static_file, board_file, *ROUTES],
             exception_handlers={Exception: _failed},
             cors_config=_cors(config),
             # Not the API at large: its replies mix secrets with what others have typed.
@@ -198,7 +198,7 @@ def _cors(config: Config) -> CORSConfig | None:
     )
 
 
-def _failed(request: http.HttpRequest, error: Exception) -> Response[Any]:
+def _failed(request: routes.HttpRequest, error: Exception) -> Response[Any]:
     if f"{request.scope['path']}/".startswith("/api/"):
-        return http.error_reply(request, error)
+        return routes.error_reply(request, error)
     return ErrorPage(request, error)

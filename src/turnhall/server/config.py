@@ -13,13 +13,13 @@ from uuid import UUID
 from msgspec import Struct
 
 from turnhall.hall.catalogue import Catalogue
-from turnhall.hall.text import fold
+from turnhall.protocol.text import fold
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
 from turnhall.rules.loading import installed_games, load_game
 from turnhall.server.boards import edition_of
 from turnhall.server.brand import Brand
-from turnhall.store.rotation import Schedule
+from turnhall.store.backups.rotation import Schedule
 
 GameSource: TypeAlias = type[Game[Any]] | str | os.PathLike[str]
 

@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from turnhall.hall.demand import MOST_LISTED, Wanted
 from turnhall.hall.hall import Hall
-from turnhall.hall.matchmaking import Send
-from turnhall.hall.messages import Listing, LobbyPage, encode, tag_of
-from turnhall.hall.refusal import Refusal
+from turnhall.hall.matchmaking.demand import MOST_LISTED, Wanted
+from turnhall.hall.matchmaking.seeks import Send
 from turnhall.hall.signal import Signal
+from turnhall.protocol.messages import Listing, LobbyPage, encode, tag_of
+from turnhall.protocol.refusal import Refusal
 
 # A busy lobby changes far more often than anyone can read it.
 _GATHER_SECONDS = 0.2

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from turnhall.hall.ledger import Logged, Opening, Result, Write
+from turnhall.hall.table.writes import Opening, Result, Write
+from turnhall.records.log import Logged
 
 if TYPE_CHECKING:
     from turnhall.server.site import Site

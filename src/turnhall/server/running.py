@@ -10,27 +10,28 @@ from typing import Protocol
 
 from turnhall.bots.pool import Pool
 from turnhall.hall.hall import Hall
-from turnhall.hall.limits import Limits
-from turnhall.hall.refusal import Refusal
-from turnhall.server import descriptors, hosts
+from turnhall.limits.limiter import Limits
+from turnhall.protocol.refusal import Refusal
+from turnhall.server import mounting
 from turnhall.server.api import Call
 from turnhall.server.api.lobby import ListTables, ListWanted
 from turnhall.server.api.rebuilding import rebuild_old_matches
 from turnhall.server.api.renaming import follow_up
-from turnhall.server.backups import Backups
+from turnhall.server.chores.backups import Backups
+from turnhall.server.chores.overload import watch_for_overload
+from turnhall.server.chores.pruning import keep_pruning
 from turnhall.server.config import Config
+from turnhall.server.guards import descriptors
 from turnhall.server.lobby import LobbyFeed
-from turnhall.server.pruning import keep_pruning
+from turnhall.server.router import Router
 from turnhall.server.sessions import Sessions
 from turnhall.server.site import Site
-from turnhall.server.strain import watch_strain
-from turnhall.server.usher import Usher
-from turnhall.store import custody, nodes
-from turnhall.store.committing import Writer
 from turnhall.store.database import Database
 from turnhall.store.errors import StoreError, cause_of
-from turnhall.store.ledger import DatabaseLedger
-from turnhall.store.loading import load_uptime
+from turnhall.store.hall_storage import DatabaseStorage
+from turnhall.store.play import nodes, ownership
+from turnhall.store.play.committing import Writer
+from turnhall.store.play.loading import load_uptime
 
 _DRAIN_SECONDS = 5
 
@@ -38,8 +39,8 @@ _DRAIN_SECONDS = 5
 class Membership(Protocol):
     """How a site joins a cluster."""
 
-    def usher(self, hall: Hall) -> Usher: ...
-    def held(self, site: Site, ledger: DatabaseLedger) -> AbstractAsyncContextManager[None]: ...
+    def router(self, hall: Hall) -> Router: ...
+    def held(self, site: Site, storage: DatabaseStorage) -> AbstractAsyncContextManager[None]: ...
 
 
 class _EventLoop:
@@ -63,38 +64,43 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         try:
             if cluster is None:
                 await database.write(nodes.take_all, writer.node)
-            await database.write(custody.recheck, writer.fingerprints)
+            await database.write(ownership.recheck, writer.fingerprints)
             # Not by a reader, since those are turned away for a moment after a failover.
             uptime = await database.write_transient(load_uptime)
         except Refusal as refusal:
             cause = cause_of(refusal.__cause__ or refusal)
             raise StoreError(f"Cannot use the database {database.backend.name}: {cause}.") from None
-        ledger, pool = DatabaseLedger(database, writer), Pool(config.workers)
+        storage, pool = DatabaseStorage(database, writer), Pool(config.workers)
         stack.push_async_callback(pool.close)
         limits = Limits(time.monotonic, time.thread_time, enabled=config.rate_limits)
-        hall = Hall(config.games, ledger, _EventLoop(), pool, limits, uptime)
+        hall = Hall(config.games, storage, _EventLoop(), pool, limits, uptime)
         stack.callback(hall.close)
-        site = Site(config, database, cluster.usher(hall) if cluster else Usher(hall), pool)
+        site = Site(config, database, cluster.router(hall) if cluster else Router(hall), pool)
         own_call = Call(site, None, "")
-        site.sessions = Sessions(database, site.usher, partial(follow_up, own_call))
+        site.sessions = Sessions(database, site.router, partial(follow_up, own_call))
         site.lobby = LobbyFeed(
             hall, partial(own_call.run, ListTables()), partial(own_call.run, ListWanted())
         )
-        ledger.on_commit = site.metrics.committed
-        database.on_outage = hall.journal.halt
-        ledger.on_loss = partial(hall.journal.halt, in_doubt=hall.tables)
+        storage.on_commit = site.metrics.committed
+        database.on_outage = hall.commits.halt
+        storage.on_loss = partial(hall.commits.halt, in_doubt=hall.tables)
         for watch in (database.look_after(), descriptors.watch()):
             stack.callback(asyncio.create_task(watch).cancel)
         if cluster:
-            await stack.enter_async_context(cluster.held(site, ledger))
+            await stack.enter_async_context(cluster.held(site, storage))
         stack.push_async_callback(site.users.uses.save_at_close)
         stack.push_async_callback(drain, hall)
         stack.callback(site.sessions.end_all)
-        chores = site.sessions.follow_notices(), site.lobby.feed(), watch_strain(site)
+        chores = site.sessions.follow_notices(), site.lobby.feed(), watch_for_overload(site)
         upkeep = [rebuild_old_matches(own_call), keep_pruning(site)]
         if config.backups:
             upkeep.append(Backups(site, config.backups).keep_making(hall.wall))
-        for chore in (*chores, *upkeep, hosts.report_matches(site), site.users.uses.keep_saving()):
+        for chore in (
+            *chores,
+            *upkeep,
+            mounting.report_matches(site),
+            site.users.uses.keep_saving(),
+        ):
             stack.callback(asyncio.create_task(chore).cancel)
         yield site
 
@@ -103,5 +109,5 @@ async def drain(hall: Hall, seconds: float = _DRAIN_SECONDS) -> None:
     """Take no more changes, and wait for those that were taken to be stored and shown."""
     hall.stop_taking_changes()
     until = time.monotonic() + seconds
-    while not hall.journal.is_idle and time.monotonic() < until:  # noqa: ASYNC110
+    while not hall.commits.is_idle and time.monotonic() < until:  # noqa: ASYNC110
         await asyncio.sleep(0.01)

@@ -9,12 +9,12 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from turnhall.hall.accounts import Caller
-from turnhall.hall.refusal import Refusal
-from turnhall.server.usher import Usher
-from turnhall.store import notices
+from turnhall.accounts.accounts import Caller
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.router import Router
 from turnhall.store.database import Database
-from turnhall.store.notices import Notice
+from turnhall.store.users import notices
+from turnhall.store.users.notices import Notice
 
 NOTICE_SECONDS = 1.0
 # In a cluster, how long a notice is left for every node to read.
@@ -39,10 +39,10 @@ class Session(Protocol):
 
 class Sessions:
     def __init__(
-        self, database: Database, usher: Usher, follow_up: Callable[[Notice], Awaitable[None]]
+        self, database: Database, router: Router, follow_up: Callable[[Notice], Awaitable[None]]
     ) -> None:
         self._database = database
-        self._usher = usher
+        self._router = router
         self._follow_up = follow_up
         self.open: set[Session] = set()
         self.are_ending = False
@@ -74,7 +74,7 @@ class Sessions:
         while True:
             try:
                 pending = await self._hear()
-                if pending and self._usher.is_leader:
+                if pending and self._router.is_leader:
                     await self._see_through(pending)
             except Exception as error:
                 log.warning("Could not follow changes to accounts: %r", error)
@@ -87,7 +87,7 @@ class Sessions:
                 await self._update_sessions(list(users))
             self._heard = set(pending)
             silence, self._read_at = time.monotonic() - self._read_at, time.monotonic()
-        if silence > _KEPT_SECONDS / 2 and not self._usher.is_alone:
+        if silence > _KEPT_SECONDS / 2 and not self._router.is_alone:
             # Notices may have come and gone. Clients return, and their tokens are checked again.
             for session in [session for session in self.open if session.caller]:
                 session.end()
@@ -112,7 +112,7 @@ class Sessions:
         for notice in (await self._database.read(notices.read, list(users))).values():
             await self._follow_up(notice)
         self._followed = {n: self._followed.get(n, now) for n in pending}
-        kept = 0 if self._usher.is_alone else _KEPT_SECONDS
+        kept = 0 if self._router.is_alone else _KEPT_SECONDS
         if old := [n for n, at in self._followed.items() if now - at >= kept]:
             async with self.hearing:
                 # SQLite gives a cleared notice's number to the next.

@@ -3,21 +3,21 @@
 import asyncio
 from collections.abc import Collection
 
+from turnhall.accounts.accounts import Accounts
 from turnhall.analysis.analyst import Analyst
 from turnhall.bots.pool import Pool
-from turnhall.hall.accounts import Accounts
-from turnhall.server import descriptors
-from turnhall.server.admission import Admission
 from turnhall.server.brand.gallery import Gallery
 from turnhall.server.config import Config
+from turnhall.server.guards import descriptors
+from turnhall.server.guards.admission import Admission
 from turnhall.server.lobby import LobbyFeed
 from turnhall.server.metrics import Metrics
+from turnhall.server.router import Router
 from turnhall.server.sessions import Sessions
 from turnhall.server.sockets.outbox import Outbox
-from turnhall.server.usher import Usher
-from turnhall.store import likenesses
 from turnhall.store.accounts import DatabaseAccounts
 from turnhall.store.database import Database
+from turnhall.store.play import likenesses
 
 
 class Site:
@@ -25,11 +25,11 @@ class Site:
     sessions: Sessions
     lobby: LobbyFeed
 
-    def __init__(self, config: Config, database: Database, usher: Usher, pool: Pool) -> None:
+    def __init__(self, config: Config, database: Database, router: Router, pool: Pool) -> None:
         self.config = config
         self.database = database
-        self.usher = usher
-        self.hall = hall = usher.hall
+        self.router = router
+        self.hall = hall = router.hall
         self.limits = hall.limits
         self.users = DatabaseAccounts(database)
         self.accounts = Accounts(self.users, hall.limits, hall.wall)
@@ -45,7 +45,7 @@ class Site:
     @property
     def is_working(self) -> bool:
         """Whether it can store moves, read, and take a connection."""
-        return not (self.hall.journal.is_down or self.database.is_hung or descriptors.are_short)
+        return not (self.hall.commits.is_down or self.database.is_hung or descriptors.are_short)
 
     @property
     def is_ready(self) -> bool:

@@ -6,17 +6,17 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from turnhall.hall.accounts import Account, Caller, Token
-from turnhall.hall.guesses import KEPT_PLACES
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import DELETED_NAME
-from turnhall.store import names, notices, pruning
+from turnhall.accounts.accounts import Account, Caller, Token
+from turnhall.accounts.guesses import KEPT_PLACES
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.text import DELETED_NAME
 from turnhall.store.database import Database
-from turnhall.store.hosted import HOSTED
-from turnhall.store.players import disown_matches, hand_over_matches, lock_users
 from turnhall.store.rows import user_of, users_by_id
 from turnhall.store.schema import ratings, results, tokens, users
 from turnhall.store.tokens import Uses, add_token, make_room_for_login, token_of, tokens_of
+from turnhall.store.users import names, notices, pruning
+from turnhall.store.users.hosted import HOSTED
+from turnhall.store.users.players import disown_matches, hand_over_matches, lock_users
 
 _ACTIVE = ~users.c.banned & users.c.name_key.is_not(None)
 # Made once, since every request with a token runs it, and making it costs more than running it.

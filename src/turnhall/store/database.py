@@ -13,16 +13,16 @@ from typing import TypeVar, TypeVarTuple
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
 
-from turnhall.hall.budgets import paying
-from turnhall.hall.ledger import Done
-from turnhall.hall.refusal import unavailable
-from turnhall.store import failover
+from turnhall.hall.storage.interface import Done
+from turnhall.limits.budgets import paying
+from turnhall.protocol.refusal import unavailable
+from turnhall.store.engines.postgres import Postgres
+from turnhall.store.engines.sqlite import SQLite
+from turnhall.store.engines.threads import Threads
 from turnhall.store.errors import NoAnswer, StoreError, cause_of
+from turnhall.store.failover import detecting
+from turnhall.store.failover.redo import Redo
 from turnhall.store.migrate import SERVERS, Role
-from turnhall.store.postgres import Postgres
-from turnhall.store.redo import Redo
-from turnhall.store.sqlite import SQLite
-from turnhall.store.threads import Threads
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -121,7 +121,7 @@ class Database:
         with db.begin():
             # Or a player whose account is about to be put back would be told that it has gone.
             if self.redo and "is_caught_up" not in db.info:
-                if failover.is_under_way(db):
+                if detecting.is_under_way(db):
                     raise StoreError("it has restarted or failed over, and is being checked")
                 db.info["is_caught_up"] = True
             return query(db)

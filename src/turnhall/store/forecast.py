@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, Engine, select
 
 from turnhall.hall.catalogue import Catalogue
-from turnhall.hall.ledger import Loaded, StoredTable
-from turnhall.hall.rebuilding import Rebuilder
-from turnhall.hall.waking import Unreadable, wake
+from turnhall.hall.storage.interface import Loaded, StoredTable
+from turnhall.hall.storage.rebuilding import Rebuilder
+from turnhall.hall.storage.waking import Unreadable, wake
 from turnhall.rules.errors import Disagreement
-from turnhall.store import history, runs
-from turnhall.store.loading import load_tables, load_uptime
+from turnhall.store.play import history, runs
+from turnhall.store.play.loading import load_tables, load_uptime
 from turnhall.store.schema import editions, results, rooms
 
 Fate: TypeAlias = Literal[

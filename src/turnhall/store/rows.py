@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import msgspec
 from sqlalchemy import Connection, Double, Row, cast, extract, func, select
 
-from turnhall.hall.ledger import Opening, Seated
-from turnhall.hall.settings import Settings
-from turnhall.hall.user import User
+from turnhall.hall.table.writes import Opening, Seated
+from turnhall.protocol.settings import Settings
+from turnhall.protocol.user import User
 from turnhall.store.schema import users
 
 T = TypeVar("T")

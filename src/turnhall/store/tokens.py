@@ -8,12 +8,13 @@ from typing import Any
 from msgspec.structs import replace
 from sqlalchemy import Connection, Row, delete, insert, select
 
-from turnhall.hall.accounts import LOGINS_PER_USER, Token
-from turnhall.hall.refusal import Refusal
-from turnhall.store import bulk, notices
+from turnhall.accounts.accounts import LOGINS_PER_USER, Token
+from turnhall.protocol.refusal import Refusal
+from turnhall.store import bulk
 from turnhall.store.database import Database
 from turnhall.store.rows import chunks
 from turnhall.store.schema import tokens
+from turnhall.store.users import notices
 
 # How far behind a token's `used` may be.
 USED_WITHIN_SECONDS = 300

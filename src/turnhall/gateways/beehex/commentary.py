@@ -6,7 +6,7 @@ import msgspec
 
 from turnhall.gateways.beehex.games import Game, status_of, written
 from turnhall.gateways.beehex.packets import Sent
-from turnhall.hall.messages import State
+from turnhall.protocol.messages import State
 from turnhall.rules.outcome import Outcome
 
 

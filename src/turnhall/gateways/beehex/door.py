@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 
 from litestar.types import Scope as RouteScope
 
+from turnhall.accounts.accounts import Accounts, Caller
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.ports import App
-from turnhall.hall.accounts import Accounts, Caller
-from turnhall.hall.limits import ANONYMOUS
-from turnhall.hall.refusal import Refusal
-from turnhall.server.identity import address_of, headers_of
+from turnhall.protocol.limits import ANONYMOUS
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.http.identity import address_of, headers_of
 from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse
 
 HIDDEN_COOKIE = "token_rest"

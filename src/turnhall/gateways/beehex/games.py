@@ -11,15 +11,15 @@ from msgspec import Meta, Struct
 from sqlalchemy import Connection
 
 from turnhall.games.hex.rules import neighbours
-from turnhall.hall.ledger import Logged
-from turnhall.hall.messages import Listing
-from turnhall.hall.records import Summary
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.settings import DAY, Settings, TimeControl
+from turnhall.protocol.messages import Listing
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.settings import DAY, Settings, TimeControl
+from turnhall.records.log import Logged
+from turnhall.records.record import Summary
 from turnhall.rules.outcome import Outcome
 from turnhall.store.database import Database
-from turnhall.store.logs import OpenMatch, open_match
-from turnhall.store.runs import whole_log
+from turnhall.store.play.open_matches import OpenMatch, open_match
+from turnhall.store.play.runs import whole_log
 
 HEX = "hex"
 SMALLEST, LARGEST = 5, 13

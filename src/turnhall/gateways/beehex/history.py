@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from turnhall.gateways.beehex.games import HEX, moves_of, parameters_of, written
-from turnhall.hall.records import Summary
+from turnhall.records.record import Summary
 from turnhall.server.api import Call
 from turnhall.server.api.history import GetHistory
 from turnhall.server.api.operation import MAX_PAGE

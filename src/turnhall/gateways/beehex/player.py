@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from functools import partial
 
+from turnhall.accounts.accounts import Caller
 from turnhall.gateways.beehex import packets, rooms
 from turnhall.gateways.beehex.commentary import Commentary
 from turnhall.gateways.beehex.games import Game, Parameters, find_game
@@ -12,13 +13,12 @@ from turnhall.gateways.client import Client
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.link import Link, News
 from turnhall.gateways.seats import NO_OFFERS, can_claim, claim_if_vanished, opponent_at, own_tables
-from turnhall.hall.accounts import Caller
-from turnhall.hall.commands import Claim, Leave, Resign, Seek
-from turnhall.hall.messages import Error, Found, SeekEnded, Seeking, State, TableMessage
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.commands import Claim, Leave, Resign, Seek
+from turnhall.protocol.messages import Error, Found, SeekEnded, Seeking, State, TableMessage
+from turnhall.protocol.refusal import Refusal
 from turnhall.server.api.seeks import Unseek
 from turnhall.server.api.tables import GetTable
-from turnhall.server.decoding import decode
+from turnhall.server.guards.decoding import decode
 from turnhall.server.sockets.wire import Close, Wire
 
 IDLE_SECONDS = 60

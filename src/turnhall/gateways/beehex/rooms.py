@@ -6,13 +6,13 @@ from hashlib import blake2b
 from turnhall.gateways.beehex.games import Parameters, parameters_of
 from turnhall.gateways.link import Link
 from turnhall.gateways.seats import NO_OFFERS
-from turnhall.hall.commands import Create
-from turnhall.hall.messages import TableMessage
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import fold, read_code, read_line, table_key
+from turnhall.protocol.commands import Create
+from turnhall.protocol.messages import TableMessage
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.text import fold, read_code, read_line, table_key
 from turnhall.server.api.tables import GetTable
-from turnhall.store import directory
 from turnhall.store.database import Database
+from turnhall.store.play import directory
 
 MAX_CODE = 200
 # How many open tables can have come from one room's code.

@@ -7,12 +7,12 @@ from typing import Any
 from turnhall.gateways.client import Client
 from turnhall.gateways.connect4.player import Connect4Client
 from turnhall.gateways.gateway import Gateway
-from turnhall.hall.limits import ANONYMOUS
-from turnhall.hall.refusal import Refusal
-from turnhall.server import impatience
-from turnhall.server.identity import address_of
-from turnhall.server.listening import BACKLOG
+from turnhall.protocol.limits import ANONYMOUS
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.http.identity import address_of
 from turnhall.server.sockets.wire import BEHIND_BYTES, Close
+from turnhall.server.uvicorn import http_timeouts
+from turnhall.server.uvicorn.listening import BACKLOG
 
 _KEEPALIVE = {"TCP_KEEPIDLE": 20, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 4}
 
@@ -78,7 +78,7 @@ class Stream(asyncio.Protocol):
         if self._half_timer:
             self._half_timer.cancel()
         if self._half:
-            loop, seconds = asyncio.get_running_loop(), impatience.PATIENCE_SECONDS
+            loop, seconds = asyncio.get_running_loop(), http_timeouts.PATIENCE_SECONDS
             self._half_timer = loop.call_later(seconds, self._transport.abort)
 
 

@@ -9,10 +9,10 @@ import msgspec
 from turnhall.gateways.client import Client
 from turnhall.gateways.link import News
 from turnhall.gateways.seats import claim_if_vanished, opponent_at
-from turnhall.hall.commands import Colour, Leave, Ready, Unready
-from turnhall.hall.messages import Error, Player, State, TableMessage
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.room import COLOURS, Offer
+from turnhall.protocol.commands import Colour, Leave, Ready, Unready
+from turnhall.protocol.messages import Error, Player, State, TableMessage
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.vocabulary import COLOURS, Offer
 from turnhall.server.api.quick_join import QuickJoin
 from turnhall.server.sockets.wire import Close
 

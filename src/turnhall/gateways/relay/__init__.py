@@ -13,10 +13,10 @@ from turnhall.gateways.relay.courier import Courier
 from turnhall.gateways.relay.files import ClientFiles
 from turnhall.gateways.relay.mailboxes import ListLobbies, Relay
 from turnhall.gateways.relay.member import Member
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.refusal import Refusal
 from turnhall.server.api.operation import Call
-from turnhall.server.http import HttpRequest
-from turnhall.server.identity import address_of
+from turnhall.server.http.identity import address_of
+from turnhall.server.http.routes import HttpRequest
 
 SILENCE_SECONDS = 15
 
@@ -24,7 +24,7 @@ SILENCE_SECONDS = 15
 async def start(gateway: Gateway) -> str:
     files = ClientFiles(gateway.static) if gateway.static else None
     listener, lobbies = gateway.listen(), Relay(gateway).lobbies
-    connect: web.Connect = partial(Member, lobbies) if gateway.site.usher.is_alone else Courier
+    connect: web.Connect = partial(Member, lobbies) if gateway.site.router.is_alone else Courier
     http = _routes(gateway, files)
     app = web.sockets(gateway, "/", connect, http=http)
     await gateway.serve(app, listener, silence=SILENCE_SECONDS)

@@ -7,15 +7,15 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from turnhall.accounts.accounts import Caller
 from turnhall.gateways.client import Client
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.relay.mailboxes import ABANDONED_SECONDS, Collect, Mail, OpenMailbox, Post
-from turnhall.hall.accounts import Caller
-from turnhall.hall.commands import Request
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.commands import Request
+from turnhall.protocol.refusal import Refusal
 from turnhall.server.api.operation import Call
+from turnhall.server.router import RETRY_SECONDS
 from turnhall.server.sockets.wire import Close, Wire
-from turnhall.server.usher import RETRY_SECONDS
 
 
 class Courier(Client):

@@ -8,8 +8,8 @@ from typing import Any
 from litestar import Response
 from litestar.response import File
 
-from turnhall.hall.refusal import Refusal
-from turnhall.server.listening import CannotListen
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.uvicorn.listening import CannotListen
 
 _PAGES = {"": ("index.html", "lobby.html"), "lobby": ("lobby.html",), "play": ("play.html",)}
 # Windows takes these from its registry, where .js is often text/plain.

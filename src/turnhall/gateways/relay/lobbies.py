@@ -11,9 +11,9 @@ from msgspec import UNSET, Meta, Raw, Struct
 from msgspec.structs import replace
 
 from turnhall.gateways.guests import nickname_of
-from turnhall.hall.messages import Player, TableMessage, encode
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import table_key
+from turnhall.protocol.messages import Player, TableMessage, encode
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.text import table_key
 
 if TYPE_CHECKING:
     from turnhall.gateways.relay.member import Member

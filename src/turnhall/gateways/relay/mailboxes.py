@@ -12,10 +12,10 @@ from msgspec import Struct
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.relay.lobbies import Lobbies
 from turnhall.gateways.relay.member import Member
-from turnhall.hall.commands import Request
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.commands import Request
+from turnhall.protocol.refusal import Refusal
 from turnhall.server.api.operation import MAX_PAGE, Call, Done, errand
-from turnhall.server.buffers import buffers
+from turnhall.server.guards.buffers import buffers
 from turnhall.server.site import Site
 from turnhall.server.sockets.wire import Close
 

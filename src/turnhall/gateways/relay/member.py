@@ -5,19 +5,19 @@ from typing import Any
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from turnhall.accounts.accounts import Caller
 from turnhall.games.lockstep.rules import COMMAND_BYTES, Command, Desync, Left, Relayed, View
 from turnhall.gateways.client import Client
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.link import News
 from turnhall.gateways.relay.lobbies import Lobbies, Lobby, Terms, inert
 from turnhall.gateways.seats import NO_OFFERS, claim_if_vanished
-from turnhall.hall.accounts import Caller
-from turnhall.hall.commands import Create, Join
-from turnhall.hall.messages import Error, State, TableMessage, encode
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import fold, poses_as_site, tidy
+from turnhall.protocol.commands import Create, Join
+from turnhall.protocol.messages import Error, State, TableMessage, encode
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.text import fold, poses_as_site, tidy
 from turnhall.server.api.operation import require
-from turnhall.server.decoding import decode
+from turnhall.server.guards.decoding import decode
 from turnhall.server.sockets.wire import Close, Wire
 
 MAX_NICKNAME = 64

@@ -16,12 +16,12 @@ from turnhall.gateways.client import Client
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.ports import bill_of
 from turnhall.gateways.turny.rooms import TurnyClient
-from turnhall.hall.limits import ANONYMOUS
-from turnhall.hall.refusal import Refusal
-from turnhall.server.billing import Bill
-from turnhall.server.buffers import buffers
-from turnhall.server.decoding import MAX_BYTES
-from turnhall.server.identity import address_of
+from turnhall.protocol.limits import ANONYMOUS
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.guards.billing import Bill
+from turnhall.server.guards.buffers import buffers
+from turnhall.server.guards.decoding import MAX_BYTES
+from turnhall.server.http.identity import address_of
 from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse
 from turnhall.server.sockets.wire import BEHIND_BYTES, Close, is_hopeless
 

@@ -4,8 +4,8 @@ import asyncio
 import math
 from collections.abc import Callable
 
-from turnhall.hall.messages import State, TableMessage
-from turnhall.hall.room import Status
+from turnhall.protocol.messages import State, TableMessage
+from turnhall.protocol.vocabulary import Status
 
 
 class Narrator:

@@ -12,16 +12,16 @@ from turnhall.gateways.link import News
 from turnhall.gateways.seats import claim_if_vanished, own_tables
 from turnhall.gateways.turny.narrator import Narrator
 from turnhall.gateways.turny.session import Session
-from turnhall.hall.commands import Create, Leave, Ready, Unready
-from turnhall.hall.limits import message_cost
-from turnhall.hall.messages import Error, State, TableMessage
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.room import Offer
-from turnhall.hall.settings import read_settings
+from turnhall.protocol.commands import Create, Leave, Ready, Unready
+from turnhall.protocol.limits import message_cost
+from turnhall.protocol.messages import Error, State, TableMessage
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.settings import read_settings
+from turnhall.protocol.socket_only import Ok
+from turnhall.protocol.vocabulary import Offer
 from turnhall.server.api.quick_join import QuickJoin
 from turnhall.server.api.tables import GetTable
-from turnhall.server.identity import check_token
-from turnhall.server.sockets.requests import Ok
+from turnhall.server.http.identity import check_token
 from turnhall.server.sockets.wire import Wire
 
 DEFAULT_GAME = "tictactoe"

@@ -7,9 +7,9 @@ import msgspec
 from socketio import packet  # type: ignore[import-untyped]
 
 from turnhall.gateways.client import Client
-from turnhall.hall.messages import encode
-from turnhall.hall.refusal import Refusal
-from turnhall.server.decoding import decode
+from turnhall.protocol.messages import encode
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.guards.decoding import decode
 from turnhall.server.sockets.wire import Close
 
 

@@ -6,19 +6,19 @@ from random import Random
 from time import perf_counter
 from typing import Any
 
-from turnhall.kit.checking import probes
-from turnhall.kit.checking.elsewhere import Unreachable, replay_elsewhere
-from turnhall.kit.checking.endings import first_trapped, the_match_can_end
-from turnhall.kit.checking.failures import attempt, begin
-from turnhall.kit.checking.findings import Finding, Probe
-from turnhall.kit.checking.legality import every_active_seat_can_move
-from turnhall.kit.checking.players import Manner, Players
-from turnhall.kit.checking.repeating import entries_repeat, unrepeatable
-from turnhall.kit.checking.report import Fault, Report, Tally
-from turnhall.kit.checking.reproduction import reproduction
-from turnhall.kit.checking.scenes import Scene, Table
-from turnhall.kit.checking.shrinking import Shrinker
-from turnhall.kit.checking.spelling import misspellings
+from turnhall.kit.checking import probing
+from turnhall.kit.checking.faults.findings import Finding, Probe
+from turnhall.kit.checking.faults.report import Fault, Report, Tally
+from turnhall.kit.checking.faults.reproduction import reproduction
+from turnhall.kit.checking.faults.shrinking import Shrinker
+from turnhall.kit.checking.matches.players import Manner, Players
+from turnhall.kit.checking.matches.scenes import Scene, Table
+from turnhall.kit.checking.probes.elsewhere import Unreachable, replay_elsewhere
+from turnhall.kit.checking.probes.endings import first_trapped, the_match_can_end
+from turnhall.kit.checking.probes.failures import attempt, begin
+from turnhall.kit.checking.probes.legality import every_active_seat_can_move
+from turnhall.kit.checking.probes.repeating import entries_repeat, unrepeatable
+from turnhall.kit.checking.probes.spelling import misspellings
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.game import Game
@@ -40,7 +40,7 @@ class Inquiry:
         self._rules = rules
         self._found: set[Hashable] = set()
         self._options: set[str] = set()
-        self._sampler = probes.Sampler()
+        self._sampler = probing.Sampler()
         self._kept: list[Scene] = []
         # The longest, those of random play first, since a habit can stall any game.
         self._unfinished: list[tuple[bool, Scene]] = []
@@ -89,7 +89,7 @@ class Inquiry:
             del self._unfinished[_UNFINISHED_STUDIED:]
         if manner == "random" and not failed:
             self._tally(end)
-        self._examine(sample, probes.ALL, deadline and deadline + (seconds or 0) / 2)
+        self._examine(sample, probing.ALL, deadline and deadline + (seconds or 0) / 2)
         if sum(kept.length + 1 for kept in self._kept) < _ENTRIES_ELSEWHERE:
             self._kept.append(history[: _ENTRIES_ELSEWHERE // 8][-1])
 
@@ -109,7 +109,7 @@ class Inquiry:
         history = scene.history()
         self._play_on(scene, Players(Random(table.seed)), None, _REPEATED)
         self._examine([*history[1:], history[0]], [entries_repeat])
-        self._examine(history[::-1], [every_active_seat_can_move, *probes.ALL])
+        self._examine(history[::-1], [every_active_seat_can_move, *probing.ALL])
         self._kept.append(scene)
         self._unfinished.append((True, scene))
 
@@ -168,7 +168,7 @@ class Inquiry:
             try:
                 scene = attempt(scene, entry)
             except Finding as finding:
-                return scene, probes.failing_like(scene, entry, finding)
+                return scene, probing.failing_like(scene, entry, finding)
             self.report.entries += 1
         return scene, None
 
@@ -192,7 +192,7 @@ class Inquiry:
         for number, scene in enumerate(scenes):
             if self.is_void or (deadline and number > 2 and perf_counter() > deadline):
                 return
-            for probe in map(probes.guarded, tests):
+            for probe in map(probing.guarded, tests):
                 try:
                     probe(scene)
                 except Finding as finding:

@@ -11,15 +11,15 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from turnhall.kit.checking.elsewhere import INSIDE
+from turnhall.kit.checking.faults.report import Report
+from turnhall.kit.checking.faults.unloadable import load_fault
 from turnhall.kit.checking.inquiry import Inquiry
-from turnhall.kit.checking.migrating import MigrationTrial
-from turnhall.kit.checking.old_states import Samples, choose_samples, stored_in
-from turnhall.kit.checking.players import Manner
-from turnhall.kit.checking.report import Report
-from turnhall.kit.checking.scenes import Table
-from turnhall.kit.checking.tables import Tables
-from turnhall.kit.checking.unloadable import load_fault
+from turnhall.kit.checking.matches.players import Manner
+from turnhall.kit.checking.matches.scenes import Table
+from turnhall.kit.checking.matches.setups import Tables
+from turnhall.kit.checking.migrations.migrating import MigrationTrial
+from turnhall.kit.checking.migrations.old_states import Samples, choose_samples, stored_in
+from turnhall.kit.checking.probes.elsewhere import INSIDE
 from turnhall.rules.drawing import vet_drawing
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game

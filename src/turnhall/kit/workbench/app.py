@@ -19,7 +19,7 @@ from litestar.params import FromPath
 from turnhall.kit.workbench.messages import Picture, Plan
 from turnhall.kit.workbench.runner import Runner
 from turnhall.server.boards import find_in
-from turnhall.server.files import send_file, static_file
+from turnhall.server.http.files import send_file, static_file
 
 _PAGES = Path(__file__).with_name("pages")
 _LOOPBACK = re.compile(r"(localhost|127\.0\.0\.1)(:\d+)?", re.IGNORECASE)

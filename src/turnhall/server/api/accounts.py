@@ -5,16 +5,16 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from turnhall.hall.accounts import Session, Token
-from turnhall.hall.commands import Request
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import DELETED_NAME
-from turnhall.hall.user import User
+from turnhall.accounts.accounts import Session, Token
+from turnhall.protocol.commands import Request
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.text import DELETED_NAME
+from turnhall.protocol.user import User
+from turnhall.server.api.devices import device_name
 from turnhall.server.api.operation import Call, Done, operation
 from turnhall.server.api.renaming import follow_up
-from turnhall.server.devices import device_name
 from turnhall.server.sessions import HOST_TOKEN
-from turnhall.store.notices import Notice
+from turnhall.store.users.notices import Notice
 
 
 class Guest(Request, kw_only=True):

@@ -9,8 +9,8 @@ from turnhall.analysis import hex_sgf
 from turnhall.analysis.appraisal import heard, mover
 from turnhall.analysis.reading import Reading, read_record
 from turnhall.analysis.sheet import moves_of
-from turnhall.hall.commands import Request
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.commands import Request
+from turnhall.protocol.refusal import Refusal
 from turnhall.rules.drawing import drawing
 from turnhall.rules.outcome import Outcome, Seat
 from turnhall.rules.position import Position

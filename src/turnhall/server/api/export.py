@@ -6,17 +6,17 @@ from contextlib import aclosing
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turnhall.hall.commands import Request
-from turnhall.hall.messages import Listing, encode
-from turnhall.hall.records import Archived, Record, Summary
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.commands import Request
+from turnhall.protocol.messages import Listing, encode
+from turnhall.protocol.refusal import Refusal
+from turnhall.records.record import Archived, Record, Summary
 from turnhall.server.api.accounts import ListTokens, TokenInfo
 from turnhall.server.api.history import GetUser, Profile
 from turnhall.server.api.lobby import glance_at, listing_of
 from turnhall.server.api.matches import find_match, record_parts, whole_record
 from turnhall.server.api.operation import Call, operation, read_cursor, streamed
-from turnhall.store.directory import tables_naming
-from turnhall.store.history import finished_by, history
+from turnhall.store.play.directory import tables_naming
+from turnhall.store.play.history import finished_by, history
 
 MATCHES_PER_PAGE = 100
 _PAGE_BYTES = 256 * 1024

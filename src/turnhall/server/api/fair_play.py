@@ -6,8 +6,8 @@ import msgspec
 from msgspec import Raw
 
 from turnhall.bots.likeness import DISTINCT_PLY, Likeness
-from turnhall.hall.messages import State
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.messages import State
+from turnhall.protocol.refusal import Refusal
 from turnhall.rules.errors import RulesError
 from turnhall.rules.position import Position
 from turnhall.server.api.operation import Call

@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Struct
 
 from turnhall.hall.catalogue import Offered
-from turnhall.hall.commands import Request
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.commands import Request
+from turnhall.protocol.refusal import Refusal
 from turnhall.server.api.operation import Call, operation
 from turnhall.server.boards import find_file
 

@@ -2,13 +2,13 @@
 
 from msgspec import Struct
 
-from turnhall.hall.accounts import Account
-from turnhall.hall.commands import Request
-from turnhall.hall.messages import Page
-from turnhall.hall.records import Summary
-from turnhall.hall.refusal import Refusal
+from turnhall.accounts.accounts import Account
+from turnhall.protocol.commands import Request
+from turnhall.protocol.messages import Page
+from turnhall.protocol.refusal import Refusal
+from turnhall.records.record import Summary
 from turnhall.server.api.operation import Call, Paged, operation, read_cursor
-from turnhall.store import history, ratings
+from turnhall.store.play import history, ratings
 
 
 class GetUser(Request, tag="user", kw_only=True):

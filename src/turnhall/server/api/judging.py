@@ -9,9 +9,9 @@ from msgspec import Meta
 
 from turnhall.analysis.analyst import NoJudgement
 from turnhall.analysis.appraisal import Appraisal
-from turnhall.hall.rates import Rate
-from turnhall.hall.refusal import Refusal
 from turnhall.hall.signal import Signal
+from turnhall.protocol.limits import Rate
+from turnhall.protocol.refusal import Refusal
 from turnhall.server.api.fair_play import refuse_if_running
 from turnhall.server.api.lines import OnLine, follow
 from turnhall.server.api.operation import MAX_WAIT, Call, Wait, operation

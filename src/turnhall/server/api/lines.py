@@ -8,8 +8,8 @@ from msgspec import Meta
 
 from turnhall.analysis.sheet import BadRecord, Written, set_up, walk
 from turnhall.bots import can_judge
-from turnhall.hall.commands import Request
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.commands import Request
+from turnhall.protocol.refusal import Refusal
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
 from turnhall.server.api.operation import Call

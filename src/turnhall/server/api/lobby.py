@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from msgspec import UNSET
 from msgspec.structs import asdict
 
-from turnhall.hall.commands import Request
-from turnhall.hall.demand import Wanted
-from turnhall.hall.messages import Listing, LobbyPage
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.room import Shelf
+from turnhall.hall.matchmaking.demand import Wanted
+from turnhall.hall.table.room import Shelf
+from turnhall.protocol.commands import Request
+from turnhall.protocol.messages import Listing, LobbyPage
+from turnhall.protocol.refusal import Refusal
 from turnhall.server.api.operation import Call, Paged, Wait, errand, operation
 from turnhall.server.lobby import lobby_page
-from turnhall.store import directory
+from turnhall.store.play import directory
 
 # A list does not wait for a table whose node has gone silent.
 _GLANCE_SECONDS = 2.0
@@ -74,7 +74,7 @@ async def glance(call: Call, request: Glance) -> MyTable:
     table, seats = live.committed, live.committed.room.seats_of(call.user_id)
     your_turn, seconds_left, counting = False, None, False
     if seats and table.play:
-        state = live.state(call.user_id, table.version, now, stopped=call.hall.journal.is_down)
+        state = live.state(call.user_id, table.version, now, stopped=call.hall.commits.is_down)
         assert state.seat is not None
         your_turn = state.seat in state.active and table.play.position.in_play(state.seat)
         seconds_left = state.clocks[state.seat] if state.clocks else None

@@ -7,15 +7,14 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from turnhall.games.lockstep.rules import Left, Lockstep, Relayed
-from turnhall.hall.commands import Request
-from turnhall.hall.entries import read_seen
-from turnhall.hall.ledger import Logged
-from turnhall.hall.messages import Page
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.commands import Request
+from turnhall.protocol.messages import Page
+from turnhall.protocol.refusal import Refusal
+from turnhall.records.log import Logged, read_seen
 from turnhall.server.api.operation import Call, operation, read_cursor
 from turnhall.server.api.rebuilding import rebuilt_last_ply
-from turnhall.store import runs
-from turnhall.store.logs import open_match
+from turnhall.store.play import runs
+from turnhall.store.play.open_matches import open_match
 
 COMMANDS_PER_PAGE = 1000
 _PAGE_BYTES = 256 * 1024

@@ -7,16 +7,16 @@ from typing import Annotated
 from msgspec import Meta, Raw
 from msgspec.structs import replace
 
-from turnhall.hall.commands import Request
-from turnhall.hall.ledger import Logged
-from turnhall.hall.messages import Page, encode
-from turnhall.hall.records import Archived, Line, Record, RecordWriter
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.replays import Frame, ReplayPage, drawer
+from turnhall.protocol.commands import Request
+from turnhall.protocol.messages import Page, encode
+from turnhall.protocol.refusal import Refusal
+from turnhall.records.log import Logged
+from turnhall.records.record import Archived, Line, Record, RecordWriter
+from turnhall.records.replays import Frame, ReplayPage, drawer
 from turnhall.rules.outcome import Seat
 from turnhall.server.api.operation import Call, operation, read_cursor, streamed
 from turnhall.server.api.rebuilding import rebuilt_last_ply
-from turnhall.store import history, runs
+from turnhall.store.play import history, runs
 
 FRAMES_PER_PAGE = 500
 # The most that is built in memory, for a socket or a page. HTTP sends any record as it is read.
@@ -95,7 +95,8 @@ async def replay(call: Call, request: Replay) -> Page[Frame]:
     first = read_cursor(request.cursor) or 0
     end = min(first + min(request.limit, FRAMES_PER_PAGE), last_ply + 1)
     # An entry's number is never below its ply.
-    page, number = ReplayPage(seat, first, end, drawer(game, match, seat)), first - 1
+    draw = drawer(game.rules if game else None, match, seat)
+    page, number = ReplayPage(seat, first, end, draw), first - 1
     while run := await read(runs.next_run_showing, match.summary.id, number, first, page.end):
         for logged in run:
             page.add(logged)

@@ -2,17 +2,17 @@
 
 from typing import cast
 
-from turnhall.hall import commands
-from turnhall.hall.commands import Request
 from turnhall.hall.directory import code_taken, could_be_new_code, new_code
-from turnhall.hall.limits import TABLES_PER_USER
 from turnhall.hall.live import LiveTable
-from turnhall.hall.messages import TableMessage
-from turnhall.hall.text import read_code, table_key
+from turnhall.protocol import commands
+from turnhall.protocol.commands import Request
+from turnhall.protocol.limits import TABLES_PER_USER
+from turnhall.protocol.messages import TableMessage
+from turnhall.protocol.text import read_code, table_key
+from turnhall.server.api.codes import WRONG_CODES
 from turnhall.server.api.operation import Call, errand, operation
-from turnhall.server.codes import WRONG_CODES
-from turnhall.server.usher import Answer
-from turnhall.store import directory
+from turnhall.server.router import Answer
+from turnhall.store.play import directory
 
 
 class CreateWithCode(Request, kw_only=True):
@@ -60,5 +60,5 @@ async def _open(call: Call, request: commands.Create, code: str) -> TableMessage
 def pass_on(call: Call, table: TableMessage) -> TableMessage:
     """The leader opens tables for every node, and must not keep them all."""
     if live := call.hall.tables.peek(table.id):
-        call.hall.custody.pass_on(live)
+        call.hall.loader.pass_on(live)
     return table

@@ -10,15 +10,15 @@ from typing import Annotated, Any, Literal, Protocol, TypeAlias, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from turnhall.hall.accounts import Caller
-from turnhall.hall.commands import Request
-from turnhall.hall.refusal import ClientGone, Moved, Refusal
+from turnhall.accounts.accounts import Caller
 from turnhall.hall.signal import Signal
-from turnhall.hall.user import User
-from turnhall.server.billing import Bill
-from turnhall.server.codes import find_table
+from turnhall.protocol.commands import Request
+from turnhall.protocol.refusal import ClientGone, Moved, Refusal
+from turnhall.protocol.user import User
+from turnhall.server.api.codes import find_table
+from turnhall.server.guards.billing import Bill
+from turnhall.server.router import FOLLOW_SECONDS, RETRY_SECONDS
 from turnhall.server.site import Site
-from turnhall.server.usher import FOLLOW_SECONDS, RETRY_SECONDS
 
 MAX_WAIT = 50
 MAX_PAGE = 100
@@ -101,18 +101,18 @@ class Call:
 
     async def run(self, request: Request) -> Any:
         """Carry out any request, and return its reply. Raises `Refusal`."""
-        usher, handling = self.site.usher, HANDLERS[type(request)]
+        router, handling = self.site.router, HANDLERS[type(request)]
         give_up_at = time.monotonic() + FOLLOW_SECONDS + min(getattr(request, "wait", 0), MAX_WAIT)
         while True:
             try:
                 if handling.at_leader:
-                    return await usher.run_at_leader(self, request)
+                    return await router.run_at_leader(self, request)
                 if (name := getattr(request, "table", None)) is None:
                     return await handling.handler(self, request)
                 table = await find_table(self.site, name, self.user_id, self.address)
-                return await usher.run_at_table(table, self, replace(request, table=table))
+                return await router.run_at_table(table, self, replace(request, table=table))
             except Moved:
-                if usher.is_alone or time.monotonic() > give_up_at:
+                if router.is_alone or time.monotonic() > give_up_at:
                     raise
             await asyncio.sleep(RETRY_SECONDS)
 

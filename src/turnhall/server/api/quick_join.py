@@ -2,15 +2,15 @@
 
 from typing import cast
 
-from turnhall.hall import commands
-from turnhall.hall.commands import Request, Without
-from turnhall.hall.messages import TableMessage
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.settings import read_settings
+from turnhall.protocol import commands
+from turnhall.protocol.commands import Request, Without
+from turnhall.protocol.messages import TableMessage
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.settings import read_settings
 from turnhall.server.api.lobby import glance_at
 from turnhall.server.api.opening import create, pass_on
 from turnhall.server.api.operation import Call, operation
-from turnhall.store import directory
+from turnhall.store.play import directory
 
 
 class QuickJoin(Request, kw_only=True):
@@ -39,7 +39,7 @@ async def quick_join(call: Call, request: QuickJoin) -> TableMessage:
                 join = commands.Join(table=room.id, ready=ready, without=without)
                 return cast("TableMessage", await call.run(join))
             except Refusal as refusal:
-                is_parked = room.id in call.hall.custody.damaged
+                is_parked = room.id in call.hall.loader.damaged
                 if refusal.code not in ("table_full", "not_found") and not is_parked:
                     raise
         if not request.or_create:

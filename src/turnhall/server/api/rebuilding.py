@@ -4,11 +4,11 @@ import asyncio
 import logging
 import time
 
-from turnhall.hall.rebuilding import Rebuilder
-from turnhall.hall.refusal import Refusal
+from turnhall.hall.storage.rebuilding import Rebuilder
+from turnhall.protocol.refusal import Refusal
 from turnhall.rules.errors import Disagreement
 from turnhall.server.api.operation import Call
-from turnhall.store import history, runs
+from turnhall.store.play import history, runs
 
 # The share of a core that the chore takes.
 _SHARE = 0.25
@@ -36,7 +36,7 @@ async def rebuild_old_matches(call: Call) -> None:
     after, rebuilt, passed = -1, 0, 0
     while True:
         try:
-            if not call.site.usher.is_leader:
+            if not call.site.router.is_leader:
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
             found, after_these = await call.site.database.read(history.without_replays, after)

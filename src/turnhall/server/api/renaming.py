@@ -3,16 +3,17 @@
 import asyncio
 from functools import partial
 
-from turnhall.hall import commands, seating, talking
-from turnhall.hall.commands import Request
-from turnhall.hall.inheriting import inherited
-from turnhall.hall.refusal import Refusal, unavailable
-from turnhall.hall.table import Draft
-from turnhall.hall.user import User
+from turnhall.hall.table import chat, seating
+from turnhall.hall.table.inheriting import inherited
+from turnhall.hall.table.table import Draft
+from turnhall.protocol import commands
+from turnhall.protocol.commands import Request
+from turnhall.protocol.refusal import Refusal, unavailable
+from turnhall.protocol.user import User
 from turnhall.server.api.operation import Call, Done, errand
-from turnhall.server.usher import Answer
-from turnhall.store import directory, renaming
-from turnhall.store.notices import Notice
+from turnhall.server.router import Answer
+from turnhall.store.play import directory, renaming
+from turnhall.store.users.notices import Notice
 
 _REACH_SECONDS = 2.0
 
@@ -45,7 +46,7 @@ async def follow_up(call: Call, notice: Notice) -> None:
         return
     user, expel, database = notice.user, notice.must_leave, call.site.database
     erase_chat = notice.deleted or notice.banned
-    edit = partial(talking.renamed, user=user, erase_chat=erase_chat)
+    edit = partial(chat.renamed, user=user, erase_chat=erase_chat)
     rooms = await database.read(directory.tables_naming, user.id)
     if any(edit(room) != room for room in rooms):
         await database.write_at_once(renaming.edit_rooms, user.id, edit)
@@ -78,14 +79,14 @@ async def _tell(call: Call, request: RenameAtTable | HandOverAtTable) -> bool:
     except TimeoutError:
         return False
     except Refusal as refusal:
-        return refusal.code != "unavailable" or request.table in call.hall.custody.damaged
+        return refusal.code != "unavailable" or request.table in call.hall.loader.damaged
     return True
 
 
 @errand()
 async def rename_at_table(call: Call, request: RenameAtTable) -> Done:
     def change(draft: Draft) -> None:
-        talking.rename(draft, request.user, erase_chat=request.erase_chat)
+        chat.rename(draft, request.user, erase_chat=request.erase_chat)
         if request.expel and draft.room.held_by(request.user.id):
             seating.leave(draft, request.user, commands.Leave(table=request.table))
 

@@ -4,16 +4,16 @@ from typing import Literal
 
 from msgspec import Struct
 
-from turnhall.hall import commands
-from turnhall.hall.commands import Request
-from turnhall.hall.messages import Seeking, encode, tag_of
 from turnhall.hall.signal import Signal
-from turnhall.hall.user import User
+from turnhall.protocol import commands
+from turnhall.protocol.commands import Request
+from turnhall.protocol.messages import Seeking, encode, tag_of
+from turnhall.protocol.user import User
 from turnhall.server.api.lobby import MyTable, glance_at
 from turnhall.server.api.opening import check_room
 from turnhall.server.api.operation import Call, Done, Wait, errand, operation
-from turnhall.store import directory
-from turnhall.store.ratings import ratings_in
+from turnhall.store.play import directory
+from turnhall.store.play.ratings import ratings_in
 
 
 class Unseek(Request):

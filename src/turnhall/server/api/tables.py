@@ -5,15 +5,16 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from turnhall.hall import commands, showing
-from turnhall.hall.commands import Request
 from turnhall.hall.hall import COMMANDS
 from turnhall.hall.live import BEFORE_ALL, LiveTable
-from turnhall.hall.messages import Event, State, TableMessage
-from turnhall.hall.play import KEPT_EVENTS
-from turnhall.hall.refusal import Moved, no_table
+from turnhall.hall.table import views
+from turnhall.hall.table.play import KEPT_EVENTS
+from turnhall.protocol import commands
+from turnhall.protocol.commands import Request
+from turnhall.protocol.messages import Event, State, TableMessage
+from turnhall.protocol.refusal import Moved, no_table
 from turnhall.server.api.operation import Call, Wait, operation
-from turnhall.server.usher import Answer
+from turnhall.server.router import Answer
 
 T = TypeVar("T")
 
@@ -67,7 +68,7 @@ async def state(call: Call, request: GetState) -> State:
 async def events(call: Call, request: GetEvents) -> Events:
     live = call.hall.tables.find(request.table)
     table, seat = live.committed, _state(call, live, live.committed.version).seat
-    heard = showing.events(table.play, seat, BEFORE_ALL, KEPT_EVENTS) if table.play else []
+    heard = views.events(table.play, seat, BEFORE_ALL, KEPT_EVENTS) if table.play else []
     earlier = 0
     if table.play and heard:
         earlier = max(0, table.play.announced - table.play.announced_since(heard[0].ply - 1))
@@ -124,4 +125,4 @@ async def _poll(
 
 def _state(call: Call, live: LiveTable, after: int) -> State:
     hall = call.hall
-    return live.state(call.user_id, after, hall.time.now(), stopped=hall.journal.is_down)
+    return live.state(call.user_id, after, hall.time.now(), stopped=hall.commits.is_down)

@@ -3,24 +3,22 @@
 All of it is read as the server starts, so a request opens no file and a mistake shows at once.
 """
 
-from pathlib import Path
 from urllib.parse import quote
 
 from msgspec import Struct
 
 from turnhall.hall.catalogue import Catalogue
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.text import read_line
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.text import read_line
 from turnhall.server.boards import find_file
 from turnhall.server.brand.documents import Document, read_documents, slug_of
 from turnhall.server.brand.files import File, Files, GivenPath
 from turnhall.server.brand.pictures import read_picture
 from turnhall.server.brand.stylesheet import read_stylesheet
+from turnhall.web import STATIC
 
 USUAL_NAME = "Turnhall"
 MAX_SITE_NAME = 60
-
-_STATIC = Path(__file__).parents[1] / "static"
 
 
 class Brand(Struct, frozen=True):
@@ -80,7 +78,7 @@ def _read_name(name: str) -> str:
 
 def _stand_in_logo(games: Catalogue, name: str) -> File:
     """Our logo goes with our name. Another site gets its only game's icon, or a die."""
-    path = _STATIC / ("logo.svg" if name == USUAL_NAME else "game.svg")
+    path = STATIC / ("logo.svg" if name == USUAL_NAME else "game.svg")
     icons = [find_file(game, "icon.svg") for game in games if game.rules.game.refereed]
     if name != USUAL_NAME and len(icons) == 1:
         path = icons[0] or path

@@ -14,7 +14,7 @@ from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 from msgspec import Struct
 
-from turnhall.hall.text import fold, tidy
+from turnhall.protocol.text import fold, tidy
 from turnhall.server.brand.files import Files, GivenPath, linked_path, read_path, read_text
 
 _SUFFIXES = ".md", ".markdown"

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import partial
 
 from turnhall.hall.catalogue import Catalogue, Offered
-from turnhall.server.billing import Bill
 from turnhall.server.boards import find_file
 from turnhall.server.brand.files import File
 from turnhall.server.brand.pictures import draw_card, draw_icon, read_picture
+from turnhall.server.guards.billing import Bill
 
 ICON_SIDES = 192, 512
 

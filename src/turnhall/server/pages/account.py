@@ -2,9 +2,9 @@
 
 from litestar import Response, get
 
-from turnhall.hall.messages import encode
+from turnhall.protocol.messages import encode
 from turnhall.server.api.accounts import ListTokens
-from turnhall.server.http import HttpRequest
+from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages.visit import Reply, Visit, way_back
 
 

@@ -9,15 +9,15 @@ from litestar.params import FromPath
 from turnhall.analysis import hex_sgf
 from turnhall.analysis.reading import read_record
 from turnhall.analysis.sheet import BadRecord, Sheet, moves_of, path_of
-from turnhall.hall.records import Record, Summary
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.refusal import Refusal
+from turnhall.records.record import Record, Summary
 from turnhall.server.api.analysis import MAX_UPLOAD
 from turnhall.server.api.lines import MAX_ENTRIES, judged_rules
 from turnhall.server.api.matches import GetRecord, find_match
-from turnhall.server.http import HttpRequest
+from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import previews
 from turnhall.server.pages.visit import Reply, Visit
-from turnhall.store import runs
+from turnhall.store.play import runs
 
 
 @get("/analysis")

@@ -11,10 +11,9 @@ from typing import Any
 from litestar import Response, get
 from litestar.params import FromPath
 
-from turnhall.server.files import send_file
-from turnhall.server.http import HttpRequest
-
-STATIC = Path(__file__).parents[1] / "static"
+from turnhall.server.http.files import send_file
+from turnhall.server.http.routes import HttpRequest
+from turnhall.web import STATIC
 
 
 def assets_at(base: str) -> str:

@@ -11,7 +11,7 @@ from litestar.response import Redirect
 from turnhall.server.brand.documents import slug_of
 from turnhall.server.brand.files import File
 from turnhall.server.brand.gallery import ICON_SIDES
-from turnhall.server.http import HttpRequest, base_of, bill_of, site_of
+from turnhall.server.http.routes import HttpRequest, base_of, bill_of, site_of
 from turnhall.server.pages.previews import Preview
 from turnhall.server.pages.visit import Reply, Visit
 

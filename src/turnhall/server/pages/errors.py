@@ -6,8 +6,8 @@ from typing import Any
 from litestar import Response
 from litestar.types import Receive, Scope, Send
 
-from turnhall.hall.refusal import Refusal
-from turnhall.server.http import HttpRequest, as_refusal, call_of, headers_for
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.http.routes import HttpRequest, as_refusal, call_of, headers_for
 from turnhall.server.pages.visit import show_page
 
 _TITLES = {404: "Nothing here", 429: "Too fast", 500: "Our mistake", 503: "Back soon"}

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from turnhall.hall.catalogue import Catalogue, Offered
 from turnhall.server.api.lines import is_judged
-from turnhall.server.http import HttpRequest, base_of, site_of
+from turnhall.server.http.routes import HttpRequest, base_of, site_of
 from turnhall.server.pages import previews
 
 # The games that come with Turnhall, in the order shown. An operator's own go before them.

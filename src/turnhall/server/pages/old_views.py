@@ -10,9 +10,8 @@ from typing import Any
 import msgspec
 
 from turnhall.hall.catalogue import Offered
-from turnhall.hall.entries import read_kept, read_seen
-from turnhall.hall.ledger import Logged
-from turnhall.hall.records import Archived
+from turnhall.records.log import Logged, read_kept, read_seen
+from turnhall.records.record import Archived
 from turnhall.rules.errors import Disagreement
 from turnhall.rules.migrations import carry_on
 from turnhall.rules.outcome import Seat

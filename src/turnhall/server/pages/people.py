@@ -6,11 +6,11 @@ from urllib.parse import quote
 from litestar import get
 from litestar.params import FromPath
 
-from turnhall.hall.ratings import Rating
-from turnhall.hall.records import Summary
-from turnhall.hall.refusal import Refusal
+from turnhall.protocol.refusal import Refusal
+from turnhall.records.ratings import Rating
+from turnhall.records.record import Summary
 from turnhall.server.api.history import GetHistory, GetUser, Leaderboard, Profile, RatingChart
-from turnhall.server.http import HttpRequest
+from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import previews, words
 from turnhall.server.pages.chart import Chart, lay_out
 from turnhall.server.pages.visit import Reply, Visit

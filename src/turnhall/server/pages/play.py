@@ -4,22 +4,21 @@ from litestar import get
 from litestar.params import FromPath
 from msgspec.structs import replace
 
-from turnhall.hall.entries import holds_its_state, read_seen
-from turnhall.hall.ledger import Logged
-from turnhall.hall.records import RecordWriter
-from turnhall.hall.refusal import Refusal
-from turnhall.hall.settings import MOVE_LIMIT
-from turnhall.hall.text import table_key
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.settings import MOVE_LIMIT
+from turnhall.protocol.text import table_key
+from turnhall.records.log import Logged, holds_its_state, read_seen
+from turnhall.records.record import RecordWriter
 from turnhall.server.api.lobby import ListTables
 from turnhall.server.api.matches import find_match
 from turnhall.server.api.seeks import GetMe
 from turnhall.server.api.tables import GetTable
-from turnhall.server.http import HttpRequest
+from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import previews
 from turnhall.server.pages.old_views import drawable_revisions
 from turnhall.server.pages.visit import Reply, Shown, Visit
-from turnhall.store import runs
-from turnhall.store.directory import last_match_at
+from turnhall.store.play import runs
+from turnhall.store.play.directory import last_match_at
 
 # For the replay of a realtime game that is not here to say.
 _USUAL_TICK_SECONDS = 0.1

@@ -9,7 +9,8 @@ from urllib.parse import quote
 
 from turnhall.hall.catalogue import Offered
 from turnhall.server.boards import find_file
-from turnhall.server.pages.assets import STATIC, assets_at
+from turnhall.server.pages.assets import assets_at
+from turnhall.web import STATIC
 
 _KIT = "turnhall/"
 _MENTIONS = (

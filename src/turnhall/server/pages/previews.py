@@ -11,10 +11,10 @@ from urllib.parse import urlencode
 
 from msgspec import Struct
 
-from turnhall.hall.messages import Listing
-from turnhall.hall.records import Summary
+from turnhall.protocol.messages import Listing
+from turnhall.records.record import Summary
 from turnhall.server.api.history import Profile
-from turnhall.server.http import HttpRequest
+from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import words
 
 _HOST = re.compile(r"([\w.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(:[0-9]{1,5})?", re.ASCII)

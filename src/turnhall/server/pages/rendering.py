@@ -5,7 +5,6 @@ from base64 import b64encode
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -13,14 +12,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.utils import htmlsafe_json_dumps
 from litestar import Response
 
-from turnhall.hall.passwords import SHORTEST
-from turnhall.hall.text import MAX_CHAT, MAX_NAME
+from turnhall.accounts.passwords import SHORTEST
+from turnhall.protocol.text import MAX_CHAT, MAX_NAME
 from turnhall.server.brand.pictures import CARD_SIZE
 from turnhall.server.pages.assets import assets_at
 from turnhall.server.pages.preloads import site_files
 from turnhall.server.pages.words import player_name
-
-_SERVER = Path(__file__).parents[1]
+from turnhall.web import TEMPLATES
 
 
 def render(template: str, base: str, status: int = 200, **context: Any) -> Response[str]:
@@ -51,7 +49,7 @@ def _scripts(base: str) -> tuple[str, str]:
 @cache
 def _templates() -> Environment:
     templates = Environment(
-        loader=FileSystemLoader(_SERVER / "templates"),
+        loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

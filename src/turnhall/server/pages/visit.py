@@ -7,13 +7,13 @@ from litestar import Response
 from litestar.response import Redirect
 from msgspec import Struct
 
-from turnhall.hall.commands import Request
-from turnhall.hall.limits import ANONYMOUS, MESSAGES
-from turnhall.hall.user import User
+from turnhall.protocol.commands import Request
+from turnhall.protocol.limits import ANONYMOUS, MESSAGES
+from turnhall.protocol.user import User
 from turnhall.server.api import Call
 from turnhall.server.api.games import describe
 from turnhall.server.api.lines import is_judged
-from turnhall.server.http import HttpRequest, base_of, call_of
+from turnhall.server.http.routes import HttpRequest, base_of, call_of
 from turnhall.server.pages.chance import has_chance
 from turnhall.server.pages.frame import frame_of, playable
 from turnhall.server.pages.preloads import board_urls

@@ -1,9 +1,9 @@
 """A finished match, in the players' words."""
 
-from turnhall.hall.messages import Listing
-from turnhall.hall.records import Played, Summary
-from turnhall.hall.settings import TimeControl
-from turnhall.hall.text import DELETED_NAME
+from turnhall.protocol.messages import Listing
+from turnhall.protocol.settings import TimeControl
+from turnhall.protocol.text import DELETED_NAME
+from turnhall.records.record import Played, Summary
 
 
 def player_name(player: Played, has_levels: bool) -> str:

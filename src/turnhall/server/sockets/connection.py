@@ -7,27 +7,18 @@ from functools import partial, reduce
 
 import msgspec
 
-from turnhall.hall.accounts import Caller
-from turnhall.hall.budgets import Budget
-from turnhall.hall.commands import Command, Create, Request
-from turnhall.hall.limits import (
+from turnhall.accounts.accounts import Caller
+from turnhall.limits.budgets import Budget
+from turnhall.protocol.commands import Command, Create, Request
+from turnhall.protocol.limits import (
     TABLES_PER_SOCKET,
     WATCHES_PER_ADDRESS,
     WATCHES_PER_USER,
     message_cost,
 )
-from turnhall.hall.messages import Error, encode
-from turnhall.hall.refusal import Refusal, as_refusal
-from turnhall.server.api import OPERATIONS, Call
-from turnhall.server.api.operation import require
-from turnhall.server.api.quick_join import QuickJoin
-from turnhall.server.billing import Bill, stored_by
-from turnhall.server.codes import find_table
-from turnhall.server.decoding import decode
-from turnhall.server.identity import check_token
-from turnhall.server.site import Site
-from turnhall.server.sockets.intake import Intake
-from turnhall.server.sockets.requests import (
+from turnhall.protocol.messages import Error, encode
+from turnhall.protocol.refusal import Refusal, as_refusal
+from turnhall.protocol.socket_only import (
     Echo,
     Envelope,
     Hello,
@@ -39,6 +30,15 @@ from turnhall.server.sockets.requests import (
     Watch,
     WatchLobby,
 )
+from turnhall.server.api import OPERATIONS, Call
+from turnhall.server.api.codes import find_table
+from turnhall.server.api.operation import require
+from turnhall.server.api.quick_join import QuickJoin
+from turnhall.server.guards.billing import Bill, stored_by
+from turnhall.server.guards.decoding import decode
+from turnhall.server.http.identity import check_token
+from turnhall.server.site import Site
+from turnhall.server.sockets.intake import Intake
 from turnhall.server.sockets.wire import Close, Wire
 
 REQUESTS = (*OPERATIONS, Hello, Watch, Unwatch, WatchLobby, UnwatchLobby, Ping, Echo)
@@ -99,14 +99,14 @@ class Connection(Intake):
             self._fail(request, error)
 
     def _check_cost(self, budget: Budget, request: Request, size: int) -> None:
-        game = self._site.usher.game_at(request.table) if isinstance(request, Command) else None
+        game = self._site.router.game_at(request.table) if isinstance(request, Command) else None
         if self._bucket and game and game.tick_seconds:
             self._bucket.take(time.monotonic(), message_cost(game.tick_seconds) - 1)
         budget.store(stored_by(request, size))
 
     def _handle(self, request: Request) -> None:
         if isinstance(request, Command | Watch):
-            table = self._site.usher.at_hand(request.table)
+            table = self._site.router.at_hand(request.table)
             # A code may be a guess, which `find_table` charges for.
             if table and (table == request.table or table in self._watching):
                 self._at_table(request, table)
@@ -119,9 +119,9 @@ class Connection(Intake):
             self._answer(request, None, None)
 
     def _at_table(self, request: Command | Watch, table: str) -> None:
-        usher, reply = self._site.usher, partial(self._answer, request, table)
+        router, reply = self._site.router, partial(self._answer, request, table)
         if isinstance(request, Command):
-            usher.command(table, require(self.caller).user, request, reply, self.lag)
+            router.command(table, require(self.caller).user, request, reply, self.lag)
             return
         if table not in self._watching:
             limits = self._site.limits
@@ -131,7 +131,7 @@ class Connection(Intake):
                 limits.cap(self._budget.watches, most, "tables in view on all your sockets")
             self._watching.add(table)
             self._count_watch(+1)
-        usher.watch(table, self, self._user_id, request.after, reply)
+        router.watch(table, self, self._user_id, request.after, reply)
 
     async def _fetch_table(self, request: Command | Watch) -> None:
         if isinstance(request, Command):
@@ -156,9 +156,9 @@ class Connection(Intake):
         site = self._site
         match request:
             case Unwatch():
-                if table := site.usher.watched_as(request.table, self._watching):
+                if table := site.router.watched_as(request.table, self._watching):
                     self.table_closed(table)
-                    site.usher.unwatch(table, self)
+                    site.router.unwatch(table, self)
             case UnwatchLobby():
                 site.lobby.unwatch(self.send)
             case Ping():
@@ -181,7 +181,7 @@ class Connection(Intake):
         self._budget = self._site.limits.budget_of(caller.user.id, self._address)
         self._count(+1)
         self._site.lobby.change_user(self.send, caller.user.id)
-        for table in filter(self._site.usher.at_hand, watched):
+        for table in filter(self._site.router.at_hand, watched):
             self._at_table(Watch(table=table), table)
 
     def _count(self, change: int) -> None:
@@ -193,12 +193,12 @@ class Connection(Intake):
             self._budget.watches += change
 
     def _leave_all(self) -> None:
-        usher = self._site.usher
+        router = self._site.router
         while self._watching:
             self._count_watch(-1)
-            usher.unwatch(self._watching.pop(), self)
+            router.unwatch(self._watching.pop(), self)
         if self.caller:
-            usher.socket_closed(self.caller.user.id, self.send)
+            router.socket_closed(self.caller.user.id, self.send)
 
     def _tidy_up(self) -> None:
         self._site.lobby.unwatch(self.send)

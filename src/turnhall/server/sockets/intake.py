@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from turnhall.hall.budgets import Budget
-from turnhall.hall.limits import MESSAGES
-from turnhall.hall.rates import Bucket
-from turnhall.hall.refusal import Refusal
-from turnhall.server.billing import Bill
-from turnhall.server.buffers import buffers
+from turnhall.limits.buckets import Bucket
+from turnhall.limits.budgets import Budget
+from turnhall.protocol.limits import MESSAGES
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.guards.billing import Bill
+from turnhall.server.guards.buffers import buffers
 from turnhall.server.sockets.outbox import Outbox
 from turnhall.server.sockets.wire import Close, Wire
 

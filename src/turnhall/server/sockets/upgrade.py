@@ -4,14 +4,14 @@ from collections.abc import Awaitable, Callable, MutableMapping
 from functools import partial
 from typing import Any, TypeAlias
 
-from turnhall.hall.limits import ANONYMOUS
-from turnhall.hall.messages import Error, encode
-from turnhall.hall.refusal import Refusal
-from turnhall.server.billing import Bill
-from turnhall.server.http import STATUS
-from turnhall.server.identity import address_of, identify
+from turnhall.protocol.limits import ANONYMOUS
+from turnhall.protocol.messages import Error, encode
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.guards.billing import Bill
+from turnhall.server.http.identity import address_of, identify
+from turnhall.server.http.routes import STATUS
 from turnhall.server.site import Site
-from turnhall.server.sockets.asgi import AsgiWire
+from turnhall.server.sockets.asgi_driver import AsgiWire
 from turnhall.server.sockets.connection import Connection
 
 Scope: TypeAlias = MutableMapping[str, Any]

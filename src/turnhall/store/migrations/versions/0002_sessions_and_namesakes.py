@@ -8,7 +8,7 @@ import json
 import sqlalchemy as sa
 from alembic import op
 
-from turnhall.hall.text import fold, table_key
+from turnhall.protocol.text import fold, table_key
 
 revision = "0002"
 down_revision = "0001"

@@ -1,0 +1,1 @@
+"""Pair the players who are seeking a match."""

@@ -1,0 +1,236 @@
+"""Seeks: one ticket for each user who is looking for a match."""
+
+import random
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import msgspec
+from msgspec.structs import replace
+
+from turnhall.hall.live import LiveTable
+from turnhall.hall.matchmaking.demand import Demand
+from turnhall.hall.matchmaking.pairing import Seeker, wave
+from turnhall.hall.table.presence import LINGER
+from turnhall.hall.table.room import Chair
+from turnhall.hall.table.seating import admit
+from turnhall.protocol import commands
+from turnhall.protocol.messages import Error, Found, SeekEnded, Seeking, encode
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.settings import Settings, TimeControl, read_settings
+from turnhall.protocol.user import User
+from turnhall.protocol.vocabulary import Offer
+from turnhall.records.ratings import Rating
+
+if TYPE_CHECKING:
+    from turnhall.hall.hall import Hall
+
+WAVE_SECONDS = 1.0
+# A newcomer brings the next wave forward, but not to sooner than this.
+_QUICK_WAVE_SECONDS = 0.1
+_NEWS_SECONDS = 2.0
+POLL_SECONDS = 90.0
+
+_lot = random.SystemRandom()
+
+Send: TypeAlias = Callable[[bytes], None]
+_Pool: TypeAlias = tuple[str, int, bool, TimeControl | None]
+
+
+class Ticket(Seeker, eq=False):
+    user: User
+    settings: Settings
+    # The options that the seeker named, and whether the rest can be anything.
+    options: dict[str, Any] = {}
+    any_options: bool = False
+    without: tuple[Offer, ...] = ()
+    gateway: str | None = None
+    # It lasts while one of these sockets does, or until its owner stops polling.
+    sockets: set[Send] = set()
+    polled_at: float | None = None
+    told_at: float = 0.0
+    is_paired: bool = False
+
+    @property
+    def pool(self) -> _Pool:
+        settings = self.settings
+        return settings.game, settings.seats, settings.rated, settings.clock
+
+    def is_heard_from(self, seconds: float, now: float) -> bool:
+        return bool(self.sockets) or (self.polled_at is not None and now < self.polled_at + seconds)
+
+    def is_at_hand(self, now: float) -> bool:
+        """Whether its owner would hear of a match in time to play it."""
+        return self.settings.is_correspondence or self.is_heard_from(LINGER, now)
+
+    def tell(self, message: object) -> None:
+        text = encode(message)
+        for send in list(self.sockets):
+            send(text)
+
+
+class Matchmaker:
+    def __init__(self, hall: "Hall") -> None:
+        self._hall = hall
+        self._tickets: dict[str, Ticket] = {}
+        self._pools: dict[_Pool, dict[Ticket, None]] = {}
+        # For those who seek by polling: the table that their last seek found.
+        self._found: dict[str, str] = {}
+        self._wave_at: float | None = None
+        self.demand = Demand(hall)
+
+    def __len__(self) -> int:
+        return len(self._tickets)
+
+    def seek(
+        self,
+        user: User,
+        rating: Rating,
+        seek: commands.Seek,
+        send: Send | None,
+        gateway: str | None = None,
+    ) -> Seeking:
+        hall, now = self._hall, self._hall.time.now()
+        rules = hall.games.find(seek.game).rules
+        settings = read_settings(rules, seek.options, seek.seats, seek.clock, rated=seek.rated)
+        admit(settings, user)
+        hall.check_room_for(user)
+        named = {name: v for name, v in settings.options.items() if name in (seek.options or ())}
+        needed = named if seek.any_options else settings.options
+        wants = frozenset((name, encode(value)) for name, value in needed.items())
+        ticket = self._tickets.get(user.id)
+        is_same = ticket and (ticket.settings, ticket.wants) == (settings, wants)
+        if ticket is None or not ((is_same and ticket.gateway == gateway) or ticket.is_paired):
+            self.unseek(user.id, send)
+            ticket = Ticket(rating.points, now, wants, user, settings, named, seek.any_options)
+            ticket.gateway = gateway
+            self._tickets[user.id] = ticket
+            self._enter(ticket)
+        ticket.without = seek.without
+        self._found.pop(user.id, None)
+        if send:
+            ticket.sockets.add(send)
+        else:
+            ticket.polled_at = now
+        ticket.told_at = now
+        self._plan_wave(now + _QUICK_WAVE_SECONDS)
+        hall.tell_user(user.id)
+        return self._seeking(ticket, now)
+
+    def unseek(self, user: str, asker: Send | None = None) -> None:
+        """Too late once the user is paired: they will hear `found`, and can abort."""
+        ticket = self._tickets.get(user)
+        if ticket and not ticket.is_paired:
+            self._withdraw(ticket)
+            ticket.sockets -= {asker}
+            self._end(ticket, SeekEnded())
+
+    def socket_closed(self, user: str, send: Send) -> None:
+        ticket = self._tickets.get(user)
+        if ticket and send in ticket.sockets:
+            ticket.sockets.remove(send)
+            if not ticket.is_heard_from(POLL_SECONDS, self._hall.time.now()):
+                self.unseek(user)
+
+    def poll(self, user: str) -> tuple[Seeking | None, str | None]:
+        """The user's seek, which this keeps alive, and the table that their last one found."""
+        ticket, now = self._tickets.get(user), self._hall.time.now()
+        if ticket and ticket.polled_at is not None:
+            ticket.polled_at = now
+        return self._seeking(ticket, now) if ticket else None, self._found.get(user)
+
+    def forget(self) -> None:
+        """Drop every seek in silence, for the node that now pairs players to be asked again."""
+        self._tickets.clear()
+        self._pools.clear()
+        self.demand.clear()
+
+    def rename(self, user: User) -> None:
+        if ticket := self._tickets.get(user.id):
+            ticket.user = user
+
+    def _plan_wave(self, when: float) -> None:
+        if self._wave_at is None or when < self._wave_at:
+            self._wave_at = when
+            self._hall.time.call_at(when, partial(self._wave, when))
+
+    def _wave(self, planned: float) -> None:
+        if planned != self._wave_at:
+            return
+        self._wave_at, now = None, self._hall.time.now()
+        for ticket in [t for t in self._tickets.values() if not t.is_heard_from(POLL_SECONDS, now)]:
+            self.unseek(ticket.user.id)
+        if not (self._hall.commits.is_down or self._hall.limits.is_overloaded):
+            for (_, seats, _, _), pool in list(self._pools.items()):
+                for tickets in wave([t for t in pool if t.is_at_hand(now)], seats, now):
+                    self._seat(_lot.sample(tickets, seats))
+        for ticket in self._tickets.values():
+            if not ticket.is_paired and now - ticket.told_at >= _NEWS_SECONDS:
+                ticket.told_at = now
+                ticket.tell(self._seeking(ticket, now))
+                self._hall.tell_user(ticket.user.id)
+        if self._tickets:
+            self._plan_wave(now + WAVE_SECONDS)
+
+    def _seat(self, tickets: list[Ticket]) -> None:
+        for ticket in tickets:
+            self._withdraw(ticket)
+            ticket.is_paired = True
+        first = tickets[0].settings
+        wanted = {name: msgspec.json.decode(value) for t in tickets for name, value in t.wants}
+        settings = replace(first, options=first.options | wanted, public=True)
+        chairs = [Chair(t.user, ready=True, without=t.without, gateway=t.gateway) for t in tickets]
+        self._hall.open_table(settings, chairs, None, partial(self._seated, tickets), paired=True)
+
+    def _seated(self, tickets: list[Ticket], live: LiveTable | Refusal) -> None:
+        if isinstance(live, LiveTable):
+            self._hall.loader.pass_on(live)
+        for ticket in tickets:
+            if self._tickets.get(ticket.user.id) is not ticket:
+                continue
+            if isinstance(live, LiveTable):
+                self._remember(ticket.user.id, live.id)
+                self._end(ticket, Found(live.id))
+            elif live.code == "unavailable":
+                ticket.is_paired = False
+                self._enter(ticket)
+            else:
+                ticket.tell(Error.of(live))
+                self._end(ticket, SeekEnded())
+
+    def _remember(self, user: str, table: str) -> None:
+        def forget() -> None:
+            if self._found.get(user) == table:
+                del self._found[user]
+
+        self._found[user] = table
+        self._hall.time.call_at(self._hall.time.now() + 2 * POLL_SECONDS, forget)
+
+    def _enter(self, ticket: Ticket) -> None:
+        self._pools.setdefault(ticket.pool, {})[ticket] = None
+        self.demand.add(ticket)
+
+    def _withdraw(self, ticket: Ticket) -> None:
+        self.demand.remove(ticket)
+        pool = self._pools[ticket.pool]
+        del pool[ticket]
+        if not pool:
+            del self._pools[ticket.pool]
+
+    def _end(self, ticket: Ticket, message: Found | SeekEnded) -> None:
+        del self._tickets[ticket.user.id]
+        ticket.tell(message)
+        self._hall.tell_user(ticket.user.id)
+
+    def _seeking(self, ticket: Ticket, now: float) -> Seeking:
+        settings, window = ticket.settings, ticket.window(now)
+        return Seeking(
+            game=settings.game,
+            options=ticket.options,
+            any_options=ticket.any_options,
+            seats=settings.seats,
+            rated=settings.rated,
+            clock=settings.clock,
+            players=len(self._pools.get(ticket.pool) or (ticket,)),
+            rating_range=(ticket.rating - window, ticket.rating + window),
+        )

@@ -1,0 +1,1 @@
+"""Store the tables' changes, and load the tables again."""

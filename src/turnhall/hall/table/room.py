@@ -1,0 +1,156 @@
+"""The part of a table that outlives its matches: who sits where, and what they have said."""
+
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from turnhall.bots.bot import Level
+from turnhall.protocol.settings import Settings
+from turnhall.protocol.user import User
+from turnhall.protocol.vocabulary import ChatLine, Declined, Offer, Proposal, Status
+from turnhall.rules.outcome import Seat
+from turnhall.rules.position import Position
+
+Seats: TypeAlias = tuple[Seat, ...]
+Shelf: TypeAlias = Literal["waiting", "playing"]
+
+EVERYONE = "*"
+FIRST_MOVE_SECONDS = 30
+# For a player whose client cannot show that a first move is due.
+UNSEEN_FIRST_MOVE_SECONDS = 300
+
+_NO_SEATS: tuple[Seats, Seats] = (), ()
+_SHELVES: dict[Status, Shelf] = {"waiting": "waiting", "countdown": "playing", "playing": "playing"}
+
+
+class Chair(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Held by a user or by one of the hall's bots."""
+
+    user: User | None = None
+    bot: Level | None = None
+    colour: int | None = None
+    ready: bool = False
+    # The user has gone, but keeps their name on the chair while their match is on show.
+    left: bool = False
+    without: tuple[Offer, ...] = ()
+    # The gateway through which the seat was taken, if one was.
+    gateway: str | None = None
+
+
+class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
+    """Stored whole, as JSON, whenever it changes. An ordinary move does not change it."""
+
+    id: str
+    code: str
+    created: float
+    settings: Settings
+    chairs: tuple[Chair | None, ...]
+    status: Status = "waiting"
+    match: str | None = None
+    # Strangers met here by seeking, so a first move is due even with no clock.
+    paired: bool = False
+    # Where `turn` starts in the next match.
+    next_turn: int = 0
+    draw_offers: tuple[Seat, ...] = ()
+    takeback_offers: tuple[Seat, ...] = ()
+    # Since the last move: who has asked for what, and the newest refusal.
+    offered: tuple[tuple[Proposal, Seat], ...] = ()
+    declined: Declined | None = None
+    # In a match that counts from the deal, the users who have yet to come and see theirs.
+    yet_to_look: tuple[str, ...] = ()
+    # Clocks that started with no entry to say so: after which entry, and as an entry packs them.
+    started_clocks: tuple[int, bytes] | None = None
+    # Why today's rules cannot carry it on, in the players' words.
+    parked: str | None = None
+    players_chat: tuple[ChatLine, ...] = ()
+    spectators_chat: tuple[ChatLine, ...] = ()
+    mutes: dict[str, tuple[str, ...]] = {}
+
+    @property
+    def in_match(self) -> bool:
+        return self.status in ("countdown", "playing")
+
+    @property
+    def shelf(self) -> Shelf | None:
+        """Where the lobby lists it."""
+        return _SHELVES.get(self.status) if self.settings.public and not self.parked else None
+
+    @property
+    def countdown(self) -> float:
+        return 0 if "countdown" in self.without else self.settings.countdown
+
+    @property
+    def has_parted(self) -> bool:
+        """Whether a seek made the table, and one of those that it paired has left."""
+        return self.paired and any(chair and chair.left for chair in self.chairs)
+
+    # Every move asks these, and a room outlasts many moves.
+
+    @cached_property
+    def without(self) -> tuple[Offer, ...]:
+        unspoken = {o for c in self.chairs if c and not c.left for o in c.without}
+        return tuple(sorted(unspoken | {"rematch"} if self.has_parted else unspoken))
+
+    @cached_property
+    def has_offers(self) -> bool:
+        return bool(self.draw_offers or self.takeback_offers or self.offered or self.declined)
+
+    @cached_property
+    def first_move_seconds(self) -> tuple[float, ...]:
+        """By seat."""
+        if self.settings.is_correspondence:
+            return (self.settings.allowance,) * len(self.chairs)
+        return tuple(
+            UNSEEN_FIRST_MOVE_SECONDS if c and "deadline" in c.without else FIRST_MOVE_SECONDS
+            for c in self.chairs
+        )
+
+    @cached_property
+    def has_bots(self) -> bool:
+        return any(chair and chair.bot for chair in self.chairs)
+
+    @cached_property
+    def _seats(self) -> dict[str | None, tuple[Seats, Seats]]:
+        """By user: the seats with their name on, and those of them that they have not left."""
+        found: dict[str | None, tuple[Seats, Seats]] = {}
+        for seat, chair in enumerate(self.chairs):
+            if chair and chair.user:
+                named, held = found.get(chair.user.id, _NO_SEATS)
+                found[chair.user.id] = (*named, seat), held if chair.left else (*held, seat)
+        return found
+
+    def seats_of(self, user: str | None) -> Seats:
+        """The seats that have this user's name on them."""
+        return self._seats.get(user, _NO_SEATS)[0]
+
+    def held_by(self, user: str | None) -> Seats:
+        """Those of them that the user has not left."""
+        return self._seats.get(user, _NO_SEATS)[1]
+
+    def user_at(self, seat: Seat) -> str | None:
+        chair = self.chairs[seat]
+        return chair.user.id if chair and chair.user else None
+
+    def agreed_to(self, proposal: Proposal) -> Seats:
+        """The seats that want it, with the one that asked first."""
+        return self.draw_offers if proposal == "draw" else self.takeback_offers
+
+    def people_in_play(self, position: Position) -> list[Seat]:
+        return [s for s in range(position.seats) if self.user_at(s) and position.in_play(s)]
+
+    def waits_for(self, position: Position) -> list[Seat]:
+        """The seats whose people are holding the match up. The hall's bots never do."""
+        if self.status != "playing":
+            return []
+        return [s for s in position.able if self.user_at(s) and s not in position.gone]
+
+    def members(self) -> set[str]:
+        """The users who hold a seat."""
+        return {c.user.id for c in self.chairs if c and c.user and not c.left}
+
+    def mentions(self) -> dict[str, bool]:
+        """The users whose names are here, and whether each holds a seat."""
+        named = {line.user.id: False for line in (*self.players_chat, *self.spectators_chat)}
+        named |= {chair.user.id: False for chair in self.chairs if chair and chair.user}
+        return named | dict.fromkeys(self.members(), True)

@@ -1,0 +1,280 @@
+"""From sitting down to the first move: joining, leaving, colours, the ready check, rematches."""
+
+import math
+import secrets
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from turnhall.hall.table.clocks import new_clocks
+from turnhall.hall.table.entries import log_entry
+from turnhall.hall.table.play import Play
+from turnhall.hall.table.presence import Presence
+from turnhall.hall.table.room import Chair, Room
+from turnhall.hall.table.table import Draft
+from turnhall.hall.table.writes import Opening
+from turnhall.protocol import commands
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.settings import Settings
+from turnhall.protocol.user import User
+from turnhall.protocol.vocabulary import COLOURS
+from turnhall.rules.entry import Entry
+from turnhall.rules.match import SEED_BYTES
+from turnhall.rules.position import Position
+from turnhall.rules.rulebook import Rulebook
+
+# How long a first move waits to be timed, for a player whose client cannot show its deadline.
+ARRIVAL_SECONDS = 120
+
+
+def first_chairs(
+    settings: Settings, user: User, create: commands.Create, gateway: str | None
+) -> list[Chair | None]:
+    seats = settings.seats
+    if len(create.bots) >= seats:
+        raise Refusal("bad_request", f"With you seated, the most bots that fit is {seats - 1}.")
+    if settings.rated and (create.bots or create.one_screen):
+        raise Refusal("bad_request", "A rated match needs a different person in every seat.")
+    admit(settings, user)
+    seat = secrets.randbelow(seats) if create.seat == "random" else create.seat
+    if not 0 <= seat < seats:
+        raise Refusal("bad_request", f"The seats are 0 to {seats - 1}, or 'random'.")
+    mine = Chair(user, ready=create.ready, without=create.without, gateway=gateway)
+    chairs = [mine if create.one_screen else None] * (seats - 1 - len(create.bots))
+    chairs += [Chair(bot=level, ready=True) for level in create.bots]
+    chairs.insert(seat, mine)
+    return chairs
+
+
+def open_up(draft: Draft) -> None:
+    """A new table's first version."""
+    draft.shown = True
+    settle(draft)
+
+
+def admit(settings: Settings, user: User) -> None:
+    if settings.rated and user.guest:
+        raise Refusal("forbidden", "Only registered users play rated. Register first.")
+
+
+def admit_bots(rules: Rulebook) -> None:
+    if not rules.game.refereed:
+        raise Refusal(
+            "bad_request", f"The rules of {rules.game.name} are not here: it has no bots."
+        )
+
+
+def join(draft: Draft, user: User, command: commands.Join, gateway: str | None = None) -> None:
+    """Take a free seat, or the one that was left. Someone who holds one changes nothing."""
+    room = draft.room
+    if room.held_by(user.id):
+        return
+    if seats := room.seats_of(user.id):
+        # What a table offers is fixed for the match.
+        chosen = {} if room.in_match else {"ready": command.ready, "without": command.without}
+        for seat in seats:
+            draft.change_chair(seat, left=False, gateway=gateway, **chosen)
+    else:
+        admit(room.settings, user)
+        chair = Chair(user, ready=command.ready, without=command.without, gateway=gateway)
+        draft.seat(_free_seats(draft)[0], chair)
+    draft.presence.linger(user.id, draft.now)
+    settle(draft)
+
+
+def add_bot(draft: Draft, user: User, command: commands.AddBot) -> None:
+    draft.seats_held(user.id)
+    admit_bots(draft.before.game.rules)
+    if draft.room.settings.rated:
+        raise Refusal("forbidden", "A rated match needs a person in every seat.")
+    draft.seat(_free_seats(draft)[-1], Chair(bot=command.level, ready=True))
+    settle(draft)
+
+
+def leave(draft: Draft, user: User, command: commands.Leave) -> None:
+    if not draft.room.seats_of(user.id):
+        draft.seats_held(user.id)
+    for seat in draft.room.held_by(user.id):
+        if draft.room.in_match and draft.running_play().position.in_play(seat):
+            draft.enter(Entry("abandon", seat) if has_begun(draft) else Entry("abort"))
+        if draft.play:
+            draft.change_chair(seat, left=True, ready=False)
+        else:
+            draft.seat(seat, None)
+    if draft.room.has_parted:
+        draft.change(chairs=tuple(c and replace(c, ready=False) for c in draft.room.chairs))
+    draft.closed = not (draft.play or draft.room.members())
+    settle(draft)
+
+
+def ready(draft: Draft, user: User, command: commands.Ready) -> None:
+    seats = draft.seats_held(user.id)
+    if draft.room.in_match:
+        return
+    if draft.play:
+        draft.require("rematch")
+    for seat in seats:
+        draft.change_chair(seat, ready=True)
+    if any(chair and chair.left for chair in draft.room.chairs):
+        _clear_match(draft)
+    settle(draft)
+
+
+def unready(draft: Draft, user: User, command: commands.Unready) -> None:
+    seats = draft.seats_held(user.id)
+    if draft.room.in_match:
+        raise Refusal("forbidden", "The match has already started.")
+    for seat in seats:
+        draft.change_chair(seat, ready=False)
+
+
+def colour(draft: Draft, user: User, command: commands.Colour) -> None:
+    seats = draft.seats_held(user.id)
+    seat = seats[0] if command.seat is None else command.seat
+    if seat not in seats:
+        raise Refusal("forbidden", "That seat is not yours.")
+    if command.colour is UNSET and command.cursor is UNSET:
+        raise Refusal("bad_request", "Give `cursor` or `colour`.")
+    draft.require("colours")
+    if draft.room.in_match:
+        raise Refusal("forbidden", "Colours are fixed while a match is played.")
+    if command.colour is not UNSET:
+        others = [c for at, c in enumerate(draft.room.chairs) if c and at != seat]
+        if command.colour is not None and any(c.colour == command.colour for c in others):
+            raise Refusal("colour_taken", "Another player has that colour.")
+        draft.change_chair(seat, colour=command.colour)
+    if command.cursor is not UNSET:
+        draft.presence.cursors[user.id] = command.cursor
+
+
+def settle(draft: Draft) -> None:
+    """Move the table on to the status that its chairs call for."""
+    room = draft.room
+    if room.in_match:
+        return
+    if can_start(room, draft.presence, draft.now):
+        _start(draft)
+    elif draft.play is None:
+        draft.change(status="choosing" if all(room.chairs) else "waiting")
+
+
+def can_start(room: Room, presence: Presence, now: float) -> bool:
+    # With no colours to choose, there is nothing to get ready for but a rematch.
+    skips_choosing = room.match is None and "colours" in room.without
+    return not room.parked and all(
+        chair and (chair.ready or skips_choosing) and is_at_hand(room, chair, presence, now)
+        for chair in room.chairs
+    )
+
+
+def is_at_hand(room: Room, chair: Chair, presence: Presence, now: float) -> bool:
+    """Whether this chair's player would know that a match had started, in time to play it."""
+    if chair.user is None or room.settings.is_correspondence:
+        return True
+    return presence.is_here(chair.user.id, now)
+
+
+def begin(draft: Draft) -> None:
+    """End the countdown."""
+    draft.change(status="playing")
+    draft.next_at = draft.now + (draft.before.game.tick_seconds or math.inf)
+    unwarned = tuple(
+        seat
+        for seat, chair in enumerate(draft.room.chairs)
+        if chair and "deadline" in chair.without
+        if not draft.presence.has_come(draft.room.user_at(seat), draft.now)
+    )
+    if unwarned and draft.running_play().clocks:
+        draft.awaited = tuple({*draft.awaited, *unwarned})
+        draft.awaited_until = draft.now + ARRIVAL_SECONDS
+    draft.run_clocks()
+
+
+def look(user: str, draft: Draft) -> None:
+    """A player has come to see their deal. It shows nowhere, so it is no new version."""
+    others = tuple(other for other in draft.room.yet_to_look if other != user)
+    draft.room = replace(draft.room, yet_to_look=others)
+
+
+def has_begun(draft: Draft) -> bool:
+    """A realtime match counts down again after a restart, and has begun all the same."""
+    has_entries = draft.running_play().position.snapshot.length > 0
+    return draft.room.status == "playing" or has_entries or draft.before.is_binding
+
+
+def _free_seats(draft: Draft) -> list[int]:
+    if draft.room.status == "over":
+        draft.require("rematch")
+        _clear_match(draft)
+    free = [seat for seat, chair in enumerate(draft.room.chairs) if chair is None]
+    if not free:
+        raise Refusal("table_full", "Every seat at this table is taken.")
+    return free
+
+
+def _clear_match(draft: Draft) -> None:
+    """Put the finished match away, so that no newcomer is shown a seat's secrets."""
+    draft.play = None
+    chairs = tuple(None if chair and chair.left else chair for chair in draft.room.chairs)
+    draft.change(chairs=chairs, match=None, status="waiting")
+
+
+def _start(draft: Draft) -> None:
+    room, game = draft.room, draft.before.game
+    settings = room.settings
+    chairs = [draft.chair(seat) for seat in range(settings.seats)]
+    if draft.play:
+        chairs = [*chairs[1:], chairs[0]]
+    chairs = _coloured(chairs, draft.presence.cursors)
+    seed, match = secrets.token_bytes(SEED_BYTES), _new_match_id()
+    options = game.rules.read_options(settings.options)
+    position = Position.start(game.rules, options, settings.seats, seed)
+    away = [user for user in room.members() if not draft.presence.is_connected(user)]
+    draft.change(
+        chairs=tuple(replace(chair, ready=chair.bot is not None) for chair in chairs),
+        match=match,
+        yet_to_look=tuple(sorted(away)) if draft.before.is_binding else (),
+        status="countdown",
+    )
+    clocks = new_clocks(settings, game.tick_seconds, paired=room.paired)
+    draft.play = Play.start(position, draft.version, room.next_turn, clocks)
+    draft.writes.append(
+        Opening(
+            match,
+            room.id,
+            settings,
+            game.rules.game.revision,
+            game.rules.game.open_record,
+            seed,
+            draft.players(),
+            draft.wall,
+            position.digest,
+            draft.version,
+            room.next_turn,
+        )
+    )
+    draft.writes.append(log_entry(game, match, draft.play, draft.wall, draft.version, None))
+    if position.outcome:
+        draft.end()
+    elif room.countdown:
+        draft.next_at = draft.now + room.countdown
+    else:
+        begin(draft)
+
+
+def _coloured(chairs: list[Chair], cursors: dict[str, int]) -> list[Chair]:
+    """Give those who confirmed no colour their cursor's if it is free, then the first free."""
+    colours = [chair.colour for chair in chairs]
+    for seat, chair in enumerate(chairs):
+        cursor = cursors.get(chair.user.id) if chair.user else None
+        if colours[seat] is None and cursor not in colours:
+            colours[seat] = cursor
+    for seat in range(len(chairs)):
+        if colours[seat] is None:
+            colours[seat] = min(range(COLOURS), key=colours.count)
+    return [replace(chair, colour=c) for chair, c in zip(chairs, colours, strict=True)]
+
+
+def _new_match_id() -> str:
+    """63 random bits in hex. Whoever has a match's id can read it, so it must not be guessed."""
+    return f"{secrets.randbits(63):016x}"

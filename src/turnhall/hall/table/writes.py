@@ -1,0 +1,98 @@
+"""What a change to a table asks to have stored."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from turnhall.bots.bot import Level
+from turnhall.hall.table.room import Room
+from turnhall.protocol.settings import Settings
+from turnhall.records.log import Logged, Run
+from turnhall.rules.outcome import Outcome, Seat
+
+
+class Seated(Struct, frozen=True, omit_defaults=True):
+    """Who played a seat. Names are looked up when read, since they change."""
+
+    user: str | None = None
+    bot: Level | None = None
+    colour: int | None = None
+    rating: int | None = None
+    rating_change: int | None = None
+
+    @property
+    def rating_after(self) -> int | None:
+        return None if self.rating is None else self.rating + (self.rating_change or 0)
+
+
+class SaveRoom(Struct, frozen=True):
+    room: Room
+    version: int
+
+
+class Mention(Struct, frozen=True):
+    """Whether a user holds a seat at a table, has only their name there, or (None) neither."""
+
+    table: str
+    user: str
+    seated: bool | None
+
+
+class CloseTable(Struct, frozen=True):
+    table: str
+
+
+class Opening(Struct, frozen=True):
+    """The start of a match."""
+
+    match: str
+    table: str
+    settings: Settings
+    revision: int
+    open_record: bool
+    seed: bytes
+    players: list[Seated]
+    at: float
+    digest: bytes
+    version: int
+    first_turn: int
+
+
+class Reached(Struct, frozen=True, gc=False):
+    """The position that a running match is in, or None if it is too early to tell it apart."""
+
+    match: str
+    likeness: int | None
+
+
+class Rebuilt(Struct, frozen=True):
+    """A match's whole log, to replace one that did not hold what it showed."""
+
+    match: str
+    runs: Sequence[Run]
+    rows: Sequence[Logged]
+
+
+class Result(Struct, frozen=True):
+    """The end of a match. The store changes the ratings in the same transaction."""
+
+    match: str
+    settings: Settings
+    players: list[Seated]
+    outcome: Outcome
+    teams: list[int]
+    at: float
+    # The seats that took no part, and so neither win nor lose points.
+    idle: tuple[Seat, ...] = ()
+
+
+class Uptime(Struct, frozen=True):
+    """The hall's time, from which the next start carries on."""
+
+    now: float
+
+
+Write: TypeAlias = (
+    SaveRoom | Mention | CloseTable | Opening | Logged | Reached | Rebuilt | Result | Uptime
+)

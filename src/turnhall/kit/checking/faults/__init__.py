@@ -1,0 +1,1 @@
+"""Turn what a probe has found into a report."""

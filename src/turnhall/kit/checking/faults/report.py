@@ -1,0 +1,138 @@
+"""What a check found, and how it reads."""
+
+import os
+import textwrap
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from statistics import median_low
+
+from msgspec import Struct
+
+from turnhall.kit.checking.faults.findings import Kind
+from turnhall.kit.checking.source_lines import Line
+
+_HEADINGS: dict[Kind, str] = {
+    "load": "The game does not load",
+    "exception": "The rules fail",
+    "refused": "A listed move is refused",
+    "unlisted": "A move that is not listed is accepted",
+    "stuck": "An active seat has no move",
+    "endless": "A match never ends",
+    "replay": "A match does not replay",
+    "encoding": "Something does not survive encoding",
+    "mutation": "Looking at the state changes it",
+    "leak": "A secret leaks",
+    "marks": "A secret has no owner",
+    "imagine": "An imagined state does not fit the view",
+    "board": "The board is drawn wrongly",
+    "migration": "A running match would not carry on",
+}
+_WIDTH = 100
+
+
+class Fault(Struct, frozen=True):
+    kind: Kind
+    what: str
+    cure: str
+    line: Line | None
+    # Python that fails for as long as the fault is there.
+    reproduction: str
+
+    def __str__(self) -> str:
+        parts = [f"{_HEADINGS[self.kind]}.\n{_wrap(self.what)}"]
+        if self.line:
+            parts.append(f"  {near(self.line.path)}:{self.line.number}\n    {self.line.text}")
+        if self.cure:
+            parts.append(_wrap(f"What to do: {self.cure}"))
+        if self.reproduction:  # Not indented, so that it can be pasted.
+            parts.append(f"  To see it again, run:\n\n{self.reproduction}")
+        return "\n\n".join(parts)
+
+
+class Tally(Struct):
+    """The matches of one seat count that were played wholly at random."""
+
+    wins: list[int]
+    # Of those that ended, in entries.
+    lengths: list[int] = []
+    # Ended with every side first, or with none.
+    no_winner: int = 0
+    unfinished: int = 0
+
+
+class Report(Struct):
+    game: str
+    faults: list[Fault] = []
+    # What could not be tested, and what may be a mistake.
+    notes: list[str] = []
+    tallies: dict[int, Tally] = {}
+    matches: int = 0
+    entries: int = 0
+    option_sets: int = 0
+    seconds: float = 0.0
+
+    def __str__(self) -> str:
+        parts = []
+        if self.matches:
+            parts.append(
+                f"{self.game}: {counted(self.matches, 'match', 'matches')}, "
+                f"{counted(self.entries, 'entry', 'entries')} and "
+                f"{counted(self.option_sets, 'set', 'sets')} of options in {self.seconds:.1f} s."
+            )
+        if self.tallies:
+            parts.append("\n".join(self._table()))
+        parts += [_wrap(f"Note: {note}", "") for note in self.notes]
+        parts += [f"Fault {number}. {fault}" for number, fault in enumerate(self.faults, 1)]
+        found = counted(len(self.faults), "fault", "faults") if self.faults else "No faults"
+        return "\n\n".join([*parts, f"{found} found."])
+
+    def _table(self) -> Iterator[str]:
+        rows: list[tuple[str, ...]] = [
+            (
+                "seats",
+                "ended",
+                "unfinished",
+                "shortest",
+                "median",
+                "longest",
+                "no winner",
+                "wins by seat",
+            )
+        ]
+        for seats, tally in sorted(self.tallies.items()):
+            lengths, ended = tally.lengths, len(tally.lengths)
+            figures = ["-"] * 5
+            if ended:
+                figures = [f"{pick(lengths):,}" for pick in (min, median_low, max)]
+                figures.append(f"{tally.no_winner / ended:.0%}")
+                figures.append(" ".join(f"{wins / ended:4.0%}" for wins in tally.wins))
+            rows.append((str(seats), f"{ended:,}", f"{tally.unfinished:,}", *figures))
+        for *cells, last in rows:
+            yield "  ".join(
+                [*(c.rjust(len(h)) for c, h in zip(cells, rows[0], strict=False)), last]
+            )
+
+
+class Faulty(AssertionError):
+    def __init__(self, report: Report) -> None:
+        super().__init__(str(report))
+        self.report = report
+
+
+def near(path: str) -> str:
+    """A path from the current folder, if it is below it."""
+    with suppress(ValueError):
+        return os.fspath(Path(path).relative_to(Path.cwd()))
+    return path
+
+
+def counted(number: int, one: str, many: str) -> str:
+    return f"{number:,} {one if number == 1 else many}"
+
+
+def _wrap(text: str, indent: str = "  ") -> str:
+    wrapper = textwrap.TextWrapper(
+        _WIDTH, indent, indent, break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(map(wrapper.fill, text.splitlines()))

@@ -1,0 +1,1 @@
+"""Play the matches that are examined."""

@@ -1,0 +1,119 @@
+"""Call the rules directly, on a state that no match need have, with a referee who takes notes."""
+
+import sys
+from collections.abc import MutableSequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from turnhall.kit.checking.matches.scenes import Scene
+from turnhall.kit.checking.source_lines import Line, source
+from turnhall.rules.entry import Entry
+from turnhall.rules.errors import IllegalMove
+from turnhall.rules.game import NOT_LEGAL, Game
+from turnhall.rules.outcome import Seat
+from turnhall.rules.position import check_move
+from turnhall.rules.referee import Referee
+from turnhall.rules.rulebook import Rulebook
+from turnhall.rules.watchdog import watched
+
+pack = msgspec.msgpack.Encoder().encode
+
+
+class Told(NamedTuple):
+    hearer: Seat | None
+    event: Any
+    line: Line | None
+
+
+class Draw(NamedTuple):
+    number: int
+    choices: int
+    in_shuffle: bool
+
+
+class Witness(Referee):
+    """Draws what the match's own referee would, but can add to the draw numbered `nudged`."""
+
+    def __init__(self, scene: Scene, entry: int, nudged: int = -1, by: int = 0) -> None:
+        super().__init__(scene.position.seed, entry)
+        self.told: list[Told] = []
+        self.draws: list[Draw] = []
+        self._shuffling = False
+        self._source = source(scene.rules.game)
+        self._nudged = nudged
+        self._by = by
+
+    def below(self, n: int) -> int:
+        number = (super().below(n) + (self._by if len(self.draws) == self._nudged else 0)) % n
+        self.draws.append(Draw(number, n, self._shuffling))
+        return number
+
+    def shuffle(self, items: MutableSequence[Any]) -> None:
+        self._shuffling = True
+        super().shuffle(items)
+        self._shuffling = False
+
+    def announce(self, event: object) -> None:
+        super().announce(event)
+        self._note(None, event)
+
+    def whisper(self, seat: Seat, event: object) -> None:
+        super().whisper(seat, event)
+        self._note(seat, event)
+
+    def heard(self, viewer: Seat | None) -> list[Told]:
+        return [told for told in self.told if told.hearer in (None, viewer)]
+
+    def _note(self, hearer: Seat | None, event: object) -> None:
+        line = self._source.caller(sys._getframe())
+        self.told.append(Told(hearer, plain(event), line))
+
+
+def plain(value: object) -> Any:
+    """A copy in lists, dicts, numbers and text."""
+    return msgspec.to_builtins(value, builtin_types=(msgspec.Raw,))
+
+
+def sent(value: object) -> Any:
+    """As it arrives."""
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def clone(rules: Rulebook, state: Game[Any]) -> Game[Any]:
+    return rules.unpack(pack(state))
+
+
+def opening_state(scene: Scene) -> Game[Any]:
+    """The state on which the entry that led to this scene was played."""
+    if scene.before:
+        return scene.before.state()
+    return scene.rules.blank(scene.table.options, scene.table.seats)
+
+
+def step(rules: Rulebook, state: Game[Any], entry: Entry | None, ref: Referee) -> None:
+    """Change the state by an entry, or with none set it up. Raises whatever the rules do."""
+    watched(_step, rules, state, entry, ref)
+
+
+def _step(rules: Rulebook, state: Game[Any], entry: Entry | None, ref: Referee) -> None:
+    match entry:
+        case None:
+            state.setup(ref)
+        case Entry("move", int(seat), text):
+            move = rules.read_move(text)
+            if rules.has_own_check:
+                check_move(state, seat, move)
+            elif not _is_listed(rules, move, list(state.moves(seat))):
+                raise IllegalMove(NOT_LEGAL)
+            state.play(seat, move, ref)
+        case Entry("tick"):
+            state.tick(ref)
+        case Entry("timeout", int(seat)):
+            state.time_out(seat, ref)
+        case Entry("resign" | "abandon", int(seat)):
+            state.leave(seat, ref)
+
+
+def _is_listed(rules: Rulebook, move: Any, moves: list[Any]) -> bool:
+    return move in moves or move in rules.read_moves(msgspec.json.encode(moves))

@@ -1,0 +1,1 @@
+"""Try an author's migrations on old states."""

@@ -1,0 +1,154 @@
+"""Carry old states on as a server would, and play on from them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from random import Random
+
+from turnhall.kit.checking.faults.findings import Finding
+from turnhall.kit.checking.faults.report import Fault, Report, counted
+from turnhall.kit.checking.matches.players import Players
+from turnhall.kit.checking.migrations.made_up_states import (
+    UNREPEATABLE,
+    line_of,
+    try_on_made_up_states,
+)
+from turnhall.kit.checking.migrations.old_states import OldState
+from turnhall.kit.checking.probes.elsewhere import Unreachable, migrate_elsewhere
+from turnhall.kit.checking.source_lines import Line, source
+from turnhall.rules.drawing import draw, draws
+from turnhall.rules.errors import Disagreement, IllegalMove, RulesError
+from turnhall.rules.match import SEED_BYTES
+from turnhall.rules.migrations import carry_on, migrate, migrations_of
+from turnhall.rules.position import Position
+from turnhall.rules.rulebook import Rulebook
+
+# Of each revision. Every state is carried on, and this many are also played on from.
+_PLAYED_ON = 30
+_ENTRIES = 60
+
+
+class MigrationTrial:
+    def __init__(self, rules: Rulebook, report: Report) -> None:
+        self._rules = rules
+        self._report = report
+        self._steps = migrations_of(rules.game)
+        # A fault of the rules themselves would be met again, and blamed on an old state.
+        self._plays_on = not report.faults
+        self._carried: Counter[int] = Counter()
+        self._failed: set[tuple[int, bool]] = set()
+        self._migrated: list[tuple[OldState, bytes]] = []
+
+    def run(self, old_states: Iterable[OldState], todays: Sequence[bytes], processes: int) -> None:
+        for old in old_states:
+            if (old.revision, old.is_sample) not in self._failed:
+                try:
+                    self._try(old)
+                except Finding as finding:
+                    self._fail(old, finding)
+        self._compare_elsewhere(processes)
+        oldest = min([*self._carried, *(r for r, _ in self._failed), self._rules.game.revision])
+        for revision in sorted(self._steps):
+            try:
+                if revision < oldest:
+                    try_on_made_up_states(self._rules, revision, todays)
+            except Finding as finding:
+                self._add(finding.what, finding.cure, finding.locate())
+        self._note_what_was_tried(oldest)
+
+    def _try(self, old: OldState) -> None:
+        rules, state = self._rules, old.snapshot.state
+        try:
+            position = carry_on(rules, bytes(SEED_BYTES), old.snapshot, old.revision)
+            again = migrate(rules, state, old.revision)
+        except Disagreement as why:
+            cure = "Make the migrations turn such a state into one that fits the class."
+            raise self._finding(old, f"would be parked. {why}", cure, why) from None
+        if again != position.snapshot.state:
+            raise self._finding(old, "is migrated differently each time.", UNREPEATABLE)
+        if self._carried[old.revision] < _PLAYED_ON:
+            if self._plays_on:
+                self._play_on(old, position)
+            if any(revision >= old.revision for revision in self._steps):
+                self._migrated.append((old, again))
+        self._carried[old.revision] += 1
+
+    def _play_on(self, old: OldState, position: Position) -> None:
+        players = Players(Random(position.digest))
+        try:
+            for seat in (*range(position.seats), None) if draws(self._rules.game) else ():
+                draw(position, seat, may_move=True)
+            for _ in range(_ENTRIES):
+                if not (entry := players.choose(position)):
+                    break
+                position = position.after(entry)
+        except (IllegalMove, RulesError) as error:
+            what = f"loads, but the rules cannot play on from it: {error.__cause__ or error!r}."
+            cure = (
+                "Give the state what these rules expect, in a migration. A new field starts at its "
+                "default, since setup is not run again."
+            )
+            raise self._finding(old, what, cure, error) from None
+
+    def _compare_elsewhere(self, processes: int) -> None:
+        if not self._migrated or self._report.faults:
+            return
+        states = [(old.revision, old.snapshot.state) for old, _ in self._migrated]
+        try:
+            answers = migrate_elsewhere(self._rules.game, states, processes)
+        except Unreachable as why:
+            self._report.notes.append(f"No migration was run in a second process: {why}.")
+            return
+        for (old, ours), *theirs in zip(self._migrated, *answers, strict=True):
+            if set(theirs) != {ours}:
+                what = "is migrated differently in a second process."
+                self._fail(old, self._finding(old, what, UNREPEATABLE))
+                return
+
+    def _finding(
+        self, old: OldState, what: str, cure: str, error: BaseException | None = None
+    ) -> Finding:
+        code, line = source(self._rules.game), None
+        while error:
+            line, error = code.raised(error) or line, error.__cause__
+        # With no traceback to go by, the last migration is the one that left it so.
+        with suppress(ValueError):
+            line = line or line_of(self._steps[max(r for r in self._steps if r >= old.revision)])
+        what = f"A state of revision {old.revision}, from {old.origin}, {what}"
+        return Finding("migration", old.revision, what, cure, lambda: line)
+
+    def _fail(self, old: OldState, finding: Finding) -> None:
+        self._failed.add((old.revision, old.is_sample))
+        cure = finding.cure
+        if old.is_sample:
+            cure += f" If no site has matches of those rules, delete {old.origin}."
+        # Until a game is launched its author reshapes it freely, and that is no fault.
+        if old.is_sample and old.revision == self._rules.game.revision:
+            self._report.notes.append(f"{finding.what} {cure}")
+        else:
+            self._add(finding.what, cure, finding.locate())
+
+    def _add(self, what: str, cure: str, line: Line | None) -> None:
+        faults = self._report.faults
+        if not (line and any((f.kind, f.line) == ("migration", line) for f in faults)):
+            faults.append(Fault("migration", what, cure, line, ""))
+
+    def _note_what_was_tried(self, oldest: int) -> None:
+        notes, newest = self._report.notes, self._rules.game.revision
+        failed = {revision for revision, _ in self._failed}
+        for revision, count in sorted(self._carried.items()):
+            if revision < newest and revision not in failed:
+                states = counted(count, "state", "states")
+                notes.append(f"{states} of revision {revision} carried on to revision {newest}.")
+        for revision in sorted(r for r in self._steps if r < oldest):
+            notes.append(
+                f"The migration from revision {revision} was not tried on a real state, since "
+                "there is none so old. Give --db a database that has such matches running, or run "
+                f"this check once on revision {revision} of the game, which keeps samples."
+            )
+        untested = range(max(1, oldest - 100), oldest)
+        if gaps := [str(revision) for revision in untested if revision not in self._steps]:
+            notes.append(
+                f"There is no migration from revision {' or '.join(gaps[:10])}, and no state to "
+                "show that none is needed. Such a match is parked unless its fields still fit."
+            )

@@ -1,0 +1,125 @@
+"""States that earlier rules stored: samples kept beside the game, and a site's running matches."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from turnhall.kit.checking.faults.report import near
+from turnhall.kit.checking.matches.scenes import Scene
+from turnhall.rules.errors import Disagreement
+from turnhall.rules.loading import source_files
+from turnhall.rules.migrations import migrate
+from turnhall.rules.position import Snapshot
+from turnhall.rules.rulebook import Rulebook
+
+_SAMPLES = 24
+_SAMPLE_BYTES = 200_000
+
+
+class OldState(NamedTuple):
+    revision: int
+    snapshot: Snapshot
+    # Such as "table k3v9".
+    origin: str
+    is_sample: bool
+
+
+class Samples:
+    """A file for each revision, in a folder beside the game's: `duel.states/1.json`."""
+
+    def __init__(self, rules: Rulebook) -> None:
+        self._rules = rules
+        files = source_files(rules.game)
+        self._folder = files[0].with_suffix(".states") if files else None
+
+    def read(self, notes: list[str]) -> Iterator[OldState]:
+        for revision, file in sorted(self._files().items()):
+            try:
+                states = _read(file)
+            except (OSError, msgspec.DecodeError) as error:
+                notes.append(f"{near(str(file))} cannot be read, so restore or delete it: {error}")
+                continue
+            for state in states if revision <= self._rules.game.revision else ():
+                yield OldState(revision, Snapshot(state), near(str(file)), is_sample=True)
+
+    def keep(self, states: Sequence[bytes], notes: list[str]) -> None:
+        """Keep these for this revision, if it has none, or has gained a field since."""
+        if not (self._folder and states):
+            return
+        revision = self._rules.game.revision
+        file = self._folder / f"{revision}.json"
+        try:
+            is_new = not file.exists()
+            if not is_new and all(migrate(self._rules, s, revision) == s for s in _read(file)):
+                return
+        except (OSError, msgspec.DecodeError, Disagreement):
+            return  # Reading them has said so, and they are what a migration will be tried on.
+        try:
+            self._folder.mkdir(exist_ok=True)
+            file.write_bytes(msgspec.json.format(msgspec.json.encode(states)) + b"\n")
+        except OSError as error:
+            notes.append(f"No sample states were kept in {near(str(file))}: {error.strerror}.")
+        else:
+            if is_new:
+                notes.append(
+                    f"Sample states of revision {revision} are kept in {near(str(file))}, to try "
+                    "your future migrations on. Commit that file with the game."
+                )
+
+    def _files(self) -> dict[int, Path]:
+        files = self._folder.glob("*.json") if self._folder else ()
+        return {int(file.stem): file for file in files if file.stem.isdecimal()}
+
+
+def choose_samples(ends: Sequence[Scene]) -> list[bytes]:
+    """A few states of running matches, from the start to the last move."""
+    histories = [[s for s in end.history() if not s.position.outcome] for end in ends]
+    states = dict.fromkeys(
+        history[round(share * (len(history) - 1))].position.snapshot.state
+        for history in histories
+        for share in (1, 0.6, 0.3, 0)
+        if history
+    )
+    chosen, size = [], 0
+    for state in list(states)[:_SAMPLES]:
+        if size < _SAMPLE_BYTES:
+            chosen.append(state)
+            size += len(state)
+    return chosen
+
+
+def stored_in(db: str | os.PathLike[str], game: str, notes: list[str]) -> Iterator[OldState]:
+    """The newest state of each of this game's running matches. Raises `StoreError`."""
+    from sqlalchemy.exc import DBAPIError
+
+    from turnhall.hall.storage.interface import StoredTable
+    from turnhall.hall.table.entries import snapshot_of
+    from turnhall.records.log import holds_its_state, read_kept
+    from turnhall.store.backups.making import up_to_date
+    from turnhall.store.errors import StoreError, cause_of
+    from turnhall.store.forecast import stored_tables
+
+    found = 0
+    try:
+        with up_to_date(os.fspath(db), "tool") as database:
+            for stored, _ in stored_tables(database.backend.reads, game):
+                is_running = isinstance(stored, StoredTable) and stored.room.in_match
+                log = stored.log[-1:] if isinstance(stored, StoredTable) and is_running else ()
+                if log and holds_its_state(log[0]):
+                    found += 1
+                    revision = read_kept(log[0].kept or b"").revision
+                    yield OldState(revision, snapshot_of(log), f"table {stored.table}", False)
+    except DBAPIError as error:
+        raise StoreError(f"Cannot read the database: {cause_of(error)}.") from error
+    if not found:
+        notes.append(f"The database holds the state of no running match of {game}.")
+
+
+def _read(file: Path) -> list[bytes]:
+    states = msgspec.json.decode(file.read_bytes(), type=list[bytes])
+    for state in states:
+        msgspec.msgpack.decode(state, type=dict)
+    return states

@@ -1,0 +1,67 @@
+"""The probe of a board that is drawn in Python."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from turnhall.kit.checking.faults.findings import Finding, quote, who
+from turnhall.kit.checking.matches.scenes import Scene
+from turnhall.kit.checking.matches.stepping import sent
+from turnhall.kit.checking.probes.failures import FIX_IT
+from turnhall.kit.checking.source_lines import Line, source
+from turnhall.rules.advice import advice
+from turnhall.rules.drawing import draw, draws
+from turnhall.rules.errors import IllegalMove, RulesError
+from turnhall.rules.outcome import Seat
+
+
+def the_board_draws(scene: Scene) -> None:
+    position = scene.position
+    for viewer in (*range(position.seats), None) if draws(scene.rules.game) else ():
+        _draw(scene, viewer, may_move=False)  # As in a replay.
+        if viewer in position.active:
+            _draw(scene, viewer, may_move=True)
+
+
+def _draw(scene: Scene, viewer: Seat | None, *, may_move: bool) -> None:
+    code = source(scene.rules.game)
+
+    def fault(topic: object, what: str, cure: str, line: Line | None = None) -> Finding:
+        return Finding("board", topic, what, cure, lambda: line or code.definition("draw_board"))
+
+    try:
+        board = sent(draw(scene.position, viewer, may_move=may_move))
+    except RulesError as error:
+        cause = error.__cause__ or error
+        line = code.raised(cause)
+        raise fault(
+            line,
+            f"draw_board fails for {who(viewer)}{'' if may_move else ', with no moves'}. "
+            f"{type(cause).__name__}: {cause}",
+            advice(cause) or f"{FIX_IT} Every view is drawn, even with no moves or after the end.",
+            line,
+        ) from None
+    pieces = list(_pieces(board["piece"]))
+    tied = [move for piece in pieces for move in piece.get("moves", ())]
+    tied += [move for piece in pieces for _, move in piece.get("steps", ())]
+    offered = set()
+    # The page greys a piece whose move is not legal now. One of the wrong type never will be.
+    for move in tied:
+        try:
+            offered.add(repr(scene.rules.read_move(msgspec.json.encode(move))))
+        except IllegalMove as refusal:
+            what = f"A piece is tied to {quote(move)}, which can never be played. {refusal}"
+            raise fault("move", what, "Give it a move just as moves would list it.") from None
+    if may_move and viewer is not None and all(piece["kind"] != "text_box" for piece in pieces):
+        for move in scene.rules.read_moves(scene.position.moves[viewer]):
+            if repr(move) not in offered:
+                what = f"Seat {viewer} may play {quote(move)}, but no piece makes that move."
+                raise fault("move", what, "Tie a piece or a button to it.")
+
+
+def _pieces(piece: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(piece, dict):
+        yield piece
+        for part in piece.get("parts", ()):
+            yield from _pieces(part)

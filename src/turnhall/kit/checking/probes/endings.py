@@ -1,0 +1,205 @@
+"""Tell a match that cannot end from one that random play is merely bad at ending.
+
+Length alone proves nothing: a puzzle is never solved by luck. So a match is endless only if it
+has run long, and a search of everywhere that it can still go finds no result.
+"""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Hashable
+from contextlib import suppress
+from itertools import pairwise
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from turnhall.kit.checking.faults.findings import Finding
+from turnhall.kit.checking.faults.shrinking import Shrinker
+from turnhall.kit.checking.matches.players import Players
+from turnhall.kit.checking.matches.scenes import Scene, ways_on
+from turnhall.kit.checking.matches.stepping import Witness, step
+from turnhall.kit.checking.source_lines import source
+from turnhall.kit.checking.values import Path, parts
+from turnhall.rules.errors import IllegalMove, RulesError
+from turnhall.rules.position import Position
+
+_ENDS_A_MATCH = r"\bdeclare_(winner|draw|scores|places)\b|\.outcome\s*=[^=]|\.forfeit\("
+_LONG = 12_000
+_LONG_IN_SECONDS = 3600
+# A state that grows makes each entry slower, so a run also stops after handling this many bytes.
+_MOST_BYTES = 60_000_000
+_LONG_IF_GROWING = 2000
+_SAMPLED = 400
+_SEARCHED = 3000
+_KEPT_OF_A_LIST = 8
+
+
+def the_match_can_end(scene: Scene) -> None:
+    game, code = scene.rules.game, source(scene.rules.game)
+    if scene.position.outcome or not game.refereed:
+        return
+    ending = next(code.matching(_ENDS_A_MATCH), None)
+    what = None
+    if ending is None and code.modules() and _run(scene.position, _SAMPLED, Random(0)):
+        what = "No match can end: nothing in the rules declares a result."
+    elif game.lists_all_moves:
+        what = _why_trapped(scene)
+    if what is None:
+        return
+    raise Finding(
+        "endless",
+        None,
+        what,
+        "Declare a result in this case too, as with declare_winner or declare_draw. Look for a "
+        "missing draw, or an == that play can step past. A limit on turns ends any game.",
+        lambda: ending or code.definition("play"),
+    )
+
+
+def first_trapped(end: Scene, finding: Finding) -> tuple[Scene, Finding]:
+    """An earlier scene from which the match cannot end, found by a guess and then confirmed."""
+
+    def seems_endless(scene: Scene) -> None:
+        if all(_run(scene.position, 100, Random(seed)) for seed in range(12)):
+            raise finding
+
+    def seems_so(scene: Scene) -> bool:
+        with suppress(Finding):
+            seems_endless(scene)
+            return False
+        return True
+
+    history = end.history()
+    first = history[bisect_left(history, True, hi=end.length, key=seems_so)]
+    shortest, _ = Shrinker(first, seems_endless, finding).run()
+    for scene in dict.fromkeys((shortest, first, history[min(end.length, 2 * first.length + 9)])):
+        try:
+            the_match_can_end(scene)
+        except Finding as confirmed:
+            return scene, confirmed
+    return end, finding
+
+
+def _why_trapped(scene: Scene) -> str | None:
+    seconds = scene.rules.game.tick_seconds
+    length = max(_LONG, int(2 * _LONG_IN_SECONDS / seconds)) if seconds else _LONG
+    start = _run(scene.position, _SAMPLED, Random(0))
+    if not start:
+        return None
+    growing = _growing([_state(position) for position in start])
+    seen = [_gist(position, growing) for position in start]
+    fresh = len(set(seen)) - len(set(seen[: _SAMPLED // 2]))
+    forced = all(len(ways_on(position)) == 1 for position in start[_SAMPLED // 2 :])
+    if fresh > _SAMPLED // 3 and not forced:  # Far too much ground to search.
+        return None
+    lucky = _uses_chance(scene, start)
+    if not (growing or lucky):
+        if _search(scene.position, growing, 1) is not False:
+            return None
+        return "From here the match can never end: every line of play goes round in circles."
+
+    ends = _search(start[-1], growing, 4 if lucky else 1)
+    # With dice there is always a rarer state to find, so it is enough that play finds few.
+    if ends or not (ends is False or forced or (lucky and fresh < _SAMPLED // 8)):
+        return None
+    rest = _run(start[-1], length, Random(1), keep=1)
+    played = rest[-1].snapshot.length - scene.length if rest else 0
+    if played < (length if seconds else _LONG_IF_GROWING):
+        return None
+    return (
+        f"From here the match does not end. It was played on for {played:,} more entries, "
+        "and a search of the other moves found no result either."
+    )
+
+
+def _run(
+    position: Position, length: int, random: Random, keep: int | None = None
+) -> list[Position]:
+    """The positions of random play, or nothing if it ends or fails."""
+    players, handled = Players(random), 0
+    positions = deque([position], keep)
+    for _ in range(length):
+        try:
+            if not (entry := players.choose(position)):
+                return []
+            position = position.after(entry)
+        except (IllegalMove, RulesError):
+            return []
+        positions.append(position)
+        handled += len(position.snapshot.state)
+        if handled > _MOST_BYTES:
+            break
+    return [] if position.outcome else list(positions)
+
+
+def _search(start: Position, growing: set[Path], rolls: int) -> bool | None:
+    """Whether any line of play ends. None if there are too many to try."""
+    queue, seen, left = deque([start]), {_gist(start, growing)}, _SEARCHED
+    while queue:
+        position = queue.popleft()
+        for entry in ways_on(position) * rolls:
+            left -= 1
+            if left < 0:
+                return None
+            try:
+                # Chance goes by the entry's number, so another number is another roll.
+                snapshot = replace(position.snapshot, length=left)
+                child = Position.resume(position.rules, position.seed, snapshot).after(entry)
+            except (IllegalMove, RulesError):
+                return None
+            if child.outcome:
+                return True
+            if (gist := _gist(child, growing)) not in seen:
+                seen.add(gist)
+                queue.append(child)
+    return False
+
+
+def _uses_chance(scene: Scene, run: list[Position]) -> bool:
+    for before, after in pairwise(run):
+        ref = Witness(scene, after.snapshot.length)
+        with suppress(IllegalMove):
+            step(scene.rules, _state(before), after.entry, ref)
+        if ref.draws:
+            return True
+    return False
+
+
+def _growing(samples: list[Any], path: Path = ()) -> set[Path]:
+    """The counters and logs: parts that only ever go one way, and so make every state a new one."""
+    if all(type(sample) in (int, float) for sample in samples):
+        sizes = samples
+    elif all(isinstance(sample, list | str) for sample in samples):
+        sizes = [len(sample) for sample in samples]
+    else:
+        sizes = [0] * len(samples)
+    marks = sizes[:: _SAMPLED // 8]
+    if sizes in (sorted(sizes), sorted(sizes, reverse=True)) and len(set(marks)) == len(marks):
+        return {path}
+    insides = [dict(parts(sample) or ()) for sample in samples]
+    return {
+        found
+        for key in insides[0]
+        if all(key in inside for inside in insides)
+        for found in _growing([inside[key] for inside in insides], (*path, key))
+    }
+
+
+def _gist(position: Position, growing: set[Path]) -> Hashable:
+    """The state without its counters, and with only the end of each log."""
+    if not growing:
+        return position.snapshot.state
+    ways = {path[:depth] for path in growing for depth in range(len(path))}
+
+    def gist(value: Any, path: Path) -> Any:
+        if path in growing:
+            return value[-_KEPT_OF_A_LIST:] if isinstance(value, list | str) else None
+        inside = parts(value) if path in ways else None
+        return value if inside is None else [gist(part, (*path, key)) for key, part in inside]
+
+    return repr(gist(_state(position), ()))
+
+
+def _state(position: Position) -> Any:
+    return position.rules.unpack(position.snapshot.state)

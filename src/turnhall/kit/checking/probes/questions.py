@@ -1,0 +1,96 @@
+"""Probes of the methods that only answer: they change nothing, and their answers can be sent."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from math import isfinite
+from typing import Any
+
+import msgspec
+
+from turnhall.kit.checking.faults.findings import Finding, quote, who
+from turnhall.kit.checking.matches.scenes import Scene
+from turnhall.kit.checking.matches.stepping import Witness, opening_state, plain, step
+from turnhall.kit.checking.source_lines import source
+from turnhall.kit.checking.values import differences, leaves, names, spell
+from turnhall.rules.errors import IllegalMove
+from turnhall.rules.game import Game
+from turnhall.rules.watchdog import watched
+
+Question = Callable[[Game[Any]], object]
+
+_LARGEST_IN_A_BROWSER = 2**53
+_NO_NAN = "JSON has no NaN or infinity, so it arrives as null. Send None or a real number."
+
+
+def questions_change_nothing(scene: Scene) -> None:
+    before, state = scene.state(), scene.state()
+    for name, ask in _questions(scene):
+        with suppress(IllegalMove):
+            watched(ask, state)
+        for path, old, new in differences(before, state):
+            raise _mutation(scene, name, ask, f"{spell(path)} from {quote(old)} to {quote(new)}")
+
+
+def _mutation(scene: Scene, name: str, ask: Question, change: str) -> Finding:
+    before, state = scene.state(), scene.state()
+    code = source(scene.rules.game)
+    return Finding(
+        "mutation",
+        name,
+        f"{name} changes the state: {change}.",
+        "Work on a copy, such as sorted(cards) or list(cards), or make the change in play. "
+        "What is changed here is not stored, but other views and bots see it.",
+        lambda: code.spoiling(lambda: ask(state), lambda: state == before) or code.definition(name),
+    )
+
+
+def _questions(scene: Scene) -> Iterator[tuple[str, Callable[..., object]]]:
+    position, rules = scene.position, scene.rules
+    yield "teams", lambda game: game.teams()
+    if not position.outcome:
+        yield "active", lambda game: list(game.active())
+    for seat in position.active:
+        yield "moves", lambda game, seat=seat: list(game.moves(seat))
+        for text in position.listed(seat)[:1] if rules.has_own_check else ():
+            yield (
+                "check",
+                lambda game, seat=seat, text=text: game.check(seat, rules.read_move(text)),
+            )
+    for viewer in () if rules.has_one_view else (*range(position.seats), None):
+        yield "view", lambda game, viewer=viewer: game.view(viewer)
+
+
+def answers_survive_json(scene: Scene) -> None:
+    position, code = scene.position, source(scene.rules.game)
+    viewer = scene.random().choice([*range(position.seats), None])
+    for path, leaf in leaves(plain(watched(scene.state().view, viewer))):
+        if _is_lost(leaf):
+            raise Finding(
+                "encoding",
+                "view",
+                f"The view of {who(viewer)} has {leaf} at view{spell(path)}.",
+                _NO_NAN,
+                lambda path=path: (  # type: ignore[misc]
+                    code.mentioning(lambda: scene.state().view(viewer), *names(path))
+                    or next(code.matching(rf"\b{names(path)[-1]}\b"), None)
+                ),
+            )
+    ref = Witness(scene, scene.length)
+    step(scene.rules, opening_state(scene), position.entry, ref)
+    for told in ref.told:
+        if lost := [leaf for _, leaf in leaves(told.event) if _is_lost(leaf)]:
+            what = f"An event has {lost[0]} in it: {told.event!r:.160}."
+            raise Finding("encoding", told.line, what, _NO_NAN, lambda line=told.line: line)  # type: ignore[misc]
+    for _, leaf in leaves([msgspec.json.decode(moves) for moves in position.moves.values()]):
+        if type(leaf) is int and abs(leaf) > _LARGEST_IN_A_BROWSER:
+            raise Finding(
+                "encoding",
+                "moves",
+                f"A move holds {leaf}, which a browser would round to another number.",
+                "Keep the numbers in a move below 2**53, or write them as text.",
+                lambda: code.definition("moves"),
+            )
+
+
+def _is_lost(leaf: object) -> bool:
+    return isinstance(leaf, float) and not isfinite(leaf)

@@ -1,0 +1,20 @@
+"""Notice a member that Turnhall never uses because its name is not quite right."""
+
+from difflib import get_close_matches
+from typing import Any
+
+from turnhall.kit.checking.source_lines import source
+from turnhall.rules.game import Game
+from turnhall.rules.vetting import MEMBERS
+
+
+def misspellings(game: type[Game[Any]]) -> list[str]:
+    notes = []
+    for name in sorted(set(dir(game)) - MEMBERS - set(game.__struct_fields__)):
+        meant = get_close_matches(name, MEMBERS, n=1, cutoff=0.75)
+        if "player" in name and isinstance(getattr(game, name), int):
+            meant = ["seat_counts"]
+        # A helper of the author's own is named again where it is called.
+        if meant and len(set(source(game).matching(rf"\b{name}\b"))) == 1:
+            notes.append(f"Nothing uses {game.__name__}.{name}. Did you mean {meant[0]}?")
+    return notes

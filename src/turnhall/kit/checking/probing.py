@@ -1,0 +1,98 @@
+"""The probes that a scene is put through, and the choice of which scenes."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable
+
+from turnhall.kit.checking.faults.findings import Finding, Probe
+from turnhall.kit.checking.matches.scenes import Scene
+from turnhall.kit.checking.probes import legality, questions
+from turnhall.kit.checking.probes.drawings import the_board_draws
+from turnhall.kit.checking.probes.failures import attempt, raised
+from turnhall.kit.checking.probes.imagining import imagined_states_fit
+from turnhall.kit.checking.probes.repeating import the_clock_is_not_read, unrepeatable
+from turnhall.kit.checking.secrets.event_leaks import entries_keep_secrets
+from turnhall.kit.checking.secrets.view_leaks import positions_keep_secrets
+from turnhall.kit.checking.source_lines import FAULTS, source
+from turnhall.rules.entry import Entry
+from turnhall.rules.errors import IllegalMove, RulesError
+
+# A scene's first finding is its only one, so a cause comes before what it would lead to.
+ALL: list[Probe] = [
+    the_clock_is_not_read,
+    questions.questions_change_nothing,
+    legality.listed_moves_play,
+    legality.players_can_leave,
+    legality.other_moves_are_refused,
+    questions.answers_survive_json,
+    positions_keep_secrets,
+    entries_keep_secrets,
+    imagined_states_fit,
+    the_board_draws,
+]
+
+_AT_RANDOM = 4
+_MOST_RARE = 8
+_TIMES_RARE = 3
+
+
+class Sampler:
+    """Probes are slow, so they get the ends of a match, its rare moments, and a few others."""
+
+    def __init__(self) -> None:
+        self._met: Counter[Hashable] = Counter()
+
+    def choose(self, history: list[Scene]) -> list[Scene]:
+        rare: list[Scene] = []
+        for scene in history:
+            look = _look(scene)
+            if self._met[look] < _TIMES_RARE and len(rare) < _MOST_RARE:
+                self._met[look] += 1
+                rare.append(scene)
+        some = history[-1].random().choices(history, k=_AT_RANDOM + len(history) // 100)
+        return list(dict.fromkeys([history[0], *history[:-3:-1], *some[:1], *rare, *some]))
+
+
+def guarded(probe: Probe) -> Probe:
+    """Probes call the rules directly, and whatever those raise is a finding too."""
+
+    def run(scene: Scene) -> None:
+        try:
+            probe(scene)
+        except Finding:
+            raise
+        except (IllegalMove, RulesError):  # Playing the listed moves will explain it.
+            return
+        except FAULTS as error:
+            code = source(scene.rules.game)
+            if code.raised(error) is None:
+                raise
+            raise raised(code, error) from None
+
+    return run
+
+
+def failing_like(failed: Scene, entry: Entry, finding: Finding) -> Probe:
+    """A probe for the fault that stopped a match at this entry."""
+
+    def probe(scene: Scene) -> None:
+        if scene is not failed:
+            (
+                legality.listed_moves_play
+                if entry.kind in ("move", "tick")
+                else legality.players_can_leave
+            )(scene)
+            return
+        attempt(scene, entry)
+        change = f"fails once and then works. The failure was: {finding.what.rstrip('.')}"
+        raise unrepeatable(scene, change, lambda: scene.after(entry))
+
+    return probe
+
+
+def _look(scene: Scene) -> Hashable:
+    """What sort of moment this is, leaving its numbers out."""
+    position = scene.position
+    words = [event for _, event in position.events]
+    words.append(bytes(position.entry.move) if position.entry else b"")
+    return re.sub(rb"[^a-z]+", b"", b"".join(words))[:80], len(position.active), len(position.out)

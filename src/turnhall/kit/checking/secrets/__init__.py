@@ -1,0 +1,1 @@
+"""The probes that look for a leaked secret."""

@@ -1,0 +1,93 @@
+"""Find the marked secrets in a state, and who may know each."""
+
+import re
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from turnhall.kit.checking.faults.findings import Finding
+from turnhall.kit.checking.source_lines import source
+from turnhall.kit.checking.values import PLAIN, Field, Path, names, parts, spell
+from turnhall.rules.game import Game
+from turnhall.rules.outcome import Seat
+from turnhall.rules.secrets import Knower, marked_fields
+
+_OWNER_FIELDS = "owner", "seat"
+_UNKNOWN = object()
+
+
+class Secret(NamedTuple):
+    """One value under a mark: a number, a word, or a small record such as a card."""
+
+    path: Path
+    value: Any
+    # The seats that may know it.
+    knowers: tuple[Seat, ...]
+    # The path without its indexes and keys.
+    field: tuple[str, ...]
+    sort: Hashable
+
+
+def sort_of(value: Any) -> tuple[type, tuple[bool, ...]]:
+    """Values of one sort can stand in for each other with nothing public changed."""
+    inside = parts(value)
+    return type(value), tuple(part is None for _, part in inside) if inside else ()
+
+
+def secrets_in(state: Game[Any]) -> list[Secret]:
+    marks, teams = marked_fields(type(state)), list(state.teams())
+    found: list[Secret] = []
+
+    def walk(value: Any, path: Path, knower: Knower | None, owner: Any) -> None:
+        marked = marks.get(type(value), {})
+        if knower and value is not None and not marked and _is_small(value):
+            field = tuple([step for step in path if type(step) is Field])
+            found.append(Secret(path, value, knowers(knower, owner, path), field, sort_of(value)))
+            return
+        inside = parts(value) or []
+        if marked and not knower:
+            fields = dict(inside)
+            owner = next((fields[name] for name in _OWNER_FIELDS if name in fields), owner)
+        for step, part in inside:
+            inner = knower if knower == "nobody" else marked.get(step, knower)
+            if inner or type(part) not in PLAIN:
+                is_seat = owner is _UNKNOWN and not isinstance(step, Field)
+                walk(part, (*path, step), inner, step if is_seat else owner)
+
+    def knowers(knower: Knower, owner: Any, path: Path) -> tuple[Seat, ...]:
+        if knower == "nobody" or owner is None:
+            return ()
+        if owner not in range(state.seats):
+            raise _ownerless(type(state), path)
+        if knower == "owner":
+            return (owner,)
+        return tuple(seat for seat, team in enumerate(teams) if team == teams[owner])
+
+    are_deep = bool(marks.keys() - {type(state)})
+    for step, part in parts(state) or ():
+        knower = marks.get(type(state), {}).get(step)
+        # A tuple by seat is no single secret.
+        if knower in ("owner", "team") and isinstance(part, tuple):
+            part = list(part)
+        if knower or are_deep:
+            walk(part, (step,), knower, _UNKNOWN)
+    return found
+
+
+def _is_small(value: Any) -> bool:
+    if type(value) in PLAIN:
+        return True
+    if isinstance(value, (list, dict)):
+        return False
+    return all(_is_small(part) for _, part in parts(value) or ())
+
+
+def _ownerless(game: type[Game[Any]], path: Path) -> Finding:
+    name = names(path)[-1]
+    return Finding(
+        "marks",
+        name,
+        f"{spell(path)} is marked as a seat's own, but nothing says which seat's.",
+        "Put the mark on a list or dict by seat, or inside a Struct with a field `owner`. "
+        "If no seat may know it, mark it Secret.",
+        lambda: next(source(game).matching(rf"\b{re.escape(name)}\s*:"), None),
+    )

@@ -1,0 +1,162 @@
+"""Probes for leaks in what a position shows: views, moves, who is active, and refusals."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from random import Random
+from typing import Any, NamedTuple
+
+from turnhall.kit.checking.faults.findings import Finding, quote, who
+from turnhall.kit.checking.matches.scenes import Scene
+from turnhall.kit.checking.matches.stepping import clone, sent, step
+from turnhall.kit.checking.probes.legality import unlisted
+from turnhall.kit.checking.secrets.marks import Secret, secrets_in
+from turnhall.kit.checking.secrets.twins import Change, Twins, changed
+from turnhall.kit.checking.source_lines import FAULTS, Line, source
+from turnhall.kit.checking.values import differences, names, spell
+from turnhall.rules.entry import Entry
+from turnhall.rules.errors import IllegalMove
+from turnhall.rules.game import Game
+from turnhall.rules.outcome import Seat
+from turnhall.rules.referee import Referee
+from turnhall.rules.secrets import marked_fields
+from turnhall.rules.vetting import overrides
+from turnhall.rules.watchdog import watched
+
+IF_MEANT = "If the rules mean it to be known by now, return it from may_know(self, seat)."
+_CURES = {
+    "view": "Leave it out of this view, with all that is worked out from it.",
+    "moves": "List the same moves whatever the secret is, and let play decide what comes of one.",
+    "active": "Everyone sees who is active. Keep the other seats active too, and give each a pass.",
+    "check": "Refuse a move only for reasons that the player already knows, and quote no secret.",
+}
+_VIEWERS = 4
+_SINGLE_CHANGES = 4
+
+
+class Channel(NamedTuple):
+    """One thing that a viewer is sent."""
+
+    method: str
+    name: str
+    read: Callable[[Game[Any]], Any]
+
+
+def positions_keep_secrets(scene: Scene) -> None:
+    if scene.position.outcome or not marked_fields(scene.rules.game):
+        return
+    random, state = scene.random(), scene.state()
+    secrets, twins = secrets_in(state), Twins(scene, random)
+    for viewer in viewers(scene, random):
+        hidden = [secret for secret in secrets if viewer not in secret.knowers]
+        if not hidden:
+            continue
+        test = _Test(scene, viewer, list(_channels(scene, viewer, random)))
+        few = random.choices(hidden, k=_SINGLE_CHANGES if overrides(type(state), "may_know") else 1)
+        changes = [twins.change_one(secret, hidden) for secret in few]
+        for change in (*changes, twins.change_all(hidden), twins.change_all(hidden)):
+            if test.finding(change):
+                smaller = (twins.change_one(s, hidden) for s in hidden * 3 if s.path in change)
+                tries = *smaller, *twins.split(change, hidden), change
+                raise next(filter(None, map(test.finding, tries)))
+
+
+def viewers(scene: Scene, random: Random) -> list[Seat | None]:
+    """A few of them, starting with one that may move."""
+    seats = random.sample(range(scene.table.seats), scene.table.seats)
+    seats.sort(key=lambda seat: seat not in scene.position.active)
+    rest = random.sample(seats[1:], min(len(seats) - 1, _VIEWERS - 2))
+    return [seats[0], *rest, None]
+
+
+def entitled(scene: Scene, state: Game[Any], viewer: Seat | None) -> Any:
+    """What the rules say that they have revealed."""
+    if not overrides(type(state), "may_know"):
+        return None
+    answer = watched(clone(scene.rules, state).may_know, viewer)
+    return list(answer) if isinstance(answer, Iterator) else answer
+
+
+def tell_change(secrets: list[Secret], change: Change) -> str:
+    old = {secret.path: secret.value for secret in secrets}
+    steps = [f"{spell(p)} from {quote(old[p])} to {quote(new)}" for p, new in change.items()]
+    return " and ".join(steps) if len(steps) < 3 else f"{steps[0]}, and {len(steps) - 1} more"
+
+
+class _Test:
+    def __init__(self, scene: Scene, viewer: Seat | None, channels: list[Channel]) -> None:
+        self._scene = scene
+        self._viewer = viewer
+        self._state = scene.state()
+        self._entitled = entitled(scene, self._state, viewer)
+        self._real = []
+        for channel in channels:
+            with suppress(*FAULTS):  # Another probe reports it.
+                self._real.append((channel, watched(channel.read, scene.state())))
+
+    def finding(self, change: Change) -> Finding | None:
+        scene, twin = self._scene, changed(self._state, change)
+        # The rules owe nothing to a state that no match could reach, so they may fail on it.
+        with suppress(*FAULTS):
+            if not change or entitled(scene, twin, self._viewer) != self._entitled:
+                return None
+            for channel, real in self._real:
+                other = watched(channel.read, clone(scene.rules, twin))
+                if other != real:
+                    return self._leak(channel, change, real, other)
+        return None
+
+    def _leak(self, channel: Channel, change: Change, real: Any, other: Any) -> Finding:
+        scene, code = self._scene, source(self._scene.rules.game)
+        path, old, new = next(differences(real, other))
+        if channel.method != "view":
+            path, old, new = (), real, other
+        fields = dict.fromkeys(name for secret in change for name in names(secret))
+
+        def locate() -> Line | None:
+            refusals = [answer.line for answer in (real, other) if isinstance(answer, _Refusal)]
+            states = self._state, changed(self._state, change)
+            read, read_twin = (lambda s=s: channel.read(clone(scene.rules, s)) for s in states)
+            likely = code.differing(read, read_twin)
+            return (
+                next(filter(None, refusals), None)
+                or code.mentioning(read, *names(path), *fields, likely=likely)
+                or code.definition(channel.method)
+            )
+
+        return Finding(
+            "leak",
+            channel.method,
+            f"A secret reaches {who(self._viewer)} through {channel.name}.\n"
+            f"Change {tell_change(secrets_in(self._state), change)}, and "
+            f"{'view' + spell(path) if path else 'it'} goes from {quote(old)} to {quote(new)}.",
+            f"{_CURES[channel.method]} {IF_MEANT}",
+            locate,
+        )
+
+
+class _Refusal(str):
+    line: Line | None
+
+
+def _channels(scene: Scene, viewer: Seat | None, random: Random) -> Iterator[Channel]:
+    def answer(game: Game[Any], entry: Entry) -> str:
+        try:
+            step(scene.rules, game, entry, Referee(scene.position.seed, scene.length + 1))
+        except IllegalMove as error:
+            refusal = _Refusal(error)
+            refusal.line = source(scene.rules.game).raised(error)
+            return refusal
+        return "accepted"
+
+    yield Channel("view", "its view", lambda game: sent(game.view(viewer)))
+    yield Channel("active", "the list of active seats", lambda game: list(game.active()))
+    if viewer is None or viewer not in scene.position.active:
+        return
+    yield Channel("moves", "its list of moves", lambda game: sent(list(game.moves(viewer))))
+    if scene.rules.has_own_check:
+        moves = scene.position.listed(viewer)
+        entries = [Entry("move", viewer, move) for move in random.sample(moves, min(len(moves), 2))]
+        wrong = unlisted(scene, viewer, random)
+        for entry in entries + random.sample(wrong, min(len(wrong), 6)):
+            name = f"the answer to the move {quote(entry.move)}"
+            yield Channel("check", name, lambda game, entry=entry: answer(game, entry))  # type: ignore[misc]

@@ -1,0 +1,1 @@
+"""Keep each user to their share: rates, caps and budgets."""

@@ -1,0 +1,134 @@
+"""What a player can ask of a table. The same structs are read from HTTP and from the socket."""
+
+import re
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
+
+from turnhall.bots.bot import Level
+from turnhall.protocol.settings import TimeControl
+from turnhall.protocol.vocabulary import COLOURS, Offer
+from turnhall.rules.outcome import Seat
+
+RequestId: TypeAlias = Annotated[str, Meta(max_length=200)] | int
+ColourNumber: TypeAlias = Annotated[int, Meta(ge=0, lt=COLOURS)]
+Without: TypeAlias = Annotated[tuple[Offer, ...], Meta(max_length=20)]
+
+
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
+class Request(Struct, tag_field="type", tag=_snake_case, kw_only=True):
+    id: RequestId | None = None
+
+
+class Terms(Request, kw_only=True):
+    game: str
+    options: dict[str, Any] | None = None
+    seats: int | None = None
+    rated: bool = False
+    clock: TimeControl | None = None
+    without: Without = ()
+
+
+class Create(Terms, kw_only=True):
+    """Open a table, and sit at it."""
+
+    public: bool = False
+    code: str | None = None
+    countdown: Annotated[float, Meta(ge=0, le=60)] = 3
+    bots: list[Level] = []
+    seat: Seat | Literal["random"] = 0
+    ready: bool = False
+    one_screen: bool = False
+
+
+class Seek(Terms, kw_only=True):
+    """Look for opponents of about your rating."""
+
+    # Whether the options that are left out can be anything, and need not be the defaults.
+    any_options: bool = False
+
+
+class Command(Request, kw_only=True):
+    table: str
+    match: str | None = None
+
+
+class Move(Command, kw_only=True):
+    """Make a move. Sending the last one again is safe."""
+
+    turn: int
+    move: Raw
+    seat: Seat | None = None
+
+
+class Join(Command, kw_only=True):
+    """Take a free seat."""
+
+    ready: bool = False
+    without: Without = ()
+
+
+class Leave(Command):
+    """Give up your seat, and any match in progress."""
+
+
+class AddBot(Command, kw_only=True):
+    """Fill a free seat with a bot."""
+
+    level: Level = "medium"
+
+
+class Ready(Command):
+    """Say that you are ready for the match, or for a rematch."""
+
+
+class Unready(Command):
+    """Take that back."""
+
+
+class Colour(Command, kw_only=True):
+    """Show where you are looking, confirm a colour, or (with null) take that back."""
+
+    colour: ColourNumber | UnsetType | None = UNSET
+    cursor: ColourNumber | UnsetType = UNSET
+    seat: Seat | None = None
+
+
+class Resign(Command):
+    """Give up the match."""
+
+
+class Abort(Command):
+    """End the match unrated, before your first move."""
+
+
+class Claim(Command):
+    """Make the opponents forfeit who are to move, and have been away for too long."""
+
+
+class Draw(Command, kw_only=True):
+    """Offer a draw, agree to one or decline it."""
+
+    accept: bool = True
+
+
+class Takeback(Command, kw_only=True):
+    """Ask to undo your last move, agree to the request or decline it."""
+
+    accept: bool = True
+
+
+class Chat(Command, kw_only=True):
+    """Say something: to the players if you are one, else to the spectators."""
+
+    text: str
+
+
+class Mute(Command, kw_only=True):
+    """Hide one user's chat from yourself, or everyone's."""
+
+    user: Annotated[str, Meta(max_length=40)] | None = None
+    muted: bool = True

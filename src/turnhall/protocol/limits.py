@@ -1,0 +1,40 @@
+"""How often and how many. All are well above real play: a classroom shares one address."""
+
+from msgspec import Struct
+
+from turnhall.protocol.refusal import Refusal
+
+
+class Rate(Struct, frozen=True):
+    per_second: float
+    burst: float
+    what: str
+
+    def refusal(self) -> Refusal:
+        return Refusal("rate_limited", f"Too many {self.what}. Wait a little, then try again.")
+
+
+TABLES_PER_USER = 200
+# Public tables with a free seat, so that one user cannot fill the lobby.
+LISTED_PER_USER = 20
+TABLES_PER_SOCKET = 1000
+# On all of a user's sockets, and on all those of an address that have no user.
+WATCHES_PER_USER = 2000
+WATCHES_PER_ADDRESS = 10_000
+TOKENS_PER_USER = 100
+# Sockets and long polls.
+CONNECTIONS_PER_USER = 300
+CONNECTIONS_PER_ADDRESS = 3000
+MESSAGES = Rate(30, 200, "requests")
+ANONYMOUS = Rate(100, 1000, "requests from this address")
+NEW_USERS = Rate(2, 300, "new players from this address")
+NEW_TABLES = Rate(5, 200, "new tables")
+CHAT = Rate(1, 10, "chat messages")
+GUESSES = Rate(1 / 30, 5, "wrong passwords")
+GUESSES_AT_NAME = Rate(1 / 10, 50, "wrong passwords for this name")
+GUESSES_BY_ADDRESS = Rate(1, 100, "wrong passwords from this address")
+
+
+def message_cost(tick_seconds: float | None) -> float:
+    """What a message to a table takes from `MESSAGES`. Two a tick use a third of it at most."""
+    return 1.0 if tick_seconds is None else min(1.0, tick_seconds * MESSAGES.per_second / 6)

@@ -1,0 +1,159 @@
+"""What the hall tells clients."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec import UNSET, Raw, Struct, UnsetType
+
+from turnhall.bots.bot import Level
+from turnhall.protocol.commands import RequestId
+from turnhall.protocol.refusal import Code, Refusal
+from turnhall.protocol.settings import TimeControl
+from turnhall.protocol.user import User
+from turnhall.protocol.vocabulary import ChatLine, Declined, Offer, Proposal, Status
+from turnhall.rules.outcome import Outcome, Seat
+
+T = TypeVar("T")
+
+NOTHING = Raw(b"null")
+NO_MOVES = Raw(b"[]")
+
+encode = msgspec.json.Encoder().encode
+
+
+def tag_of(content: object) -> str:
+    """Made from the content alone, so it tells a viewer nothing more and survives a restart."""
+    return blake2b(encode(content), digest_size=8).hexdigest()
+
+
+class Message(Struct, tag_field="type", kw_only=True):
+    pass
+
+
+class Event(Struct, gc=False):
+    version: int
+    ply: int
+    event: Raw
+
+
+class State(Message, tag="state", gc=False):
+    table: str
+    match: str | None
+    version: int
+    status: Status
+    seat: Seat | None
+    view: Raw
+    moves: Raw
+    turn: int | None = None
+    ply: int = 0
+    active: tuple[Seat, ...] = ()
+    events: Sequence[Event] = ()
+    clocks: list[float] | None = None
+    running: Sequence[Seat] = ()
+    outcome: Outcome | None = None
+    out: list[Seat] | UnsetType = UNSET
+    stand_ins: list[Seat] | UnsetType = UNSET
+    starts_in: float | UnsetType = UNSET
+    first_move_in: float | UnsetType = UNSET
+    can_abort: bool | UnsetType = UNSET
+    can_take_back: bool | UnsetType = UNSET
+    board: Any = UNSET
+
+
+class Player(Struct, kw_only=True):
+    seat: Seat
+    user: User | None
+    bot: Level | None
+    colour: int | None
+    cursor: int | None
+    ready: bool
+    present: bool
+    left: bool
+    claimable: bool
+    rating: int | None
+    provisional: bool | None
+
+
+class Listing(Struct, kw_only=True):
+    """What anyone may know of a table."""
+
+    id: str
+    game: str
+    options: dict[str, Any]
+    seats: int
+    rated: bool
+    clock: TimeControl | None
+    move_limit: float | None
+    public: bool
+    paired: bool
+    parked: str | None
+    countdown: float
+    without: tuple[Offer, ...]
+    status: Status
+    match: str | None
+    players: list[Player | None]
+    spectators: int
+
+
+class TableMessage(Listing, tag_field="type", tag="table", kw_only=True):
+    table: str
+    code: str
+    edition: str | None
+    seed_hash: str | None
+    yours: tuple[Seat, ...]
+    draw_offers: tuple[Seat, ...]
+    takeback_offers: tuple[Seat, ...]
+    offered: list[Proposal]
+    declined: Declined | None
+    chat: list[ChatLine]
+    muted: tuple[str, ...]
+    tag: str = ""
+
+
+class Page(Struct, Generic[T]):
+    items: list[T]
+    next: str | None = None
+
+
+class Sought(Struct, kw_only=True):
+    """The fields of a `seek`, and how many players are making it."""
+
+    game: str
+    options: dict[str, Any]
+    any_options: bool
+    seats: int
+    rated: bool
+    clock: TimeControl | None
+    players: int
+
+
+class LobbyPage(Message, tag="lobby", kw_only=True):
+    items: list[Listing]
+    seeks: list[Sought]
+    next: str | None
+    tag: str
+
+
+class Seeking(Sought, tag_field="type", tag="seeking", kw_only=True):
+    rating_range: tuple[int, int]
+
+
+class Found(Message, tag="found"):
+    table: str
+
+
+class SeekEnded(Message, tag="seek_ended"):
+    pass
+
+
+class Error(Message, tag="error", omit_defaults=True):
+    code: Code
+    message: str
+    table: str | None = None
+    id: RequestId | None = None
+
+    @classmethod
+    def of(cls, refusal: Refusal, table: str | None = None, id: RequestId | None = None) -> "Error":
+        return cls(refusal.code, refusal.message, table and table[:64], id)

@@ -1,0 +1,99 @@
+"""A match's stored log. Each entry holds what everyone saw, and the state that it led to.
+
+So a replay needs no rules, and a table wakes from its newest entry. These shapes are a stored
+format. A field may be added only at the end, with a default.
+"""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Literal, TypeAlias
+
+import msgspec
+from msgspec import Raw, Struct
+
+from turnhall.rules.entry import NO_MOVE, Entry, Kind
+from turnhall.rules.forfeits import Forfeit
+from turnhall.rules.outcome import Outcome, Seat
+
+# Entry 0 is the start.
+LoggedKind: TypeAlias = Kind | Literal["start"]
+
+
+class Logged(Struct, frozen=True, gc=False):
+    """An entry, and what the table must remember of it: the `turn` quoted and the clocks after."""
+
+    match: str
+    number: int
+    kind: LoggedKind
+    seat: Seat | None
+    move: str | None
+    at: float
+    digest: bytes
+    version: int
+    turn: int | None
+    clocks: bytes | None
+    # A packed `Seen` and a packed `Kept`. 0.1.0 stored neither.
+    seen: bytes | None = None
+    kept: bytes | None = None
+
+
+class Run(Struct, frozen=True):
+    """A stretch of a log that ends with entry `last`, compressed. Takebacks make plies go back."""
+
+    match: str
+    last: int
+    lowest_ply: int
+    highest_ply: int
+    last_ply: int
+    data: bytes
+
+
+class Seen(Struct, frozen=True, array_like=True, gc=False):
+    """What an entry showed. `views` has one for everyone, or each seat's and then a spectator's."""
+
+    ply: int
+    active: tuple[Seat, ...]
+    outcome: Outcome | None
+    views: Sequence[bytes]
+    events: Sequence[tuple[Seat | None, bytes]]
+    is_realtime: bool
+    revision: int = 1
+
+
+class Kept(Struct, frozen=True, array_like=True, gc=False):
+    """What a table needs to carry on after an entry."""
+
+    state: bytes
+    revision: int
+    # A board in Python is drawn from the state, so a replay needs it too.
+    is_drawn: bool
+    out: tuple[Seat, ...]
+    forfeits: tuple[Forfeit, ...]
+    departed: tuple[Seat, ...]
+    # The seats whose moves could be taken back, oldest first.
+    movers: Sequence[Seat]
+    turns: Sequence[int]
+    last_moves: Sequence[tuple[int, bytes] | None]
+    furthest: int
+    announced: int
+    move_bytes: int
+
+
+read_seen = msgspec.msgpack.Decoder(Seen).decode
+read_kept = msgspec.msgpack.Decoder(Kept).decode
+pack = msgspec.msgpack.Encoder().encode
+
+
+def entry_of(logged: Logged) -> Entry:
+    assert logged.kind != "start"
+    return Entry(logged.kind, logged.seat, NO_MOVE if logged.move is None else Raw(logged.move))
+
+
+def holds_its_state(logged: Logged) -> bool:
+    """False if its state is damaged, or it is from 0.1.0, which stored only the entry."""
+    try:
+        read_seen(logged.seen or b"")
+        state = read_kept(logged.kept or b"").state
+    except (msgspec.DecodeError, TypeError):
+        return False
+    return blake2b(state, digest_size=8).digest() == logged.digest

@@ -1,0 +1,150 @@
+"""A finished match as a document that anyone can check against the rules."""
+
+from collections.abc import Sequence
+from hashlib import blake2b, sha256
+from typing import Any
+
+import msgspec
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import asdict, replace
+
+from turnhall.bots.bot import Level
+from turnhall.protocol.settings import TimeControl
+from turnhall.protocol.user import User
+from turnhall.records.log import Logged
+from turnhall.rules.entry import Kind
+from turnhall.rules.outcome import Outcome, Seat
+
+FORMAT = 1
+
+
+class Played(Struct, frozen=True):
+    """`rating` is from before the match."""
+
+    seat: Seat
+    user: User | None
+    bot: Level | None
+    colour: int | None
+    rating: int | None
+    rating_change: int | None
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    id: str
+    game: str
+    revision: int
+    options: dict[str, Any]
+    seats: int
+    rated: bool
+    clock: TimeControl | None
+    started: float
+    ended: float
+    players: list[Played]
+    outcome: Outcome
+
+
+class Line(Struct, frozen=True, kw_only=True):
+    """`hash` covers this entry, the state that it led to, and every entry before it."""
+
+    kind: Kind
+    seat: Seat | UnsetType = UNSET
+    move: Any = UNSET
+    at: float
+    hash: str = ""
+
+
+class Record(Summary, frozen=True, kw_only=True):
+    """`seed` and `log` are null for a game that keeps its records closed."""
+
+    format: int = FORMAT
+    seed_hash: str
+    seed: str | None = None
+    log: list[Line] | None = None
+    # Covers all the rest: the players, the times, the result.
+    hash: str = ""
+
+
+class Archived(Struct, frozen=True):
+    """A finished match as it is stored, secrets and all."""
+
+    summary: Summary
+    is_open: bool
+    seed: bytes
+    digest: bytes
+    log: Sequence[Logged] = ()
+
+
+def read_json(text: str | bytes) -> Any:
+    """With every whole number as an int, since some JSON tools write 12 as 12.0."""
+    return msgspec.json.Decoder(float_hook=_number).decode(text)
+
+
+def is_newer(document: Any) -> bool:
+    """Ask before reading it as a `Record`, since a later format may have another shape."""
+    version = document.get("format") if isinstance(document, dict) else None
+    return isinstance(version, int) and version > FORMAT
+
+
+class RecordWriter:
+    """Makes a record line by line, so that a long one need never be whole in memory."""
+
+    def __init__(self, match: Archived) -> None:
+        record = Record(**asdict(match.summary), seed_hash=sha256(match.seed).hexdigest())
+        # The record with no lines and no hash.
+        self.heading = replace(record, seed=match.seed.hex(), log=[]) if match.is_open else record
+        self._chain = match.digest.hex()
+        # The keys that sort before `log` hold nothing that could look like it.
+        before, log, self._after = _canonical(self.heading).partition(b'"log":[')
+        self._checksum = blake2b(before + log, digest_size=8)
+        self._comma = b""
+        self._at = 0.0
+
+    def add(self, logged: Logged) -> Line:
+        assert logged.kind != "start"
+        # A server's clock can be set back, and a record's times must be in order.
+        self._at = max(self._at, round(logged.at, 3))
+        line = Line(
+            kind=logged.kind,
+            seat=UNSET if logged.seat is None else logged.seat,
+            move=UNSET if logged.move is None else msgspec.json.decode(logged.move),
+            at=self._at,
+        )
+        self._chain = link(self._chain, line, logged.digest)
+        line = replace(line, hash=self._chain)
+        self._checksum.update(self._comma + _canonical(line))
+        self._comma = b","
+        return line
+
+    def finish(self, lines: list[Line]) -> Record:
+        """The record with its hash, holding whichever of the lines the caller has kept."""
+        self._checksum.update(self._after)
+        log = None if self.heading.log is None else lines
+        return replace(self.heading, log=log, hash=self._checksum.hexdigest())
+
+
+def write_record(match: Archived) -> Record:
+    writer = RecordWriter(match)
+    return writer.finish([writer.add(logged) for logged in match.log if match.is_open])
+
+
+def link(chain: str, line: Line, digest: bytes) -> str:
+    """The hash of a line, from the one before it and the digest of the state that it led to."""
+    return _hash([chain, replace(line, hash=""), digest.hex()])
+
+
+def checksum(record: Record) -> str:
+    return _hash(replace(record, hash=""))
+
+
+def _hash(content: object) -> str:
+    return blake2b(_canonical(content), digest_size=8).hexdigest()
+
+
+def _canonical(content: object) -> bytes:
+    """The same however a JSON tool has ordered the keys or spelled the numbers."""
+    return msgspec.json.encode(read_json(msgspec.json.encode(content)), order="sorted")
+
+
+def _number(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number

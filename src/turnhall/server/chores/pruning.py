@@ -1,0 +1,56 @@
+"""A server's chore: delete unused guests, a few at a time."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.site import Site
+from turnhall.store.rows import chunks
+from turnhall.store.users import pruning
+
+DAY_SECONDS = 86_400
+# How many users are looked at, and so the most that one transaction deletes.
+BATCH = 200
+_PAUSE_SECONDS = 0.1
+_ROUND_SECONDS = 3600
+_ROUNDS_A_SWEEP = 24
+
+log = logging.getLogger(__name__)
+
+
+async def keep_pruning(site: Site) -> None:
+    """Sweep at the start and then daily. Every node does, and speaks for its own connections."""
+    rounds_left = 0
+    while True:
+        # The database has logged why, and the next round tries again.
+        with suppress(Refusal):
+            await keep_connected_guests(site, site.hall.wall())
+            if site.config.guest_days and rounds_left <= 0:
+                await sweep(site, site.hall.wall())
+                rounds_left = _ROUNDS_A_SWEEP
+        rounds_left -= 1
+        await asyncio.sleep(_ROUND_SECONDS)
+
+
+async def keep_connected_guests(site: Site, now: float) -> None:
+    """A socket shows its token only once, however long it stays open."""
+    callers = [session.caller for session in site.sessions.open if session.caller]
+    for some in chunks([caller.token for caller in callers if pruning.seems_away(caller, now)]):
+        await site.database.write_at_once(pruning.mark_present, some, now)
+
+
+async def sweep(site: Site, now: float) -> None:
+    """Look at every user once."""
+    database, since = site.database, now - site.config.guest_days * DAY_SECONDS
+    after: str | None = ""
+    total = 0
+    while after is not None:
+        unused, after = await database.read(pruning.unused_after, after, BATCH, since)
+        if unused:
+            count = await database.write_transient(pruning.prune, unused, since, now)
+            site.metrics.guests_pruned.inc(count)
+            total += count
+        await asyncio.sleep(_PAUSE_SECONDS)
+    if total:
+        log.info("Unused guests deleted: %d.", total)

@@ -1,0 +1,80 @@
+"""Work out who is asking, from the headers of a request or of a socket's upgrade."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from ipaddress import IPv6Address
+from typing import Any
+from urllib.parse import urlsplit
+
+from turnhall.accounts.accounts import Caller
+from turnhall.protocol.limits import ANONYMOUS
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.mounting import vouched_for
+from turnhall.server.site import Site
+
+COOKIE = "turnhall"
+
+
+def address_of(scope: Mapping[str, Any]) -> str:
+    """The address that limits go by. An IPv6 subscriber has a whole /64, which counts as one."""
+    host = str(scope["client"][0]) if scope.get("client") else ""
+    if ":" in host:
+        with suppress(ValueError):
+            address = IPv6Address(host)
+            return str(address.ipv4_mapped or IPv6Address(int(address) >> 64 << 64))
+    return host
+
+
+def headers_of(scope: Mapping[str, Any]) -> dict[str, str]:
+    return {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+
+
+def is_own_page(headers: Mapping[str, str]) -> bool:
+    """Whether a browser says that one of this site's pages made the request."""
+    if headers.get("sec-fetch-site") == "same-origin":
+        return True
+    try:
+        host = urlsplit(headers.get("origin", "")).netloc.lower()
+    except ValueError:
+        return False
+    ours = (headers.get("host", ""), headers.get("x-forwarded-host", ""))
+    return bool(host) and host in map(str.lower, ours)
+
+
+async def identify(site: Site, scope: Mapping[str, Any]) -> Caller | None:
+    """Raises a `Refusal` for a wrong token or a strange origin. A stale cookie is just ignored."""
+    headers = headers_of(scope)
+    origin, is_ours = headers.get("origin"), is_own_page(headers)
+    if not (origin is None or is_ours or origin.lower() in site.config.allow_origins):
+        raise Refusal("forbidden", "Pages on that origin may not use this server.")
+    if caller := await vouched_for(site, scope):
+        return caller
+    agent = headers.get("user-agent", "")
+    if "authorization" in headers:
+        scheme, _, token = headers["authorization"].strip().partition(" ")
+        if scheme.lower() != "bearer":
+            raise Refusal("unauthorized", "Send the token as `Authorization: Bearer TOKEN`.")
+        return await check_token(site, token, address_of(scope), agent)
+    # A browser sends no Origin with a plain GET, and lets no other site read the reply.
+    is_reading = origin is None and scope.get("method") in ("GET", "HEAD")
+    cookie = _cookie(headers.get("cookie", ""))
+    if cookie and (is_ours or is_reading):
+        try:
+            return await site.accounts.identify(cookie, agent)
+        except Refusal as refusal:
+            if refusal.code != "unauthorized":
+                raise
+    return None
+
+
+async def check_token(site: Site, token: str, address: str, agent: str = "") -> Caller:
+    try:
+        return await site.accounts.identify(token, agent)
+    except Refusal:
+        site.limits.spend(ANONYMOUS, address)
+        raise
+
+
+def _cookie(header: str) -> str | None:
+    pairs = (pair.strip().partition("=") for pair in header.split(";"))
+    return next((value for name, _, value in pairs if name == COOKIE), None)

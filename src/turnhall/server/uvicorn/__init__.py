@@ -1,0 +1,1 @@
+"""Run the site on uvicorn. All that leans on uvicorn's internals is here."""

@@ -1,0 +1,151 @@
+"""Hand an upgraded connection from uvicorn to picows.
+
+This leans on what neither makes public: the way that uvicorn builds and feeds its `ws=` class,
+and the constructor of picows' protocol.
+"""
+
+import asyncio
+import logging
+import sys
+from collections.abc import Callable, MutableMapping
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import unquote
+
+import picows
+from uvicorn.config import Config
+from uvicorn.server import ServerState
+
+from turnhall.server.guards.decoding import MAX_BYTES
+from turnhall.server.sockets.connection import Connection
+from turnhall.server.sockets.picows_driver import FastWire
+from turnhall.server.sockets.upgrade import TAKE_OVER
+from turnhall.server.sockets.wire import Wire
+
+_READ_BUFFER = 2048
+_HANDSHAKE = b"host:", b"upgrade:", b"sec-websocket-key:", b"sec-websocket-version:"
+
+log = logging.getLogger(__name__)
+
+
+class _OurFaults(logging.LoggerAdapter[logging.Logger]):
+    """picows catches what our callbacks raise, and logs it as it does a client's bad frame."""
+
+    def error(self, *_: object, **__: object) -> None:
+        fault = sys.exception()
+        if fault and not isinstance(fault, picows.WSProtocolError):
+            log.error("A socket failed", exc_info=fault)
+
+    exception = error
+
+
+# Given a plain logger, picows would make another for every socket.
+_our_faults = _OurFaults(logging.Logger("picows", logging.CRITICAL))
+
+
+class _Protocol(picows.picows.WSProtocol):  # type: ignore[name-defined, misc]
+    """Tells its wire when a large frame, finished or not, has made the read buffer grow."""
+
+    __slots__ = ()
+
+    def get_buffer(self, size_hint: int) -> memoryview:
+        space: memoryview = super().get_buffer(size_hint)
+        if len(space) > _READ_BUFFER and (wire := self.listener) and len(space) > wire.read_bytes:
+            wire.grow(len(space))
+        return space
+
+
+def picows_protocol(make_listener: Callable[[Any], picows.WSListener | None]) -> Any:
+    """Raises if this version of picows builds its protocol some other way."""
+    return _Protocol(
+        host_port=None,
+        ws_path=None,
+        is_client_side=False,
+        ws_listener_factory=make_listener,
+        logger=_our_faults,
+        disconnect_on_exception=True,
+        websocket_handshake_timeout=None,
+        enable_auto_ping=False,
+        auto_ping_idle_timeout=0,
+        auto_ping_reply_timeout=0,
+        auto_ping_strategy=picows.WSAutoPingStrategy.PING_WHEN_IDLE,
+        enable_auto_pong=False,
+        max_frame_size=MAX_BYTES,
+        extra_headers=None,
+        read_buffer_init_size=_READ_BUFFER,
+    )
+
+
+class Handover(asyncio.Protocol):
+    """Puts the upgrade to the app as any ASGI server would, so one check serves both drivers."""
+
+    def __init__(self, config: Config, server_state: ServerState, **_: Any) -> None:
+        self._config = config
+        self._server = server_state
+        self._request = b""
+
+    def connection_made(self, transport: Any) -> None:
+        self._transport: asyncio.Transport = transport
+
+    def data_received(self, data: bytes) -> None:
+        is_first, self._request = not self._request, self._request + data
+        self._transport.pause_reading()
+        if is_first:
+            task = asyncio.get_running_loop().create_task(self._ask_app())
+            self._server.tasks.add(task)
+            task.add_done_callback(self._server.tasks.discard)
+
+    async def _ask_app(self) -> None:
+        first, *lines = self._request.partition(b"\r\n\r\n")[0].split(b"\r\n")
+        scope = {
+            "type": "websocket",
+            "scheme": "ws",
+            "path": unquote(first.split(b" ")[1].partition(b"?")[0].decode("latin-1")),
+            "root_path": self._config.root_path,
+            "headers": [line.partition(b": ")[::2] for line in lines],
+            "client": self._transport.get_extra_info("peername"),
+            "extensions": {"websocket.http.response": {}, TAKE_OVER: {"accept": self._accept}},
+        }
+        try:
+            await self._config.loaded_app(scope, self._receive, self._refuse)
+        finally:
+            if self._transport.get_protocol() is self:
+                self._transport.close()
+
+    async def _receive(self) -> dict[str, Any]:
+        return {"type": "websocket.connect"}
+
+    async def _refuse(self, event: MutableMapping[str, Any]) -> None:
+        if self._transport.is_closing():
+            return
+        if "status" in event:
+            status = HTTPStatus(event["status"])
+            head = [b"HTTP/1.1 %d %s" % (status, status.phrase.encode()), b"connection: close"]
+            head += [b": ".join(header) for header in event["headers"]]
+            self._transport.write(b"\r\n".join(head) + b"\r\n\r\n")
+        else:
+            self._transport.write(event["body"])
+
+    def _accept(self, connect: Callable[[Wire], Connection]) -> None:
+        # uvloop keeps hold of this object for as long as the socket is open.
+        transport, unread, self._request = self._transport, _plain_upgrade(self._request), b""
+        if transport.is_closing():
+            return
+        protocol = picows_protocol(lambda _: FastWire(connect, self._server.connections))
+        transport.set_protocol(protocol)
+        protocol.connection_made(transport)
+        while unread and not transport.is_closing():
+            buffer = protocol.get_buffer(len(unread))
+            size = min(len(buffer), len(unread))
+            buffer[:size], unread = unread[:size], unread[size:]
+            protocol.buffer_updated(size)
+        if not transport.is_closing():
+            transport.resume_reading()
+
+
+def _plain_upgrade(request: bytes) -> bytes:
+    """picows refuses a head over 16 KB, and Firefox's `Connection: keep-alive, Upgrade`."""
+    head, gap, frames = request.partition(b"\r\n\r\n")
+    first, *lines = head.split(b"\r\n")
+    needed = [line for line in lines if line.startswith(_HANDSHAKE)]
+    return b"\r\n".join([first, b"connection: upgrade", *needed]) + gap + frames

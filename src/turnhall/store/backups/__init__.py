@@ -1,0 +1,1 @@
+"""Back a site up, restore it, and copy it to another database."""

@@ -1,0 +1,1 @@
+"""SQLite and PostgreSQL, and the threads that talk to them."""

@@ -1,0 +1,1 @@
+"""Survive PostgreSQL's move to a replica that lacks the last commits."""

@@ -1,0 +1,1 @@
+"""Queries about tables, matches and ratings."""

@@ -1,0 +1,114 @@
+"""Find open tables, awake or asleep: by code, by who is at them, and in the lobby."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import chain
+from typing import TypeAlias
+
+import msgspec
+from sqlalchemy import Connection, bindparam, func, select, tuple_
+
+from turnhall.hall.table.room import Room, Shelf
+from turnhall.store.rows import match_id
+from turnhall.store.schema import closed_rooms, matches, mentions, rooms
+
+# When a table was opened, and its id.
+Age: TypeAlias = tuple[float, str]
+
+_decode_room = msgspec.json.Decoder(Room).decode
+_USER_TABLES = (
+    select(rooms.c.room)
+    .join_from(mentions, rooms, rooms.c.id == mentions.c.room_id)
+    .where(mentions.c.user_id == bindparam("user"))
+    .order_by(rooms.c.created)
+)
+_SEATED_AT = (
+    _USER_TABLES.outerjoin(matches, matches.c.id == rooms.c.match_id)
+    .where(mentions.c.seated)
+    .order_by(None)
+)
+_UNFINISHED = _SEATED_AT.where(matches.c.ended.is_(None))
+_COUNT_UNFINISHED = _UNFINISHED.with_only_columns(func.count(rooms.c.id))
+_NEWEST_FINISHED = (
+    _SEATED_AT.where(matches.c.ended.is_not(None)).order_by(matches.c.ended.desc()).limit(50)
+)
+_IS_TAKEN = select(func.count()).where(
+    (rooms.c.id == bindparam("key")) | (rooms.c.code == bindparam("key"))
+)
+
+
+def is_taken(db: Connection, key: str) -> bool:
+    return bool(db.scalar(_IS_TAKEN, {"key": key}))
+
+
+def statuses(db: Connection, keys: Sequence[str]) -> dict[str, str]:
+    """Of the tables that have any of these ids or codes, under both."""
+    named = rooms.c.id.in_(keys) | rooms.c.code.in_(keys)
+    found = db.execute(select(rooms.c.id, rooms.c.code, rooms.c.room).where(named))
+    return {key: room.status for *names, text in found for room in _read([text]) for key in names}
+
+
+def tables_of(db: Connection, user: str) -> list[Room]:
+    """Where this user holds a seat, oldest first. Of finished tables, only the newest are given."""
+    found = (db.scalars(query, {"user": user}) for query in (_UNFINISHED, _NEWEST_FINISHED))
+    return sorted(_read(chain(*found)), key=lambda room: room.created)
+
+
+def count_unfinished(db: Connection, user: str) -> int:
+    return db.scalar(_COUNT_UNFINISHED, {"user": user}) or 0
+
+
+def count_parked(db: Connection) -> int:
+    """The parked tables whose match has yet to end."""
+    joined = select(func.count(rooms.c.id)).join_from(
+        rooms, matches, matches.c.id == rooms.c.match_id
+    )
+    return db.scalar(joined.where(rooms.c.parked.is_not(None), matches.c.ended.is_(None))) or 0
+
+
+def tables_naming(db: Connection, user: str) -> list[Room]:
+    """Where this user's name is on a chair or in the chat."""
+    return _read(db.scalars(_USER_TABLES, {"user": user}))
+
+
+def lobby(
+    db: Connection, shelf: Shelf, game: str | None, before: Age | None, limit: int
+) -> Sequence[Age]:
+    """Public tables, newest first."""
+    age = rooms.c.created, rooms.c.id
+    query = select(*age).where(rooms.c.shelf == shelf, rooms.c.parked.is_(None))
+    if game is not None:
+        query = query.where(rooms.c.game == game)
+    if before is not None:
+        query = query.where(tuple_(*age) < before)
+    rows = db.execute(query.order_by(*(column.desc() for column in age)).limit(limit))
+    return [(created, table) for created, table in rows]
+
+
+def waiting(db: Connection, game: str) -> list[Room]:
+    """A game's public tables that have a free seat, oldest first."""
+    query = select(rooms.c.room).where(
+        rooms.c.shelf == "waiting", rooms.c.game == game, rooms.c.parked.is_(None)
+    )
+    return _read(db.scalars(query.order_by(rooms.c.created)))
+
+
+def last_match_at(db: Connection, table: str) -> str | None:
+    """The finished match that was on show when this table closed, or was parked."""
+    parked = (
+        select(matches.c.id)
+        .join_from(rooms, matches, matches.c.id == rooms.c.match_id)
+        .where(rooms.c.id == table, rooms.c.parked.is_not(None), matches.c.ended.is_not(None))
+    )
+    closed = select(closed_rooms.c.match_id).where(closed_rooms.c.id == table)
+    key = db.scalar(closed.union_all(parked))
+    return None if key is None else match_id(key)
+
+
+def _read(stored: Iterable[str]) -> list[Room]:
+    """Leaves out damaged rooms. The log names each when its table is woken."""
+    found = []
+    for text in stored:
+        with suppress(msgspec.DecodeError, ValueError, TypeError):
+            found.append(_decode_room(text))
+    return found

@@ -1,0 +1,152 @@
+"""Finished matches. A running one is never read here, since its seed and log are secret."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, Connection, Row, Select, or_, select
+
+from turnhall.hall.table.writes import Opening, Seated
+from turnhall.protocol.settings import Settings
+from turnhall.records.record import Archived, Played, Summary
+from turnhall.rules.outcome import Outcome
+from turnhall.store.play.runs import whole_log
+from turnhall.store.rows import (
+    is_match_id,
+    match_id,
+    match_key,
+    read_opening,
+    to_json,
+    users_by_id,
+)
+from turnhall.store.schema import entries, matches, results
+
+log = logging.getLogger(__name__)
+
+
+def history(
+    db: Connection, user: str, viewer: str | None, game: str | None, before: int | None, limit: int
+) -> tuple[list[Summary], int | None]:
+    """A user's matches, newest first, and the `before` for those that follow, if any do.
+
+    A private match that is not rated is listed only for a `viewer` who played in it.
+    """
+    query = _newest_first(user, before).add_columns(matches).limit(limit + 1)
+    query = query.join_from(results, matches, matches.c.id == results.c.match_id)
+    if game is not None:
+        query = query.where(results.c.game == game)
+    if viewer != user:
+        query = query.where(_may_be_listed(viewer))
+    rows: list[Row[*tuple[Any, ...]]] = []
+    found = db.execute(query).all()
+    while True:
+        rows += [row for row in found if viewer == user or _is_listed(row, viewer)]
+        if len(rows) > limit or len(found) <= limit:
+            break
+        found = db.execute(query.where(results.c.id < found[-1].number)).all()
+    return _summaries(db, rows[:limit]), rows[limit - 1].number if len(rows) > limit else None
+
+
+def finished_by(db: Connection, user: str, before: int | None, limit: int) -> list[tuple[int, str]]:
+    """The ids of all of a user's matches, newest first, each with the `before` for the next."""
+    query = _newest_first(user, before).add_columns(results.c.match_id).limit(limit)
+    return [(number, match_id(key)) for number, key in db.execute(query)]
+
+
+def archived(db: Connection, match: str) -> Archived | None:
+    """A finished match with its whole log."""
+    found = finished(db, match)
+    return found and replace(found, log=list(whole_log(db, found.summary.id)))
+
+
+def opening_of(db: Connection, match: str) -> Opening:
+    return read_opening(db.execute(select(matches).where(matches.c.id == match_key(match))).one())
+
+
+def without_replays(db: Connection, after: int) -> tuple[list[str], int | None]:
+    """The next finished matches that are still rows, and the `after` for more. 0.1.0 left them."""
+    keys = select(entries.c.match_id).where(entries.c.match_id > after).distinct()
+    some = db.scalars(keys.order_by(entries.c.match_id).limit(200)).all()
+    ended = select(matches.c.id).where(matches.c.id.in_(some), matches.c.ended.is_not(None))
+    return [match_id(key) for key in db.scalars(ended)], some[-1] if some else None
+
+
+def finished(db: Connection, match: str) -> Archived | None:
+    """A finished match without its log."""
+    match = match.strip().lower()
+    if not is_match_id(match):
+        return None
+    query = select(matches).where(matches.c.id == match_key(match), matches.c.ended.is_not(None))
+    row = db.execute(query).first()
+    if row is None or not (summaries := _summaries(db, [row])):
+        return None
+    return Archived(summaries[0], row.open_record, row.seed, row.digest)
+
+
+def _is_whole(row: Row[*tuple[Any, ...]]) -> bool:
+    """One damaged match must not take a page of others with it."""
+    try:
+        for text, kind in (
+            (row.players, list[Seated]),
+            (row.settings, Settings),
+            (row.outcome, Outcome),
+        ):
+            msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, ValueError, TypeError) as error:
+        log.warning("Match %s is damaged, and is left out: %s", match_id(row.id), error)
+        return False
+    return True
+
+
+def _newest_first(user: str, before: int | None) -> Select[int]:
+    query = select(results.c.id.label("number")).where(results.c.user_id == user)
+    if before is not None:
+        query = query.where(results.c.id < before)
+    return query.order_by(results.c.id.desc())
+
+
+def _is_listed(row: Row[*tuple[Any, ...]], viewer: str | None) -> bool:
+    if not _is_whole(row):
+        return False
+    settings = msgspec.json.decode(row.settings, type=Settings)
+    players = {seat.user for seat in msgspec.json.decode(row.players, type=list[Seated])}
+    return settings.public or settings.rated or (viewer is not None and viewer in players)
+
+
+def _may_be_listed(viewer: str | None) -> ColumnElement[bool]:
+    """Lets the database skip most of what `_is_listed` refuses. A game's options can fool it."""
+    signs = [matches.c.settings.contains(f'"{flag}":true') for flag in ("public", "rated")]
+    if viewer is not None:
+        signs.append(matches.c.players.contains(to_json(viewer), autoescape=True))
+    return or_(*signs)
+
+
+def _summaries(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Summary]:
+    rows = list(filter(_is_whole, rows))
+    lineups = [msgspec.json.decode(row.players, type=list[Seated]) for row in rows]
+    people = users_by_id(db, {seat.user for lineup in lineups for seat in lineup if seat.user})
+    summaries = []
+    for row, lineup in zip(rows, lineups, strict=True):
+        settings = msgspec.json.decode(row.settings, type=Settings)
+        players = [
+            Played(seat, people.get(s.user or ""), s.bot, s.colour, s.rating, s.rating_change)
+            for seat, s in enumerate(lineup)
+        ]
+        summaries.append(
+            Summary(
+                id=match_id(row.id),
+                game=settings.game,
+                revision=row.revision,
+                options=settings.options,
+                seats=settings.seats,
+                rated=settings.rated,
+                clock=settings.clock,
+                started=round(row.started, 3),
+                ended=round(row.ended, 3),
+                players=players,
+                outcome=msgspec.json.decode(row.outcome, type=Outcome),
+            )
+        )
+    return summaries

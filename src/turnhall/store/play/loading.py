@@ -1,0 +1,81 @@
+"""Read the open tables back."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Connection, Row, select
+
+from turnhall.hall.storage.interface import Damaged, Loaded, StoredTable
+from turnhall.hall.table.room import Room
+from turnhall.records.log import holds_its_state
+from turnhall.rules.outcome import Outcome
+from turnhall.store.play import runs
+from turnhall.store.rows import chunks, match_id, read_opening, user_of
+from turnhall.store.schema import matches, rooms, uptime, users
+
+
+def load_uptime(db: Connection) -> float:
+    return db.scalar(select(uptime.c.seconds)) or 0.0
+
+
+def load_tables(db: Connection, ids: Sequence[str] | None = None) -> list[Loaded]:
+    """These tables, or all."""
+    if ids is not None and not ids:
+        return []
+    query = select(
+        rooms.c.id.label("table"),
+        rooms.c.code,
+        rooms.c.game,
+        rooms.c.room,
+        rooms.c.version.label("room_version"),
+        rooms.c.quiet_since,
+        matches,
+    ).outerjoin_from(rooms, matches, matches.c.id == rooms.c.match_id)
+    queries = [query] if ids is None else [query.where(rooms.c.id.in_(c)) for c in chunks(ids)]
+    tables: list[Loaded] = []
+    for row in [row for query in queries for row in db.execute(query)]:
+        try:
+            tables.append(_load(db, row))
+        except (msgspec.DecodeError, ValueError, TypeError) as error:
+            tables.append(Damaged(row.table, str(row.code), str(row.game), str(error)))
+    return _with_expelled(db, tables)
+
+
+def _load(db: Connection, row: Row[*tuple[Any, ...]]) -> StoredTable:
+    room = msgspec.json.decode(row.room, type=Room)
+    version = msgspec.convert(row.room_version, int)
+    quiet_since = msgspec.convert(row.quiet_since, float | None)
+    match = None if row.id is None else match_id(row.id)
+    if (room.id, room.match) != (row.table, match):
+        raise ValueError("Its room names another table, or a match that is not stored.")
+    if match is None:
+        return StoredTable(room, version, quiet_since)
+    log = runs.newest_entries(db, match)
+    if log and holds_its_state(log[-1]):
+        first = log[0].number
+    else:
+        log = list(runs.whole_log(db, match))
+        first = 1
+    for due, logged in enumerate(log, first):
+        if logged.number != due:
+            raise ValueError(f"Its log lacks entry {due}.")
+    outcome = row.outcome and msgspec.json.decode(row.outcome, type=Outcome)
+    return StoredTable(room, version, quiet_since, read_opening(row), log, outcome)
+
+
+def _with_expelled(db: Connection, tables: list[Loaded]) -> list[Loaded]:
+    seated = {user for t in tables if isinstance(t, StoredTable) for user in t.room.members()}
+    is_out = users.c.banned | (users.c.name_key.is_(None) & users.c.heir.is_(None))
+    out = {
+        row.id: user_of(row)
+        for some in chunks(list(seated))
+        for row in db.execute(select(users).where(users.c.id.in_(some), is_out))
+    }
+    return [
+        replace(t, expelled=[out[user] for user in t.room.members() if user in out])
+        if isinstance(t, StoredTable)
+        else t
+        for t in tables
+    ]

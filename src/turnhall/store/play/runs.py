@@ -1,0 +1,177 @@
+"""A match's log: older entries in compressed runs, and the newest as rows."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, takewhile
+from typing import Any
+
+import msgspec
+from msgspec.structs import astuple
+from sqlalchemy import Connection, Row, bindparam, select
+
+from turnhall.hall.table.writes import Rebuilt
+from turnhall.records.log import Logged, Run
+from turnhall.records.runs import MOST_BYTES, UNPACKED_ENTRIES, is_due, pack_runs, unpack
+from turnhall.store import bulk
+from turnhall.store.errors import MissingEntry
+from turnhall.store.rows import match_id, match_key
+from turnhall.store.schema import entries, runs
+
+_COLUMNS = "match_id, number, kind, seat, move, at, digest, version, turn, clocks, seen, kept"
+_ENTRY_BEFORE = """ RETURNING match_id, number, (SELECT number FROM entries AS earlier
+    WHERE earlier.match_id = entries.match_id AND earlier.number = entries.number - 1)"""
+_ROWS = select(entries).where(entries.c.match_id == bindparam("key"))
+_ROWS_AFTER = _ROWS.where(entries.c.number > bindparam("after")).order_by(entries.c.number)
+_NEWEST_ROWS = _ROWS.order_by(entries.c.number.desc()).limit(200)
+_RUNS = select(runs).where(runs.c.match_id == bindparam("key"))
+_NEXT_RUN = _RUNS.where(runs.c.last > bindparam("after")).order_by(runs.c.last).limit(1)
+_NEXT_RUN_SHOWING = _NEXT_RUN.where(
+    runs.c.highest_ply >= bindparam("first"), runs.c.lowest_ply < bindparam("end")
+)
+_NEWEST_RUNS = _RUNS.order_by(runs.c.last.desc()).limit(4)
+_LAST_PLY = _NEWEST_RUNS.with_only_columns(runs.c.last_ply).limit(1)
+_ROWS_AT_ONCE = 100
+_ENDS_EARLY = "Match %s is damaged, so its log ends early. %s"
+
+_check_json = msgspec.json.Decoder(msgspec.Raw).decode
+_warn = logging.getLogger(__name__).warning
+
+
+def add(db: Connection, log: Sequence[Logged]) -> None:
+    """A log never has a hole. Only PostgreSQL can lose a commit under a running server."""
+    sql = f"INSERT INTO entries ({_COLUMNS}) VALUES {{rows}}"
+    rows = [(match_key(logged.match), *astuple(logged)[1:]) for logged in log]
+    follows = bulk.execute(
+        db, sql + (_ENTRY_BEFORE if db.dialect.name == "postgresql" else ""), rows
+    )
+    added = {(key, number) for key, number, _ in follows}
+    for key, number, before in follows:
+        if before is None and number > 1 and (key, number - 1) not in added:
+            raise MissingEntry(match_id(key), number - 1)
+
+
+def pack_what_is_due(db: Connection, log: Sequence[Logged], ended: Iterable[str]) -> None:
+    """Pack the older rows of the matches that have grown enough, and all of those that ended."""
+    up_to = {e.match: e.number - UNPACKED_ENTRIES for e in log if e.number % 8 == 0 and is_due(e)}
+    up_to |= dict.fromkeys(ended, 2**31 - 1)
+    if not up_to:
+        return
+    found = bulk.execute(
+        db,
+        f"""SELECT {_COLUMNS} FROM (VALUES {{rows}}) AS due CROSS JOIN entries
+            WHERE match_id = due.column1 AND number <= due.column2 ORDER BY match_id, number""",
+        [(match_key(match), number) for match, number in up_to.items()],
+    )
+    packed: list[Run] = []
+    for match, group in groupby(map(_logged, found), lambda logged: logged.match):
+        rows = list(group)
+        # Rows from 0.1.0 stay as they are, until their rules can say what they showed.
+        if rows[0].seen is None:
+            del up_to[match]
+        else:
+            packed += pack_runs(rows)
+    _add_runs(db, packed)
+    bulk.execute(
+        db,
+        """DELETE FROM entries WHERE (match_id, number) IN (SELECT match_id, number
+            FROM (VALUES {rows}) AS due CROSS JOIN entries
+            WHERE match_id = due.column1 AND number <= due.column2)""",
+        [(match_key(match), number) for match, number in up_to.items()],
+    )
+
+
+def replace_logs(db: Connection, rebuilt: Sequence[Rebuilt]) -> None:
+    keys = [(match_key(each.match),) for each in rebuilt]
+    for table in ("entries", "runs"):
+        bulk.execute(db, f"DELETE FROM {table} WHERE match_id IN (VALUES {{rows}})", keys)
+    _add_runs(db, [run for each in rebuilt for run in each.runs])
+    rows = [(match_key(e.match), *astuple(e)[1:]) for each in rebuilt for e in each.rows]
+    bulk.execute(db, f"INSERT INTO entries ({_COLUMNS}) VALUES {{rows}}", rows)
+
+
+def log_after(db: Connection, match: str, number: int) -> list[Logged]:
+    """The next few entries, secrets and all. The start is number 0.
+
+    Damage ends them, so that one match cannot break off an export of many.
+    """
+    try:
+        return list(takewhile(_is_sound, _next_entries(db, match, number)))
+    except ValueError as error:
+        _warn(_ENDS_EARLY, match, error)
+        return []
+
+
+def whole_log(db: Connection, match: str) -> Iterator[Logged]:
+    """Every entry after the start, damaged or not: a match must not wake from a part of its log."""
+    number = 0
+    while some := _next_entries(db, match, number):
+        yield from some
+        number = some[-1].number
+
+
+def newest_entries(db: Connection, match: str) -> list[Logged]:
+    """The last few hundred at most, however long the log is."""
+    asked = {"key": match_key(match)}
+    log = [_logged(row) for row in db.execute(_NEWEST_ROWS, asked)][::-1]
+    size = 0
+    for row in db.execute(_NEWEST_RUNS, asked).all():
+        if size < MOST_BYTES:
+            log[:0] = some = unpack(_run(row))
+            size += sum(len(logged.seen or b"") for logged in some)
+    return log
+
+
+def next_run_showing(db: Connection, match: str, after: int, first: int, end: int) -> list[Logged]:
+    """The next run that has any of the plies from `first` up to `end`."""
+    asked = {"key": match_key(match), "after": after, "first": first, "end": end}
+    run = db.execute(_NEXT_RUN_SHOWING, asked).first()
+    try:
+        return unpack(_run(run)) if run else []
+    except ValueError as error:
+        _warn(_ENDS_EARLY, match, error)
+        return []
+
+
+def last_ply(db: Connection, match: str) -> int | None:
+    """Of a finished match. None if it has yet to be rebuilt."""
+    ply: int | None = db.scalar(_LAST_PLY, {"key": match_key(match)})
+    return ply
+
+
+def _next_entries(db: Connection, match: str, number: int) -> list[Logged]:
+    asked = {"key": match_key(match), "after": number}
+    if run := db.execute(_NEXT_RUN, asked).first():
+        return [logged for logged in unpack(_run(run)) if logged.number > number]
+    log, size = [], 0
+    with db.execute(_ROWS_AFTER.limit(_ROWS_AT_ONCE), asked) as rows:
+        for row in rows:
+            log.append(_logged(row))
+            size += len(row.move or "")
+            if size > MOST_BYTES // 8:
+                break
+    return log
+
+
+def _is_sound(entry: Logged) -> bool:
+    try:
+        _check_json(entry.move or "null")
+    except (msgspec.DecodeError, TypeError):
+        _warn(_ENDS_EARLY, entry.match, f"Entry {entry.number} cannot be read.")
+        return False
+    return True
+
+
+def _add_runs(db: Connection, packed: Sequence[Run]) -> None:
+    bulk.execute(
+        db,
+        "INSERT INTO runs (match_id, last, lowest_ply, highest_ply, last_ply, data) VALUES {rows}",
+        [(match_key(run.match), *astuple(run)[1:]) for run in packed],
+    )
+
+
+def _logged(row: Row[*tuple[Any, ...]] | Sequence[Any]) -> Logged:
+    return Logged(match_id(row[0]), *row[1:])
+
+
+def _run(row: Row[*tuple[Any, ...]]) -> Run:
+    return Run(match_id(row[0]), *row[1:])

@@ -1,0 +1,86 @@
+"""Whose matches are whose, when an account is deleted or a guest logs in to another."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Connection, Row, Select, delete, func, insert, select, update
+
+from turnhall.hall.table.writes import Result, Seated
+from turnhall.store.rows import chunks, match_key, to_json
+from turnhall.store.schema import matches, results, rooms, users
+from turnhall.store.users.hosted import HOSTED
+
+
+def lock_users(db: Connection, ids: Collection[str]) -> dict[str, Row[*tuple[Any, ...]]]:
+    """Other nodes may be changing the same users. One order for the locks rules out deadlock."""
+    query = select(users).order_by(users.c.id).with_for_update()
+    return {
+        row.id: row
+        for some in chunks(sorted(ids))
+        for row in db.execute(query.where(users.c.id.in_(some)))
+    }
+
+
+def hand_over_matches(db: Connection, guest: str, heir: str) -> None:
+    """The guest's finished matches become the heir's. One that both played is listed once."""
+    _replace_player(db, _finished_by(guest), guest, heir)
+    is_guests = results.c.user_id == guest
+    shared = select(matches.c.id).where(
+        matches.c.id.in_(_finished_by(guest)), matches.c.id.in_(_finished_by(heir))
+    )
+    db.execute(delete(results).where(is_guests, results.c.match_id.in_(shared)))
+    db.execute(update(results).where(is_guests).values(user_id=heir))
+
+
+def disown_matches(db: Connection, user: str) -> None:
+    """The host may send a deleted user back under the same id, which must not name them again."""
+    nobody = secrets.token_hex(8)
+    row = db.execute(select(users).where(users.c.id == user)).one()
+    db.execute(insert(users).values(row._asdict() | {"id": nobody}))
+    for some in _finished_by(user), select(rooms.c.match_id):
+        _replace_player(db, some, user, nobody)
+
+
+def with_current_players(db: Connection, ended: Sequence[Result]) -> tuple[list[Result], set[str]]:
+    """Lock the players, and return the results as they are to be stored, and who is deleted.
+
+    A table may end its match before it hears of a change to a player's account.
+    """
+    ids = {seat.user for result in ended for seat in result.players if seat.user}
+    gone = {row.id: row.heir for row in lock_users(db, ids).values() if row.name_key is None}
+    deleted = {user for user, heir in gone.items() if heir is None}
+    current = []
+    for result in ended:
+        disowned = _disowned_seats(db, result)
+        deleted.update(disowned.values())
+        players = [
+            replace(seat, user=disowned.get(at) or gone.get(seat.user) or seat.user)
+            for at, seat in enumerate(result.players)
+        ]
+        current.append(replace(result, players=players))
+    return current, deleted
+
+
+def _disowned_seats(db: Connection, result: Result) -> dict[int, str]:
+    """The ids that `disown_matches` has put in place of the host's users."""
+    hosted = {
+        at: s.user for at, s in enumerate(result.players) if (s.user or "").startswith(HOSTED)
+    }
+    if not hosted:
+        return {}
+    query = select(matches.c.players).where(matches.c.id == match_key(result.match))
+    stored = msgspec.json.decode(db.execute(query).scalar_one(), type=list[Seated])
+    return {at: now for at, user in hosted.items() if (now := stored[at].user) and now != user}
+
+
+def _finished_by(user: str) -> Select[int]:
+    return select(results.c.match_id).where(results.c.user_id == user).correlate(None)
+
+
+def _replace_player(db: Connection, among: Select[int], old: str, new: str) -> None:
+    is_theirs = matches.c.players.contains(to_json(old), autoescape=True)
+    players = func.replace(matches.c.players, to_json(old), to_json(new))
+    db.execute(update(matches).where(matches.c.id.in_(among), is_theirs).values(players=players))

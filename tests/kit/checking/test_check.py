@@ -1,0 +1,138 @@
+"""`check` finds each broken game's one fault, and nothing in a sound game."""
+
+import re
+from itertools import count
+
+import pytest
+
+from tests.kit.checking import check_broken, check_sound
+from turnhall import Game, IllegalMove, Match, RulesError
+from turnhall.kit import check
+from turnhall.kit.checking.survey import examine
+from turnhall.rules.loading import installed_games
+
+
+def games_in(module):
+    classes = (value for value in vars(module).values() if isinstance(value, type))
+    return [cls for cls in classes if issubclass(cls, Game) and cls.__module__ == module.__name__]
+
+
+@pytest.fixture
+def _in_one_process(monkeypatch):
+    """For a fault that needs no second process, which is slow to start."""
+    monkeypatch.setattr("turnhall.kit.checking.inquiry.replay_elsewhere", lambda *_: None)
+
+
+def only_fault(game):
+    """From as few matches as will show it."""
+    for matches in (1, 4, 12):
+        if faults := examine(game, matches=matches).faults:
+            [fault] = faults
+            return fault
+    pytest.fail("no fault was found")
+
+
+@pytest.mark.parametrize("game", games_in(check_broken))
+def test_a_fault_is_found_at_its_line_and_can_be_reproduced(game, request, monkeypatch):
+    if game is not check_broken.UsesSetOrder:
+        request.getfixturevalue("_in_one_process")
+    monkeypatch.setattr("turnhall.kit.checking.faults.shrinking._NEAREST_SCENES", 10)
+    monkeypatch.setattr("turnhall.kit.checking.faults.shrinking._OTHER_SEEDS", 1)
+    fault = only_fault(game)
+    assert fault.line.text.endswith(f"# {fault.kind}"), fault
+    assert fault.cure
+    with pytest.raises((AssertionError, IllegalMove, RulesError)) as again:
+        exec(fault.reproduction, {})
+    if fault.reproduction.endswith("check(match)"):
+        assert [other.kind for other in again.value.report.faults] == [fault.kind]
+
+
+@pytest.mark.parametrize(
+    ("game", "moves"),
+    [
+        (check_broken.OffTheEnd, 1),
+        (check_broken.PlayRefuses, 5),
+        (check_broken.CheckRefuses, 4),
+        (check_broken.ViewSortsTheState, 2),
+    ],
+)
+@pytest.mark.usefixtures("_in_one_process")
+def test_the_reproduction_is_as_short_as_can_be(game, moves):
+    scope = {}
+    with pytest.raises((AssertionError, IllegalMove, RulesError)) as error:
+        exec(only_fault(game).reproduction, scope)
+    assert len(scope["match"].log) + (not error.errisinstance(AssertionError)) <= moves
+
+
+@pytest.mark.parametrize("game", games_in(check_sound))
+def test_a_sound_game_raises_no_alarm(game):
+    assert not any("second process" in note for note in check(game, matches=3).notes)
+
+
+@pytest.mark.parametrize("name", installed_games())
+def test_a_shipped_game_raises_no_alarm(name):
+    assert check(name, seconds=0.3).matches
+
+
+@pytest.mark.usefixtures("_in_one_process")
+def test_every_seat_count_and_option_is_played_and_tallied():
+    report = check(check_sound.Nim, matches=30)
+    assert sorted(report.tallies) == [2, 3, 4]
+    lengths = [length for tally in report.tallies.values() for length in tally.lengths]
+    assert (min(lengths), max(lengths) > 13) == (1, True)  # Only the ends of `stones` give these.
+    for seats, tally in report.tallies.items():
+        assert (len(tally.wins), sum(tally.wins)) == (seats, len(tally.lengths))
+
+
+@pytest.mark.usefixtures("_in_one_process")
+def test_matches_with_no_probes_add_to_the_figures_and_still_meet_failures(monkeypatch):
+    looks = count()
+    monkeypatch.setattr("turnhall.kit.checking.survey.perf_counter", lambda: next(looks))
+    monkeypatch.setattr("turnhall.kit.checking.inquiry.perf_counter", lambda: 0)
+    monkeypatch.setattr("turnhall.kit.checking.survey._PROBING_SHARE", 0)
+    probed = []
+    monkeypatch.setattr(
+        "turnhall.kit.checking.probing.ALL", [lambda s: probed.append(s.table.seed)]
+    )
+    report = check(check_sound.Noughts, seconds=200)
+    assert (len(set(probed)), len(report.tallies[2].lengths)) == (1, report.matches)
+    assert report.matches > 50
+    assert [f.kind for f in examine(check_broken.FailsOnADraw, seconds=200).faults] == ["exception"]
+
+
+def test_a_leak_is_blamed_on_the_one_secret_that_shows(monkeypatch):
+    class HighSix(check_sound.Bluff):
+        def view(self, seat):
+            return super().view(seat) | {"hint": self.dice[0][0] > 3}
+
+    monkeypatch.setattr("turnhall.kit.checking.secrets.twins.Twins.change_one", lambda *_: {})
+    assert re.search(r"Change dice\[0\]\[0\] from \d to \d, and view", only_fault(HighSix).what)
+
+
+def test_two_faults_are_both_reported():
+    class Both(check_broken.HalvesAnInt):
+        view = check_broken.ViewSortsTheState.view
+
+    assert {fault.kind for fault in examine(Both, matches=12).faults} == {"encoding", "mutation"}
+
+
+@pytest.mark.usefixtures("_in_one_process")
+def test_a_match_played_by_hand_is_examined():
+    match = Match(check_broken.ViewSortsTheState)
+    match.play(0, 2)
+    assert not check(match).faults
+    match.play(1, 1)
+    with pytest.raises(AssertionError, match=r"view changes the state: taken\[0\] from 2 to 1"):
+        check(match)
+
+
+def test_what_was_not_tested_is_said():
+    class Unmarked(check_sound.Nim):
+        def view(self, seat):
+            return self.left
+
+    assert check(Unmarked, matches=1).notes == [
+        "The game was not replayed in a second process: "
+        "its class is not at the top level of a file.",
+        "No field is marked Secret, Private or TeamPrivate, so leaks were not looked for.",
+    ]
