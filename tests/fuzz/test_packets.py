@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from tests.fuzz.support import altered, cases, mangled
 from tests.hall.bench import Bench
-from turnhall.cluster import messages, switchboard
-from turnhall.cluster.line import Packet, read_packet
+from turnhall.cluster import messages, peers
+from turnhall.cluster.stream import Packet, read_packet
 
 _pack = msgspec.msgpack.encode
 
@@ -35,28 +35,30 @@ def ada():
 @given(st.data())
 def test_packets(ada, monkeypatch, data):
     sent = []
-    bus = SimpleNamespace(name="host", most_bytes=1 << 20, send=lambda _, body: sent.append(body))
-    monkeypatch.setattr(switchboard, "Bus", lambda *_: bus)
+    bus = SimpleNamespace(
+        name="responder", most_bytes=1 << 20, send=lambda _, body: sent.append(body)
+    )
+    monkeypatch.setattr(peers, "Bus", lambda *_: bus)
     router = SimpleNamespace(check_lease=lambda: None)
-    board = switchboard.Switchboard("", "host")
-    board.site = SimpleNamespace(hall=ada.bench.hall, router=router)
-    look = messages.Look(1, ada.table, ada.user.id, None)
+    node = peers.Peers("", "responder")
+    node.site = SimpleNamespace(hall=ada.bench.hall, router=router)
+    watch = messages.Watch(1, ada.table, ada.user.id, None)
     ready = msgspec.json.encode({"type": "ready", "table": ada.table})
-    said = [look, messages.Obey(2, ada.table, ada.user, ready, 0.1), messages.HangUp(1)]
-    bodies = spoiled(said).map(lambda body: _pack(Packet("guest", True, 1, 0, body)))
-    packet = data.draw(bodies | spoiled(Packet("guest", True, 1, 0, _pack(said))))
+    said = [watch, messages.RunCommand(2, ada.table, ada.user, ready, 0.1), messages.Cancel(1)]
+    bodies = spoiled(said).map(lambda body: _pack(Packet("requester", True, 1, 0, body)))
+    packet = data.draw(bodies | spoiled(Packet("requester", True, 1, 0, _pack(said))))
 
     async def hear(packet):
-        board._receive(packet)
+        node._receive(packet)
         ada.bench.run()
         await asyncio.sleep(0)
 
     async def converse():
         await hear(packet)
         sent.clear()
-        await hear(_pack(Packet("another", True, 1, 0, _pack([look]))))
-        board.close()
+        await hear(_pack(Packet("another", True, 1, 0, _pack([watch]))))
+        node.close()
 
     asyncio.run(converse())
     assert ada.table.encode() in read_packet(sent[0]).body
-    assert len(ada.live.watches) == 2, "a line that has closed is still watching"
+    assert len(ada.live.watches) == 2, "a stream that has closed is still watching"

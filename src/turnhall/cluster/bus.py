@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 class BusError(Exception):
-    """The message says why NATS cannot be used, and never repeats the URL's password."""
+    """NATS cannot be used. The message says why, and never repeats the URL's password."""
 
 
 class Bus:
@@ -67,7 +67,10 @@ class Bus:
             )
 
     async def carry(self) -> None:
-        """Nothing is kept for after a reconnection: by then its sender has given up on it."""
+        """Publish what `send` has queued.
+
+        While NATS is down it is dropped, since its sender will have given up before NATS is back.
+        """
         while True:
             subject, data = await self._outbox.get()
             if self.is_up:
@@ -75,7 +78,7 @@ class Bus:
                     await self._nats.publish(subject, data)
 
     async def stay_connected(self) -> None:
-        """The client reconnects by itself, but gives up for good if the server sends an error."""
+        """Connect again whenever the client closes, as it does for good after a server's error."""
         while True:
             await asyncio.sleep(_RETRY_SECONDS)
             if self._nats.is_closed:
@@ -96,7 +99,7 @@ class Bus:
                 await asyncio.sleep(_RETRY_SECONDS)
 
     async def _dial(self) -> None:
-        """Done once a message to ourselves has come back: an account may forbid our subjects."""
+        """Connect, and wait for a message to ourselves: the account may forbid our subjects."""
         self._has_echoed.clear()
         await self._nats.connect(
             self._urls,

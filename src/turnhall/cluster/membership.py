@@ -11,8 +11,8 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from turnhall.cluster.peers import Peers, address_of
 from turnhall.cluster.router import ClusterRouter
-from turnhall.cluster.switchboard import Switchboard, address_of
 from turnhall.hall.hall import Hall
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.running import drain
@@ -24,7 +24,7 @@ from turnhall.store.play.loading import load_uptime
 _RENEWALS_PER_LEASE = 5
 # After a failover, a node has only a few seconds in which to put back its commits.
 _REJOIN_SECONDS = 0.5
-_NUDGE_SECONDS = 1.5
+_REFRESH_SECONDS = 1.5
 _FORGET_EVERY = 20
 # A stopping node stays this long, to turn back what is already on its way.
 _LINGER_SECONDS = 0.3
@@ -33,14 +33,14 @@ log = logging.getLogger(__name__)
 
 
 class Cluster:
-    """Raises `BusError`. A node that has stepped down joins again under a new id."""
+    """This node's membership. After stepping down it joins under a new id. Raises `BusError`."""
 
     def __init__(self, bus: str, lease_seconds: float) -> None:
         self._address = secrets.token_hex(8)
-        self._switchboard = Switchboard(bus, self._address)
-        self._bus = self._switchboard.bus
+        self._peers = Peers(bus, self._address)
+        self._bus = self._peers.bus
         self._lease_seconds = lease_seconds
-        self._terms = itertools.count(1)
+        self._lease_numbers = itertools.count(1)
         self._members: set[str] = set()
         self._has_joined = asyncio.Event()
         # The editions that other nodes are running, and that are newer than this node's.
@@ -48,29 +48,29 @@ class Cluster:
         self._goes_last = False
 
     def router(self, hall: Hall) -> ClusterRouter:
-        self._router = ClusterRouter(hall, self._switchboard)
+        self._router = ClusterRouter(hall, self._peers)
         self._router.step_down()
         hall.loader.passes_on = True
         return self._router
 
     @asynccontextmanager
     async def held(self, site: Site, storage: DatabaseStorage) -> AsyncIterator[None]:
-        self._site = self._switchboard.site = site
+        self._site = self._peers.site = site
         self._storage = storage
         storage.writer = replace(storage.writer, in_cluster=True)
         async with AsyncExitStack() as stack:
             stack.push_async_callback(self._bus.close)
             await self._bus.connect()
             chores = self._bus.carry(), self._bus.stay_connected()
-            for chore in (*chores, self._switchboard.beat(), self._nudge()):
+            for chore in (*chores, self._peers.beat(), self._refresh_lists()):
                 stack.callback(asyncio.create_task(chore).cancel)
             stack.callback(self._router.close)
             stack.push_async_callback(self._retire)
-            stack.callback(asyncio.create_task(self._serve_terms()).cancel)
+            stack.callback(asyncio.create_task(self._keep_lease()).cancel)
             await self._has_joined.wait()
             yield
 
-    async def _serve_terms(self) -> None:
+    async def _keep_lease(self) -> None:
         while True:
             if self._bus.is_up:
                 had_lease = False
@@ -94,7 +94,7 @@ class Cluster:
 
     async def _join(self) -> None:
         database, hall = self._site.database, self._site.hall
-        node, asked_at = f"{self._address}.{next(self._terms)}", time.monotonic()
+        node, asked_at = f"{self._address}.{next(self._lease_numbers)}", time.monotonic()
         await database.write_transient(editions.register, hall.games, self._lease_seconds)
         self._storage.writer = replace(self._storage.writer, node=node)
         hall.time.catch_up(await database.write_transient(load_uptime))
@@ -104,7 +104,7 @@ class Cluster:
         log.info("This node has joined the cluster as %s.", node)
 
     async def _renew(self) -> None:
-        """A failure is no loss while the lease lasts: the next try may work."""
+        """Renew the lease. While it lasts a failure is ignored, since the next try may work."""
         writer, asked_at = self._storage.writer, time.monotonic()
         node, seconds = writer.node, self._lease_seconds
         self._give_way_if_outdated()
@@ -130,7 +130,7 @@ class Cluster:
             self._extend(asked_at)
             self._router.set_leader(members[0], is_us=members[0] == node)
             addresses = set(map(address_of, members))
-            self._switchboard.cut_off(self._members - addresses)
+            self._peers.cut_off(self._members - addresses)
             self._members = addresses
             self._router.seeks.renew_lost()
             self._newer, self._goes_last = newer.running, False
@@ -139,7 +139,7 @@ class Cluster:
             self._has_joined.set()
 
     def _give_way_if_outdated(self) -> None:
-        """The leader opens tables for every node, so it should have the newest games.
+        """Stop leading if another node has newer games, since the leader opens tables for all.
 
         It gives way only once to each edition, since two nodes may each have what the other lacks.
         """
@@ -150,11 +150,11 @@ class Cluster:
             self._site.hall.seeks.forget()
 
     def _extend(self, asked_at: float) -> None:
-        """Counted from before the database saw the request, so it ends here first."""
+        """Extend the lease from when we asked, so that it ends here before the database's does."""
         self._router.lease_until = self._storage.lease_until = asked_at + self._lease_seconds
 
     async def _leave(self) -> None:
-        """If this cannot be said, the lease runs out to the same effect."""
+        """Give up the lease. If the database cannot be told, the lease runs out by itself."""
         self._router.step_down()
         with suppress(Refusal, TimeoutError):
             leaving = self._site.database.write_transient(nodes.leave, self._storage.writer.node)
@@ -163,7 +163,7 @@ class Cluster:
     async def _retire(self) -> None:
         await self._leave()
         await asyncio.sleep(_LINGER_SECONDS)
-        self._switchboard.close()
+        self._peers.close()
         await asyncio.sleep(0.01)
 
     async def _pause(self) -> None:
@@ -174,11 +174,11 @@ class Cluster:
             await asyncio.wait_for(self._bus.changed.wait(), seconds)
         self._bus.changed.clear()
 
-    async def _nudge(self) -> None:
-        """Lists are read again on a timer: announcing each change would cost every node."""
+    async def _refresh_lists(self) -> None:
+        """Have lists read again on a timer, since announcing each change would cost every node."""
         hall = self._site.hall
         for count in itertools.count(1):
-            await asyncio.sleep(_NUDGE_SECONDS)
+            await asyncio.sleep(_REFRESH_SECONDS)
             hall.tables.lobby_changed.fire()
             for signal in list(hall.user_signals.values()):
                 signal.fire()

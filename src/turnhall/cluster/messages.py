@@ -1,6 +1,7 @@
-"""What nodes say to each other. A guest has the client, and a host has the table.
+"""The messages between nodes. The requester has the client, and the responder has the table.
 
-Nodes of two versions meet during an upgrade, so a field is only ever added, last, with a default.
+Nodes of two versions meet during an upgrade. So a tag never changes, and a field is only ever
+added, last, with a default.
 """
 
 from typing import TypeAlias
@@ -13,24 +14,28 @@ from turnhall.protocol.user import User
 
 
 class Message(Struct, array_like=True, tag=True, gc=False):
-    # The guest's number for a request, a watcher or a socket. Answers quote it.
+    # The requester's number for a request, a watcher or a socket. Answers quote it.
     n: int
 
 
-class Obey(Message):
+class RunCommand(Message, tag="Obey"):
+    """Run a player's command at a table."""
+
     table: str
     user: User
     command: bytes
     lag: float
 
 
-class Look(Message):
+class Watch(Message, tag="Look"):
+    """Start sending a table's messages to a socket."""
+
     table: str
     user: str | None
     after: int | None
 
 
-class Ask(Message):
+class RunRequest(Message, tag="Ask"):
     """Run a request, at its table or as the leader."""
 
     caller: Caller | None
@@ -41,8 +46,8 @@ class Ask(Message):
     socket: int | None
 
 
-class HangUp(Message):
-    """The watcher, socket or long poll has gone."""
+class Cancel(Message, tag="HangUp"):
+    """Forget a watcher, a socket or a long poll, because its client has gone."""
 
 
 class Done(Message):
@@ -54,11 +59,11 @@ class Refused(Message):
     message: str
 
 
-class Bounced(Message):
+class NotHere(Message, tag="Bounced"):
     """The table is not here, or this is not the leader. Nothing was done."""
 
 
-class Show(Message):
+class Deliver(Message, tag="Show"):
     """A message for a client, and for `others` who are sent the same."""
 
     text: bytes
@@ -71,8 +76,8 @@ class Closed(Message):
 
 
 class Lost(Message):
-    """Never sent. A guest tells itself this when the line breaks, and the outcome is unknown."""
+    """The stream broke, so the outcome is unknown. A requester makes this, and never sends it."""
 
 
-ToHost: TypeAlias = Obey | Look | Ask | HangUp
-ToGuest: TypeAlias = Done | Refused | Bounced | Show | Closed | Lost
+ToResponder: TypeAlias = RunCommand | Watch | RunRequest | Cancel
+ToRequester: TypeAlias = Done | Refused | NotHere | Deliver | Closed | Lost

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from turnhall.cluster.far_seeks import FarSeeks
-from turnhall.cluster.far_table import FarTable
-from turnhall.cluster.host import Visitor
-from turnhall.cluster.switchboard import Switchboard
+from turnhall.cluster.peers import Peers
+from turnhall.cluster.remote_seeks import RemoteSeeks
+from turnhall.cluster.remote_table import RemoteTable
+from turnhall.cluster.responder import RemoteSocket
 from turnhall.hall.catalogue import Offered
 from turnhall.hall.hall import Hall
 from turnhall.hall.live import LiveTable, Viewer
@@ -26,18 +26,18 @@ from turnhall.server.router import Router
 class ClusterRouter(Router):
     is_leader = is_alone = False
 
-    def __init__(self, hall: Hall, switchboard: Switchboard) -> None:
+    def __init__(self, hall: Hall, peers: Peers) -> None:
         super().__init__(hall)
-        self.seeks = FarSeeks()
+        self.seeks = RemoteSeeks()
         # By this machine's monotonic clock. None while this node has no lease.
         self.lease_until: float | None = None
-        self._switchboard = switchboard
-        self._far: dict[str, FarTable] = {}
-        self._far_codes: dict[str, str] = {}
+        self._peers = peers
+        self._remote: dict[str, RemoteTable] = {}
+        self._remote_codes: dict[str, str] = {}
         self._leader: str | None = None
 
     def check_lease(self) -> None:
-        """A node that was paused may be asked something before its timers tell it so."""
+        """Step down if the lease has run out. After a pause, a request may precede any timer."""
         if self.lease_until is not None and time.monotonic() >= self.lease_until:
             self.step_down()
 
@@ -63,50 +63,54 @@ class ClusterRouter(Router):
             self.seeks.leader_changed()
 
     def forget_idle(self) -> None:
-        self._far = {table: far for table, far in self._far.items() if not far.is_idle}
-        self._far_codes = {table: c for table, c in self._far_codes.items() if table in self._far}
+        self._remote = {
+            table: remote for table, remote in self._remote.items() if not remote.is_idle
+        }
+        self._remote_codes = {
+            table: c for table, c in self._remote_codes.items() if table in self._remote
+        }
 
     def close(self) -> None:
-        for far in self._far.values():
-            far.close()
+        for remote in self._remote.values():
+            remote.close()
 
     def at_hand(self, name: str) -> str | None:
         self.check_lease()
-        return name if name in self._far else super().at_hand(name)
+        return name if name in self._remote else super().at_hand(name)
 
     def watched_as(self, name: str, tables: set[str]) -> str | None:
         key = table_key(name)
-        far = (table for table in tables if key in (table, self._far_codes.get(table)))
-        return next(far, None) or super().watched_as(name, tables)
+        remote = (table for table in tables if key in (table, self._remote_codes.get(table)))
+        return next(remote, None) or super().watched_as(name, tables)
 
     def game_at(self, name: str) -> Offered | None:
-        return self._far[name].game if name in self._far else super().game_at(name)
+        return self._remote[name].game if name in self._remote else super().game_at(name)
 
     def follow(self, place: Elsewhere) -> str:
         table = place.table
-        if table not in self._far and self.hall.tables.peek(table) is None:
+        if table not in self._remote and self.hall.tables.peek(table) is None:
             done = partial(self._forget, table)
-            self._far[table] = FarTable(self.hall, place, self._switchboard.reach, done)
-            self._far_codes[table] = place.code
+            self._remote[table] = RemoteTable(self.hall, place, self._peers.reach, done)
+            self._remote_codes[table] = place.code
         return table
 
     def command(self, table: str, user: User, command: Command, reply: Reply, lag: float) -> None:
-        if far := self._far.get(table):
-            far.command(user, command, reply, lag)
+        if remote := self._remote.get(table):
+            remote.command(user, command, reply, lag)
         else:
             super().command(table, user, command, reply, lag)
 
     def watch(
         self, table: str, viewer: Viewer, user: str | None, after: int | None, reply: Reply
     ) -> None:
-        if far := self._far.get(table):
-            far.watch(viewer, user, after, reply)
+        if remote := self._remote.get(table):
+            remote.watch(viewer, user, after, reply)
         else:
             super().watch(table, viewer, user, after, reply)
 
     def unwatch(self, table: str, viewer: Viewer) -> None:
-        if far := self._far.get(table):
-            far.unwatch(viewer)
+        if remote := self._remote.get(table):
+            remote.unwatch(viewer)
         else:
             super().unwatch(table, viewer)
 
@@ -114,37 +118,37 @@ class ClusterRouter(Router):
         self.seeks.socket_closed(send)
 
     async def run_at_table(self, table: str, call: Call, request: Request) -> Any:
-        far = self._far.get(table)
-        if far is None:
+        remote = self._remote.get(table)
+        if remote is None:
             return await call.run_here(request)
-        guest = far.line()
+        requester = remote.current_requester()
         try:
-            if guest is None:
+            if requester is None:
                 raise Moved
-            return await guest.run(call, request)
+            return await requester.run(call, request)
         except Moved:
-            far.lose(guest)
+            remote.lose(requester)
             raise
 
     async def run_at_leader(self, call: Call, request: Request) -> Any:
-        """Over a line even when the leader is this node, so that there is one way to recover."""
+        """Forward a request to the leader, even if that is us, so that recovery is the same."""
         self.check_lease()
         if self._leader is None:
             raise Moved
-        guest = self._switchboard.reach(self._leader)
+        requester = self._peers.reach(self._leader)
         if call.send and isinstance(request, Seek | Unseek):
-            return await self.seeks.run(guest, call, call.send, request)
-        return await guest.run(call, request)
+            return await self.seeks.run(requester, call, call.send, request)
+        return await requester.run(call, request)
 
     def _send_watchers_after(self, live: LiveTable) -> None:
         room, watches, live.watches = live.committed.room, live.watches, {}
         for viewer, watch in watches.items():
-            if isinstance(viewer, Visitor):
+            if isinstance(viewer, RemoteSocket):
                 viewer.table_moved()
             else:
                 self.follow(Elsewhere(live.id, table_key(room.code), room.settings.game, None))
-                self._far[live.id].watch(viewer, watch.user, watch.version, None)
+                self._remote[live.id].watch(viewer, watch.user, watch.version, None)
 
     def _forget(self, table: str) -> None:
-        self._far.pop(table, None)
-        self._far_codes.pop(table, None)
+        self._remote.pop(table, None)
+        self._remote_codes.pop(table, None)

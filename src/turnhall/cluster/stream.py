@@ -1,7 +1,7 @@
-"""A conversation between two nodes: messages arrive whole and in order, or the line breaks.
+"""A stream between two nodes: messages arrive whole and in order, or the stream breaks.
 
-Nothing is sent again. A break is like a client's dropped socket, and has the same cure: watch
-afresh, and resend a move with the same `turn`.
+Nothing is sent again. After a break, do as a client does when its socket drops: watch again, and
+send a move again with the same `turn`.
 """
 
 import asyncio
@@ -13,25 +13,25 @@ import msgspec
 from msgspec import Struct
 
 from turnhall.cluster.bus import Bus
-from turnhall.cluster.messages import Message, ToGuest, ToHost
+from turnhall.cluster.messages import Message, ToRequester, ToResponder
 
 BEAT_SECONDS = 0.5
 # Counted in beats and not in time, so that a node that stalls does not blame the others.
 SILENT_BEATS = 6
-_GOODBYE = -1
+_CLOSE = -1
 _HEADER_BYTES = 200
 
 _pack = msgspec.msgpack.Encoder().encode
-_read_body = msgspec.msgpack.Decoder(list[ToHost | ToGuest]).decode
+_read_body = msgspec.msgpack.Decoder(list[ToResponder | ToRequester]).decode
 
 log = logging.getLogger(__name__)
 
 
 class Packet(Struct, array_like=True, gc=False):
     sender: str
-    is_from_guest: bool
-    # Chosen by the guest, and higher for each new line.
-    line: int
+    is_from_requester: bool
+    # Chosen by the requester, and higher for each new stream.
+    stream: int
     number: int
     # All that was said in one turn of the event loop, or a piece of it.
     body: bytes
@@ -41,26 +41,26 @@ class Packet(Struct, array_like=True, gc=False):
 read_packet = msgspec.msgpack.Decoder(Packet).decode
 
 
-class Line:
+class Stream:
     def __init__(
         self,
         bus: Bus,
         peer: str,
         number: int,
-        hear: Callable[[Any], None],
+        receive: Callable[[Any], None],
         broken: Callable[[], None],
         *,
-        is_guest: bool,
+        is_requester: bool,
     ) -> None:
         self.number = number
         self.is_broken = False
         self.outbox: list[Message] = []
         self._bus = bus
         self._peer = peer
-        self._hear = hear
+        self._receive = receive
         self._broken = broken
-        self._is_guest = is_guest
-        self._sent = self._heard = self._silent_beats = 0
+        self._is_requester = is_requester
+        self._sent = self._received = self._silent_beats = 0
         self._pieces = b""
 
     def send(self, message: Message) -> None:
@@ -70,23 +70,26 @@ class Line:
             self.outbox.append(message)
 
     def arrived(self, packet: Packet) -> None:
-        if packet.number != self._heard:
+        if packet.number != self._received:
             self.close()
             return
-        self._heard += 1
+        self._received += 1
         self._silent_beats = 0
         self._pieces += packet.body
         if self._pieces and not packet.has_more:
             body, self._pieces = self._pieces, b""
             try:
                 for message in _read_body(body):
-                    self._hear(message)
+                    self._receive(message)
             except Exception:
                 log.exception("A message from node %s failed", self._peer)
                 self.close()
 
     def beat(self) -> None:
-        """An empty packet shows that we are alive, and that the one before it was the last."""
+        """Send a heartbeat, or close the stream if the peer has been silent for too long.
+
+        A heartbeat is numbered too, so it also reveals that the packet before it was lost.
+        """
         self._silent_beats += 1
         if self._silent_beats > SILENT_BEATS:
             self.close()
@@ -97,7 +100,7 @@ class Line:
         if not self.is_broken:
             self.is_broken = True
             self.outbox.clear()
-            say_goodbye(self._bus, self._peer, self.number, is_guest=self._is_guest)
+            send_close(self._bus, self._peer, self.number, is_requester=self._is_requester)
             self._broken()
 
     def _flush(self) -> None:
@@ -108,10 +111,10 @@ class Line:
                 self._send(body[at : at + size], has_more=at + size < len(body))
 
     def _send(self, body: bytes, *, has_more: bool = False) -> None:
-        packet = Packet(self._bus.name, self._is_guest, self.number, self._sent, body, has_more)
+        packet = Packet(self._bus.name, self._is_requester, self.number, self._sent, body, has_more)
         self._sent += 1
         self._bus.send(self._peer, _pack(packet))
 
 
-def say_goodbye(bus: Bus, peer: str, line: int, *, is_guest: bool) -> None:
-    bus.send(peer, _pack(Packet(bus.name, is_guest, line, _GOODBYE, b"")))
+def send_close(bus: Bus, peer: str, stream: int, *, is_requester: bool) -> None:
+    bus.send(peer, _pack(Packet(bus.name, is_requester, stream, _CLOSE, b"")))

@@ -1,4 +1,4 @@
-"""The seeks of this node's sockets. They are kept by the leader, and made again with the next."""
+"""Forwards sockets' seeks to the leader, and makes them again when the leader changes."""
 
 import asyncio
 import time
@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from turnhall.cluster.guest import Guest, numbers
-from turnhall.cluster.messages import Show, ToGuest
+from turnhall.cluster.messages import Deliver, ToRequester
+from turnhall.cluster.requester import Requester, numbers
 from turnhall.hall.matchmaking.seeks import Send
 from turnhall.protocol.commands import Request, Seek
 from turnhall.protocol.messages import Error, Found, SeekEnded, encode
@@ -22,35 +22,35 @@ from turnhall.store.play import directory
 _SKEW_SECONDS = 1.0
 
 
-class _News(Struct):
+class _Typed(Struct):
     type: str
 
 
 class _Socket(Struct):
     call: Call
     n: int = -1
-    guest: Guest | None = None
+    requester: Requester | None = None
     seek: Seek | None = None
     since: float = 0.0
     is_seeking: bool = False
     renewing: asyncio.Task[None] | None = None
 
 
-class FarSeeks:
+class RemoteSeeks:
     def __init__(self) -> None:
         self._sockets: dict[Send, _Socket] = {}
 
-    async def run(self, guest: Guest, call: Call, send: Send, request: Request) -> Any:
-        """A `seek` or an `unseek`."""
+    async def run(self, requester: Requester, call: Call, send: Send, request: Request) -> Any:
+        """Forward a `seek` or an `unseek`."""
         socket = self._sockets.setdefault(send, _Socket(call))
-        if socket.guest is not guest:
-            self._hang_up(socket)
-            socket.guest, socket.n = guest, next(numbers)
-            guest.listeners[socket.n] = partial(_hear, socket, send)
+        if socket.requester is not requester:
+            self._cancel(socket)
+            socket.requester, socket.n = requester, next(numbers)
+            requester.listeners[socket.n] = partial(_receive, socket, send)
         if not isinstance(request, Seek):
             socket.is_seeking = False
         asked_at = time.time()
-        reply = await guest.run(call, request, socket.n)
+        reply = await requester.run(call, request, socket.n)
         if isinstance(request, Seek):
             socket.seek, socket.since = request, asked_at
         else:
@@ -59,17 +59,17 @@ class FarSeeks:
 
     def socket_closed(self, send: Send) -> None:
         if socket := self._sockets.pop(send, None):
-            self._hang_up(socket)
+            self._cancel(socket)
             if socket.renewing:
                 socket.renewing.cancel()
 
     def leader_changed(self) -> None:
         for socket in self._sockets.values():
-            self._hang_up(socket)
+            self._cancel(socket)
 
     def renew_lost(self) -> None:
         for send, socket in self._sockets.items():
-            is_lost = socket.is_seeking and socket.guest is None
+            is_lost = socket.is_seeking and socket.requester is None
             if is_lost and (socket.renewing is None or socket.renewing.done()):
                 socket.renewing = asyncio.create_task(self._renew(socket, send))
 
@@ -87,21 +87,21 @@ class FarSeeks:
             else:
                 await call.run(socket.seek)
         except Refusal as refusal:
-            self._hang_up(socket)
+            self._cancel(socket)
             if refusal.code != "unavailable":
                 socket.is_seeking = False
                 send(encode(Error.of(refusal)))
                 send(encode(SeekEnded()))
 
-    def _hang_up(self, socket: _Socket) -> None:
-        guest, socket.guest = socket.guest, None
-        if guest:
-            guest.hang_up(socket.n)
+    def _cancel(self, socket: _Socket) -> None:
+        requester, socket.requester = socket.requester, None
+        if requester:
+            requester.cancel(socket.n)
 
 
-def _hear(socket: _Socket, send: Send, message: ToGuest) -> None:
-    if isinstance(message, Show):
-        socket.is_seeking = msgspec.json.decode(message.text, type=_News).type == "seeking"
+def _receive(socket: _Socket, send: Send, message: ToRequester) -> None:
+    if isinstance(message, Deliver):
+        socket.is_seeking = msgspec.json.decode(message.text, type=_Typed).type == "seeking"
         send(message.text)
     else:
-        socket.guest = None
+        socket.requester = None

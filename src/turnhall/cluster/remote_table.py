@@ -1,4 +1,4 @@
-"""A table on another node, as this node's clients see it. It follows the table when that moves."""
+"""Forwards this node's clients to a table on another node, and follows it when it moves."""
 
 import asyncio
 import time
@@ -8,8 +8,17 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from turnhall.cluster.guest import Guest, lost_touch, numbers
-from turnhall.cluster.messages import Bounced, Closed, Done, Look, Obey, Refused, Show, ToGuest
+from turnhall.cluster.messages import (
+    Closed,
+    Deliver,
+    Done,
+    NotHere,
+    Refused,
+    RunCommand,
+    ToRequester,
+    Watch,
+)
+from turnhall.cluster.requester import Requester, no_answer, numbers
 from turnhall.hall.hall import Hall
 from turnhall.hall.live import LiveTable, Viewer
 from turnhall.hall.storage.commit_queue import Reply
@@ -21,7 +30,7 @@ from turnhall.protocol.user import User
 from turnhall.server.router import FOLLOW_SECONDS, RETRY_SECONDS, Answer
 
 
-class _Order(Struct):
+class _PendingCommand(Struct):
     n: int
     user: User
     command: Command
@@ -45,12 +54,12 @@ class _Watcher(Struct):
             reply(refusal)
 
 
-class FarTable:
+class RemoteTable:
     def __init__(
         self,
         hall: Hall,
         place: Elsewhere,
-        reach: Callable[[str], Guest],
+        reach: Callable[[str], Requester],
         done: Callable[[], object],
     ) -> None:
         self.id, self.game = place.table, hall.games.get(place.game)
@@ -58,12 +67,12 @@ class FarTable:
         self._reach = reach
         self._done = done
         self._watchers: dict[Viewer, _Watcher] = {}
-        self._waiting: list[_Order] = []
+        self._waiting: list[_PendingCommand] = []
         self._in_flight = 0
         self._search: asyncio.Task[None] | None = None
-        # The line to its node, while that is known.
-        self.guest = reach(place.node) if place.node else None
-        if self.guest is None:
+        # Our end of the stream to its node, while that is known.
+        self.requester = reach(place.node) if place.node else None
+        if self.requester is None:
             self._search = asyncio.create_task(self._find())
 
     @property
@@ -71,14 +80,14 @@ class FarTable:
         return not (self._watchers or self._waiting or self._in_flight or self._search)
 
     def command(self, user: User, command: Command, reply: Reply, lag: float) -> None:
-        self._send(_Order(next(numbers), user, command, reply, lag, time.monotonic()))
+        self._send(_PendingCommand(next(numbers), user, command, reply, lag, time.monotonic()))
 
     def watch(
         self, viewer: Viewer, user: str | None, after: int | None, reply: Reply | None
     ) -> None:
         old = self._watchers.get(viewer)
         watcher = self._watchers[viewer] = _Watcher(viewer, user, after, reply, time.monotonic())
-        self._look(watcher)
+        self._send_watch(watcher)
         if old:
             self._drop(old)
 
@@ -86,53 +95,59 @@ class FarTable:
         if watcher := self._watchers.pop(viewer, None):
             self._drop(watcher)
 
-    def lose(self, guest: Guest | None) -> None:
-        """It is no longer at the end of this line."""
-        if guest and guest is self.guest:
-            self.guest = None
+    def lose(self, requester: Requester | None) -> None:
+        """Look for the table again, since it is no longer at the end of this stream."""
+        if requester and requester is self.requester:
+            self.requester = None
             for watcher in self._watchers.values():
-                guest.hang_up(watcher.n)
+                requester.cancel(watcher.n)
             self._search = asyncio.create_task(self._find())
 
     def close(self) -> None:
         if self._search:
             self._search.cancel()
 
-    def line(self) -> Guest | None:
-        if self.guest and self.guest.line.is_broken:
-            self.lose(self.guest)
-        return self.guest
+    def current_requester(self) -> Requester | None:
+        if self.requester and self.requester.stream.is_broken:
+            self.lose(self.requester)
+        return self.requester
 
-    def _send(self, order: _Order) -> None:
-        if guest := self.line():
+    def _send(self, pending: _PendingCommand) -> None:
+        if requester := self.current_requester():
             self._in_flight += 1
-            obey = Obey(order.n, self.id, order.user, encode(order.command), order.lag)
-            guest.send(obey, partial(self._obeyed, guest, order))
+            message = RunCommand(
+                pending.n, self.id, pending.user, encode(pending.command), pending.lag
+            )
+            requester.send(message, partial(self._command_answered, requester, pending))
         else:
-            self._waiting.append(order)
+            self._waiting.append(pending)
 
-    def _obeyed(self, guest: Guest, order: _Order, message: ToGuest) -> None:
-        guest.listeners.pop(order.n, None)
+    def _command_answered(
+        self, requester: Requester, pending: _PendingCommand, message: ToRequester
+    ) -> None:
+        requester.listeners.pop(pending.n, None)
         self._in_flight -= 1
         if type(message) is Done:
-            order.reply(None)
+            pending.reply(None)
         elif type(message) is Refused:
-            order.reply(Refusal(message.code, message.message))
+            pending.reply(Refusal(message.code, message.message))
         else:
-            self.lose(guest)
-            if type(message) is Bounced:
-                self._waiting.append(order)
+            self.lose(requester)
+            if type(message) is NotHere:
+                self._waiting.append(pending)
             else:
-                order.reply(lost_touch())
+                pending.reply(no_answer())
 
-    def _look(self, watcher: _Watcher) -> None:
-        if guest := self.line():
+    def _send_watch(self, watcher: _Watcher) -> None:
+        if requester := self.current_requester():
             watcher.n = next(numbers)
-            look = Look(watcher.n, self.id, watcher.user, watcher.version)
-            guest.send(look, partial(self._shown, guest, watcher))
+            message = Watch(watcher.n, self.id, watcher.user, watcher.version)
+            requester.send(message, partial(self._watch_answered, requester, watcher))
 
-    def _shown(self, guest: Guest, watcher: _Watcher, message: ToGuest) -> None:
-        if type(message) is Show:
+    def _watch_answered(
+        self, requester: Requester, watcher: _Watcher, message: ToRequester
+    ) -> None:
+        if type(message) is Deliver:
             watcher.version = message.version
             watcher.viewer.send(message.text)
         elif type(message) is Done:
@@ -143,15 +158,15 @@ class FarTable:
             self.unwatch(watcher.viewer)
             watcher.viewer.table_closed(self.id)
         else:
-            self.lose(guest)
+            self.lose(requester)
 
     def _drop(self, watcher: _Watcher) -> None:
         watcher.answer(None)
-        if self.guest:
-            self.guest.hang_up(watcher.n)
+        if self.requester:
+            self.requester.cancel(watcher.n)
 
     async def _find(self) -> None:
-        """Commands are sent again only when all have come back, so that they keep their order."""
+        """Find the table's node, once no command is in flight, so that commands stay in order."""
         while True:
             await asyncio.sleep(RETRY_SECONDS / 2)
             self._give_up_on_old()
@@ -164,7 +179,7 @@ class FarTable:
             except (Refusal, TimeoutError) as why:
                 is_final = isinstance(why, Refusal) and why.code == "not_found"
                 if isinstance(why, Refusal) and (is_final or self.id in self._hall.loader.damaged):
-                    return self._dismiss(why)
+                    return self._give_up(why)
                 await asyncio.sleep(2 * RETRY_SECONDS)
                 continue
             if isinstance(place, LiveTable):
@@ -175,34 +190,34 @@ class FarTable:
 
     def _give_up_on_old(self) -> None:
         too_old = time.monotonic() - FOLLOW_SECONDS
-        late = [order for order in self._waiting if order.since < too_old]
-        self._waiting = [order for order in self._waiting if order.since >= too_old]
-        for order in late:
-            order.reply(lost_touch())
+        late = [pending for pending in self._waiting if pending.since < too_old]
+        self._waiting = [pending for pending in self._waiting if pending.since >= too_old]
+        for pending in late:
+            pending.reply(no_answer())
         for watcher in [w for w in self._watchers.values() if w.reply and w.since < too_old]:
-            watcher.answer(lost_touch())
+            watcher.answer(no_answer())
 
-    def _take_waiting(self) -> list[_Order]:
+    def _take_waiting(self) -> list[_PendingCommand]:
         waiting, self._waiting, self._search = self._waiting, [], None
         return sorted(waiting, key=attrgetter("n"))
 
-    def _resume(self, guest: Guest) -> None:
-        self.guest = guest
+    def _resume(self, requester: Requester) -> None:
+        self.requester = requester
         for watcher in self._watchers.values():
-            self._look(watcher)
-        for order in self._take_waiting():
-            self._send(order)
+            self._send_watch(watcher)
+        for pending in self._take_waiting():
+            self._send(pending)
 
     def _hand_to(self, live: LiveTable) -> None:
-        """It has come to this node."""
+        """Pass the watchers and commands to the table, which has come to this node."""
         self._done()
         for watcher in list(self._watchers.values()):
             self._hall.attendance.watch(live, watcher.viewer, watcher.user, watcher.version)
             watcher.answer(None)
-        for order in self._take_waiting():
-            self._hall.command(live, order.user, order.command, order.reply, order.lag)
+        for pending in self._take_waiting():
+            self._hall.command(live, pending.user, pending.command, pending.reply, pending.lag)
 
-    def _dismiss(self, why: Refusal) -> None:
+    def _give_up(self, why: Refusal) -> None:
         self._done()
         for watcher in list(self._watchers.values()):
             if watcher.reply:
@@ -210,5 +225,5 @@ class FarTable:
             else:
                 watcher.viewer.send(encode(Error.of(why, self.id)))
             watcher.viewer.table_closed(self.id)
-        for order in self._take_waiting():
-            order.reply(why)
+        for pending in self._take_waiting():
+            pending.reply(why)
