@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.browser.proxy import Proxy
 from tests.support.server import Server, game_files
+from tests.web.site.proxy import Proxy
 from turnhall import backoff
 from turnhall.client import connection
 

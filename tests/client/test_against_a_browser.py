@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
-from tests.browser.person import Person
 from tests.client.people import eventually, in_lobby
+from tests.web.site.person import Person
 
 
 def test_a_terminal_player_beats_a_browser_player_at_connect4(hall, browser, tmp_path):

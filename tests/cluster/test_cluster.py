@@ -12,11 +12,11 @@ from playwright.sync_api import expect
 from websockets import ConnectionClosed
 
 from tests.analysis.test_running_matches import HEX, is_refused, line, play
-from tests.browser.person import Person, take_turns
 from tests.gateways import matches, peers
 from tests.support.client import PASSWORD, Client, start_match
 from tests.support.programs import until
 from tests.support.witness import Witness
+from tests.web.site.person import Person, take_turns
 from turnhall.load import Crowd, Plan
 
 

@@ -1,3 +1,4 @@
-from tests.boards.conftest import open_board, shared_board
+from tests.bots.support import clock
+from tests.web.boards.conftest import open_board, shared_board
 
-__all__ = ["open_board", "shared_board"]
+__all__ = ["clock", "open_board", "shared_board"]

@@ -3,7 +3,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
-from tests.browser.person import Person
 from tests.gateways.matches import drop, pair_tcp, start_tcp, win_tcp
 from tests.gateways.peers import (
     CHOOSE,
@@ -20,6 +19,7 @@ from tests.gateways.peers import (
     WON,
     Tcp,
 )
+from tests.web.site.person import Person
 
 FULL_BOARD = [*[0, 1] * 3, *[1, 0] * 3, *[2, 3] * 3, *[3, 2] * 3, *[4, 5] * 3, 6, 4, 5, 4, 5, 4, 5]
 FULL_BOARD += [6] * 5

@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 from msgspec import Struct
 
-from tests.boards.harness import open_board  # noqa: F401
+from tests.web.boards.harness import open_board  # noqa: F401
 from turnhall import OpenGame
 from turnhall.board import card, checklist
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.person import Person
 from tests.support.server import Server
+from tests.web.site.person import Person
 from turnhall import Match, bots, load_game
 from turnhall.kit import check
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.boards.harness import open_board  # noqa: F401
+from tests.web.boards.harness import open_board  # noqa: F401
 from turnhall import Match, load_game
 from turnhall.kit import check
 

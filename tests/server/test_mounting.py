@@ -17,8 +17,8 @@ import uvicorn
 from msgspec.structs import replace
 from websockets.exceptions import InvalidStatus
 
-from tests.browser.person import Person
 from tests.support.client import PATIENCE, Client, start_match
+from tests.web.site.person import Person
 from turnhall.cli.users import ban
 from turnhall.server import HostUser
 

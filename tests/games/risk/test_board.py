@@ -3,7 +3,6 @@ from functools import cache
 
 import pytest
 
-from tests.boards.harness import PHONE, Board, new_page
 from tests.games.risk.table import (
     ALASKA,
     ALBERTA,
@@ -18,6 +17,7 @@ from tests.games.risk.table import (
     staged,
 )
 from tests.games.risk.test_dice import ODDS
+from tests.web.boards.harness import PHONE, Board, new_page
 from turnhall import Match, load_game
 from turnhall.games.risk import turn
 from turnhall.games.risk.moves import Attack, Pick, Roll

@@ -14,11 +14,11 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.person import Person
 from tests.support.client import PASSWORD, Client, start_match
 from tests.support.clusters import local_cluster
 from tests.support.programs import free_port, until
 from tests.support.server import Server
+from tests.web.site.person import Person
 from turnhall.protocol.limits import GUESSES
 
 CADDYFILE = Path(__file__).parents[3] / "deploy" / "Caddyfile"

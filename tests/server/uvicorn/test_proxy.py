@@ -12,13 +12,13 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.person import Person
 from tests.support.client import PASSWORD, Client
 from tests.support.clusters import local_cluster
 from tests.support.frames import UPGRADE, plain_socket
 from tests.support.probed import Probed
 from tests.support.programs import free_port
 from tests.support.server import Server
+from tests.web.site.person import Person
 from turnhall.protocol.limits import GUESSES
 from turnhall.server.api.operation import MAX_WAIT
 from turnhall.server.sockets.picows_driver import PING_SECONDS

@@ -1,0 +1,81 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.deploys import Author
+from tests.support.server import Server
+from tests.web.site.person import Person
+from tests.web.site.proxy import Proxy
+
+# Small, because a browser with no graphics card pays for every pixel of every frame.
+WINDOW = 760, 560
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="session")
+def shared_site(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("site")) as server:
+        yield server
+        assert "Traceback" not in server.log
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    with Server(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture
+def prefixed_server(tmp_path):
+    with Server(tmp_path, "--root-path", "/games") as server:
+        yield server
+
+
+@pytest.fixture
+def proxy(shared_site):
+    proxy = Proxy(shared_site.port)
+    yield proxy
+    proxy.close()
+
+
+@pytest.fixture(scope="session")
+def idle_pages():
+    """Tests hand their pages on, wiped, because opening one takes a second or two."""
+    pages = []
+    yield pages
+    for page in pages:
+        page.context.close()
+
+
+@pytest.fixture
+def arrive(browser, shared_site, idle_pages):
+    """Brings in a new person. Any error in their pages fails the test."""
+    people = []
+
+    def arrive(site=shared_site.url, *, size=WINDOW, theme="light", fake_clock=False):
+        page = idle_pages.pop() if idle_pages else browser.new_context().new_page()
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+        if fake_clock:
+            page.clock.install()
+        people.append((Person(page, site), fake_clock))
+        return people[-1][0]
+
+    yield arrive
+    for person, fake_clock in people:
+        person.leave()
+        if fake_clock:
+            person.page.context.close()
+        else:
+            idle_pages.append(person.page)
+    assert [error for person, _ in people for error in person.errors] == []
+
+
+@pytest.fixture
+def author(tmp_path):
+    """Their game has a board.js, and is being served."""
+    author = Author(tmp_path)
+    author.write_board("`${view.lives} lives`")
+    with author.server:
+        yield author
+        assert "Traceback" not in author.server.log

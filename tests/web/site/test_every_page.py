@@ -1,0 +1,60 @@
+"""Each page, on a phone and on a desk, in the dark and in the light."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.chromium import AXE, accessibility_faults
+from tests.web.site.person import PASSWORD
+
+LONG_NAME = "W" * 30
+
+
+@pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed: run `npm ci`")
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (1440, 900)])
+def test_every_page_fits_and_is_accessible(arrive, width, height):
+    ada = arrive(size=(width, height))
+    bo = arrive()
+    faults = []
+
+    def check(path, drawn):
+        if path:
+            ada.open(path)
+        expect(ada.page.locator(drawn).first).to_be_visible()
+        if ada.page.evaluate("document.documentElement.scrollWidth") > width:
+            faults.append(f"{ada.page.url} scrolls sideways")
+        for theme in "dark", "light":
+            ada.page.emulate_media(color_scheme=theme)
+            found = accessibility_faults(ada.page)
+            faults.extend(f"{ada.page.url}, {theme}: {fault}" for fault in found)
+
+    check("/login", "form")
+    check("/register", "form")
+    check("/nowhere", "h1")
+    user = ada.ask("users", name=LONG_NAME + str(width)[0], password=PASSWORD)["user"]
+    bo.ask("users", name=f"Bo {width}", password=PASSWORD)
+    clock = {"initial": 600, "increment": 5}
+    table = ada.ask("tables", game="tictactoe", rated=True, public=True, clock=clock, countdown=0)
+    at = f"tables/{table['id']}"
+    check(f"/t/{table['id']}", "#invite")
+
+    bo.ask(f"{at}/join", ready=True)
+    ada.press("Ready")
+    ada.play(4)
+    ada.sees_moves(1)
+    state = bo.ask(f"{at}/moves", turn=bo.get(f"{at}/state")["turn"], move=0)
+    bo.ask(f"{at}/chat", text="W" * 200)
+    bo.ask(f"{at}/draw")
+    check(None, ".offer:has(button)")
+    check("/", "#due li")
+    check("/live", "#live li")
+
+    bo.ask(f"{at}/resign")
+    check(f"/t/{table['id']}", ".rating b")
+    check(f"/m/{state['match']}", "#seats li")
+    check(f"/m/{state['match']}/review?ply=1", '[data-hint="best"]')
+    check("/analysis", "#options label")
+    check(f"/u/{user['id']}", ".chart")
+    check("/leaderboards/tictactoe", "table")
+    check("/account", "#tokens")
+    check("/boards/lockstep/assets/index.html", "#invite a")
+    assert faults == []
