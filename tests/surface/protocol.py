@@ -14,7 +14,7 @@ from turnhall.server.http.openapi import document, openapi
 from turnhall.server.http.routes import STATUS
 from turnhall.server.metrics import Metrics
 from turnhall.server.sockets.connection import REQUESTS
-from turnhall.server.sockets.wire import Close
+from turnhall.server.wire import Close
 
 _BOUNDS = re.compile(r"(exclusive)?(min|max).*|pattern|multipleOf", re.IGNORECASE)
 
@@ -26,7 +26,7 @@ def facts():
     yield from (f"socket | closes with {code.value}" for code in Close)
     for page in (*pages.ROUTES, openapi, metrics):
         yield from (f"GET {re.sub(r'{[^}]*}', '{}', path)} | is served" for path in page.paths)
-    for name in Metrics(None).registry._names_to_collectors:
+    for name in Metrics(None, bool, int).registry._names_to_collectors:
         if name.startswith("turnhall_") and not name.endswith("_created"):
             yield f"GET /metrics | has {name}"
 

@@ -4,7 +4,7 @@ from turnhall.board.controls import button, checklist, chooser, text_box
 from turnhall.board.grids import cell, grid, hexes
 from turnhall.board.layout import column, hand, heading, note, panel, player, row, text
 from turnhall.board.pieces import card, dice, die, pile, token
-from turnhall.rules.drawing import Piece
+from turnhall.rules.piece import Piece
 
 __all__ = [
     "Piece",

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from turnhall.board.making import Part, Traits, make, word
-from turnhall.rules.drawing import Piece
+from turnhall.rules.piece import Piece
 
 
 def button(*parts: Part, **traits: Unpack[Traits]) -> Piece:

@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from turnhall.board.making import Part, Traits, make
-from turnhall.rules.drawing import Piece
 from turnhall.rules.outcome import Seat
+from turnhall.rules.piece import Piece
 
 # The cell that makes a move, or the cells to choose in turn. None: it is not made on the grid.
 Path: TypeAlias = Callable[[Any], int | Sequence[int] | None]

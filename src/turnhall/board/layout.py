@@ -3,8 +3,8 @@
 from typing import Unpack
 
 from turnhall.board.making import Part, Traits, make
-from turnhall.rules.drawing import Piece
 from turnhall.rules.outcome import Seat
+from turnhall.rules.piece import Piece
 
 
 def text(*parts: Part) -> Piece:

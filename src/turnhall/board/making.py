@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack, get_args
 
-from turnhall.rules.drawing import Piece
 from turnhall.rules.outcome import Seat
+from turnhall.rules.piece import Piece
 
 # None, False and what is empty are left out, so that `view.bid and text(...)` works.
 Part: TypeAlias = "Piece | str | float | Enum | Iterable[Part] | None"

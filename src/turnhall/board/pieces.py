@@ -5,8 +5,8 @@ from enum import Enum
 from typing import Unpack
 
 from turnhall.board.making import Part, Traits, make, word
-from turnhall.rules.drawing import Piece
 from turnhall.rules.outcome import Seat
+from turnhall.rules.piece import Piece
 
 _SUITS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
 _SUIT_NAMES = {

@@ -10,12 +10,13 @@ import msgspec
 from msgspec import Struct
 
 from turnhall.cluster.messages import Deliver, ToRequester
+from turnhall.cluster.peers import Peers
 from turnhall.cluster.requester import Requester, numbers
 from turnhall.hall.matchmaking.seeks import Send
 from turnhall.protocol.commands import Request, Seek
 from turnhall.protocol.messages import Error, Found, SeekEnded, encode
 from turnhall.protocol.refusal import Refusal
-from turnhall.server.api.operation import Call
+from turnhall.server.router import RoutedCall
 from turnhall.store.play import directory
 
 # Nodes' clocks may differ by this much.
@@ -27,7 +28,7 @@ class _Typed(Struct):
 
 
 class _Socket(Struct):
-    call: Call
+    call: RoutedCall
     n: int = -1
     requester: Requester | None = None
     seek: Seek | None = None
@@ -37,10 +38,13 @@ class _Socket(Struct):
 
 
 class RemoteSeeks:
-    def __init__(self) -> None:
+    def __init__(self, peers: Peers) -> None:
+        self._peers = peers
         self._sockets: dict[Send, _Socket] = {}
 
-    async def run(self, requester: Requester, call: Call, send: Send, request: Request) -> Any:
+    async def run(
+        self, requester: Requester, call: RoutedCall, send: Send, request: Request
+    ) -> Any:
         """Forward a `seek` or an `unseek`."""
         socket = self._sockets.setdefault(send, _Socket(call))
         if socket.requester is not requester:
@@ -77,7 +81,7 @@ class RemoteSeeks:
         call = socket.call
         try:
             # The last leader may have seated them, and gone before it could say so.
-            rooms = await call.site.database.read(directory.tables_of, call.user.id)
+            rooms = await self._peers.site.database.read(directory.tables_of, call.user.id)
             found = [r for r in rooms if r.paired and r.created > socket.since - _SKEW_SECONDS]
             if not (socket.is_seeking and socket.seek):
                 return

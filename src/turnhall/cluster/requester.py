@@ -24,8 +24,8 @@ from turnhall.cluster.stream import Stream
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import encode
 from turnhall.protocol.refusal import Moved, Refusal
-from turnhall.server.api.operation import HANDLERS, OPERATIONS, Call
-from turnhall.server.router import Answer
+from turnhall.server.api.operation import HANDLERS, OPERATIONS
+from turnhall.server.router import Answer, RoutedCall
 
 Listener: TypeAlias = Callable[[ToRequester], None]
 
@@ -52,7 +52,7 @@ class Requester:
         if self.listeners.pop(n, None):
             self.stream.send(Cancel(n))
 
-    async def run(self, call: Call, request: Request, socket: int | None = None) -> Any:
+    async def run(self, call: RoutedCall, request: Request, socket: int | None = None) -> Any:
         """Run a request on the other node. Raises `Moved` if it is safe to ask again."""
         n, answer = next(numbers), Answer[ToRequester]()
         caller = call.caller and replace(call.caller, token=replace(call.caller.token, hash=b""))
@@ -76,7 +76,9 @@ class Requester:
             raise no_answer()
         raise Moved
 
-    async def _cancel_when_gone(self, call: Call, n: int, answer: Answer[ToRequester]) -> None:
+    async def _cancel_when_gone(
+        self, call: RoutedCall, n: int, answer: Answer[ToRequester]
+    ) -> None:
         try:
             await call.linger()
         except Refusal as refusal:

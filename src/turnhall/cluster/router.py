@@ -18,9 +18,8 @@ from turnhall.protocol.commands import Command, Request, Seek
 from turnhall.protocol.refusal import Moved
 from turnhall.protocol.text import table_key
 from turnhall.protocol.user import User
-from turnhall.server.api.operation import Call
 from turnhall.server.api.seeks import Unseek
-from turnhall.server.router import Router
+from turnhall.server.router import RoutedCall, Router
 
 
 class ClusterRouter(Router):
@@ -28,7 +27,7 @@ class ClusterRouter(Router):
 
     def __init__(self, hall: Hall, peers: Peers) -> None:
         super().__init__(hall)
-        self.seeks = RemoteSeeks()
+        self.seeks = RemoteSeeks(peers)
         # By this machine's monotonic clock. None while this node has no lease.
         self.lease_until: float | None = None
         self._peers = peers
@@ -117,7 +116,7 @@ class ClusterRouter(Router):
     def socket_closed(self, user: str, send: Callable[[bytes], None]) -> None:
         self.seeks.socket_closed(send)
 
-    async def run_at_table(self, table: str, call: Call, request: Request) -> Any:
+    async def run_at_table(self, table: str, call: RoutedCall, request: Request) -> Any:
         remote = self._remote.get(table)
         if remote is None:
             return await call.run_here(request)
@@ -130,7 +129,7 @@ class ClusterRouter(Router):
             remote.lose(requester)
             raise
 
-    async def run_at_leader(self, call: Call, request: Request) -> Any:
+    async def run_at_leader(self, call: RoutedCall, request: Request) -> Any:
         """Forward a request to the leader, even if that is us, so that recovery is the same."""
         self.check_lease()
         if self._leader is None:

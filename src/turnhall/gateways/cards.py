@@ -18,7 +18,7 @@ from turnhall.protocol.refusal import Refusal
 from turnhall.rules.outcome import Seat
 from turnhall.server.api.quick_join import QuickJoin
 from turnhall.server.guards.decoding import decode
-from turnhall.server.sockets.wire import Close
+from turnhall.server.wire import Close
 
 HANDSHAKE_DONE, LOGIN, LOGIN_DONE, NEW_USER_LOGIN_DONE, PLAY, PLAY_DONE = range(1, 7)
 NOBODY = -1

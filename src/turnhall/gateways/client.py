@@ -19,7 +19,7 @@ from turnhall.protocol.messages import encode
 from turnhall.protocol.refusal import Refusal, server_error
 from turnhall.server.guards.billing import Bill
 from turnhall.server.guards.buffers import buffers
-from turnhall.server.sockets.wire import Close, Wire
+from turnhall.server.wire import Close, Wire
 
 Job: TypeAlias = Callable[[], Awaitable[object]]
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Self
 from turnhall.gateways.guests import Guests
 from turnhall.gateways.ports import App, billed, serving
 from turnhall.server.site import Site
-from turnhall.server.sockets.wire import Close
 from turnhall.server.uvicorn.listening import address, listen
+from turnhall.server.wire import Close
 
 if TYPE_CHECKING:
     from turnhall.gateways.client import Client

@@ -19,7 +19,7 @@ from turnhall.server.api import Call
 from turnhall.server.guards.billing import Bill, stored_by
 from turnhall.server.guards.decoding import decode
 from turnhall.server.sockets.connection import Connection
-from turnhall.server.sockets.wire import Close
+from turnhall.server.wire import Close
 
 if TYPE_CHECKING:
     from turnhall.gateways.gateway import Gateway

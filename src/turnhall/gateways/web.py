@@ -19,7 +19,7 @@ from turnhall.server.http.routes import HttpRequest, as_refusal
 from turnhall.server.sockets.asgi_driver import AsgiWire
 from turnhall.server.sockets.connection import Connection
 from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse
-from turnhall.server.sockets.wire import Wire
+from turnhall.server.wire import Wire
 
 Connect: TypeAlias = Callable[[Gateway, Wire, str, Caller | None], Client]
 

@@ -2,7 +2,6 @@
 
 import logging
 import time
-from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -12,6 +11,7 @@ from turnhall.rules.errors import RulesError
 from turnhall.rules.game import Game
 from turnhall.rules.methods import vet_signature
 from turnhall.rules.outcome import Seat
+from turnhall.rules.piece import Piece
 from turnhall.rules.position import Position
 from turnhall.rules.vetting import overrides
 from turnhall.rules.watchdog import Overrun
@@ -24,21 +24,6 @@ log = logging.getLogger(__name__)
 
 _logged_until: dict[type[Game[Any]], float] = {}
 _resting_until: dict[type[Game[Any]], float] = {}
-
-
-class Piece(Struct, frozen=True, omit_defaults=True):
-    """Anything on a board. The helpers of `turnhall.board` make them, and kit/drawn/ shows them."""
-
-    kind: str
-    parts: Sequence["Piece | str"] = ()
-    # The moves that it makes at once, and those that it is a step of, with that step's number.
-    moves: Sequence[Any] = ()
-    steps: Sequence[tuple[int, Any]] = ()
-    label: str | None = None
-    seat: Seat | None = None
-    colour: str | None = None
-    value: Any = None
-    lit: bool = False
 
 
 class _Board(Struct, omit_defaults=True):

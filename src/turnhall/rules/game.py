@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from math import isfinite
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from turnhall.rules.errors import IllegalMove
 from turnhall.rules.outcome import Outcome, Seat, best_of_team, rank, survival
+from turnhall.rules.piece import Piece
 from turnhall.rules.referee import Referee
-
-if TYPE_CHECKING:
-    from turnhall.rules.drawing import Piece
 
 Move = TypeVar("Move")
 
@@ -78,7 +76,7 @@ class Game(Struct, Generic[Move], kw_only=True):
         raise NotImplementedError
 
     @staticmethod
-    def draw_board(view: Any, seat: Seat | None, moves: list[Any]) -> "Piece":
+    def draw_board(view: Any, seat: Seat | None, moves: list[Any]) -> Piece:
         """The board that one viewer sees, made of the pieces in `turnhall.board`."""
         raise NotImplementedError
 

@@ -1,21 +1,20 @@
 """What the site tells Prometheus. Counts only: no names, ids or addresses."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
+from turnhall.hall.hall import Hall
 from turnhall.hall.table.writes import Opening, Result, Write
 from turnhall.records.log import Logged
-
-if TYPE_CHECKING:
-    from turnhall.server.site import Site
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
 
 class Metrics:
-    def __init__(self, site: "Site") -> None:
+    def __init__(
+        self, hall: Hall, is_ready: Callable[[], bool], count_connections: Callable[[], int]
+    ) -> None:
         # Its own registry, so that a host application's metrics are left alone.
         self.registry = ours = CollectorRegistry()
         ProcessCollector(registry=ours)
@@ -29,11 +28,11 @@ class Metrics:
         def timer(name: str, meaning: str) -> Histogram:
             return Histogram(f"turnhall_{name}_seconds", meaning, buckets=_SECONDS, registry=ours)
 
-        gauge("ready", "1 while it can take players.", lambda: site.is_ready)
-        gauge("overloaded", "1 while new matches are refused.", lambda: site.limits.is_overloaded)
-        gauge("tables", "Tables in memory.", lambda: len(site.hall.tables))
-        gauge("connections", "Open sockets and long polls.", lambda: len(site.sessions.open))
-        gauge("seeks", "Users looking for a match.", lambda: len(site.hall.seeks))
+        gauge("ready", "1 while it can take players.", is_ready)
+        gauge("overloaded", "1 while new matches are refused.", lambda: hall.limits.is_overloaded)
+        gauge("tables", "Tables in memory.", lambda: len(hall.tables))
+        gauge("connections", "Open sockets and long polls.", count_connections)
+        gauge("seeks", "Users looking for a match.", lambda: len(hall.seeks))
         meaning = "Unfinished matches that the rules cannot carry on."
         self.parked = Gauge("turnhall_parked", meaning, registry=ours)
         self.guests_pruned = counter("guests_pruned", "Unused guests deleted.")
@@ -48,7 +47,7 @@ class Metrics:
         self._commits = timer("commit", "How long a commit takes.")
 
     def committed(self, writes: Sequence[Write] | None, seconds: float) -> None:
-        """`writes` is None if the commit failed."""
+        """Count a commit. `writes` is None if it failed."""
         if writes is None:
             self._failures.inc()
             return

@@ -13,7 +13,7 @@ from turnhall.accounts.accounts import Caller, Token
 from turnhall.protocol.refusal import server_error
 from turnhall.records.record import write_record
 from turnhall.server.config import HostUser
-from turnhall.server.sessions import HOST_TOKEN
+from turnhall.server.open_connections import HOST_TOKEN
 from turnhall.server.site import Site
 from turnhall.store.play import history
 from turnhall.store.users import hosted

@@ -5,8 +5,9 @@ On a lone server every table is here. A cluster's router also knows the way to o
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
+from turnhall.accounts.accounts import Caller
 from turnhall.hall.catalogue import Offered
 from turnhall.hall.hall import Hall
 from turnhall.hall.live import LiveTable, Viewer
@@ -15,9 +16,6 @@ from turnhall.hall.storage.interface import Elsewhere
 from turnhall.protocol.commands import Command, Request
 from turnhall.protocol.refusal import Moved, Refusal
 from turnhall.protocol.user import User
-
-if TYPE_CHECKING:
-    from turnhall.server.api import Call
 
 T = TypeVar("T")
 
@@ -41,6 +39,21 @@ class Answer(Generic[T]):
         if isinstance(result, Refusal):
             raise result
         return result
+
+
+class RoutedCall(Protocol):
+    """What a router needs of a `Call`, to run its request here or to forward it."""
+
+    caller: Caller | None
+    address: str
+    send: Callable[[bytes], None] | None
+    hung_up: Callable[[], Awaitable[object]] | None
+
+    @property
+    def user(self) -> User: ...
+    async def run(self, request: Request) -> Any: ...
+    def run_here(self, request: Request) -> Awaitable[Any]: ...
+    async def linger(self) -> None: ...
 
 
 class Router:
@@ -97,8 +110,8 @@ class Router:
     def socket_closed(self, user: str, send: Callable[[bytes], None]) -> None:
         self.hall.seeks.socket_closed(user, send)
 
-    def run_at_table(self, table: str, call: "Call", request: Request) -> Awaitable[Any]:
+    def run_at_table(self, table: str, call: RoutedCall, request: Request) -> Awaitable[Any]:
         return call.run_here(request)
 
-    def run_at_leader(self, call: "Call", request: Request) -> Awaitable[Any]:
+    def run_at_leader(self, call: RoutedCall, request: Request) -> Awaitable[Any]:
         return call.run_here(request)

@@ -23,8 +23,8 @@ from turnhall.server.chores.pruning import keep_pruning
 from turnhall.server.config import Config
 from turnhall.server.guards import descriptors
 from turnhall.server.lobby import LobbyFeed
+from turnhall.server.open_connections import OpenConnections
 from turnhall.server.router import Router
-from turnhall.server.sessions import Sessions
 from turnhall.server.site import Site
 from turnhall.store.database import Database
 from turnhall.store.errors import StoreError, cause_of
@@ -77,7 +77,7 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         stack.callback(hall.close)
         site = Site(config, database, cluster.router(hall) if cluster else Router(hall), pool)
         own_call = Call(site, None, "")
-        site.sessions = Sessions(database, site.router, partial(follow_up, own_call))
+        site.connections = OpenConnections(database, site.router, partial(follow_up, own_call))
         site.lobby = LobbyFeed(
             hall, partial(own_call.run, ListTables()), partial(own_call.run, ListWanted())
         )
@@ -90,8 +90,8 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
             await stack.enter_async_context(cluster.held(site, storage))
         stack.push_async_callback(site.users.uses.save_at_close)
         stack.push_async_callback(drain, hall)
-        stack.callback(site.sessions.end_all)
-        chores = site.sessions.follow_notices(), site.lobby.feed(), watch_for_overload(site)
+        stack.callback(site.connections.end_all)
+        chores = site.connections.follow_notices(), site.lobby.feed(), watch_for_overload(site)
         upkeep = [rebuild_old_matches(own_call), keep_pruning(site)]
         if config.backups:
             upkeep.append(Backups(site, config.backups).keep_making(hall.wall))

@@ -12,9 +12,9 @@ from turnhall.server.guards import descriptors
 from turnhall.server.guards.admission import Admission
 from turnhall.server.lobby import LobbyFeed
 from turnhall.server.metrics import Metrics
+from turnhall.server.open_connections import OpenConnections
+from turnhall.server.outbox import Outbox
 from turnhall.server.router import Router
-from turnhall.server.sessions import Sessions
-from turnhall.server.sockets.outbox import Outbox
 from turnhall.store.accounts import DatabaseAccounts
 from turnhall.store.database import Database
 from turnhall.store.play import likenesses
@@ -22,7 +22,7 @@ from turnhall.store.play import likenesses
 
 class Site:
     # These two run requests, so they are given once the site exists.
-    sessions: Sessions
+    connections: OpenConnections
     lobby: LobbyFeed
 
     def __init__(self, config: Config, database: Database, router: Router, pool: Pool) -> None:
@@ -35,7 +35,7 @@ class Site:
         self.accounts = Accounts(self.users, hall.limits, hall.wall)
         self.analyst = Analyst(pool)
         self.gallery = Gallery(config.brand.logo, config.games)
-        self.metrics = Metrics(self)
+        self.metrics = Metrics(hall, lambda: self.is_ready, lambda: len(self.connections.open))
         self.admission = Admission(hall.limits.budgets)
         self.outbox = Outbox()
         # Two who arrive together must not each open a table, or each take one code.
@@ -50,7 +50,7 @@ class Site:
     @property
     def is_ready(self) -> bool:
         """Whether it can take players: it is working, and is not about to stop."""
-        return self.is_working and not self.sessions.are_ending
+        return self.is_working and not self.connections.are_ending
 
     async def is_being_played(self, present: Collection[int], previous: Collection[int]) -> bool:
         """Whether a match on any node, awake or asleep, has one of these likenesses."""

@@ -17,7 +17,7 @@ from turnhall.server.api import OPERATIONS
 from turnhall.server.api.games import GameInfo
 from turnhall.server.http.openapi import document
 from turnhall.server.http.routes import STATUS
-from turnhall.server.sockets.wire import Close
+from turnhall.server.wire import Close
 
 PROTOCOL = page("protocol.md")
 

@@ -11,7 +11,7 @@ from websockets import ConnectionClosed, InvalidStatus
 from tests.server.conftest import OTHER_ORIGIN
 from tests.support.client import PASSWORD, Client, new_name, start_match
 from tests.support.frames import TEXT, UPGRADE, frame, frames_from, plain_socket, raw_socket, vanish
-from turnhall.server.sockets.outbox import AT_ONCE
+from turnhall.server.outbox import AT_ONCE
 
 pytestmark = pytest.mark.usefixtures("driver")
 

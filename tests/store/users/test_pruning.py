@@ -152,7 +152,7 @@ def test_a_guest_who_stays_connected_is_kept(on_site):
         connected, _ = await scene.guests(2)
         socket = Socket()
         socket.caller = await scene.site.accounts.identify(connected["token"])
-        scene.site.sessions.open.add(socket)
+        scene.site.connections.open.add(socket)
         await chore.keep_connected_guests(scene.site, later(31))
         await chore.sweep(scene.site, later(31))
         assert await scene.stored() == ids(connected)

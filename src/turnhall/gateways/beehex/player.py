@@ -19,7 +19,7 @@ from turnhall.protocol.refusal import Refusal
 from turnhall.server.api.seeks import Unseek
 from turnhall.server.api.tables import GetTable
 from turnhall.server.guards.decoding import decode
-from turnhall.server.sockets.wire import Close, Wire
+from turnhall.server.wire import Close, Wire
 
 IDLE_SECONDS = 60
 

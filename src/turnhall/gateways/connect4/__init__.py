@@ -10,9 +10,9 @@ from turnhall.gateways.gateway import Gateway
 from turnhall.protocol.limits import ANONYMOUS
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.http.identity import address_of
-from turnhall.server.sockets.wire import BEHIND_BYTES, Close
 from turnhall.server.uvicorn import http_timeouts
 from turnhall.server.uvicorn.listening import BACKLOG
+from turnhall.server.wire import BEHIND_BYTES, Close
 
 _KEEPALIVE = {"TCP_KEEPIDLE": 20, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 4}
 

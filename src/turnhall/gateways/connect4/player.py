@@ -14,7 +14,7 @@ from turnhall.protocol.messages import Error, Player, State, TableMessage
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.vocabulary import COLOURS, Offer
 from turnhall.server.api.quick_join import QuickJoin
-from turnhall.server.sockets.wire import Close
+from turnhall.server.wire import Close
 
 COLOUR, MOVE, STATE = 1, 2, 3
 CONFIRM, TAKE_BACK, REMATCH = 0x80, 0xFF, 1

@@ -15,7 +15,7 @@ from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.api.operation import Call
 from turnhall.server.router import RETRY_SECONDS
-from turnhall.server.sockets.wire import Close, Wire
+from turnhall.server.wire import Close, Wire
 
 
 class Courier(Client):

@@ -17,7 +17,7 @@ from turnhall.protocol.refusal import Refusal
 from turnhall.server.api.operation import MAX_PAGE, Call, Done, errand
 from turnhall.server.guards.buffers import buffers
 from turnhall.server.site import Site
-from turnhall.server.sockets.wire import Close
+from turnhall.server.wire import Close
 
 # A mailbox that nobody has emptied for this long belongs to a node that has gone.
 ABANDONED_SECONDS = 15

@@ -18,7 +18,7 @@ from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.text import fold, poses_as_site, tidy
 from turnhall.server.api.operation import require
 from turnhall.server.guards.decoding import decode
-from turnhall.server.sockets.wire import Close, Wire
+from turnhall.server.wire import Close, Wire
 
 MAX_NICKNAME = 64
 # They stay in memory, and are sent to everyone who lists the lobbies.

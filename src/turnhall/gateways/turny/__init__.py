@@ -23,7 +23,7 @@ from turnhall.server.guards.buffers import buffers
 from turnhall.server.guards.decoding import MAX_BYTES
 from turnhall.server.http.identity import address_of
 from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse
-from turnhall.server.sockets.wire import BEHIND_BYTES, Close, is_hopeless
+from turnhall.server.wire import BEHIND_BYTES, Close, is_hopeless
 
 PATH = "/socket.io"
 _PING_SECONDS = 10

@@ -22,7 +22,7 @@ from turnhall.protocol.vocabulary import Offer
 from turnhall.server.api.quick_join import QuickJoin
 from turnhall.server.api.tables import GetTable
 from turnhall.server.http.identity import check_token
-from turnhall.server.sockets.wire import Wire
+from turnhall.server.wire import Wire
 
 DEFAULT_GAME = "tictactoe"
 WITHOUT: tuple[Offer, ...] = ("abort", "chat", "draw", "takeback")

@@ -10,7 +10,7 @@ from turnhall.gateways.client import Client
 from turnhall.protocol.messages import encode
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.guards.decoding import decode
-from turnhall.server.sockets.wire import Close
+from turnhall.server.wire import Close
 
 
 class _Json:

@@ -13,7 +13,7 @@ from turnhall.protocol.user import User
 from turnhall.server.api.devices import device_name
 from turnhall.server.api.operation import Call, Done, operation
 from turnhall.server.api.renaming import follow_up
-from turnhall.server.sessions import HOST_TOKEN
+from turnhall.server.open_connections import HOST_TOKEN
 from turnhall.store.users.notices import Notice
 
 
@@ -98,7 +98,7 @@ async def register(call: Call, request: Register) -> Session:
     session = await call.site.accounts.register(
         call.caller, request.name, request.password, call.address, call.agent, bot=request.bot
     )
-    await call.site.sessions.catch_up(session.user.id)
+    await call.site.connections.catch_up(session.user.id)
     return session
 
 
@@ -108,12 +108,12 @@ async def login(call: Call, request: Login) -> Session:
     session = await site.accounts.log_in(request.name, request.password, call.address, call.agent)
     if call.caller and call.user.guest and request.keep_matches:
         # A socket must have its new token before it hears that the guest's has ended.
-        async with site.sessions.hearing:
+        async with site.connections.notice_lock:
             await site.users.adopt(call.me.token, session.user.id)
             if call.hello:
                 with suppress(Refusal):
                     await call.hello(session.token)
-        await site.sessions.take_to_tables(call.user.id)
+        await site.connections.update_tables(call.user.id)
     return session
 
 
@@ -130,7 +130,7 @@ async def change_password(call: Call, request: ChangePassword) -> Done:
         raise Refusal("forbidden", "You have no password here. Change it where you logged in.")
     accounts = call.site.accounts
     await accounts.change_password(call.me, request.password, request.new_password, call.address)
-    await call.site.sessions.catch_up(call.user.id)
+    await call.site.connections.catch_up(call.user.id)
     return Done()
 
 
@@ -143,7 +143,7 @@ async def delete_account(call: Call, request: DeleteAccount) -> Done:
         await follow_up(call, Notice(gone, banned=False, deleted=True, token_ids=frozenset()))
     else:
         await call.site.accounts.delete(call.me, request.password, call.address)
-    await call.site.sessions.catch_up(call.user.id)
+    await call.site.connections.catch_up(call.user.id)
     return Done()
 
 
@@ -162,7 +162,7 @@ async def tokens(call: Call, request: ListTokens) -> list[TokenInfo]:
 @operation("POST", "/api/me/tokens")
 async def new_token(call: Call, request: NewToken) -> IssuedToken:
     secret, token = await call.site.accounts.new_program_token(call.me, request.label)
-    await call.site.sessions.catch_up(call.user.id)
+    await call.site.connections.catch_up(call.user.id)
     return IssuedToken(token.id, secret)
 
 
@@ -170,7 +170,7 @@ async def new_token(call: Call, request: NewToken) -> IssuedToken:
 async def revoke_token(call: Call, request: RevokeToken) -> Done:
     if not await call.site.users.revoke(call.user.id, request.token_id):
         raise Refusal("not_found", "You have no such token.")
-    await call.site.sessions.catch_up(call.user.id)
+    await call.site.connections.catch_up(call.user.id)
     return Done()
 
 

@@ -58,7 +58,7 @@ class GameInfo(Struct):
 @operation("GET", "/api/health")
 async def health(call: Call, request: GetHealth) -> Health:
     status: Literal["ok", "unavailable"] = "ok" if call.site.is_working else "unavailable"
-    return Health(PROTOCOL, VERSION, status, len(call.hall.tables), len(call.site.sessions.open))
+    return Health(PROTOCOL, VERSION, status, len(call.hall.tables), len(call.site.connections.open))
 
 
 @operation("GET", "/api/ready")

@@ -154,8 +154,8 @@ class Call:
 
     async def wait(self, signal: Signal, has_changed: Callable[[], bool], seconds: float) -> None:
         """A long poll. A socket has `watch` for this, so it does not wait."""
-        sessions, limits, user = self.site.sessions, self.site.limits, self.user_id
-        if self.hung_up is None or seconds <= 0 or sessions.are_ending or has_changed():
+        connections, limits, user = self.site.connections, self.site.limits, self.user_id
+        if self.hung_up is None or seconds <= 0 or connections.are_ending or has_changed():
             return
         limits.check_connections(user, self.address)
         limits.count_connection(user, self.address, +1)
@@ -163,7 +163,7 @@ class Call:
         gone = asyncio.ensure_future(self.hung_up())
         gone.add_done_callback(lambda _: None if gone.cancelled() else self.end())
         signal.add(self._woken.set)
-        sessions.open.add(self)
+        connections.open.add(self)
         self.bill.rest()
         try:
             while not (self._is_over or has_changed()):
@@ -171,7 +171,7 @@ class Call:
                 await self._woken.wait()
         finally:
             limits.count_connection(user, self.address, -1)
-            sessions.open.discard(self)
+            connections.open.discard(self)
             signal.discard(self._woken.set)
             timer.cancel()
             gone.cancel()

@@ -35,7 +35,7 @@ async def keep_pruning(site: Site) -> None:
 
 async def keep_connected_guests(site: Site, now: float) -> None:
     """A socket shows its token only once, however long it stays open."""
-    callers = [session.caller for session in site.sessions.open if session.caller]
+    callers = [connection.caller for connection in site.connections.open if connection.caller]
     for some in chunks([caller.token for caller in callers if pruning.seems_away(caller, now)]):
         await site.database.write_at_once(pruning.mark_present, some, now)
 

@@ -48,4 +48,4 @@ async def update_cookies(
             with suppress(Refusal):
                 await call.site.users.revoke(call.user.id, call.me.token.id)
         # Other tabs reload when their sockets are closed, and must have the new cookie by then.
-        response.background = BackgroundTask(call.site.sessions.catch_up, call.user.id)
+        response.background = BackgroundTask(call.site.connections.catch_up, call.user.id)

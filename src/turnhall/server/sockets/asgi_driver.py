@@ -10,7 +10,7 @@ from typing import Any
 from turnhall.server.guards.buffers import buffers
 from turnhall.server.guards.decoding import MAX_BYTES
 from turnhall.server.sockets.connection import Connection
-from turnhall.server.sockets.wire import BEHIND_BYTES, Close, is_hopeless
+from turnhall.server.wire import BEHIND_BYTES, Close, is_hopeless
 
 _GOODBYE_SECONDS = 2
 

@@ -39,7 +39,7 @@ from turnhall.server.guards.decoding import decode
 from turnhall.server.http.identity import check_token
 from turnhall.server.site import Site
 from turnhall.server.sockets.intake import Intake
-from turnhall.server.sockets.wire import Close, Wire
+from turnhall.server.wire import Close, Wire
 
 REQUESTS = (*OPERATIONS, Hello, Watch, Unwatch, WatchLobby, UnwatchLobby, Ping, Echo)
 _read_request = msgspec.json.Decoder(reduce(operator.or_, REQUESTS)).decode
@@ -59,12 +59,12 @@ class Connection(Intake):
         self._watching: set[str] = set()
         self._counted_as = self._user_id
         super().__init__(wire, site.outbox, site.limits.budget_of(self._user_id, address))
-        site.sessions.open.add(self)
+        site.connections.open.add(self)
         self._count(+1)
 
     def closed(self) -> None:
         self._count(-1)
-        self._site.sessions.open.discard(self)
+        self._site.connections.open.discard(self)
         super().closed()
 
     def table_closed(self, table: str) -> None:
@@ -185,7 +185,7 @@ class Connection(Intake):
             self._at_table(Watch(table=table), table)
 
     def _count(self, change: int) -> None:
-        if self in self._site.sessions.open:
+        if self in self._site.connections.open:
             self._site.limits.count_connection(self._counted_as, self._address, change)
 
     def _count_watch(self, change: int) -> None:

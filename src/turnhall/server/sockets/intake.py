@@ -12,8 +12,8 @@ from turnhall.protocol.limits import MESSAGES
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.guards.billing import Bill
 from turnhall.server.guards.buffers import buffers
-from turnhall.server.sockets.outbox import Outbox
-from turnhall.server.sockets.wire import Close, Wire
+from turnhall.server.outbox import Outbox
+from turnhall.server.wire import Close, Wire
 
 # A client that is this far past its rate, or has this much waiting behind one request, is closed.
 _REFUSALS = 1000

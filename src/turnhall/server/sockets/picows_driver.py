@@ -10,7 +10,7 @@ from picows import WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
 from turnhall.server.guards.buffers import FREE_BYTES, buffers
 from turnhall.server.guards.decoding import MAX_BYTES
 from turnhall.server.sockets.connection import Connection
-from turnhall.server.sockets.wire import BEHIND_BYTES, Close, Wire, is_hopeless
+from turnhall.server.wire import BEHIND_BYTES, Close, Wire, is_hopeless
 
 PING_SECONDS = 20
 _GOODBYE_SECONDS = 2

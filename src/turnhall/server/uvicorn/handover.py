@@ -20,7 +20,7 @@ from turnhall.server.guards.decoding import MAX_BYTES
 from turnhall.server.sockets.connection import Connection
 from turnhall.server.sockets.picows_driver import FastWire
 from turnhall.server.sockets.upgrade import TAKE_OVER
-from turnhall.server.sockets.wire import Wire
+from turnhall.server.wire import Wire
 
 _READ_BUFFER = 2048
 _HANDSHAKE = b"host:", b"upgrade:", b"sec-websocket-key:", b"sec-websocket-version:"

@@ -53,7 +53,7 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # uvicorn would otherwise wait for every long poll.
         if self._app.site:
-            self._app.site.sessions.end_all()
+            self._app.site.connections.end_all()
         await super().shutdown(sockets)
 
 

@@ -25,88 +25,88 @@ HOST_TOKEN = "host"
 log = logging.getLogger(__name__)
 
 
-class Session(Protocol):
+class OpenConnection(Protocol):
     """A socket or a long poll, whose token was checked when it began."""
 
     caller: Caller | None
 
     def revoke(self) -> None:
-        """Its token is no longer good."""
+        """End it, because its token is no longer good."""
 
     def end(self) -> None:
-        """The server is stopping."""
+        """End it, so that the client comes back: the server is stopping, say."""
 
 
-class Sessions:
+class OpenConnections:
     def __init__(
         self, database: Database, router: Router, follow_up: Callable[[Notice], Awaitable[None]]
     ) -> None:
         self._database = database
         self._router = router
         self._follow_up = follow_up
-        self.open: set[Session] = set()
+        self.open: set[OpenConnection] = set()
         self.are_ending = False
-        # The notices that the sessions here have had; and when each was taken to the tables.
-        self._heard: set[int] = set()
+        # The notices applied to the connections here, and when each was applied to the tables.
+        self._seen: set[int] = set()
         self._followed: dict[int, float] = {}
         self._read_at = time.monotonic()
-        # While this is held, no session is told of a change.
-        self.hearing = asyncio.Lock()
+        # While this is held, no connection is told of a change.
+        self.notice_lock = asyncio.Lock()
 
     def end_all(self) -> None:
         self.are_ending = True
-        for session in list(self.open):
-            session.end()
+        for connection in list(self.open):
+            connection.end()
 
     async def catch_up(self, user: str) -> None:
-        """Act on a change that was just made to this account. Acting twice does no harm."""
+        """Apply a change just made to this account, to connections and tables. Safe to repeat."""
         # The change itself is made, and `follow_notices` will try again.
         with suppress(Refusal):
-            await self._hear()
-        await self.take_to_tables(user)
+            await self._read_notices()
+        await self.update_tables(user)
 
-    async def take_to_tables(self, user: str) -> None:
-        """As `catch_up`, but sessions are left to hear of it within a second."""
+    async def update_tables(self, user: str) -> None:
+        """Apply a change to this account's tables. Its connections learn of it within a second."""
         with suppress(Refusal):
             await self._follow_up((await self._database.read(notices.read, [user]))[user])
 
     async def follow_notices(self) -> None:
         while True:
             try:
-                pending = await self._hear()
+                pending = await self._read_notices()
                 if pending and self._router.is_leader:
-                    await self._see_through(pending)
+                    await self._apply_and_clear(pending)
             except Exception as error:
                 log.warning("Could not follow changes to accounts: %r", error)
             await asyncio.sleep(NOTICE_SECONDS)
 
-    async def _hear(self) -> dict[int, str]:
-        async with self.hearing:
+    async def _read_notices(self) -> dict[int, str]:
+        async with self.notice_lock:
             pending = await self._database.read(notices.pending)
-            if users := {user for n, user in pending.items() if n not in self._heard}:
-                await self._update_sessions(list(users))
-            self._heard = set(pending)
-            silence, self._read_at = time.monotonic() - self._read_at, time.monotonic()
-        if silence > _KEPT_SECONDS / 2 and not self._router.is_alone:
+            if users := {user for n, user in pending.items() if n not in self._seen}:
+                await self._update_callers(list(users))
+            self._seen = set(pending)
+            gap, self._read_at = time.monotonic() - self._read_at, time.monotonic()
+        if gap > _KEPT_SECONDS / 2 and not self._router.is_alone:
             # Notices may have come and gone. Clients return, and their tokens are checked again.
-            for session in [session for session in self.open if session.caller]:
-                session.end()
+            for connection in [connection for connection in self.open if connection.caller]:
+                connection.end()
         return pending
 
-    async def _update_sessions(self, users: list[str]) -> None:
-        # Taken first: a session that opens during the read may have a token too new to be in it.
-        callers = [(session, session.caller) for session in self.open]
+    async def _update_callers(self, users: list[str]) -> None:
+        # Taken first: a connection that opens during the read may have a token too new to be in it.
+        callers = [(connection, connection.caller) for connection in self.open]
         latest = await self._database.read(notices.read, users)
-        for session, caller in callers:
-            if caller and caller is session.caller and (notice := latest.get(caller.user.id)):
+        for connection, caller in callers:
+            if caller and caller is connection.caller and (notice := latest.get(caller.user.id)):
                 is_vouched = caller.token.id == HOST_TOKEN and not (notice.banned or notice.deleted)
                 if is_vouched or caller.token.id in notice.token_ids:
-                    session.caller = replace(caller, user=notice.user)
+                    connection.caller = replace(caller, user=notice.user)
                 else:
-                    session.revoke()
+                    connection.revoke()
 
-    async def _see_through(self, pending: dict[int, str]) -> None:
-        """A notice is cleared only once its effects are stored."""
+    async def _apply_and_clear(self, pending: dict[int, str]) -> None:
+        """Apply notices to the tables, and clear each once its effects are stored."""
         now = time.monotonic()
         users = {user for n, user in pending.items() if n not in self._followed}
         for notice in (await self._database.read(notices.read, list(users))).values():
@@ -114,8 +114,8 @@ class Sessions:
         self._followed = {n: self._followed.get(n, now) for n in pending}
         kept = 0 if self._router.is_alone else _KEPT_SECONDS
         if old := [n for n, at in self._followed.items() if now - at >= kept]:
-            async with self.hearing:
+            async with self.notice_lock:
                 # SQLite gives a cleared notice's number to the next.
-                self._heard.difference_update(old)
+                self._seen.difference_update(old)
                 self._followed = {n: at for n, at in self._followed.items() if now - at < kept}
                 await self._database.write_transient(notices.clear, old)

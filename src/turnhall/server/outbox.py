@@ -8,7 +8,7 @@ turns, so that moves get in between.
 import asyncio
 from itertools import islice
 
-from turnhall.server.sockets.wire import Wire
+from turnhall.server.wire import Wire
 
 # How many of a crowd are served on the first turn, and how many more on each.
 AT_ONCE = 32

@@ -1,6 +1,6 @@
 import asyncio
 
-from turnhall.server.sockets.outbox import AT_ONCE, MOST_OWED, SLICE, Outbox
+from turnhall.server.outbox import AT_ONCE, MOST_OWED, SLICE, Outbox
 
 
 class Wire:

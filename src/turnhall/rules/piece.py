@@ -1,0 +1,23 @@
+"""What a board that is drawn in Python is made of."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from turnhall.rules.outcome import Seat
+
+
+class Piece(Struct, frozen=True, omit_defaults=True):
+    """Anything on a board. The helpers of `turnhall.board` make them, and kit/drawn/ shows them."""
+
+    kind: str
+    parts: Sequence["Piece | str"] = ()
+    # The moves that it makes at once, and those that it is a step of, with that step's number.
+    moves: Sequence[Any] = ()
+    steps: Sequence[tuple[int, Any]] = ()
+    label: str | None = None
+    seat: Seat | None = None
+    colour: str | None = None
+    value: Any = None
+    lit: bool = False
