@@ -11,7 +11,8 @@ from msgspec import Raw
 
 from turnhall.accounts.accounts import Caller
 from turnhall.gateways.gateway import Gateway
-from turnhall.gateways.link import RETRY_SECONDS, Link, News
+from turnhall.gateways.guests import RETRY_SECONDS
+from turnhall.gateways.link import Link, News
 from turnhall.limits.buckets import Bucket
 from turnhall.protocol.commands import Leave, Move, Request
 from turnhall.protocol.limits import MESSAGES

@@ -5,7 +5,7 @@ import socket
 from collections.abc import Container, Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Protocol, Self
 
 from turnhall.gateways.guests import Guests
 from turnhall.gateways.ports import App, billed, serving
@@ -13,10 +13,15 @@ from turnhall.server.site import Site
 from turnhall.server.uvicorn.listening import address, listen
 from turnhall.server.wire import Close
 
-if TYPE_CHECKING:
-    from turnhall.gateways.client import Client
-
 _FAREWELL_SECONDS = 2
+
+
+class Connected(Protocol):
+    """What a gateway needs of a client, to stop it."""
+
+    worker: asyncio.Task[None]
+
+    def hang_up(self, code: Close, reason: str) -> None: ...
 
 
 class Gateway:
@@ -37,7 +42,7 @@ class Gateway:
         self.proxies = proxies
         # Named for this port, so that a restart dismisses no other node's guests.
         self.guests = Guests(site, f"{name} at {socket.gethostname()} {host} {port}")
-        self.clients: set[Client] = set()
+        self.clients: set[Connected] = set()
         # What to undo once the clients have gone.
         self.stack = AsyncExitStack()
 

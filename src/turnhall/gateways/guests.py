@@ -5,7 +5,6 @@ import re
 from contextlib import suppress
 
 from turnhall.accounts.accounts import Caller
-from turnhall.gateways.link import RETRY_SECONDS
 from turnhall.protocol.commands import Leave
 from turnhall.protocol.messages import Player
 from turnhall.protocol.refusal import Refusal
@@ -14,6 +13,8 @@ from turnhall.server.api import Call
 from turnhall.server.api.seeks import GetMe
 from turnhall.server.site import Site
 
+# How long a gateway waits before it repeats a request that was `unavailable`.
+RETRY_SECONDS = 0.5
 _TAG_LENGTH = 4
 _TAG = re.compile(rf" #\w{{{_TAG_LENGTH}}}$")
 MAX_NICKNAME = MAX_NAME - len(" #") - _TAG_LENGTH

@@ -3,12 +3,13 @@
 import asyncio
 import itertools
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import msgspec
 from msgspec.structs import replace
 
 from turnhall.accounts.accounts import Caller
+from turnhall.gateways.gateway import Gateway
 from turnhall.limits.budgets import Budget
 from turnhall.protocol.commands import Join, Request, RequestId
 from turnhall.protocol.messages import Error, Found, SeekEnded, Seeking, State, TableMessage, encode
@@ -20,11 +21,6 @@ from turnhall.server.guards.billing import Bill, stored_by
 from turnhall.server.guards.decoding import decode
 from turnhall.server.sockets.connection import Connection
 from turnhall.server.wire import Close
-
-if TYPE_CHECKING:
-    from turnhall.gateways.gateway import Gateway
-
-RETRY_SECONDS = 0.5
 
 News: TypeAlias = TableMessage | State | Seeking | Found | SeekEnded | Error
 
@@ -40,7 +36,7 @@ class Link:
     """Watches one table at a time, whose newest messages are `table` and `state`."""
 
     def __init__(
-        self, gateway: "Gateway", caller: Caller | None, address: str, listener: Listener
+        self, gateway: Gateway, caller: Caller | None, address: str, listener: Listener
     ) -> None:
         self.watched: str | None = None
         self.table: TableMessage | None = None
@@ -106,7 +102,7 @@ class Link:
             self._is_open = False
             self._connection.closed()
             while self._waiting:
-                self._settle(next(iter(self._waiting)), _closed())
+                self._answer(next(iter(self._waiting)), _closed())
 
     # The connection's wire. It is called from inside the hall, which must not be called back.
 
@@ -125,9 +121,9 @@ class Link:
     def _deliver(self, data: bytes) -> None:
         match message := _read(data):
             case Ok():
-                self._settle(message.id, message)
+                self._answer(message.id, message)
             case Error() if message.id is not None:
-                self._settle(message.id, Refusal(message.code, message.message))
+                self._answer(message.id, Refusal(message.code, message.message))
             case TableMessage() | State() | Error() if message.table not in (None, self.watched):
                 pass  # It was on its way as the table was left.
             case TableMessage():
@@ -139,7 +135,7 @@ class Link:
             case _:
                 self._listener.hear(message)
 
-    def _settle(self, request: RequestId, result: Ok | Refusal) -> None:
+    def _answer(self, request: RequestId, result: Ok | Refusal) -> None:
         answer = self._waiting.pop(request)
         if answer.cancelled():
             return

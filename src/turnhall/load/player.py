@@ -7,17 +7,16 @@ import asyncio
 import itertools
 import random
 import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import msgspec
 import picows
 from msgspec import Raw, Struct
 
 from turnhall.backoff import pause
-
-if TYPE_CHECKING:
-    from turnhall.load.crowd import Crowd, Table
+from turnhall.load.tally import Tally
 
 _RETRY_SECONDS = 0.25
 _ANSWER_SECONDS = 60
@@ -50,10 +49,30 @@ _read = msgspec.json.Decoder(Seen).decode
 _encode = msgspec.json.Encoder().encode
 
 
+class _Crowd(Protocol):
+    """What all the players share."""
+
+    urls: Sequence[str]
+    witness: Callable[["Player", Seen], None]
+    tally: Tally
+    is_playing: bool
+    has_left: bool
+
+
+class _Table(Protocol):
+    """What a player needs of its table, which sets the pace and counts the moves."""
+
+    id: str
+    move_text: bytes
+
+    def wait(self) -> float: ...
+    def moved(self, mover: "Player", sent_at: float) -> None: ...
+
+
 class Player(picows.WSListener):
-    def __init__(self, crowd: "Crowd", number: int) -> None:
+    def __init__(self, crowd: _Crowd, number: int) -> None:
         self.token = ""
-        self.table: Table | None = None
+        self.table: _Table | None = None
         self.state = Seen("state")
         self.seen_at = 0.0
         # A version that an opponent's move led to, and when that move was sent.

@@ -7,6 +7,7 @@ from turnhall.games.risk import Risk, turn
 from turnhall.games.risk.cards import Card
 from turnhall.games.risk.maps import parse_map
 from turnhall.games.risk.moves import Attack, Roll
+from turnhall.games.risk.realm import Turn
 
 NUMBER = {land.id: number for number, land in enumerate(Risk.world.territories)}
 ALASKA, ALBERTA, ONTARIO, QUEBEC = map(NUMBER.get, ("alaska", "alberta", "ontario", "quebec"))
@@ -41,7 +42,7 @@ def staged(lands, *, phase=None, hands=(), dice=(), seats=3, options=None, seed=
             if phase is None:
                 self.phase = turn.begin_turn(self, 0, ref)
             else:
-                self.phase, self.turn = phase, turn.Turn(0, may_trade=False)
+                self.phase, self.turn = phase, Turn(0, may_trade=False)
             for name, value in fields.items():
                 setattr(self, name, value)
 

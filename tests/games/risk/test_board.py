@@ -21,6 +21,7 @@ from tests.web.boards.harness import PHONE, Board, new_page
 from turnhall import Match, load_game
 from turnhall.games.risk import turn
 from turnhall.games.risk.moves import Attack, Pick, Roll
+from turnhall.games.risk.realm import Turn
 
 WINDOW = 700, 560
 FRONT = {ALASKA: (0, 9), ALBERTA: (0, 2), ONTARIO: (0, 1), KAMCHATKA: (1, 2)}
@@ -85,7 +86,7 @@ def chance(attackers, defenders, floor=1):
 
 
 def test_a_whole_turn_by_mouse(show):
-    board = show(staged(FRONT, turn=turn.Turn(0, reserve=20), dice=[6, 6, 5, 2, 1]))
+    board = show(staged(FRONT, turn=Turn(0, reserve=20), dice=[6, 6, 5, 2, 1]))
     assert offered(board) == {ALASKA, ALBERTA, ONTARIO}
     board.click(token(ALASKA))
     board.click(button(board, "Place 20"))

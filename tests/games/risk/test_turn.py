@@ -21,6 +21,7 @@ from turnhall import IllegalMove
 from turnhall.games.risk import Risk, turn
 from turnhall.games.risk.cards import Card
 from turnhall.games.risk.moves import Attack, Pick, Roll, Trade
+from turnhall.games.risk.realm import Turn
 
 HOME = {ALASKA: (0, 1), ALBERTA: (0, 1)}
 FIRST_THREE = Trade((0, 1, 2))
@@ -278,7 +279,7 @@ def test_two_players_need_not_beat_the_neutral_army_and_it_takes_no_turn():
 def test_at_the_round_limit_territories_count_and_then_armies():
     lands = {ALASKA: (0, 2), PERU: (2, 50), EGYPT: (3, 3)}
     settings = {"seats": 6, "options": {"rounds": 7}, "round": 7, "out": [5, 4]}
-    match = staged(lands, phase=turn.Fortifying(), turn=turn.Turn(3), **settings)
+    match = staged(lands, phase=turn.Fortifying(), turn=Turn(3), **settings)
     play(match, "done")
     assert match.outcome.places == [4, 1, 2, 3, 5, 6]
     assert (match.outcome.reason, match.outcome.scores) == ("round limit", [1, 39, 1, 1, 0, 0])

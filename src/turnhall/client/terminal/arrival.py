@@ -49,23 +49,23 @@ class AddressScreen(Card):
             self.connect()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "back" or bool(self.hall.user)
+        return action != "back" or bool(self.shell.user)
 
     def action_back(self) -> None:
-        self.hall.show_lobby()
+        self.shell.show_lobby()
 
     @on(Input.Submitted)
     @on(Button.Pressed)
     def connect(self) -> None:
         self.query_one("#message", Static).update("Connecting…")
-        self.attempt(self.hall.connect, self.typed("address"), group="connect")
+        self.attempt(self.shell.connect, self.typed("address"), group="connect")
 
 
 class AccountScreen(Card):
     BINDINGS = [Binding("escape", "back", "Back")]
 
     def compose(self) -> ComposeResult:
-        user = self.hall.user
+        user = self.shell.user
         with VerticalGroup(id="card"):
             who = f"You are {user.name}" if user else "Who are you"
             yield Static(shown(f"{who} at {self.client.address}{'.' if user else '?'}", "bold"))
@@ -84,16 +84,16 @@ class AccountScreen(Card):
         yield Footer()
 
     def on_input_submitted(self) -> None:
-        self._choose("login" if self.typed("password") or self.hall.user else "guest")
+        self._choose("login" if self.typed("password") or self.shell.user else "guest")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self._choose(event.button.id or "")
 
     def action_back(self) -> None:
-        if self.hall.user:
-            self.hall.show_lobby()
+        if self.shell.user:
+            self.shell.show_lobby()
         else:
-            self.hall.show_address()
+            self.shell.show_address()
 
     def _choose(self, way: str) -> None:
         # Not cancelled by a second press: the server may have made the account already.
@@ -103,12 +103,12 @@ class AccountScreen(Card):
     async def _sign_in(self, way: str) -> None:
         name, password = self.typed("name").strip(), self.typed("password")
         if way == "guest":
-            self.hall.become(await self.client.guest(name or None))
+            self.shell.become(await self.client.guest(name or None))
         elif way == "logout":
             await self.client.logout()
-            self.hall.become(None)
+            self.shell.become(None)
         elif not (name and password):
             raise Refusal("bad_request", "Give a name and a password.")
         else:
             sign_in = self.client.login if way == "login" else self.client.register
-            self.hall.become(await sign_in(name, password))
+            self.shell.become(await sign_in(name, password))

@@ -53,11 +53,11 @@ class LobbyScreen(PlayScreen):
         self._rows: list[tuple[str, Content]] | None = None
 
     def compose(self) -> ComposeResult:
-        name = self.hall.user.name if self.hall.user else ""
+        name = self.shell.user.name if self.shell.user else ""
         where = shown(f"  {name} at {self.client.address}", "$text-muted")
         yield Bar(self.client, shown("Turnhall", "bold") + where)
         with Horizontal(id="start"):
-            titles = [shown(game.title or game.name) for game in self.hall.games.values()]
+            titles = [shown(game.title or game.name) for game in self.shell.games.values()]
             yield OptionList(*titles, id="games")
             with self._form, HorizontalGroup(id="go"):
                 yield Button("Play", "primary", id="play", compact=True)
@@ -73,7 +73,7 @@ class LobbyScreen(PlayScreen):
 
     @on(OptionList.OptionHighlighted, "#games")
     async def show_plan(self, event: OptionList.OptionHighlighted) -> None:
-        game, before = list(self.hall.games.values())[event.option_index], self._plan
+        game, before = list(self.shell.games.values())[event.option_index], self._plan
         self._plan = Plan(game, before)
         self._form.border_title = shown(game.title or game.name)
         if before:
@@ -111,10 +111,10 @@ class LobbyScreen(PlayScreen):
         self.action_go_to("games")
 
     def action_account(self) -> None:
-        self.hall.show_account()
+        self.shell.show_account()
 
     def action_server(self) -> None:
-        self.hall.show_address()
+        self.shell.show_address()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "stop" or self.has_class("seeking")
@@ -137,12 +137,12 @@ class LobbyScreen(PlayScreen):
                 table = await client.create(game, ready=False, public=way == "public", **chosen)
         finally:
             self._show_seek(None)
-        self.hall.show_table(table)
+        self.shell.show_table(table)
 
     async def _enter(self, code: str) -> None:
         """Sit if there is a free seat, and otherwise watch."""
         table = await self.client.watch(code)
-        if table.room.game in self.hall.foreign_games:
+        if table.room.game in self.shell.foreign_games:
             await table.unwatch()
             raise Refusal("forbidden", "That table's game needs a client of its own.")
         if not table.room.yours and table.room.status == "waiting" and not table.room.parked:
@@ -150,7 +150,7 @@ class LobbyScreen(PlayScreen):
                 await table.sit()
             except Refusal as refusal:
                 self.complain(refusal.message)
-        self.hall.show_table(table)
+        self.shell.show_table(table)
 
     def _show_seek(self, seeking: Seeking | None) -> None:
         news = ""
@@ -170,7 +170,7 @@ class LobbyScreen(PlayScreen):
             if self.client.token:
                 raise
             self.complain("You have been logged out.")
-            self.hall.become(None)
+            self.shell.become(None)
 
     async def _follow_other_tables(self) -> None:
         while self.client.token:
@@ -183,7 +183,7 @@ class LobbyScreen(PlayScreen):
         rows: dict[str, Content] = {}
         for tables, verb in (self._mine, "Return"), (self._open, "Join"), (self._live, "Watch"):
             for table in tables:
-                if table.game not in self.hall.foreign_games:
+                if table.game not in self.shell.foreign_games:
                     rows.setdefault(table.id, self._row(table, verb))
         if list(rows.items()) == self._rows:
             return
@@ -195,7 +195,7 @@ class LobbyScreen(PlayScreen):
             listing.highlighted = list(rows).index(chosen.id) if chosen and chosen.id in rows else 0
 
     def _row(self, table: Listing, verb: str) -> Content:
-        game = self.hall.games.get(table.game)
+        game = self.shell.games.get(table.game)
         seats = zip(names_at(table, game), table.players, strict=True)
         names, title = (
             [name for name, player in seats if player],

@@ -1,26 +1,41 @@
 """What the screens share."""
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, Protocol, cast
 
 from textual.screen import Screen
 
-from turnhall.client import AsyncClient, Refusal
+from turnhall.client import AsyncClient, AsyncTable, GameInfo, Refusal, User
 from turnhall.client.terminal.text import plain
 
-if TYPE_CHECKING:
-    from turnhall.client.terminal.app import PlayApp
+
+class Shell(Protocol):
+    """What screens need of the app: who is signed in where, and the way to other screens."""
+
+    client: AsyncClient | None
+    user: User | None
+    games: dict[str, GameInfo]
+    foreign_games: set[str]
+
+    async def connect(self, typed: str) -> None: ...
+    async def learn_games(self) -> None: ...
+    def become(self, user: User | None) -> None: ...
+    def show_address(self) -> None: ...
+    def show_account(self) -> None: ...
+    def show_lobby(self) -> None: ...
+    def show_table(self, table: AsyncTable) -> None: ...
+    def part_from(self, table: AsyncTable) -> None: ...
 
 
 class PlayScreen(Screen[None]):
     @property
-    def hall(self) -> "PlayApp":
-        return cast("PlayApp", self.app)
+    def shell(self) -> Shell:
+        return cast(Shell, self.app)
 
     @property
     def client(self) -> AsyncClient:
-        assert self.hall.client
-        return self.hall.client
+        assert self.shell.client
+        return self.shell.client
 
     def attempt(self, request: Callable[..., Awaitable[Any]], *args: Any, group: str = "") -> None:
         """Carry out a request while the keys go on working. One in a `group` replaces the last."""

@@ -39,7 +39,7 @@ class TableScreen(PlayScreen):
     def __init__(self, table: AsyncTable) -> None:
         super().__init__()
         self.table = table
-        self._game = self.hall.games.get(table.room.game)
+        self._game = self.shell.games.get(table.room.game)
         # The edition for which the game's description was last asked.
         self._edition = self._game.edition if self._game else None
         self.scene = Scene(table.room, table.state, self._game)
@@ -104,7 +104,7 @@ class TableScreen(PlayScreen):
         if isinstance(self.focused, Input) and self._board:
             self._board.take_keys()
         else:
-            self.hall.part_from(self.table)
+            self.shell.part_from(self.table)
 
     @on(Input.Submitted, "#say")
     def say(self, event: Input.Submitted) -> None:
@@ -134,8 +134,8 @@ class TableScreen(PlayScreen):
     async def _learn_edition(self) -> None:
         """A deploy may change the game's title and rules, or bring the game back."""
         self._edition = self.table.room.edition
-        await self.hall.learn_games()
-        self._game = self.hall.games.get(self.table.room.game)
+        await self.shell.learn_games()
+        self._game = self.shell.games.get(self.table.room.game)
         self.query_one(Bar).retitle(self._heading())
 
     def _ask(self, choice: Choice | None) -> None:
@@ -167,7 +167,7 @@ class TableScreen(PlayScreen):
                 await self._show(Scene(self.table.room, self.table.state, self._game))
         except Refusal as refusal:
             self.complain(refusal.message)
-            self.hall.show_lobby()
+            self.shell.show_lobby()
 
     async def _show(self, scene: Scene) -> None:
         self.scene, kind = scene, board_for(scene)

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from math import ceil
-from typing import TYPE_CHECKING
 
 from turnhall import Referee, Seat
 from turnhall.games.risk.cards import CLASSIC_TERRITORIES
 from turnhall.games.risk.events import Claimed, Placed
 from turnhall.games.risk.moves import Pick
+from turnhall.games.risk.realm import Realm
 from turnhall.games.risk.turn import Phase, Reinforcing, Trading, begin_turn
-
-if TYPE_CHECKING:
-    from turnhall.games.risk.rules import Risk
 
 CLASSIC_ARMIES = {2: 40, 3: 35, 4: 30, 5: 25, 6: 20}
 # In a game of two, a third army holds land and defends it, but never takes a turn.
@@ -22,11 +19,11 @@ NEUTRAL = 2
 class Claiming(Phase):
     rule = "Claim a territory that nobody holds."
 
-    def moves(self, game: Risk) -> list[Pick]:
+    def moves(self, game: Realm) -> list[Pick]:
         return [Pick(territory) for territory in game.lands(None)]
 
     def play(
-        self, game: Risk, move: Pick, ref: Referee
+        self, game: Realm, move: Pick, ref: Referee
     ) -> Claiming | Garrisoning | Trading | Reinforcing:
         seat = game.turn.seat
         garrison(game, seat, move.territory)
@@ -41,16 +38,16 @@ class Garrisoning(Phase):
     step: int
     owner: int
 
-    def moves(self, game: Risk) -> list[Pick]:
+    def moves(self, game: Realm) -> list[Pick]:
         return [Pick(territory) for territory in game.lands(self.owner)]
 
-    def play(self, game: Risk, move: Pick, ref: Referee) -> Garrisoning | Trading | Reinforcing:
+    def play(self, game: Realm, move: Pick, ref: Referee) -> Garrisoning | Trading | Reinforcing:
         garrison(game, self.owner, move.territory)
         ref.announce(Placed(game.turn.seat, move.territory, 1))
         return next_garrison(game, self.step + 1, ref)
 
 
-def begin_match(game: Risk, ref: Referee) -> Claiming | Garrisoning | Trading | Reinforcing:
+def begin_match(game: Realm, ref: Referee) -> Claiming | Garrisoning | Trading | Reinforcing:
     size = len(game.world.territories)
     sides = max(game.seats, NEUTRAL + 1)
     if size < sides:
@@ -69,7 +66,7 @@ def begin_match(game: Risk, ref: Referee) -> Claiming | Garrisoning | Trading | 
     return Claiming() if claiming else begin_garrisons(game, ref)
 
 
-def begin_garrisons(game: Risk, ref: Referee) -> Garrisoning | Trading | Reinforcing:
+def begin_garrisons(game: Realm, ref: Referee) -> Garrisoning | Trading | Reinforcing:
     if game.options.armies == "automatic":
         for owner, armies in enumerate(game.unplaced):
             lands = game.lands(owner)
@@ -79,7 +76,7 @@ def begin_garrisons(game: Risk, ref: Referee) -> Garrisoning | Trading | Reinfor
     return next_garrison(game, placing_order(game.seats).index((first, first)), ref)
 
 
-def next_garrison(game: Risk, step: int, ref: Referee) -> Garrisoning | Trading | Reinforcing:
+def next_garrison(game: Realm, step: int, ref: Referee) -> Garrisoning | Trading | Reinforcing:
     if not any(game.unplaced):
         return begin_turn(game, 0, ref)
     order = placing_order(game.seats)
@@ -96,7 +93,7 @@ def placing_order(seats: int) -> list[tuple[Seat, int]]:
     return [(seat, seat) for seat in range(seats)]
 
 
-def garrison(game: Risk, owner: int, territory: int) -> None:
+def garrison(game: Realm, owner: int, territory: int) -> None:
     game.owners[territory] = owner
     game.armies[territory] += 1
     game.unplaced[owner] -= 1

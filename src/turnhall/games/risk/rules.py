@@ -1,16 +1,13 @@
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, TypeAlias
+from typing import Any, TypeAlias
 
-from msgspec import Meta, Struct, field
+from msgspec import Struct, field
 
-from turnhall import Game, IllegalMove, Private, Referee, Seat, Secret
+from turnhall import IllegalMove, Referee, Seat
 from turnhall.games.risk import cards, opening, turn
 from turnhall.games.risk.cards import Card
-from turnhall.games.risk.maps import read_map
 from turnhall.games.risk.moves import Move
-from turnhall.games.risk.turn import Turn
-from turnhall.games.risk.world import Map
+from turnhall.games.risk.realm import Realm, Turn
 
 Phase: TypeAlias = (
     opening.Claiming
@@ -30,29 +27,6 @@ Phase: TypeAlias = (
 )
 
 
-class Options(Struct, frozen=True):
-    territories: Annotated[
-        Literal["deal", "claim"],
-        Meta(title="Territories", description="Dealt at random, or claimed in turn."),
-    ] = "deal"
-    armies: Annotated[
-        Literal["automatic", "by hand"],
-        Meta(title="Starting armies", description="Spread at random, or placed one by one."),
-    ] = "automatic"
-    defence: Annotated[
-        Literal["automatic", "ask"],
-        Meta(title="Defender's dice", description="As many as allowed, or the defender's choice."),
-    ] = "automatic"
-    fortify: Annotated[
-        Literal["connected", "adjacent"],
-        Meta(title="Fortify", description="Along any chain of your territories, or next door."),
-    ] = "connected"
-    rounds: Annotated[
-        int,
-        Meta(ge=1, le=200, title="Round limit", description="Then most territories wins."),
-    ] = 50
-
-
 class View(Struct):
     """The table as one seat sees it. Of other hands it has only the sizes."""
 
@@ -69,7 +43,7 @@ class View(Struct):
     out: list[Seat]
 
 
-class Risk(Game[Move]):
+class Risk(Realm):
     """Conquer the world with armies, dice and cards.
 
     Each turn has three parts. First reinforce: you get an army for every three territories that
@@ -89,21 +63,8 @@ class Risk(Game[Move]):
 
     title = "Marchlands"
     seat_counts = range(2, 7)
-    world: ClassVar[Map] = read_map(Path(__file__).parent / "assets/map.json")
 
-    options: Options = Options()
     phase: Phase = field(default_factory=opening.Claiming)
-    turn: Turn = field(default_factory=Turn)
-    round: int = 1
-    # By territory.
-    owners: list[int | None] = []
-    armies: list[int] = []
-    # By owner: the starting armies that are not yet on the map.
-    unplaced: list[int] = []
-    hands: Private[list[list[Card]]] = []
-    deck: Secret[list[Card]] = []
-    discards: list[Card] = []
-    sets_traded: int = 0
 
     def setup(self, ref: Referee) -> None:
         self.hands = [[] for _ in range(self.seats)]
@@ -138,70 +99,3 @@ class Risk(Game[Move]):
             set_value=self.set_value,
             out=self.out,
         )
-
-    # The map.
-
-    def owner(self, territory: int) -> int:
-        """Who holds a territory, once all are claimed."""
-        owner = self.owners[territory]
-        assert owner is not None
-        return owner
-
-    def lands(self, owner: int | None) -> list[int]:
-        return [territory for territory, holder in enumerate(self.owners) if holder == owner]
-
-    def spare(self, territory: int) -> int:
-        """The armies that may leave a territory: one always stays."""
-        return self.armies[territory] - 1
-
-    def friends(self, territory: int) -> list[int]:
-        """The neighbours that have the same owner."""
-        owner = self.owners[territory]
-        return [other for other in self.world.neighbours[territory] if self.owners[other] == owner]
-
-    def region(self, territory: int) -> list[int]:
-        """The other territories that a chain of its owner's joins to this one."""
-        reached, edge = {territory}, [territory]
-        while edge:
-            fresh = set(self.friends(edge.pop())) - reached
-            reached |= fresh
-            edge += fresh
-        return sorted(reached - {territory})
-
-    def incomes(self) -> list[int]:
-        """The armies that each seat would get if its turn began now."""
-        held = [self.owners.count(seat) for seat in range(self.seats)]
-        incomes = [max(3, territories // 3) if territories else 0 for territories in held]
-        for continent, members in zip(self.world.continents, self.world.members, strict=True):
-            owner, *rivals = {self.owners[territory] for territory in members}
-            if not rivals and owner is not None and owner < self.seats:
-                incomes[owner] += continent.bonus
-        return incomes
-
-    def declare_by_size(self) -> None:
-        """End the match: those still in it place by territories, then by armies."""
-        lands = [self.lands(seat) for seat in range(self.seats)]
-        fell = {seat: order for order, seat in enumerate(self.out)}
-        sizes = [
-            (len(held), sum(self.armies[territory] for territory in held), fell.get(seat, 0))
-            for seat, held in enumerate(lands)
-        ]
-        places = [1 + sum(other > size for other in sizes) for size in sizes]
-        self.declare_places(places, reason="round limit", scores=[len(held) for held in lands])
-
-    # The cards.
-
-    @property
-    def hand(self) -> list[Card]:
-        """The cards of the player whose turn it is."""
-        return self.hands[self.turn.seat]
-
-    @property
-    def set_value(self) -> int:
-        return cards.set_value(self.sets_traded)
-
-    def draw(self, ref: Referee) -> Card:
-        if not self.deck:
-            self.deck, self.discards = self.discards, []
-            ref.shuffle(self.deck)
-        return self.deck.pop()

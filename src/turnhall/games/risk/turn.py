@@ -5,7 +5,7 @@ Each lists its moves, plays one, and returns the phase that follows.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from msgspec import Struct
 
@@ -14,9 +14,7 @@ from turnhall.games.risk.cards import trades
 from turnhall.games.risk.dice import ATTACK_DICE, DEFENCE_DICE, Throw
 from turnhall.games.risk.events import Began, Drew, Eliminated, Fought, Moved, Placed, Traded
 from turnhall.games.risk.moves import Armies, Attack, Back, Done, Move, Pick, Roll, Trade
-
-if TYPE_CHECKING:
-    from turnhall.games.risk.rules import Risk
+from turnhall.games.risk.realm import Realm, Turn
 
 FULL_HAND = 5
 TERRITORY_BONUS = 2
@@ -24,26 +22,18 @@ TERRITORY_BONUS = 2
 MOST_THROWS = 500
 
 
-class Turn(Struct):
-    seat: Seat = 0
-    reserve: int = 0
-    may_trade: bool = True
-    had_bonus: bool = False
-    conquered: bool = False
-
-
 class Phase(Struct, tag=str.lower):
     # What a player is told when a move is refused.
     rule: ClassVar[str]
 
 
-def begin_turn(game: Risk, seat: Seat, ref: Referee) -> Trading | Reinforcing:
+def begin_turn(game: Realm, seat: Seat, ref: Referee) -> Trading | Reinforcing:
     game.turn = Turn(seat, reserve=game.incomes()[seat])
     ref.announce(Began(seat, game.round, game.turn.reserve))
     return trade_or_reinforce(game)
 
 
-def trade_or_reinforce(game: Risk) -> Trading | Reinforcing:
+def trade_or_reinforce(game: Realm) -> Trading | Reinforcing:
     # Any five cards hold a set, so this tells the others nothing about the hand.
     return Trading() if len(game.hand) >= FULL_HAND else Reinforcing()
 
@@ -51,10 +41,10 @@ def trade_or_reinforce(game: Risk) -> Trading | Reinforcing:
 class Trading(Phase):
     rule = "With five cards or more you must trade a set: three of a kind, or one of each."
 
-    def moves(self, game: Risk) -> list[Trade]:
+    def moves(self, game: Realm) -> list[Trade]:
         return trades(game.hand)
 
-    def play(self, game: Risk, move: Trade, ref: Referee) -> Rewarding | Trading | Reinforcing:
+    def play(self, game: Realm, move: Trade, ref: Referee) -> Rewarding | Trading | Reinforcing:
         turn, value = game.turn, game.set_value
         cards = [game.hand.pop(place) for place in reversed(move.cards)]
         game.discards += cards
@@ -74,10 +64,10 @@ class Rewarding(Phase):
 
     territories: list[int]
 
-    def moves(self, game: Risk) -> list[Pick]:
+    def moves(self, game: Realm) -> list[Pick]:
         return [Pick(territory) for territory in self.territories]
 
-    def play(self, game: Risk, move: Pick, ref: Referee) -> Trading | Reinforcing:
+    def play(self, game: Realm, move: Pick, ref: Referee) -> Trading | Reinforcing:
         game.armies[move.territory] += TERRITORY_BONUS
         game.turn.had_bonus = True
         ref.announce(Placed(game.turn.seat, move.territory, TERRITORY_BONUS))
@@ -87,12 +77,12 @@ class Rewarding(Phase):
 class Reinforcing(Phase):
     rule = "Pick a territory of yours to reinforce. A set may be traded before any army is placed."
 
-    def moves(self, game: Risk) -> list[Move]:
+    def moves(self, game: Realm) -> list[Move]:
         sets = trades(game.hand) if game.turn.may_trade else []
         return [*sets, *map(Pick, game.lands(game.turn.seat))]
 
     def play(
-        self, game: Risk, move: Trade | Pick, ref: Referee
+        self, game: Realm, move: Trade | Pick, ref: Referee
     ) -> Rewarding | Trading | Reinforcing | Deploying:
         if isinstance(move, Trade):
             return Trading().play(game, move, ref)
@@ -104,10 +94,10 @@ class Deploying(Phase):
 
     target: int
 
-    def moves(self, game: Risk) -> list[Move]:
+    def moves(self, game: Realm) -> list[Move]:
         return [*range(1, game.turn.reserve + 1), "back"]
 
-    def play(self, game: Risk, move: Armies | Back, ref: Referee) -> Reinforcing | Attacking:
+    def play(self, game: Realm, move: Armies | Back, ref: Referee) -> Reinforcing | Attacking:
         turn = game.turn
         if move != "back":
             game.armies[self.target] += move
@@ -120,7 +110,7 @@ class Deploying(Phase):
 class Attacking(Phase):
     rule = "Attack a neighbouring enemy from a territory of yours with two armies or more."
 
-    def moves(self, game: Risk) -> list[Move]:
+    def moves(self, game: Realm) -> list[Move]:
         seat = game.turn.seat
         attacks = [
             Attack(source, target)
@@ -131,7 +121,7 @@ class Attacking(Phase):
         ]
         return [*attacks, "done"]
 
-    def play(self, game: Risk, move: Attack | Done, ref: Referee) -> Battling | Fortifying:
+    def play(self, game: Realm, move: Attack | Done, ref: Referee) -> Battling | Fortifying:
         return Fortifying() if move == "done" else Battling(move.source, move.target)
 
 
@@ -143,13 +133,13 @@ class Battling(Phase):
     source: int
     target: int
 
-    def moves(self, game: Risk) -> list[Move]:
+    def moves(self, game: Realm) -> list[Move]:
         spare = game.spare(self.source)
         rolls = [Roll(dice) for dice in range(1, min(ATTACK_DICE, spare) + 1)]
         return [*rolls, *range(1, spare + 1), "back"]
 
     def play(
-        self, game: Risk, move: Roll | Armies | Back, ref: Referee
+        self, game: Realm, move: Roll | Armies | Back, ref: Referee
     ) -> Attacking | Battling | Defending | Occupying | Over:
         if move == "back":
             return Attacking()
@@ -160,7 +150,7 @@ class Battling(Phase):
         return self.fight(game, move, DEFENCE_DICE, ref)
 
     def fight(
-        self, game: Risk, order: Roll | Armies, defence: int, ref: Referee
+        self, game: Realm, order: Roll | Armies, defence: int, ref: Referee
     ) -> Attacking | Battling | Occupying | Over:
         source, target, armies = self.source, self.target, game.armies
         once = isinstance(order, Roll)
@@ -192,14 +182,16 @@ class Defending(Phase):
     defender: Seat
     order: Roll | Armies
 
-    def moves(self, game: Risk) -> list[Roll]:
+    def moves(self, game: Realm) -> list[Roll]:
         return [Roll(1), Roll(DEFENCE_DICE)]
 
-    def play(self, game: Risk, move: Roll, ref: Referee) -> Attacking | Battling | Occupying | Over:
+    def play(
+        self, game: Realm, move: Roll, ref: Referee
+    ) -> Attacking | Battling | Occupying | Over:
         return Battling(self.source, self.target).fight(game, self.order, move.dice, ref)
 
 
-def conquer(game: Risk, occupying: Occupying, ref: Referee) -> Occupying | Over:
+def conquer(game: Realm, occupying: Occupying, ref: Referee) -> Occupying | Over:
     seat, loser = game.turn.seat, game.owner(occupying.target)
     game.owners[occupying.target] = seat
     game.turn.conquered = True
@@ -222,10 +214,10 @@ class Occupying(Phase):
     target: int
     least: int
 
-    def moves(self, game: Risk) -> list[Armies]:
+    def moves(self, game: Realm) -> list[Armies]:
         return list(range(self.least, game.spare(self.source) + 1))
 
-    def play(self, game: Risk, move: Armies, ref: Referee) -> Attacking | Trading:
+    def play(self, game: Realm, move: Armies, ref: Referee) -> Attacking | Trading:
         march(game, self.source, self.target, move, ref)
         # Only a beaten player's cards can bring a hand to six in mid-turn.
         return Trading() if len(game.hand) > FULL_HAND else Attacking()
@@ -234,13 +226,13 @@ class Occupying(Phase):
 class Fortifying(Phase):
     rule = "Pick a territory of yours with armies to spare and a friendly neighbour, or be done."
 
-    def moves(self, game: Risk) -> list[Move]:
+    def moves(self, game: Realm) -> list[Move]:
         seat = game.turn.seat
         sources = [t for t in game.lands(seat) if game.spare(t) and game.friends(t)]
         return [*map(Pick, sources), "done"]
 
     def play(
-        self, game: Risk, move: Pick | Done, ref: Referee
+        self, game: Realm, move: Pick | Done, ref: Referee
     ) -> Routing | Trading | Reinforcing | Over:
         return end_turn(game, ref) if move == "done" else Routing(move.territory)
 
@@ -250,11 +242,11 @@ class Routing(Phase):
 
     source: int
 
-    def moves(self, game: Risk) -> list[Move]:
+    def moves(self, game: Realm) -> list[Move]:
         far = game.options.fortify == "connected"
         return [*map(Pick, game.region(self.source) if far else game.friends(self.source)), "back"]
 
-    def play(self, game: Risk, move: Pick | Back, ref: Referee) -> Fortifying | Marching:
+    def play(self, game: Realm, move: Pick | Back, ref: Referee) -> Fortifying | Marching:
         return Fortifying() if move == "back" else Marching(self.source, move.territory)
 
 
@@ -264,11 +256,11 @@ class Marching(Phase):
     source: int
     target: int
 
-    def moves(self, game: Risk) -> list[Move]:
+    def moves(self, game: Realm) -> list[Move]:
         return [*range(1, game.spare(self.source) + 1), "back"]
 
     def play(
-        self, game: Risk, move: Armies | Back, ref: Referee
+        self, game: Realm, move: Armies | Back, ref: Referee
     ) -> Routing | Trading | Reinforcing | Over:
         if move == "back":
             return Routing(self.source)
@@ -276,13 +268,13 @@ class Marching(Phase):
         return end_turn(game, ref)
 
 
-def march(game: Risk, source: int, target: int, armies: int, ref: Referee) -> None:
+def march(game: Realm, source: int, target: int, armies: int, ref: Referee) -> None:
     game.armies[source] -= armies
     game.armies[target] += armies
     ref.announce(Moved(game.turn.seat, source, target, armies))
 
 
-def end_turn(game: Risk, ref: Referee) -> Trading | Reinforcing | Over:
+def end_turn(game: Realm, ref: Referee) -> Trading | Reinforcing | Over:
     seat = game.turn.seat
     if game.turn.conquered:
         game.hand.append(game.draw(ref))
@@ -298,8 +290,8 @@ def end_turn(game: Risk, ref: Referee) -> Trading | Reinforcing | Over:
 
 
 class Over(Phase):
-    def moves(self, game: Risk) -> list[Move]:
+    def moves(self, game: Realm) -> list[Move]:
         return []
 
-    def play(self, game: Risk, move: Move, ref: Referee) -> Over:
+    def play(self, game: Realm, move: Move, ref: Referee) -> Over:
         return self

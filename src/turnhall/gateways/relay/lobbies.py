@@ -5,7 +5,7 @@ None of it is stored, since none of them can reconnect.
 
 import itertools
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, Protocol
 
 from msgspec import UNSET, Meta, Raw, Struct
 from msgspec.structs import replace
@@ -14,9 +14,6 @@ from turnhall.gateways.guests import nickname_of
 from turnhall.protocol.messages import Player, TableMessage, encode
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.text import table_key
-
-if TYPE_CHECKING:
-    from turnhall.gateways.relay.member import Member
 
 _ANGLES = str.maketrans("<>", "\u2039\u203a")
 
@@ -28,6 +25,14 @@ class Terms(Struct, rename="camel"):
     map_info: Any = UNSET
 
 
+class LobbyMember(Protocol):
+    number: int
+    nickname: str
+
+    def pass_on(self, data: dict[str, Any], sender: int) -> None:
+        """Send it another member's message, if it has a seat."""
+
+
 class Lobby:
     def __init__(self, table: TableMessage, terms: Terms, numbers: Iterator[int]) -> None:
         self.table = table
@@ -35,12 +40,12 @@ class Lobby:
         is_plain = terms.map_info is UNSET
         self.terms = terms if is_plain else replace(terms, map_info=Raw(encode(terms.map_info)))
         # By user. Someone who is joining is here before they have a seat.
-        self.members: dict[str, Member] = {}
+        self.members: dict[str, LobbyMember] = {}
         self._numbers = numbers
         self._number_of: dict[str, int] = {}
         self._nicknames: dict[str, str] = {}
 
-    def add(self, user: str, member: "Member") -> None:
+    def add(self, user: str, member: LobbyMember) -> None:
         self.members[user] = member
         self._number_of[user], self._nicknames[user] = member.number, member.nickname
 

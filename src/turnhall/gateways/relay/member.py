@@ -87,6 +87,10 @@ class Member(Client):
             case _, Error() as error if self._is_seated:
                 self.hang_up(Close.POLICY, error.message)
 
+    def pass_on(self, data: dict[str, Any], sender: int) -> None:
+        if self._is_seated:
+            self.tell({"playerMessage": data | {"playerID": sender}})
+
     async def finish(self) -> None:
         if self._lobby:
             self._lobbies.remove(self._lobby, self._user)
@@ -154,11 +158,7 @@ class Member(Client):
             # There is no match yet to store it in.
             _check_size(data, COMMAND_BYTES, "A message")
             for member in self._lobby.members.values():
-                if member._is_seated:
-                    member._pass_on(data, self.number)
-
-    def _pass_on(self, data: dict[str, Any], sender: int) -> None:
-        self.tell({"playerMessage": data | {"playerID": sender}})
+                member.pass_on(data, self.number)
 
     def _see_table(self, lobby: Lobby, table: TableMessage) -> None:
         lobby.table = table
@@ -181,7 +181,7 @@ class Member(Client):
         for told in state.events:
             match event := _read_event(told.event):
                 case Relayed():
-                    self._pass_on(event.data, numbers[event.seat])
+                    self.pass_on(event.data, numbers[event.seat])
                 case Left():
                     self.tell({"playerLeftGame": numbers[event.seat]})
 
