@@ -136,7 +136,7 @@ def test_moves_that_are_not_listed_are_refused(name, seats):
 @every_table
 def test_asking_changes_nothing(name, seats):
     for position in sample(name, seats):
-        game = position.rules.unpack(position.snapshot.state)
+        game = position.rules.unpack(position.state)
         game.teams()
         for seat in (*range(seats), None):
             assert encode(game.view(seat)) == bytes(position.view(seat))
@@ -146,14 +146,14 @@ def test_asking_changes_nothing(name, seats):
             assert encode(moves) == bytes(position.moves[seat])
             for move in moves[:3]:
                 game.check(seat, move)
-        assert msgspec.msgpack.encode(game) == position.snapshot.state
+        assert msgspec.msgpack.encode(game) == position.state
 
 
 @every_table
 def test_a_stored_snapshot_carries_on_as_the_match_did(name, seats):
     positions = playthrough(name, seats)
     for before in sample(name, seats):
-        after = positions[before.snapshot.length + 1]
+        after = positions[before.length + 1]
         stored = msgspec.msgpack.decode(msgspec.msgpack.encode(before.snapshot), type=Snapshot)
         again = Position.resume(before.rules, SEED, stored).after(after.entry)
         assert (again.snapshot, again.events) == (after.snapshot, after.events)
@@ -164,7 +164,7 @@ def test_a_log_replays(name, seats):
     positions = playthrough(name, seats)
     match = Match(load_game(name), SHORT.get(name), seats, SEED)
     match.replay(position.entry for position in positions[1:])
-    assert msgspec.msgpack.encode(match.state) == positions[-1].snapshot.state
+    assert msgspec.msgpack.encode(match.state) == positions[-1].state
 
 
 def test_another_process_reaches_the_same_digests(pytestconfig):
@@ -189,7 +189,7 @@ def test_the_seed_is_never_shown(name, seats):
 def test_an_imagined_state_fits_the_view(name, seats):
     for position in sample(name, seats):
         for seat in position.active:
-            game = position.rules.unpack(position.snapshot.state)
+            game = position.rules.unpack(position.state)
             imagined = game.imagine(game.view(seat), seat, Referee(bytes(32), 0))
             assert encode(imagined.view(seat)) == bytes(position.view(seat))
             assert encode(list(imagined.moves(seat))) == bytes(position.moves[seat])

@@ -13,7 +13,8 @@ from turnhall import load_game
 from turnhall.bots.job import Answer
 from turnhall.hall.catalogue import Catalogue
 from turnhall.hall.directory import new_code
-from turnhall.hall.hall import COMMANDS, Hall
+from turnhall.hall.hall import Hall
+from turnhall.hall.table.commands import COMMANDS
 from turnhall.limits.limiter import Limits
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
@@ -232,7 +233,7 @@ class Player:
         opened = []
         request = msgspec.convert({"type": "create", "game": game, **settings}, commands.Create)
         code = new_code() if request.code is None else read_code(request.code)
-        self.bench.hall.create(self.user, request, code, opened.append)
+        self.bench.hall.opener.create(self.user, request, code, opened.append)
         self.bench.run()
         if isinstance(opened[0], Refusal):
             raise opened[0]

@@ -6,7 +6,7 @@ import pytest
 
 from tests.hall.bench import Bench, play_out
 from turnhall import load_game
-from turnhall.hall import hall
+from turnhall.hall import opener
 from turnhall.hall.table import moves
 from turnhall.protocol.refusal import Refusal
 
@@ -83,7 +83,7 @@ def test_one_user_cannot_fill_the_lobby(bench):
 
 
 def test_a_rematch_counts_against_the_limit_on_tables(bench, monkeypatch):
-    monkeypatch.setattr(hall, "TABLES_PER_USER", 1)
+    monkeypatch.setattr(opener, "TABLES_PER_USER", 1)
     ada, ben = bench.match()
     play_out(ada, ben)
     type(ada)(bench, ada.user).create("hex")

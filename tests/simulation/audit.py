@@ -215,7 +215,7 @@ class Audit:
 
     def _check_seen(self, logged):
         position, seen = self._stories[logged.match].positions[-1], read_seen(logged.seen)
-        shown = position.snapshot.ply, position.active, position.views, list(position.events)
+        shown = position.ply, position.active, position.views, list(position.events)
         is_same = (seen.ply, seen.active, seen.views, seen.events) == shown
         self.require(is_same, 1, "an entry does not hold what it showed")
 
@@ -266,7 +266,7 @@ class Audit:
         story = self._stories[state["match"]]
         position, mine = story.today(version), story.seats_of(user)
         self.require(seat in mine if mine else seat is None, 4, "a viewer was given another seat")
-        self.require(state["ply"] == position.snapshot.ply, 1, "a state is not its log's")
+        self.require(state["ply"] == position.ply, 1, "a state is not its log's")
         self.require(state["view"] == _plain(position.view(seat)), 4, "a view is not the seat's")
         for told in state["events"]:
             at, event = told["version"], msgspec.json.encode(told["event"])

@@ -6,18 +6,17 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from tests.simulation.world import simulate
-from turnhall.hall import hall
+from turnhall.hall import changes
 from turnhall.hall.live import LiveTable
 from turnhall.hall.matchmaking.seeks import Matchmaker
+from turnhall.hall.recovery import Recovery
 from turnhall.hall.storage import waking
 from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.storage.loader import Loader
-from turnhall.hall.storage.recovery import Recovery
-from turnhall.hall.table import absence, deadlines, entries, moves, seating, views
-from turnhall.hall.table.table import Draft
+from turnhall.hall.table import absence, deadlines, entries, events, moves, seating, views
+from turnhall.hall.table.draft import Draft
 from turnhall.hall.timekeeper import Timekeeper
-from turnhall.rules import migrations
-from turnhall.rules.position import Position
+from turnhall.rules import applying, migrations
 
 SEEDS = 10
 
@@ -30,27 +29,29 @@ class Bug(NamedTuple):
 
 BUGS = {
     "a move is shown before it is stored": Bug(
-        CommitQueue.add, "step.live.uncommitted += 1", "{}; self._show(step.live, step.table)"
+        CommitQueue.add,
+        "live.uncommitted += 1",
+        "{}; self.show(live, live.working, self._time.now())",
     ),
     "a move is answered before it is stored": Bug(
-        CommitQueue.add, "step.live.uncommitted += 1", "{}; step.answer(); step.replies = []"
+        CommitQueue.add, "live.uncommitted += 1", "{}; reply = reply and reply(refusal)"
     ),
     "a failed commit is taken as stored": Bug(CommitQueue._stored, "if error:", "if False:"),
     "a reader is shown the working state": Bug(
-        LiveTable.state, "showing.state(self.committed", "showing.state(self.working"
+        LiveTable.state, "table = self.committed", "table = self.working"
     ),
     "a result is not stored with the last move": Bug(
         Draft.end, "self.writes.append(", "[].append("
     ),
     "a failed commit is assumed not to be stored": Bug(
-        Recovery._settle, "live.is_stored and table.version == shown.version", "live.is_stored"
+        Recovery._adopt, "live.is_stored and table.version == shown.version", "live.is_stored"
     ),
     "a resend is played twice": Bug(
-        moves.move, "            return\n", "            turn = command.turn\n        else:\n    "
+        moves.play, "            return None\n", "            pass\n        else:\n    "
     ),
     "a restart forgets the last entry": Bug(
         waking._under,
-        "    room, quiet = ",
+        "    woken, quiet = ",
         "    stored = replace(stored, log=stored.log[:-1] or stored.log)\n{}",
     ),
     "a migration is skipped": Bug(migrations.migrate, "revision <= start <", "revision < start <"),
@@ -64,20 +65,25 @@ BUGS = {
         seating._start, "            seed,\n", "            seed[::-1],\n"
     ),
     "a spectator is shown a player's view": Bug(
-        views.state, "position.view(seat)", "position.view(seat or 0)"
+        views.address,
+        "-1 if seat is None or len(views) == 1 else seat",
+        "seat or 0 if len(views) > 1 else 0",
     ),
-    "a whisper is heard by all": Bug(views.events, "hearer is None or hearer == seat", "True"),
+    "a whisper is heard by all": Bug(events.heard_by, "hearer is None or hearer == seat", "True"),
     "watchers share one encoding": Bug(
         LiveTable.show_state, "watch.version, watch.seats\n", "watch.version\n"
     ),
+    "a viewer is given the last one's moves": Bug(
+        views.address, "shown.turn, shown.moves = None, NO_MOVES", "shown.turn = None"
+    ),
     "a rules error quotes its cause": Bug(
-        hall._as_refusal, '"rules_error", str(error)', '"rules_error", str(error.__cause__)'
+        changes._as_refusal, '"rules_error", str(error)', '"rules_error", str(error.__cause__)'
     ),
     "an unlisted move is accepted": Bug(
-        Position._is_listed, "return move in", "return move == 7 or move in"
+        applying.check_move, "if not (move in listed", "if not (move == 7 or move in listed"
     ),
     "moves are offered during the countdown": Bug(
-        views.state, 'room.status == "playing"', "room.in_match"
+        views.address, 'room.status == "playing"', "room.in_match"
     ),
     "clocks are charged for downtime": Bug(
         Timekeeper.__init__, "self._now = now", "self._now = now + loop.time()"
@@ -89,7 +95,7 @@ BUGS = {
         CommitQueue._commit, "self._time.await_store()", "pass"
     ),
     "requests are dropped when a commit fails": Bug(
-        CommitQueue._give_up, "step.answer(unavailable())", "pass"
+        CommitQueue._give_up, "live.answer(reply, unavailable())", "pass"
     ),
     "a sleeping table is never due": Bug(
         Loader._put_down, "Rest(live.id, wake_at", "Rest(live.id, None"
@@ -104,12 +110,14 @@ BUGS = {
         absence.claim_times, "_turn_began(table, seat)", "0"
     ),
     "a rated match shows no limit on a move": Bug(
-        views._show_clocks, "room.settings.allowance < math.inf", "room.settings.clock"
+        views._show_clocks, "room.timing.allowance < math.inf", "room.settings.clock"
     ),
     "ready outlasts its player": Bug(seating.is_at_hand, "presence.is_here(", "bool and ("),
     "a seeker is given another's options": Bug(Matchmaker.seek, "if seek.any_options", "if True"),
     "one of three can abort": Bug(moves.may_abort, "seats > 2", "seats > 9"),
-    "a rating is had without a move": Bug(Draft._has_taken_part, "play.last_moves[seat]", "True"),
+    "a rating is had without a move": Bug(
+        Draft._has_taken_part, "self.table.last_moves[seat]", "True"
+    ),
     "bots play on by themselves": Bug(absence.deserted_at, "not position.gone or", "True or"),
 }
 

@@ -56,7 +56,7 @@ class Fairness:
         """Before the story takes the entry in."""
         opening, before, seat = story.opening, story.positions[-1], logged.seat
         people = [s for s, player in enumerate(opening.players) if player.user]
-        has_people = not set(people) <= set(before.snapshot.departed)
+        has_people = not set(people) <= set(before.departed)
         self._require(has_people or logged.kind == "abandon", "bots played on with nobody there")
         if logged.kind == "timeout":
             self._require(seat in before.active, "a seat lost on time when it was not to move")

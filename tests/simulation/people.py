@@ -91,7 +91,7 @@ class Person:
 
         request = msgspec.convert({"type": "create", **terms}, commands.Create)
         try:
-            self._world.hall.create(self.user, request, new_code(), opened)
+            self._world.hall.opener.create(self.user, request, new_code(), opened)
         except Refusal as refusal:
             opened(refusal)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.simulation.bugs import BUGS, SEEDS, hunt
+from tests.simulation.bugs import BUGS, SEEDS, hunt, planted
 from tests.simulation.world import simulate
 
 
@@ -13,6 +13,14 @@ def test_the_hall_keeps_the_five_rules(seed):
 
 def test_a_seed_always_gives_the_same_run():
     assert simulate(1, 500).checksum == simulate(1, 500).checksum != simulate(2, 500).checksum
+
+
+@pytest.mark.parametrize("name", BUGS)
+def test_each_bug_still_fits_the_source(name):
+    function = BUGS[name].function
+    right = function.__code__
+    with planted(BUGS[name]):
+        assert function.__code__ != right
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from tests.support.server import Server
 
 
 class Probed(Server):
-    """`constants` go by their names under `turnhall`, such as `hall.hall.TABLES_PER_USER`."""
+    """`constants` go by their names under `turnhall`, such as `hall.opener.TABLES_PER_USER`."""
 
     def __init__(self, folder, *args, constants=None, **more):
         super().__init__(folder, *args, **more)

@@ -77,4 +77,4 @@ def _questions(path: list[Position]) -> list[tuple[Position, Seat | None]]:
 
 
 def _key(position: Position, seat: Seat | None, seconds: float) -> object:
-    return position.rules, blake2b(position.snapshot.state, digest_size=16).digest(), seat, seconds
+    return position.rules, blake2b(position.state, digest_size=16).digest(), seat, seconds

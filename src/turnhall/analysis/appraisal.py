@@ -123,7 +123,7 @@ def _is_proven(opinion: Judgement | Candidate) -> bool:
 
 def _is_plain(position: Position) -> bool:
     """Whether the move that led here used no chance and no secret, and so can be undone."""
-    return bool(position.snapshot.undo)
+    return bool(position.undo_seats)
 
 
 def _wins_in(position: Position, plies: int | None, is_decisive: bool) -> int | None:

@@ -141,7 +141,7 @@ class Transcript:
         (colour, move), cell = self.moves[number - 1], self.cells[number - 1]
         seat = self.seat_of(colour, number)
         if position.outcome:
-            raise IllegalMove(f"The game was won at move {position.snapshot.ply}.")
+            raise IllegalMove(f"The game was won at move {position.ply}.")
         if seat not in position.active:
             raise IllegalMove(f"It is out of turn: {_COLOUR_NAMES[colour]} has just moved.")
         if move in _SWAPS:

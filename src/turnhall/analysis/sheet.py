@@ -66,7 +66,7 @@ def walk(start: Position, log: list[Written]) -> Iterator[list[Position]]:
     position = start
     for number, entry in enumerate(log, 1):
         position = _follow(position, entry, number)
-        ply = position.snapshot.ply
+        ply = position.ply
         if entry.kind == "takeback":
             del path[ply + 1 :]
         else:

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from turnhall.rules.forfeits import Forfeit, settle
+from turnhall.rules.applying import apply
 from turnhall.rules.game import Game
 from turnhall.rules.match import Observation
 from turnhall.rules.outcome import Seat, rank, survival
@@ -78,18 +78,11 @@ class Sandbox:
 
     def play(self, state: Game[Any], seat: Seat, move: Any) -> None:
         self.check_time()
-        state.play(seat, move, self.ref)
-        if self.ref.forfeits:
-            self._settle(state)
+        apply(state, "move", seat, move, self.ref)
 
     def tick(self, state: Game[Any]) -> None:
         self.check_time()
-        state.tick(self.ref)
-        if self.ref.forfeits:
-            self._settle(state)
-
-    def _settle(self, state: Game[Any]) -> None:
-        settle(state, tuple(Forfeit(seat, "resigned") for seat in self.ref.forfeits))
+        apply(state, "tick", None, None, self.ref)
 
     def check_time(self) -> None:
         if perf_counter() > self.deadline:

@@ -180,7 +180,7 @@ class Cluster:
         for count in itertools.count(1):
             await asyncio.sleep(_REFRESH_SECONDS)
             hall.tables.lobby_changed.fire()
-            for signal in list(hall.user_signals.values()):
+            for signal in list(hall.tables.user_signals.values()):
                 signal.fire()
             if count % _FORGET_EVERY == 0:
                 self._router.forget_idle()

@@ -12,7 +12,7 @@ from msgspec import Struct
 from turnhall.cluster.messages import Deliver, ToRequester
 from turnhall.cluster.peers import Peers
 from turnhall.cluster.requester import Requester, numbers
-from turnhall.hall.matchmaking.seeks import Send
+from turnhall.hall.matchmaking.ticket import Send
 from turnhall.protocol.commands import Request, Seek
 from turnhall.protocol.messages import Error, Found, SeekEnded, encode
 from turnhall.protocol.refusal import Refusal

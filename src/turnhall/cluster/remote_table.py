@@ -20,8 +20,7 @@ from turnhall.cluster.messages import (
 )
 from turnhall.cluster.requester import Requester, no_answer, numbers
 from turnhall.hall.hall import Hall
-from turnhall.hall.live import LiveTable, Viewer
-from turnhall.hall.storage.commit_queue import Reply
+from turnhall.hall.live import LiveTable, Reply, Viewer
 from turnhall.hall.storage.interface import Elsewhere
 from turnhall.protocol.commands import Command
 from turnhall.protocol.messages import Error, encode

@@ -22,8 +22,8 @@ from turnhall.cluster.messages import (
     Watch,
 )
 from turnhall.cluster.stream import Stream
-from turnhall.hall.hall import COMMANDS
 from turnhall.hall.live import LiveTable
+from turnhall.hall.table.commands import COMMANDS
 from turnhall.limits.budgets import Budget
 from turnhall.protocol.commands import Request
 from turnhall.protocol.limits import MESSAGES

@@ -11,8 +11,7 @@ from turnhall.cluster.remote_table import RemoteTable
 from turnhall.cluster.responder import RemoteSocket
 from turnhall.hall.catalogue import Offered
 from turnhall.hall.hall import Hall
-from turnhall.hall.live import LiveTable, Viewer
-from turnhall.hall.storage.commit_queue import Reply
+from turnhall.hall.live import LiveTable, Reply, Viewer
 from turnhall.hall.storage.interface import Elsewhere
 from turnhall.protocol.commands import Command, Request, Seek
 from turnhall.protocol.refusal import Moved

@@ -1,22 +1,27 @@
 """Comings and goings: who watches which table, and so who counts as present."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
+from turnhall.hall.alarms import Alarms
+from turnhall.hall.changes import Changes
 from turnhall.hall.live import BEFORE_ALL, LiveTable, Viewer, Watch
+from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.table.absence import claim_times
 from turnhall.hall.table.seating import look
-
-if TYPE_CHECKING:
-    from turnhall.hall.hall import Hall
+from turnhall.hall.timekeeper import Timekeeper
 
 # A crowd arriving is announced once, and not to everyone for each.
 _CROWD_SECONDS = 1.0
 
 
 class Attendance:
-    def __init__(self, hall: "Hall") -> None:
-        self._hall = hall
+    def __init__(
+        self, changes: Changes, commits: CommitQueue, alarms: Alarms, time: Timekeeper
+    ) -> None:
+        self._changes = changes
+        self._commits = commits
+        self._alarms = alarms
+        self._time = time
 
     def watch(self, live: LiveTable, viewer: Viewer, user: str | None, after: int | None) -> None:
         """Send a viewer `table` and `state`, now and on each change."""
@@ -27,25 +32,25 @@ class Attendance:
             self._admit(live, user)
         if old and old.user:
             self.depart(live, old.user)
-        live.greet(viewer, self._hall.time.now(), stopped=self._hall.commits.is_down)
+        live.greet(viewer, self._time.now(), stopped=self._commits.is_down)
         self._noticed(live, user)
 
     def unwatch(self, live: LiveTable, viewer: Viewer) -> None:
         if watch := live.watches.pop(viewer, None):
             if watch.user:
-                live.presence.depart(watch.user, self._hall.time.now())
+                live.presence.depart(watch.user, self._time.now())
             self._noticed(live, watch.user)
 
     def arrive(self, live: LiveTable, user: str) -> None:
         """A long poll begins."""
-        was_here = live.presence.has_come(user, self._hall.time.now())
+        was_here = live.presence.has_come(user, self._time.now())
         self._admit(live, user)
         if not was_here and live.working.room.held_by(user):
             self.refresh(live)
 
     def depart(self, live: LiveTable, user: str) -> None:
         """A long poll ends, and the next is expected."""
-        now = self._hall.time.now()
+        now = self._time.now()
         live.presence.depart(user, now)
         live.presence.linger(user, now)
         self._review(live, now)
@@ -57,20 +62,20 @@ class Attendance:
 
     def refresh(self, live: LiveTable) -> None:
         """Show `table` to those for whom it has changed."""
-        now = self._hall.time.now()
+        now = self._time.now()
         live.show_table(now)
         self._review(live, now)
 
     def _admit(self, live: LiveTable, user: str) -> None:
         live.presence.arrive(user)
         if user in live.working.room.yet_to_look:
-            self._hall.act(live, partial(look, user), lambda _: None)
+            self._changes.act(live, partial(look, user), lambda _: None)
 
     def _noticed(self, live: LiveTable, user: str | None) -> None:
         if live.working.room.held_by(user):
             self.refresh(live)
         else:
-            now = self._hall.time.now()
+            now = self._time.now()
             live.stale_at = min(live.stale_at, now + _CROWD_SECONDS)
             self._review(live, now)
 
@@ -81,4 +86,4 @@ class Attendance:
         presence.keep_only(members)
         moments = *map(presence.last_seen, members), *claim_times(table, presence).values()
         live.stale_at = min([live.stale_at, *(moment for moment in moments if moment > now)])
-        self._hall.alarms.set(live)
+        self._alarms.set(live)

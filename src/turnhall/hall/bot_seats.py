@@ -3,15 +3,19 @@
 import logging
 import random
 from functools import partial
-from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Raw, Struct
 
 from turnhall.bots.bot import Level
 from turnhall.bots.job import Answer, Job, Thinker
+from turnhall.hall.changes import Changes
 from turnhall.hall.live import LiveTable
-from turnhall.hall.table.table import Draft, Table
+from turnhall.hall.storage.commit_queue import CommitQueue
+from turnhall.hall.table.draft import Draft
+from turnhall.hall.table.table import Table
+from turnhall.hall.timekeeper import Timekeeper
+from turnhall.limits.limiter import Limits
 from turnhall.protocol.messages import NO_MOVES
 from turnhall.protocol.refusal import Refusal
 from turnhall.rules.entry import Entry
@@ -19,9 +23,6 @@ from turnhall.rules.errors import RulesError
 from turnhall.rules.match import observe
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
-
-if TYPE_CHECKING:
-    from turnhall.hall.hall import Hall
 
 # The level of the bot that plays on for someone who has gone.
 STAND_IN: Level = "medium"
@@ -40,15 +41,25 @@ class _Question(Struct, frozen=True):
 
 
 class BotSeats:
-    def __init__(self, hall: "Hall", thinker: Thinker) -> None:
-        self._hall = hall
+    def __init__(
+        self,
+        thinker: Thinker,
+        changes: Changes,
+        commits: CommitQueue,
+        limits: Limits,
+        time: Timekeeper,
+    ) -> None:
+        self._changes = changes
+        self._commits = commits
+        self._limits = limits
+        self._time = time
         self._thinker = thinker
 
     def prompt(self, live: LiveTable) -> None:
+        """Ask each bot that is to move here, and is not thinking already."""
         table = live.committed
         is_paused = table.game.tick_seconds and not live.is_ticking
-        if table.play and table.room.status == "playing" and not is_paused:
-            position = table.play.position
+        if (position := table.position) and table.room.status == "playing" and not is_paused:
             for seat in position.active:
                 if seat not in live.thinking and (level := _level(table, seat)):
                     self._ask_when_paid_for(live, seat, position, level)
@@ -56,23 +67,24 @@ class BotSeats:
     def _ask_when_paid_for(
         self, live: LiveTable, seat: Seat, position: Position, level: Level
     ) -> None:
-        hall = self._hall
-        if delay := hall.delay_at(live):
+        if delay := self._limits.delay_for_table(live.members):
             live.thinking.add(seat)
-            hall.time.call_at(hall.time.now() + delay, partial(self._look_again, live, seat))
+            self._time.call_at(self._time.now() + delay, partial(self._look_again, live, seat))
         else:
-            hall.run_unasked(live, partial(self._ask, live, seat, position, level))
+            self._limits.run_for_table(
+                live.members, partial(self._ask, live, seat, position, level)
+            )
 
     def _ask(self, live: LiveTable, seat: Seat, position: Position, level: Level) -> None:
         if position.moves[seat] == NO_MOVES:
             return
         live.thinking.add(seat)
-        question = _Question(live, seat, position, self._hall.time.now(), 0)
+        question = _Question(live, seat, position, self._time.now(), 0)
         try:
             observation = observe(position, seat)
         except RulesError:
             log.exception("The rules failed to show a bot its view at table %s", live.id)
-            self._hall.time.call_at(question.asked_at, partial(self._play, question, None))
+            self._time.call_at(question.asked_at, partial(self._play, question, None))
             return
         key = f"{live.committed.room.match}/{seat}"
         owner = min(live.committed.room.members(), default="")
@@ -84,7 +96,7 @@ class BotSeats:
         has_company = any(_level(table, s) is None for s in range(position.seats))
         if answer and has_company and not table.game.tick_seconds:
             play = partial(self._play, question, answer.move)
-            self._hall.time.call_at(question.asked_at + answer.pace, play)
+            self._time.call_at(question.asked_at + answer.pace, play)
         else:
             self._play(question, answer.move if answer else None)
 
@@ -93,14 +105,15 @@ class BotSeats:
         if move is None:
             moves = msgspec.json.decode(question.position.moves[question.seat], type=list[Raw])
             move = bytes(random.choice(moves))
-        hall, live = self._hall, question.live
+        live = question.live
         action, reply = partial(_enter, question, move), partial(self._played, question)
-        hall.run_unasked(live, partial(hall.act, live, action, reply, is_move=True))
+        self._limits.run_for_table(
+            live.members, partial(self._changes.act, live, action, reply, is_move=True)
+        )
 
     def _played(self, question: _Question, refusal: Refusal | None) -> None:
         live = question.live
-        play = live.working.play
-        is_current = play is not None and play.position is question.position
+        is_current = live.working.position is question.position
         if refusal and refusal.code in ("illegal_move", "rules_error") and is_current:
             log.warning("A bot's move was refused at table %s: %s", live.id, refusal.message)
             self._play(msgspec.structs.replace(question, failures=question.failures + 1), None)
@@ -109,13 +122,13 @@ class BotSeats:
 
     def _look_again(self, live: LiveTable, seat: Seat) -> None:
         live.thinking.discard(seat)
-        if live in self._hall.tables and not self._hall.commits.is_down:
+        if not (live.is_gone or self._commits.is_down):
             self.prompt(live)
 
 
 def _enter(question: _Question, move: bytes, draft: Draft) -> None:
     asked = question.position
-    position = draft.play.position if draft.play else None
+    position = draft.table.position
     if position is None or position.seed != asked.seed or draft.room.status != "playing":
         raise Refusal("stale_turn", "The match has moved on.")
     # Where seats act independently, the others' moves do not make this one stale.
@@ -131,7 +144,7 @@ def _level(table: Table, seat: Seat) -> Level | None:
     chair = table.room.chairs[seat]
     if chair and chair.bot:
         return chair.bot
-    has_gone = table.play and seat in table.play.position.snapshot.departed
+    has_gone = table.position and seat in table.position.departed
     return STAND_IN if has_gone and table.game.rules.game.refereed else None
 
 

@@ -35,6 +35,8 @@ class Directory:
         self._ids_by_code: dict[str, str] = {}
         self._by_user: dict[str, list[LiveTable]] = {}
         self.lobby_changed = Signal()
+        # For the users who are waiting to hear of a change to their tables or their seek.
+        self.user_signals: dict[str, Signal] = {}
 
     def __iter__(self) -> Iterator[LiveTable]:
         return iter(list(self._tables.values()))
@@ -71,6 +73,11 @@ class Directory:
     def tables_of(self, user: str) -> list[LiveTable]:
         return list(self._by_user.get(user, ()))
 
+    def tell_user(self, user: str) -> None:
+        """Wake whatever waits for news of this user's tables or seek."""
+        if signal := self.user_signals.get(user):
+            signal.fire()
+
     def new_names(self, code: str | None) -> tuple[str, str]:
         """An id and a code for a new table. With no code, its id serves as one."""
         if code is not None and self.get(code):
@@ -85,18 +92,18 @@ class Directory:
     def remove(self, live: LiveTable) -> None:
         del self._tables[live.id]
         del self._ids_by_code[table_key(live.working.room.code)]
-        self._seat(live, set())
+        self._seat(live, frozenset())
         live.is_gone = True
 
     def refile(self, live: LiveTable, room: Room | None) -> None:
         """Follow a change in a table's committed room."""
-        self._seat(live, room.members() if room else set())
+        self._seat(live, room.members() if room else frozenset())
 
-    def _seat(self, live: LiveTable, users: set[str]) -> None:
-        for user in set(live.members) - users:
+    def _seat(self, live: LiveTable, users: frozenset[str]) -> None:
+        for user in live.members - users:
             self._by_user[user].remove(live)
             if not self._by_user[user]:
                 del self._by_user[user]
-        for user in users.difference(live.members):
+        for user in users - live.members:
             self._by_user.setdefault(user, []).append(live)
-        live.members = tuple(users)
+        live.members = users

@@ -1,23 +1,29 @@
 """A table in the hall: its working and committed states, and those who are watching."""
 
+import logging
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol, TypeAlias
+
+from msgspec import Struct
 
 from turnhall.hall.signal import Signal
-from turnhall.hall.table import views
+from turnhall.hall.table import listing, views
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Seats
 from turnhall.hall.table.table import Table
+from turnhall.hall.table.writes import Write
 from turnhall.protocol.messages import Error, Listing, State, TableMessage, encode
-from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.refusal import Refusal, unavailable
 from turnhall.records.ratings import Rating
 from turnhall.rules.outcome import Seat
 
-if TYPE_CHECKING:
-    from turnhall.hall.storage.commit_queue import Step
-
 BEFORE_ALL = -1
+
+# Told how a request ended: with None if it was carried out and is stored.
+Reply: TypeAlias = Callable[[Refusal | None], None]
+
+log = logging.getLogger(__name__)
 
 
 class Viewer(Protocol):
@@ -38,6 +44,13 @@ class Watch:
         self.seats = seats
         self.version = version
         self.tag = ""
+
+
+class Held(Struct):
+    """The changes of a realtime match that wait for its next tick."""
+
+    writes: list[Write] = []
+    replies: list[tuple[Reply, Refusal | None]] = []
 
 
 class LiveTable:
@@ -71,15 +84,16 @@ class LiveTable:
         self.is_gone = False
         self.was_wanted = True
         # The users under whom the directory has filed it.
-        self.members: tuple[str, ...] = ()
+        self.members: frozenset[str] = frozenset()
         self.presence = Presence(now)
         self.ratings: dict[str, Rating] = {}
         self.watches: dict[Viewer, Watch] = {}
         self.changed = Signal()
         # How many steps wait in the commit queue, and the moves that wait for the next tick.
         self.uncommitted = 0
-        self.held: Step | None = None
-        # The next deadline, the next time that `table` changes by itself, and the alarm for both.
+        self.held: Held | None = None
+        # No deadline comes before the first, nor does `table` change by itself before the second.
+        # The third is the alarm for both.
         self.due_at = self.stale_at = self.alarm_at = math.inf
         self.thinking: set[Seat] = set()
 
@@ -92,16 +106,20 @@ class LiveTable:
         """Whether a realtime match's next tick is on its way. With no player there, it is not."""
         return self.working.room.status == "playing" and self.due_at <= self.working.next_at
 
-    def state(self, user: str | None, after: int, now: float, *, stopped: bool) -> State:
-        seats = self.committed.room.seats_of(user)
-        return views.state(self.committed, seats, after, now, stopped=stopped)
+    def state(
+        self, user: str | None, after: int, now: float, *, stopped: bool, draws: bool = True
+    ) -> State:
+        """What this user may see. Without `draws`, a board that is drawn in Python is left out."""
+        table = self.committed
+        shown = views.shared_state(table, now, stopped)
+        return views.address(shown, table, table.room.seats_of(user), after, draws)
 
     def listing(self, now: float) -> Listing:
         spectators = sum(not watch.seats for watch in self.watches.values())
-        return views.listing(self.committed, self.presence, self.ratings, spectators, now)
+        return listing.listing(self.committed, self.presence, self.ratings, spectators, now)
 
     def table_message(self, user: str | None, now: float) -> TableMessage:
-        return views.table_message(self.committed, self.listing(now), user)
+        return listing.table_message(self.committed, self.listing(now), user)
 
     def greet(self, viewer: Viewer, now: float, *, stopped: bool) -> None:
         """Send a new watcher both messages."""
@@ -114,12 +132,13 @@ class LiveTable:
     def show_state(self, now: float, *, stopped: bool = False) -> None:
         """Send everyone `state`. Spectators share one encoding of it."""
         table = self.committed
+        shown = views.shared_state(table, now, stopped)
         encoded: dict[tuple[int, Seats], bytes] = {}
         for viewer, watch in self.watches.items():
             key = watch.version, watch.seats
             message = encoded.get(key)
             if message is None:
-                shown = views.state(table, watch.seats, watch.version, now, stopped=stopped)
+                views.address(shown, table, watch.seats, watch.version)
                 message = encoded[key] = encode(shown)
             watch.version = table.version
             viewer.send(message)
@@ -138,7 +157,7 @@ class LiveTable:
             user = watch.user if watch.seats or watch.user in room.mutes else None
             if user not in encoded:
                 assert public is not None
-                message = views.table_message(self.committed, public, user)
+                message = listing.table_message(self.committed, public, user)
                 encoded[user] = message.tag, encode(message)
             tag, text = encoded[user]
             if tag != watch.tag:
@@ -146,8 +165,21 @@ class LiveTable:
                 viewer.send(text)
         self.changed.fire()
 
+    def answer(self, reply: Reply, refusal: Refusal | None) -> None:
+        """Call a reply, whose failure must not stop those behind it."""
+        try:
+            reply(refusal)
+        except Exception:
+            log.exception("A reply failed at table %s", self.id)
+
+    def drop_held(self) -> None:
+        """Give up on the changes that wait for a tick."""
+        held, self.held = self.held, None
+        for reply, _ in held.replies if held else ():
+            self.answer(reply, unavailable())
+
     def dismiss(self, why: Refusal) -> None:
-        """The table has gone."""
+        """Tell everyone that the table has gone."""
         message = encode(Error.of(why, self.id))
         for viewer in self.watches:
             viewer.send(message)

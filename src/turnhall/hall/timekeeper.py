@@ -34,6 +34,8 @@ class Loop(Protocol):
 class Timekeeper:
     def __init__(self, loop: Loop, now: float) -> None:
         self._loop = loop
+        # The time of day, which is only for the record.
+        self.wall = loop.wall
         self._now = now
         self._read_at = loop.time()
         self._stops_at = math.inf
@@ -43,8 +45,9 @@ class Timekeeper:
         self._timer = loop.call_later(BEAT, self._ring)
 
     def now(self) -> float:
+        """The hall's time, in seconds."""
         real = self._loop.time()
-        passed = min(real, self._stops_at) - self._read_at
+        passed = (real if real < self._stops_at else self._stops_at) - self._read_at
         self._read_at = real
         if passed > 0:
             self._now += passed if passed <= PATIENCE else BEAT

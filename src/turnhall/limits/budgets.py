@@ -7,7 +7,7 @@ costs nothing.
 
 import asyncio
 import math
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Collection, Container
 from contextvars import ContextVar
 from typing import Literal, TypeAlias
 
@@ -156,12 +156,12 @@ class Budgets:
             budget.pool = self._find("pool", address)
         return budget
 
-    def charge_table(self, users: Sequence[str], seconds: float) -> None:
+    def charge_table(self, users: Collection[str], seconds: float) -> None:
         """Share what a table did by itself, such as a tick or a bot's move, among its people."""
         for user in users:
             self.of(user, None).charge(seconds / len(users))
 
-    def table_delay(self, users: Sequence[str]) -> float:
+    def table_delay(self, users: Collection[str]) -> float:
         """A table waits only while all its people are in debt, so nobody can slow another's."""
         budgets = [self.of(user, None) for user in users]
         if any(b.debt <= 0 and not (b.pool and b.pool.debt > 0) for b in budgets):

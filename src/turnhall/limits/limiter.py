@@ -1,12 +1,15 @@
 """Hold each user and address to the protocol's limits."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 
 from turnhall.limits.buckets import Bucket
 from turnhall.limits.budgets import Budget, Budgets
 from turnhall.protocol.limits import CONNECTIONS_PER_ADDRESS, CONNECTIONS_PER_USER, Rate
 from turnhall.protocol.refusal import Refusal
+
+# What it costs to store and show a change, beside making it.
+_COMMIT_SECONDS = 0.0003
 
 
 class Limits:
@@ -32,6 +35,19 @@ class Limits:
 
     def budget_of(self, user: str | None, address: str | None) -> Budget | None:
         return self.budgets.of(user, address) if self.budgets else None
+
+    def run_for_table(self, people: Collection[str], work: Callable[[], object]) -> None:
+        """Do what no request is paying for, such as a tick, at the cost of a table's people."""
+        if (budgets := self.budgets) is None:
+            work()
+            return
+        started = budgets.cpu_time()
+        work()
+        budgets.charge_table(people, budgets.cpu_time() - started + _COMMIT_SECONDS)
+
+    def delay_for_table(self, people: Collection[str]) -> float:
+        """How long such work must wait, for people who have used up their budgets."""
+        return self.budgets.table_delay(people) if self.budgets else 0.0
 
     def cap(self, count: int, most: int, what: str) -> None:
         """Refuse one more, if there are already as many as are allowed."""

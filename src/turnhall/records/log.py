@@ -11,8 +11,8 @@ from typing import Literal, TypeAlias
 import msgspec
 from msgspec import Raw, Struct
 
+from turnhall.rules.applying import Forfeit
 from turnhall.rules.entry import NO_MOVE, Entry, Kind
-from turnhall.rules.forfeits import Forfeit
 from turnhall.rules.outcome import Outcome, Seat
 
 # Entry 0 is the start.

@@ -78,7 +78,7 @@ class Match:
     @property
     def ply(self) -> int:
         """How many entries have been played and not taken back."""
-        return self._position.snapshot.ply
+        return self._position.ply
 
     @property
     def state(self) -> Any:

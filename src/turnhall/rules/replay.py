@@ -22,7 +22,7 @@ def start(
 
 
 def follow(position: Position, entry: Entry, digest: bytes | None) -> Position:
-    number = position.snapshot.length + 1
+    number = position.length + 1
     try:
         position = position.after(entry)
     except (IllegalMove, RulesError) as error:

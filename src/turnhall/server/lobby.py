@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from turnhall.hall.hall import Hall
 from turnhall.hall.matchmaking.demand import MOST_LISTED, Wanted
-from turnhall.hall.matchmaking.seeks import Send
+from turnhall.hall.matchmaking.ticket import Send
 from turnhall.hall.signal import Signal
 from turnhall.protocol.messages import Listing, LobbyPage, encode, tag_of
 from turnhall.protocol.refusal import Refusal

@@ -64,7 +64,7 @@ async def report_matches(site: Site) -> None:
     if site.config.on_finish is None:
         return
     has_news = asyncio.Event()
-    site.hall.match_ended.add(has_news.set)
+    site.hall.publisher.match_ended.add(has_news.set)
     while True:
         has_news.clear()
         try:

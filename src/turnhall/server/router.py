@@ -10,8 +10,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from turnhall.accounts.accounts import Caller
 from turnhall.hall.catalogue import Offered
 from turnhall.hall.hall import Hall
-from turnhall.hall.live import LiveTable, Viewer
-from turnhall.hall.storage.commit_queue import Reply
+from turnhall.hall.live import LiveTable, Reply, Viewer
 from turnhall.hall.storage.interface import Elsewhere
 from turnhall.protocol.commands import Command, Request
 from turnhall.protocol.refusal import Moved, Refusal

@@ -123,7 +123,7 @@ def _of_old_match(db: Connection, games: Catalogue, match: str) -> Forecast:
         rebuilder = Rebuilder(game, opening)
         for logged in runs.whole_log(db, match):
             rebuilder.add(logged)
-        if rebuilder.play.position.outcome is None:
+        if rebuilder.position.outcome is None:
             raise Disagreement("Its log does not reach the end.")
     except (Disagreement, ValueError, TypeError) as why:
         return Forecast(match, name, "not replayed", fault=str(why))

@@ -76,7 +76,7 @@ def test_each_viewer_gets_only_their_own_secrets_and_nobody_the_seed(bench, capl
     assert ben.ask("move", turn=0, move=2) == "rules_error"
     assert hers in caplog.text, "the log has the traceback"
     ben.move(0)
-    seed = ada.live.committed.play.position.seed.hex()
+    seed = ada.live.committed.position.seed.hex()
     bench.restart()
     for viewer, sees in ((ada, [hers]), (ben, [his]), (onlooker, [])):
         heard = str(viewer.watch(ada.table).inbox)

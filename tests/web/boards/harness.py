@@ -158,7 +158,7 @@ class Board:
 
     def state(self, events=()):
         match, seat = self.match, self.viewer
-        ply = match._position.snapshot.ply
+        ply = match._position.ply
         self._version += 1
         return {
             "match": "m1",

@@ -1,20 +1,18 @@
 """What is being sought, summed up for the lobby."""
 
 from collections import Counter
-from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from collections.abc import Hashable, Sized
 
 from msgspec import Struct
 
+from turnhall.hall.matchmaking.ticket import Ticket
+from turnhall.hall.signal import Signal
+from turnhall.hall.timekeeper import Timekeeper
 from turnhall.protocol.messages import Sought
-
-if TYPE_CHECKING:
-    from turnhall.hall.hall import Hall
-    from turnhall.hall.matchmaking.seeks import Ticket
 
 MOST_LISTED = 20
 # Longer than a newcomer waits for a wave, so that a seek which is met at once is never listed.
-_SETTLE_SECONDS = 0.2
+_WAIT_SECONDS = 0.2
 _GAP_SECONDS = 1.0
 # Each new list goes to everyone in the lobby, so a crowd gets fewer of them.
 _SEEKERS_PER_GAP = 2000
@@ -29,19 +27,21 @@ class Wanted(Struct, frozen=True):
 
 
 class Demand:
-    def __init__(self, hall: "Hall") -> None:
-        self._hall = hall
+    def __init__(self, time: Timekeeper, changed: Signal, seeks: Sized) -> None:
+        self._time = time
+        self._changed = changed
+        self._seeks = seeks
         self._alike: dict[Hashable, dict[Ticket, None]] = {}
         self._is_planned = False
         self._rests_until = 0.0
         # The most sought first, then the longest sought. It has `MOST_LISTED` for each game.
         self.listed: list[Wanted] = []
 
-    def add(self, ticket: "Ticket") -> None:
+    def add(self, ticket: Ticket) -> None:
         self._alike.setdefault((ticket.pool, ticket.wants), {})[ticket] = None
         self._plan()
 
-    def remove(self, ticket: "Ticket") -> None:
+    def remove(self, ticket: Ticket) -> None:
         terms = ticket.pool, ticket.wants
         del self._alike[terms][ticket]
         if not self._alike[terms]:
@@ -54,12 +54,12 @@ class Demand:
 
     def _plan(self) -> None:
         if not self._is_planned:
-            self._is_planned, time = True, self._hall.time
-            time.call_at(max(time.now() + _SETTLE_SECONDS, self._rests_until), self._publish)
+            self._is_planned, time = True, self._time
+            time.call_at(max(time.now() + _WAIT_SECONDS, self._rests_until), self._publish)
 
     def _publish(self) -> None:
-        gaps = max(1, len(self._hall.seeks) / _SEEKERS_PER_GAP)
-        self._is_planned, self._rests_until = False, self._hall.time.now() + gaps * _GAP_SECONDS
+        gaps = max(1, len(self._seeks) / _SEEKERS_PER_GAP)
+        self._is_planned, self._rests_until = False, self._time.now() + gaps * _GAP_SECONDS
         listed, by_game = [], Counter[str]()
         for tickets in sorted(self._alike.values(), key=len, reverse=True):
             ticket = next(iter(tickets))
@@ -68,10 +68,10 @@ class Demand:
                 listed.append(_wanted(ticket, len(tickets)))
         if listed != self.listed:
             self.listed = listed
-            self._hall.tables.lobby_changed.fire()
+            self._changed.fire()
 
 
-def _wanted(ticket: "Ticket", players: int) -> Wanted:
+def _wanted(ticket: Ticket, players: int) -> Wanted:
     game, seats, rated, clock = ticket.pool
     sought = Sought(
         game=game,

@@ -1,29 +1,30 @@
 """Seeks: one ticket for each user who is looking for a match."""
 
 import random
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
 
 import msgspec
 from msgspec.structs import replace
 
+from turnhall.hall.catalogue import Catalogue
+from turnhall.hall.directory import Directory
 from turnhall.hall.live import LiveTable
 from turnhall.hall.matchmaking.demand import Demand
-from turnhall.hall.matchmaking.pairing import Seeker, wave
-from turnhall.hall.table.presence import LINGER
+from turnhall.hall.matchmaking.pairing import wave
+from turnhall.hall.matchmaking.ticket import Pool, Send, Ticket
+from turnhall.hall.opener import Opener
+from turnhall.hall.storage.commit_queue import CommitQueue
+from turnhall.hall.storage.loader import Loader
 from turnhall.hall.table.room import Chair
 from turnhall.hall.table.seating import admit
+from turnhall.hall.timekeeper import Timekeeper
+from turnhall.limits.limiter import Limits
 from turnhall.protocol import commands
 from turnhall.protocol.messages import Error, Found, SeekEnded, Seeking, encode
 from turnhall.protocol.refusal import Refusal
-from turnhall.protocol.settings import Settings, TimeControl, read_settings
+from turnhall.protocol.settings import read_settings
 from turnhall.protocol.user import User
-from turnhall.protocol.vocabulary import Offer
 from turnhall.records.ratings import Rating
-
-if TYPE_CHECKING:
-    from turnhall.hall.hall import Hall
 
 WAVE_SECONDS = 1.0
 # A newcomer brings the next wave forward, but not to sooner than this.
@@ -33,51 +34,31 @@ POLL_SECONDS = 90.0
 
 _lot = random.SystemRandom()
 
-Send: TypeAlias = Callable[[bytes], None]
-_Pool: TypeAlias = tuple[str, int, bool, TimeControl | None]
-
-
-class Ticket(Seeker, eq=False):
-    user: User
-    settings: Settings
-    # The options that the seeker named, and whether the rest can be anything.
-    options: dict[str, Any] = {}
-    any_options: bool = False
-    without: tuple[Offer, ...] = ()
-    gateway: str | None = None
-    # It lasts while one of these sockets does, or until its owner stops polling.
-    sockets: set[Send] = set()
-    polled_at: float | None = None
-    told_at: float = 0.0
-    is_paired: bool = False
-
-    @property
-    def pool(self) -> _Pool:
-        settings = self.settings
-        return settings.game, settings.seats, settings.rated, settings.clock
-
-    def is_heard_from(self, seconds: float, now: float) -> bool:
-        return bool(self.sockets) or (self.polled_at is not None and now < self.polled_at + seconds)
-
-    def is_at_hand(self, now: float) -> bool:
-        """Whether its owner would hear of a match in time to play it."""
-        return self.settings.is_correspondence or self.is_heard_from(LINGER, now)
-
-    def tell(self, message: object) -> None:
-        text = encode(message)
-        for send in list(self.sockets):
-            send(text)
-
 
 class Matchmaker:
-    def __init__(self, hall: "Hall") -> None:
-        self._hall = hall
+    def __init__(
+        self,
+        games: Catalogue,
+        tables: Directory,
+        opener: Opener,
+        loader: Loader,
+        commits: CommitQueue,
+        limits: Limits,
+        time: Timekeeper,
+    ) -> None:
+        self._games = games
+        self._tables = tables
+        self._opener = opener
+        self._loader = loader
+        self._commits = commits
+        self._limits = limits
+        self._time = time
         self._tickets: dict[str, Ticket] = {}
-        self._pools: dict[_Pool, dict[Ticket, None]] = {}
+        self._pools: dict[Pool, dict[Ticket, None]] = {}
         # For those who seek by polling: the table that their last seek found.
         self._found: dict[str, str] = {}
         self._wave_at: float | None = None
-        self.demand = Demand(hall)
+        self.demand = Demand(time, tables.lobby_changed, self._tickets)
 
     def __len__(self) -> int:
         return len(self._tickets)
@@ -90,11 +71,11 @@ class Matchmaker:
         send: Send | None,
         gateway: str | None = None,
     ) -> Seeking:
-        hall, now = self._hall, self._hall.time.now()
-        rules = hall.games.find(seek.game).rules
+        now = self._time.now()
+        rules = self._games.find(seek.game).rules
         settings = read_settings(rules, seek.options, seek.seats, seek.clock, rated=seek.rated)
         admit(settings, user)
-        hall.check_room_for(user)
+        self._opener.check_room_for(user)
         named = {name: v for name, v in settings.options.items() if name in (seek.options or ())}
         needed = named if seek.any_options else settings.options
         wants = frozenset((name, encode(value)) for name, value in needed.items())
@@ -114,7 +95,7 @@ class Matchmaker:
             ticket.polled_at = now
         ticket.told_at = now
         self._plan_wave(now + _QUICK_WAVE_SECONDS)
-        hall.tell_user(user.id)
+        self._tables.tell_user(user.id)
         return self._seeking(ticket, now)
 
     def unseek(self, user: str, asker: Send | None = None) -> None:
@@ -129,12 +110,12 @@ class Matchmaker:
         ticket = self._tickets.get(user)
         if ticket and send in ticket.sockets:
             ticket.sockets.remove(send)
-            if not ticket.is_heard_from(POLL_SECONDS, self._hall.time.now()):
+            if not ticket.is_heard_from(POLL_SECONDS, self._time.now()):
                 self.unseek(user)
 
     def poll(self, user: str) -> tuple[Seeking | None, str | None]:
         """The user's seek, which this keeps alive, and the table that their last one found."""
-        ticket, now = self._tickets.get(user), self._hall.time.now()
+        ticket, now = self._tickets.get(user), self._time.now()
         if ticket and ticket.polled_at is not None:
             ticket.polled_at = now
         return self._seeking(ticket, now) if ticket else None, self._found.get(user)
@@ -152,15 +133,15 @@ class Matchmaker:
     def _plan_wave(self, when: float) -> None:
         if self._wave_at is None or when < self._wave_at:
             self._wave_at = when
-            self._hall.time.call_at(when, partial(self._wave, when))
+            self._time.call_at(when, partial(self._wave, when))
 
     def _wave(self, planned: float) -> None:
         if planned != self._wave_at:
             return
-        self._wave_at, now = None, self._hall.time.now()
+        self._wave_at, now = None, self._time.now()
         for ticket in [t for t in self._tickets.values() if not t.is_heard_from(POLL_SECONDS, now)]:
             self.unseek(ticket.user.id)
-        if not (self._hall.commits.is_down or self._hall.limits.is_overloaded):
+        if not (self._commits.is_down or self._limits.is_overloaded):
             for (_, seats, _, _), pool in list(self._pools.items()):
                 for tickets in wave([t for t in pool if t.is_at_hand(now)], seats, now):
                     self._seat(_lot.sample(tickets, seats))
@@ -168,7 +149,7 @@ class Matchmaker:
             if not ticket.is_paired and now - ticket.told_at >= _NEWS_SECONDS:
                 ticket.told_at = now
                 ticket.tell(self._seeking(ticket, now))
-                self._hall.tell_user(ticket.user.id)
+                self._tables.tell_user(ticket.user.id)
         if self._tickets:
             self._plan_wave(now + WAVE_SECONDS)
 
@@ -180,11 +161,11 @@ class Matchmaker:
         wanted = {name: msgspec.json.decode(value) for t in tickets for name, value in t.wants}
         settings = replace(first, options=first.options | wanted, public=True)
         chairs = [Chair(t.user, ready=True, without=t.without, gateway=t.gateway) for t in tickets]
-        self._hall.open_table(settings, chairs, None, partial(self._seated, tickets), paired=True)
+        self._opener.open_table(settings, chairs, None, partial(self._seated, tickets), paired=True)
 
     def _seated(self, tickets: list[Ticket], live: LiveTable | Refusal) -> None:
         if isinstance(live, LiveTable):
-            self._hall.loader.pass_on(live)
+            self._loader.pass_on(live)
         for ticket in tickets:
             if self._tickets.get(ticket.user.id) is not ticket:
                 continue
@@ -204,7 +185,7 @@ class Matchmaker:
                 del self._found[user]
 
         self._found[user] = table
-        self._hall.time.call_at(self._hall.time.now() + 2 * POLL_SECONDS, forget)
+        self._time.call_at(self._time.now() + 2 * POLL_SECONDS, forget)
 
     def _enter(self, ticket: Ticket) -> None:
         self._pools.setdefault(ticket.pool, {})[ticket] = None
@@ -220,7 +201,7 @@ class Matchmaker:
     def _end(self, ticket: Ticket, message: Found | SeekEnded) -> None:
         del self._tickets[ticket.user.id]
         ticket.tell(message)
-        self._hall.tell_user(ticket.user.id)
+        self._tables.tell_user(ticket.user.id)
 
     def _seeking(self, ticket: Ticket, now: float) -> Seeking:
         settings, window = ticket.settings, ticket.window(now)

@@ -1,12 +1,10 @@
-"""Store, then show. Steps gather here while one commit is under way, and share the next."""
+"""Store, then show. Changes gather here while one commit is under way, and share the next."""
 
 import logging
 from collections.abc import Callable, Iterable
 from typing import Protocol, TypeAlias, TypeVarTuple
 
-from msgspec import Struct
-
-from turnhall.hall.live import LiveTable
+from turnhall.hall.live import LiveTable, Reply
 from turnhall.hall.storage.interface import Storage
 from turnhall.hall.table.table import Table
 from turnhall.hall.table.writes import Uptime, Write
@@ -17,27 +15,10 @@ RETRY_SECONDS = 0.5
 _UPTIME_EVERY = 10
 
 Args = TypeVarTuple("Args")
+# A table's next state, and the reply that waits behind it with what it will be told.
+_Step: TypeAlias = tuple[LiveTable, Table, Reply | None, Refusal | None]
 
 log = logging.getLogger(__name__)
-
-# Told how a request ended: with None if it was carried out and is stored.
-Reply: TypeAlias = Callable[[Refusal | None], None]
-
-
-class Step(Struct, eq=False):
-    """A table's next state, what to store for it, and the replies that wait behind it."""
-
-    live: LiveTable
-    table: Table
-    writes: list[Write]
-    replies: list[tuple[Reply, Refusal | None]] = []
-
-    def answer(self, instead: Refusal | None = None) -> None:
-        for reply, refusal in self.replies:
-            try:
-                reply(instead or refusal)
-            except Exception:
-                log.exception("A reply failed at table %s", self.live.id)
 
 
 class Repairs(Protocol):
@@ -47,25 +28,22 @@ class Repairs(Protocol):
     def recover(self, done: Callable[[bool], None]) -> None:
         """The store takes writes again: reload them, and say whether that worked."""
 
-    def resumed(self) -> None: ...
+    def resumed(self) -> None:
+        """Play goes on."""
 
 
 class CommitQueue:
-    def __init__(
-        self,
-        storage: Storage,
-        loop: Loop,
-        time: Timekeeper,
-        show: Callable[[LiveTable, Table], None],
-        repairs: Repairs,
-    ) -> None:
-        self._show = show
-        self._repairs = repairs
+    # Where a change goes once it is stored, or has failed. The hall connects both.
+    show: Callable[[LiveTable, Table, float], None]
+    repairs: Repairs
+
+    def __init__(self, storage: Storage, loop: Loop, time: Timekeeper) -> None:
         self._storage = storage
         self._loop = loop
         self._time = time
-        self._waiting: list[Step] = []
-        self._storing: list[Step] = []
+        self._writes: list[Write] = []
+        self._waiting: list[_Step] = []
+        self._storing: list[_Step] = []
         self._busy = False
         # Counts suspensions, so that an answer from before one is ignored.
         self._term = 0
@@ -77,20 +55,30 @@ class CommitQueue:
     def is_idle(self) -> bool:
         return not self._busy
 
-    def add(self, step: Step) -> None:
-        step.live.uncommitted += 1
-        self._waiting.append(step)
+    def add(
+        self,
+        live: LiveTable,
+        writes: Iterable[Write],
+        reply: Reply | None,
+        refusal: Refusal | None = None,
+    ) -> None:
+        """Store these writes, then show the table's working state as it is now, then reply."""
+        live.uncommitted += 1
+        self._writes += writes
+        self._waiting.append((live, live.working, reply, refusal))
         if not self._busy:
             self.flush()
 
     def add_held(self, live: LiveTable) -> None:
-        """Store the moves that wait for a tick which is not coming."""
-        step, live.held = live.held, None
-        if step:
-            self.add(step)
+        """Store the moves that were waiting for a tick."""
+        held, live.held = live.held, None
+        if held:
+            self.add(live, held.writes, None)
+            for reply, refusal in held.replies:
+                self.add(live, (), reply, refusal)
 
     def flush(self) -> None:
-        # Not at once: whatever else has arrived in this turn of the loop joins the commit.
+        """Commit on the loop's next turn, so that whatever arrives in this one joins in."""
         if not (self._busy or self.is_down):
             self._busy = True
             self._loop.call_soon(self._in_term(self._commit))
@@ -103,7 +91,7 @@ class CommitQueue:
     def halt(self, error: Exception, in_doubt: Iterable[LiveTable] = ()) -> None:
         """Stop play as if a commit had failed. These tables too are then loaded again."""
         if tables := set(in_doubt):
-            self._repairs.failed(tables)
+            self.repairs.failed(tables)
         if not self.is_down:
             self._term += 1
             self._time.await_store()
@@ -112,7 +100,7 @@ class CommitQueue:
     def resume(self) -> None:
         self.is_down = False
         self._time.carry_on()
-        self._repairs.resumed()
+        self.repairs.resumed()
 
     def _in_term(self, callback: Callable[[*Args], None]) -> Callable[[*Args], None]:
         term = self._term
@@ -120,7 +108,7 @@ class CommitQueue:
 
     def _commit(self) -> None:
         self._storing, self._waiting = self._waiting, []
-        writes = [write for step in self._storing for write in step.writes]
+        writes, self._writes = self._writes, []
         now = self._time.now()
         if now - self._uptime >= _UPTIME_EVERY:
             self._uptime = now
@@ -137,30 +125,33 @@ class CommitQueue:
             self._fail(steps, error)
             return
         self._time.carry_on()
-        for step in steps:
-            step.live.uncommitted -= 1
+        show, now = self.show, self._time.now()
+        for live, table, reply, refusal in steps:
+            live.uncommitted -= 1
             try:
-                self._show(step.live, step.table)
+                show(live, table, now)
             except Exception:
-                log.exception("Showing table %s failed", step.live.id)
-            step.answer()
+                log.exception("Showing table %s failed", live.id)
+            if reply:
+                live.answer(reply, refusal)
         self._busy = False
         if self._waiting:
             self.flush()
 
-    def _fail(self, steps: list[Step], error: Exception) -> None:
+    def _fail(self, steps: list[_Step], error: Exception) -> None:
         log.error("A commit failed. Play stops until the store works again: %s", error)
         # The steps behind were built on those that failed.
         self._give_up(steps + self._waiting)
         self._recovered(worked=False)
 
-    def _give_up(self, steps: list[Step]) -> None:
-        self._storing, self._waiting = [], []
+    def _give_up(self, steps: list[_Step]) -> None:
+        self._storing, self._waiting, self._writes = [], [], []
         self.is_down, self._busy = True, False
-        self._repairs.failed({step.live for step in steps})
-        for step in steps:
-            step.live.uncommitted = 0
-            step.answer(unavailable())
+        self.repairs.failed({live for live, *_ in steps})
+        for live, _, reply, _ in steps:
+            live.uncommitted = 0
+            if reply:
+                live.answer(reply, unavailable())
 
     def _probe(self) -> None:
         self._storage.commit([Uptime(self._time.now())], self._in_term(self._probed))
@@ -169,7 +160,7 @@ class CommitQueue:
         if error:
             self._recovered(worked=False)
         else:
-            self._repairs.recover(self._in_term(self._recovered))
+            self.repairs.recover(self._in_term(self._recovered))
 
     def _recovered(self, worked: bool) -> None:
         if not worked:

@@ -9,29 +9,31 @@ import math
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
-from turnhall.hall.live import LiveTable
+from turnhall.hall.catalogue import Catalogue
+from turnhall.hall.directory import Directory
+from turnhall.hall.live import LiveTable, Reply
+from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.storage.interface import (
     Elsewhere,
     Exchange,
     Exchanged,
     Loaded,
     Rest,
+    Storage,
     StoredTable,
 )
 from turnhall.hall.storage.waking import Unreadable, wake
 from turnhall.hall.table import seating
 from turnhall.hall.table.deadlines import next_deadline, quiet_since
-from turnhall.hall.table.table import AWAKE_SECONDS
-from turnhall.hall.timekeeper import Loop
+from turnhall.hall.table.draft import Action
+from turnhall.hall.table.table import AWAKE_SECONDS, Table
+from turnhall.hall.timekeeper import Loop, Timekeeper
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal, damaged, no_table, unavailable
 from turnhall.protocol.text import table_key
 from turnhall.protocol.user import User
-
-if TYPE_CHECKING:
-    from turnhall.hall.hall import Hall
 
 Found: TypeAlias = Callable[[LiveTable | Elsewhere | Refusal], None]
 
@@ -51,8 +53,24 @@ log = logging.getLogger(__name__)
 class Loader:
     """One exchange with the store runs at a time, so none can overtake another."""
 
-    def __init__(self, hall: "Hall", loop: Loop) -> None:
-        self._hall = hall
+    def __init__(
+        self,
+        games: Catalogue,
+        tables: Directory,
+        storage: Storage,
+        commits: CommitQueue,
+        act: Callable[[LiveTable, Action, Reply], None],
+        show: Callable[[LiveTable, Table, float, bool], None],
+        time: Timekeeper,
+        loop: Loop,
+    ) -> None:
+        self._games = games
+        self._tables = tables
+        self._storage = storage
+        self._commits = commits
+        self._act = act
+        self._show = show
+        self._time = time
         self._loop = loop
         self._wanted: dict[str, list[Found]] = {}
         self._rested: list[Rest] = []
@@ -69,12 +87,12 @@ class Loader:
 
     def fetch(self, name: str, done: Found) -> None:
         """Find a table by its id or code, and wake it if it is asleep."""
-        key, live = table_key(name), self._hall.tables.get(name)
+        key, live = table_key(name), self._tables.get(name)
         if live:
             done(live if live.is_stored else no_table())
         elif key in self.damaged:
             done(damaged())
-        elif self._hall.commits.is_down:
+        elif self._commits.is_down:
             done(unavailable())
         else:
             if not self._wanted:
@@ -82,8 +100,8 @@ class Loader:
             self._wanted.setdefault(key, []).append(done)
 
     def pass_on(self, live: LiveTable) -> None:
-        if self.passes_on and live in self._hall.tables and not live.is_in_use:
-            wake_at = self._hall.time.now() + _PASSING_SECONDS
+        if self.passes_on and live in self._tables and not live.is_in_use:
+            wake_at = self._time.now() + _PASSING_SECONDS
             self._put_down(live, wake_at, quiet_since(live.committed, live.presence))
             self._loop.call_soon(self._ask)
 
@@ -112,8 +130,8 @@ class Loader:
     def _look(self) -> None:
         self._timer = self._loop.call_later(LOOK_SECONDS, self._look)
         self._looks += 1
-        if self._looks % IDLE_LOOKS == 0 and not self._hall.commits.is_down:
-            for live in self._hall.tables:
+        if self._looks % IDLE_LOOKS == 0 and not self._commits.is_down:
+            for live in self._tables:
                 self._rest_if_idle(live)
         self._ask()
 
@@ -121,7 +139,7 @@ class Loader:
         was_wanted, live.was_wanted = live.was_wanted, live.is_in_use
         if was_wanted or live.is_in_use:
             return
-        table, now = live.committed, self._hall.time.now()
+        table, now = live.committed, self._time.now()
         due, _ = next_deadline(table, live.presence, now)
         if now + AWAKE_SECONDS < due < math.inf and not table.awaited:
             self._put_down(live, due, quiet_since(table, live.presence))
@@ -130,22 +148,21 @@ class Loader:
         # An exchange that is asking for it would find it neither here nor asleep.
         if live.id in self._asking or table_key(live.committed.room.code) in self._asking:
             return
-        self._hall.tables.remove(live)
+        self._tables.remove(live)
         self._rested.append(Rest(live.id, wake_at, quiet, live.committed.room.parked))
 
     def _ask(self) -> None:
-        hall = self._hall
         if self._exchange:
             return
-        if hall.commits.is_down:
+        if self._commits.is_down:
             self._refuse_all()
             return
         keys = list(self._wanted)[:_WANTED_AT_ONCE]
         self._asking = {key: self._wanted.pop(key) for key in keys}
-        holding = [live.id for live in hall.tables] if self._in_doubt else None
+        holding = [live.id for live in self._tables] if self._in_doubt else None
         rested, self._rested = self._rested, []
-        self._exchange = asked = Exchange(rested, holding, keys, hall.time.now(), _DUE_AT_ONCE)
-        hall.storage.exchange(asked, partial(self._exchanged, asked))
+        self._exchange = asked = Exchange(rested, holding, keys, self._time.now(), _DUE_AT_ONCE)
+        self._storage.exchange(asked, partial(self._exchanged, asked))
 
     def _exchanged(self, asked: Exchange, result: Exchanged | Exception) -> None:
         if asked is not self._exchange:
@@ -173,23 +190,22 @@ class Loader:
         for key, waiting in asking.items():
             missing = damaged() if key in self.damaged else places.get(key) or no_table()
             for done in waiting:
-                done(self._hall.tables.get(key) or missing)
+                done(self._tables.get(key) or missing)
         if self._wanted or self._rested or len(result.tables) >= _DUE_AT_ONCE:
             self._ask()
 
     def _wake(self, stored: Loaded) -> None:
-        hall = self._hall
         # After a failover the store may have it down as asleep, though it is here.
-        if hall.tables.peek(stored.table):
+        if self._tables.peek(stored.table):
             return
         try:
-            woken = wake(hall.games, stored, hall.time.now())
+            woken = wake(self._games, stored, self._time.now())
             live = LiveTable(woken.table, woken.table.changed_at, is_stored=False)
-            hall.tables.add(live)
-            hall.show(live, woken.table, is_news=False)
+            self._tables.add(live)
+            self._show(live, woken.table, self._time.now(), False)
         except Exception as error:
-            if broken := hall.tables.peek(stored.table):
-                hall.tables.remove(broken)
+            if broken := self._tables.peek(stored.table):
+                self._tables.remove(broken)
             is_known = isinstance(error, Unreadable)
             self.set_aside(
                 stored, str(error) if is_known else f"It cannot be woken: {error!r:.200}"
@@ -199,7 +215,7 @@ class Loader:
         if woken.fault and (woken.table.room.in_match or woken.is_news):
             log.warning("Table %s (%s) is parked. %s", stored.table, stored.game, woken.fault)
         if woken.has_writes:
-            hall.act(live, woken.store, lambda _: None)
+            self._act(live, woken.store, lambda _: None)
         for user in stored.expelled:
             self._expel(live, user)
 
@@ -211,7 +227,7 @@ class Loader:
                 self._loop.call_later(LOOK_SECONDS, partial(self._expel, live, user))
 
         leave = partial(seating.leave, user=user, command=commands.Leave(table=live.id))
-        self._hall.act(live, leave, answered)
+        self._act(live, leave, answered)
 
     def _refuse_all(self) -> None:
         waiting = [*self._asking.values(), *self._wanted.values()]

@@ -42,39 +42,48 @@ def without_rules(name: str) -> Offered:
 class Recalled(Position):
     """A position as it was seen, in which nobody can move."""
 
-    __slots__ = ("_revision",)
-
-    def __init__(
-        self,
-        seed: bytes,
-        snapshot: Snapshot,
-        revision: int,
-        seats: int,
-        views: Sequence[bytes],
-        out: tuple[Seat, ...] = (),
-        outcome: Outcome | None = None,
-    ) -> None:
-        self.rules, self.seed, self._revision = _NO_GAME.rules, seed, revision
-        self.snapshot = replace(snapshot, undo=())
-        self.seats, self.views, self.out, self.outcome = seats, views, out, outcome
-        self.gone = out + snapshot.departed
-        self.entry, self.events = None, ()
-        self.active, self.able, self.moves, self._legal = (), [], {}, {}
+    stored_revision: int = 1
 
     @property
     def revision(self) -> int:
-        return self._revision
+        return self.stored_revision
 
     def ask(self, question: Callable[[Game[Any]], Any]) -> NoReturn:
         raise RulesError
 
     def after(self, entry: Entry) -> "Recalled":
         """Whatever would end it, ends it with no result."""
-        old = self.snapshot
-        snapshot = replace(old, length=old.length + 1, ply=old.ply + 1)
-        aborted = Outcome([], "aborted")
-        ended = Recalled(
-            self.seed, snapshot, self._revision, self.seats, self.views, self.out, aborted
+        return replace(
+            self,
+            length=self.length + 1,
+            ply=self.ply + 1,
+            entry=Entry("abort"),
+            outcome=Outcome([], "aborted"),
         )
-        ended.entry = Entry("abort")
-        return ended
+
+
+def recall(
+    seed: bytes,
+    snapshot: Snapshot,
+    revision: int,
+    seats: int,
+    views: Sequence[bytes],
+    out: tuple[Seat, ...],
+    outcome: Outcome | None,
+) -> Recalled:
+    """Make a position from what was stored of it, with no rules."""
+    return Recalled(
+        _NO_GAME.rules,
+        seed,
+        snapshot.length,
+        snapshot.ply,
+        forfeits=snapshot.forfeits,
+        departed=snapshot.departed,
+        state=snapshot.state,
+        seats=seats,
+        outcome=outcome,
+        out=out,
+        gone=out + snapshot.departed,
+        views=views,
+        stored_revision=revision,
+    )

@@ -11,14 +11,16 @@ from turnhall.hall.storage.parking import (
     RULES_AWAITED,
     RULES_CHANGED,
     Recalled,
+    recall,
     without_rules,
 )
 from turnhall.hall.storage.rebuilding import Rebuilder
 from turnhall.hall.table.deadlines import reopen
+from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.entries import events_of, read_clocks, snapshot_of
-from turnhall.hall.table.play import Play
+from turnhall.hall.table.events import chain_of
 from turnhall.hall.table.room import Room
-from turnhall.hall.table.table import Draft, Table
+from turnhall.hall.table.table import Table
 from turnhall.hall.table.writes import Opening, Rebuilt
 from turnhall.records.log import holds_its_state, read_kept, read_seen
 from turnhall.rules.errors import BadOptions, Disagreement
@@ -45,7 +47,8 @@ class Woken(Struct):
 
     def store(self, draft: Draft) -> None:
         """Store what waking has changed. A client that polls needs a new version to notice it."""
-        draft.room, draft.shown = replace(draft.room), self.is_news
+        draft.set(room=replace(draft.room))
+        draft.shown = self.is_news
         if self.rebuilt:
             draft.writes.append(self.rebuilt)
 
@@ -74,104 +77,122 @@ def wake(games: Catalogue, stored: Loaded, now: float) -> Woken:
 
 
 def _under(game: Offered, stored: StoredTable, now: float) -> Woken:
-    room, quiet = stored.room, stored.quiet_since
-    woken = Woken(Table(game, room, _version(stored), None, now))
-    play = _play(game, stored, stored.opening, woken) if stored.opening else None
-    room = _with_todays_options(game, room, play)
+    """Wake a table under these rules. Raises `Disagreement`."""
+    woken, quiet = Woken(_bare(game, stored, now)), stored.quiet_since
+    table = _with_match(stored, stored.opening, woken) if stored.opening else woken.table
+    room = _with_todays_options(game, stored.room, table.position)
     if room.parked:
         # No time that it spent parked is charged to anyone.
-        room, quiet, play = replace(room, parked=None), None, play and _stopped(play)
+        room, quiet, table = replace(room, parked=None), None, _stopped(table)
     woken.is_news = room is not stored.room or woken.changed_from is not None
-    woken.table = reopen(replace(woken.table, room=room, play=play), quiet, now)
+    woken.table = reopen(replace(table, room=room), quiet, now)
     return woken
 
 
-def _play(game: Offered, stored: StoredTable, opening: Opening, woken: Woken) -> Play:
-    """Notes in `woken` what it took."""
+def _bare(game: Offered, stored: StoredTable, changed_at: float) -> Table:
+    """The table without its match."""
+    version = max(stored.version, stored.log[-1].version if stored.log else 0)
+    return Table(game, stored.room, version, changed_at)
+
+
+def _with_match(stored: StoredTable, opening: Opening, woken: Woken) -> Table:
+    """Add the match to a bare table, and note in `woken` what that took."""
+    bare = woken.table
     if not (stored.log and holds_its_state(stored.log[-1])):
         try:
-            return _rebuilt(game, stored, opening, woken)
+            return _rebuilt(stored, opening, woken)
         except Disagreement as why:
             if stored.room.in_match:
                 raise Disagreement(
                     f"Only its log is stored, and these rules do not replay it. {why} "
                     "Serve the rules that played it, once, and then change them."
                 ) from why
-            return _recalled(stored, opening)
+            return _recalled(bare, stored, opening)
     newest = stored.log[-1]
     seen, kept = read_seen(newest.seen or b""), read_kept(newest.kept or b"")
     try:
-        position = carry_on(game.rules, opening.seed, snapshot_of(stored.log), kept.revision)
+        position = carry_on(bare.game.rules, opening.seed, snapshot_of(stored.log), kept.revision)
     except Disagreement:
         if seen.outcome:
-            return _recalled(stored, opening)
+            return _recalled(bare, stored, opening)
         raise
-    if (position.snapshot.state, position.views, position.active) != (
-        kept.state,
-        seen.views,
-        seen.active,
-    ):
+    if (position.state, position.views, position.active) != (kept.state, seen.views, seen.active):
         if seen.outcome:
-            return _recalled(stored, opening)
+            return _recalled(bare, stored, opening)
         woken.changed_from = kept.revision
-    return _around(position, stored)
+    return _around(bare, position, stored)
 
 
-def _rebuilt(game: Offered, stored: StoredTable, opening: Opening, woken: Woken) -> Play:
-    rebuilder = Rebuilder(game, opening, paired=stored.room.paired)
+def _rebuilt(stored: StoredTable, opening: Opening, woken: Woken) -> Table:
+    bare = woken.table
+    rebuilder = Rebuilder(bare.game, opening, paired=stored.room.paired)
     for logged in stored.log:
         if logged.number:
             rebuilder.add(logged)
     woken.rebuilt = rebuilder.finish()
-    return _with_started_clocks(rebuilder.play, stored.room)
+    return _with_started_clocks(
+        replace(rebuilder.table, room=bare.room, version=bare.version, changed_at=bare.changed_at)
+    )
 
 
-def _around(position: Position, stored: StoredTable) -> Play:
-    """The rest of what the newest entry holds, around a position."""
+def _around(bare: Table, position: Position, stored: StoredTable) -> Table:
+    """Put a position on a table, with the rest of what the newest entry holds."""
     newest = stored.log[-1]
     kept = read_kept(newest.kept or b"")
-    clocks = read_clocks(newest.clocks) if newest.clocks else None
-    counts = kept.furthest, kept.announced, kept.move_bytes
-    play = Play(position, kept.turns, kept.last_moves, events_of(stored.log), clocks, *counts)
-    return _with_started_clocks(play.trimmed(), stored.room)
+    events, event_count, event_bytes = chain_of(reversed(events_of(stored.log)))
+    table = replace(
+        bare,
+        position=position,
+        clocks=read_clocks(newest.clocks) if newest.clocks else None,
+        turns=kept.turns,
+        last_moves=kept.last_moves,
+        furthest=kept.furthest,
+        move_bytes=kept.move_bytes,
+        announced=kept.announced,
+        events=events,
+        event_count=event_count,
+        event_bytes=event_bytes,
+    )
+    return _with_started_clocks(table)
 
 
-def _with_started_clocks(play: Play, room: Room) -> Play:
-    if room.started_clocks and room.started_clocks[0] == play.position.snapshot.length:
-        return replace(play, clocks=read_clocks(room.started_clocks[1]))
-    return play
+def _with_started_clocks(table: Table) -> Table:
+    started = table.room.started_clocks
+    if started and table.position and started[0] == table.position.length:
+        return replace(table, clocks=read_clocks(started[1]))
+    return table
 
 
-def _recalled(stored: StoredTable, opening: Opening) -> Play:
-    seats, newest = opening.settings.seats, stored.log[-1] if stored.log else None
+def _recalled(bare: Table, stored: StoredTable, opening: Opening) -> Table:
+    """Put the match on a table as it was last seen, with no rules."""
+    seed, seats = opening.seed, opening.settings.seats
+    newest = stored.log[-1] if stored.log else None
     if newest is None or not holds_its_state(newest):
         length = newest.number if newest else 0
         blank = Snapshot(b"", length, length)
-        position = Recalled(
-            opening.seed, blank, opening.revision, seats, [b"null"], (), stored.outcome
-        )
-        return Play.start(position, opening.version, opening.first_turn, None)
+        position = recall(seed, blank, opening.revision, seats, [b"null"], (), stored.outcome)
+        return bare.with_match(position, bare.version, opening.first_turn, None)
     seen, kept = read_seen(newest.seen or b""), read_kept(newest.kept or b"")
     snapshot = snapshot_of([newest])
-    position = Recalled(
-        opening.seed, snapshot, kept.revision, seats, seen.views, kept.out, seen.outcome
-    )
-    return _around(position, stored)
+    position = recall(seed, snapshot, kept.revision, seats, seen.views, kept.out, seen.outcome)
+    return _around(bare, position, stored)
 
 
 def _parked(stored: StoredTable, now: float, reason: str, fault: str) -> Woken:
-    play = _stopped(_recalled(stored, stored.opening)) if stored.opening else None
-    room = replace(stored.room, parked=reason)
     quiet = now if stored.quiet_since is None else min(now, stored.quiet_since)
-    table = Table(without_rules(stored.game), room, _version(stored), play, quiet)
+    table = _bare(without_rules(stored.game), stored, quiet)
+    if stored.opening:
+        table = _stopped(_recalled(table, stored, stored.opening))
+    table = replace(table, room=replace(stored.room, parked=reason))
     return Woken(table, fault, is_news=stored.room.parked != reason)
 
 
-def _stopped(play: Play) -> Play:
-    return replace(play, clocks=play.clocks and tuple(replace(c, since=None) for c in play.clocks))
+def _stopped(table: Table) -> Table:
+    clocks = table.clocks and tuple(replace(clock, since=None) for clock in table.clocks)
+    return replace(table, clocks=clocks)
 
 
-def _with_todays_options(game: Offered, room: Room, play: Play | None) -> Room:
+def _with_todays_options(game: Offered, room: Room, position: Position | None) -> Room:
     """A migration mends the options in the state, and the table's next match needs them too."""
     settings = room.settings
     try:
@@ -179,13 +200,9 @@ def _with_todays_options(game: Offered, room: Room, play: Play | None) -> Room:
         if not room.in_match:
             game.rules.read_seats(settings.seats)
     except BadOptions as error:
-        if play is None or isinstance(play.position, Recalled):
+        if position is None or isinstance(position, Recalled):
             raise Disagreement(f"The game no longer has its settings. {error}") from None
-        options = play.position.ask(lambda state: getattr(state, "options", {}))
+        options = position.ask(lambda state: getattr(state, "options", {}))
         plain = msgspec.json.decode(msgspec.json.encode(options))
         return replace(room, settings=replace(settings, options=plain))
     return room
-
-
-def _version(stored: StoredTable) -> int:
-    return max(stored.version, stored.log[-1].version if stored.log else 0)

@@ -2,8 +2,9 @@
 
 import math
 
+from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.presence import Presence
-from turnhall.hall.table.table import Draft, Table
+from turnhall.hall.table.table import Table
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.settings import Settings
@@ -22,7 +23,7 @@ def claim(draft: Draft, user: User, command: commands.Claim) -> None:
     if not gone:
         raise Refusal("forbidden", "Nobody who is to move has been away for long enough.")
     for seat in gone:
-        if draft.room.in_match and draft.running_play().position.in_play(seat):
+        if draft.room.in_match and draft.running().in_play(seat):
             draft.enter(Entry("abandon", seat))
 
 
@@ -36,7 +37,7 @@ def claim_times(table: Table, presence: Presence) -> dict[Seat, float]:
     patience = claim_after(room.settings)
     return {
         seat: max(presence.last_seen(room.user_at(seat) or ""), _turn_began(table, seat)) + patience
-        for seat in (room.waits_for(table.play.position) if table.play else ())
+        for seat in (room.waits_for(table.position) if table.position else ())
     }
 
 
@@ -51,19 +52,18 @@ def claim_after(settings: Settings) -> float:
 
 def deserted_at(table: Table, presence: Presence) -> float:
     """When no person will be left in a running match, so that only bots would be playing."""
-    assert table.play is not None
-    room, position = table.room, table.play.position
+    assert table.position is not None
+    room, position = table.room, table.position
     if not position.gone or room.people_in_play(position):
         return math.inf
-    onlookers = room.members() - {room.user_at(seat) for seat in position.snapshot.departed}
+    onlookers = room.members() - {room.user_at(seat) for seat in position.departed}
     return max(map(presence.last_seen, onlookers), default=-math.inf) + _ONLOOKER_SECONDS
 
 
 def _turn_began(table: Table, seat: Seat) -> float:
-    assert table.play is not None
     if table.game.tick_seconds:
         return -math.inf
-    if table.play.clocks is None:
+    if table.clocks is None:
         return table.changed_at
-    since = table.play.clocks[seat].since
+    since = table.clocks[seat].since
     return math.inf if since is None else since

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
+from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.room import EVERYONE, Room
-from turnhall.hall.table.table import Draft
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.text import MAX_CHAT, read_line
@@ -22,7 +22,7 @@ def chat(draft: Draft, user: User, command: commands.Chat) -> None:
     side = "players_chat" if draft.room.seats_of(user.id) else "spectators_chat"
     lines: tuple[ChatLine, ...] = getattr(draft.room, side)
     line = ChatLine(lines[-1].number + 1 if lines else 1, user, text)
-    draft.room = replace(draft.room, **{side: (*lines, line)[-KEPT_LINES:]})
+    draft.set(room=replace(draft.room, **{side: (*lines, line)[-KEPT_LINES:]}))
 
 
 def mute(draft: Draft, user: User, command: commands.Mute) -> None:
@@ -35,7 +35,7 @@ def mute(draft: Draft, user: User, command: commands.Mute) -> None:
     mutes = {muter: theirs for muter, theirs in room.mutes.items() if muter != user.id}
     if len(mutes) >= _MUTERS_PER_TABLE:
         del mutes[next(muter for muter in mutes if not room.seats_of(muter))]
-    draft.room = replace(room, mutes=mutes | ({user.id: muted} if muted else {}))
+    draft.set(room=replace(room, mutes=mutes | ({user.id: muted} if muted else {})))
 
 
 def heard_by(room: Room, *, is_player: bool, muted: tuple[str, ...]) -> list[ChatLine]:
@@ -50,7 +50,7 @@ def rename(draft: Draft, user: User, *, erase_chat: bool) -> None:
     room = renamed(draft.room, user, erase_chat=erase_chat)
     draft.change(chairs=room.chairs)
     if room != draft.room:
-        draft.room = room
+        draft.set(room=room)
 
 
 def renamed(room: Room, user: User, *, erase_chat: bool) -> Room:

@@ -7,12 +7,13 @@ from typing import TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turnhall.protocol.settings import Settings
+from turnhall.hall.table.room import Room, Timing
 from turnhall.rules.outcome import Seat
+from turnhall.rules.position import Position
 
 
 class Clock(Struct, frozen=True, array_like=True, gc=False):
-    """One seat's. Until the seat has moved, it times that first move and charges nothing."""
+    """One seat's clock. Until the seat has moved, it times that first move and charges nothing."""
 
     # Seconds left as of `since`, the time at which the seat's turn came. None: it is stopped.
     left: float
@@ -20,15 +21,6 @@ class Clock(Struct, frozen=True, array_like=True, gc=False):
     # How much lag may still be forgiven.
     quota: float
     has_moved: bool = False
-
-    @property
-    def is_running(self) -> bool:
-        return self.has_moved and self.since is not None
-
-    def reading(self, now: float) -> float:
-        if self.since is None or not self.has_moved:
-            return self.left
-        return max(0.0, self.left - (now - self.since))
 
     def deadline(self, first_move_seconds: float, lag: float) -> float:
         """When the flag falls, allowing for a move that is still on its way."""
@@ -42,45 +34,90 @@ class Clock(Struct, frozen=True, array_like=True, gc=False):
 Clocks: TypeAlias = tuple[Clock, ...]
 
 
-def new_clocks(settings: Settings, tick_seconds: float | None, *, paired: bool) -> Clocks | None:
+def new_clocks(room: Room, tick_seconds: float | None) -> Clocks | None:
     """Stopped clocks for a new match. With no allowance, they time first moves alone.
 
     Between friends with no clock, nothing is timed, not even the first move.
     """
-    if tick_seconds or not (settings.clock or settings.rated or paired):
+    settings, timing = room.settings, room.timing
+    if tick_seconds or not (settings.clock or settings.rated or room.paired):
         return None
-    return (Clock(settings.allowance, None, 3 * _refill(settings)),) * settings.seats
+    return (Clock(timing.allowance, None, 3 * timing.refill),) * settings.seats
 
 
-def press(clock: Clock, settings: Settings, now: float, lag: float, *, earns: bool) -> Clock:
+def clocks_after(
+    clocks: Clocks,
+    room: Room,
+    before: Position,
+    after: Position,
+    awaited: Collection[Seat],
+    now: float,
+    lag: float,
+    is_new_ply: bool,
+) -> Clocks:
+    """The clocks once the entry that leads from `before` to `after` is made."""
+    entry, changed = after.entry, [*clocks]
+    assert entry is not None
+    if (seat := entry.seat) is not None:
+        if entry.kind == "move":
+            passes = seat not in after.active or set(after.active) != set(before.active)
+            changed[seat] = _press(clocks[seat], room.timing, now, lag, is_new_ply and passes)
+        elif entry.kind == "timeout":
+            left = room.timing.allowance if after.in_play(seat) else 0.0
+            changed[seat] = replace(clocks[seat], left=left, since=None)
+        elif entry.kind == "takeback":
+            for each, clock in enumerate(clocks):
+                changed[each] = _stopped(clock, room.timing, now)
+    return run_for(changed, room, after, awaited, now)
+
+
+def run_for(
+    clocks: Collection[Clock], room: Room, position: Position, awaited: Collection[Seat], now: float
+) -> Clocks:
+    """Start the clocks of the people who are to move and are not awaited. Stop the others."""
+    timed, changed = room.waits_for(position), [*clocks]
+    for seat, clock in enumerate(clocks):
+        if seat in timed and seat not in awaited:
+            if clock.since is None:
+                changed[seat] = Clock(clock.left, now, clock.quota, clock.has_moved)
+        elif clock.since is not None:
+            changed[seat] = _stopped(clock, room.timing, now)
+    return tuple(changed)
+
+
+def first_flag(clocks: Clocks, room: Room) -> float:
+    """The soonest that any flag can fall."""
+    first = math.inf
+    for seat, clock in enumerate(clocks):
+        if clock.since is not None:
+            falls = clock.since + (clock.left if clock.has_moved else room.first_move_seconds[seat])
+            if falls < first:
+                first = falls
+    return first
+
+
+def _press(clock: Clock, timing: Timing, now: float, lag: float, earns: bool) -> Clock:
     """Stop a seat's clock after its move, forgiving as much of `lag` as its quota allows."""
-    forgiven = min(lag, clock.quota, now - clock.since) if clock.since is not None else 0.0
-    left = _left_at_rest(clock, settings, now - forgiven)
-    if settings.clock and earns and clock.has_moved:
-        left += settings.clock.increment or 0
-    # A turn made of many steps must not refill the quota with each.
-    refill = _refill(settings)
-    quota = min(clock.quota - forgiven + (refill if earns else 0), 7 * refill)
-    return Clock(left, None, quota, has_moved=True)
+    left, quota = clock.left, clock.quota
+    if clock.since is not None:
+        used = now - clock.since
+        forgiven = lag if lag <= quota and lag <= used else min(quota, used)
+        quota -= forgiven
+        if clock.has_moved:
+            left = left - (used - forgiven) if left > used - forgiven else 0.0
+    if timing.is_for_each_move:
+        left = timing.allowance
+    # A turn made of many steps must not earn with each.
+    if earns:
+        if clock.has_moved:
+            left += timing.increment
+        quota += timing.refill
+    return Clock(left, None, quota if quota < timing.most_quota else timing.most_quota, True)
 
 
-def run_only(clocks: Clocks, seats: Collection[Seat], settings: Settings, now: float) -> Clocks:
-    """Start these seats' clocks, and stop the others."""
-    return tuple(_set(clock, seat in seats, settings, now) for seat, clock in enumerate(clocks))
-
-
-def _set(clock: Clock, on: bool, settings: Settings, now: float) -> Clock:
-    if on == (clock.since is not None):
+def _stopped(clock: Clock, timing: Timing, now: float) -> Clock:
+    """Stop a clock with no move. An allowance for each move is whole again."""
+    if clock.since is None:
         return clock
-    if on:
-        return replace(clock, since=now)
-    return replace(clock, left=_left_at_rest(clock, settings, now), since=None)
-
-
-def _left_at_rest(clock: Clock, settings: Settings, now: float) -> float:
-    """An allowance for each move is whole again, however the turn ended."""
-    return settings.allowance if settings.times_each_move else clock.reading(now)
-
-
-def _refill(settings: Settings) -> float:
-    return min(1.0, 0.15 + settings.clock.expected_seconds / 250) if settings.clock else 0.0
+    left = max(0.0, clock.left - (now - clock.since)) if clock.has_moved else clock.left
+    return replace(clock, left=timing.allowance if timing.is_for_each_move else left, since=None)

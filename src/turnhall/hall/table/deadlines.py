@@ -2,17 +2,18 @@
 
 import logging
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import TypeAlias
 
 from msgspec.structs import replace
 
 from turnhall.hall.table.absence import deserted_at
+from turnhall.hall.table.draft import Action, Draft
 from turnhall.hall.table.presence import LINGER, Presence
 from turnhall.hall.table.room import Room
-from turnhall.hall.table.seating import ARRIVAL_SECONDS, begin, can_start, settle
-from turnhall.hall.table.table import Draft, Table
+from turnhall.hall.table.seating import ARRIVAL_SECONDS, advance, begin, can_start
+from turnhall.hall.table.table import Table
 from turnhall.protocol.settings import DAY
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import BadOptions, RulesError
@@ -26,7 +27,6 @@ _DESERTED_SECONDS = 3600
 
 log = logging.getLogger(__name__)
 
-Action: TypeAlias = Callable[[Draft], None]
 Deadline: TypeAlias = tuple[float, Action]
 
 
@@ -48,33 +48,32 @@ def reopen(table: Table, quiet: float | None, now: float) -> Table:
     """
     if quiet is not None:
         table = replace(table, changed_at=min(quiet, now + LINGER))
-    play, room = table.play, table.room
-    if play is None or not room.in_match:
+    position, room = table.position, table.room
+    if position is None or not room.in_match:
         return table
     if table.game.tick_seconds:
         return replace(table, room=replace(room, status="countdown"))
     if room.status == "countdown":
         table = replace(table, next_at=now + room.countdown)
-    if play.clocks is None:
+    if table.clocks is None:
         return table
     if quiet is not None or room.settings.is_correspondence:
         # The hall's time is stored only now and then, so it may have stepped back a little.
-        clocks = [replace(c, since=min(c.since, now)) if c.since else c for c in play.clocks]
+        clocks = [replace(c, since=min(c.since, now)) if c.since else c for c in table.clocks]
         awaited = tuple(seat for seat, clock in enumerate(clocks) if clock.since is None)
-        is_arriving = "deadline" in room.without and not play.position.snapshot.length
+        is_arriving = "deadline" in room.without and not position.length
         until = now + ARRIVAL_SECONDS if is_arriving else now
     else:
         most = room.settings.allowance if room.settings.times_each_move else math.inf
-        clocks = [replace(clock, left=min(clock.left, most), since=None) for clock in play.clocks]
+        clocks = [replace(clock, left=min(clock.left, most), since=None) for clock in table.clocks]
         awaited, until = tuple(range(len(clocks))), now + RETURN_SECONDS
-    play = replace(play, clocks=tuple(clocks))
-    return replace(table, play=play, awaited=awaited, awaited_until=until)
+    return replace(table, clocks=tuple(clocks), awaited=awaited, awaited_until=until)
 
 
 def _deadlines(table: Table, presence: Presence, now: float) -> Iterator[Deadline]:
-    room, play = table.room, table.play
+    room = table.room
     quiet = quiet_since(table, presence)
-    if play is None or not room.in_match:
+    if table.position is None or not room.in_match:
         yield quiet + _patience(table), _close
         yield from _before_match(room, presence, now)
         return
@@ -92,7 +91,7 @@ def _deadlines(table: Table, presence: Presence, now: float) -> Iterator[Deadlin
     for seat in table.awaited:
         back = presence.has_come(room.user_at(seat), now)
         yield now if back else table.awaited_until, partial(_welcome_back, seat)
-    for seat, clock in enumerate(play.clocks or ()):
+    for seat, clock in enumerate(table.clocks or ()):
         if clock.since is not None:
             lag = presence.lag.get(room.user_at(seat) or "", 0.0)
             yield clock.deadline(room.first_move_seconds[seat], lag), partial(_flag, seat)
@@ -123,7 +122,7 @@ def _patience(table: Table) -> float:
 
 
 def _close(draft: Draft) -> None:
-    draft.closed = True
+    draft.set(closed=True)
 
 
 def _lapse(seat: Seat, draft: Draft) -> None:
@@ -132,10 +131,10 @@ def _lapse(seat: Seat, draft: Draft) -> None:
 
 def _start_on_return(draft: Draft) -> None:
     try:
-        settle(draft)
+        advance(draft)
     except (BadOptions, RulesError):
         log.exception("The rules failed to set up a match at table %s", draft.room.id)
-        draft.closed = True
+        draft.set(closed=True)
 
 
 def _call_off(draft: Draft) -> None:
@@ -144,7 +143,7 @@ def _call_off(draft: Draft) -> None:
 
 def _give_up(draft: Draft) -> None:
     """Everyone has been away for too long. In a rated match, whoever held it up forfeits."""
-    room, position = draft.room, draft.running_play().position
+    room, position = draft.room, draft.running()
     seats = room.waits_for(position)
     is_at_stake = room.settings.rated and not draft.before.game.tick_seconds
     _enter_or_abort(draft, Entry("abandon", seats[0]) if seats and is_at_stake else Entry("abort"))
@@ -152,28 +151,28 @@ def _give_up(draft: Draft) -> None:
 
 def _count_down_again(draft: Draft) -> None:
     everyone = all(draft.presence.is_here(user, draft.now) for user in draft.room.members())
-    draft.next_at = draft.now + RESUME_COUNTDOWN * (1 if everyone else 2)
+    draft.set(next_at=draft.now + RESUME_COUNTDOWN * (1 if everyone else 2))
     draft.shown = True
 
 
 def _tick(draft: Draft) -> None:
     seconds = draft.before.game.tick_seconds or 0.0
-    on_time = draft.next_at + seconds
+    on_time = draft.table.next_at + seconds
     # Ticks that were missed are not made up.
-    draft.next_at = on_time if on_time > draft.now + seconds / 2 else draft.now + seconds
+    draft.set(next_at=on_time if on_time > draft.now + seconds / 2 else draft.now + seconds)
     _enter_or_abort(draft, Entry("tick"))
 
 
 def _welcome_back(seat: Seat, draft: Draft) -> None:
-    draft.awaited = tuple(other for other in draft.awaited if other != seat)
-    stopped = draft.running_play().clocks
+    draft.set(awaited=tuple(other for other in draft.table.awaited if other != seat))
+    stopped = draft.table.clocks
     draft.run_clocks()
-    draft.shown = draft.running_play().clocks != stopped
+    draft.shown = draft.table.clocks != stopped
 
 
 def _flag(seat: Seat, draft: Draft) -> None:
     """A seat's time is up. One of two that has not taken part only calls the match off."""
-    table, clocks = draft.before, draft.running_play().clocks
+    table, clocks = draft.before, draft.table.clocks
     assert clocks is not None
     if not (clocks[seat].has_moved or table.has_seen_deal(seat) or len(clocks) > 2):
         draft.enter(Entry("abort"))
@@ -181,7 +180,7 @@ def _flag(seat: Seat, draft: Draft) -> None:
     _enter_or_abort(draft, Entry("timeout", seat))
     # Where the rules forgive a timeout, an empty live table would go on making them.
     is_empty = draft.now > quiet_since(table, draft.presence) + _DESERTED_SECONDS
-    is_forgiven = draft.room.in_match and draft.running_play().position.in_play(seat)
+    is_forgiven = draft.room.in_match and draft.running().in_play(seat)
     if is_empty and is_forgiven and not draft.room.settings.is_correspondence:
         _enter_or_abort(draft, Entry("abandon", seat))
 

@@ -1,16 +1,14 @@
-"""An entry as it is stored: with what everyone saw, and with the state that it led to.
-
-So a replay needs no rules, and a table wakes from its newest entry. These shapes are a stored
-format. A field may be added only at the end, with a default.
-"""
+"""Turn a table into the row of its newest entry, and rows back into what a table is made of."""
 
 from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from turnhall.hall.catalogue import Offered
+from turnhall.bots.likeness import DISTINCT_PLY
 from turnhall.hall.table.clocks import Clocks
-from turnhall.hall.table.play import Play, Told
+from turnhall.hall.table.events import KeptEvent
+from turnhall.hall.table.table import Table
+from turnhall.hall.table.writes import Reached, Write
 from turnhall.records.log import Kept, Logged, Seen, holds_its_state, pack, read_kept, read_seen
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Snapshot
@@ -18,47 +16,55 @@ from turnhall.rules.position import Snapshot
 read_clocks = msgspec.msgpack.Decoder(Clocks).decode
 
 
-def log_entry(
-    game: Offered, match: str, play: Play, at: float, version: int, turn: int | None
-) -> Logged:
-    """The row for the entry that led to `play`, or for the start."""
-    position = play.position
-    entry, snapshot = position.entry, position.snapshot
-    is_realtime = game.tick_seconds is not None
+def writes_for_entry(table: Table, at: float, turn: int | None) -> list[Write]:
+    """All that the table's newest entry stores. Raises `RulesError`."""
+    position, likeness, row = table.position, table.game.likeness, log_entry(table, at, turn)
+    if likeness and table.furthest >= DISTINCT_PLY and position and not position.outcome:
+        key = likeness.key(position) if position.ply >= DISTINCT_PLY else None
+        return [row, Reached(row.match, key)]
+    return [row]
+
+
+def log_entry(table: Table, at: float, turn: int | None) -> Logged:
+    """The row for the table's newest entry, or for the start of its match."""
+    position, match, game = table.position, table.room.match, table.game
+    assert position is not None
+    assert match is not None
+    entry, revision = position.entry, position.revision
     seen = Seen(
-        snapshot.ply,
+        position.ply,
         position.active,
         position.outcome,
         position.views,
         position.events,
-        is_realtime,
-        position.revision,
+        game.tick_seconds is not None,
+        revision,
     )
     kept = Kept(
-        snapshot.state,
-        position.revision,
+        position.state,
+        revision,
         game.draws,
         position.out,
-        snapshot.forfeits,
-        snapshot.departed,
-        [seat for seat, _ in snapshot.undo],
-        play.turns,
-        play.last_moves,
-        play.furthest,
-        play.announced,
-        play.move_bytes,
+        position.forfeits,
+        position.departed,
+        position.undo_seats,
+        table.turns,
+        table.last_moves,
+        table.furthest,
+        table.announced,
+        table.move_bytes,
     )
     return Logged(
         match,
-        snapshot.length,
+        position.length,
         entry.kind if entry else "start",
         entry.seat if entry else None,
         str(entry.move, "utf-8") if entry and entry.kind == "move" else None,
         at,
         position.digest,
-        version,
+        table.version,
         turn,
-        pack(play.clocks) if play.clocks else None,
+        pack(table.clocks) if table.clocks else None,
         pack(seen),
         pack(kept),
     )
@@ -80,9 +86,9 @@ def snapshot_of(log: Sequence[Logged]) -> Snapshot:
     return Snapshot(kept.state, newest.number, ply, kept.forfeits, kept.departed, tuple(undo))
 
 
-def events_of(log: Iterable[Logged]) -> tuple[Told, ...]:
-    """Those of these rows' events that have not been taken back."""
-    told: list[Told] = []
+def events_of(log: Iterable[Logged]) -> list[KeptEvent]:
+    """Those of these rows' events that have not been taken back, oldest first."""
+    told: list[KeptEvent] = []
     for logged in log:
         if logged.seen is None:
             continue
@@ -90,4 +96,4 @@ def events_of(log: Iterable[Logged]) -> tuple[Told, ...]:
         while logged.kind == "takeback" and told and told[-1][1] > seen.ply:
             told.pop()
         told += [(logged.version, seen.ply, hearer, event) for hearer, event in seen.events]
-    return tuple(told)
+    return told

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import msgspec
 
-from turnhall.hall.table.play import Play, brief
+from turnhall.hall.table.draft import Draft, no_seat
 from turnhall.hall.table.seating import has_begun
-from turnhall.hall.table.table import Draft, Table
+from turnhall.hall.table.table import Table, brief
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.user import User
@@ -20,51 +20,58 @@ MATCH_BYTES = 16 << 20
 SMALL_MOVE_BYTES = 256
 
 
-def move(draft: Draft, user: User, command: commands.Move) -> None:
-    seats, play = draft.seats_held(user.id), draft.play
-    if play is None:
+def play(table: Table, user: str, move: commands.Move) -> Position | None:
+    """The position that a user's move leads to, or None if it is their last move sent again.
+
+    Raises a `Refusal`, `IllegalMove` or `RulesError`.
+    """
+    room, position = table.room, table.position
+    seats = room.held.get(user)
+    if not seats:
+        raise no_seat()
+    if position is None:
         raise Refusal("not_your_turn", "The match has not started.")
-    turn = play.turns[seats[0]]
-    if command.turn != turn:
-        if _is_resent(play, seats[0], command):
-            return
-        raise Refusal("stale_turn", f"Your next move is turn {turn}, not {command.turn}.")
-    if draft.room.status != "playing":
-        over = draft.room.status == "over"
+    turn = table.turns[seats[0]]
+    if move.turn != turn:
+        if _is_resent(position, table.last_moves[seats[0]], move):
+            return None
+        raise Refusal("stale_turn", f"Your next move is turn {turn}, not {move.turn}.")
+    if room.status != "playing":
+        over = room.status == "over"
         raise Refusal("not_your_turn", f"The match {'is over' if over else 'has not started'}.")
-    seat = seat_to_move(play.position, seats) if command.seat is None else command.seat
-    if seat not in seats:
+    seat = move.seat
+    if seat is None:
+        seat = seats[0] if len(seats) == 1 else seat_to_move(position, seats)
+    elif seat not in seats:
         raise Refusal("forbidden", "That seat is not yours.")
-    if seat not in play.position.active or seat in play.position.gone:
+    if seat not in position.active or seat in position.gone:
         raise Refusal("not_your_turn", "It is not your turn.")
-    if play.move_bytes > MATCH_BYTES and len(command.move) > SMALL_MOVE_BYTES:
+    if table.move_bytes > MATCH_BYTES and len(move.move) > SMALL_MOVE_BYTES:
         raise Refusal(
             "forbidden",
             f"This match has stored {MATCH_BYTES >> 20} MB of moves, "
             f"so each further one can have up to {SMALL_MOVE_BYTES} bytes.",
         )
-    draft.enter(Entry("move", seat, command.move), turn, draft.presence.lag.get(user.id, 0.0))
+    return position.after(Entry("move", seat, move.move))
 
 
 def seat_to_move(position: Position, seats: Sequence[Seat]) -> Seat:
     """Of the seats that share a screen, the one that it should show."""
-    if len(seats) == 1:
-        return seats[0]
     playing = [seat for seat in seats if position.in_play(seat)] or seats
     return next((seat for seat in playing if seat in position.active), playing[0])
 
 
 def resign(draft: Draft, user: User, command: commands.Resign) -> None:
-    is_retry = draft.play and set(draft.seats_held(user.id)) <= set(
-        draft.play.position.snapshot.departed
-    )
-    if not is_retry:
+    """Give up the match, or abort it if it has not begun. A second time changes nothing."""
+    position = draft.table.position
+    if not (position and set(draft.seats_held(user.id)) <= set(position.departed)):
         seats = draft.seats_in_play(user.id)
-        seat = seat_to_move(draft.running_play().position, seats)
+        seat = seat_to_move(draft.running(), seats)
         draft.enter(Entry("resign", seat) if has_begun(draft) else Entry("abort"))
 
 
 def abort(draft: Draft, user: User, command: commands.Abort) -> None:
+    """End the match with no result."""
     draft.seats_in_play(user.id)
     if not draft.room.parked:
         draft.require("abort")
@@ -74,21 +81,23 @@ def abort(draft: Draft, user: User, command: commands.Abort) -> None:
 
 
 def may_abort(table: Table, seats: Sequence[Seat]) -> bool:
-    """Until the player's first move. With three seats or more, or in real time, until anyone's."""
-    play = table.play
+    """Whether the player of these seats may abort.
+
+    They may until their first move. With three seats or more, or in real time, until anyone's.
+    """
+    position = table.position
     if table.room.parked and table.room.in_match:
         return True
     if table.is_binding:
         return False
-    if play is None or play.last_moves[seats[0]] or not play.position.in_play(seats[0]):
+    if position is None or table.last_moves[seats[0]] or not position.in_play(seats[0]):
         return False
-    is_under_way = play.position.snapshot.length > 0
-    return not (is_under_way and (table.game.tick_seconds or play.position.seats > 2))
+    return not (position.length > 0 and (table.game.tick_seconds or position.seats > 2))
 
 
-def _is_resent(play: Play, seat: Seat, command: commands.Move) -> bool:
+def _is_resent(position: Position, last: tuple[int, bytes] | None, move: commands.Move) -> bool:
     try:
-        sent = msgspec.json.encode(play.position.rules.read_move(command.move))
+        sent = msgspec.json.encode(position.rules.read_move(move.move))
     except IllegalMove:
         return False
-    return play.last_moves[seat] == (command.turn, brief(sent))
+    return last == (move.turn, brief(sent))

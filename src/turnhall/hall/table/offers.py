@@ -1,7 +1,7 @@
 """Draws and takebacks: one player asks, and the others agree or decline."""
 
+from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.room import Seats
-from turnhall.hall.table.table import Draft
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.user import User
@@ -13,7 +13,7 @@ from turnhall.rules.position import Position
 
 def draw(draft: Draft, user: User, command: commands.Draw) -> None:
     """Offer a draw, agree to one or decline it."""
-    mine, position = draft.seats_in_play(user.id), draft.running_play().position
+    mine, position = draft.seats_in_play(user.id), draft.running()
     draft.require("draw")
     if not command.accept:
         _decline(draft, "draw", mine)
@@ -30,7 +30,7 @@ def draw(draft: Draft, user: User, command: commands.Draw) -> None:
 
 def takeback(draft: Draft, user: User, command: commands.Takeback) -> None:
     """Ask to undo a move, agree to that or decline it. Bots always agree."""
-    mine, position = draft.seats_in_play(user.id), draft.running_play().position
+    mine, position = draft.seats_in_play(user.id), draft.running()
     draft.require("takeback")
     if not command.accept:
         _decline(draft, "takeback", mine)
@@ -51,7 +51,7 @@ def _agree(draft: Draft, proposal: Proposal, asker: Seat, seats: Seats) -> bool:
         draft.change(offered=(*room.offered, (proposal, asker)), declined=None)
     agreed = tuple(dict.fromkeys((asker, *so_far, *seats)))
     draft.change(**{f"{proposal}_offers": agreed})
-    return set(room.people_in_play(draft.running_play().position)) <= set(agreed)
+    return set(room.people_in_play(draft.running())) <= set(agreed)
 
 
 def _decline(draft: Draft, proposal: Proposal, seats: Seats) -> None:

@@ -1,17 +1,16 @@
 """Who is at a table just now. None of this is stored."""
 
-from collections.abc import Iterable
-
 # How long an HTTP request vouches for its sender, who has no connection to show that they left.
 LINGER = 10.0
 
 
 class Presence:
-    __slots__ = ("_callers", "_connections", "_last_seen", "_since", "cursors", "lag")
+    __slots__ = ("_callers", "_last_seen", "_since", "connections", "cursors", "lag")
 
     def __init__(self, now: float) -> None:
         self._since = now
-        self._connections: dict[str, int] = {}
+        # How many sockets and long polls each user has here.
+        self.connections: dict[str, int] = {}
         self._last_seen: dict[str, float] = {}
         self._callers: dict[str, None] = {}
         # By user: the colour that they are looking at, and their measured round trip.
@@ -20,22 +19,16 @@ class Presence:
 
     def arrive(self, user: str) -> None:
         self._callers[user] = None
-        self._connections[user] = self._connections.get(user, 0) + 1
+        self.connections[user] = self.connections.get(user, 0) + 1
 
     def depart(self, user: str, now: float) -> None:
-        self._connections[user] -= 1
-        if not self._connections[user]:
-            del self._connections[user]
+        self.connections[user] -= 1
+        if not self.connections[user]:
+            del self.connections[user]
             self._last_seen[user] = now
 
     def linger(self, user: str, now: float) -> None:
         self._last_seen[user] = now + LINGER
-
-    def is_connected(self, user: str) -> bool:
-        return user in self._connections
-
-    def are_connected(self, users: Iterable[str]) -> bool:
-        return all(map(self._connections.__contains__, users))
 
     def is_here(self, user: str | None, now: float) -> bool:
         return user is not None and now < self.last_seen(user)
@@ -46,11 +39,11 @@ class Presence:
 
     def last_seen(self, user: str) -> float:
         """Infinite while connected, and a little in the future after an HTTP request."""
-        if user in self._connections:
+        if user in self.connections:
             return float("inf")
         return self._last_seen.get(user, self._since)
 
-    def keep_only(self, users: set[str]) -> None:
+    def keep_only(self, users: frozenset[str]) -> None:
         """Forget those who have no seat, so that passers-by do not pile up."""
         for known in (self._callers, self._last_seen, self.cursors, self.lag):
             for user in known.keys() - users:

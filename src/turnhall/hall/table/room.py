@@ -1,12 +1,12 @@
 """The part of a table that outlives its matches: who sits where, and what they have said."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from turnhall.bots.bot import Level
-from turnhall.protocol.settings import Settings
+from turnhall.protocol.settings import Settings, TimeControl
 from turnhall.protocol.user import User
 from turnhall.protocol.vocabulary import ChatLine, Declined, Offer, Proposal, Status
 from turnhall.rules.outcome import Seat
@@ -20,7 +20,6 @@ FIRST_MOVE_SECONDS = 30
 # For a player whose client cannot show that a first move is due.
 UNSEEN_FIRST_MOVE_SECONDS = 300
 
-_NO_SEATS: tuple[Seats, Seats] = (), ()
 _SHELVES: dict[Status, Shelf] = {"waiting": "waiting", "countdown": "playing", "playing": "playing"}
 
 
@@ -36,6 +35,17 @@ class Chair(Struct, frozen=True, omit_defaults=True, gc=False):
     without: tuple[Offer, ...] = ()
     # The gateway through which the seat was taken, if one was.
     gateway: str | None = None
+
+
+class Timing(Struct, frozen=True, gc=False):
+    """A table's clock, as the numbers that each move needs."""
+
+    allowance: float
+    is_for_each_move: bool
+    increment: float
+    # The lag that can be forgiven: how much each move adds, and the most that can be saved up.
+    refill: float
+    most_quota: float
 
 
 class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
@@ -107,26 +117,44 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
         )
 
     @cached_property
+    def timing(self) -> Timing:
+        return _timing(self.settings.clock, self.settings.allowance, self.settings.times_each_move)
+
+    @cached_property
     def has_bots(self) -> bool:
         return any(chair and chair.bot for chair in self.chairs)
 
     @cached_property
-    def _seats(self) -> dict[str | None, tuple[Seats, Seats]]:
-        """By user: the seats with their name on, and those of them that they have not left."""
-        found: dict[str | None, tuple[Seats, Seats]] = {}
+    def named(self) -> dict[str, Seats]:
+        """By user, the seats that have their name on."""
+        found: dict[str, Seats] = {}
         for seat, chair in enumerate(self.chairs):
             if chair and chair.user:
-                named, held = found.get(chair.user.id, _NO_SEATS)
-                found[chair.user.id] = (*named, seat), held if chair.left else (*held, seat)
+                found[chair.user.id] = (*found.get(chair.user.id, ()), seat)
         return found
 
+    @cached_property
+    def held(self) -> dict[str, Seats]:
+        """By user, those of their seats that they have not left."""
+        left = {seat for seat, chair in enumerate(self.chairs) if chair and chair.left}
+        if not left:
+            return self.named
+        held = {
+            user: tuple(s for s in seats if s not in left) for user, seats in self.named.items()
+        }
+        return {user: seats for user, seats in held.items() if seats}
+
+    @cached_property
+    def first_seats(self) -> Seats:
+        """By seat, the first seat of whoever has it."""
+        seats = range(len(self.chairs))
+        return tuple((self.seats_of(self.user_at(seat)) or (seat,))[0] for seat in seats)
+
     def seats_of(self, user: str | None) -> Seats:
-        """The seats that have this user's name on them."""
-        return self._seats.get(user, _NO_SEATS)[0]
+        return self.named.get(user or "", ())
 
     def held_by(self, user: str | None) -> Seats:
-        """Those of them that the user has not left."""
-        return self._seats.get(user, _NO_SEATS)[1]
+        return self.held.get(user or "", ())
 
     def user_at(self, seat: Seat) -> str | None:
         chair = self.chairs[seat]
@@ -139,18 +167,29 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     def people_in_play(self, position: Position) -> list[Seat]:
         return [s for s in range(position.seats) if self.user_at(s) and position.in_play(s)]
 
-    def waits_for(self, position: Position) -> list[Seat]:
+    def waits_for(self, position: Position) -> Seats:
         """The seats whose people are holding the match up. The hall's bots never do."""
         if self.status != "playing":
-            return []
-        return [s for s in position.able if self.user_at(s) and s not in position.gone]
+            return ()
+        return self._people_of(position) if self.has_bots or position.gone else position.able
 
-    def members(self) -> set[str]:
+    def _people_of(self, position: Position) -> Seats:
+        return tuple(s for s in position.able if self.user_at(s) and s not in position.gone)
+
+    def members(self) -> frozenset[str]:
         """The users who hold a seat."""
-        return {c.user.id for c in self.chairs if c and c.user and not c.left}
+        return frozenset(self.held)
 
     def mentions(self) -> dict[str, bool]:
         """The users whose names are here, and whether each holds a seat."""
         named = {line.user.id: False for line in (*self.players_chat, *self.spectators_chat)}
         named |= {chair.user.id: False for chair in self.chairs if chair and chair.user}
         return named | dict.fromkeys(self.members(), True)
+
+
+@lru_cache(256)
+def _timing(clock: TimeControl | None, allowance: float, is_for_each_move: bool) -> Timing:
+    if clock is None:
+        return Timing(allowance, is_for_each_move, 0.0, 0.0, 0.0)
+    refill = min(1.0, 0.15 + clock.expected_seconds / 250)
+    return Timing(allowance, is_for_each_move, clock.increment or 0.0, refill, 7 * refill)

@@ -7,11 +7,10 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from turnhall.hall.table.clocks import new_clocks
+from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.entries import log_entry
-from turnhall.hall.table.play import Play
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Chair, Room
-from turnhall.hall.table.table import Draft
 from turnhall.hall.table.writes import Opening
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
@@ -49,7 +48,7 @@ def first_chairs(
 def open_up(draft: Draft) -> None:
     """A new table's first version."""
     draft.shown = True
-    settle(draft)
+    advance(draft)
 
 
 def admit(settings: Settings, user: User) -> None:
@@ -79,7 +78,7 @@ def join(draft: Draft, user: User, command: commands.Join, gateway: str | None =
         chair = Chair(user, ready=command.ready, without=command.without, gateway=gateway)
         draft.seat(_free_seats(draft)[0], chair)
     draft.presence.linger(user.id, draft.now)
-    settle(draft)
+    advance(draft)
 
 
 def add_bot(draft: Draft, user: User, command: commands.AddBot) -> None:
@@ -88,36 +87,36 @@ def add_bot(draft: Draft, user: User, command: commands.AddBot) -> None:
     if draft.room.settings.rated:
         raise Refusal("forbidden", "A rated match needs a person in every seat.")
     draft.seat(_free_seats(draft)[-1], Chair(bot=command.level, ready=True))
-    settle(draft)
+    advance(draft)
 
 
 def leave(draft: Draft, user: User, command: commands.Leave) -> None:
     if not draft.room.seats_of(user.id):
         draft.seats_held(user.id)
     for seat in draft.room.held_by(user.id):
-        if draft.room.in_match and draft.running_play().position.in_play(seat):
+        if draft.room.in_match and draft.running().in_play(seat):
             draft.enter(Entry("abandon", seat) if has_begun(draft) else Entry("abort"))
-        if draft.play:
+        if draft.table.position:
             draft.change_chair(seat, left=True, ready=False)
         else:
             draft.seat(seat, None)
     if draft.room.has_parted:
         draft.change(chairs=tuple(c and replace(c, ready=False) for c in draft.room.chairs))
-    draft.closed = not (draft.play or draft.room.members())
-    settle(draft)
+    draft.set(closed=not (draft.table.position or draft.room.members()))
+    advance(draft)
 
 
 def ready(draft: Draft, user: User, command: commands.Ready) -> None:
     seats = draft.seats_held(user.id)
     if draft.room.in_match:
         return
-    if draft.play:
+    if draft.table.position:
         draft.require("rematch")
     for seat in seats:
         draft.change_chair(seat, ready=True)
     if any(chair and chair.left for chair in draft.room.chairs):
         _clear_match(draft)
-    settle(draft)
+    advance(draft)
 
 
 def unready(draft: Draft, user: User, command: commands.Unready) -> None:
@@ -147,14 +146,14 @@ def colour(draft: Draft, user: User, command: commands.Colour) -> None:
         draft.presence.cursors[user.id] = command.cursor
 
 
-def settle(draft: Draft) -> None:
+def advance(draft: Draft) -> None:
     """Move the table on to the status that its chairs call for."""
     room = draft.room
     if room.in_match:
         return
     if can_start(room, draft.presence, draft.now):
         _start(draft)
-    elif draft.play is None:
+    elif draft.table.position is None:
         draft.change(status="choosing" if all(room.chairs) else "waiting")
 
 
@@ -177,28 +176,28 @@ def is_at_hand(room: Room, chair: Chair, presence: Presence, now: float) -> bool
 def begin(draft: Draft) -> None:
     """End the countdown."""
     draft.change(status="playing")
-    draft.next_at = draft.now + (draft.before.game.tick_seconds or math.inf)
+    draft.set(next_at=draft.now + (draft.before.game.tick_seconds or math.inf))
     unwarned = tuple(
         seat
         for seat, chair in enumerate(draft.room.chairs)
         if chair and "deadline" in chair.without
         if not draft.presence.has_come(draft.room.user_at(seat), draft.now)
     )
-    if unwarned and draft.running_play().clocks:
-        draft.awaited = tuple({*draft.awaited, *unwarned})
-        draft.awaited_until = draft.now + ARRIVAL_SECONDS
+    if unwarned and draft.table.clocks:
+        draft.set(awaited=tuple({*draft.table.awaited, *unwarned}))
+        draft.set(awaited_until=draft.now + ARRIVAL_SECONDS)
     draft.run_clocks()
 
 
 def look(user: str, draft: Draft) -> None:
     """A player has come to see their deal. It shows nowhere, so it is no new version."""
     others = tuple(other for other in draft.room.yet_to_look if other != user)
-    draft.room = replace(draft.room, yet_to_look=others)
+    draft.set(room=replace(draft.room, yet_to_look=others))
 
 
 def has_begun(draft: Draft) -> bool:
     """A realtime match counts down again after a restart, and has begun all the same."""
-    has_entries = draft.running_play().position.snapshot.length > 0
+    has_entries = draft.running().length > 0
     return draft.room.status == "playing" or has_entries or draft.before.is_binding
 
 
@@ -214,7 +213,7 @@ def _free_seats(draft: Draft) -> list[int]:
 
 def _clear_match(draft: Draft) -> None:
     """Put the finished match away, so that no newcomer is shown a seat's secrets."""
-    draft.play = None
+    draft.table = draft.table.without_match()
     chairs = tuple(None if chair and chair.left else chair for chair in draft.room.chairs)
     draft.change(chairs=chairs, match=None, status="waiting")
 
@@ -223,21 +222,21 @@ def _start(draft: Draft) -> None:
     room, game = draft.room, draft.before.game
     settings = room.settings
     chairs = [draft.chair(seat) for seat in range(settings.seats)]
-    if draft.play:
+    if draft.table.position:
         chairs = [*chairs[1:], chairs[0]]
     chairs = _coloured(chairs, draft.presence.cursors)
     seed, match = secrets.token_bytes(SEED_BYTES), _new_match_id()
     options = game.rules.read_options(settings.options)
     position = Position.start(game.rules, options, settings.seats, seed)
-    away = [user for user in room.members() if not draft.presence.is_connected(user)]
+    away = [user for user in room.members() if user not in draft.presence.connections]
     draft.change(
         chairs=tuple(replace(chair, ready=chair.bot is not None) for chair in chairs),
         match=match,
         yet_to_look=tuple(sorted(away)) if draft.before.is_binding else (),
         status="countdown",
     )
-    clocks = new_clocks(settings, game.tick_seconds, paired=room.paired)
-    draft.play = Play.start(position, draft.version, room.next_turn, clocks)
+    clocks = new_clocks(draft.room, game.tick_seconds)
+    draft.table = draft.table.with_match(position, draft.version, room.next_turn, clocks)
     draft.writes.append(
         Opening(
             match,
@@ -253,11 +252,11 @@ def _start(draft: Draft) -> None:
             room.next_turn,
         )
     )
-    draft.writes.append(log_entry(game, match, draft.play, draft.wall, draft.version, None))
+    draft.writes.append(log_entry(draft.table, draft.wall, None))
     if position.outcome:
         draft.end()
     elif room.countdown:
-        draft.next_at = draft.now + room.countdown
+        draft.set(next_at=draft.now + room.countdown)
     else:
         begin(draft)
 

@@ -1,47 +1,131 @@
-"""A table at one moment, and the draft from which the next is made.
-
-Nothing here waits, sends or stores. A command takes a `Draft` and changes it, or raises and so
-leaves the table as it was.
-"""
+"""A table at one moment, and the one way from it to the table after the next entry."""
 
 import math
-from typing import Any
+from collections.abc import Sequence
+from hashlib import blake2b
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from turnhall.bots.likeness import DISTINCT_PLY
 from turnhall.hall.catalogue import Offered
-from turnhall.hall.table import clocks
-from turnhall.hall.table.clocks import Clocks
-from turnhall.hall.table.entries import log_entry
-from turnhall.hall.table.play import Play, turn_beyond
-from turnhall.hall.table.presence import Presence
-from turnhall.hall.table.room import Chair, Room, Seats
-from turnhall.hall.table.writes import CloseTable, Mention, Reached, Result, SaveRoom, Seated, Write
-from turnhall.protocol.refusal import Refusal
-from turnhall.protocol.vocabulary import Declined, Offer
-from turnhall.records.log import Logged, pack
-from turnhall.rules.entry import Entry
+from turnhall.hall.table import events
+from turnhall.hall.table.clocks import Clocks, clocks_after
+from turnhall.hall.table.events import KEPT_EVENT_BYTES, MOST_EVENTS, EventChain
+from turnhall.hall.table.room import Room
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 
 # A table with something due this soon stays in memory.
 AWAKE_SECONDS = 60
+# Far more moves than anyone could have in flight.
+_TURN_JUMP = 100_000
+_BRIEF_BYTES = 16
 
 
 class Table(Struct, frozen=True, gc=False):
+    """Never changes. Times are the hall's."""
+
     game: Offered
     room: Room
     version: int
-    play: Play | None
     changed_at: float
+
+    # The match, if there is one.
+    position: Position | None = None
+    clocks: Clocks | None = None
+    # By seat: the `turn` that its next move must quote, and its last move with the turn of that.
+    # A user with several seats uses their first.
+    turns: Sequence[int] = ()
+    last_moves: Sequence[tuple[int, bytes] | None] = ()
+    # The highest ply so far. A move below it repeats one taken back, and earns no increment.
+    furthest: int = 0
+    move_bytes: int = 0
+    # How many standing entries announced something. It outlasts `events`, to number a move list.
+    announced: int = 0
+    events: EventChain = None
+    event_count: int = 0
+    event_bytes: int = 0
+
     # When the countdown ends, or the next tick is due.
     next_at: float = math.inf
     # The seats whose clocks wait for their players to come, as after a restart, and until when.
     awaited: tuple[Seat, ...] = ()
     awaited_until: float = math.inf
     closed: bool = False
+
+    def after(
+        self, position: Position, version: int, now: float, turn: int | None, lag: float
+    ) -> "Table":
+        """The table once the entry that led to `position` is made.
+
+        `turn` is what a person's move quoted, and `lag` is that person's round trip.
+        """
+        entry, before, ply = position.entry, self, position.ply
+        assert entry is not None
+        turns, last_moves = self.turns, self.last_moves
+        if turn is not None:
+            first = self.room.first_seats[entry.seat or 0]
+            turns, last_moves = [*turns], [*last_moves]
+            turns[first], last_moves[first] = turn + 1, (turn, brief(entry.move))
+        elif entry.kind in ("takeback", "timeout"):
+            before = self._voiding_moves(position)
+            turns = before.turns
+
+        chain, count, size = before.events, before.event_count, before.event_bytes
+        is_announced = False
+        for hearer, event in position.events:
+            chain, count, size = (version, ply, hearer, event, chain), count + 1, size + len(event)
+            is_announced |= hearer is None
+        if count > MOST_EVENTS or size > KEPT_EVENT_BYTES:
+            chain, count, size = events.chain_of(events.newest_first(chain), len(position.events))
+
+        clocks = self.clocks
+        if clocks and self.position:
+            is_new = ply > self.furthest
+            clocks = clocks_after(
+                clocks, self.room, self.position, position, self.awaited, now, lag, is_new
+            )
+        return Table(
+            self.game,
+            self.room,
+            version,
+            now,
+            position,
+            clocks,
+            turns,
+            last_moves,
+            ply if ply > self.furthest else self.furthest,
+            self.move_bytes + len(entry.move),
+            before.announced + is_announced,
+            chain,
+            count,
+            size,
+            self.next_at,
+            self.awaited,
+            self.awaited_until,
+            self.closed,
+        )
+
+    def with_match(
+        self, position: Position, version: int, first_turn: int, clocks: Clocks | None
+    ) -> "Table":
+        """The table with a match that has just been set up, in place of any other."""
+        told = [(version, position.ply, hearer, event) for hearer, event in position.events]
+        chain, count, size = events.chain_of(reversed(told), len(told))
+        return replace(
+            self.without_match(),
+            version=version,
+            position=position,
+            clocks=clocks,
+            turns=(first_turn,) * position.seats,
+            last_moves=(None,) * position.seats,
+            events=chain,
+            event_count=count,
+            event_bytes=size,
+        )
+
+    def without_match(self) -> "Table":
+        return Table(self.game, self.room, self.version, self.changed_at, closed=self.closed)
 
     @property
     def is_binding(self) -> bool:
@@ -59,212 +143,35 @@ class Table(Struct, frozen=True, gc=False):
         """Whether the match counts for this seat, though it may not have moved."""
         return self.is_binding and self.room.user_at(seat) not in self.room.yet_to_look
 
-
-class Draft:
-    __slots__ = (
-        "awaited",
-        "awaited_until",
-        "before",
-        "closed",
-        "next_at",
-        "now",
-        "play",
-        "presence",
-        "room",
-        "shown",
-        "version",
-        "wall",
-        "writes",
-    )
-
-    def __init__(self, table: Table, presence: Presence, now: float, wall: float) -> None:
-        self.before = table
-        self.presence = presence
-        self.now = now
-        self.wall = wall
-        self.room = table.room
-        self.play = table.play
-        self.next_at = table.next_at
-        self.awaited = table.awaited
-        self.awaited_until = table.awaited_until
-        self.closed = False
-        # Whether anything that `state` shows may have changed, and the version that it then gets.
-        self.shown = False
-        self.version = table.version + 1
-        self.writes: list[Write] = []
-
-    def finish(self) -> Table:
-        """The table that this draft leads to. `writes` then holds all that must be stored."""
-        before = self.before
-        version = self.version if self.shown else before.version
-        # An entry carries its version.
-        is_logged = self.writes and type(self.writes[0]) is Logged
-        if self.closed or self.room is not before.room or (self.shown and not is_logged):
-            self.writes.append(
-                CloseTable(self.room.id) if self.closed else SaveRoom(self.room, version)
-            )
-            self._mention(before.room.mentions() if before.version else {})
-        return Table(
-            before.game,
-            self.room,
-            version,
-            self.play,
-            self.now if self.shown else before.changed_at,
-            self.next_at,
-            self.awaited,
-            self.awaited_until,
-            self.closed,
+    def _voiding_moves(self, position: Position) -> "Table":
+        """Make stale the moves that were on their way when a takeback or a timeout came."""
+        entry, beyond = position.entry, turn_beyond(self.turns)
+        assert entry is not None
+        assert entry.seat is not None
+        if entry.kind == "timeout":
+            turns = [*self.turns]
+            if self.room.user_at(entry.seat):
+                turns[self.room.first_seats[entry.seat]] = beyond
+            return replace(self, turns=turns)
+        standing = (e for e in events.newest_first(self.events) if e[1] <= position.ply)
+        chain, count, size = events.chain_of(standing)
+        return replace(
+            self,
+            turns=(beyond,) * len(self.turns),
+            announced=self.announced - events.announced_since(self.events, position.ply),
+            events=chain,
+            event_count=count,
+            event_bytes=size,
         )
 
-    def change(self, **fields: Any) -> None:
-        """Change the room, in a way that counts as a new version."""
-        room = replace(self.room, **fields)
-        if room != self.room:
-            self.room, self.shown = room, True
 
-    def chair(self, seat: Seat) -> Chair:
-        chair = self.room.chairs[seat]
-        assert chair is not None
-        return chair
+def brief(move: bytes | Raw) -> bytes:
+    """Enough of a move to know it again when it is resent."""
+    if len(move) <= _BRIEF_BYTES:
+        return bytes(move)
+    return blake2b(move, digest_size=_BRIEF_BYTES).digest()
 
-    def change_chair(self, seat: Seat, **fields: Any) -> None:
-        self.seat(seat, replace(self.chair(seat), **fields))
 
-    def seat(self, seat: Seat, chair: Chair | None) -> None:
-        chairs = self.room.chairs
-        self.change(chairs=(*chairs[:seat], chair, *chairs[seat + 1 :]))
-
-    def seats_held(self, user: str) -> Seats:
-        seats = self.room.held_by(user)
-        if not seats:
-            raise Refusal("forbidden", "You have no seat at this table.")
-        return seats
-
-    def seats_in_play(self, user: str) -> Seats:
-        held, position = self.seats_held(user), self.running_play().position
-        seats = tuple(seat for seat in held if position.in_play(seat))
-        if not seats:
-            raise Refusal("forbidden", "You are out of this match.")
-        return seats
-
-    def require(self, offer: Offer) -> None:
-        if offer == "rematch" and self.room.has_parted:
-            raise Refusal("forbidden", "A player has left this table. Look for a new opponent.")
-        if offer in self.room.without:
-            raise Refusal("forbidden", f"A client at this table cannot speak `{offer}`.")
-
-    def running_play(self) -> Play:
-        if self.play is None or self.room.status == "over":
-            raise Refusal("forbidden", "No match is being played at this table.")
-        return self.play
-
-    def players(self) -> list[Seated]:
-        chairs = [self.chair(seat) for seat in range(len(self.room.chairs))]
-        return [Seated(c.user.id if c.user else None, c.bot, c.colour) for c in chairs]
-
-    def run_clocks(self) -> None:
-        """Start the clocks of the seats that are to move, and stop the rest."""
-        play = self.running_play()
-        if play.clocks:
-            times = self._run_only_timed(play.clocks, play.position)
-            self.play = replace(play, clocks=times)
-            # No entry says when these started, and they must run on while the table sleeps.
-            if times != play.clocks and self._earliest_flag(times) > self.now + AWAKE_SECONDS:
-                self.change(started_clocks=(play.position.snapshot.length, pack(times)))
-
-    def enter(self, entry: Entry, turn: int | None = None, lag: float = 0.0) -> None:
-        """Add an entry to the match. Raises `IllegalMove` or `RulesError`."""
-        play, room = self.running_play(), self.room
-        position = play.position.after(entry)
-        times = play.clocks and self._clocks_after(play, play.clocks, position, entry, lag)
-        user = None if entry.seat is None else room.user_at(entry.seat)
-        at = room.seats_of(user)[0] if user else None
-        self.play = play = play.after(position, at, self.version, turn, times)
-        self.shown = True
-        assert room.match is not None
-        self.writes.append(
-            log_entry(self.before.game, room.match, play, self.wall, self.version, turn)
-        )
-        if room.has_offers and entry.kind != "tick":
-            self._pass_over_offers(entry)
-        likeness = self.before.game.likeness
-        if likeness and play.furthest >= DISTINCT_PLY and not position.outcome:
-            is_distinct = position.snapshot.ply >= DISTINCT_PLY
-            self.writes.append(Reached(room.match, likeness.key(position) if is_distinct else None))
-        if position.outcome:
-            self.end()
-
-    def end(self) -> None:
-        """Record the result that the rules have declared."""
-        play, room = self.running_play(), self.room
-        position = play.position
-        assert position.outcome is not None
-        assert room.match is not None
-        teams = position.ask(lambda game: list(game.teams())) if position.outcome.places else []
-        idle = tuple(seat for seat in range(position.seats) if not self._has_taken_part(seat))
-        self.writes.append(
-            Result(
-                room.match, room.settings, self.players(), position.outcome, teams, self.wall, idle
-            )
-        )
-        self.next_at, self.awaited = math.inf, ()
-        self.change(
-            status="over",
-            next_turn=turn_beyond(play.turns),
-            draw_offers=(),
-            takeback_offers=(),
-            offered=(),
-            declined=None,
-            yet_to_look=(),
-            started_clocks=None,
-        )
-
-    def _has_taken_part(self, seat: Seat) -> bool:
-        """By moving; or, with secrets, by being dealt in, unless it lost without having looked."""
-        play = self.running_play()
-        if play.last_moves[seat] or self.before.has_seen_deal(seat):
-            return True
-        return self.before.is_binding and seat not in play.position.gone
-
-    def _pass_over_offers(self, entry: Entry) -> None:
-        """An entry ends every offer but its own seat's draw. Moving instead is declining."""
-        room, seat, declined = self.room, entry.seat, None
-        if entry.kind == "move" and seat is not None and room.user_at(seat):
-            for proposal in ("takeback", "draw"):
-                if (agreed := room.agreed_to(proposal)) and seat not in agreed:
-                    declined = Declined(proposal, seat, agreed[0])
-        draw_offers = room.draw_offers if seat in room.draw_offers else ()
-        self.change(draw_offers=draw_offers, takeback_offers=(), offered=(), declined=declined)
-
-    def _mention(self, old: dict[str, bool]) -> None:
-        new = {} if self.closed else self.room.mentions()
-        changed = (user for user in old | new if old.get(user) != new.get(user))
-        self.writes += [Mention(self.room.id, user, new.get(user)) for user in changed]
-
-    def _clocks_after(
-        self, play: Play, times: Clocks, position: Position, entry: Entry, lag: float
-    ) -> Clocks:
-        settings, seat = self.room.settings, entry.seat
-        if entry.kind == "takeback":
-            times = clocks.run_only(times, (), settings, self.now)
-        elif seat is not None and entry.kind in ("move", "timeout"):
-            clock = times[seat]
-            if entry.kind == "move":
-                is_new = position.snapshot.ply > play.furthest
-                earns = is_new and set(position.active) != set(play.position.active)
-                clock = clocks.press(clock, settings, self.now, lag, earns=earns)
-            else:
-                left = settings.allowance if position.in_play(seat) else 0.0
-                clock = replace(clock, left=left, since=None)
-            times = (*times[:seat], clock, *times[seat + 1 :])
-        return self._run_only_timed(times, position)
-
-    def _run_only_timed(self, times: Clocks, position: Position) -> Clocks:
-        timed = self.room.waits_for(position)
-        if self.awaited:
-            timed = [seat for seat in timed if seat not in self.awaited]
-        return clocks.run_only(times, timed, self.room.settings, self.now)
-
-    def _earliest_flag(self, times: Clocks) -> float:
-        firsts = self.room.first_move_seconds
-        return min(clock.deadline(first, 0.0) for clock, first in zip(times, firsts, strict=True))
+def turn_beyond(turns: Sequence[int]) -> int:
+    """A turn that no move in flight can be quoting."""
+    return (max(turns) // _TURN_JUMP + 2) * _TURN_JUMP

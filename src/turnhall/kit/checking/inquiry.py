@@ -158,7 +158,7 @@ class Inquiry:
         handled = 0
         for played in range(most):
             is_late = deadline and played > _SHORTEST_CUT and perf_counter() > deadline
-            handled += len(scene.position.snapshot.state)
+            handled += len(scene.position.state)
             try:
                 every_active_seat_can_move(scene)
             except Finding:

@@ -141,7 +141,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         # Seats that may move at once take turns, so that none can shut another out.
         seat = min(position.movers(), key=lambda s: (s - mover - 1) % self._seats, default=0)
         self.agent_selection = self.possible_agents[seat]
-        is_cut = position.snapshot.length >= self._max_moves
+        is_cut = position.length >= self._max_moves
         self._legal = {} if is_cut else self._number(position.listed(seat))
         self.terminations = dict.fromkeys(self.agents, bool(position.outcome))
         self.truncations = dict.fromkeys(self.agents, not (position.outcome or self._legal))

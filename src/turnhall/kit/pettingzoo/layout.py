@@ -68,7 +68,7 @@ def _turns(rules: Rulebook, options: bytes, seats: int) -> Iterator[tuple[Positi
     for _ in range(_MATCHES):
         position = Position.start(rules, chosen, seats, random.randbytes(SEED_BYTES))
         yield from ((position, seat) for seat in range(seats))
-        while left and position.movers() and position.snapshot.length < _ENTRIES_A_MATCH:
+        while left and position.movers() and position.length < _ENTRIES_A_MATCH:
             left -= 1
             seat = random.choice(position.movers())
             yield position, seat

@@ -106,7 +106,7 @@ class Bench:
         picture.kept.append(Kept(snapshot.length, position.revision, snapshot, events))
 
     def _doing(self) -> str:
-        return f"Playing entry {self._position.snapshot.length + 1}"
+        return f"Playing entry {self._position.length + 1}"
 
     def _take_steps(self, plan: Plan, picture: Picture) -> None:
         for step in plan.steps:
@@ -142,9 +142,9 @@ class Bench:
 
     def _shown(self, picture: Picture) -> Shown:
         position = self._position
-        state = position.rules.unpack(position.snapshot.state)
+        state = position.rules.unpack(position.state)
         return Shown(
-            length=position.snapshot.length,
+            length=position.length,
             options=getattr(state, "options", {}),
             active=position.active,
             out=list(position.out),

@@ -95,8 +95,8 @@ async def sgf(call: Call, request: WriteSgf) -> SgfText:
 def _diagram(position: Position) -> Diagram:
     seat = mover(position)
     return Diagram(
-        ply=position.snapshot.ply,
-        length=position.snapshot.length,
+        ply=position.ply,
+        length=position.length,
         seat=seat,
         active=position.active,
         view=position.view(seat),

@@ -73,10 +73,11 @@ async def glance(call: Call, request: Glance) -> MyTable:
     live, now = call.hall.tables.find(request.table), call.hall.time.now()
     table, seats = live.committed, live.committed.room.seats_of(call.user_id)
     your_turn, seconds_left, counting = False, None, False
-    if seats and table.play:
-        state = live.state(call.user_id, table.version, now, stopped=call.hall.commits.is_down)
+    if seats and table.position:
+        stopped = call.hall.commits.is_down
+        state = live.state(call.user_id, table.version, now, stopped=stopped, draws=False)
         assert state.seat is not None
-        your_turn = state.seat in state.active and table.play.position.in_play(state.seat)
+        your_turn = state.seat in state.active and table.position.in_play(state.seat)
         seconds_left = state.clocks[state.seat] if state.clocks else None
         counting = state.seat in state.running
         if your_turn and not counting and state.first_move_in is not UNSET:

@@ -45,7 +45,7 @@ async def create_with_code(call: Call, request: CreateWithCode) -> TableMessage:
 async def check_room(call: Call) -> None:
     """The hall counts only the tables that it has in memory."""
     user, limits = call.user, call.site.limits
-    call.hall.check_room_for(user)
+    call.hall.opener.check_room_for(user)
     if limits.enabled:
         unfinished = await call.site.database.read(directory.count_unfinished, user.id)
         limits.cap(unfinished, TABLES_PER_USER, "tables")
@@ -53,7 +53,7 @@ async def check_room(call: Call) -> None:
 
 async def _open(call: Call, request: commands.Create, code: str) -> TableMessage:
     opened = Answer[LiveTable]()
-    call.hall.create(call.user, request, code, opened.set, call.me.gateway)
+    call.hall.opener.create(call.user, request, code, opened.set, call.me.gateway)
     return (await opened.get()).table_message(call.user_id, call.hall.time.now())
 
 

@@ -74,6 +74,6 @@ async def _rebuild(call: Call, match: str) -> None:
             rebuilder.add(logged)
             await call.give_way()
         number = some[-1].number
-    if rebuilder.play.position.outcome is None:
+    if rebuilder.position.outcome is None:
         raise Disagreement("Its log does not reach the end.")
     await database.write_transient(runs.replace_logs, [rebuilder.finish()])

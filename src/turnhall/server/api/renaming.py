@@ -4,8 +4,8 @@ import asyncio
 from functools import partial
 
 from turnhall.hall.table import chat, seating
+from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.inheriting import inherited
-from turnhall.hall.table.table import Draft
 from turnhall.protocol import commands
 from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal, unavailable
@@ -91,7 +91,7 @@ async def rename_at_table(call: Call, request: RenameAtTable) -> Done:
             seating.leave(draft, request.user, commands.Leave(table=request.table))
 
     stored = Answer[None]()
-    call.hall.act(call.hall.tables.find(request.table), change, stored.set)
+    call.hall.changes.act(call.hall.tables.find(request.table), change, stored.set)
     await stored.get()
     return Done()
 
@@ -102,12 +102,13 @@ async def hand_over_at_table(call: Call, request: HandOverAtTable) -> Done:
 
     def change(draft: Draft) -> None:
         if (room := inherited(draft.room, request.guest, heir)) != draft.room:
-            draft.room, draft.shown = room, True
+            draft.set(room=room)
+            draft.shown = True
             # Or the account would count as away since the table was opened.
             draft.presence.linger(heir.id, draft.now)
 
     stored = Answer[None]()
-    call.hall.act(live, change, stored.set)
+    call.hall.changes.act(live, change, stored.set)
     await stored.get()
     return Done()
 

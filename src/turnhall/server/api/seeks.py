@@ -66,7 +66,7 @@ async def poll_seek(call: Call, request: PollSeek) -> tuple[Seeking | None, str 
 
 @operation("GET", "/api/me")
 async def me(call: Call, request: GetMe) -> Me:
-    user, signals = call.user.id, call.hall.user_signals
+    user, signals = call.user.id, call.hall.tables.user_signals
     signal = signals.setdefault(user, Signal())
     try:
         return await call.poll(signal, lambda: _me(call), request.after, request.wait)

@@ -5,10 +5,9 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from turnhall.hall.hall import COMMANDS
 from turnhall.hall.live import BEFORE_ALL, LiveTable
-from turnhall.hall.table import views
-from turnhall.hall.table.play import KEPT_EVENTS
+from turnhall.hall.table.commands import COMMANDS
+from turnhall.hall.table.events import KEPT_EVENTS, announced_since, heard_by
 from turnhall.protocol import commands
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Event, State, TableMessage
@@ -67,11 +66,11 @@ async def state(call: Call, request: GetState) -> State:
 @operation("GET", "/api/tables/{table}/events")
 async def events(call: Call, request: GetEvents) -> Events:
     live = call.hall.tables.find(request.table)
-    table, seat = live.committed, _state(call, live, live.committed.version).seat
-    heard = views.events(table.play, seat, BEFORE_ALL, KEPT_EVENTS) if table.play else []
-    earlier = 0
-    if table.play and heard:
-        earlier = max(0, table.play.announced - table.play.announced_since(heard[0].ply - 1))
+    table, now = live.committed, call.hall.time.now()
+    seat = live.state(call.user_id, table.version, now, stopped=False, draws=False).seat
+    heard = heard_by(table.events, seat, BEFORE_ALL, KEPT_EVENTS)
+    shown = announced_since(table.events, heard[0].ply - 1) if heard else table.announced
+    earlier = max(0, table.announced - shown)
     return Events(table.room.match, table.version, heard, earlier)
 
 

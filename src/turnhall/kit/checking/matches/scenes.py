@@ -43,7 +43,7 @@ class Scene:
 
     @property
     def length(self) -> int:
-        return self.position.snapshot.length
+        return self.position.length
 
     @property
     def log(self) -> list[Entry]:
@@ -58,7 +58,7 @@ class Scene:
 
     def state(self) -> Game[Any]:
         """A private copy."""
-        return self.rules.unpack(self.position.snapshot.state)
+        return self.rules.unpack(self.position.state)
 
     def random(self) -> Random:
         """The same numbers whenever this scene is met, so that a reproduction fails again."""

@@ -8,11 +8,10 @@ import msgspec
 
 from turnhall.kit.checking.matches.scenes import Scene
 from turnhall.kit.checking.source_lines import Line, source
+from turnhall.rules.applying import apply, check_move
 from turnhall.rules.entry import Entry
-from turnhall.rules.errors import IllegalMove
-from turnhall.rules.game import NOT_LEGAL, Game
+from turnhall.rules.game import Game
 from turnhall.rules.outcome import Seat
-from turnhall.rules.position import check_move
 from turnhall.rules.referee import Referee
 from turnhall.rules.rulebook import Rulebook
 from turnhall.rules.watchdog import watched
@@ -97,23 +96,11 @@ def step(rules: Rulebook, state: Game[Any], entry: Entry | None, ref: Referee) -
 
 
 def _step(rules: Rulebook, state: Game[Any], entry: Entry | None, ref: Referee) -> None:
-    match entry:
-        case None:
-            state.setup(ref)
-        case Entry("move", int(seat), text):
-            move = rules.read_move(text)
-            if rules.has_own_check:
-                check_move(state, seat, move)
-            elif not _is_listed(rules, move, list(state.moves(seat))):
-                raise IllegalMove(NOT_LEGAL)
-            state.play(seat, move, ref)
-        case Entry("tick"):
-            state.tick(ref)
-        case Entry("timeout", int(seat)):
-            state.time_out(seat, ref)
-        case Entry("resign" | "abandon", int(seat)):
-            state.leave(seat, ref)
-
-
-def _is_listed(rules: Rulebook, move: Any, moves: list[Any]) -> bool:
-    return move in moves or move in rules.read_moves(msgspec.json.encode(moves))
+    if entry is None:
+        state.setup(ref)
+        return
+    move = None
+    if entry.kind == "move" and entry.seat is not None:
+        move = rules.read_move(entry.move)
+        check_move(rules, state, entry.seat, move)
+    apply(state, entry.kind, entry.seat, move, ref, out=tuple(state.out))

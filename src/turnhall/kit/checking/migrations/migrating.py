@@ -64,7 +64,7 @@ class MigrationTrial:
         except Disagreement as why:
             cure = "Make the migrations turn such a state into one that fits the class."
             raise self._finding(old, f"would be parked. {why}", cure, why) from None
-        if again != position.snapshot.state:
+        if again != position.state:
             raise self._finding(old, "is migrated differently each time.", UNREPEATABLE)
         if self._carried[old.revision] < _PLAYED_ON:
             if self._plays_on:

@@ -78,7 +78,7 @@ def choose_samples(ends: Sequence[Scene]) -> list[bytes]:
     """A few states of running matches, from the start to the last move."""
     histories = [[s for s in end.history() if not s.position.outcome] for end in ends]
     states = dict.fromkeys(
-        history[round(share * (len(history) - 1))].position.snapshot.state
+        history[round(share * (len(history) - 1))].position.state
         for history in histories
         for share in (1, 0.6, 0.3, 0)
         if history

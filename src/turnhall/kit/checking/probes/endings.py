@@ -104,7 +104,7 @@ def _why_trapped(scene: Scene) -> str | None:
     if ends or not (ends is False or forced or (lucky and fresh < _SAMPLED // 8)):
         return None
     rest = _run(start[-1], length, Random(1), keep=1)
-    played = rest[-1].snapshot.length - scene.length if rest else 0
+    played = rest[-1].length - scene.length if rest else 0
     if played < (length if seconds else _LONG_IF_GROWING):
         return None
     return (
@@ -127,7 +127,7 @@ def _run(
         except (IllegalMove, RulesError):
             return []
         positions.append(position)
-        handled += len(position.snapshot.state)
+        handled += len(position.state)
         if handled > _MOST_BYTES:
             break
     return [] if position.outcome else list(positions)
@@ -158,7 +158,7 @@ def _search(start: Position, growing: set[Path], rolls: int) -> bool | None:
 
 def _uses_chance(scene: Scene, run: list[Position]) -> bool:
     for before, after in pairwise(run):
-        ref = Witness(scene, after.snapshot.length)
+        ref = Witness(scene, after.length)
         with suppress(IllegalMove):
             step(scene.rules, _state(before), after.entry, ref)
         if ref.draws:
@@ -189,7 +189,7 @@ def _growing(samples: list[Any], path: Path = ()) -> set[Path]:
 def _gist(position: Position, growing: set[Path]) -> Hashable:
     """The state without its counters, and with only the end of each log."""
     if not growing:
-        return position.snapshot.state
+        return position.state
     ways = {path[:depth] for path in growing for depth in range(len(path))}
 
     def gist(value: Any, path: Path) -> Any:
@@ -202,4 +202,4 @@ def _gist(position: Position, growing: set[Path]) -> Hashable:
 
 
 def _state(position: Position) -> Any:
-    return position.rules.unpack(position.snapshot.state)
+    return position.rules.unpack(position.state)

@@ -59,7 +59,7 @@ def other_moves_are_refused(scene: Scene) -> None:
     seat = random.choice(scene.position.active)
     for entry in unlisted(scene, seat, random):
         try:
-            state = scene.position.after(entry).snapshot.state
+            state = scene.position.after(entry).state
         except IllegalMove:
             continue
         except RulesError as error:
@@ -116,6 +116,4 @@ def _near(move: bytes) -> list[bytes]:
 
 def _is_another_spelling(scene: Scene, state: bytes) -> bool:
     """Whether a listed move does the same, as (2, 1) may for (1, 2)."""
-    return any(
-        attempt(scene, entry).position.snapshot.state == state for entry in ways_on(scene.position)
-    )
+    return any(attempt(scene, entry).position.state == state for entry in ways_on(scene.position))

@@ -97,7 +97,7 @@ def _change(scene: Scene) -> str | None:
         again = scene.again()
     except (IllegalMove, RulesError) as error:
         return f"works once and then fails with {error.__cause__ or error!r}"
-    state = scene.rules.unpack(again.snapshot.state)
+    state = scene.rules.unpack(again.state)
     for path, old, new in differences(scene.state(), state):
         return f"makes {spell(path)} first {quote(old)} and then {quote(new)}"
     if fingerprint(again) != fingerprint(scene.position):

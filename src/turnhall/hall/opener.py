@@ -1,0 +1,104 @@
+"""Open new tables."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from turnhall.hall.catalogue import Catalogue
+from turnhall.hall.changes import Changes
+from turnhall.hall.directory import Directory
+from turnhall.hall.live import LiveTable
+from turnhall.hall.table import seating
+from turnhall.hall.table.room import Chair, Room
+from turnhall.hall.table.table import Table
+from turnhall.hall.timekeeper import Timekeeper
+from turnhall.limits.limiter import Limits
+from turnhall.protocol import commands
+from turnhall.protocol.limits import LISTED_PER_USER, NEW_TABLES, TABLES_PER_USER
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.settings import Settings, read_settings
+from turnhall.protocol.user import User
+
+
+class Opener:
+    def __init__(
+        self,
+        games: Catalogue,
+        tables: Directory,
+        changes: Changes,
+        limits: Limits,
+        time: Timekeeper,
+    ) -> None:
+        self._games = games
+        self._tables = tables
+        self._changes = changes
+        self._limits = limits
+        self._time = time
+
+    def create(
+        self,
+        user: User,
+        create: commands.Create,
+        code: str,
+        done: Callable[[LiveTable | Refusal], None],
+        gateway: str | None = None,
+    ) -> None:
+        """Open a table for a user. Raises a `Refusal` of the request itself."""
+        game = self._games.find(create.game)
+        terms = read_settings(
+            game.rules, create.options, create.seats, create.clock, rated=create.rated
+        )
+        if create.one_screen and game.tick_seconds:
+            raise Refusal("bad_request", "A realtime game needs a screen for each player.")
+        if create.bots:
+            seating.admit_bots(game.rules)
+        settings = replace(terms, public=create.public, countdown=create.countdown)
+        chairs = seating.first_chairs(settings, user, create, gateway)
+        self.check_room_for(user)
+        if settings.public and None in chairs:
+            rooms = (live.working.room for live in self._tables.tables_of(user.id))
+            listed = sum(room.shelf == "waiting" for room in rooms)
+            self._limits.cap(listed, LISTED_PER_USER, "public tables that wait for players")
+        self._limits.spend(NEW_TABLES, user.id)
+        self.open_table(settings, chairs, code, done)
+
+    def open_table(
+        self,
+        settings: Settings,
+        chairs: Sequence[Chair | None],
+        code: str | None,
+        done: Callable[[LiveTable | Refusal], None],
+        *,
+        paired: bool = False,
+    ) -> None:
+        """Open a table with these chairs. `done` is called once it is stored, or refused."""
+        table_id, code = self._tables.new_names(code)
+        room = Room(
+            id=table_id,
+            code=code,
+            created=self._time.wall(),
+            settings=settings,
+            chairs=tuple(chairs),
+            paired=paired,
+        )
+        now = self._time.now()
+        table = Table(self._games.find(settings.game), room, 0, now)
+        live = LiveTable(table, now, is_stored=False)
+        self._tables.add(live)
+        for user in room.members():
+            live.presence.linger(user, now)
+
+        def opened(refusal: Refusal | None) -> None:
+            if refusal and live.working is table and not live.is_gone:
+                self._tables.remove(live)
+            done(refusal or live)
+
+        self._changes.act(live, seating.open_up, opened)
+
+    def check_room_for(self, user: User) -> None:
+        """Refuse another match if the server is overloaded, or the user has too many."""
+        if self._limits.enabled:
+            self._limits.check_capacity()
+            tables = self._tables.tables_of(user.id)
+            unfinished = sum(live.committed.room.status != "over" for live in tables)
+            self._limits.cap(unfinished, TABLES_PER_USER, "tables")

@@ -1,0 +1,39 @@
+"""Which function carries out each command, and which commands a table can take at all."""
+
+from collections.abc import Callable
+from typing import Any
+
+from turnhall.hall.table import absence, chat, moves, offers, seating
+from turnhall.hall.table.draft import Draft
+from turnhall.hall.table.room import Room
+from turnhall.protocol import commands
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.user import User
+
+# Every command but a move, which needs no draft.
+HANDLERS: dict[type[commands.Command], Callable[[Draft, User, Any], None]] = {
+    commands.Join: seating.join,
+    commands.Leave: seating.leave,
+    commands.AddBot: seating.add_bot,
+    commands.Ready: seating.ready,
+    commands.Unready: seating.unready,
+    commands.Colour: seating.colour,
+    commands.Resign: moves.resign,
+    commands.Abort: moves.abort,
+    commands.Claim: absence.claim,
+    commands.Draw: offers.draw,
+    commands.Takeback: offers.takeback,
+    commands.Chat: chat.chat,
+    commands.Mute: chat.mute,
+}
+COMMANDS: tuple[type[commands.Command], ...] = (commands.Move, *HANDLERS)
+# All that a parked table takes.
+_WITHOUT_RULES = commands.Abort, commands.Resign, commands.Leave, commands.Chat, commands.Mute
+
+
+def check_match(room: Room, command: commands.Command) -> None:
+    """Refuse a command that is for an earlier match, or needs the rules of a parked one."""
+    if command.match is not None and command.match != room.match:
+        raise Refusal("stale_turn", "That match is no longer at this table.")
+    if room.parked and type(command) not in _WITHOUT_RULES:
+        raise Refusal("unavailable", f"{room.parked} It is kept safe meanwhile.")

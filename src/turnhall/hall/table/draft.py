@@ -1,0 +1,188 @@
+"""A table that is being changed by anything but an ordinary move.
+
+A command takes a `Draft` and changes it, or raises and so leaves the table as it was.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from msgspec.structs import replace
+
+from turnhall.hall.table import clocks
+from turnhall.hall.table.entries import writes_for_entry
+from turnhall.hall.table.presence import Presence
+from turnhall.hall.table.room import Chair, Room, Seats
+from turnhall.hall.table.table import AWAKE_SECONDS, Table, turn_beyond
+from turnhall.hall.table.writes import CloseTable, Mention, Result, SaveRoom, Seated, Write
+from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.vocabulary import Declined, Offer
+from turnhall.records.log import Logged, pack
+from turnhall.rules.entry import Entry
+from turnhall.rules.outcome import Seat
+from turnhall.rules.position import Position
+
+
+class Draft:
+    __slots__ = ("before", "now", "presence", "shown", "table", "version", "wall", "writes")
+
+    def __init__(self, table: Table, presence: Presence, now: float, wall: float) -> None:
+        self.before = self.table = table
+        self.presence = presence
+        self.now = now
+        self.wall = wall
+        # Whether anything that `state` shows may have changed, and the version that it then gets.
+        self.shown = False
+        self.version = table.version + 1
+        self.writes: list[Write] = []
+
+    @property
+    def room(self) -> Room:
+        return self.table.room
+
+    def finish(self) -> Table:
+        """The table that this draft leads to. `writes` then holds all that must be stored."""
+        before = self.before
+        if self.shown:
+            self.set(version=self.version, changed_at=self.now)
+        table = self.table
+        # An entry carries its version.
+        is_logged = self.writes and type(self.writes[0]) is Logged
+        if table.closed or table.room is not before.room or (self.shown and not is_logged):
+            self.writes.append(
+                CloseTable(table.room.id) if table.closed else SaveRoom(table.room, table.version)
+            )
+            self._mention(before.room.mentions() if before.version else {})
+        return table
+
+    def set(self, **fields: Any) -> None:
+        """Change the table's fields. That alone makes no new version."""
+        self.table = replace(self.table, **fields)
+
+    def change(self, **fields: Any) -> None:
+        """Change the room's fields, in a way that counts as a new version."""
+        room = replace(self.room, **fields)
+        if room != self.room:
+            self.set(room=room)
+            self.shown = True
+
+    def chair(self, seat: Seat) -> Chair:
+        chair = self.room.chairs[seat]
+        assert chair is not None
+        return chair
+
+    def change_chair(self, seat: Seat, **fields: Any) -> None:
+        self.seat(seat, replace(self.chair(seat), **fields))
+
+    def seat(self, seat: Seat, chair: Chair | None) -> None:
+        chairs = self.room.chairs
+        self.change(chairs=(*chairs[:seat], chair, *chairs[seat + 1 :]))
+
+    def seats_held(self, user: str) -> Seats:
+        """The user's seats. Refuses a user who has none."""
+        seats = self.room.held_by(user)
+        if not seats:
+            raise no_seat()
+        return seats
+
+    def seats_in_play(self, user: str) -> Seats:
+        """The user's seats that are still in the match. Refuses a user who has none."""
+        held, position = self.seats_held(user), self.running()
+        seats = tuple(seat for seat in held if position.in_play(seat))
+        if not seats:
+            raise Refusal("forbidden", "You are out of this match.")
+        return seats
+
+    def require(self, offer: Offer) -> None:
+        """Refuse what this table does not offer."""
+        if offer == "rematch" and self.room.has_parted:
+            raise Refusal("forbidden", "A player has left this table. Look for a new opponent.")
+        if offer in self.room.without:
+            raise Refusal("forbidden", f"A client at this table cannot speak `{offer}`.")
+
+    def running(self) -> Position:
+        """The position of the match. Refuses if none is running."""
+        if self.table.position is None or self.room.status == "over":
+            raise Refusal("forbidden", "No match is being played at this table.")
+        return self.table.position
+
+    def players(self) -> list[Seated]:
+        chairs = [self.chair(seat) for seat in range(len(self.room.chairs))]
+        return [Seated(c.user.id if c.user else None, c.bot, c.colour) for c in chairs]
+
+    def run_clocks(self) -> None:
+        """Start the clocks of the seats that are to move, and stop the rest."""
+        position, old = self.running(), self.table.clocks
+        if old:
+            new = clocks.run_for(old, self.room, position, self.table.awaited, self.now)
+            self.set(clocks=new)
+            # No entry says when these started, and they must run on while the table sleeps.
+            if new != old and clocks.first_flag(new, self.room) > self.now + AWAKE_SECONDS:
+                self.change(started_clocks=(position.length, pack(new)))
+
+    def enter(self, entry: Entry) -> None:
+        """Add an entry to the match. Raises `IllegalMove` or `RulesError`."""
+        self.reach(self.running().after(entry))
+
+    def reach(self, position: Position, turn: int | None = None, lag: float = 0.0) -> None:
+        """Add the entry that led to this position, and all that follows from it in the room."""
+        self.table = self.table.after(position, self.version, self.now, turn, lag)
+        self.shown = True
+        self.writes += writes_for_entry(self.table, self.wall, turn)
+        if self.room.has_offers and position.entry and position.entry.kind != "tick":
+            self._pass_over_offers(position.entry)
+        if position.outcome:
+            self.end()
+
+    def end(self) -> None:
+        """Record the result that the rules have declared."""
+        position, room = self.running(), self.room
+        assert position.outcome is not None
+        assert room.match is not None
+        teams = position.ask(lambda game: list(game.teams())) if position.outcome.places else []
+        idle = tuple(seat for seat in range(position.seats) if not self._has_taken_part(seat))
+        self.writes.append(
+            Result(
+                room.match, room.settings, self.players(), position.outcome, teams, self.wall, idle
+            )
+        )
+        self.set(next_at=math.inf, awaited=())
+        self.change(
+            status="over",
+            next_turn=turn_beyond(self.table.turns),
+            draw_offers=(),
+            takeback_offers=(),
+            offered=(),
+            declined=None,
+            yet_to_look=(),
+            started_clocks=None,
+        )
+
+    def _has_taken_part(self, seat: Seat) -> bool:
+        """By moving; or, with secrets, by being dealt in, unless it lost without having looked."""
+        if self.table.last_moves[seat] or self.before.has_seen_deal(seat):
+            return True
+        return self.before.is_binding and seat not in self.running().gone
+
+    def _pass_over_offers(self, entry: Entry) -> None:
+        """End every offer but the entry's own seat's draw. Moving instead is declining."""
+        room, seat, declined = self.room, entry.seat, None
+        if entry.kind == "move" and seat is not None and room.user_at(seat):
+            for proposal in ("takeback", "draw"):
+                if (agreed := room.agreed_to(proposal)) and seat not in agreed:
+                    declined = Declined(proposal, seat, agreed[0])
+        draw_offers = room.draw_offers if seat in room.draw_offers else ()
+        self.change(draw_offers=draw_offers, takeback_offers=(), offered=(), declined=declined)
+
+    def _mention(self, old: dict[str, bool]) -> None:
+        new = {} if self.table.closed else self.room.mentions()
+        changed = (user for user in old | new if old.get(user) != new.get(user))
+        self.writes += [Mention(self.room.id, user, new.get(user)) for user in changed]
+
+
+# One change to a table. It raises a `Refusal` to leave the table as it was.
+Action: TypeAlias = Callable[[Draft], None]
+
+
+def no_seat() -> Refusal:
+    return Refusal("forbidden", "You have no seat at this table.")
