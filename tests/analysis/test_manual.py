@@ -22,7 +22,7 @@ from turnhall.cli.verify import MAX_BYTES
 from turnhall.rules.entry import Kind
 from turnhall.rules.loading import installed_games
 from turnhall.rules.rulebook import rulebook
-from turnhall.server.api import analysis, lines
+from turnhall.server.api import analysis, variations
 
 RECORDS, ANALYSIS = page("records.md"), page("analysis.md")
 CHECKING, READING = map(session, blocks(RECORDS, "console"))
@@ -94,8 +94,8 @@ def test_the_members_of_each_reply():
     replies = {names(row[0])[0]: members(row[2])[0] for row in rows(ANALYSIS, "request")}
     assert replies == {
         "read_record": list(reading.Reading.__struct_fields__),
-        "positions": list(analysis.Diagram.__struct_fields__),
-        "judge": list(appraisal.Appraisal.__struct_fields__),
+        "positions": list(analysis.ShownPosition.__struct_fields__),
+        "judge": list(appraisal.ReviewJudgement.__struct_fields__),
         "write_sgf": list(analysis.SgfText.__struct_fields__),
     }
 
@@ -106,7 +106,7 @@ def test_the_marks():
 
 
 def test_the_games_that_have_analysis():
-    judged = {name for name in installed_games() if lines.is_judged(rulebook(load_game(name)))}
+    judged = {name for name in installed_games() if variations.is_judged(rulebook(load_game(name)))}
     assert judged == {"hex", "connect4", "tictactoe"}
     assert "Hex, Connect 4 and tic-tac-toe have analysis" in ANALYSIS
 
@@ -117,5 +117,5 @@ def test_the_limits_on_reading():
         f"{reading.MAX_BYTES >> 20} MB",
         f"{analysis.MAX_UPLOAD >> 10} KB",
         f"{sgf.MAX_TOKENS:,} nodes and values, with variations nested {sgf.MAX_DEPTH:,} deep",
-        f"{reading.MAX_ENTRIES:,} entries, or {lines.MAX_ENTRIES:,} on the site",
+        f"{reading.MAX_ENTRIES:,} entries, or {variations.MAX_ENTRIES:,} on the site",
     ]

@@ -14,6 +14,7 @@ from turnhall.accounts.passwords import HashQueue, check_length, hash_password, 
 from turnhall.limits.limiter import Limits
 from turnhall.protocol.limits import NEW_USERS, TOKENS_PER_USER
 from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.replies import Session
 from turnhall.protocol.text import fold, guest_name, new_user_id, read_line, read_name
 from turnhall.protocol.user import User
 
@@ -52,11 +53,6 @@ class Caller(Struct, frozen=True):
     token: Token
     # Set by the gateway that the request came through. No client can say it.
     gateway: str | None = None
-
-
-class Session(Struct, frozen=True):
-    token: str
-    user: User
 
 
 class AccountStore(Protocol):

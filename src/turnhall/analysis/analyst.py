@@ -4,7 +4,7 @@ import asyncio
 from collections import OrderedDict
 from hashlib import blake2b
 
-from turnhall.analysis.appraisal import Appraisal, Judged, appraise, final, mover
+from turnhall.analysis.appraisal import Judged, ReviewJudgement, appraise, final, mover
 from turnhall.bots import Judgement
 from turnhall.bots.pool import Pool
 from turnhall.rules.match import observe
@@ -30,7 +30,9 @@ class Analyst:
         keys = (_key(*asked, seconds) for asked in _questions(path) if not asked[0].outcome)
         return seconds * sum(key not in self._known for key in keys)
 
-    async def appraise(self, path: list[Position], seconds: float, owner: str = "") -> Appraisal:
+    async def appraise(
+        self, path: list[Position], seconds: float, owner: str = ""
+    ) -> ReviewJudgement:
         """Judge a line's last position, and the move that led to it. Cancel this to stop."""
         *before, now = [await self._judge(*asked, seconds, owner) for asked in _questions(path)]
         return appraise(now, before[0] if before else None)

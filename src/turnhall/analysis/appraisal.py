@@ -32,7 +32,7 @@ class Step(Struct, frozen=True):
     events: list[Raw] = []
 
 
-class Option(Step, frozen=True, kw_only=True):
+class ReviewCandidate(Step, frozen=True, kw_only=True):
     """`chance` is the mover's, and `weight` the move's share of the bot's attention."""
 
     chance: float
@@ -49,13 +49,13 @@ class Verdict(Struct, frozen=True):
     better: list[Step]
 
 
-class Appraisal(Struct, frozen=True):
+class ReviewJudgement(Struct, frozen=True):
     """`wins_in` counts the winner's own moves. `verdict` is on the move that led here."""
 
     chances: list[float]
     proven: bool
     wins_in: int | None
-    candidates: list[Option]
+    candidates: list[ReviewCandidate]
     line: list[Step]
     verdict: Verdict | None
 
@@ -78,13 +78,13 @@ def final(outcome: Outcome, seats: int) -> Judgement:
     return Judgement([(place == 1) / winners for place in outcome.places], [], [], 0)
 
 
-def appraise(now: Judged, before: Judged | None) -> Appraisal:
+def appraise(now: Judged, before: Judged | None) -> ReviewJudgement:
     judgement = now.judgement
-    return Appraisal(
+    return ReviewJudgement(
         chances=[round(chance, 3) for chance in judgement.chances],
         proven=_is_proven(judgement),
         wins_in=_wins_in(now.position, judgement.ends_in, 1 in judgement.chances),
-        candidates=[_option(now, each, rank) for rank, each in enumerate(judgement.candidates)],
+        candidates=[_candidate(now, each, rank) for rank, each in enumerate(judgement.candidates)],
         line=_line(now),
         verdict=_verdict(before, now) if before else None,
     )
@@ -130,10 +130,10 @@ def _wins_in(position: Position, plies: int | None, is_decisive: bool) -> int | 
     return (plies + 1) // 2 if plies and is_decisive and position.seats == 2 else None
 
 
-def _option(judged: Judged, candidate: Candidate, rank: int) -> Option:
+def _candidate(judged: Judged, candidate: Candidate, rank: int) -> ReviewCandidate:
     position, seat = judged.position, judged.seat or 0
     after = _try(position, seat, candidate.move) if rank < NAMED_CANDIDATES else None
-    return Option(
+    return ReviewCandidate(
         seat,
         candidate.move,
         heard(after) if after and _is_plain(after) else [],

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Raw
 
 from turnhall.analysis import sgf
-from turnhall.analysis.sheet import BadRecord, Sheet, Written, set_up, winner_of
+from turnhall.analysis.sheet import BadRecord, LineEntry, Sheet, set_up, winner_of
 from turnhall.games.hex import Hex
 from turnhall.protocol.text import tidy
 from turnhall.rules.entry import Entry
@@ -111,7 +111,7 @@ class Transcript:
         has_swapped = any(move in _SWAPS for _, move in self.moves)
         options = {"size": self.size, "swap": has_swapped or self.says("RU").lower() != NO_SWAP}
         position = set_up(rulebook(Hex), options, 2, "0")
-        log: list[Written] = []
+        log: list[LineEntry] = []
         resigned: Outcome | None = None
         for number, (colour, move) in enumerate(self.moves, 1):
             if move in _RESIGNATIONS:
@@ -137,7 +137,7 @@ class Transcript:
             outcome=position.outcome or resigned or self.stated(order),
         )
 
-    def entry(self, position: Position, number: int) -> Written:
+    def entry(self, position: Position, number: int) -> LineEntry:
         (colour, move), cell = self.moves[number - 1], self.cells[number - 1]
         seat = self.seat_of(colour, number)
         if position.outcome:
@@ -145,7 +145,7 @@ class Transcript:
         if seat not in position.active:
             raise IllegalMove(f"It is out of turn: {_COLOUR_NAMES[colour]} has just moved.")
         if move in _SWAPS:
-            return Written("move", seat, "swap")
+            return LineEntry("move", seat, "swap")
         if move in ("", "pass"):
             raise IllegalMove("There is no passing in Hex.")
         if cell is None:
@@ -155,7 +155,7 @@ class Transcript:
             raise IllegalMove(f"That cell is off a board of size {self.size}.")
         if self.has_traded and number > 2:
             row, column = column, row
-        return Written("move", seat, row * self.size + column)
+        return LineEntry("move", seat, row * self.size + column)
 
     def stated(self, order: str) -> Outcome | None:
         result = self.says("RE").upper().replace(" ", "")

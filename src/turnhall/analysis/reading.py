@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from turnhall.analysis import hex_lines, hex_sgf, sgf
-from turnhall.analysis.sheet import BadRecord, Sheet, Written, set_up, walk
+from turnhall.analysis.sheet import BadRecord, LineEntry, Sheet, set_up, walk
 from turnhall.protocol.text import tidy
 from turnhall.records.record import is_newer, read_json
 from turnhall.rules.outcome import Outcome
@@ -55,7 +55,7 @@ class _Record(Struct):
     """As much of our own record as analysis needs. Checking its hashes is `turnhall verify`."""
 
     game: str
-    log: list[Written] | None
+    log: list[LineEntry] | None
     options: dict[str, Any] = {}
     seats: int | None = None
     seed: str | None = None

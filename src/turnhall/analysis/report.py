@@ -12,7 +12,7 @@ from rich.text import Text
 
 from turnhall.analysis import hex_sgf
 from turnhall.analysis.analyst import Analyst
-from turnhall.analysis.appraisal import Appraisal
+from turnhall.analysis.appraisal import ReviewJudgement
 from turnhall.analysis.reading import Reading
 from turnhall.analysis.sheet import Sheet, moves_of, winner_of
 from turnhall.bots.pool import Pool
@@ -23,10 +23,10 @@ _STYLES = {"inaccuracy": "blue", "mistake": "yellow", "blunder": "bold red"}
 _BAR = 12
 
 
-def review(path: list[Position], seconds: float) -> list[Appraisal]:
+def review(path: list[Position], seconds: float) -> list[ReviewJudgement]:
     """An appraisal of each position, with a progress bar if there is a terminal to show it."""
 
-    async def each() -> list[Appraisal]:
+    async def each() -> list[ReviewJudgement]:
         pool, console = Pool(workers=1), Console(stderr=True)
         analyst = Analyst(pool)
         plies = track(
@@ -45,7 +45,7 @@ def review(path: list[Position], seconds: float) -> list[Appraisal]:
 
 
 def as_json(
-    reading: Reading, notes: list[str], path: list[Position], review: list[Appraisal]
+    reading: Reading, notes: list[str], path: list[Position], review: list[ReviewJudgement]
 ) -> str:
     sheet = reading.sheet
     whole = {
@@ -63,7 +63,7 @@ def as_json(
     return json.dumps(msgspec.json.decode(msgspec.json.encode(whole)))
 
 
-def show(sheet: Sheet, path: list[Position], review: list[Appraisal]) -> None:
+def show(sheet: Sheet, path: list[Position], review: list[ReviewJudgement]) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
     names = [name or f"Player {seat + 1}" for seat, name in enumerate(sheet.players)]
     names = [name.encode(console.encoding, "replace").decode(console.encoding) for name in names]
@@ -84,7 +84,9 @@ def show(sheet: Sheet, path: list[Position], review: list[Appraisal]) -> None:
     console.print(_result(sheet, names))
 
 
-def _judged(sheet: Sheet, appraisal: Appraisal, names: list[str], console: Console) -> list[Text]:
+def _judged(
+    sheet: Sheet, appraisal: ReviewJudgement, names: list[str], console: Console
+) -> list[Text]:
     chances, verdict = appraisal.chances, appraisal.verdict
     bar = ("#" if console.options.ascii_only else "█") * round(chances[0] * _BAR)
     remarks = []

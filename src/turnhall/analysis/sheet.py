@@ -22,7 +22,7 @@ class BadRecord(Exception):
     """The message names the cause and, where there is one, the move."""
 
 
-class Written(Struct, frozen=True, omit_defaults=True):
+class LineEntry(Struct, frozen=True, omit_defaults=True):
     """An entry as a record has it, not yet checked."""
 
     kind: Kind
@@ -37,7 +37,7 @@ class Sheet(Struct, frozen=True, kw_only=True):
     options: dict[str, Any]
     seats: int = 2
     seed: str = "0"
-    log: list[Written]
+    log: list[LineEntry]
     players: list[str | None]
     outcome: Outcome | None
 
@@ -59,7 +59,7 @@ def set_up(rules: Rulebook, options: dict[str, Any], seats: int | None, seed: st
         raise BadRecord(str(error)) from error
 
 
-def walk(start: Position, log: list[Written]) -> Iterator[list[Position]]:
+def walk(start: Position, log: list[LineEntry]) -> Iterator[list[Position]]:
     """After each entry, the positions that no takeback has undone. It is one list, which grows."""
     path = [start]
     yield path
@@ -85,7 +85,7 @@ def moves_of(path: list[Position]) -> list[Any]:
     return [msgspec.json.decode(entry.move) for entry in entries if entry and entry.kind == "move"]
 
 
-def _follow(position: Position, entry: Written, number: int) -> Position:
+def _follow(position: Position, entry: LineEntry, number: int) -> Position:
     try:
         move = msgspec.json.encode(entry.move)
     except RecursionError:

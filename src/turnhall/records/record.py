@@ -8,42 +8,15 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
-from turnhall.bots.bot import Level
-from turnhall.protocol.settings import TimeControl
-from turnhall.protocol.user import User
+from turnhall.protocol.replies import MatchSummary
 from turnhall.records.log import Logged
 from turnhall.rules.entry import Kind
-from turnhall.rules.outcome import Outcome, Seat
+from turnhall.rules.outcome import Seat
 
 FORMAT = 1
 
 
-class Played(Struct, frozen=True):
-    """`rating` is from before the match."""
-
-    seat: Seat
-    user: User | None
-    bot: Level | None
-    colour: int | None
-    rating: int | None
-    rating_change: int | None
-
-
-class Summary(Struct, frozen=True, kw_only=True):
-    id: str
-    game: str
-    revision: int
-    options: dict[str, Any]
-    seats: int
-    rated: bool
-    clock: TimeControl | None
-    started: float
-    ended: float
-    players: list[Played]
-    outcome: Outcome
-
-
-class Line(Struct, frozen=True, kw_only=True):
+class RecordEntry(Struct, frozen=True, kw_only=True):
     """`hash` covers this entry, the state that it led to, and every entry before it."""
 
     kind: Kind
@@ -53,13 +26,13 @@ class Line(Struct, frozen=True, kw_only=True):
     hash: str = ""
 
 
-class Record(Summary, frozen=True, kw_only=True):
+class Record(MatchSummary, frozen=True, kw_only=True):
     """`seed` and `log` are null for a game that keeps its records closed."""
 
     format: int = FORMAT
     seed_hash: str
     seed: str | None = None
-    log: list[Line] | None = None
+    log: list[RecordEntry] | None = None
     # Covers all the rest: the players, the times, the result.
     hash: str = ""
 
@@ -67,7 +40,7 @@ class Record(Summary, frozen=True, kw_only=True):
 class Archived(Struct, frozen=True):
     """A finished match as it is stored, secrets and all."""
 
-    summary: Summary
+    summary: MatchSummary
     is_open: bool
     seed: bytes
     digest: bytes
@@ -86,11 +59,11 @@ def is_newer(document: Any) -> bool:
 
 
 class RecordWriter:
-    """Makes a record line by line, so that a long one need never be whole in memory."""
+    """Makes a record entry by entry, so that a long one need never be whole in memory."""
 
     def __init__(self, match: Archived) -> None:
         record = Record(**asdict(match.summary), seed_hash=sha256(match.seed).hexdigest())
-        # The record with no lines and no hash.
+        # The record with no entries and no hash.
         self.heading = replace(record, seed=match.seed.hex(), log=[]) if match.is_open else record
         self._chain = match.digest.hex()
         # The keys that sort before `log` hold nothing that could look like it.
@@ -99,26 +72,26 @@ class RecordWriter:
         self._comma = b""
         self._at = 0.0
 
-    def add(self, logged: Logged) -> Line:
+    def add(self, logged: Logged) -> RecordEntry:
         assert logged.kind != "start"
         # A server's clock can be set back, and a record's times must be in order.
         self._at = max(self._at, round(logged.at, 3))
-        line = Line(
+        entry = RecordEntry(
             kind=logged.kind,
             seat=UNSET if logged.seat is None else logged.seat,
             move=UNSET if logged.move is None else msgspec.json.decode(logged.move),
             at=self._at,
         )
-        self._chain = link(self._chain, line, logged.digest)
-        line = replace(line, hash=self._chain)
-        self._checksum.update(self._comma + _canonical(line))
+        self._chain = link(self._chain, entry, logged.digest)
+        entry = replace(entry, hash=self._chain)
+        self._checksum.update(self._comma + _canonical(entry))
         self._comma = b","
-        return line
+        return entry
 
-    def finish(self, lines: list[Line]) -> Record:
-        """The record with its hash, holding whichever of the lines the caller has kept."""
+    def finish(self, entries: list[RecordEntry]) -> Record:
+        """The record with its hash, holding whichever of the entries the caller has kept."""
         self._checksum.update(self._after)
-        log = None if self.heading.log is None else lines
+        log = None if self.heading.log is None else entries
         return replace(self.heading, log=log, hash=self._checksum.hexdigest())
 
 
@@ -127,9 +100,9 @@ def write_record(match: Archived) -> Record:
     return writer.finish([writer.add(logged) for logged in match.log if match.is_open])
 
 
-def link(chain: str, line: Line, digest: bytes) -> str:
-    """The hash of a line, from the one before it and the digest of the state that it led to."""
-    return _hash([chain, replace(line, hash=""), digest.hex()])
+def link(chain: str, entry: RecordEntry, digest: bytes) -> str:
+    """The hash of an entry, from the one before it and the digest of the state that it led to."""
+    return _hash([chain, replace(entry, hash=""), digest.hex()])
 
 
 def checksum(record: Record) -> str:

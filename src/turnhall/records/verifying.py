@@ -1,7 +1,7 @@
 """Tell whether a record is sound, was altered, or was played under other rules.
 
-The checksum, the seed and the shape need no rules. A line's hash also covers the state that it led
-to, so other rules fail it too. A record is called altered only on evidence that no rules explain.
+The checksum, the seed and the shape need no rules. An entry's hash also covers the state that it
+led to, so other rules fail it too. A record is called altered only if no rules could explain it.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ import msgspec
 from msgspec import UNSET, Raw, Struct
 from msgspec.structs import replace
 
-from turnhall.records.record import Line, Record, checksum, link
+from turnhall.records.record import Record, RecordEntry, checksum, link
 from turnhall.rules.entry import NO_MOVE, Entry
 from turnhall.rules.errors import Disagreement, IllegalMove, RulesError
 from turnhall.rules.position import Position
@@ -66,8 +66,8 @@ def verify(record: Record, rules: Rulebook | None, seed_hash: str | None = None)
         raise Altered(flaw)
     if replay and replay.is_sound:
         return []
-    for number, (before, line) in enumerate(pairwise(record.log or ()), 2):
-        if line.at < before.at:
+    for number, (before, entry) in enumerate(pairwise(record.log or ()), 2):
+        if entry.at < before.at:
             raise Altered(f"Entry {number} is dated before the entry above it.")
     if seed is None:
         return [
@@ -118,35 +118,35 @@ def _flaws_of_shape(record: Record) -> Iterator[str]:
         yield "The outcome does not have a place for each seat."
     if (record.seed is None) != (record.log is None):
         yield "It has only one of the seed and the log."
-    if len({line.hash for line in log}) < len(log):
+    if len({entry.hash for entry in log}) < len(log):
         yield "Two entries have the same hash."
-    for number, line in enumerate(log, 1):
-        needs_seat = line.kind in ("move", "resign", "timeout", "takeback")
-        if line.seat not in seats and (needs_seat or line.seat is not UNSET):
+    for number, entry in enumerate(log, 1):
+        needs_seat = entry.kind in ("move", "resign", "timeout", "takeback")
+        if entry.seat not in seats and (needs_seat or entry.seat is not UNSET):
             yield f"Entry {number} names no seat of this match."
-        if (line.kind == "move") == (line.move is UNSET):
+        if (entry.kind == "move") == (entry.move is UNSET):
             yield f"Entry {number} does not have the shape of its kind."
-        if line.kind in ("draw", "abort") and number < len(log):
+        if entry.kind in ("draw", "abort") and number < len(log):
             yield f"Entry {number + 1} comes after the end of the match."
-        if line.kind == "abort" and record.outcome.places:
+        if entry.kind == "abort" and record.outcome.places:
             yield "The match was aborted, and yet it has a result."
 
 
-def _replay(record: Record, log: list[Line], rules: Rulebook, seed: bytes) -> _Replay:
+def _replay(record: Record, log: list[RecordEntry], rules: Rulebook, seed: bytes) -> _Replay:
     """Plays on past a difference, since later hashes may match again. Raises `Altered`."""
     replay = _Replay()
     try:
         position = start(rules, record.options, record.seats, seed, None)
         previous = position.digest.hex()
-        for number, line in enumerate(log, 1):
-            after = _after(position, line)
-            is_match = after is not None and _matches(previous, line, position, after)
+        for number, entry in enumerate(log, 1):
+            after = _after(position, entry)
+            is_match = after is not None and _matches(previous, entry, position, after)
             if not is_match and all(replay.matches):
                 _look_for_original(position, previous, log[number - 1 :], number)
             # If it cannot be played, this raises with the reason.
-            position = after or follow(position, _entry(line), None)
+            position = after or follow(position, _for_rules(entry), None)
             replay.matches.append(is_match)
-            previous = line.hash
+            previous = entry.hash
             # The outcome is part of the state, so a hash that matches vouches for it.
             if is_match and position.outcome and number < len(log):
                 raise Altered(f"Entry {number + 1} comes after the end of the match.")
@@ -161,47 +161,49 @@ def _replay(record: Record, log: list[Line], rules: Rulebook, seed: bytes) -> _R
     return replay
 
 
-def _matches(previous: str, line: Line, before: Position, after: Position) -> bool:
+def _matches(previous: str, entry: RecordEntry, before: Position, after: Position) -> bool:
     # A parked match is aborted without its rules, which leaves its state as it was.
-    parked = (before.digest, _NO_STATE) if line.kind == "abort" else ()
-    return any(link(previous, line, digest) == line.hash for digest in (after.digest, *parked))
+    parked = (before.digest, _NO_STATE) if entry.kind == "abort" else ()
+    return any(link(previous, entry, digest) == entry.hash for digest in (after.digest, *parked))
 
 
-def _look_for_original(position: Position, previous: str, rest: list[Line], number: int) -> None:
+def _look_for_original(
+    position: Position, previous: str, rest: list[RecordEntry], number: int
+) -> None:
     """Raise `Altered` if the record's own hashes show that another entry stood here."""
-    line, *later = rest[:_MOST_RIVALS]
+    entry, *later = rest[:_MOST_RIVALS]
     others = (
-        replace(line, kind="move", seat=seat, move=msgspec.json.decode(move))
+        replace(entry, kind="move", seat=seat, move=msgspec.json.decode(move))
         for seat in position.active
         for move in position.listed(seat)
     )
     rulings = (
-        replace(line, kind=kind, seat=seat, move=UNSET)
+        replace(entry, kind=kind, seat=seat, move=UNSET)
         for kind in ("resign", "abandon", "timeout", "takeback", "tick", "draw", "abort")
         for seat in (UNSET, *range(position.seats))
     )
-    # A rival that is this line in another spelling proves nothing.
-    itself = link("", line, b"")
+    # A rival that is this entry in another spelling proves nothing.
+    itself = link("", entry, b"")
     for rival in chain(islice(others, _MOST_RIVALS), rulings, later):
         after = _after(position, rival)
         is_original = after and link(previous, rival, after.digest) == rival.hash
         if is_original and link("", rival, b"") != itself:
             raise Altered(f"Entry {number} does not match its hash: another entry stood there.")
-    if later and (after := _after(position, line)) and (second := _after(after, later[0])):
-        true_hash = link(previous, line, after.digest)
+    if later and (after := _after(position, entry)) and (second := _after(after, later[0])):
+        true_hash = link(previous, entry, after.digest)
         if link(true_hash, later[0], second.digest) == later[0].hash:
             raise Altered(f"Entry {number} does not match its hash: the hash was replaced.")
 
 
-def _after(position: Position, line: Line) -> Position | None:
+def _after(position: Position, entry: RecordEntry) -> Position | None:
     with suppress(IllegalMove, RulesError):
-        return position.after(_entry(line))
+        return position.after(_for_rules(entry))
     return None
 
 
-def _entry(line: Line) -> Entry:
-    move = NO_MOVE if line.move is UNSET else Raw(msgspec.json.encode(line.move))
-    return Entry(line.kind, None if line.seat is UNSET else line.seat, move)
+def _for_rules(entry: RecordEntry) -> Entry:
+    move = NO_MOVE if entry.move is UNSET else Raw(msgspec.json.encode(entry.move))
+    return Entry(entry.kind, None if entry.seat is UNSET else entry.seat, move)
 
 
 def _where(replay: _Replay | None) -> str:

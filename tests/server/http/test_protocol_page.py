@@ -12,9 +12,9 @@ from turnhall.protocol import socket_only
 from turnhall.protocol.commands import Command, Create, Move, Request
 from turnhall.protocol.messages import State, TableMessage
 from turnhall.protocol.refusal import Code
+from turnhall.protocol.replies import GameInfo
 from turnhall.protocol.vocabulary import Offer, Status
 from turnhall.server.api import OPERATIONS
-from turnhall.server.api.games import GameInfo
 from turnhall.server.http.openapi import document
 from turnhall.server.http.routes import STATUS
 from turnhall.server.wire import Close

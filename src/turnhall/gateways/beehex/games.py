@@ -13,9 +13,9 @@ from sqlalchemy import Connection
 from turnhall.games.hex.rules import neighbours
 from turnhall.protocol.messages import Listing
 from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.replies import MatchSummary
 from turnhall.protocol.settings import DAY, Settings, TimeControl
 from turnhall.records.log import Logged
-from turnhall.records.record import Summary
 from turnhall.rules.outcome import Outcome
 from turnhall.store.database import Database
 from turnhall.store.play.open_matches import OpenMatch, open_match
@@ -49,7 +49,7 @@ class Parameters(Struct, frozen=True):
         }
 
 
-def parameters_of(terms: Settings | Summary | Listing) -> Parameters | None:
+def parameters_of(terms: Settings | MatchSummary | Listing) -> Parameters | None:
     """None if BeeHex has no words for such a match."""
     if terms.game != HEX or terms.options["swap"]:
         return None

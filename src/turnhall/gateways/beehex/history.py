@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from turnhall.gateways.beehex.games import HEX, moves_of, parameters_of, written
-from turnhall.records.record import Summary
+from turnhall.protocol.replies import MatchSummary
 from turnhall.server.api import Call
 from turnhall.server.api.history import GetHistory
 from turnhall.server.api.operation import MAX_PAGE
@@ -49,8 +49,8 @@ def _written(db: Connection, matches: list[str]) -> list[str]:
     return [written(moves) for moves in moves_of(db, matches).values()]
 
 
-async def _matches(call: Call, user: str) -> list[Summary]:
-    matches: list[Summary] = []
+async def _matches(call: Call, user: str) -> list[MatchSummary]:
+    matches: list[MatchSummary] = []
     cursor = None
     while len(matches) < NEWEST:
         await call.give_way()

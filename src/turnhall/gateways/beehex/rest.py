@@ -10,17 +10,18 @@ from litestar import HttpMethod, Response
 from litestar.handlers import HTTPRouteHandler
 from msgspec import Meta, Struct
 
-from turnhall.accounts.accounts import Caller, Session
+from turnhall.accounts.accounts import Caller
 from turnhall.gateways import web
 from turnhall.gateways.beehex.door import HIDDEN_COOKIE, Door
 from turnhall.gateways.beehex.games import HEX, find_game, status_of, written
 from turnhall.gateways.beehex.history import games_of
 from turnhall.gateways.ports import App, bill_of
 from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.replies import Profile, Session
 from turnhall.records.ratings import Rating
 from turnhall.server.api import Call
 from turnhall.server.api.accounts import ChangePassword
-from turnhall.server.api.history import GetUser, Profile
+from turnhall.server.api.history import GetUser
 from turnhall.server.guards.decoding import decode
 from turnhall.server.http.identity import address_of
 from turnhall.server.http.routes import HttpRequest

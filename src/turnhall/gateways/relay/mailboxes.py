@@ -14,7 +14,7 @@ from turnhall.gateways.relay.lobbies import Lobbies
 from turnhall.gateways.relay.member import Member
 from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal
-from turnhall.server.api.operation import MAX_PAGE, Call, Done, errand
+from turnhall.server.api.operation import MAX_PAGE, Call, Done, internal
 from turnhall.server.guards.buffers import buffers
 from turnhall.server.site import Site
 from turnhall.server.wire import Close
@@ -123,7 +123,7 @@ class Mailbox:
         self._member.closed()
 
 
-@errand(at_leader=True)
+@internal(at_leader=True)
 async def open_mailbox(call: Call, request: OpenMailbox) -> Done:
     relay = _relay_of(call)
     if request.mailbox not in relay.mailboxes:
@@ -131,18 +131,18 @@ async def open_mailbox(call: Call, request: OpenMailbox) -> Done:
     return Done()
 
 
-@errand(at_leader=True)
+@internal(at_leader=True)
 async def post(call: Call, request: Post) -> Done:
     _find(call, request.mailbox).post(request.number, request.message)
     return Done()
 
 
-@errand(at_leader=True)
+@internal(at_leader=True)
 async def collect(call: Call, request: Collect) -> Mail:
     return await _find(call, request.mailbox).collect(request.after)
 
 
-@errand(at_leader=True)
+@internal(at_leader=True)
 async def list_lobbies(call: Call, request: ListLobbies) -> list[dict[str, object]]:
     lobbies = _relay_of(call).lobbies
     if request.lobby is not None:

@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from turnhall.accounts.accounts import Session, Token
+from turnhall.accounts.accounts import Token
 from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.replies import Session
 from turnhall.protocol.text import DELETED_NAME
 from turnhall.protocol.user import User
 from turnhall.server.api.devices import device_name

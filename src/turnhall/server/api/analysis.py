@@ -14,8 +14,8 @@ from turnhall.protocol.refusal import Refusal
 from turnhall.rules.drawing import drawing
 from turnhall.rules.outcome import Outcome, Seat
 from turnhall.rules.position import Position
-from turnhall.server.api.lines import OnLine, follow, judged_rules, refusing
 from turnhall.server.api.operation import Call, operation
+from turnhall.server.api.variations import OnVariation, follow, judged_rules, refusing
 
 # Any file this big fits in a message, in base64.
 MAX_UPLOAD = 180 * 1024
@@ -30,20 +30,20 @@ class ReadRecord(Request, kw_only=True):
     variation: int = 1
 
 
-class Positions(OnLine, kw_only=True):
+class Positions(OnVariation, kw_only=True):
     """The positions along a line, from ply `first` on."""
 
     first: Annotated[int, Meta(ge=0)] = 0
 
 
-class WriteSgf(OnLine, kw_only=True):
+class WriteSgf(OnVariation, kw_only=True):
     """A line of Hex as SGF."""
 
     players: tuple[str | None, str | None] = None, None
     outcome: Outcome | None = None
 
 
-class Diagram(Struct):
+class ShownPosition(Struct):
     """A position as `seat`, who is to move, sees it. The log's first `length` entries lead here."""
 
     ply: int
@@ -71,13 +71,13 @@ async def record(call: Call, request: ReadRecord) -> Reading:
 
 
 @operation("POST", "/api/analysis/positions")
-async def positions(call: Call, request: Positions) -> list[Diagram]:
+async def positions(call: Call, request: Positions) -> list[ShownPosition]:
     path = await follow(call, request)
-    diagrams = []
+    shown = []
     for position in path[request.first :]:
-        diagrams.append(_diagram(position))
+        shown.append(_show(position))
         await call.give_way()
-    return diagrams
+    return shown
 
 
 @operation("POST", "/api/analysis/sgf")
@@ -92,9 +92,9 @@ async def sgf(call: Call, request: WriteSgf) -> SgfText:
     return SgfText(hex_sgf.write(options, moves_of(path), request.players, outcome))
 
 
-def _diagram(position: Position) -> Diagram:
+def _show(position: Position) -> ShownPosition:
     seat = mover(position)
-    return Diagram(
+    return ShownPosition(
         ply=position.ply,
         length=position.length,
         seat=seat,

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Listing, encode
 from turnhall.protocol.refusal import Refusal
-from turnhall.records.record import Archived, Record, Summary
+from turnhall.protocol.replies import MatchSummary, Profile
+from turnhall.records.record import Archived, Record
 from turnhall.server.api.accounts import ListTokens, TokenInfo
-from turnhall.server.api.history import GetUser, Profile
+from turnhall.server.api.history import GetUser
 from turnhall.server.api.lobby import glance_at, listing_of
 from turnhall.server.api.matches import find_match, record_parts, whole_record
-from turnhall.server.api.operation import Call, operation, read_cursor, streamed
+from turnhall.server.api.operation import Call, in_parts, operation, read_cursor
 from turnhall.store.play.directory import tables_naming
 from turnhall.store.play.history import finished_by, history
 
@@ -35,7 +36,7 @@ class Export(Struct):
     chat: list[str]
     next: str | None
     # Last, so that `export_in_parts` can fill them in.
-    matches: list[Summary]
+    matches: list[MatchSummary]
     records: list[Record]
 
 
@@ -54,7 +55,7 @@ async def export(call: Call, request: GetExport) -> Export:
     return page
 
 
-@streamed(GetExport)
+@in_parts(GetExport)
 async def export_in_parts(call: Call, request: GetExport) -> AsyncIterator[bytes]:
     """Over HTTP, one JSON document with every match."""
     head, between, tail = encode(await _without_matches(call)).rsplit(b"[]", 2)

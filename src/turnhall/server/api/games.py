@@ -10,6 +10,7 @@ from msgspec import Struct
 from turnhall.hall.catalogue import Offered
 from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.replies import GameInfo
 from turnhall.server.api.operation import Call, operation
 from turnhall.server.boards import find_file
 
@@ -35,24 +36,6 @@ class Health(Struct):
     status: Literal["ok", "unavailable"]
     tables: int
     connections: int
-
-
-class GameInfo(Struct):
-    name: str
-    title: str
-    summary: str
-    how_to_play: str
-    seat_counts: list[int]
-    revision: int
-    edition: str
-    tick_seconds: float | None
-    open: bool
-    refereed: bool
-    drawable: bool
-    has_board: bool
-    has_icon: bool
-    options: dict[str, Any]
-    moves: dict[str, Any]
 
 
 @operation("GET", "/api/health")

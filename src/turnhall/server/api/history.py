@@ -1,12 +1,10 @@
 """Profiles, leaderboards and lists of finished matches."""
 
-from msgspec import Struct
-
 from turnhall.accounts.accounts import Account
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Page
 from turnhall.protocol.refusal import Refusal
-from turnhall.records.record import Summary
+from turnhall.protocol.replies import GameRating, MatchSummary, Profile, Standing
 from turnhall.server.api.operation import Call, Paged, operation, read_cursor
 from turnhall.store.play import history, ratings
 
@@ -37,19 +35,12 @@ class Leaderboard(Paged, kw_only=True):
     game: str
 
 
-class GameRating(Struct):
-    rating: int
-    matches: int
-    provisional: bool
+class MatchPage(Page[MatchSummary]):
+    pass
 
 
-class Profile(Struct):
-    id: str
-    name: str
-    guest: bool
-    bot: bool
-    created: float
-    ratings: dict[str, GameRating]
+class StandingPage(Page[Standing]):
+    pass
 
 
 @operation("GET", "/api/users/{user}")
@@ -62,13 +53,13 @@ async def profile(call: Call, request: GetUser) -> Profile:
 
 
 @operation("GET", "/api/users/{user}/matches")
-async def matches(call: Call, request: GetHistory) -> Page[Summary]:
+async def matches(call: Call, request: GetHistory) -> MatchPage:
     user = (await _account(call, request.user)).user.id
     game = _game_name(call, request.game) if request.game else None
     before = read_cursor(request.cursor)
     asked = user, call.user_id, game, before, request.size
     items, more = await call.site.database.read(history.history, *asked)
-    return Page(items, None if more is None else str(more))
+    return MatchPage(items, None if more is None else str(more))
 
 
 @operation("GET", "/api/users/{user}/ratings/{game}")
@@ -78,11 +69,11 @@ async def rating_chart(call: Call, request: RatingChart) -> list[ratings.ChartPo
 
 
 @operation("GET", "/api/leaderboards/{game}")
-async def leaderboard(call: Call, request: Leaderboard) -> Page[ratings.Standing]:
+async def leaderboard(call: Call, request: Leaderboard) -> StandingPage:
     game, size = call.hall.games.find(request.game).name, request.size
     offset = read_cursor(request.cursor) or 0
     found = await call.site.database.read(ratings.leaderboard, game, offset, size + 1)
-    return Page(found[:size], str(offset + size) if len(found) > size else None)
+    return StandingPage(found[:size], str(offset + size) if len(found) > size else None)
 
 
 async def _account(call: Call, user: str) -> Account:

@@ -8,13 +8,13 @@ from typing import Annotated
 from msgspec import Meta
 
 from turnhall.analysis.analyst import NoJudgement
-from turnhall.analysis.appraisal import Appraisal
+from turnhall.analysis.appraisal import ReviewJudgement
 from turnhall.hall.signal import Signal
 from turnhall.protocol.limits import Rate
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.api.fair_play import refuse_if_running
-from turnhall.server.api.lines import OnLine, follow
 from turnhall.server.api.operation import MAX_WAIT, Call, Wait, operation
+from turnhall.server.api.variations import OnVariation, follow
 
 # In seconds of thought.
 THINKING = Rate(0.5, 600, "positions judged")
@@ -24,7 +24,7 @@ WAITS_PER_ADDRESS = 30
 WAITS_IN_ALL = 100
 
 
-class Judge(OnLine, kw_only=True):
+class Judge(OnVariation, kw_only=True):
     """A bot's view of a line's last position, and of the move that led there."""
 
     seconds: Annotated[float, Meta(ge=0.01, le=3)] = 0.4
@@ -32,7 +32,7 @@ class Judge(OnLine, kw_only=True):
 
 
 @operation("POST", "/api/analysis/judgements")
-async def judge(call: Call, request: Judge) -> Appraisal:
+async def judge(call: Call, request: Judge) -> ReviewJudgement:
     path = await follow(call, request)
     await refuse_if_running(call, path)
     analyst, seconds = call.site.analyst, request.seconds
@@ -69,7 +69,7 @@ def _admitted(call: Call, seconds: float) -> Iterator[None]:
         waiting.remove(asker)
 
 
-async def _wait_for(call: Call, work: asyncio.Task[Appraisal], seconds: float) -> None:
+async def _wait_for(call: Call, work: asyncio.Task[ReviewJudgement], seconds: float) -> None:
     """Until it is done, the time is up or, over HTTP, the client has gone."""
     await asyncio.sleep(0)
     if call.send:

@@ -11,7 +11,8 @@ from turnhall.hall.table.room import Shelf
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Listing, LobbyPage
 from turnhall.protocol.refusal import Refusal
-from turnhall.server.api.operation import Call, Paged, Wait, errand, operation
+from turnhall.protocol.replies import MyTable
+from turnhall.server.api.operation import Call, Paged, Wait, internal, operation
 from turnhall.server.lobby import lobby_page
 from turnhall.store.play import directory
 
@@ -37,13 +38,6 @@ class Glance(Request, kw_only=True):
     table: str
 
 
-class MyTable(Listing, kw_only=True):
-    your_turn: bool
-    seconds_left: float | None
-    # Whether `seconds_left` is running down.
-    counting: bool
-
-
 @operation("GET", "/api/tables")
 async def lobby(call: Call, request: ListTables) -> LobbyPage:
     game = call.hall.games.find(request.game).name if request.game else None
@@ -63,12 +57,12 @@ async def lobby(call: Call, request: ListTables) -> LobbyPage:
     return await call.poll(call.site.lobby.changed, page, request.after, request.wait)
 
 
-@errand(at_leader=True)
+@internal(at_leader=True)
 async def list_wanted(call: Call, request: ListWanted) -> list[Wanted]:
     return call.hall.seeks.demand.listed
 
 
-@errand()
+@internal()
 async def glance(call: Call, request: Glance) -> MyTable:
     live, now = call.hall.tables.find(request.table), call.hall.time.now()
     table, seats = live.committed, live.committed.room.seats_of(call.user_id)

@@ -36,8 +36,12 @@ class GetCommands(Request, tag="commands", kw_only=True):
     limit: Annotated[int, Meta(ge=1)] = COMMANDS_PER_PAGE
 
 
+class CommandPage(Page[Relayed | Left]):
+    pass
+
+
 @operation("GET", "/api/matches/{match}/commands")
-async def commands(call: Call, request: GetCommands) -> Page[Relayed | Left]:
+async def commands(call: Call, request: GetCommands) -> CommandPage:
     games = [game.name for game in call.hall.games if issubclass(game.rules.game, Lockstep)]
     match = await call.site.database.read(open_match, request.match, games)
     if match is None:
@@ -55,12 +59,12 @@ async def commands(call: Call, request: GetCommands) -> Page[Relayed | Left]:
                 if count <= after:
                     number = max(number, logged.number + after - count)
                 elif len(page) == limit or size >= _PAGE_BYTES:
-                    return Page(page, str(count - 1))
+                    return CommandPage(page, str(count - 1))
                 else:
                     page.append(Raw(event))
                     size += len(event)
             await call.give_way()
-    return Page(page)
+    return CommandPage(page)
 
 
 def _commands_in(logged: Logged) -> Iterator[tuple[int, bytes]]:

@@ -11,17 +11,17 @@ from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Page, encode
 from turnhall.protocol.refusal import Refusal
 from turnhall.records.log import Logged
-from turnhall.records.record import Archived, Line, Record, RecordWriter
+from turnhall.records.record import Archived, Record, RecordEntry, RecordWriter
 from turnhall.records.replays import Frame, ReplayPage, drawer
 from turnhall.rules.outcome import Seat
-from turnhall.server.api.operation import Call, operation, read_cursor, streamed
+from turnhall.server.api.operation import Call, in_parts, operation, read_cursor
 from turnhall.server.api.rebuilding import rebuilt_last_ply
 from turnhall.store.play import history, runs
 
 FRAMES_PER_PAGE = 500
 # The most that is built in memory, for a socket or a page. HTTP sends any record as it is read.
 WHOLE_RECORD_BYTES = 2 << 20
-_LINE_BYTES = 70
+_ENTRY_BYTES = 70
 _PART_BYTES = 32 << 10
 
 
@@ -40,29 +40,33 @@ class Replay(Request, kw_only=True):
     limit: Annotated[int, Meta(ge=1)] = FRAMES_PER_PAGE
 
 
+class FramePage(Page[Frame]):
+    pass
+
+
 @operation("GET", "/api/matches/{match}")
 async def record(call: Call, request: GetRecord) -> Record:
     return await whole_record(call, await find_match(call, request.match))
 
 
-@streamed(GetRecord)
+@in_parts(GetRecord)
 async def record_in_parts(call: Call, request: GetRecord) -> AsyncIterator[bytes]:
     async for part in record_parts(call, await find_match(call, request.match)):
         yield part
 
 
 async def whole_record(call: Call, match: Archived) -> Record:
-    writer, lines, size = RecordWriter(match), list[Line](), 0
+    writer, entries, size = RecordWriter(match), list[RecordEntry](), 0
     async with aclosing(_log(call, match)) as log:
         while match.is_open and (logged := await anext(log, None)):
-            size += _LINE_BYTES + len(logged.move or "")
+            size += _ENTRY_BYTES + len(logged.move or "")
             if size > WHOLE_RECORD_BYTES:
                 where = f"GET /api/matches/{match.summary.id}"
                 raise Refusal("bad_request", f"This record is too long to send here. Use {where}.")
-            line = writer.add(logged)
+            entry = writer.add(logged)
             # Decoded, a move may take thirty times the room.
-            lines.append(replace(line, move=Raw(logged.move)) if logged.move else line)
-    return writer.finish(lines)
+            entries.append(replace(entry, move=Raw(logged.move)) if logged.move else entry)
+    return writer.finish(entries)
 
 
 async def record_parts(call: Call, match: Archived) -> AsyncIterator[bytes]:
@@ -81,7 +85,7 @@ async def record_parts(call: Call, match: Archived) -> AsyncIterator[bytes]:
 
 
 @operation("GET", "/api/matches/{match}/replay")
-async def replay(call: Call, request: Replay) -> Page[Frame]:
+async def replay(call: Call, request: Replay) -> FramePage:
     match, seat = await find_match(call, request.match), request.seat
     if seat is not None:
         if not 0 <= seat < match.summary.seats:
@@ -104,7 +108,7 @@ async def replay(call: Call, request: Replay) -> Page[Frame]:
         number = run[-1].number
     if first < end and not page.frames:
         raise Refusal("not_found", "What is stored of this part of the match is damaged.")
-    return Page(page.frames, str(page.end) if page.end <= last_ply else None)
+    return FramePage(page.frames, str(page.end) if page.end <= last_ply else None)
 
 
 async def find_match(call: Call, match_id: str) -> Archived:

@@ -10,7 +10,7 @@ from turnhall.protocol.limits import TABLES_PER_USER
 from turnhall.protocol.messages import TableMessage
 from turnhall.protocol.text import read_code, table_key
 from turnhall.server.api.codes import WRONG_CODES
-from turnhall.server.api.operation import Call, errand, operation
+from turnhall.server.api.operation import Call, internal, operation
 from turnhall.server.router import Answer
 from turnhall.store.play import directory
 
@@ -34,7 +34,7 @@ async def create(call: Call, request: commands.Create) -> TableMessage:
     return await _open(call, request, code)
 
 
-@errand(at_leader=True)
+@internal(at_leader=True)
 async def create_with_code(call: Call, request: CreateWithCode) -> TableMessage:
     async with call.site.taking_code:
         if await call.site.database.read(directory.is_taken, table_key(request.code)):

@@ -25,7 +25,7 @@ MAX_PAGE = 100
 
 Method: TypeAlias = Literal["GET", "POST", "DELETE"]
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
-Streamer = TypeVar("Streamer", bound=Callable[..., AsyncIterator[bytes]])
+PartHandler = TypeVar("PartHandler", bound=Callable[..., AsyncIterator[bytes]])
 Wait: TypeAlias = Annotated[float, Meta(ge=0, description="Seconds to wait for a change.")]
 
 
@@ -226,20 +226,20 @@ HANDLERS: dict[type[Request], Handling] = {}
 # Those that clients may send.
 OPERATIONS: dict[type[Request], Operation] = {}
 # Those whose replies may be too large to build, and how HTTP sends each in parts.
-STREAMS: dict[type[Request], Callable[[Call, Any], AsyncIterator[bytes]]] = {}
+PART_HANDLERS: dict[type[Request], Callable[[Call, Any], AsyncIterator[bytes]]] = {}
 
 
-def streamed(request: type[Request]) -> Callable[[Streamer], Streamer]:
+def in_parts(request: type[Request]) -> Callable[[PartHandler], PartHandler]:
     """Declare a second handler for HTTP, which yields the same reply's JSON bit by bit."""
 
-    def declare(streamer: Streamer) -> Streamer:
-        STREAMS[request] = streamer
-        return streamer
+    def declare(handler: PartHandler) -> PartHandler:
+        PART_HANDLERS[request] = handler
+        return handler
 
     return declare
 
 
-def errand(
+def internal(
     request: type[Request] | None = None, *, at_leader: bool = False
 ) -> Callable[[Handler], Handler]:
     """Declare a handler. Its annotations give the types of the request and the reply."""
@@ -260,7 +260,7 @@ def operation(
 
     def declare(handler: Handler) -> Handler:
         taken = request or typing.get_type_hints(handler)["request"]
-        errand(taken, at_leader=at_leader)(handler)
+        internal(taken, at_leader=at_leader)(handler)
         OPERATIONS[taken] = Operation(method, path, taken, HANDLERS[taken].reply)
         return handler
 

@@ -10,7 +10,7 @@ from turnhall.protocol import commands
 from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal, unavailable
 from turnhall.protocol.user import User
-from turnhall.server.api.operation import Call, Done, errand
+from turnhall.server.api.operation import Call, Done, internal
 from turnhall.server.router import Answer
 from turnhall.store.play import directory, renaming
 from turnhall.store.users.notices import Notice
@@ -83,7 +83,7 @@ async def _tell(call: Call, request: RenameAtTable | HandOverAtTable) -> bool:
     return True
 
 
-@errand()
+@internal()
 async def rename_at_table(call: Call, request: RenameAtTable) -> Done:
     def change(draft: Draft) -> None:
         chat.rename(draft, request.user, erase_chat=request.erase_chat)
@@ -96,7 +96,7 @@ async def rename_at_table(call: Call, request: RenameAtTable) -> Done:
     return Done()
 
 
-@errand()
+@internal()
 async def hand_over_at_table(call: Call, request: HandOverAtTable) -> Done:
     live, heir = call.hall.tables.find(request.table), request.heir
 
@@ -113,7 +113,7 @@ async def hand_over_at_table(call: Call, request: HandOverAtTable) -> Done:
     return Done()
 
 
-@errand(at_leader=True)
+@internal(at_leader=True)
 async def rename_seeker(call: Call, request: RenameSeeker) -> Done:
     call.hall.seeks.rename(request.user)
     if request.expel:

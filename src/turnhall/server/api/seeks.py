@@ -1,17 +1,13 @@
 """Looking for a match, and what the caller is doing now."""
 
-from typing import Literal
-
-from msgspec import Struct
-
 from turnhall.hall.signal import Signal
 from turnhall.protocol import commands
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Seeking, encode, tag_of
-from turnhall.protocol.user import User
-from turnhall.server.api.lobby import MyTable, glance_at
+from turnhall.protocol.replies import Me
+from turnhall.server.api.lobby import glance_at
 from turnhall.server.api.opening import check_room
-from turnhall.server.api.operation import Call, Done, Wait, errand, operation
+from turnhall.server.api.operation import Call, Done, Wait, internal, operation
 from turnhall.store.play import directory
 from turnhall.store.play.ratings import ratings_in
 
@@ -31,17 +27,6 @@ class PollSeek(Request):
     pass
 
 
-class Me(Struct, kw_only=True):
-    id: str
-    name: str
-    user: User
-    status: Literal["idle", "seeking", "playing"]
-    tables: list[MyTable]
-    seek: Seeking | None
-    found: str | None
-    tag: str
-
-
 @operation("POST", "/api/seeks", at_leader=True)
 async def seek(call: Call, request: commands.Seek) -> Seeking:
     user, game = call.user, call.hall.games.find(request.game)
@@ -59,7 +44,7 @@ async def unseek(call: Call, request: Unseek) -> Done:
     return Done()
 
 
-@errand(at_leader=True)
+@internal(at_leader=True)
 async def poll_seek(call: Call, request: PollSeek) -> tuple[Seeking | None, str | None]:
     return call.hall.seeks.poll(call.user.id)
 

@@ -6,8 +6,8 @@ from typing import Any
 from litestar import Request, Response
 from litestar.background_tasks import BackgroundTask
 
-from turnhall.accounts.accounts import Session
 from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.replies import Session
 from turnhall.server.api import Call
 from turnhall.server.api.accounts import DeleteAccount, Login, Logout
 from turnhall.server.http.identity import COOKIE

@@ -17,24 +17,15 @@ from turnhall.server.http.routes import HttpRequest, base_of, site_of
 _REF = "#/components/schemas/"
 # No reply over HTTP holds these, but a generated client needs them for the socket.
 _SOCKET_MESSAGES = Ok, Pong, Found, SeekEnded
-# A schema's name becomes a class in a generated client. These say more than the structs' own.
+# A schema has its struct's name, unless Python already uses the public name for something else.
 _NAMES = {
-    "Appraisal": "Judgement",
-    "Diagram": "Position",
-    "Line": "RecordEntry",
-    "Option": "Candidate",
-    "Page_Frame_": "FramePage",
-    "Page_Standing_": "StandingPage",
-    "Page_Summary_": "MatchPage",
-    "Page_turnhall.games.lockstep.rules.Relayed___turnhall.games.lockstep.rules.Left_": (
-        "CommandPage"
-    ),
-    "Played": "MatchPlayer",
+    "MatchSummary": "Match",
     "Relayed": "Command",
-    "Summary": "Match",
+    "ReviewCandidate": "Candidate",
+    "ReviewJudgement": "Judgement",
+    "ShownPosition": "Position",
     "TableMessage": "Table",
     "TimeControl": "Clock",
-    "Written": "LineEntry",
 }
 
 

@@ -17,7 +17,7 @@ from turnhall.protocol.limits import ANONYMOUS, MESSAGES, message_cost
 from turnhall.protocol.messages import Error, encode
 from turnhall.protocol.refusal import ClientGone, Code, Refusal, server_error
 from turnhall.server.api import OPERATIONS, Call, Operation
-from turnhall.server.api.operation import STREAMS
+from turnhall.server.api.operation import PART_HANDLERS
 from turnhall.server.guards.billing import Bill, stored_by
 from turnhall.server.guards.decoding import MAX_BYTES, decode, too_big
 from turnhall.server.http.cookies import update_cookies
@@ -133,8 +133,8 @@ def _route(operation: Operation) -> HTTPRouteHandler:
         asked = await _read(operation, request)
         if call.bill.budget and operation.method == "POST":
             call.bill.budget.store(stored_by(asked, len(await request.body())))
-        if streamer := STREAMS.get(operation.request):
-            return await _stream(call.bill, streamer(call, asked))
+        if handler := PART_HANDLERS.get(operation.request):
+            return await _stream(call.bill, handler(call, asked))
         reply = await call.run(asked)
         response = _json(reply, 200)
         if is_own_page(request.headers):

@@ -10,10 +10,11 @@ from turnhall.analysis import hex_sgf
 from turnhall.analysis.reading import read_record
 from turnhall.analysis.sheet import BadRecord, Sheet, moves_of, path_of
 from turnhall.protocol.refusal import Refusal
-from turnhall.records.record import Record, Summary
+from turnhall.protocol.replies import MatchSummary
+from turnhall.records.record import Record
 from turnhall.server.api.analysis import MAX_UPLOAD
-from turnhall.server.api.lines import MAX_ENTRIES, judged_rules
 from turnhall.server.api.matches import GetRecord, find_match
+from turnhall.server.api.variations import MAX_ENTRIES, judged_rules
 from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import previews
 from turnhall.server.pages.visit import Reply, Visit
@@ -65,11 +66,11 @@ async def sgf(request: HttpRequest, match: FromPath[str]) -> Reply:
     return Response(text.encode(), media_type="application/x-go-sgf", headers=headers)
 
 
-def _back_to_replay(visit: Visit, match: Summary) -> Reply:
+def _back_to_replay(visit: Visit, match: MatchSummary) -> Reply:
     return visit.redirect(f"/m/{match.id}?unreviewable")
 
 
-async def _finished(visit: Visit, match: str) -> tuple[Summary, Sheet | None]:
+async def _finished(visit: Visit, match: str) -> tuple[MatchSummary, Sheet | None]:
     """There is no sheet if today's rules cannot play the match again."""
     call = visit.call
     try:

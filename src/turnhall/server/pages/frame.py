@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from turnhall.hall.catalogue import Catalogue, Offered
-from turnhall.server.api.lines import is_judged
+from turnhall.server.api.variations import is_judged
 from turnhall.server.http.routes import HttpRequest, base_of, site_of
 from turnhall.server.pages import previews
 

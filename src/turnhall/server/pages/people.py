@@ -7,9 +7,9 @@ from litestar import get
 from litestar.params import FromPath
 
 from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.replies import MatchSummary, Profile
 from turnhall.records.ratings import Rating
-from turnhall.records.record import Summary
-from turnhall.server.api.history import GetHistory, GetUser, Leaderboard, Profile, RatingChart
+from turnhall.server.api.history import GetHistory, GetUser, Leaderboard, RatingChart
 from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import previews, words
 from turnhall.server.pages.chart import Chart, lay_out
@@ -85,7 +85,7 @@ async def _chart(visit: Visit, person: Profile, game: str) -> Chart | None:
     return lay_out([Rating().points, *ratings] if is_whole else ratings)
 
 
-def _row(visit: Visit, person: Profile, match: Summary) -> dict[str, Any]:
+def _row(visit: Visit, person: Profile, match: MatchSummary) -> dict[str, Any]:
     own = [player for player in match.players if player.user and player.user.id == person.id]
     return {
         "id": match.id,

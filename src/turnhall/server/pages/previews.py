@@ -12,8 +12,7 @@ from urllib.parse import urlencode
 from msgspec import Struct
 
 from turnhall.protocol.messages import Listing
-from turnhall.records.record import Summary
-from turnhall.server.api.history import Profile
+from turnhall.protocol.replies import MatchSummary, Profile
 from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import words
 
@@ -81,7 +80,7 @@ def of_table(game: Game, table: Listing) -> Preview:
     return Preview(title, f"{description} {game.summary}".strip(), game.name)
 
 
-def of_match(game: Game, match: Summary) -> Preview:
+def of_match(game: Game, match: MatchSummary) -> Preview:
     names = [words.player_name(player, has_levels=False) for player in match.players]
     description = _sentences(
         words.terms(match),

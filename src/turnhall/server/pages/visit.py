@@ -12,7 +12,7 @@ from turnhall.protocol.limits import ANONYMOUS, MESSAGES
 from turnhall.protocol.user import User
 from turnhall.server.api import Call
 from turnhall.server.api.games import describe
-from turnhall.server.api.lines import is_judged
+from turnhall.server.api.variations import is_judged
 from turnhall.server.http.routes import HttpRequest, base_of, call_of
 from turnhall.server.pages.chance import has_chance
 from turnhall.server.pages.frame import frame_of, playable

@@ -1,12 +1,12 @@
 """A finished match, in the players' words."""
 
 from turnhall.protocol.messages import Listing
+from turnhall.protocol.replies import MatchPlayer, MatchSummary
 from turnhall.protocol.settings import TimeControl
 from turnhall.protocol.text import DELETED_NAME
-from turnhall.records.record import Played, Summary
 
 
-def player_name(player: Played, has_levels: bool) -> str:
+def player_name(player: MatchPlayer, has_levels: bool) -> str:
     if player.user:
         return player.user.name
     if not player.bot:
@@ -14,7 +14,7 @@ def player_name(player: Played, has_levels: bool) -> str:
     return f"{player.bot.capitalize()} bot" if has_levels else "Bot"
 
 
-def terms(match: Summary | Listing) -> str:
+def terms(match: MatchSummary | Listing) -> str:
     stakes = "Rated" if match.rated else "Casual"
     return f"{clock_name(match.clock)} · {stakes}" if match.clock else stakes
 

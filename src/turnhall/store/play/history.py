@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, Row, Select, or_, select
 
 from turnhall.hall.table.writes import Opening, Seated
+from turnhall.protocol.replies import MatchPlayer, MatchSummary
 from turnhall.protocol.settings import Settings
-from turnhall.records.record import Archived, Played, Summary
+from turnhall.records.record import Archived
 from turnhall.rules.outcome import Outcome
 from turnhall.store.play.runs import whole_log
 from turnhall.store.rows import (
@@ -28,7 +29,7 @@ log = logging.getLogger(__name__)
 
 def history(
     db: Connection, user: str, viewer: str | None, game: str | None, before: int | None, limit: int
-) -> tuple[list[Summary], int | None]:
+) -> tuple[list[MatchSummary], int | None]:
     """A user's matches, newest first, and the `before` for those that follow, if any do.
 
     A private match that is not rated is listed only for a `viewer` who played in it.
@@ -123,7 +124,7 @@ def _may_be_listed(viewer: str | None) -> ColumnElement[bool]:
     return or_(*signs)
 
 
-def _summaries(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Summary]:
+def _summaries(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[MatchSummary]:
     rows = list(filter(_is_whole, rows))
     lineups = [msgspec.json.decode(row.players, type=list[Seated]) for row in rows]
     people = users_by_id(db, {seat.user for lineup in lineups for seat in lineup if seat.user})
@@ -131,11 +132,11 @@ def _summaries(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Su
     for row, lineup in zip(rows, lineups, strict=True):
         settings = msgspec.json.decode(row.settings, type=Settings)
         players = [
-            Played(seat, people.get(s.user or ""), s.bot, s.colour, s.rating, s.rating_change)
+            MatchPlayer(seat, people.get(s.user or ""), s.bot, s.colour, s.rating, s.rating_change)
             for seat, s in enumerate(lineup)
         ]
         summaries.append(
-            Summary(
+            MatchSummary(
                 id=match_id(row.id),
                 game=settings.game,
                 revision=row.revision,

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, delete, insert, select, true
 
 from turnhall.hall.table.writes import Result, Seated
-from turnhall.protocol.user import User
+from turnhall.protocol.replies import Standing
 from turnhall.records.ratings import Rating, rate
 from turnhall.store.rows import match_id, users_by_id
 from turnhall.store.schema import ratings, results, users
@@ -15,14 +15,6 @@ from turnhall.store.schema import ratings, results, users
 CHART_POINTS = 500
 
 _RATING = ratings.c.skill, ratings.c.doubt, ratings.c.matches
-
-
-class Standing(Struct, frozen=True):
-    rank: int
-    user: User
-    rating: int
-    matches: int
-    provisional: bool
 
 
 class ChartPoint(Struct, frozen=True):
@@ -94,7 +86,7 @@ def leaderboard(db: Connection, game: str, offset: int, limit: int) -> list[Stan
     ).all()
     people, rated = users_by_id(db, ids), ratings_in(db, game, ids)
     return [
-        Standing(rank, people[who], rated[who].points, rated[who].matches, rated[who].provisional)
+        Standing(rated[who].points, rated[who].matches, rated[who].provisional, rank, people[who])
         for rank, who in enumerate(ids, offset + 1)
     ]
 

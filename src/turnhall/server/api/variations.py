@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from turnhall.analysis.sheet import BadRecord, Written, set_up, walk
+from turnhall.analysis.sheet import BadRecord, LineEntry, set_up, walk
 from turnhall.bots import can_judge
 from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal
@@ -17,12 +17,12 @@ from turnhall.server.api.operation import Call
 MAX_ENTRIES = 1000
 
 
-class OnLine(Request, kw_only=True):
+class OnVariation(Request, kw_only=True):
     game: str
     options: dict[str, Any] = {}
     seats: int | None = None
     seed: str = "0"
-    log: Annotated[list[Written], Meta(max_length=MAX_ENTRIES)] = []
+    log: Annotated[list[LineEntry], Meta(max_length=MAX_ENTRIES)] = []
 
 
 def is_judged(rules: Rulebook) -> bool:
@@ -36,7 +36,7 @@ def judged_rules(call: Call, name: str) -> Rulebook:
     return game.rules
 
 
-async def follow(call: Call, line: OnLine) -> list[Position]:
+async def follow(call: Call, line: OnVariation) -> list[Position]:
     rules = judged_rules(call, line.game)
     await call.bill.queue_as_long()
     with refusing():

@@ -1,0 +1,95 @@
+"""The replies about games, users and finished matches that the server and the client share."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from turnhall.bots.bot import Level
+from turnhall.protocol.messages import Listing, Seeking
+from turnhall.protocol.settings import TimeControl
+from turnhall.protocol.user import User
+from turnhall.rules.outcome import Outcome, Seat
+
+
+class Session(Struct, frozen=True):
+    token: str
+    user: User
+
+
+class GameInfo(Struct, frozen=True):
+    name: str
+    title: str
+    summary: str
+    how_to_play: str
+    seat_counts: list[int]
+    revision: int
+    edition: str
+    tick_seconds: float | None
+    open: bool
+    refereed: bool
+    drawable: bool
+    has_board: bool
+    has_icon: bool
+    options: dict[str, Any]
+    moves: dict[str, Any]
+
+
+class MyTable(Listing, kw_only=True):
+    your_turn: bool
+    seconds_left: float | None
+    # Whether `seconds_left` is running down.
+    counting: bool
+
+
+class Me(Struct, kw_only=True):
+    id: str
+    name: str
+    user: User
+    status: Literal["idle", "seeking", "playing"]
+    tables: list[MyTable]
+    seek: Seeking | None
+    found: str | None
+    tag: str
+
+
+class GameRating(Struct, frozen=True):
+    rating: int
+    matches: int
+    provisional: bool
+
+
+class Profile(User, frozen=True):
+    guest: bool
+    bot: bool
+    created: float
+    ratings: dict[str, GameRating]
+
+
+class Standing(GameRating, frozen=True):
+    rank: int
+    user: User
+
+
+class MatchPlayer(Struct, frozen=True):
+    """`rating` is from before the match."""
+
+    seat: Seat
+    user: User | None
+    bot: Level | None
+    colour: int | None
+    rating: int | None
+    rating_change: int | None
+
+
+class MatchSummary(Struct, frozen=True, kw_only=True):
+    id: str
+    game: str
+    revision: int
+    options: dict[str, Any]
+    seats: int
+    rated: bool
+    clock: TimeControl | None
+    started: float
+    ended: float
+    players: list[MatchPlayer]
+    outcome: Outcome
