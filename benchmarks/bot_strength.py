@@ -24,8 +24,8 @@ import connect4_solver
 import hex_engine
 
 from turnhall import Match, bots, load_game
-from turnhall.bots.arena import Terms, Tournament, enter
-from turnhall.bots.arena.bouts import Bout
+from turnhall.bots.arena import Conditions, Tournament, enter
+from turnhall.bots.arena.matches import MatchResult
 from turnhall.bots.arena.report import percent
 from turnhall.bots.arena.standings import Standing, standings, wilson
 
@@ -61,11 +61,11 @@ Run = Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
 rules_of = cache(load_game)
 
 
-def rotation(contest: Contest, levels: tuple[str, str], deal: int) -> list[Bout]:
+def rotation(contest: Contest, levels: tuple[str, str], deal: int) -> list[MatchResult]:
     """One deal and opening, with the first level in each seat."""
     game = rules_of(contest.game)
-    terms = Terms(game, None, contest.seats, contest.seconds, contest.opening)
-    return list(Tournament(terms, [enter(game, level) for level in levels], 1, deal))
+    conditions = Conditions(game, None, contest.seats, contest.seconds, contest.opening)
+    return list(Tournament(conditions, [enter(game, level) for level in levels], 1, deal))
 
 
 def solving_time(level: str, seed: int) -> float:

@@ -16,7 +16,7 @@ from tests.support.programs import until
 from turnhall import Match, load_game
 from turnhall.bots import Candidate, Judgement, process, worker
 from turnhall.bots.job import Job
-from turnhall.bots.pool import LEAST_SECONDS, Pool, allowance
+from turnhall.bots.pool import LEAST_SECONDS, Pool, thinking_time
 
 RULES = """
 from msgspec import Struct
@@ -238,7 +238,7 @@ def test_a_backlog_shortens_thinking(run):
 def test_any_backlog_clears_in_about_twice_a_jobs_time(jobs):
     waited = 0.0
     for behind in reversed(range(jobs)):
-        seconds = allowance(1.0, waited, behind)
+        seconds = thinking_time(1.0, waited, behind)
         assert LEAST_SECONDS <= seconds <= 1.0
         waited += seconds
     assert waited == pytest.approx(min(jobs, 2))

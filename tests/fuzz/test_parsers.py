@@ -18,8 +18,8 @@ from turnhall import Match, load_game
 from turnhall.analysis.reading import read_record
 from turnhall.analysis.sheet import BadRecord, path_of
 from turnhall.bots.arena import engine
-from turnhall.bots.arena.bouts import Resigns
 from turnhall.bots.arena.gtp import GtpBot
+from turnhall.bots.arena.matches import Resigns
 from turnhall.cli.verify import verify
 from turnhall.games.risk.maps import parse_map
 from turnhall.games.risk.world import BadMap, connected_parts

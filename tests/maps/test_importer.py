@@ -20,7 +20,7 @@ from tests.maps.pictures import (
 )
 from turnhall.games.risk.world import BadMap, connected_parts
 from turnhall.maps import picture
-from turnhall.maps.importer import chart
+from turnhall.maps.importer import build_map
 from turnhall.maps.picture import open_picture
 from turnhall.maps.zones import find_zones
 
@@ -34,7 +34,7 @@ ATLAS = [palette(4)[n % 2 + n // 4 % 2 * 2] for n in range(12)]
 def read(tmp_path):
     def read(image, kind="png", *, link=False, save=None, **options):
         image.save(path := tmp_path / f"picture.{kind}", **save or {})
-        return chart(find_zones(open_picture(path), **options), "Test", link=link)
+        return build_map(find_zones(open_picture(path), **options), "Test", link=link)
 
     return read
 

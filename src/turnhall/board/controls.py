@@ -1,4 +1,4 @@
-"""Ways to make a move that is not a piece on the table."""
+"""Buttons, choosers and text boxes: ways to make a move without a piece on the board."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, Unpack
@@ -89,7 +89,7 @@ def _things(move: Any) -> list[Any]:
 
 
 def _distinct(values: list[Any]) -> list[Any]:
-    """Numbers in their order, and anything else in the order of the moves."""
+    """The distinct values: sorted if they are numbers, and otherwise in their first order."""
     if all(isinstance(value, int | float) for value in values):
         return sorted(set(values))
     return [value for index, value in enumerate(values) if values.index(value) == index]

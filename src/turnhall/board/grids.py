@@ -67,6 +67,7 @@ def _within(piece: Piece) -> Iterator[Piece]:
 
 
 def _tie(contents: Iterable[Part], moves: Iterable[Any], path: Path | None) -> list[Piece]:
+    """Make each item a cell, and give it the steps of the moves whose paths cross it."""
     cells = [c if isinstance(c, Piece) and c.kind == "cell" else cell(c) for c in contents]
     steps: dict[int, list[tuple[int, Any]]] = {}
     for move in moves:

@@ -28,12 +28,12 @@ def player(seat: Seat | None) -> Piece | None:
 
 
 def row(*parts: Part) -> Piece:
-    """Side by side, wrapping when there is no room."""
+    """Parts side by side, wrapping when there is no room."""
     return make("row", parts)
 
 
 def column(*parts: Part) -> Piece:
-    """One above another."""
+    """Parts one above another."""
     return make("column", parts)
 
 

@@ -1,4 +1,4 @@
-"""What every helper shares. A mistake is refused here, while the author's line is known."""
+"""Build pieces for the helpers. Arguments are checked here, so errors name the author's line."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum

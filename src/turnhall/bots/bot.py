@@ -1,4 +1,4 @@
-"""What a bot is."""
+"""The `Bot` interface, and the types of a bot's judgement."""
 
 import random
 from abc import ABC, abstractmethod
@@ -13,10 +13,10 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 
 
 class Candidate(Struct, frozen=True):
-    """A move, and what a bot makes of it."""
+    """A move, and a bot's estimate of it."""
 
     move: Any
-    # The mover's, after this move.
+    # The mover's chance of winning after this move.
     chance: float
     # Its share of the bot's attention, from 0 to 1.
     weight: float
@@ -27,7 +27,7 @@ class Candidate(Struct, frozen=True):
 
 
 class Judgement(Struct, frozen=True):
-    """What a bot makes of a position."""
+    """A bot's estimate of a position."""
 
     # For each seat, from 0 (a loss) to 1 (a win). A draw counts as a share.
     chances: list[float]
@@ -56,10 +56,13 @@ class Bot(ABC):
         """A legal move, within `seconds`."""
 
     def prepare(self) -> None:  # noqa: B027
-        """Block until the bot is at full strength: compiled, say. It must play without this."""
+        """Block until the bot is at full strength, for example compiled.
+
+        A bot must also be able to play without this call.
+        """
 
     def judge(self, observation: Observation, seconds: float = 1.0) -> Judgement:
-        """Weigh up a position in which this seat has a move, within `seconds`. Optional."""
+        """Estimate a position in which this seat has a move, within `seconds`. Optional."""
         raise NotImplementedError
 
 

@@ -23,37 +23,41 @@ from pathlib import Path
 from turnhall.bots.tether import environment, tether
 
 _DONE = "compiled"
-_SCRATCH_VARIABLE = "_TURNHALL_SCRATCH"
+_SECRET_VARIABLE = "_TURNHALL_SCRATCH"
 
 log = logging.getLogger("turnhall.bots")
 _importing = threading.Lock()
 _compiling: list[threading.Thread] = []
 
 
-class Scratch:
-    """Temporary folders that some processes share, if they have nowhere else for a cache.
+class TempFolders:
+    """Temporary cache folders that a group of processes share, when no other place is writable.
 
-    A cache holds code, so each is named by a secret, and others cannot put one in its place.
+    A cache holds code. So each folder's name comes from a secret, and another user cannot make it
+    first.
     """
 
     def __init__(self, secret: str | None = None) -> None:
         self._secret = secret or secrets.token_hex(16)
-        self.environment = {_SCRATCH_VARIABLE: self._secret}
+        self.environment = {_SECRET_VARIABLE: self._secret}
 
     def folder(self, name: str) -> Path:
-        folder = Path(tempfile.gettempdir(), f"turnhall-{self._hide('')}-{self._hide(name)}")
+        folder = Path(
+            tempfile.gettempdir(), f"turnhall-{self._secret_name('')}-{self._secret_name(name)}"
+        )
         folder.mkdir(0o700, exist_ok=True)
-        # Something that tidies the temporary folder may have freed the name, after others saw it.
+        # A cleaner of temporary files may have removed it, and another user who saw its name may
+        # have made it again.
         if sys.platform != "win32" and folder.lstat().st_uid != os.geteuid():
             raise PermissionError(f"{folder} belongs to another user.")
         return folder
 
     def remove(self) -> None:
         with suppress(OSError):
-            for folder in Path(tempfile.gettempdir()).glob(f"turnhall-{self._hide('')}-*"):
+            for folder in Path(tempfile.gettempdir()).glob(f"turnhall-{self._secret_name('')}-*"):
                 shutil.rmtree(folder, ignore_errors=True)
 
-    def _hide(self, name: str) -> str:
+    def _secret_name(self, name: str) -> str:
         return hashlib.sha256(f"{self._secret} {name}".encode()).hexdigest()[:20]
 
 
@@ -65,7 +69,7 @@ class Engine:
         self.ready = False
         self._failure = ""
         self._started = threading.Lock()
-        self._settled = threading.Event()
+        self._finished = threading.Event()
 
     def start(self) -> None:
         """Load it now if it has been compiled, and otherwise compile it in the background."""
@@ -85,35 +89,41 @@ class Engine:
     def wait(self) -> None:
         """Block until it is ready. Raises `RuntimeError` if it never will be."""
         self.start()
-        self._settled.wait()
+        self._finished.wait()
         if not self.ready:
             raise RuntimeError(self._failure)
 
     def _load(self, folder: Path) -> None:
         try:
             if not (folder / _DONE).exists():
-                _compile_elsewhere(self.package, folder)
+                _compile_in_subprocess(self.package, folder)
             _import(self.package, folder)
         except Exception as error:
             self._fail(error)
         else:
             self.ready = True
-            self._settled.set()
+            self._finished.set()
 
     def _fail(self, error: Exception) -> None:
         self._failure = f"{self.package} could not be compiled or loaded: {error}"
         log.error("%s Its bot plays below full strength.", self._failure)
-        self._settled.set()
+        self._finished.set()
 
 
 def wait_for_compilers() -> None:
-    """Block until all that this process began to compile is done: a compiler ends with it."""
+    """Block until every compiler that this process started is done.
+
+    A compiler is killed when its parent exits.
+    """
     for thread in _compiling:
         thread.join()
 
 
 def cache_folder(package: str) -> Path:
-    """The first usable place, under a name that changes whenever the machine code must."""
+    """A writable folder for a package's machine code.
+
+    Its name changes with the source, numba, Python and the processor.
+    """
     spec = find_spec(package)
     assert spec
     assert spec.origin
@@ -136,21 +146,24 @@ def _writable(source: Path, name: str) -> Path:
                 folder.mkdir(parents=True, exist_ok=True)
                 tempfile.TemporaryFile(dir=folder).close()
                 return folder.resolve()
-    return _scratch().folder(name)
+    return _temp_folders().folder(name)
 
 
 @cache
-def _scratch() -> Scratch:
-    """The pool's, in a worker, and otherwise this process's own."""
-    if secret := os.environ.get(_SCRATCH_VARIABLE):
-        return Scratch(secret)
-    scratch = Scratch()
-    atexit.register(scratch.remove)
-    return scratch
+def _temp_folders() -> TempFolders:
+    """In a worker, the pool's temporary folders. In any other process, its own."""
+    if secret := os.environ.get(_SECRET_VARIABLE):
+        return TempFolders(secret)
+    temp = TempFolders()
+    atexit.register(temp.remove)
+    return temp
 
 
 def _fingerprint(source: Path) -> str:
-    """Numba itself notices only a change to the file that defines a function."""
+    """A hash of all that the machine code depends on.
+
+    Numba itself notices only a change to the file that defines a function.
+    """
     from importlib.metadata import version
 
     from llvmlite import binding  # type: ignore[import-untyped]
@@ -162,8 +175,11 @@ def _fingerprint(source: Path) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
 
-def _compile_elsewhere(package: str, folder: Path) -> None:
-    """A thread would hold the interpreter, and would keep the compiler's memory for good."""
+def _compile_in_subprocess(package: str, folder: Path) -> None:
+    """Compile a package into `folder`, in a subprocess.
+
+    A thread would hold the GIL, and would never free the compiler's memory.
+    """
     from filelock import FileLock
 
     # One lock for all packages, since each compiler takes over 100 MB.
@@ -177,7 +193,7 @@ def _compile_elsewhere(package: str, folder: Path) -> None:
         ) as compiler:
             assert compiler.stderr
             reason = compiler.stderr.read().decode(errors="replace").strip()
-            # Before its standard input is closed, which would end it.
+            # Wait before its standard input is closed, which would end it.
             status = compiler.wait()
     if status:
         raise RuntimeError(reason or f"The compiler ended with status {status}.")

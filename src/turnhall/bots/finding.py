@@ -45,7 +45,7 @@ def judge_for(game: str | os.PathLike[str] | type[Game[Any]], seed: int | None =
 
 
 def can_judge(game: str | os.PathLike[str] | type[Game[Any]]) -> bool:
-    """Whether a game's positions are worth judging. It loads no bot, so a server may ask."""
+    """Whether a game's positions can be judged. It loads no bot, so a server may call it."""
     found = _rules(game).game
     return found.refereed and not found.tick_seconds and overrides(found, "imagine")
 
@@ -93,8 +93,8 @@ def _import_beside(rules: ModuleType, path: Path) -> ModuleType:
 
 
 def _import_sharing(rules: ModuleType, path: Path) -> ModuleType:
-    # `from rules import Bid` must give the classes that are in play. A second run of that file
-    # would make lookalikes, and no move would equal a listed one.
+    # In the bot's file, `from rules import Bid` must give the classes that are in play. Running the
+    # rules' file again would make new classes, and no move would equal a listed one.
     name = Path(inspect.getfile(rules)).stem
     if rules.__package__ or name in sys.modules:
         return import_file(path)

@@ -10,6 +10,8 @@ from turnhall.rules.match import Observation
 
 
 class Job(Struct, frozen=True):
+    """A request for one move, or for one judgement."""
+
     # Names one seat of one match, so that the same bot can be asked again and keep its plans.
     key: str
     level: Level
@@ -27,5 +29,7 @@ class Answer(Struct, frozen=True):
 
 
 class Thinker(Protocol):
+    """Whatever runs bots: the pool on a server, or a fake in tests."""
+
     def think(self, job: Job, done: Callable[[Answer | None], None]) -> None:
-        """Return at once, and call `done` later, exactly once: with None if the bot failed."""
+        """Start a job and return. Call `done` later, exactly once, with None if the bot failed."""

@@ -23,7 +23,7 @@ class _Tally:
 
 
 class Judge:
-    """Sums up a finished lookahead, and spends what is left of the sandbox's time on the rest."""
+    """Makes a `Judgement` from a finished lookahead, and a tree search of the unproved moves."""
 
     def __init__(self, sandbox: Sandbox, lookahead: Lookahead) -> None:
         self._sandbox, self._lookahead = sandbox, lookahead
@@ -35,11 +35,11 @@ class Judge:
         self._proofs: dict[Hashable, Proof] = {key(p.move): p for p in lookahead.proofs}
 
     def judgement(self, deadline: float) -> Judgement:
-        """The search stops at the sandbox's deadline, and the line is traced by this one."""
+        """Search until the sandbox's deadline, and then find the expected moves by `deadline`."""
         lookahead = self._lookahead
         tree = Tree(self._sandbox, lookahead.unproved)
         if lookahead.unproved:
-            tree.grow(200 if lookahead.settled else sys.maxsize, self._count)
+            tree.grow(200 if lookahead.is_complete else sys.maxsize, self._count)
         visits = sum(tally.visits for tally in self._tallies.values())
         candidates = [self._candidate(move, visits) for move in self._sandbox.observation.moves]
         candidates.sort(key=self._merit, reverse=True)
@@ -73,13 +73,13 @@ class Judge:
             theirs = (proof.result == LOSS) / max(1, sides - 1)
             return [proof.result if team == ours else theirs for team in self._teams]
         even, tally = 1 / max(2, sides), self._tallies[key(move)]
-        if self._lookahead.settled and sides == 2:
+        if self._lookahead.is_complete and sides == 2:
             return [even] * len(self._teams)
-        # One even result is counted in, so that only a proof is ever certain.
+        # One even result is added, so that only a proof gives a chance of 0 or 1.
         return [(wins + even) / (tally.visits + 1) for wins in tally.wins]
 
     def _trace(self, expected: list[Any], ends_in: int | None) -> list[Any]:
-        """As much of a line as is sure to be legal: it stops at chance, and at any secret."""
+        """The expected moves, as far as they are sure to be legal: up to chance or a secret."""
         sandbox, line = self._sandbox, expected[:1]
         with suppress(OutOfTime, *FAULTS):
             state, seat, draws = sandbox.imagine(), self._seat, sandbox.ref.draws

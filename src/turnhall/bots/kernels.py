@@ -1,6 +1,7 @@
-"""What the inner loops of an engine are written with. Only an `Engine`'s package imports this.
+"""Helpers for the numba inner loops of the engines. Only an `Engine`'s package imports this.
 
-They allocate nothing, so numba's reference counts are turned off: it compiles and runs faster.
+The loops allocate nothing, so numba's reference counts are turned off. They then compile and run
+faster.
 """
 
 from collections.abc import Callable
@@ -67,7 +68,7 @@ wide = cast(Callable[[int], int], np.int64)
 
 @inline
 def next_random(state: int) -> int:
-    """A linear congruential generator. Only its high bits are any good."""
+    """The next state of a linear congruential generator. Only its high bits are random."""
     return state * 6364136223846793005 + 1442695040888963407
 
 

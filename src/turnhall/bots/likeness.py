@@ -1,7 +1,8 @@
-"""Name a position by a number that it shares with every position that is the same to a player.
+"""Give each position a key, which is equal for positions that are the same to a player.
 
-A game may say which those are in a `likeness.py` beside its rules. That is apart from `bot.py`,
-since a server loads it, and loads no bot.
+The server uses the keys to refuse analysis of a running match. A game may say which positions are
+the same in a `likeness.py` beside its rules. That file is separate from `bot.py` because the server
+loads it, and the server loads no bot.
 """
 
 from collections.abc import Callable, Iterable
@@ -16,14 +17,18 @@ from turnhall.rules.game import Game
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
 
-# Before this, too many matches look alike to keep a stranger's position off the analysis board.
+# Positions before this ply are not guarded: too many unrelated matches pass through them.
 DISTINCT_PLY = 8
 
 _pack = msgspec.msgpack.Encoder().encode
 
 
 class Likeness:
-    """Raises `BadGame` for a bad `likeness.py`. Its methods raise `RulesError` if that fails."""
+    """Makes the keys of one game's positions.
+
+    Raises `BadGame` for a bad `likeness.py`. Its methods raise `RulesError` if that file's code
+    fails.
+    """
 
     def __init__(self, rules: Rulebook) -> None:
         game = rules.game
@@ -45,7 +50,7 @@ class Likeness:
         return position.ask(self.key_of_state)
 
     def earlier_keys(self, position: Position) -> list[int]:
-        """Of the positions from which one move could have led to this one."""
+        """The keys of the positions from which one move could have led to this one."""
         return position.ask(lambda game: [*map(self.key_of_state, self._earlier(game))])
 
     def key_of_state(self, game: Game[Any]) -> int:
@@ -59,11 +64,14 @@ class Likeness:
 
 
 def _unordered(value: object) -> object:
-    """The order in which a dict was filled is the order of the moves."""
+    """Sort a dict's items, since their order would depend on the order of the moves."""
     return sorted(map(_pack, value.items())) if isinstance(value, dict) else value
 
 
 def likeness_for(rules: Rulebook) -> Likeness | None:
-    """None for a game with no analysis, or with secrets: a refusal would confirm a guess."""
+    """A game's `Likeness`, or None if it has no analysis or has secrets.
+
+    With secrets, refusing to analyse a position would confirm a player's guess.
+    """
     is_guarded = rules.has_one_view and rules.game.open_record and can_judge(rules.game)
     return Likeness(rules) if is_guarded else None

@@ -33,7 +33,7 @@ class Lookahead:
         self.proofs: list[Proof] = []
         self._thorough = thorough
         # Whether looking further would change nothing.
-        self.settled = False
+        self.is_complete = False
         self._cut_short = False
         self._sandbox = sandbox
         self._seat = sandbox.observation.seat
@@ -44,7 +44,7 @@ class Lookahead:
 
     @property
     def moves(self) -> list[Any]:
-        """Those worth playing: the quickest win, or any that may not lose, or the slowest loss."""
+        """The moves worth playing: the quickest win, else the unproved, else the slowest losses."""
         wins = [proof.move for proof in self.proofs if proof.result == WIN]
         slowest = [proof.move for proof in self.proofs if proof.plies == self.proofs[-1].plies]
         return wins[:1] or self.unproved or slowest
@@ -57,10 +57,10 @@ class Lookahead:
             if state.tick_seconds or len(movers(state)) > 1:
                 return
             sides = len(set(self._teams))
-            # Deep proofs would take every rival for one enemy, which is too gloomy a view.
+            # With more than two sides, a deep proof would assume that all rivals work together.
             for ahead in range(1, 1 + (min(depth, sides) if sides > 2 else depth)):
                 self._narrow(pack(state), ahead)
-                if self.settled or (len(self.moves) == 1 and not self._thorough):
+                if self.is_complete or (len(self.moves) == 1 and not self._thorough):
                     return
 
     def _narrow(self, state: bytes, depth: int) -> None:
@@ -73,7 +73,7 @@ class Lookahead:
                     self.unproved = [other for other in self.unproved if other is not move]
                     if goal == WIN and not self._thorough:
                         return
-        self.settled = not (self._cut_short and self.unproved)
+        self.is_complete = not (self._cut_short and self.unproved)
 
     def _forces(self, goal: float, before: bytes, seat: Seat, move: Any, depth: int) -> bool:
         """Whether this move brings our seat to `goal`, whatever those who resist it do."""

@@ -11,18 +11,18 @@ from msgspec.structs import replace
 
 from turnhall import machine
 from turnhall.bots.bot import Judgement
-from turnhall.bots.compiling import Scratch
-from turnhall.bots.frames import Failure
+from turnhall.bots.compiling import TempFolders
+from turnhall.bots.fair_queue import FairQueue
 from turnhall.bots.job import Answer, Job
+from turnhall.bots.messages import Failure
 from turnhall.bots.process import Process, Result
-from turnhall.bots.turns import Turns
 from turnhall.rules.match import Observation
 
 # Jobs up to this long have workers of their own, so a realtime game never waits for a long think.
 QUICK_SECONDS = 0.1
 LEAST_SECONDS = 0.005
 IDLE_SECONDS = 60.0
-_HOMES_KEPT = 1024
+_KEYS_KEPT = 1024
 
 _MOST_BY_DEFAULT = 8
 # In MiB, from benchmarks/small_machine.py. The server's share includes the libraries that all
@@ -35,21 +35,21 @@ log = logging.getLogger("turnhall.bots")
 
 
 class Pool:
-    """A `Thinker`, and a judge, for the running event loop. Workers start and exit with the demand.
+    """Runs bots' moves and judgements in worker processes, for the running event loop.
 
-    `workers` is how many long thinks may run at once. As many quick ones may run beside them,
-    and half as many judgements.
+    Workers start when they are needed, and exit when idle. `workers` is how many long jobs may run
+    at once. As many quick ones may run beside them, and half as many judgements.
     """
 
     def __init__(self, workers: int | None = None) -> None:
         workers = read_workers(workers)
-        self._scratch = scratch = Scratch()
-        self._quick = _Lane(workers, scratch, niceness=5)
-        self._slow = _Lane(workers, scratch, niceness=10)
-        self._judging = _Lane(_judges(workers), scratch, niceness=19)
+        self._temp_folders = temp = TempFolders()
+        self._quick = _Lane(workers, temp, niceness=5)
+        self._slow = _Lane(workers, temp, niceness=10)
+        self._judging = _Lane(_judges(workers), temp, niceness=19)
 
     def think(self, job: Job, done: Callable[[Answer | None], None]) -> None:
-        """Return at once, and call `done` later, exactly once: with None if the bot failed."""
+        """Queue a job and return. Call `done` later, exactly once, with None if the bot failed."""
         # A strong bot may load an engine, which takes a second and most of a worker's memory.
         is_light = job.level != "strong" or job.observation.game.tick_seconds
         (self._quick if is_light and job.seconds <= QUICK_SECONDS else self._slow).add(job, done)
@@ -62,9 +62,9 @@ class Pool:
         done: Callable[[Judgement | None], None],
         owner: str = "",
     ) -> Callable[[], None]:
-        """Like `think`, at the lowest priority, and with its full time however long it waits.
+        """Queue a judgement, at the lowest priority. It gets its full time however long it waits.
 
-        Gives a function that withdraws the job, after which `done` is not called.
+        Returns a function that withdraws the job, after which `done` is not called.
         """
         job, wanted = Job(key, "strong", observation, seconds, judging=True, owner=owner), [done]
 
@@ -83,11 +83,11 @@ class Pool:
         """End every worker. No `done` is called from now on."""
         if endings := [*self._quick.close(), *self._slow.close(), *self._judging.close()]:
             await asyncio.wait(endings)
-        self._scratch.remove()
+        self._temp_folders.remove()
 
 
 def read_workers(given: int | None) -> int:
-    """The number given, or as many as the cores and the memory allow. Raises `ValueError`."""
+    """The number of workers: as given, or what the cores and memory allow. Raises `ValueError`."""
     if given is not None:
         if type(given) is not int or given < 1:
             raise ValueError(f"A pool needs at least one worker, as a whole number, not {given!r}.")
@@ -108,7 +108,7 @@ def _judges(workers: int) -> int:
     return max(1, workers // 2)
 
 
-def allowance(seconds: float, waited: float, behind: float) -> float:
+def thinking_time(seconds: float, waited: float, behind: float) -> float:
     """How long a job may think, with `behind` more jobs waiting for each worker.
 
     It shares what is left of twice its time with them, so any backlog clears in about that long.
@@ -119,17 +119,17 @@ def allowance(seconds: float, waited: float, behind: float) -> float:
 class _Lane:
     """A queue, and the workers that serve it."""
 
-    def __init__(self, size: int, scratch: Scratch, niceness: int) -> None:
-        self._scratch = scratch
+    def __init__(self, size: int, temp: TempFolders, niceness: int) -> None:
+        self._temp_folders = temp
         self._size = size
         self._niceness = niceness
-        self._waiting: Turns[tuple[Job, Done, float]] = Turns()
+        self._waiting: FairQueue[tuple[Job, Done, float]] = FairQueue()
         self._workers: list[Process] = []
-        # With those that are on their way out.
+        # Every process that has not ended, including those that are exiting.
         self._started: set[Process] = set()
         self._idle_timers: dict[Process, asyncio.TimerHandle] = {}
         # The worker that last ran each key, and so holds its bot.
-        self._homes: dict[str, Process] = {}
+        self._last_workers: dict[str, Process] = {}
         self._closed = False
 
     def add(self, job: Job, done: Done) -> None:
@@ -155,11 +155,11 @@ class _Lane:
             if not job.judging:
                 waited = time.monotonic() - since
                 behind = self._waiting.rivals(job.owner) / self._size
-                job = replace(job, seconds=allowance(job.seconds, waited, behind))
-            self._homes.pop(job.key, None)
-            self._homes[job.key] = worker
-            if len(self._homes) > _HOMES_KEPT:
-                del self._homes[next(iter(self._homes))]
+                job = replace(job, seconds=thinking_time(job.seconds, waited, behind))
+            self._last_workers.pop(job.key, None)
+            self._last_workers[job.key] = worker
+            if len(self._last_workers) > _KEYS_KEPT:
+                del self._last_workers[next(iter(self._last_workers))]
             worker.run(job, partial(self._report, job, done, worker))
 
     def _free_worker(self, key: str) -> Process | None:
@@ -167,11 +167,11 @@ class _Lane:
             log.warning("A bot's process ended while it was idle, and is being replaced.")
             self._drop(worker)
         if idle := [worker for worker in self._workers if not worker.busy]:
-            home = self._homes.get(key)
-            return home if home in idle else idle[0]
+            last = self._last_workers.get(key)
+            return last if last in idle else idle[0]
         if len(self._workers) == self._size:
             return None
-        worker = Process(self._niceness, self._scratch)
+        worker = Process(self._niceness, self._temp_folders)
         self._workers.append(worker)
         self._started.add(worker)
         worker.gone.add_done_callback(lambda _: self._started.discard(worker))

@@ -14,9 +14,9 @@ from queue import SimpleQueue
 from typing import IO, TypeAlias
 
 from turnhall.bots.bot import Judgement
-from turnhall.bots.compiling import Scratch
-from turnhall.bots.frames import GREETING, Failure, Order, Retire, Started, receive, send
+from turnhall.bots.compiling import TempFolders
 from turnhall.bots.job import Answer, Job
+from turnhall.bots.messages import GREETING, Failure, PackedJob, Retire, Started, receive, send
 from turnhall.bots.tether import environment
 
 # Starting Python and importing a bot's libraries is slow on a busy machine, and is not thinking.
@@ -27,15 +27,19 @@ Result: TypeAlias = Answer | Judgement | Failure
 Report: TypeAlias = Callable[[Result], None]
 
 
-def patience(seconds: float) -> float:
-    """How long to wait for a bot that was given this long."""
+def timeout_for(seconds: float) -> float:
+    """How long to wait for a bot that was given `seconds` to think."""
     return 2 * seconds + GRACE_SECONDS
 
 
 class Process:
-    """Runs one job at a time. All but the last three methods belong to the loop's thread."""
+    """One worker process, which runs one job at a time.
 
-    def __init__(self, niceness: int, scratch: Scratch) -> None:
+    `_serve`, `_converse` and `_post` run in its own thread, and the other methods in the event
+    loop's.
+    """
+
+    def __init__(self, niceness: int, temp: TempFolders) -> None:
         self._loop = asyncio.get_running_loop()
         self._jobs: SimpleQueue[Job | Retire | None] = SimpleQueue()
         self._report: Report | None = None
@@ -45,7 +49,7 @@ class Process:
         # Done once the process has ended and been reaped.
         self.gone: asyncio.Future[None] = self._loop.create_future()
         threading.Thread(
-            target=self._serve, args=(niceness, scratch), name="turnhall-bots", daemon=True
+            target=self._serve, args=(niceness, temp), name="turnhall-bots", daemon=True
         ).start()
 
     @property
@@ -58,7 +62,7 @@ class Process:
 
     def run(self, job: Job, report: Report) -> None:
         self._report = report
-        self._allow(LOADING_SECONDS * _leeway(job), "load")
+        self._set_timeout(LOADING_SECONDS * _timeout_factor(job), "load")
         self._jobs.put(job)
 
     def retire(self) -> None:
@@ -73,7 +77,7 @@ class Process:
         if self._child:
             self._child.kill()
 
-    def _allow(self, seconds: float, task: str) -> None:
+    def _set_timeout(self, seconds: float, task: str) -> None:
         if self._timer:
             self._timer.cancel()
         if self.busy:
@@ -100,9 +104,9 @@ class Process:
         self.gone.set_result(None)
         self._fail(reason)
 
-    def _serve(self, niceness: int, scratch: Scratch) -> None:
+    def _serve(self, niceness: int, temp: TempFolders) -> None:
         try:
-            child = self._child = _start(niceness, scratch)
+            child = self._child = _start(niceness, temp)
         except OSError as error:
             self._post(self._ended, f"Its process could not start: {error}")
             return
@@ -125,14 +129,16 @@ class Process:
                 incoming.read()
                 return
             try:
-                order = Order.pack(job)
+                order = PackedJob.pack(job)
             except Exception as error:
                 self._post(self._answer, Failure(f"Its job could not be sent: {error}"))
                 continue
             send(outgoing, order)
             greeted = greeted or any(line.endswith(GREETING) for line in incoming)
             while isinstance(message := receive(incoming), Started):
-                self._post(self._allow, patience(job.seconds) * _leeway(job), "move")
+                self._post(
+                    self._set_timeout, timeout_for(job.seconds) * _timeout_factor(job), "move"
+                )
             self._post(self._answer, message)
 
     def _post(self, callback: Callable[..., None], *args: object) -> None:
@@ -140,18 +146,18 @@ class Process:
             self._loop.call_soon_threadsafe(callback, *args)
 
 
-def _leeway(job: Job) -> int:
-    """A judge runs at the lowest priority, so a busy machine can leave it waiting."""
+def _timeout_factor(job: Job) -> int:
+    """Judgements get longer timeouts, because a busy machine runs their low priority last."""
     return 10 if job.judging else 1
 
 
-def _start(niceness: int, scratch: Scratch) -> subprocess.Popen[bytes]:
+def _start(niceness: int, temp: TempFolders) -> subprocess.Popen[bytes]:
     # -P: a `random.py` in the working folder must not hide Python's own.
     command = [sys.executable, "-P", "-m", "turnhall.bots.worker", str(niceness)]
-    env = environment() | scratch.environment
+    env = environment() | temp.environment
     pipe = subprocess.PIPE
-    # A group of its own keeps the terminal's Ctrl-C away. A session of its own would too, but
-    # Linux shares the CPU out by session, which would undo the lower priority.
+    # A process group of its own keeps the terminal's Ctrl-C away. `start_new_session` would too,
+    # but Linux would then give the worker an equal share of the CPU despite its lower priority.
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | (
             subprocess.IDLE_PRIORITY_CLASS

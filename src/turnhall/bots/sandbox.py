@@ -23,11 +23,11 @@ _json = msgspec.json.Encoder().encode
 
 
 class OutOfTime(BaseException):
-    """Not one of the `FAULTS`."""
+    """The sandbox's deadline has passed. It is no `Exception`, so `FAULTS` does not catch it."""
 
 
 class QuietReferee(Referee):
-    """Cheap chance, and no events."""
+    """A referee for search: it uses a fast generator, counts its draws, and drops events."""
 
     __slots__ = ("_random", "draws")
 
@@ -73,7 +73,7 @@ class Sandbox:
         return self.rules.unpack(pack(state))
 
     def copy(self, move: Any) -> Any:
-        """For a move that will be needed again, since `play` may change it."""
+        """Copy a move that will be needed again, since `play` may change it."""
         return move if isinstance(move, int | str) else self.rules.read_move(_json(move))
 
     def play(self, state: Game[Any], seat: Seat, move: Any) -> None:

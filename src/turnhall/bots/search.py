@@ -17,7 +17,7 @@ class Skill(NamedTuple):
     depth: int  # How many moves ahead it sees exactly.
     simulations: int  # For each move that it considers.
     slips: float  # How often it plays with no simulations at all.
-    # The most of its time that they may take, so that the levels differ however slow the rules.
+    # The largest share of its time for simulations, so that levels differ even with slow rules.
     share: float
 
 
@@ -51,7 +51,7 @@ class SearchBot(Bot):
         moves = lookahead.moves
         if len(moves) == 1 or self.random.random() < skill.slips:
             return self.random.choice(moves)
-        if lookahead.settled:  # These moves are equally good, so a long think would be for show.
+        if lookahead.is_complete:  # These moves are equally good, so thinking longer gains nothing.
             skill = min(skill, SKILLS["medium"])
         sandbox.deadline = min(start + seconds, perf_counter() + seconds * skill.share)
         tree = Tree(sandbox, moves)
@@ -59,7 +59,7 @@ class SearchBot(Bot):
         return tree.best()
 
     def judge(self, observation: Observation, seconds: float = 1.0) -> Judgement:
-        """At full strength, whatever the level. The game must have `imagine`."""
+        """Judge a position at full strength, whatever the level. The game must have `imagine`."""
         start, seconds = perf_counter(), seconds * _THINKING_SHARE - _MARGIN_SECONDS
         sandbox = Sandbox(observation, self.random, start + seconds * _LOOKAHEAD_SHARE)
         lookahead = Lookahead(sandbox, thorough=True)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 _PR_SET_PDEATHSIG = 1
-_THRIFT = {
+_SMALL_FOOTPRINT = {
     # numpy would start a thread for each core that it sees.
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
@@ -20,13 +20,16 @@ _THRIFT = {
 
 
 def environment() -> dict[str, str]:
-    """For a helper: it imports what this process can, and takes little of the machine."""
-    return _THRIFT | dict(os.environ, PYTHONPATH=os.pathsep.join(map(str, sys.path)))
+    """The environment for a helper process: our import path, and a small use of resources."""
+    return _SMALL_FOOTPRINT | dict(os.environ, PYTHONPATH=os.pathsep.join(map(str, sys.path)))
 
 
 def tether() -> None:
-    """Call this first in a helper, which must also exit when its standard input ends."""
-    # These are for the parent, which then ends its helpers.
+    """Tie this helper process to its parent.
+
+    Call it first. The helper must also exit when its standard input ends.
+    """
+    # The parent handles these signals, and then ends its helpers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         signal.signal(signal.SIGHUP, signal.SIG_IGN)

@@ -68,7 +68,7 @@ class Tree:
                     watch(self._path[0][1].move, state)
 
     def best(self) -> Any:
-        """The move that was tried most. With nothing to go on, any."""
+        """The move that was tried most, or a random one if none was tried."""
         arms = self._root.arms.get(self._seat, {})
 
         def merit(move: Any) -> tuple[int, float, float]:
@@ -96,7 +96,8 @@ class Tree:
             rounds = watched(self._play_out, state)
             result = [0.5 + (reward - 0.5) * FADE**rounds for reward in rewards(state)]
         except FAULTS:
-            # Our own move would be refused. A later fault says nothing about who is winning.
+            # If the rules fail on our first move, avoid it. A later fault says nothing about who is
+            # winning.
             refused = len(self._path) == 1 and self._node is self._root
             result = [-1.0 if refused else 0.5] * state.seats
         for seat, arm in self._path:
@@ -177,7 +178,7 @@ class Tree:
 
 
 def _kinds(moves: Sequence[Any]) -> list[str | type]:
-    """Each word is a kind of move, and so is each type.
+    """Each move's kind: the string itself, or else its type.
 
     With secrets, a playout picks a kind first. A call or a fold is one move beside dozens of bids,
     and against a rival who almost never calls, any bluff would look safe.

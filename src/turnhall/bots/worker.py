@@ -15,8 +15,8 @@ from msgspec.structs import replace
 from turnhall.bots.bot import Bot, Judgement
 from turnhall.bots.compiling import wait_for_compilers
 from turnhall.bots.finding import judge_for, make
-from turnhall.bots.frames import GREETING, Failure, Order, Retire, Started, receive, send
 from turnhall.bots.job import Answer, Job
+from turnhall.bots.messages import GREETING, Failure, PackedJob, Retire, Started, receive, send
 from turnhall.bots.tether import tether
 from turnhall.rules.native import to_json
 from turnhall.rules.rulebook import rulebook
@@ -29,12 +29,12 @@ def main(niceness: int) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
     incoming, outgoing = _take_pipes()
-    orders: SimpleQueue[Order | Retire] = SimpleQueue()
+    orders: SimpleQueue[PackedJob | Retire] = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, orders), daemon=True).start()
     bots: dict[object, Bot] = {}
     with suppress(OSError):  # The pool has gone.
         outgoing.write(GREETING)
-        while isinstance(order := orders.get(), Order):
+        while isinstance(order := orders.get(), PackedJob):
             send(outgoing, _think(order, bots, outgoing))
         bots.clear()
         wait_for_compilers()
@@ -51,8 +51,8 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     return incoming, outgoing
 
 
-def _listen(incoming: IO[bytes], orders: SimpleQueue[Order | Retire]) -> None:
-    """Pass orders on, and end the process, even in mid-thought, when the pool's end closes."""
+def _listen(incoming: IO[bytes], orders: SimpleQueue[PackedJob | Retire]) -> None:
+    """Queue the jobs that arrive. When the pool closes the pipe, exit at once, even in a job."""
     with suppress(EOFError, OSError):
         while True:
             orders.put(receive(incoming))
@@ -60,7 +60,7 @@ def _listen(incoming: IO[bytes], orders: SimpleQueue[Order | Retire]) -> None:
 
 
 def _think(
-    order: Order, bots: dict[object, Bot], outgoing: IO[bytes]
+    order: PackedJob, bots: dict[object, Bot], outgoing: IO[bytes]
 ) -> Answer | Judgement | Failure:
     answer: Answer | Judgement
     try:
@@ -96,7 +96,7 @@ def _new_bot(job: Job) -> Bot:
     if job.judging:  # A review can wait for a bot to compile. A player cannot.
         bot.prepare()
     if len(sys.modules) > modules or not gc.get_freeze_count():
-        # Sweeping all that the imports made takes longer than a realtime move may.
+        # A garbage collection of all that the imports made takes longer than a realtime move may.
         gc.freeze()
     return bot
 

@@ -88,5 +88,5 @@ def analyse(
 
 
 def _print_utf8(text: str) -> None:
-    """Whatever the terminal's encoding is, since the file says that it is UTF-8."""
+    """Print as UTF-8 whatever the terminal's encoding, because the SGF declares UTF-8."""
     sys.stdout.buffer.write(text.encode())

@@ -11,7 +11,7 @@ from cyclopts import Parameter
 from turnhall.cli.common import fail, plain
 
 if TYPE_CHECKING:
-    from turnhall.bots.arena import Bout, Terms, Tournament
+    from turnhall.bots.arena import Conditions, MatchResult, Tournament
 
 MOST_BOTS = 16
 MOST_SECONDS = 3600
@@ -66,17 +66,17 @@ def arena(
     # Whatever a game or a bot prints must not land among the results.
     with redirect_stdout(sys.stderr), ExitStack() as engines:
         try:
-            terms = _terms(game, option, seats, seconds, opening)
+            conditions = _conditions(game, option, seats, seconds, opening)
             entrants = []
             for text in bots:
-                entrants.append(enter(terms.game, text))
+                entrants.append(enter(conditions.game, text))
                 engines.callback(entrants[-1].close)
         except (BadGame, BadOptions, BadEntrant) as error:
             fail(error)
-        tournament = Tournament(terms, entrants, matches, seed)
-        bouts, status = _play(tournament)
-    if bouts:
-        report = Report.of(terms, [plain(entrant.name) for entrant in entrants], bouts)
+        tournament = Tournament(conditions, entrants, matches, seed)
+        history, status = _play(tournament)
+    if history:
+        report = Report.of(conditions, [plain(entrant.name) for entrant in entrants], history)
         print(report.json() if json else plain(report.text()))
     if status:
         raise SystemExit(status)
@@ -87,10 +87,10 @@ def _check(name: str, value: float, least: float, most: float) -> None:
         fail(f"{name} must be from {least:,} to {most:,}, not {value}.")
 
 
-def _terms(
+def _conditions(
     game: str, options: Sequence[str], seats: int | None, seconds: float, opening: int | None
-) -> "Terms":
-    from turnhall.bots.arena import Terms
+) -> "Conditions":
+    from turnhall.bots.arena import Conditions
     from turnhall.rules.loading import load_game
     from turnhall.rules.rulebook import rulebook
 
@@ -99,7 +99,7 @@ def _terms(
         fail(f"The rules of {rules.game.name} are in its clients, so it has no bots.")
     chosen = rules.read_options(dict(map(_read_option, options)))
     opening = int(rules.has_one_view) if opening is None else opening
-    return Terms(rules.game, chosen, rules.read_seats(seats), seconds, opening)
+    return Conditions(rules.game, chosen, rules.read_seats(seats), seconds, opening)
 
 
 def _read_option(text: str) -> tuple[str, Any]:
@@ -112,8 +112,8 @@ def _read_option(text: str) -> tuple[str, Any]:
         return name, value
 
 
-def _play(tournament: "Tournament") -> tuple[list["Bout"], int]:
-    """The matches that were finished, and the status to exit with."""
+def _play(tournament: "Tournament") -> tuple[list["MatchResult"], int]:
+    """Play with a progress bar. Return the finished matches, and the exit status."""
     import traceback
 
     from rich.console import Console
@@ -121,7 +121,7 @@ def _play(tournament: "Tournament") -> tuple[list["Bout"], int]:
 
     from turnhall.rules.errors import BadGame, RulesError
 
-    bouts: list[Bout] = []
+    history: list[MatchResult] = []
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     # Drawn between matches, since a thread that drew it would take time from the bots.
@@ -130,14 +130,14 @@ def _play(tournament: "Tournament") -> tuple[list["Bout"], int]:
         with bar:
             task = bar.add_task("Playing", total=len(tournament))
             bar.refresh()
-            for bout in tournament:
-                bouts.append(bout)
+            for played in tournament:
+                history.append(played)
                 bar.update(task, advance=1, refresh=True)
     except KeyboardInterrupt:
-        print(f"Stopped after {len(bouts)} of {len(tournament)} matches.", file=sys.stderr)
-        return bouts, 130
+        print(f"Stopped after {len(history)} of {len(tournament)} matches.", file=sys.stderr)
+        return history, 130
     except (BadGame, RulesError) as error:
         why = "".join(traceback.format_exception(error.__cause__)) if error.__cause__ else error
-        print(plain(f"The rules failed in match {len(bouts) + 1}.\n{why}"), file=sys.stderr)
-        return bouts, 1
-    return bouts, 0
+        print(plain(f"The rules failed in match {len(history) + 1}.\n{why}"), file=sys.stderr)
+        return history, 1
+    return history, 0

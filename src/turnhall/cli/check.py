@@ -27,15 +27,15 @@ def check(
     db
         A site's database, or a backup of it. Your migrations are tried on its running matches.
     """
-    from turnhall.kit.checking.survey import examine, vet_effort
+    from turnhall.kit.checking.run import run_check, validate_limits
     from turnhall.store.errors import StoreError
 
     try:
-        vet_effort(seconds, matches, seed)
+        validate_limits(seconds, matches, seed)
     except ValueError as error:
         fail(error)
     try:
-        report = examine(
+        report = run_check(
             game, seconds=seconds, matches=matches, seed=seed, db=db, keeps_samples=True
         )
     except StoreError as error:

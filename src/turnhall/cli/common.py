@@ -23,7 +23,7 @@ Only: TypeAlias = Annotated[
 
 
 def plain(text: object) -> str:
-    """Text from a file or a user, with nothing left in it that a terminal would obey."""
+    """Escape control characters, so that text from a file or a user cannot control a terminal."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(text))
 
 

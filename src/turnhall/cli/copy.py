@@ -33,9 +33,9 @@ def copy(source: str, target: str, /) -> None:
             Console(stderr=True).status("Copying") as status,
         ):
 
-            def progress(table: str, count: int) -> None:
-                rows[table] += count
-                status.update(f"Copying {table}: {rows[table]:,} rows")
+            def progress(sql_table: str, count: int) -> None:
+                rows[sql_table] += count
+                status.update(f"Copying {sql_table}: {rows[sql_table]:,} rows")
 
             copying.copy(old, new, progress)
     except StoreError as error:

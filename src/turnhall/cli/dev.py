@@ -53,7 +53,7 @@ def dev(
 
 
 def _find(game: str) -> str:
-    """A file need not load yet: the workbench is where its mistakes are shown."""
+    """Resolve a game's path or name without loading it, since the workbench shows its errors."""
     from turnhall.rules.loading import installed_games
 
     path = Path(game).expanduser()
@@ -68,6 +68,6 @@ def _find(game: str) -> str:
 
 
 def _has_screen() -> bool:
-    """With none, `webbrowser` would start a text browser in this terminal."""
+    """Whether a graphical browser can open. If not, `webbrowser` would start a text one here."""
     has_display = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
     return sys.stdout.isatty() and (sys.platform in ("win32", "darwin") or has_display)

@@ -72,7 +72,7 @@ def map_command(
         if not force:
             folder.check_free(out)
         found = zones.find_zones(picture.open_picture(image), sea, same_colour)
-        world = importer.chart(found, title, route or (), link=link)
+        world = importer.build_map(found, title, route or (), link=link)
         _say(*found.notes)
         try:
             importer.check_connected(world)

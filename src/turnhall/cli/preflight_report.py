@@ -11,7 +11,7 @@ from turnhall.store.forecast import Fate, Forecast
 
 _MOST_IDS = 20
 _MOST_GROUPS = 30
-# Faults that differ only in these are one fault.
+# Faults that differ only in an index or an entry's number are grouped as one.
 _PLACES = re.compile(r"\[\d+\]|Entry \d+")
 _WORDS: dict[Fate, str] = {
     "unchanged": "would carry on unchanged",
@@ -29,7 +29,7 @@ _OF_MATCHES = "replayed", "not replayed"
 
 
 class _Group(Struct):
-    """Those that share a fate and its cause."""
+    """Tables or matches that would have the same outcome, for the same cause."""
 
     first: Forecast
     count: int = 0
@@ -70,7 +70,7 @@ class Report:
                 yield "  It has no open tables, and its finished matches keep their replays."
 
     def harm(self) -> str:
-        """What would be parked or lost, or else nothing."""
+        """A summary of what would be parked or lost. It is empty if nothing would be."""
         harms: list[tuple[int, Fate]] = [
             (self._count("parked", "still parked"), "parked"),
             (self._count("damaged"), "damaged"),

@@ -15,7 +15,7 @@ RecordFile: TypeAlias = Annotated[Path, Parameter(allow_leading_hyphen=True)]
 
 
 def read_file(record: Path, most: int) -> bytes:
-    """Up to this many bytes. The file `-` is standard input."""
+    """Read up to `most` bytes of a file. The file `-` is standard input."""
     try:
         if str(record) == "-":
             return sys.stdin.buffer.read(most)
@@ -26,7 +26,7 @@ def read_file(record: Path, most: int) -> bytes:
 
 
 def load_rules(name: str, file: Path | None) -> "Rulebook":
-    """Those in the user's file, or else the installed game that a record names."""
+    """Load the rules in `file`, or else the installed game called `name`."""
     from turnhall.rules.errors import BadGame
     from turnhall.rules.loading import installed_games, load_game
     from turnhall.rules.rulebook import rulebook

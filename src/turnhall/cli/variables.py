@@ -18,7 +18,7 @@ _NOT_FOR_SERVE = {"TURNHALL_CHROMIUM"}
 
 
 def read_port(kind: type[int], tokens: Sequence[Token]) -> int:
-    """The port that was asked for. A link's `TURNHALL_PORT` says where some other program is."""
+    """Convert the port option, ignoring a `TURNHALL_PORT` that Kubernetes or Docker set."""
     [token] = tokens
     if token.source == "env" and _LINK.match(f"TURNHALL_PORT={token.value}"):
         return DEFAULT_PORT
@@ -26,7 +26,7 @@ def read_port(kind: type[int], tokens: Sequence[Token]) -> int:
 
 
 def unknown_variables(flags: Collection[str]) -> list[str]:
-    """Those that look like ours, and belong to none of these flags and to no link."""
+    """The `TURNHALL_` variables that match none of these flags, and that no link has set."""
     known = {f"TURNHALL_{flag.upper()}" for flag in flags} | _NOT_FOR_SERVE
     return sorted(
         name

@@ -56,7 +56,7 @@ def verify(
 
 
 def _readings(file: Path) -> list["Record"]:
-    """The record as it is written, and as it was if a tool has respelled numbers or accents.
+    """Decode a record twice: as written, and with any respelling of numbers or accents undone.
 
     Both are needed, since a move may really have been 12.0, or an e with a separate accent.
     """

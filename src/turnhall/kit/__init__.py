@@ -1,4 +1,4 @@
-"""The author's kit. Importing it costs nothing: each tool is loaded when it is used."""
+"""Tools for authors. Each is imported only when it is used, so this package loads fast."""
 
 import os
 from typing import TYPE_CHECKING, Any
@@ -26,10 +26,10 @@ def check(
     A fault raises `AssertionError`, whose message is the report and whose `report` holds it.
     """
     __tracebackhide__ = True
-    from turnhall.kit.checking.faults.report import Faulty
-    from turnhall.kit.checking.survey import examine
+    from turnhall.kit.checking.faults.report import CheckFailed
+    from turnhall.kit.checking.run import run_check
 
-    report = examine(game, seconds=seconds, matches=matches, seed=seed, db=db)
+    report = run_check(game, seconds=seconds, matches=matches, seed=seed, db=db)
     if report.faults:
-        raise Faulty(report)
+        raise CheckFailed(report)
     return report

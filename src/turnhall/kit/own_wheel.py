@@ -9,7 +9,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 _PACKAGE = Path(__file__).parents[1]
-# The rest of what is beside these is about one install.
+# The other files of the dist-info folder describe one installation, so they are left out.
 _METADATA = "METADATA", "WHEEL", "entry_points.txt", "licenses/LICENSE"
 
 

@@ -28,7 +28,7 @@ class BadName(ValueError):
 
 
 class Names(NamedTuple):
-    """One name, as each place has to spell it."""
+    """A game's name, in the form that each place needs."""
 
     folder: str
     title: str
@@ -39,7 +39,7 @@ class Names(NamedTuple):
 
 
 def spell(given: str) -> Names:
-    """Raises `BadName`."""
+    """Work out every form of a game's name. Raise `BadName` if it cannot be used."""
     folder = given.strip().rstrip("/\\")
     if odd := [c for c in folder if c in _NOT_IN_FOLDERS or not c.isprintable()]:
         raise BadName(f"A name becomes a folder here, so it cannot have {odd[0]!r} in it.")
@@ -67,7 +67,10 @@ def spell(given: str) -> Names:
 
 
 def write_project(names: Names, parent: Path) -> None:
-    """Raises `FileExistsError` if the folder exists, and leaves nothing behind if it fails."""
+    """Write a new project into a new folder under `parent`.
+
+    Raise `FileExistsError` if the folder exists. Nothing is left behind if writing fails.
+    """
     folder = parent / names.folder
     folder.mkdir()
     try:
@@ -109,5 +112,5 @@ def _is_taken(package: str) -> bool:
         return True
     if package in sys.stdlib_module_names or package in _IN_A_PROJECT:
         return True
-    # A bare folder, which has no origin, gives way to a real package.
+    # A folder with no __init__.py has no origin, and would not hide our package.
     return getattr(find_spec(package), "origin", None) is not None

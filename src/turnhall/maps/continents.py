@@ -1,4 +1,4 @@
-"""Suggests continents: compact groups of about seven, paid by how hard they are to hold."""
+"""Suggests continents: compact groups of about seven territories, each with a bonus."""
 
 import math
 from collections.abc import Sequence
@@ -46,6 +46,9 @@ def suggest(by_land: Ways, by_any: Ways) -> list[tuple[Continent, set[int]]]:
 
 
 def bonus(group: set[int], neighbours: Ways) -> int:
-    """By size and by the territories to defend. It is within one of every classic bonus."""
+    """A continent's bonus, from its size and the territories that it must defend.
+
+    On the classic map this is within one of every real bonus.
+    """
     frontier = sum(not neighbours[territory] <= group for territory in group)
     return min(max(round(0.4 * len(group) + 0.6 * frontier - 0.6), 1), 100)

@@ -28,7 +28,7 @@ class {cls}(Risk):
 
 
 def tidy_title(text: str) -> str:
-    """One line, with nothing that a terminal would act on."""
+    """Put a title on one line, with no control characters."""
     plain = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
     return unicodedata.normalize("NFC", " ".join(plain.split()))
 
@@ -37,7 +37,7 @@ def game_name(title: str) -> str:
     """A name that is safe in links and paths, and that no installed game has."""
     letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()
     name = "-".join(re.findall("[a-z0-9]+", letters.lower().replace("'", "")))[:32].strip("-")
-    if not name:  # Titles in other scripts must still differ.
+    if not name:  # A title with no Latin letters still needs a name of its own.
         return f"map-{blake2b(title.encode(), digest_size=3).hexdigest()}"
     return f"{name}-map" if name in {"risk", *installed_games()} else name
 

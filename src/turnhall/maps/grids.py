@@ -83,7 +83,7 @@ def rim(grid: Grid) -> Counter[int]:
 
 
 def middles(grid: Grid) -> dict[int, tuple[float, float]]:
-    """For each zone, the x and y with most room around it."""
+    """For each zone, the x and y that are furthest from its edge."""
     room = depth(grid)
     spots = {}
     for number, box in enumerate(ndimage.find_objects(grid), 1):

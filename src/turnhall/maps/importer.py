@@ -13,8 +13,8 @@ from turnhall.maps.zones import Zones
 LONG_SIDE = 1600  # As on the world map, so that the board's pieces come out the same size.
 
 
-def chart(zones: Zones, name: str, routes: Iterable[str] = (), *, link: bool = False) -> Map:
-    """The map of these zones, which may be disconnected."""
+def build_map(zones: Zones, name: str, routes: Iterable[str] = (), *, link: bool = False) -> Map:
+    """Make the map of these zones. It may be disconnected."""
     height, width = zones.grid.shape
     scale = LONG_SIDE / max(width, height)
 

@@ -28,12 +28,12 @@ class Ink:
 
     @property
     def is_neutral(self) -> bool:
-        """Black, white, grey or very dark."""
+        """Whether it is black, white, grey or very dark."""
         return bool(np.ptp(self.colour[:3]) < 36 or self.colour.max() < 90)
 
     @property
     def grey(self) -> int | None:
-        """From 0 to 255, if it is a pure grey."""
+        """Its level from 0 to 255, or None unless it is a pure grey."""
         return None if self.is_clear or np.ptp(self.colour[:3]) else round(self.colour[0])
 
     @property
@@ -45,7 +45,7 @@ class Ink:
         return "transparent" if self.is_clear else "#" + bytes(map(round, self.colour[:3])).hex()
 
 
-class Survey:
+class PatchSizes:
     """The sizes of a picture's patches, judged against those of its typical zone."""
 
     def __init__(self, patches: Patches) -> None:
@@ -88,7 +88,7 @@ class Survey:
         return bool(self.radii[patch] >= self.least_radius)
 
     def is_marking(self, ink: Ink) -> bool:
-        """Whether this colour only draws on the map: it is nowhere broad, or long for its width."""
+        """Whether this colour is lines or lettering: it is nowhere broad, or long for its width."""
         if ink.grey in self.numbers:
             return False
         radius, length = self.radii[ink.patches].max(), self.length(ink)
@@ -116,7 +116,10 @@ def _areas(grid: Grid, count: int) -> NDArray[np.intp]:
 
 
 def _typical(areas: NDArray[np.intp]) -> int:
-    """The area of the patch that the median pixel is in, capped lest that be the sea."""
+    """The area of a typical zone: that of the patch which holds the median pixel.
+
+    The largest areas are capped first, since one may be the sea.
+    """
     sizes = np.sort(areas)
     sizes = np.minimum(sizes, sizes[-min(4, len(sizes) - 1)])
     return int(sizes[np.searchsorted(sizes.cumsum(), sizes.sum() / 2)])

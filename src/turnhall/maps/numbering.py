@@ -45,11 +45,11 @@ def numbered_greys(planes: Planes, flat: Mask) -> set[int]:
 
 
 def _is_one(pixels: Mask) -> bool:
-    """Whether they mostly lie in a few pieces. The greys that blur makes are scattered."""
+    """Whether these pixels mostly lie in a few pieces. The greys of blur are scattered."""
     pieces = np.bincount(ndimage.label(pixels, np.ones((3, 3)))[0][pixels])
     return bool(np.sort(pieces)[-5:].sum() > 0.6 * pieces.sum())
 
 
 def _has_body(pixels: Mask) -> bool:
-    """Whether they are mostly 2 pixels wide or more, unlike the fringe of an edge."""
+    """Whether these pixels are mostly in areas 2 or more wide, unlike the fringe of an edge."""
     return bool(ndimage.binary_opening(pixels, np.ones((2, 2), bool)).sum() > pixels.sum() / 2)

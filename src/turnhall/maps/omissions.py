@@ -1,4 +1,4 @@
-"""Names what a picture has and its map lacks, so that nothing is lost without a word."""
+"""Lists what a picture has and its map lacks, so that the user is told what was left out."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from turnhall.maps.grids import Grid, Mask, neighbouring
-from turnhall.maps.inks import Ink, Survey
+from turnhall.maps.inks import Ink, PatchSizes
 from turnhall.maps.numbering import MOST_THIN
 from turnhall.maps.picture import Picture
 
@@ -16,19 +16,19 @@ MOST_NAMED = 20
 PLACES_NAMED = 3
 
 
-def left_out(picture: Picture, survey: Survey, kept: Mask, seas: list[Ink]) -> list[str]:
+def left_out(picture: Picture, sizes: PatchSizes, kept: Mask, seas: list[Ink]) -> list[str]:
     """A line for each colour that was painted over, the largest first. `kept` is by patch."""
-    height, width = survey.grid.shape
+    height, width = sizes.grid.shape
     places: dict[str, list[tuple[int, int, int]]] = {}
     lost = [
         (str(ink), patch, area)
-        for ink in survey.inks
+        for ink in sizes.inks
         for patch in ink.patches
-        if not kept[patch] and (area := int(survey.areas[patch]))
+        if not kept[patch] and (area := int(sizes.areas[patch]))
     ]
-    spots = _spots(survey.grid, [patch for _, patch, _ in lost])
+    spots = _spots(sizes.grid, [patch for _, patch, _ in lost])
     found = [(colour, area, *spots[patch]) for colour, patch, area in lost]
-    for colour, area, row, column in (*found, *_thin_marks(picture, survey)):
+    for colour, area, row, column in (*found, *_thin_marks(picture, sizes)):
         x, y = column * picture.width // width, row * picture.height // height
         places.setdefault(colour, []).append((area, x, y))
     for sea in seas:
@@ -58,17 +58,17 @@ def _spots(grid: Grid, numbers: list[int]) -> dict[int, tuple[int, int]]:
     return spots
 
 
-def _thin_marks(picture: Picture, survey: Survey) -> Iterator[tuple[str, int, int, int]]:
+def _thin_marks(picture: Picture, sizes: PatchSizes) -> Iterator[tuple[str, int, int, int]]:
     """The colour, area, row and column of what is too thin to be a patch, except for blur."""
-    if survey.noisy:
+    if sizes.noisy:
         return
-    step = round(picture.planes.shape[2] / survey.grid.shape[1])
-    planes, is_thin = picture.planes[:, ::step, ::step], survey.grid == 0
-    marks = _apart(survey)
+    step = round(picture.planes.shape[2] / sizes.grid.shape[1])
+    planes, is_thin = picture.planes[:, ::step, ::step], sizes.grid == 0
+    marks = _apart(sizes)
     # Between zones, the fringes of their own colours are not worth naming, and nor are blends.
     colours = np.zeros(is_thin.shape, np.int64)
     colours[is_thin] = _packed(planes[:, is_thin]) + 1
-    known = _packed(np.array([ink.colour for ink in survey.inks]).round().T) + 1
+    known = _packed(np.array([ink.colour for ink in sizes.inks]).round().T) + 1
     if len(others := np.setdiff1d(colours[is_thin & (marks == 0)], known)) <= MOST_THIN:
         for colour in others:
             marks[(colours == colour) & (marks == 0)] = marks.max() + 1
@@ -77,12 +77,12 @@ def _thin_marks(picture: Picture, survey: Survey) -> Iterator[tuple[str, int, in
         yield str(Ink(planes[:, row, column].astype(float))), int(areas[mark]), row, column
 
 
-def _apart(survey: Survey) -> Grid:
+def _apart(sizes: PatchSizes) -> Grid:
     """A number for each thin mark that has one patch all round it."""
-    marks = np.zeros_like(survey.grid)
-    ndimage.label(survey.grid == 0, np.ones((3, 3)), output=marks)
-    patches = len(survey.areas)
-    both = np.where(marks > 0, marks + patches, survey.grid)
+    marks = np.zeros_like(sizes.grid)
+    ndimage.label(sizes.grid == 0, np.ones((3, 3)), output=marks)
+    patches = len(sizes.areas)
+    both = np.where(marks > 0, marks + patches, sizes.grid)
     beside = neighbouring(both, patches + int(marks.max()) + 1)[patches:]
     return np.where(np.array([len(each) == 1 for each in beside])[marks], marks, 0)
 

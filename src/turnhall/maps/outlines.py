@@ -14,7 +14,7 @@ TOLERANCE = 1.4  # In pixels: just enough to straighten the steps of a slanted l
 SPAN = 1 << 16
 
 Corner = int  # A point between pixels, as x * SPAN + y.
-Line = tuple[Corner, ...]
+Edge = tuple[Corner, ...]
 Numbers = NDArray[np.int64]
 
 
@@ -26,9 +26,9 @@ def trace(grid: Grid) -> dict[int, list[list[tuple[int, int]]]]:
     outlines: dict[int, list[list[tuple[int, int]]]] = defaultdict(list)
     for zone, ring in _rings(*_steps(padded)):
         corners: list[Corner] = []
-        for line in _lines(ring, junctions):
-            back = line[::-1]
-            corners += (simplify(line) if line < back else simplify(back)[::-1])[:-1]
+        for edge in _edges(ring, junctions):
+            back = edge[::-1]
+            corners += (simplify(edge) if edge < back else simplify(back)[::-1])[:-1]
         if len(corners) > 2:
             outlines[zone].append([divmod(corner, SPAN) for corner in corners])
     return outlines
@@ -80,18 +80,18 @@ def _rings(zones: Numbers, starts: Numbers, ends: Numbers) -> Iterator[tuple[int
             yield int(zones[first]), ring
 
 
-def _lines(ring: list[Corner], junctions: set[Corner]) -> list[Line]:
+def _edges(ring: list[Corner], junctions: set[Corner]) -> list[Edge]:
     """The ring cut at its junctions, or else at a point that the other side would choose too."""
     cuts = [n for n, corner in enumerate(ring) if corner in junctions] or [ring.index(min(ring))]
     twice = tuple(ring * 2)
     return [twice[start : end + 1] for start, end in pairwise([*cuts, cuts[0] + len(ring)])]
 
 
-def _simplify(line: Line) -> Line:
+def _simplify(edge: Edge) -> Edge:
     """Douglas and Peucker's method: keep the point furthest from the chord, and repeat."""
-    xs, ys = np.divmod(np.array(line), SPAN)
+    xs, ys = np.divmod(np.array(edge), SPAN)
     points = xs + 1j * ys
-    kept, spans = {0, len(line) - 1}, [(0, len(line) - 1)]
+    kept, spans = {0, len(edge) - 1}, [(0, len(edge) - 1)]
     while spans:
         start, end = spans.pop()
         offsets, chord = points[start:end] - points[start], points[end] - points[start]
@@ -101,4 +101,4 @@ def _simplify(line: Line) -> Line:
             furthest = start + int(errors.argmax())
             kept.add(furthest)
             spans += (start, furthest), (furthest, end)
-    return tuple(line[n] for n in sorted(kept))
+    return tuple(edge[n] for n in sorted(kept))

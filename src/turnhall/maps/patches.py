@@ -106,7 +106,10 @@ def _undithered(planes: Planes) -> Planes:
 
 
 def _without_spurs(grid: Grid) -> Grid:
-    """The blend between two zones can match a third, which then creeps along their edge."""
+    """Remove thin spurs.
+
+    The blend between two zones can match a third zone's colour, which then grows along their edge.
+    """
     lowest = _around(np.where(grid > 0, grid, grid.max()), np.minimum)
     alone = (lowest == grid) & (_around(grid, np.maximum) == grid)
     return np.where(_around(alone, np.logical_or), grid, 0)
@@ -159,7 +162,7 @@ def _grow(grid: Grid, colours: Floats, planes: Planes, tolerance: float, steps: 
 
 
 def _slack(area: int) -> float:
-    """Noise averages out, so the larger a patch, the surer its colour."""
+    """How far noise may have moved a patch's mean colour. It is less for a larger patch."""
     return min(1.2 + 130 / math.sqrt(max(area, 1)), 20)
 
 

@@ -50,7 +50,10 @@ class Coasts:
         return [(float(spot.real), float(spot.imag)) for spot in (one[start], other[end])]
 
     def links(self, routes: set[Pair]) -> set[Pair]:
-        """Short crossings that join every part, and others as short, to spare players dead ends."""
+        """Choose the shortest sea routes that connect the map.
+
+        Others that are nearly as short are added too, so that there are fewer dead ends.
+        """
         parts = connected_parts(neighbours_of(self.zones.borders | routes, self.zones.count))
         part_of = {index + 1: n for n, part in enumerate(parts) for index in part}
         facing = touching(spread(self.zones.grid)[0])

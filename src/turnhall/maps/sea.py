@@ -6,11 +6,11 @@ from scipy import ndimage
 
 from turnhall.games.risk.world import BadMap
 from turnhall.maps.grids import Grid, contacts, spread
-from turnhall.maps.inks import Ink, Survey
+from turnhall.maps.inks import Ink, PatchSizes
 from turnhall.maps.numbering import WHITE
 
 
-def named_sea(survey: Survey, name: str) -> Ink | None:
+def named_sea(sizes: PatchSizes, name: str) -> Ink | None:
     """The picture's nearest colour to one given as CSS would."""
     text = name.strip().lower()
     if text in ("none", "transparent"):
@@ -19,29 +19,29 @@ def named_sea(survey: Survey, name: str) -> Ink | None:
         wanted = ImageColor.getrgb(f"#{text}" if set(text) <= set("0123456789abcdef") else text)[:3]
     except ValueError:
         raise BadMap(f"--sea takes a colour such as 1e90ff, or none; not {name!r}.") from None
-    opaque = [ink for ink in survey.inks if not ink.is_clear]
+    opaque = [ink for ink in sizes.inks if not ink.is_clear]
     gaps = [np.abs(ink.colour[:3] - wanted).max() for ink in opaque]
     if min(gaps, default=255) > 40:
-        main = ", ".join(map(str, survey.inks[:5]))
+        main = ", ".join(map(str, sizes.inks[:5]))
         raise BadMap(f"Nothing in the picture has the colour {name!r}. It has: {main}.")
     # Noise leaves scraps of every shade, so take the largest of those that are about as near.
     return next(ink for ink, gap in zip(opaque, gaps, strict=True) if gap <= min(gaps) + 3)
 
 
-def likely_sea(survey: Survey, inks: list[Ink]) -> Ink | None:
+def likely_sea(sizes: PatchSizes, inks: list[Ink]) -> Ink | None:
     """The colour that surrounds the rest, or that is far larger and looks like water or paper."""
     opaque = [ink for ink in inks if not ink.is_clear]
     if len(opaque) < 2:
         return next(iter(opaque), None)
-    share, outer = max(zip(survey.rim_shares(inks), inks, strict=True), key=lambda pair: pair[0])
+    share, outer = max(zip(sizes.rim_shares(inks), inks, strict=True), key=lambda pair: pair[0])
     if share > 0.6 and not outer.is_clear:
         return outer
-    if survey.numbers and WHITE - 1 not in survey.numbers:
+    if sizes.numbers and WHITE - 1 not in sizes.numbers:
         for ink in opaque:
             if ink.grey == WHITE:  # However little there is, since it is no territory's number.
                 return ink
-    first, *rest = sorted(opaque, key=survey.area, reverse=True)
-    lead = survey.areas[first.patches[0]] / max(survey.areas[ink.patches[0]] for ink in rest)
+    first, *rest = sorted(opaque, key=sizes.area, reverse=True)
+    lead = sizes.areas[first.patches[0]] / max(sizes.areas[ink.patches[0]] for ink in rest)
     if first.is_blue and lead > 2.5:
         return first
     return (

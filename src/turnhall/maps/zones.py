@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from turnhall.games.risk.world import MAX_TERRITORIES, MIN_TERRITORIES, BadMap, connected_parts
 from turnhall.maps.grids import Floats, Grid, Mask, Pair, neighbouring, rim, spread, touching
-from turnhall.maps.inks import Ink, Survey
+from turnhall.maps.inks import Ink, PatchSizes
 from turnhall.maps.islets import find_islets
 from turnhall.maps.omissions import left_out
 from turnhall.maps.patches import find_patches
@@ -31,100 +31,100 @@ class Zones:
 
 
 def find_zones(picture: Picture, sea: str | None = None, same_colour: SameColour = "auto") -> Zones:
-    survey = Survey(find_patches(picture.planes))
-    inks = [ink for ink in survey.inks if not survey.is_marking(ink)]
-    sea_ink = likely_sea(survey, inks) if sea is None else named_sea(survey, sea)
-    seas = [ink for ink in survey.inks if ink is sea_ink or ink.is_clear]
-    lands, water = _land_and_water(survey, inks, seas)
+    sizes = PatchSizes(find_patches(picture.planes))
+    inks = [ink for ink in sizes.inks if not sizes.is_marking(ink)]
+    sea_ink = likely_sea(sizes, inks) if sea is None else named_sea(sizes, sea)
+    seas = [ink for ink in sizes.inks if ink is sea_ink or ink.is_clear]
+    lands, water = _land_and_water(sizes, inks, seas)
     notes = [f"The sea is {' and '.join(map(str, seas)) or 'absent'}. --sea overrules that."]
 
-    islets = find_islets(survey, lands, water)
-    grid, doubt, kept = _paint(survey, lands, islets, water)
-    widest = min(0.3 * survey.typical_radius, max(grid.shape) / 80 + 2)
+    islets = find_islets(sizes, lands, water)
+    grid, doubt, kept = _paint(sizes, lands, islets, water)
+    widest = min(0.3 * sizes.typical_radius, max(grid.shape) / 80 + 2)
     grid, line_width = close_channels(grid, widest)
 
     if same_colour == "auto":
-        same_colour = "separate" if _reuses_colours(survey, lands, grid) else "islands"
+        same_colour = "separate" if _reuses_colours(sizes, lands, grid) else "islands"
     lands += islets
-    if any(len(_large(survey, ink)) > 1 for ink in lands):
+    if any(len(_large(sizes, ink)) > 1 for ink in lands):
         reading = "one territory" if same_colour == "islands" else "separate territories"
         notes.append(f"Patches of one colour are {reading}. --same-colour overrules that.")
-    notes += left_out(picture, survey, kept, seas)
-    grid = _number(_group(survey, lands, grid, separate=same_colour == "separate"), notes)
+    notes += left_out(picture, sizes, kept, seas)
+    grid = _number(_group(sizes, lands, grid, separate=same_colour == "separate"), notes)
 
-    return Zones(grid, _borders(grid, doubt, survey.least_border + 1.5 * line_width), notes)
+    return Zones(grid, _borders(grid, doubt, sizes.least_border + 1.5 * line_width), notes)
 
 
 def _land_and_water(
-    survey: Survey, inks: list[Ink], seas: list[Ink]
+    sizes: PatchSizes, inks: list[Ink], seas: list[Ink]
 ) -> tuple[list[Ink], list[int]]:
     lands = [ink for ink in inks if not any(ink is sea for sea in seas)]
     water = [patch for ink in seas for patch in ink.patches]
     if not lands and seas and not seas[0].is_clear:  # An outline map, with nothing coloured in.
-        outer = rim(survey.filled)
+        outer = rim(sizes.filled)
         inner = [patch for patch in seas[0].patches if patch not in outer]
-        if survey.areas[seas[0].patches[0]] < 3 * survey.typical_area:  # Land from edge to edge.
+        if sizes.areas[seas[0].patches[0]] < 3 * sizes.typical_area:  # Land from edge to edge.
             inner = seas[0].patches
         lands, water = [Ink(seas[0].colour, inner)], sorted(set(water) - set(inner))
     return [ink for ink in lands if ink.patches], water
 
 
 def _paint(
-    survey: Survey, lands: list[Ink], islets: list[Ink], water: list[int]
+    sizes: PatchSizes, lands: list[Ink], islets: list[Ink], water: list[int]
 ) -> tuple[Grid, Floats, Mask]:
     """Grow the land and the water over the markings.
 
     Returns the patches of land, how far each pixel was from a sure colour, and which patches stay.
     """
-    family = np.zeros(len(survey.areas), np.int32)
+    family = np.zeros(len(sizes.areas), np.int32)
     for number, ink in enumerate(lands + islets, 1):
         family[ink.patches] = number
     family[water] = -1
     # A small patch counts if it is an island, or a piece of its own zone, and not a fleck on
-    # another. Markings have no say, since they are about to be painted over.
+    # another. Markings are ignored, since they are about to be painted over.
     support: Counter[int] = Counter()
-    grid, _ = spread(np.where(family[survey.grid] != 0, survey.grid, 0))
+    grid, _ = spread(np.where(family[sizes.grid] != 0, sizes.grid, 0))
     for pair, length in touching(grid).items():
         for patch, other in pair, pair[::-1]:
             friendly = family[other] in (-1, family[patch])
             support[patch] += round(length) * (1 if friendly else -4)
     # The largest patch of a colour that is known to be a territory stays, however small.
-    known = islets + [ink for ink in lands if ink.grey in survey.numbers]
-    least = 0 if survey.numbers else min(3, 0.7 * survey.least_radius)
+    known = islets + [ink for ink in lands if ink.grey in sizes.numbers]
+    least = 0 if sizes.numbers else min(3, 0.7 * sizes.least_radius)
     for patch in set(np.flatnonzero(family).tolist()) - {ink.patches[0] for ink in known}:
-        speck = family[patch] > 0 and survey.radii[patch] < least
-        if speck or (support[patch] <= 0 and not survey.is_solid(patch)):
+        speck = family[patch] > 0 and sizes.radii[patch] < least
+        if speck or (support[patch] <= 0 and not sizes.is_solid(patch)):
             family[patch] = 0
-    grid, doubt = spread(np.where(family[survey.grid] != 0, survey.grid, 0))
+    grid, doubt = spread(np.where(family[sizes.grid] != 0, sizes.grid, 0))
     return np.where(family[grid] > 0, grid, 0), doubt, family != 0
 
 
-def _large(survey: Survey, ink: Ink) -> list[int]:
-    """Its patches that could be territories by themselves."""
-    least = survey.typical_area / 12
-    return [p for p in ink.patches if survey.is_solid(p) and survey.areas[p] >= least]
+def _large(sizes: PatchSizes, ink: Ink) -> list[int]:
+    """A colour's patches that are large enough to be territories by themselves."""
+    least = sizes.typical_area / 12
+    return [p for p in ink.patches if sizes.is_solid(p) and sizes.areas[p] >= least]
 
 
-def _reuses_colours(survey: Survey, lands: list[Ink], grid: Grid) -> bool:
+def _reuses_colours(sizes: PatchSizes, lands: list[Ink], grid: Grid) -> bool:
     """Whether many colours come twice on one land mass, as in an atlas. Islands never do."""
-    if survey.numbers:
+    if sizes.numbers:
         return False
-    neighbours = neighbouring(grid, len(survey.areas))
+    neighbours = neighbouring(grid, len(sizes.areas))
     mass = {patch: n for n, part in enumerate(connected_parts(neighbours)) for patch in part}
-    masses = [[mass[patch] for patch in _large(survey, ink)] for ink in lands]
+    masses = [[mass[patch] for patch in _large(sizes, ink)] for ink in lands]
     repeated = sum(len(set(each)) < len(each) for each in masses)
     return len(lands) < MIN_TERRITORIES or repeated > 0.4 * len(lands)
 
 
-def _group(survey: Survey, lands: list[Ink], grid: Grid, *, separate: bool) -> Grid:
+def _group(sizes: PatchSizes, lands: list[Ink], grid: Grid, *, separate: bool) -> Grid:
     """Give each patch the number of the nearest one of its colour that heads a territory."""
-    spots = np.zeros((len(survey.areas), 2))
+    spots = np.zeros((len(sizes.areas), 2))
     for patch, box in enumerate(ndimage.find_objects(grid), 1):
         if box is not None:
             spots[patch] = [(side.start + side.stop) / 2 for side in box]
-    heads = np.zeros(len(survey.areas), np.int32)
+    heads = np.zeros(len(sizes.areas), np.int32)
     for ink in lands:
-        chiefs = (separate and _large(survey, ink)) or ink.patches[:1]
+        chiefs = (separate and _large(sizes, ink)) or ink.patches[:1]
         for patch in ink.patches:
             nearest = chiefs[np.square(spots[chiefs] - spots[patch]).sum(axis=1).argmin()]
             heads[patch] = patch if patch in chiefs else nearest
@@ -151,7 +151,11 @@ def _number(grid: Grid, notes: list[str]) -> Grid:
 
 
 def _borders(grid: Grid, doubt: Floats, least: float) -> set[Pair]:
-    """Zones that meet at a corner may touch once lines are painted over, for about their width."""
+    """The pairs of zones that share a border.
+
+    Zones that only meet at a corner may touch once lines are painted over, so a border must be
+    longer than those lines are wide.
+    """
     doubts = touching(grid, doubt)
     return {
         pair

@@ -7,8 +7,9 @@ import pytest
 from tests.rules.games import Drift, Heap, LiarsDice, TeamHeap, Throws
 from turnhall import OpenGame, load_game
 from turnhall.bots import RandomBot, process
-from turnhall.bots.arena import Bout, Entrant, Terms, Tournament, bouts, enter, standings
-from turnhall.bots.arena.bouts import Effort
+from turnhall.bots.arena import Conditions, Entrant, MatchResult, Tournament, enter, standings
+from turnhall.bots.arena import matches as arena_matches
+from turnhall.bots.arena.matches import SeatStats
 from turnhall.bots.arena.standings import head_to_head, wilson
 from turnhall.cli import app
 
@@ -75,7 +76,9 @@ def arena(tmp_path, monkeypatch, capsys):
 def results(*matches):
     """From the entrants of each match in their order of finishing."""
     return [
-        Bout(order, [*range(1, len(order) + 1)], [*range(len(order))], [Effort() for _ in order])
+        MatchResult(
+            order, [*range(1, len(order) + 1)], [*range(len(order))], [SeatStats() for _ in order]
+        )
         for order in matches
     ]
 
@@ -120,7 +123,7 @@ def test_wilsons_interval():
     ],
 )
 def test_every_bot_has_every_seat_equally_often(game, seats, bots, matches):
-    tournament = Tournament(Terms(game, seats=seats), [enter(game, "random")] * bots, 5)
+    tournament = Tournament(Conditions(game, seats=seats), [enter(game, "random")] * bots, 5)
     played = list(tournament)
     assert len(played) == len(tournament) == matches
     assert all(bout.finished for bout in played)
@@ -140,8 +143,8 @@ def test_each_opening_is_played_from_both_sides_and_a_seed_repeats_them():
                     firsts.append(observation.view.last)
                 return super().choose(observation)
 
-        terms = Terms(load_game("hex"), {"size": 4}, opening=1)
-        list(Tournament(terms, [Entrant("spy", lambda seed: Spy(seed=seed))] * 2, 16, seed))
+        conditions = Conditions(load_game("hex"), {"size": 4}, opening=1)
+        list(Tournament(conditions, [Entrant("spy", lambda seed: Spy(seed=seed))] * 2, 16, seed))
         return firsts
 
     assert openings(0)[::2] == openings(0)[1::2] != openings(1)[::2]
@@ -158,7 +161,7 @@ def test_a_race_goes_to_the_quicker_hand():
         return Entrant(str(pace), new)
 
     game = load_game("fifteen")
-    played = list(Tournament(Terms(game, {"size": 3}, seconds=9), [solver(1), solver(0.5)], 4))
+    played = list(Tournament(Conditions(game, {"size": 3}, seconds=9), [solver(1), solver(0.5)], 4))
     assert [standing.won for standing in standings("ab", played)] == [0, 4]
 
 
@@ -170,11 +173,11 @@ def test_an_endless_match_is_drawn_and_a_stuck_bot_forfeits(monkeypatch):
         def play(self, seat, move, ref):
             self.to_move = 1 - seat
 
-    monkeypatch.setattr(bouts, "MOST_PLIES", 10)
-    tournament = Tournament(Terms(Endless), [enter(Endless, "random")] * 2, 2)
+    monkeypatch.setattr(arena_matches, "MOST_PLIES", 10)
+    tournament = Tournament(Conditions(Endless), [enter(Endless, "random")] * 2, 2)
     assert [(bout.places, bout.finished) for bout in tournament] == [([1, 1], False)] * 2
     monkeypatch.setattr(process, "GRACE_SECONDS", -1)
-    assert all("It took over" in bout.efforts[0].fault for bout in tournament)
+    assert all("It took over" in bout.stats[0].fault for bout in tournament)
 
 
 def test_a_forfeit_in_a_crowd_places_last_and_the_rest_play_on():
@@ -182,7 +185,7 @@ def test_a_forfeit_in_a_crowd_places_last_and_the_rest_play_on():
         raise KeyError(seed)
 
     entrants = [Entrant("broken", broken), enter(LiarsDice, "random")]
-    for bout in Tournament(Terms(LiarsDice, seats=3), entrants, 3):
+    for bout in Tournament(Conditions(LiarsDice, seats=3), entrants, 3):
         assert sorted(bout.places) == [1, 2, 3]
         assert bout.places[bout.entrants.index(0)] == 3
 

@@ -10,12 +10,12 @@ import pytest
 from tests.rules.games import played
 from turnhall import Match
 from turnhall.bots import process
-from turnhall.bots.arena import BadEntrant, Terms, Tournament, enter, standings
+from turnhall.bots.arena import BadEntrant, Conditions, Tournament, enter, standings
 from turnhall.games.hex import Hex
 from turnhall.games.tictactoe import TicTacToe
 
 ENGINE = Path(__file__).with_name("gtp_engine.py")
-TERMS = Terms(Hex, {"size": 4}, seconds=0.01, opening=1)
+CONDITIONS = Conditions(Hex, {"size": 4}, seconds=0.01, opening=1)
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def heard(transcript, *commands):
 
 
 def contest(first, second, matches=2):
-    return standings("ab", list(Tournament(TERMS, [first, second], matches)))
+    return standings("ab", list(Tournament(CONDITIONS, [first, second], matches)))
 
 
 @pytest.mark.parametrize("habit", ["plain", "square", "chatty", "swap"])

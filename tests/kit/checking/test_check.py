@@ -8,7 +8,7 @@ import pytest
 from tests.kit.checking import check_broken, check_sound
 from turnhall import Game, IllegalMove, Match, RulesError
 from turnhall.kit import check
-from turnhall.kit.checking.survey import examine
+from turnhall.kit.checking.run import run_check
 from turnhall.rules.loading import installed_games
 
 
@@ -20,13 +20,13 @@ def games_in(module):
 @pytest.fixture
 def _in_one_process(monkeypatch):
     """For a fault that needs no second process, which is slow to start."""
-    monkeypatch.setattr("turnhall.kit.checking.inquiry.replay_elsewhere", lambda *_: None)
+    monkeypatch.setattr("turnhall.kit.checking.checker.replay_in_other_processes", lambda *_: None)
 
 
 def only_fault(game):
     """From as few matches as will show it."""
     for matches in (1, 4, 12):
-        if faults := examine(game, matches=matches).faults:
+        if faults := run_check(game, matches=matches).faults:
             [fault] = faults
             return fault
     pytest.fail("no fault was found")
@@ -87,17 +87,19 @@ def test_every_seat_count_and_option_is_played_and_tallied():
 @pytest.mark.usefixtures("_in_one_process")
 def test_matches_with_no_probes_add_to_the_figures_and_still_meet_failures(monkeypatch):
     looks = count()
-    monkeypatch.setattr("turnhall.kit.checking.survey.perf_counter", lambda: next(looks))
-    monkeypatch.setattr("turnhall.kit.checking.inquiry.perf_counter", lambda: 0)
-    monkeypatch.setattr("turnhall.kit.checking.survey._PROBING_SHARE", 0)
+    monkeypatch.setattr("turnhall.kit.checking.run.perf_counter", lambda: next(looks))
+    monkeypatch.setattr("turnhall.kit.checking.checker.perf_counter", lambda: 0)
+    monkeypatch.setattr("turnhall.kit.checking.run._PROBING_SHARE", 0)
     probed = []
     monkeypatch.setattr(
-        "turnhall.kit.checking.probing.ALL", [lambda s: probed.append(s.table.seed)]
+        "turnhall.kit.checking.probing.ALL", [lambda s: probed.append(s.setup.seed)]
     )
     report = check(check_sound.Noughts, seconds=200)
     assert (len(set(probed)), len(report.tallies[2].lengths)) == (1, report.matches)
     assert report.matches > 50
-    assert [f.kind for f in examine(check_broken.FailsOnADraw, seconds=200).faults] == ["exception"]
+    assert [f.kind for f in run_check(check_broken.FailsOnADraw, seconds=200).faults] == [
+        "exception"
+    ]
 
 
 def test_a_leak_is_blamed_on_the_one_secret_that_shows(monkeypatch):
@@ -113,7 +115,7 @@ def test_two_faults_are_both_reported():
     class Both(check_broken.HalvesAnInt):
         view = check_broken.ViewSortsTheState.view
 
-    assert {fault.kind for fault in examine(Both, matches=12).faults} == {"encoding", "mutation"}
+    assert {fault.kind for fault in run_check(Both, matches=12).faults} == {"encoding", "mutation"}
 
 
 @pytest.mark.usefixtures("_in_one_process")

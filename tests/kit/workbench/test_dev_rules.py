@@ -73,26 +73,26 @@ def desk(tmp_path):
 )
 def test_a_mistake_is_traced_to_its_line(desk, sound, broken, line, message, played):
     desk.save(GAME.replace(sound, broken))
-    picture = desk.show()
-    place = picture.fault.places[0]
+    reply = desk.show()
+    place = reply.fault.places[0]
     assert (place.file, place.line) == (str(desk.file), line)
-    assert message in picture.fault.message
-    assert (picture.match and picture.match.length) == played
+    assert message in reply.fault.message
+    assert (reply.match and reply.match.length) == played
 
 
 def test_a_state_is_shown_even_with_keys_that_json_lacks(desk):
     spots = "self.spots[1, 2] = [3]\n    spots: dict[tuple[int, int], list[int]] = {}"
     desk.save(GAME.replace("self.total = 0", spots) + "    def view(self, seat): return Count()")
-    picture = desk.show()
-    assert picture.fault is None
-    assert b'"spots":{"(1, 2)":[3]}' in bytes(picture.match.state)
+    reply = desk.show()
+    assert reply.fault is None
+    assert b'"spots":{"(1, 2)":[3]}' in bytes(reply.match.state)
 
 
 def test_a_hang_that_the_watchdog_cannot_reach_is_traced_too(desk):
-    desk.runner = Runner(str(desk.file), patience=1)
+    desk.runner = Runner(str(desk.file), timeout=1)
     desk.save(GAME.replace("self.total += move", "import time; time.sleep(600)"))
     assert desk.show().fault.places[0].line == 11
-    desk.runner._patience = 60
+    desk.runner._timeout = 60
     assert desk.show(log=[]).match.length == 0
 
 
@@ -120,10 +120,10 @@ def test_a_module_that_the_rules_import_is_reloaded_and_may_print(desk, capfd):
     assert "hello" in capfd.readouterr().err
 
     desk.save("MOVES = [1, 3]\nprint('hello')", limits)
-    picture = desk.show()
-    assert picture.match.length == 1
-    assert picture.fault.doing == "Playing entry 2"
-    assert "now refuse" in picture.fault.message
+    reply = desk.show()
+    assert reply.match.length == 1
+    assert reply.fault.doing == "Playing entry 2"
+    assert "now refuse" in reply.fault.message
 
 
 def test_steps_are_added_unless_refused_and_the_seed_is_that_of_match(desk):
@@ -133,6 +133,6 @@ def test_steps_are_added_unless_refused_and_the_seed_is_that_of_match(desk):
         assert bytes(desk.show(seed=seed, log=[]).match.viewers[0].board).count(b'"%d"' % total)
 
     steps = [Step("bot", 1), Step("bot", 0), Step("move", 0, Raw(b"3")), Step("resign", 0)]
-    picture = desk.show(steps=steps, level="random", seats=9, options={"gone": 1})
-    assert [(entry.kind, entry.seat) for entry in picture.added] == [("move", 0)]
-    assert (picture.match.length, picture.refusal) == (3, "That move is not legal now.")
+    reply = desk.show(steps=steps, level="random", seats=9, options={"gone": 1})
+    assert [(entry.kind, entry.seat) for entry in reply.added] == [("move", 0)]
+    assert (reply.match.length, reply.refusal) == (3, "That move is not legal now.")

@@ -1,4 +1,4 @@
-"""Another program, spoken to in GTP, which may crash, stall or say anything."""
+"""Run a GTP engine in a subprocess. It may crash, stall or print anything."""
 
 import os
 import signal
@@ -24,11 +24,14 @@ class EngineFault(Exception):
 
 
 class Refused(EngineFault):
-    """It answered with `?`, and is still there."""
+    """The engine answered with `?`. It is still running."""
 
 
-class Engine:
-    """After any fault but a refusal its process is ended, and `start` makes another."""
+class GtpEngine:
+    """A GTP engine's process.
+
+    After any fault but a refusal it is ended, and `start` makes another.
+    """
 
     def __init__(self, command: Sequence[str]) -> None:
         self._command = command
@@ -36,7 +39,7 @@ class Engine:
         self._name = ""
 
     def start(self) -> str:
-        """Make sure that it is running, and give the name that it calls itself."""
+        """Start the engine unless it is running, and return the name that it gives itself."""
         if self._child and self._child.process.poll() is None:
             return self._name
         self._end()
@@ -49,7 +52,7 @@ class Engine:
         return self._name
 
     def ask(self, command: str, seconds: float) -> str:
-        """Its answer, without the `=`. Whatever it prints before that is skipped."""
+        """Send a command, and return the answer without its `=`. Earlier output is skipped."""
         assert self._child
         try:
             answer = self._child.exchange(command, seconds)
@@ -87,14 +90,14 @@ class _Child:
         )
         self._lines: SimpleQueue[str | None] = SimpleQueue()
         self._printed = 0
-        self._last_words: deque[str] = deque(maxlen=1)
-        _in_thread(self._hear_answers, self.process.stdout)
-        self._complaints = _in_thread(self._hear_complaints, self.process.stderr)
+        self._last_error_line: deque[str] = deque(maxlen=1)
+        _in_thread(self._read_stdout, self.process.stdout)
+        self._stderr_reader = _in_thread(self._read_stderr, self.process.stderr)
 
     def exchange(self, command: str, seconds: float) -> str:
         assert self.process.stdin
         deadline, self._printed = monotonic() + seconds, 0
-        with suppress(OSError):  # If it has gone, the end of its output will say so.
+        with suppress(OSError):  # If it has exited, the end of its output will show that.
             self.process.stdin.write(f"{command}\n".encode())
             self.process.stdin.flush()
         answer: list[str] = []
@@ -124,25 +127,25 @@ class _Child:
     def _why_silent(self, command: str) -> str:
         if self._printed > MOST_BYTES:
             return f"It printed over {MOST_BYTES >> 20} MB for `{command}`."
-        self._complaints.join(QUITTING_SECONDS)
-        said = "".join(f" Its last words: {line[:200]}" for line in self._last_words.copy())
+        self._stderr_reader.join(QUITTING_SECONDS)
+        said = "".join(f" Its last words: {line[:200]}" for line in self._last_error_line.copy())
         return f"It ended without answering `{command}`.{said}"
 
-    def _hear_answers(self, pipe: IO[bytes]) -> None:
+    def _read_stdout(self, pipe: IO[bytes]) -> None:
         with pipe:
             while self._printed <= MOST_BYTES and (line := pipe.readline(MOST_BYTES)):
                 self._printed += len(line)
                 self._lines.put(line.decode("utf-8-sig", "replace").strip())
         self._lines.put(None)
 
-    def _hear_complaints(self, pipe: IO[bytes]) -> None:
+    def _read_stderr(self, pipe: IO[bytes]) -> None:
         with pipe:
             while line := pipe.readline(MOST_BYTES):
                 if text := line.decode(errors="replace").strip():
-                    self._last_words.append(text)
+                    self._last_error_line.append(text)
 
 
-def _in_thread(hear: Callable[[IO[bytes]], None], pipe: IO[bytes] | None) -> threading.Thread:
-    thread = threading.Thread(target=hear, args=(pipe,), name="turnhall-gtp", daemon=True)
+def _in_thread(read: Callable[[IO[bytes]], None], pipe: IO[bytes] | None) -> threading.Thread:
+    thread = threading.Thread(target=read, args=(pipe,), name="turnhall-gtp", daemon=True)
     thread.start()
     return thread

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from turnhall.bots.arena.engine import Engine, EngineFault
+from turnhall.bots.arena.engine import EngineFault, GtpEngine
 from turnhall.bots.arena.gtp import GtpBot
 from turnhall.bots.bot import LEVELS, Bot
 from turnhall.bots.finding import bot_in_file, make
@@ -29,7 +29,10 @@ class Entrant(Struct, frozen=True):
 
 
 def enter(game: type[Game[Any]], text: str) -> Entrant:
-    """A level, `FILE.py:Class`, `FILE.py` or `gtp:COMMAND`, tried once. Raises `BadEntrant`."""
+    """Make an entrant from a level, `FILE.py:Class`, `FILE.py` or `gtp:COMMAND`.
+
+    The bot is started once as a test. Raises `BadEntrant`.
+    """
     text = text.strip()
     try:
         if text.lower().startswith("gtp:"):
@@ -62,11 +65,11 @@ def _class(game: type[Game[Any]], text: str) -> Entrant:
 def _engine(game: type[Game[Any]], command: str) -> Entrant:
     if game.name != "hex":
         raise BadEntrant(f"A GTP engine can play hex, but not {game.name}.")
-    # Windows keeps its backslashes, and so its quotes too.
+    # On Windows, splitting keeps backslashes. It then keeps quotes too, so they are stripped.
     words = shlex.split(command, posix=os.name != "nt")
     words = [word.strip('"') for word in words] if os.name == "nt" else words
     if not words:
         raise BadEntrant("Put the engine's command after gtp:, as in 'gtp:./engine --quiet'.")
-    engine = Engine(words)
+    engine = GtpEngine(words)
     name = engine.start() or Path(words[0]).stem
     return Entrant(name, lambda seed: GtpBot(engine), engine.close)

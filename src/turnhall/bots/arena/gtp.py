@@ -1,24 +1,24 @@
-"""A seat at Hex, filled by an engine. Black is seat 0, and `c2` is column 2 of row 1, from 0."""
+"""A Hex bot that asks a GTP engine. Black is seat 0, and `c2` is column 2 of row 1, from 0."""
 
 import re
 from contextlib import suppress
 from math import ceil
 from string import ascii_lowercase
 
-from turnhall.bots.arena.bouts import Resigns
-from turnhall.bots.arena.engine import Engine, EngineFault, Refused
+from turnhall.bots.arena.engine import EngineFault, GtpEngine, Refused
+from turnhall.bots.arena.matches import Resigns
 from turnhall.bots.bot import Bot
-from turnhall.bots.process import patience
+from turnhall.bots.process import timeout_for
 from turnhall.rules.match import Observation
 
 COLOURS = "black", "white"
-# However an engine puts it, it takes the first stone over.
+# The words that engines use for taking over the first stone.
 SWAPS = "swap", "swap-pieces", "swap-sides"
 _SETUP_SECONDS = 30.0
 
 
 class GtpBot(Bot):
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: GtpEngine) -> None:
         super().__init__("strong")
         self._engine = engine
         # The seat of each stone on the engine's board, or None if it needs setting up.
@@ -28,9 +28,9 @@ class GtpBot(Bot):
         self._engine.start()
 
     def choose(self, observation: Observation, seconds: float = 1.0) -> int | str:
-        self._show(observation, seconds)
+        self._sync_board(observation, seconds)
         assert self._stones is not None
-        answer = self._engine.ask(f"genmove {COLOURS[observation.seat]}", patience(seconds))
+        answer = self._engine.ask(f"genmove {COLOURS[observation.seat]}", timeout_for(seconds))
         word = answer.lower()
         if word == "resign":
             raise Resigns
@@ -43,15 +43,18 @@ class GtpBot(Bot):
             self._stones = None
         return move
 
-    def _show(self, observation: Observation, seconds: float) -> None:
-        """Bring its board up to date. Engines differ over a swap, so after one it starts afresh."""
+    def _sync_board(self, observation: Observation, seconds: float) -> None:
+        """Bring the engine's board up to date.
+
+        Engines differ in how they swap, so after a swap the board is set up again.
+        """
         size, cells = observation.options.size, observation.view.cells
         stones = {cell: seat for cell, seat in enumerate(cells) if seat is not None}
         if self._stones is None or not self._stones.items() <= stones.items():
             self._set_up(size, seconds, may_swap="swap" in observation.moves)
             self._stones = {}
         fresh = [cell for cell in stones if cell not in self._stones]
-        # By turns, so that the rival's stone is the last.
+        # Send the stones in alternate colours, ending with the rival's.
         ours, theirs = (
             [cell for cell in fresh if (stones[cell] == observation.seat) == own]
             for own in (True, False)

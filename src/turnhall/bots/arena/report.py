@@ -8,7 +8,7 @@ from typing import Any, Self
 import msgspec
 from msgspec import Struct
 
-from turnhall.bots.arena.bouts import MOST_PLIES, Bout, Terms
+from turnhall.bots.arena.matches import MOST_PLIES, Conditions, MatchResult
 from turnhall.bots.arena.standings import Estimate, Pairing, Standing, head_to_head, standings
 
 _CAUSES_SHOWN = 3
@@ -29,21 +29,23 @@ class Report(Struct, frozen=True):
     pairings: list[Pairing]
 
     @classmethod
-    def of(cls, terms: Terms, names: Sequence[str], bouts: Sequence[Bout]) -> Self:
+    def of(
+        cls, conditions: Conditions, names: Sequence[str], history: Sequence[MatchResult]
+    ) -> Self:
         names = list(_numbered(names))
-        table = standings(names, bouts)
-        table.sort(key=lambda row: (row.rating.value if row.rating else 0, row.score.value))
+        ranking = standings(names, history)
+        ranking.sort(key=lambda row: (row.rating.value if row.rating else 0, row.score.value))
         return cls(
-            terms.game.name,
-            terms.options,
-            terms.seats,
-            terms.seconds,
-            terms.opening,
-            matches=len(bouts),
-            unfinished=sum(not bout.finished for bout in bouts),
-            repeats=len(bouts) - len({bout.course for bout in bouts}),
-            bots=table[::-1],
-            pairings=head_to_head(names, bouts),
+            conditions.game.name,
+            conditions.options,
+            conditions.seats,
+            conditions.seconds,
+            conditions.opening,
+            matches=len(history),
+            unfinished=sum(not played.finished for played in history),
+            repeats=len(history) - len({played.fingerprint for played in history}),
+            bots=ranking[::-1],
+            pairings=head_to_head(names, history),
         )
 
     def json(self) -> str:
@@ -97,6 +99,6 @@ def _columns(rows: list[list[str]]) -> str:
 
 
 def _numbered(names: Sequence[str]) -> Iterator[str]:
-    """Tells namesakes apart."""
+    """The names, with a number added to those that occur more than once."""
     for index, name in enumerate(names):
         yield f"{name} {names[:index].count(name) + 1}" if names.count(name) > 1 else name

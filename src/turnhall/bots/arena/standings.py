@@ -8,7 +8,7 @@ from math import log, sqrt
 import numpy as np
 from msgspec import Struct
 
-from turnhall.bots.arena.bouts import Bout
+from turnhall.bots.arena.matches import MatchResult
 
 Z = 1.96
 MEAN_RATING = 1500
@@ -50,13 +50,15 @@ class Pairing(Struct, frozen=True):
     score: Estimate
 
 
-def standings(names: Sequence[str], bouts: Sequence[Bout]) -> list[Standing]:
-    """One for each entrant, in the order of their names."""
-    table = []
-    for entrant, rating in enumerate(_ratings(len(names), bouts)):
-        seats = [(bout, _seats(bout, entrant)) for bout in bouts if entrant in bout.entrants]
-        points = [_points(bout, held) for bout, held in seats]
-        efforts = [bout.efforts[seat] for bout, held in seats for seat in held]
+def standings(names: Sequence[str], history: Sequence[MatchResult]) -> list[Standing]:
+    """A standing for each entrant, in the order of `names`."""
+    rows = []
+    for entrant, rating in enumerate(_ratings(len(names), history)):
+        seats = [
+            (played, _seats(played, entrant)) for played in history if entrant in played.entrants
+        ]
+        points = [_points(played, held) for played, held in seats]
+        stats = [played.stats[seat] for played, held in seats for seat in held]
         standing = Standing(
             names[entrant],
             rating,
@@ -65,20 +67,20 @@ def standings(names: Sequence[str], bouts: Sequence[Bout]) -> list[Standing]:
             won=points.count(1),
             drew=sum(0 < share < 1 for share in points),
             lost=points.count(0),
-            moves=sum(effort.moves for effort in efforts),
-            late=sum(effort.late for effort in efforts),
-            longest=max((effort.longest for effort in efforts), default=0),
-            forfeits=dict(Counter(effort.fault for effort in efforts if effort.fault)),
+            moves=sum(seat.moves for seat in stats),
+            late=sum(seat.late for seat in stats),
+            longest=max((seat.longest for seat in stats), default=0),
+            forfeits=dict(Counter(seat.fault for seat in stats if seat.fault)),
         )
-        table.append(standing)
-    return table
+        rows.append(standing)
+    return rows
 
 
-def head_to_head(names: Sequence[str], bouts: Sequence[Bout]) -> list[Pairing]:
-    """One for each two entrants that met, the better first."""
+def head_to_head(names: Sequence[str], history: Sequence[MatchResult]) -> list[Pairing]:
+    """A pairing for each two entrants that met, with the better one first."""
     pairings = []
     for pair in combinations(range(len(names)), 2):
-        duels = [[won for a, b, won in _duels(bout) if (a, b) == pair] for bout in bouts]
+        duels = [[won for a, b, won in _duels(played) if (a, b) == pair] for played in history]
         if points := [sum(results) / len(results) for results in duels if results]:
             total, matches = sum(points), len(points)
             first, second = pair if 2 * total >= matches else pair[::-1]
@@ -88,6 +90,7 @@ def head_to_head(names: Sequence[str], bouts: Sequence[Bout]) -> list[Pairing]:
 
 
 def wilson(points: float, matches: int) -> Estimate:
+    """A share of points, with its Wilson score interval."""
     if not matches:
         return Estimate(0.0, 0.0, 1.0)
     middle = (points + Z * Z / 2) / (matches + Z * Z)
@@ -95,30 +98,30 @@ def wilson(points: float, matches: int) -> Estimate:
     return Estimate(points / matches, max(0.0, middle - reach), min(1.0, middle + reach))
 
 
-def _seats(bout: Bout, entrant: int) -> list[int]:
-    return [seat for seat, holder in enumerate(bout.entrants) if holder == entrant]
+def _seats(played: MatchResult, entrant: int) -> list[int]:
+    return [seat for seat, holder in enumerate(played.entrants) if holder == entrant]
 
 
-def _points(bout: Bout, seats: list[int]) -> float:
-    first = {team for team, place in zip(bout.teams, bout.places, strict=True) if place == 1}
-    return len(first & {bout.teams[seat] for seat in seats}) / max(1, len(first))
+def _points(played: MatchResult, seats: list[int]) -> float:
+    first = {team for team, place in zip(played.teams, played.places, strict=True) if place == 1}
+    return len(first & {played.teams[seat] for seat in seats}) / max(1, len(first))
 
 
-def _duels(bout: Bout) -> Iterator[tuple[int, int, float]]:
-    """Each two rivals, lower entrant first, and how that one did: 1, a half or 0."""
-    seats = sorted(zip(bout.entrants, bout.teams, bout.places, strict=True))
+def _duels(played: MatchResult) -> Iterator[tuple[int, int, float]]:
+    """Yield each pair of rivals, lower number first, with that one's result: 1, 0.5 or 0."""
+    seats = sorted(zip(played.entrants, played.teams, played.places, strict=True))
     for (first, our_team, ours), (second, their_team, theirs) in combinations(seats, 2):
         if first != second and our_team != their_team:
             yield first, second, (ours < theirs) + (ours == theirs) / 2
 
 
-def _ratings(entrants: int, bouts: Sequence[Bout]) -> list[Estimate | None]:
+def _ratings(entrants: int, history: Sequence[MatchResult]) -> list[Estimate | None]:
     """The Bradley-Terry strengths that best explain the results, by Newton's method."""
     wins = np.zeros((entrants, entrants))
-    for bout in bouts:
+    for played in history:
         # However many rivals a seat has, its match counts once.
-        weight = 1 / max(1, len(bout.entrants) - 1)
-        for first, second, result in _duels(bout):
+        weight = 1 / max(1, len(played.entrants) - 1)
+        for first, second, result in _duels(played):
             wins[first, second] += weight * result
             wins[second, first] += weight * (1 - result)
     met = wins + wins.T > 0

@@ -1,4 +1,4 @@
-"""The probes that a scene is put through, and the choice of which scenes."""
+"""The list of probes, and the choice of the scenes that they run on."""
 
 import re
 from collections import Counter
@@ -6,25 +6,26 @@ from collections.abc import Hashable
 
 from turnhall.kit.checking.faults.findings import Finding, Probe
 from turnhall.kit.checking.matches.scenes import Scene
-from turnhall.kit.checking.probes import legality, questions
+from turnhall.kit.checking.probes import legality, queries
+from turnhall.kit.checking.probes.determinism import the_clock_is_not_read, unrepeatable
 from turnhall.kit.checking.probes.drawings import the_board_draws
 from turnhall.kit.checking.probes.failures import attempt, raised
 from turnhall.kit.checking.probes.imagining import imagined_states_fit
-from turnhall.kit.checking.probes.repeating import the_clock_is_not_read, unrepeatable
 from turnhall.kit.checking.secrets.event_leaks import entries_keep_secrets
 from turnhall.kit.checking.secrets.view_leaks import positions_keep_secrets
 from turnhall.kit.checking.source_lines import FAULTS, source
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove, RulesError
 
-# A scene's first finding is its only one, so a cause comes before what it would lead to.
+# Only a scene's first finding is reported, so a probe for a cause comes before those for its
+# effects.
 ALL: list[Probe] = [
     the_clock_is_not_read,
-    questions.questions_change_nothing,
+    queries.queries_change_nothing,
     legality.listed_moves_play,
     legality.players_can_leave,
     legality.other_moves_are_refused,
-    questions.answers_survive_json,
+    queries.answers_survive_json,
     positions_keep_secrets,
     entries_keep_secrets,
     imagined_states_fit,
@@ -37,7 +38,10 @@ _TIMES_RARE = 3
 
 
 class Sampler:
-    """Probes are slow, so they get the ends of a match, its rare moments, and a few others."""
+    """Chooses the scenes to probe: a match's start and end, its rare moments, and a few more.
+
+    Probes are too slow to run on every scene.
+    """
 
     def __init__(self) -> None:
         self._met: Counter[Hashable] = Counter()
@@ -45,7 +49,7 @@ class Sampler:
     def choose(self, history: list[Scene]) -> list[Scene]:
         rare: list[Scene] = []
         for scene in history:
-            look = _look(scene)
+            look = _kind_of_moment(scene)
             if self._met[look] < _TIMES_RARE and len(rare) < _MOST_RARE:
                 self._met[look] += 1
                 rare.append(scene)
@@ -54,7 +58,7 @@ class Sampler:
 
 
 def guarded(probe: Probe) -> Probe:
-    """Probes call the rules directly, and whatever those raise is a finding too."""
+    """Wrap a probe so that an exception from the author's code becomes a `Finding`."""
 
     def run(scene: Scene) -> None:
         try:
@@ -90,8 +94,8 @@ def failing_like(failed: Scene, entry: Entry, finding: Finding) -> Probe:
     return probe
 
 
-def _look(scene: Scene) -> Hashable:
-    """What sort of moment this is, leaving its numbers out."""
+def _kind_of_moment(scene: Scene) -> Hashable:
+    """A key that similar scenes share: the words of the move and events, without numbers."""
     position = scene.position
     words = [event for _, event in position.events]
     words.append(bytes(position.entry.move) if position.entry else b"")

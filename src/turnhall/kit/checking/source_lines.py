@@ -1,4 +1,4 @@
-"""Find the line of the author's that a fault should be laid at."""
+"""Find the line of the author's source that a fault should point to."""
 
 import dis
 import inspect
@@ -26,7 +26,7 @@ _OURS = Path(turnhall.__file__).resolve().parent
 _LIBRARIES = {"site-packages", "dist-packages", "Lib", "python{}.{}".format(*sys.version_info)}
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     path: str
     number: int
 
@@ -42,53 +42,61 @@ class Source:
         self.game = game
         self._folders = {path.resolve().parent.parts for path in source_files(game)}
         codes = (getattr(getattr(game, name), "__code__", None) for name in ("moves", "play"))
-        self._verdicts = {code.co_filename: True for code in codes if code}
+        self._owned = {code.co_filename: True for code in codes if code}
 
     def owns(self, filename: str) -> bool:
-        if filename not in self._verdicts:
+        """Whether this file is part of the game, and not of Turnhall or a library."""
+        if filename not in self._owned:
             path = _resolved(filename)
             is_near = any(
                 path.parts[: len(folder)] == folder
                 and _LIBRARIES.isdisjoint(path.parts[len(folder) :])
                 for folder in self._folders
             )
-            self._verdicts[filename] = is_near and not is_ours(path) and path.is_file()
-        return self._verdicts[filename]
+            self._owned[filename] = is_near and not is_ours(path) and path.is_file()
+        return self._owned[filename]
 
     def modules(self) -> list[Any]:
+        """The loaded modules that are part of the game."""
         files = (
             (module, getattr(module, "__dict__", {}).get("__file__"))
             for module in [*sys.modules.values()]
         )
         return [module for module, file in files if isinstance(file, str) and self.owns(file)]
 
-    def raised(self, error: BaseException) -> Line | None:
+    def raised(self, error: BaseException) -> SourceLine | None:
         """The author's innermost line in a traceback."""
-        lines = [Line(frame.f_code.co_filename, n) for frame, n in walk_tb(error.__traceback__)]
+        lines = [
+            SourceLine(frame.f_code.co_filename, n) for frame, n in walk_tb(error.__traceback__)
+        ]
         return next((line for line in reversed(lines) if self.owns(line.path)), None)
 
-    def caller(self, frame: FrameType | None) -> Line | None:
+    def caller(self, frame: FrameType | None) -> SourceLine | None:
+        """The author's innermost line on the stack."""
         while frame and not self.owns(frame.f_code.co_filename):
             frame = frame.f_back
-        return Line(frame.f_code.co_filename, frame.f_lineno) if frame else None
+        return SourceLine(frame.f_code.co_filename, frame.f_lineno) if frame else None
 
-    def definition(self, *methods: str) -> Line | None:
+    def definition(self, *methods: str) -> SourceLine | None:
         """The first of these methods that the author wrote, or else `play`."""
         for name in (*methods, "play"):
             code = getattr(inspect.unwrap(getattr(self.game, name, print)), "__code__", None)
             if code and self.owns(code.co_filename):
-                return Line(code.co_filename, code.co_firstlineno)
+                return SourceLine(code.co_filename, code.co_firstlineno)
         return None
 
-    def matching(self, pattern: str) -> Iterator[Line]:
+    def matching(self, pattern: str) -> Iterator[SourceLine]:
         """The lines that match, beginning with those of the game's class."""
         for path, first, end in self._spans():
             for number, line in enumerate(read_lines(path)[first - 1 : end - 1], first):
                 if re.search(pattern, line.partition("#")[0]):
-                    yield Line(path, number)
+                    yield SourceLine(path, number)
 
     def _spans(self) -> Iterator[tuple[str, int, int]]:
-        """Lazily, since finding a class means parsing its file."""
+        """Yield (path, first line, end line) for the game's classes, and then for its modules.
+
+        It is lazy, because finding a class means parsing its file.
+        """
         for cls in self.game.__mro__:
             with suppress(OSError, TypeError, SyntaxError, ValueError):
                 if self.owns(path := inspect.getfile(cls)):
@@ -97,7 +105,7 @@ class Source:
             yield module.__file__, 1, sys.maxsize
 
     def trace(
-        self, call: Callable[[], object], look: Callable[[Line, FrameType, object], None]
+        self, call: Callable[[], object], look: Callable[[SourceLine, FrameType, object], None]
     ) -> None:
         """Make a call, and `look` after each of the author's lines, with any value it returned."""
 
@@ -109,7 +117,7 @@ class Source:
             def step(frame: FrameType, event: str, value: object) -> Any:
                 nonlocal running
                 if running and event != "exception":
-                    look(Line(frame.f_code.co_filename, running), frame, value)
+                    look(SourceLine(frame.f_code.co_filename, running), frame, value)
                 running = frame.f_lineno
                 return step
 
@@ -123,32 +131,34 @@ class Source:
         finally:
             sys.settrace(outer)
 
-    def executed(self, call: Callable[[], object]) -> list[Line]:
+    def executed(self, call: Callable[[], object]) -> list[SourceLine]:
         """The author's lines that a call runs, in the order in which each last ran."""
-        lines: list[Line] = []
+        lines: list[SourceLine] = []
         self.trace(call, lambda line, frame, value: lines.append(line))
         return list(dict.fromkeys(lines[::-1]))[::-1]
 
-    def mentioning(
-        self, call: Callable[[], object], *words: object, likely: Container[Line] = ()
-    ) -> Line | None:
-        """The line that a call runs which has most of these words, other than to count them."""
+    def line_mentioning(
+        self, call: Callable[[], object], *words: object, likely: Container[SourceLine] = ()
+    ) -> SourceLine | None:
+        """Of the lines that a call runs, the one that has most of these words outside `len()`."""
 
-        def score(line: Line) -> tuple[int, bool]:
+        def score(line: SourceLine) -> tuple[int, bool]:
             text = re.sub(r"len\([^()]*\)( for [^]]*)?", "", line.text)
             found = (re.search(rf"\b{re.escape(str(word))}\b", text) for word in words)
             return sum(map(bool, found)), line in likely
 
         return max(reversed(self.executed(call)), key=score, default=None)
 
-    def differing(self, one: Callable[[], object], other: Callable[[], object]) -> set[Line]:
-        """The lines that do not work out the same values in two calls."""
-        return {line for line, _ in self._worked_out(one) ^ self._worked_out(other)}
+    def lines_that_differ(
+        self, one: Callable[[], object], other: Callable[[], object]
+    ) -> set[SourceLine]:
+        """The lines that compute different values in the two calls."""
+        return {line for line, _ in self._computed_values(one) ^ self._computed_values(other)}
 
-    def _worked_out(self, call: Callable[[], object]) -> set[tuple[Line, str]]:
-        firsts: dict[str, Line] = {}
+    def _computed_values(self, call: Callable[[], object]) -> set[tuple[SourceLine, str]]:
+        firsts: dict[str, SourceLine] = {}
 
-        def look(line: Line, frame: FrameType, returned: object) -> None:
+        def look(line: SourceLine, frame: FrameType, returned: object) -> None:
             # A comprehension's variables pass over every secret, so only its result counts.
             function = frame.f_code.co_name
             variables = {} if function.startswith("<") else frame.f_locals
@@ -159,11 +169,13 @@ class Source:
         self.trace(call, look)
         return {(line, text) for text, line in firsts.items()}
 
-    def spoiling(self, call: Callable[[], object], is_sound: Callable[[], bool]) -> Line | None:
-        """The line after which `is_sound` was never true again."""
+    def line_that_breaks(
+        self, call: Callable[[], object], is_sound: Callable[[], bool]
+    ) -> SourceLine | None:
+        """Make a call, and return the line after which `is_sound` was never true again."""
         culprit = None
 
-        def look(line: Line, frame: FrameType, value: object) -> None:
+        def look(line: SourceLine, frame: FrameType, value: object) -> None:
             nonlocal culprit
             culprit = None if is_sound() else culprit or line
 
@@ -178,7 +190,7 @@ def source(game: Any) -> Source:
 
 @cache
 def _inlined(code: CodeType) -> set[str]:
-    """The variables of its comprehensions, which have no frame of their own from Python 3.12."""
+    """The variables of the code's comprehensions, which have no frame from Python 3.12 on."""
     return {op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_FAST_AND_CLEAR"}
 
 
@@ -190,9 +202,10 @@ def _span(cls: type) -> tuple[int, int]:
 
 @cache
 def _resolved(filename: str) -> Path:
-    """Every loaded module is asked about, for each game that is checked."""
+    """Resolve a path. It is cached, because each check asks about every loaded module."""
     return Path(filename).resolve()
 
 
 def is_ours(path: Path) -> bool:
+    """Whether a file is Turnhall's own. The shipped games count as an author's."""
     return path.is_relative_to(_OURS) and not path.is_relative_to(_OURS / "games")

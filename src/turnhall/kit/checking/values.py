@@ -1,4 +1,4 @@
-"""Take a state apart and put it together, whatever it is built of."""
+"""Walk, compare and copy nested values: structs, dataclasses, lists, tuples and dicts."""
 
 import copy
 import dataclasses
@@ -20,7 +20,7 @@ PLAIN = frozenset((type(None), bool, int, float, str))
 
 
 def parts(value: Any) -> list[tuple[Any, Any]] | None:
-    """Each step into a value, and what it leads to. None if there is no way in."""
+    """A container's (key, item) pairs, or None if the value is not a container."""
     kind: Any = type(value)
     if kind in PLAIN:
         return None
@@ -43,6 +43,7 @@ def _fields(kind: Any) -> tuple[Field, ...] | None:
 
 
 def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """Yield the path and the value of everything inside that is not a container."""
     inside = parts(value)
     if inside is None:
         yield path, value
@@ -83,8 +84,8 @@ def differences(one: Any, other: Any, path: Path = ()) -> Iterator[tuple[Path, A
         yield from differences(part, theirs[step], (*path, step))
 
 
-def spell(path: Path) -> str:
-    """As in `players[1].hand[0]`."""
+def path_text(path: Path) -> str:
+    """Write a path as Python would, as in `players[1].hand[0]`."""
     steps = (f".{step}" if isinstance(step, Field) else f"[{step!r}]" for step in path)
     return "".join(steps).removeprefix(".")
 

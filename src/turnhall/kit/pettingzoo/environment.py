@@ -28,7 +28,10 @@ from turnhall.rules.rulebook import rulebook
 
 
 class GameEnv(AECEnv):  # type: ignore[misc]
-    """The agent `player_0` has seat 0. docs/pettingzoo.md explains the arguments."""
+    """A game as a PettingZoo environment.
+
+    The agent `player_0` has seat 0. docs/pettingzoo.md explains the arguments.
+    """
 
     def __init__(
         self,
@@ -88,7 +91,10 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
-        """`options` is ignored: the game's own decide the spaces, so they cannot change."""
+        """Start a new match.
+
+        `options` is ignored, because the game's options decide the spaces and so cannot change.
+        """
         if seed is not None:
             self._random.seed(index(seed))
         self.agents = list(self.possible_agents)
@@ -137,6 +143,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         pass
 
     def _arrive(self, position: Position, mover: Seat) -> None:
+        """Go to a position: select the next agent, and update legal actions, ends and rewards."""
         self._position = position
         # Seats that may move at once take turns, so that none can shut another out.
         seat = min(position.movers(), key=lambda s: (s - mover - 1) % self._seats, default=0)
@@ -151,6 +158,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             self._accumulate_rewards()
 
     def _number(self, moves: list[msgspec.Raw]) -> dict[int, msgspec.Raw]:
+        """Give each legal move its action number, or a spare one if the move is new."""
         spare, legal = iter(range(len(self._numbers), self._count)), {}
         for move in moves:
             number = self._numbers.get(bytes(move))
@@ -167,6 +175,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         return np.concatenate([np.arange(self._seats) == seat, row], dtype=np.float32)
 
     def _spelling(self, move: Any) -> bytes:
+        """A move as the JSON that the rules would list."""
         return msgspec.json.encode(self._rules.read_move(to_json(move)))
 
     def _seat(self, agent: str) -> Seat:

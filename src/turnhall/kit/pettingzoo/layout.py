@@ -1,6 +1,7 @@
-"""Fixed numbers for a game's moves and views, which its types alone cannot give.
+"""Number a game's moves, and give each part of its views a column.
 
-They are learnt from the same seeded matches every time, with room left for what those never met.
+The types alone cannot give these. So they are learnt from the same seeded matches every time, with
+room left for what those matches never met.
 """
 
 from collections import Counter
@@ -38,7 +39,11 @@ class Layout(NamedTuple):
         return self  # It never changes, and may be large.
 
     def encode(self, view: Any) -> NDArray[np.float32]:
-        """A fact with no column of its own is added to one of the last, picked by its hash."""
+        """Turn a view into a row of numbers.
+
+        A fact with no column of its own is added to one of the shared columns at the end, picked by
+        its hash.
+        """
         row = np.zeros(len(self.columns) + _SHARED_COLUMNS)
         for name, value in _facts(view):
             column = self.columns.get(name)
@@ -78,7 +83,10 @@ def _turns(rules: Rulebook, options: bytes, seats: int) -> Iterator[tuple[Positi
 
 
 def _facts(value: Any, path: str = "") -> Iterator[tuple[str, float]]:
-    """A number gives itself and a 1 for being there, a word a 1, and a list its length."""
+    """Flatten a view into (name, number) pairs.
+
+    A number gives itself, and a 1 for being there. A string gives a 1, and a list gives its length.
+    """
     steps: Iterable[tuple[Any, Any]] = ()
     if isinstance(value, dict):
         steps = value.items()

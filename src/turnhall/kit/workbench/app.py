@@ -16,7 +16,7 @@ from litestar.connection import ASGIConnection
 from litestar.exceptions import PermissionDeniedException, ValidationException
 from litestar.params import FromPath
 
-from turnhall.kit.workbench.messages import Picture, Plan
+from turnhall.kit.workbench.messages import Plan, Reply
 from turnhall.kit.workbench.runner import Runner
 from turnhall.server.boards import find_in
 from turnhall.server.http.files import send_file, static_file
@@ -53,14 +53,14 @@ def create_workbench(runner: Runner) -> Litestar:
         return runner.version()
 
     @post("/show", status_code=200)
-    async def show(request: Request[Any, Any, Any]) -> Picture:
+    async def show(request: Request[Any, Any, Any]) -> Reply:
         try:
             plan = msgspec.json.decode(await request.body(), type=Plan)
         except (msgspec.DecodeError, RecursionError) as error:
             raise ValidationException(f"That is not a plan: {error}.") from None
-        picture = await runner.show(plan)
-        picture.has_board = find_in(runner.folders, "board.js") is not None
-        return picture
+        reply = await runner.show(plan)
+        reply.has_board = find_in(runner.folders, "board.js") is not None
+        return reply
 
     return Litestar(
         [page, board_file, static_file, version, show],
@@ -88,7 +88,11 @@ def serve(runner: Runner, listener: socket.socket) -> None:
 
 
 async def _own_page_only(connection: ASGIConnection[Any, Any, Any, Any], _: object) -> None:
-    """Another site can aim a browser here, by this address or by a name of its own."""
+    """Refuse any request that is not from the workbench's own page.
+
+    Another site could send a browser here, by this address or by a host name of its own that
+    resolves to it.
+    """
     headers = connection.headers
     host = headers.get("host", "")
     is_own = headers.get("origin", f"http://{host}") == f"http://{host}"

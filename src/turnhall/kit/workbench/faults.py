@@ -10,7 +10,7 @@ from typing import Any
 
 import turnhall
 from turnhall.kit.source_text import read_lines
-from turnhall.kit.workbench.messages import Fault, Place
+from turnhall.kit.workbench.messages import Excerpt, Fault
 from turnhall.rules.advice import explained
 from turnhall.rules.errors import BadGame, Disagreement, RulesError
 from turnhall.rules.watchdog import Overrun
@@ -35,7 +35,10 @@ def is_authors(file: str) -> bool:
 
 
 def fault_of(error: BaseException, doing: str, suspect: Any = None) -> Fault:
-    """`suspect` is the function to point at if the error came after the author's code returned."""
+    """Describe an error, with excerpts of the author's lines that led to it.
+
+    `suspect` is the function to point at if the error came after the author's code returned.
+    """
     while isinstance(error, RulesError | BadGame) and _is_worth_following(error):
         error = error.__cause__ or error
     frames = [
@@ -56,7 +59,10 @@ def fault_of(error: BaseException, doing: str, suspect: Any = None) -> Fault:
 
 
 def loading_fault(error: BaseException, name: str) -> Fault:
-    """A game that is refused raises on no line of its own, so look for the member that is named."""
+    """Describe an error in loading a game.
+
+    If the game was refused, no line of it raised, so point at the member that the message names.
+    """
     fault = fault_of(error, "Loading the game")
     named = re.search(r"\b[A-Z]\w*\.(\w+)|^([A-Z]\w*) ", fault.message)
     if fault.places or not named:
@@ -67,14 +73,14 @@ def loading_fault(error: BaseException, name: str) -> Fault:
     return Fault(fault.doing, fault.message, _places(found[-1:]))
 
 
-def carrying_fault(why: Disagreement) -> Fault:
-    """The message names the field and the cure, and its cause may have a line of the author's."""
+def migration_fault(why: Disagreement) -> Fault:
+    """Describe a stored state that does not fit the new rules."""
     doing = "Carrying the match on"
     message = f"{str(why)[:_MOST_LETTERS]} Or press Replay, to play the log again from the start."
     return Fault(doing, message, fault_of(why.__cause__ or why, doing).places)
 
 
-def last_words(dump: str) -> Fault:
+def crash_fault(dump: str) -> Fault:
     """The fault of a process that ended, from the stack that `faulthandler` wrote."""
 
     def unescaped(file: str) -> str:
@@ -90,17 +96,20 @@ def last_words(dump: str) -> Fault:
 
 
 def _is_worth_following(error: BaseException) -> bool:
-    """A `BadGame` has the better message, unless its cause was raised by the author's code."""
+    """Whether to show the error's cause in its place.
+
+    A `BadGame` has the better message, unless its cause was raised by the author's code.
+    """
     cause = error.__cause__
     if cause is None or isinstance(error, RulesError) or isinstance(cause, SyntaxError | BadGame):
         return cause is not None
     return any(is_authors(frame.filename) for frame in traceback.extract_tb(cause.__traceback__))
 
 
-def _places(frames: Iterable[tuple[str, int, str]]) -> list[Place]:
+def _places(frames: Iterable[tuple[str, int, str]]) -> list[Excerpt]:
     places = []
     for file, line, function in [f for f in dict.fromkeys(frames) if is_authors(f[0])]:
         first = max(1, line - _AROUND)
         source = [text.rstrip()[:200] for text in read_lines(file)[first - 1 : line + _AROUND]]
-        places.append(Place(file, line, None if function[0] == "<" else function, first, source))
+        places.append(Excerpt(file, line, None if function[0] == "<" else function, first, source))
     return places[:_MOST_PLACES]

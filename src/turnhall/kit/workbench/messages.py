@@ -1,4 +1,4 @@
-"""What the page asks of the rules, and what it is told."""
+"""The messages between the workbench's page and the process that runs the rules."""
 
 from typing import Annotated, Any, Literal
 
@@ -20,7 +20,7 @@ class Step(Struct, frozen=True):
     move: Raw = NO_MOVE
 
 
-class Heard(Struct, frozen=True):
+class SentEvent(Struct, frozen=True):
     """An event of entry number `entry`, for `hearer` alone or else for all."""
 
     entry: int
@@ -28,13 +28,13 @@ class Heard(Struct, frozen=True):
     event: Raw
 
 
-class Kept(Struct, frozen=True):
+class StoredState(Struct, frozen=True):
     """The match after `length` entries, as the rules that played the last of them stored it."""
 
     length: int
     revision: int
     snapshot: Snapshot
-    events: list[Heard]
+    events: list[SentEvent]
 
 
 class Plan(Struct, frozen=True):
@@ -43,13 +43,13 @@ class Plan(Struct, frozen=True):
     seed: Annotated[str, Meta(pattern=r"^(\d{1,63}|[\da-fA-F]{64})$")] = "1"
     seats: int | None = None
     options: dict[str, Any] = {}
-    start: Kept | None = None
+    start: StoredState | None = None
     log: list[Entry] = []
     steps: list[Step] = []
     level: Level = "medium"
 
 
-class Place(Struct, frozen=True):
+class Excerpt(Struct, frozen=True):
     """A line of the author's, with those around it from line `first` on."""
 
     file: str
@@ -63,10 +63,10 @@ class Fault(Struct, frozen=True):
     doing: str
     message: str
     # The innermost first.
-    places: list[Place] = []
+    places: list[Excerpt] = []
 
 
-class About(Struct, frozen=True):
+class GameInfo(Struct, frozen=True):
     name: str
     title: str
     seat_counts: list[int]
@@ -82,7 +82,7 @@ class Viewer(Struct, frozen=True):
     board: Raw
 
 
-class Shown(Struct, frozen=True):
+class ShownMatch(Struct, frozen=True):
     """The match after `length` entries, which are all that could be played."""
 
     length: int
@@ -94,13 +94,13 @@ class Shown(Struct, frozen=True):
     viewers: list[Viewer]
 
 
-class Picture(Struct):
-    game: About | None = None
-    match: Shown | None = None
+class Reply(Struct):
+    game: GameInfo | None = None
+    match: ShownMatch | None = None
     # What the steps added to the log. One on which the rules failed is kept, to be tried again.
     added: list[Entry] = []
     # Each position that was made, for the page to keep.
-    kept: list[Kept] = []
+    kept: list[StoredState] = []
     refusal: str | None = None
     fault: Fault | None = None
     # The author's files that are loaded, and so worth watching.

@@ -1,4 +1,4 @@
-"""Keeps a process that has the author's newest rules."""
+"""Keep a worker process that has the author's newest rules."""
 
 import asyncio
 import sys
@@ -9,49 +9,52 @@ from secrets import token_hex
 
 import msgspec
 
-from turnhall.kit.workbench.faults import last_words
-from turnhall.kit.workbench.messages import Picture, Plan
+from turnhall.kit.workbench.faults import crash_fault
+from turnhall.kit.workbench.messages import Plan, Reply
 from turnhall.kit.workbench.watching import Watcher
 
-PATIENCE_SECONDS = 10.0
+TIMEOUT_SECONDS = 10.0
 _LONGEST_LINE = 1 << 30
 
 
 class Runner:
-    """`game` is what `load_game` takes. `patience` is how long one call into it may last."""
+    """Sends plans to the worker, and restarts it when a file is saved.
 
-    def __init__(self, game: str, patience: float = PATIENCE_SECONDS) -> None:
+    `game` is what `load_game` takes. `timeout` is how long one call into the game may last.
+    """
+
+    def __init__(self, game: str, timeout: float = TIMEOUT_SECONDS) -> None:
         self.folders: list[Path] = []
         self.game = game
-        self._patience = patience
+        self._timeout = timeout
         self._watcher = Watcher()
         self._version = token_hex(4)
         self._process: Process | None = None
         self._loaded = ""
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         if Path(game).is_file():
             self._watcher.watch([Path(game).resolve()])
 
     def version(self) -> str:
-        """Changes when a file is saved, which also ends whatever the old rules were doing."""
+        """A token that changes when a file is saved. Noticing a save also kills the worker."""
         if self._watcher.has_changed():
             self._version = token_hex(4)
             self.interrupt()
         return self._version
 
-    async def show(self, plan: Plan) -> Picture:
-        async with self._turn:
+    async def show(self, plan: Plan) -> Reply:
+        async with self._lock:
             while True:
                 version = self.version()
-                picture = await self._ask(plan, version)
+                reply = await self._ask(plan, version)
                 if version == self._version:
                     break
-        picture.version = version
-        blamed = [place.file for place in picture.fault.places] if picture.fault else []
-        self._watcher.watch(map(Path, picture.files + blamed))
-        if picture.game:
-            self.folders = [Path(folder) for folder in picture.game.folders]
-        return picture
+        reply.version = version
+        blamed = [place.file for place in reply.fault.places] if reply.fault else []
+        self._watcher.watch(map(Path, reply.files + blamed))
+        if reply.game:
+            self.folders = [Path(folder) for folder in reply.game.folders]
+        return reply
 
     async def close(self) -> None:
         self.interrupt()
@@ -59,12 +62,12 @@ class Runner:
             await self._process.communicate()
             self._process = None
 
-    async def _ask(self, plan: Plan, version: str) -> Picture:
+    async def _ask(self, plan: Plan, version: str) -> Reply:
         if self._process is None or self._process.returncode is not None or self._loaded != version:
             await self.close()
             self._loaded = version
             # -P keeps the author's folder from hiding a library that the worker needs.
-            command = "-P", "-m", f"{__package__}.worker", self.game, str(self._patience)
+            command = "-P", "-m", f"{__package__}.worker", self.game, str(self._timeout)
             self._process = await asyncio.create_subprocess_exec(
                 sys.executable, *command, stdin=PIPE, stdout=PIPE, limit=_LONGEST_LINE
             )
@@ -75,10 +78,10 @@ class Runner:
         stdin.write(msgspec.json.encode(plan).replace(b"\n", b" ") + b"\n")
         line = await stdout.readline()
         if line.startswith(b"{") and line.endswith(b"\n"):
-            return msgspec.json.decode(line, type=Picture)
+            return msgspec.json.decode(line, type=Reply)
         dump = line + await stdout.read()
         await self.close()
-        return Picture(fault=last_words(dump.decode(errors="replace")))
+        return Reply(fault=crash_fault(dump.decode(errors="replace")))
 
     def interrupt(self) -> None:
         """End whatever the rules are doing."""

@@ -8,7 +8,10 @@ _BESIDE = {".py", ".js", ".css", ".svg", ".png", ".webp"}
 
 
 class Watcher:
-    """Polls, since a game has few files and editors save them in so many ways."""
+    """Detects changed files.
+
+    It polls, because a game has few files and editors save them in many different ways.
+    """
 
     def __init__(self) -> None:
         self._files: set[Path] = set()

@@ -1,7 +1,7 @@
-"""The process that holds the rules: it reads a `Plan` a line, and writes a `Picture` a line.
+"""The process that runs the rules. It reads one `Plan` a line, and writes one `Reply` a line.
 
-If the rules hang where the watchdog cannot reach them, or crash Python, the stack is written in
-place of a picture and the process ends.
+If the rules hang where the watchdog cannot stop them, or crash Python, the stack is written in
+place of a reply and the process ends.
 """
 
 import faulthandler
@@ -11,47 +11,47 @@ import sys
 
 import msgspec
 
-from turnhall.kit.workbench.bench import Bench
 from turnhall.kit.workbench.faults import fault_of, is_authors, loading_fault
-from turnhall.kit.workbench.messages import Picture, Plan
+from turnhall.kit.workbench.messages import Plan, Reply
+from turnhall.kit.workbench.plans import PlanPlayer
 from turnhall.rules.drawing import vet_drawing
 from turnhall.rules.loading import load_game
 
 # A bot may have a library to load, and code to compile.
-_BOT_PATIENCE = 6
+_BOT_TIMEOUT_FACTOR = 6
 
 
-def main(name: str, patience: float) -> None:
+def main(name: str, timeout: float) -> None:
     # The author's `print` goes to the terminal, and their `input` gets nothing of ours.
-    plans, pictures = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    plans, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    # Cached code is dated to the second, so it would hide a quick second save.
+    # A .pyc file is dated only to the second, so it would hide a quick second save.
     sys.dont_write_bytecode = True
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    faulthandler.enable(pictures)
+    faulthandler.enable(replies)
 
     def begin(is_bot: bool) -> None:
-        seconds = patience * (_BOT_PATIENCE if is_bot else 1)
-        faulthandler.dump_traceback_later(seconds, file=pictures, exit=True)
+        seconds = timeout * (_BOT_TIMEOUT_FACTOR if is_bot else 1)
+        faulthandler.dump_traceback_later(seconds, file=replies, exit=True)
 
-    bench = None
+    player = None
     for line in plans:
         begin(False)
         try:
-            if bench is None:
+            if player is None:
                 game = load_game(name)
                 vet_drawing(game)
-                bench = Bench(game, begin)
-            picture = bench.show(msgspec.json.decode(line, type=Plan))
+                player = PlanPlayer(game, begin)
+            reply = player.show(msgspec.json.decode(line, type=Plan))
         except (Exception, SystemExit) as error:
-            fault = fault_of(error, "Running the game") if bench else loading_fault(error, name)
-            picture = Picture(fault=fault)
+            fault = fault_of(error, "Running the game") if player else loading_fault(error, name)
+            reply = Reply(fault=fault)
         faulthandler.cancel_dump_traceback_later()
-        picture.files = _authors_files()
-        pictures.write(msgspec.json.encode(picture).replace(b"\n", b" ") + b"\n")
-        pictures.flush()
+        reply.files = _authors_files()
+        replies.write(msgspec.json.encode(reply).replace(b"\n", b" ") + b"\n")
+        replies.flush()
 
 
 def _authors_files() -> list[str]:

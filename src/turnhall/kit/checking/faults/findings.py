@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import msgspec
 
 from turnhall.kit.checking.matches.scenes import Scene
-from turnhall.kit.checking.source_lines import Line
+from turnhall.kit.checking.source_lines import SourceLine
 from turnhall.rules.entry import Entry
 
 Kind: TypeAlias = Literal[
@@ -31,9 +31,11 @@ _QUOTE_LENGTH = 160
 
 
 class Finding(Exception):
-    """`topic` tells two faults of a kind apart. `then` is an entry that fails by itself.
+    """A fault as a probe raises it, before it is shrunk and reported.
 
-    `locate` may trace the rules, which is slow, so it is called only for what is reported.
+    `topic` tells two faults of one kind apart. `then` is an entry that fails when it is played
+    next. `locate` finds the author's line. It may be slow, so it is called only for what is
+    reported.
     """
 
     def __init__(
@@ -42,7 +44,7 @@ class Finding(Exception):
         topic: object,
         what: str,
         cure: str,
-        locate: Callable[[], Line | None],
+        locate: Callable[[], SourceLine | None],
         then: Entry | None = None,
     ) -> None:
         super().__init__(what)
@@ -55,7 +57,7 @@ class Finding(Exception):
 
 
 def quote(value: object) -> str:
-    """A value as it is sent, cut short."""
+    """A value as JSON, cut short for a message."""
     try:
         text = msgspec.json.encode(value).decode()
     except (TypeError, ValueError):

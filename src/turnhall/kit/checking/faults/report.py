@@ -1,4 +1,4 @@
-"""What a check found, and how it reads."""
+"""The report of a check, and its text."""
 
 import os
 import textwrap
@@ -10,7 +10,7 @@ from statistics import median_low
 from msgspec import Struct
 
 from turnhall.kit.checking.faults.findings import Kind
-from turnhall.kit.checking.source_lines import Line
+from turnhall.kit.checking.source_lines import SourceLine
 
 _HEADINGS: dict[Kind, str] = {
     "load": "The game does not load",
@@ -35,14 +35,16 @@ class Fault(Struct, frozen=True):
     kind: Kind
     what: str
     cure: str
-    line: Line | None
+    line: SourceLine | None
     # Python that fails for as long as the fault is there.
     reproduction: str
 
     def __str__(self) -> str:
         parts = [f"{_HEADINGS[self.kind]}.\n{_wrap(self.what)}"]
         if self.line:
-            parts.append(f"  {near(self.line.path)}:{self.line.number}\n    {self.line.text}")
+            parts.append(
+                f"  {relative_path(self.line.path)}:{self.line.number}\n    {self.line.text}"
+            )
         if self.cure:
             parts.append(_wrap(f"What to do: {self.cure}"))
         if self.reproduction:  # Not indented, so that it can be pasted.
@@ -51,12 +53,12 @@ class Fault(Struct, frozen=True):
 
 
 class Tally(Struct):
-    """The matches of one seat count that were played wholly at random."""
+    """The results of the matches of one seat count that were played wholly at random."""
 
     wins: list[int]
-    # Of those that ended, in entries.
+    # The length in entries of each match that ended.
     lengths: list[int] = []
-    # Ended with every side first, or with none.
+    # How many ended with every side in first place, or with none.
     no_winner: int = 0
     unfinished: int = 0
 
@@ -81,13 +83,13 @@ class Report(Struct):
                 f"{counted(self.option_sets, 'set', 'sets')} of options in {self.seconds:.1f} s."
             )
         if self.tallies:
-            parts.append("\n".join(self._table()))
+            parts.append("\n".join(self._figures()))
         parts += [_wrap(f"Note: {note}", "") for note in self.notes]
         parts += [f"Fault {number}. {fault}" for number, fault in enumerate(self.faults, 1)]
         found = counted(len(self.faults), "fault", "faults") if self.faults else "No faults"
         return "\n\n".join([*parts, f"{found} found."])
 
-    def _table(self) -> Iterator[str]:
+    def _figures(self) -> Iterator[str]:
         rows: list[tuple[str, ...]] = [
             (
                 "seats",
@@ -114,14 +116,14 @@ class Report(Struct):
             )
 
 
-class Faulty(AssertionError):
+class CheckFailed(AssertionError):
     def __init__(self, report: Report) -> None:
         super().__init__(str(report))
         self.report = report
 
 
-def near(path: str) -> str:
-    """A path from the current folder, if it is below it."""
+def relative_path(path: str) -> str:
+    """The path from the current folder if it is inside that folder, or else unchanged."""
     with suppress(ValueError):
         return os.fspath(Path(path).relative_to(Path.cwd()))
     return path

@@ -6,8 +6,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from turnhall.kit.checking.faults.report import near
-from turnhall.kit.checking.matches.scenes import Table
+from turnhall.kit.checking.faults.report import relative_path
+from turnhall.kit.checking.matches.scenes import Setup
 from turnhall.kit.checking.matches.setups import changed_options
 from turnhall.rules.entry import Entry
 from turnhall.rules.game import Game
@@ -16,16 +16,19 @@ from turnhall.rules.loading import is_from_file
 _CALLS = {"resign": "resign", "abandon": "resign", "timeout": "time_out", "takeback": "take_back"}
 
 
-def reproduction(table: Table, log: list[Entry], *, fails_alone: bool) -> str:
-    """Unless its last line `fails_alone`, it ends by checking the match."""
-    imports, game = _naming(table.rules.game)
+def reproduction(setup: Setup, log: list[Entry], *, fails_alone: bool) -> str:
+    """A script that plays this log.
+
+    It ends with `check(match)`, unless its last entry `fails_alone`.
+    """
+    imports, game = _imports_for(setup.rules.game)
     if not fails_alone:
         imports.append("from turnhall.kit import check")
-    options = f", options={chosen!r}" if (chosen := changed_options(table)) else ""
+    options = f", options={chosen!r}" if (chosen := changed_options(setup)) else ""
     lines = [
         *imports,
         "",
-        f"match = Match({game}{options}, seats={table.seats}, seed={table.seed})",
+        f"match = Match({game}{options}, seats={setup.seats}, seed={setup.seed})",
     ]
     for call, run in groupby(map(_call, log)):
         times = len(list(run))
@@ -33,11 +36,11 @@ def reproduction(table: Table, log: list[Entry], *, fails_alone: bool) -> str:
     return "\n".join(lines if fails_alone else [*lines, "check(match)"]).rstrip()
 
 
-def _naming(game: type[Game[Any]]) -> tuple[list[str], str]:
+def _imports_for(game: type[Game[Any]]) -> tuple[list[str], str]:
     """The imports that the game needs, and an expression for it."""
     file = getattr(sys.modules.get(game.__module__), "__file__", None)
     if file and is_from_file(game):
-        path = Path(near(file)).as_posix()
+        path = Path(relative_path(file)).as_posix()
         return ["from turnhall import Match, load_game"], f"load_game({path!r})"
     imports, name = ["from turnhall import Match"], game.__qualname__
     if "<locals>" in name or game.__module__ == "__main__":

@@ -1,4 +1,4 @@
-"""Ways of playing a match out."""
+"""Choose the moves of the matches that a check plays."""
 
 from random import Random
 from typing import Literal, TypeAlias
@@ -7,13 +7,14 @@ from turnhall.kit.checking.matches.scenes import TICK
 from turnhall.rules.entry import Entry
 from turnhall.rules.position import Position
 
-# Chance alone seldom fills a column or empties a deck. A habit does, and a quitter tests the rest.
-Manner: TypeAlias = Literal["random", "habit", "quitter"]
+# Random play seldom fills a column or empties a deck. With "habit", each seat mostly picks the same
+# place in its list of moves. With "quitter", seats sometimes resign or run out of time.
+PlayStyle: TypeAlias = Literal["random", "habit", "quitter"]
 
 
 class Players:
-    def __init__(self, random: Random, manner: Manner = "random") -> None:
-        self.manner = manner
+    def __init__(self, random: Random, style: PlayStyle = "random") -> None:
+        self.style = style
         self._random = random
         self._habits: dict[int, float] = {}
         self._tick_share = random.choice((0.2, 0.5, 0.9))
@@ -29,10 +30,10 @@ class Players:
         if not movers:
             return None
         seat = random.choice(movers)
-        if self.manner == "quitter" and position.in_play(seat) and random.random() < 0.05:
+        if self.style == "quitter" and position.in_play(seat) and random.random() < 0.05:
             return Entry(random.choice(("resign", "timeout")), seat)
         moves = position.listed(seat)
         place = random.random()
-        if self.manner == "habit" and random.random() < 0.9:
+        if self.style == "habit" and random.random() < 0.9:
             place = self._habits.setdefault(seat, random.choice((0, 0.999, place)))
         return Entry("move", seat, moves[int(place * len(moves))])

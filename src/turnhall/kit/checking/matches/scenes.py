@@ -1,4 +1,4 @@
-"""A point in a match together with the way there, which is what a probe examines."""
+"""Setups and scenes: where a match starts from, and a point that it has reached."""
 
 from collections.abc import Iterable, Iterator
 from random import Random
@@ -16,8 +16,8 @@ from turnhall.rules.rulebook import Rulebook
 TICK = Entry("tick")
 
 
-class Table(NamedTuple):
-    """All that a match starts from."""
+class Setup(NamedTuple):
+    """All that a match starts from: its rules, options, seat count and seed."""
 
     rules: Rulebook
     options: Struct
@@ -30,16 +30,18 @@ class Table(NamedTuple):
 
 
 class Scene:
-    __slots__ = ("before", "position", "table")
+    """A position, linked to the scenes that led to it. This is what a probe tests."""
 
-    def __init__(self, table: Table, position: Position, before: "Scene | None" = None) -> None:
-        self.table = table
+    __slots__ = ("before", "position", "setup")
+
+    def __init__(self, setup: Setup, position: Position, before: "Scene | None" = None) -> None:
+        self.setup = setup
         self.position = position
         self.before = before
 
     @property
     def rules(self) -> Rulebook:
-        return self.table.rules
+        return self.setup.rules
 
     @property
     def length(self) -> int:
@@ -57,24 +59,24 @@ class Scene:
         return scenes[::-1]
 
     def state(self) -> Game[Any]:
-        """A private copy."""
+        """A copy of the game's state, which the caller may change."""
         return self.rules.unpack(self.position.state)
 
     def random(self) -> Random:
-        """The same numbers whenever this scene is met, so that a reproduction fails again."""
+        """A generator seeded by the position, so that a reproduction makes the same choices."""
         return Random(self.position.digest)
 
     def after(self, entry: Entry) -> "Scene":
-        return Scene(self.table, self.position.after(entry), self)
+        return Scene(self.setup, self.position.after(entry), self)
 
     def again(self) -> Position:
         """Play the entry that led here once more."""
         if self.before and self.position.entry:
             return self.before.position.after(self.position.entry)
-        return self.table.start().position
+        return self.setup.start().position
 
 
-def ways_on(position: Position) -> list[Entry]:
+def next_entries(position: Position) -> list[Entry]:
     """Every listed move, and a tick if the game has them."""
     entries = [
         Entry("move", seat, move) for seat in position.active for move in position.listed(seat)
@@ -83,8 +85,11 @@ def ways_on(position: Position) -> list[Entry]:
     return [*entries, TICK] if ticks else entries
 
 
-def follow(scene: Scene, log: Iterable[Entry]) -> Iterator[Scene]:
-    """Play what can be played of a log that has been cut about, whoever's turn it now is."""
+def play_what_fits(scene: Scene, log: Iterable[Entry]) -> Iterator[Scene]:
+    """Play a log that has parts missing, and yield each scene.
+
+    A move out of turn is given to an active seat. An entry that fails is skipped.
+    """
     for entry in log:
         active = scene.position.active
         if entry.kind == "move" and active and entry.seat not in active:

@@ -8,14 +8,17 @@ from typing import Any
 import msgspec
 from msgspec import Struct, inspect
 
-from turnhall.kit.checking.matches.scenes import Table
+from turnhall.kit.checking.matches.scenes import Setup
 from turnhall.kit.checking.values import Field, Path, put
 from turnhall.rules.errors import BadOptions
 from turnhall.rules.rulebook import Rulebook
 
 
-class Tables:
-    """First each seat count, then each option's values one at a time, then mixtures."""
+class Setups:
+    """An endless series of setups.
+
+    First comes each seat count, then each option's values one at a time, then random mixtures.
+    """
 
     def __init__(self, rules: Rulebook, seed: int) -> None:
         self._rules = rules
@@ -27,30 +30,30 @@ class Tables:
         self.planned: list[tuple[dict[Path, Any], int]] = [({}, seats) for seats in counts]
         self.planned += [(change, counts[i % len(counts)]) for i, change in enumerate(changes)]
 
-    def __iter__(self) -> Iterator[Table]:
+    def __iter__(self) -> Iterator[Setup]:
         for change, seats in self.planned:
-            yield self._table(change, seats)
+            yield self._setup(change, seats)
         random = self._random
         while True:
             for seats in self._rules.game.seat_counts:
-                yield self._table({}, seats)
+                yield self._setup({}, seats)
                 mixture = {path: random.choice(values) for path, values in self._choices.items()}
-                yield self._table(mixture, seats)
+                yield self._setup(mixture, seats)
 
-    def _table(self, change: dict[Path, Any], seats: int) -> Table:
+    def _setup(self, change: dict[Path, Any], seats: int) -> Setup:
         options = self._rules.default_options
         for path, value in change.items():
             try:
                 options = self._rules.read_options(put(options, path, value))
-            except BadOptions:  # No host could choose it either.
+            except BadOptions:  # A player could not choose it either.
                 continue
-        return Table(self._rules, options, seats, next(self._seeds))
+        return Setup(self._rules, options, seats, next(self._seeds))
 
 
-def changed_options(table: Table) -> dict[str, Any]:
-    """Those that are not the default, as `Match` takes them."""
-    usual = msgspec.to_builtins(table.rules.default_options)
-    chosen = msgspec.json.decode(msgspec.json.encode(table.options))
+def changed_options(setup: Setup) -> dict[str, Any]:
+    """The options that differ from their defaults, in the form that `Match` takes."""
+    usual = msgspec.to_builtins(setup.rules.default_options)
+    chosen = msgspec.json.decode(msgspec.json.encode(setup.options))
     return {name: value for name, value in chosen.items() if usual.get(name) != value}
 
 
@@ -66,7 +69,10 @@ def _choices(shape: inspect.Type, usual: Any, path: Path = ()) -> Iterator[tuple
 
 
 def values_of(shape: inspect.Type) -> list[Any]:
-    """The values that a type names. For a range, those at and beside its ends, and its middle."""
+    """The values to try for a type.
+
+    For a long range these are its ends, its second value and its middle.
+    """
     match shape:
         case inspect.Metadata():
             return values_of(shape.type)

@@ -1,4 +1,4 @@
-"""Call the rules directly, on a state that no match need have, with a referee who takes notes."""
+"""Call the rules directly on any state, with a referee that records events and draws."""
 
 import sys
 from collections.abc import MutableSequence
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from turnhall.kit.checking.matches.scenes import Scene
-from turnhall.kit.checking.source_lines import Line, source
+from turnhall.kit.checking.source_lines import SourceLine, source
 from turnhall.rules.applying import apply, check_move
 from turnhall.rules.entry import Entry
 from turnhall.rules.game import Game
@@ -19,10 +19,10 @@ from turnhall.rules.watchdog import watched
 pack = msgspec.msgpack.Encoder().encode
 
 
-class Told(NamedTuple):
+class RecordedEvent(NamedTuple):
     hearer: Seat | None
     event: Any
-    line: Line | None
+    line: SourceLine | None
 
 
 class Draw(NamedTuple):
@@ -31,12 +31,16 @@ class Draw(NamedTuple):
     in_shuffle: bool
 
 
-class Witness(Referee):
-    """Draws what the match's own referee would, but can add to the draw numbered `nudged`."""
+class RecordingReferee(Referee):
+    """A referee that records its events and its random draws.
+
+    It draws the same numbers as the match's own referee, except that it adds `by` to the draw
+    numbered `nudged`.
+    """
 
     def __init__(self, scene: Scene, entry: int, nudged: int = -1, by: int = 0) -> None:
         super().__init__(scene.position.seed, entry)
-        self.told: list[Told] = []
+        self.recorded: list[RecordedEvent] = []
         self.draws: list[Draw] = []
         self._shuffling = False
         self._source = source(scene.rules.game)
@@ -61,12 +65,12 @@ class Witness(Referee):
         super().whisper(seat, event)
         self._note(seat, event)
 
-    def heard(self, viewer: Seat | None) -> list[Told]:
-        return [told for told in self.told if told.hearer in (None, viewer)]
+    def heard(self, viewer: Seat | None) -> list[RecordedEvent]:
+        return [noted for noted in self.recorded if noted.hearer in (None, viewer)]
 
     def _note(self, hearer: Seat | None, event: object) -> None:
         line = self._source.caller(sys._getframe())
-        self.told.append(Told(hearer, plain(event), line))
+        self.recorded.append(RecordedEvent(hearer, plain(event), line))
 
 
 def plain(value: object) -> Any:
@@ -74,8 +78,8 @@ def plain(value: object) -> Any:
     return msgspec.to_builtins(value, builtin_types=(msgspec.Raw,))
 
 
-def sent(value: object) -> Any:
-    """As it arrives."""
+def through_json(value: object) -> Any:
+    """A value as a client would receive it."""
     return msgspec.json.decode(msgspec.json.encode(value))
 
 
@@ -83,11 +87,11 @@ def clone(rules: Rulebook, state: Game[Any]) -> Game[Any]:
     return rules.unpack(pack(state))
 
 
-def opening_state(scene: Scene) -> Game[Any]:
+def state_before(scene: Scene) -> Game[Any]:
     """The state on which the entry that led to this scene was played."""
     if scene.before:
         return scene.before.state()
-    return scene.rules.blank(scene.table.options, scene.table.seats)
+    return scene.rules.blank(scene.setup.options, scene.setup.seats)
 
 
 def step(rules: Rulebook, state: Game[Any], entry: Entry | None, ref: Referee) -> None:

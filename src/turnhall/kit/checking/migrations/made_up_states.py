@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import msgspec
 
 from turnhall.kit.checking.faults.findings import Finding
-from turnhall.kit.checking.source_lines import FAULTS, Line, source
+from turnhall.kit.checking.source_lines import FAULTS, SourceLine, source
 from turnhall.rules.migrations import Step, migrations_of
 from turnhall.rules.rulebook import Rulebook
 from turnhall.rules.watchdog import watched
@@ -23,27 +23,30 @@ _STATES = 3
 _MOST_GUESSES = 100
 
 
-class _Looked(BaseException):
-    """The migration has looked at the state."""
+class _StateWasTouched(BaseException):
+    """Raised when a migration first reads or writes an `_UntouchableState`."""
 
 
-class _Sealed(dict[str, Any]):
-    """A state that stops whatever looks at it."""
+class _UntouchableState(dict[str, Any]):
+    """A state that raises on any use.
+
+    A migration that fails before it touches its state would fail on every state.
+    """
 
     def __getattribute__(self, *_: Any) -> NoReturn:
-        raise _Looked
+        raise _StateWasTouched
 
     __getitem__ = __setitem__ = __delitem__ = __contains__ = __getattribute__
     __iter__ = __len__ = __eq__ = __or__ = __ror__ = __ior__ = __getattribute__
 
 
-def line_of(step: Step) -> Line | None:
+def line_of(step: Step) -> SourceLine | None:
     code = getattr(step, "__code__", None)
-    return code and Line(code.co_filename, code.co_firstlineno)
+    return code and SourceLine(code.co_filename, code.co_firstlineno)
 
 
 def try_on_made_up_states(rules: Rulebook, revision: int, todays: Sequence[bytes]) -> None:
-    """Raises `Finding`."""
+    """Run one migration on guesses made from today's states. Raise `Finding` for a fault."""
     steps = migrations_of(rules.game)
     step = steps[revision]
 
@@ -53,11 +56,12 @@ def try_on_made_up_states(rules: Rulebook, revision: int, todays: Sequence[bytes
         return Finding("migration", revision, what, cure, lambda: line)
 
     try:
-        watched(step, _Sealed())
-    except _Looked:
+        watched(step, _UntouchableState())
+    except _StateWasTouched:
         pass
     except FAULTS as error:
-        # A library written in C reads past the seal, and objects to the empty state there.
+        # A library written in C can read the dict without raising, and may fail because it is
+        # empty.
         if type(error).__module__ == "builtins" and not isinstance(error, KeyError):
             raise fault(f"fails on any state: {error!r}", "Fix this line.", error) from None
     for packed in todays[:_STATES]:
@@ -78,7 +82,11 @@ def try_on_made_up_states(rules: Rulebook, revision: int, todays: Sequence[bytes
 
 
 def _attempts(step: Step, today: dict[str, Any]) -> Iterator[tuple[dict[str, Any], object]]:
-    """Each guess at an old state, and what came of it. A missing key is taken for an old name."""
+    """Yield each guess at an old state, with the migration's result or error.
+
+    If the migration misses a key, the next guesses add it, with the value of each of today's fields
+    in turn.
+    """
     guesses = [today]
     for old in guesses:
         yield old, (new := _attempt(step, old))

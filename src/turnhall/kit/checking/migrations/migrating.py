@@ -1,4 +1,4 @@
-"""Carry old states on as a server would, and play on from them."""
+"""Migrate old states as a server would, and play on from them."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -14,8 +14,11 @@ from turnhall.kit.checking.migrations.made_up_states import (
     try_on_made_up_states,
 )
 from turnhall.kit.checking.migrations.old_states import OldState
-from turnhall.kit.checking.probes.elsewhere import Unreachable, migrate_elsewhere
-from turnhall.kit.checking.source_lines import Line, source
+from turnhall.kit.checking.probes.other_process import (
+    OtherProcessFailed,
+    migrate_in_other_processes,
+)
+from turnhall.kit.checking.source_lines import SourceLine, source
 from turnhall.rules.drawing import draw, draws
 from turnhall.rules.errors import Disagreement, IllegalMove, RulesError
 from turnhall.rules.match import SEED_BYTES
@@ -23,17 +26,19 @@ from turnhall.rules.migrations import carry_on, migrate, migrations_of
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
 
-# Of each revision. Every state is carried on, and this many are also played on from.
+# Every state is migrated. This many of each revision are also played on from.
 _PLAYED_ON = 30
 _ENTRIES = 60
 
 
 class MigrationTrial:
+    """Tries a game's migrations, and adds faults and notes to the report."""
+
     def __init__(self, rules: Rulebook, report: Report) -> None:
         self._rules = rules
         self._report = report
         self._steps = migrations_of(rules.game)
-        # A fault of the rules themselves would be met again, and blamed on an old state.
+        # If the rules have a fault, playing on would meet it again and blame an old state.
         self._plays_on = not report.faults
         self._carried: Counter[int] = Counter()
         self._failed: set[tuple[int, bool]] = set()
@@ -46,7 +51,7 @@ class MigrationTrial:
                     self._try(old)
                 except Finding as finding:
                     self._fail(old, finding)
-        self._compare_elsewhere(processes)
+        self._compare_with_other_processes(processes)
         oldest = min([*self._carried, *(r for r, _ in self._failed), self._rules.game.revision])
         for revision in sorted(self._steps):
             try:
@@ -90,13 +95,13 @@ class MigrationTrial:
             )
             raise self._finding(old, what, cure, error) from None
 
-    def _compare_elsewhere(self, processes: int) -> None:
+    def _compare_with_other_processes(self, processes: int) -> None:
         if not self._migrated or self._report.faults:
             return
         states = [(old.revision, old.snapshot.state) for old, _ in self._migrated]
         try:
-            answers = migrate_elsewhere(self._rules.game, states, processes)
-        except Unreachable as why:
+            answers = migrate_in_other_processes(self._rules.game, states, processes)
+        except OtherProcessFailed as why:
             self._report.notes.append(f"No migration was run in a second process: {why}.")
             return
         for (old, ours), *theirs in zip(self._migrated, *answers, strict=True):
@@ -111,7 +116,7 @@ class MigrationTrial:
         code, line = source(self._rules.game), None
         while error:
             line, error = code.raised(error) or line, error.__cause__
-        # With no traceback to go by, the last migration is the one that left it so.
+        # With no traceback, blame the last migration.
         with suppress(ValueError):
             line = line or line_of(self._steps[max(r for r in self._steps if r >= old.revision)])
         what = f"A state of revision {old.revision}, from {old.origin}, {what}"
@@ -122,13 +127,14 @@ class MigrationTrial:
         cure = finding.cure
         if old.is_sample:
             cure += f" If no site has matches of those rules, delete {old.origin}."
-        # Until a game is launched its author reshapes it freely, and that is no fault.
+        # A sample of the current revision that no longer fits is only a note, because an author
+        # changes fields freely before a game is launched.
         if old.is_sample and old.revision == self._rules.game.revision:
             self._report.notes.append(f"{finding.what} {cure}")
         else:
             self._add(finding.what, cure, finding.locate())
 
-    def _add(self, what: str, cure: str, line: Line | None) -> None:
+    def _add(self, what: str, cure: str, line: SourceLine | None) -> None:
         faults = self._report.faults
         if not (line and any((f.kind, f.line) == ("migration", line) for f in faults)):
             faults.append(Fault("migration", what, cure, line, ""))

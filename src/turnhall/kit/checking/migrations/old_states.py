@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from turnhall.kit.checking.faults.report import near
+from turnhall.kit.checking.faults.report import relative_path
 from turnhall.kit.checking.matches.scenes import Scene
 from turnhall.rules.errors import Disagreement
 from turnhall.rules.loading import source_files
@@ -28,7 +28,10 @@ class OldState(NamedTuple):
 
 
 class Samples:
-    """A file for each revision, in a folder beside the game's: `duel.states/1.json`."""
+    """A game's sample states.
+
+    Each revision has a file in a folder beside the game's file, such as `duel.states/1.json`.
+    """
 
     def __init__(self, rules: Rulebook) -> None:
         self._rules = rules
@@ -40,13 +43,15 @@ class Samples:
             try:
                 states = _read(file)
             except (OSError, msgspec.DecodeError) as error:
-                notes.append(f"{near(str(file))} cannot be read, so restore or delete it: {error}")
+                notes.append(
+                    f"{relative_path(str(file))} cannot be read, so restore or delete it: {error}"
+                )
                 continue
             for state in states if revision <= self._rules.game.revision else ():
-                yield OldState(revision, Snapshot(state), near(str(file)), is_sample=True)
+                yield OldState(revision, Snapshot(state), relative_path(str(file)), is_sample=True)
 
     def keep(self, states: Sequence[bytes], notes: list[str]) -> None:
-        """Keep these for this revision, if it has none, or has gained a field since."""
+        """Save these states, if this revision has no samples or has gained a field since."""
         if not (self._folder and states):
             return
         revision = self._rules.game.revision
@@ -56,17 +61,19 @@ class Samples:
             if not is_new and all(migrate(self._rules, s, revision) == s for s in _read(file)):
                 return
         except (OSError, msgspec.DecodeError, Disagreement):
-            return  # Reading them has said so, and they are what a migration will be tried on.
+            return  # `read` has reported it. Keep the file, to try a migration on.
         try:
             self._folder.mkdir(exist_ok=True)
             file.write_bytes(msgspec.json.format(msgspec.json.encode(states)) + b"\n")
         except OSError as error:
-            notes.append(f"No sample states were kept in {near(str(file))}: {error.strerror}.")
+            notes.append(
+                f"No sample states were kept in {relative_path(str(file))}: {error.strerror}."
+            )
         else:
             if is_new:
                 notes.append(
-                    f"Sample states of revision {revision} are kept in {near(str(file))}, to try "
-                    "your future migrations on. Commit that file with the game."
+                    f"Sample states of revision {revision} are kept in {relative_path(str(file))}, "
+                    "to try your future migrations on. Commit that file with the game."
                 )
 
     def _files(self) -> dict[int, Path]:

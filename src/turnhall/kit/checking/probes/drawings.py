@@ -7,9 +7,9 @@ import msgspec
 
 from turnhall.kit.checking.faults.findings import Finding, quote, who
 from turnhall.kit.checking.matches.scenes import Scene
-from turnhall.kit.checking.matches.stepping import sent
+from turnhall.kit.checking.matches.stepping import through_json
 from turnhall.kit.checking.probes.failures import FIX_IT
-from turnhall.kit.checking.source_lines import Line, source
+from turnhall.kit.checking.source_lines import SourceLine, source
 from turnhall.rules.advice import advice
 from turnhall.rules.drawing import draw, draws
 from turnhall.rules.errors import IllegalMove, RulesError
@@ -27,11 +27,11 @@ def the_board_draws(scene: Scene) -> None:
 def _draw(scene: Scene, viewer: Seat | None, *, may_move: bool) -> None:
     code = source(scene.rules.game)
 
-    def fault(topic: object, what: str, cure: str, line: Line | None = None) -> Finding:
+    def fault(topic: object, what: str, cure: str, line: SourceLine | None = None) -> Finding:
         return Finding("board", topic, what, cure, lambda: line or code.definition("draw_board"))
 
     try:
-        board = sent(draw(scene.position, viewer, may_move=may_move))
+        board = through_json(draw(scene.position, viewer, may_move=may_move))
     except RulesError as error:
         cause = error.__cause__ or error
         line = code.raised(cause)
@@ -46,7 +46,8 @@ def _draw(scene: Scene, viewer: Seat | None, *, may_move: bool) -> None:
     tied = [move for piece in pieces for move in piece.get("moves", ())]
     tied += [move for piece in pieces for _, move in piece.get("steps", ())]
     offered = set()
-    # The page greys a piece whose move is not legal now. One of the wrong type never will be.
+    # A piece may have a move that is not legal now: the page greys it. Only a move of the wrong
+    # type is a fault.
     for move in tied:
         try:
             offered.add(repr(scene.rules.read_move(msgspec.json.encode(move))))

@@ -17,8 +17,8 @@ from msgspec.structs import replace
 from turnhall.kit.checking.faults.findings import Finding
 from turnhall.kit.checking.faults.shrinking import Shrinker
 from turnhall.kit.checking.matches.players import Players
-from turnhall.kit.checking.matches.scenes import Scene, ways_on
-from turnhall.kit.checking.matches.stepping import Witness, step
+from turnhall.kit.checking.matches.scenes import Scene, next_entries
+from turnhall.kit.checking.matches.stepping import RecordingReferee, step
 from turnhall.kit.checking.source_lines import source
 from turnhall.kit.checking.values import Path, parts
 from turnhall.rules.errors import IllegalMove, RulesError
@@ -36,6 +36,7 @@ _KEPT_OF_A_LIST = 8
 
 
 def the_match_can_end(scene: Scene) -> None:
+    """Raise a `Finding` if no result can be reached from this scene."""
     game, code = scene.rules.game, source(scene.rules.game)
     if scene.position.outcome or not game.refereed:
         return
@@ -58,7 +59,10 @@ def the_match_can_end(scene: Scene) -> None:
 
 
 def first_trapped(end: Scene, finding: Finding) -> tuple[Scene, Finding]:
-    """An earlier scene from which the match cannot end, found by a guess and then confirmed."""
+    """Find an earlier scene from which the match cannot end, or else return `end`.
+
+    A quick guess picks the scene, and the full test confirms it.
+    """
 
     def seems_endless(scene: Scene) -> None:
         if all(_run(scene.position, 100, Random(seed)) for seed in range(12)):
@@ -82,16 +86,17 @@ def first_trapped(end: Scene, finding: Finding) -> tuple[Scene, Finding]:
 
 
 def _why_trapped(scene: Scene) -> str | None:
+    """The message for a match that cannot end from here, or None if that is not shown."""
     seconds = scene.rules.game.tick_seconds
     length = max(_LONG, int(2 * _LONG_IN_SECONDS / seconds)) if seconds else _LONG
     start = _run(scene.position, _SAMPLED, Random(0))
     if not start:
         return None
     growing = _growing([_state(position) for position in start])
-    seen = [_gist(position, growing) for position in start]
+    seen = [_state_key(position, growing) for position in start]
     fresh = len(set(seen)) - len(set(seen[: _SAMPLED // 2]))
-    forced = all(len(ways_on(position)) == 1 for position in start[_SAMPLED // 2 :])
-    if fresh > _SAMPLED // 3 and not forced:  # Far too much ground to search.
+    forced = all(len(next_entries(position)) == 1 for position in start[_SAMPLED // 2 :])
+    if fresh > _SAMPLED // 3 and not forced:  # There are too many states to search.
         return None
     lucky = _uses_chance(scene, start)
     if not (growing or lucky):
@@ -100,7 +105,7 @@ def _why_trapped(scene: Scene) -> str | None:
         return "From here the match can never end: every line of play goes round in circles."
 
     ends = _search(start[-1], growing, 4 if lucky else 1)
-    # With dice there is always a rarer state to find, so it is enough that play finds few.
+    # With dice a search never runs out of new states, so it is enough that play finds few.
     if ends or not (ends is False or forced or (lucky and fresh < _SAMPLED // 8)):
         return None
     rest = _run(start[-1], length, Random(1), keep=1)
@@ -134,31 +139,34 @@ def _run(
 
 
 def _search(start: Position, growing: set[Path], rolls: int) -> bool | None:
-    """Whether any line of play ends. None if there are too many to try."""
-    queue, seen, left = deque([start]), {_gist(start, growing)}, _SEARCHED
+    """Search breadth first, and say whether the match can end.
+
+    None means that there are too many states, or that the rules failed.
+    """
+    queue, seen, left = deque([start]), {_state_key(start, growing)}, _SEARCHED
     while queue:
         position = queue.popleft()
-        for entry in ways_on(position) * rolls:
+        for entry in next_entries(position) * rolls:
             left -= 1
             if left < 0:
                 return None
             try:
-                # Chance goes by the entry's number, so another number is another roll.
+                # Random draws depend on the entry's number, so another number gives another roll.
                 snapshot = replace(position.snapshot, length=left)
                 child = Position.resume(position.rules, position.seed, snapshot).after(entry)
             except (IllegalMove, RulesError):
                 return None
             if child.outcome:
                 return True
-            if (gist := _gist(child, growing)) not in seen:
-                seen.add(gist)
+            if (key := _state_key(child, growing)) not in seen:
+                seen.add(key)
                 queue.append(child)
     return False
 
 
 def _uses_chance(scene: Scene, run: list[Position]) -> bool:
     for before, after in pairwise(run):
-        ref = Witness(scene, after.length)
+        ref = RecordingReferee(scene, after.length)
         with suppress(IllegalMove):
             step(scene.rules, _state(before), after.entry, ref)
         if ref.draws:
@@ -167,7 +175,10 @@ def _uses_chance(scene: Scene, run: list[Position]) -> bool:
 
 
 def _growing(samples: list[Any], path: Path = ()) -> set[Path]:
-    """The counters and logs: parts that only ever go one way, and so make every state a new one."""
+    """The paths of counters and logs.
+
+    These only ever grow or shrink, so they make every state look new.
+    """
     if all(type(sample) in (int, float) for sample in samples):
         sizes = samples
     elif all(isinstance(sample, list | str) for sample in samples):
@@ -186,19 +197,19 @@ def _growing(samples: list[Any], path: Path = ()) -> set[Path]:
     }
 
 
-def _gist(position: Position, growing: set[Path]) -> Hashable:
-    """The state without its counters, and with only the end of each log."""
+def _state_key(position: Position, growing: set[Path]) -> Hashable:
+    """A key for the state that leaves out its counters, and all but the end of each log."""
     if not growing:
         return position.state
     ways = {path[:depth] for path in growing for depth in range(len(path))}
 
-    def gist(value: Any, path: Path) -> Any:
+    def trimmed(value: Any, path: Path) -> Any:
         if path in growing:
             return value[-_KEPT_OF_A_LIST:] if isinstance(value, list | str) else None
         inside = parts(value) if path in ways else None
-        return value if inside is None else [gist(part, (*path, key)) for key, part in inside]
+        return value if inside is None else [trimmed(part, (*path, key)) for key, part in inside]
 
-    return repr(gist(_state(position), ()))
+    return repr(trimmed(_state(position), ()))
 
 
 def _state(position: Position) -> Any:

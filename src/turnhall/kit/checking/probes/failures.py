@@ -11,10 +11,10 @@ from typing import Any
 import msgspec
 
 from turnhall.kit.checking.faults.findings import Finding, quote, who
-from turnhall.kit.checking.matches.scenes import Scene, Table
+from turnhall.kit.checking.matches.scenes import Scene, Setup
 from turnhall.kit.checking.matches.stepping import clone, step
-from turnhall.kit.checking.source_lines import FAULTS, Line, Source, is_ours, source
-from turnhall.kit.checking.values import differences, spell
+from turnhall.kit.checking.source_lines import FAULTS, Source, SourceLine, is_ours, source
+from turnhall.kit.checking.values import differences, path_text
 from turnhall.rules.advice import advice
 from turnhall.rules.entry import Entry, method_of
 from turnhall.rules.errors import IllegalMove, RulesError
@@ -32,12 +32,12 @@ _WRONG_MOVE = (
 )
 
 
-def begin(table: Table) -> Scene:
+def begin(setup: Setup) -> Scene:
     """Set a match up, or raise a `Finding`."""
     try:
-        return table.start()
+        return setup.start()
     except RulesError as error:
-        raise _explain(table, None, None, error) from None
+        raise _explain(setup, None, None, error) from None
 
 
 def attempt(scene: Scene, entry: Entry) -> Scene:
@@ -51,7 +51,7 @@ def attempt(scene: Scene, entry: Entry) -> Scene:
 
 
 def explain(scene: Scene, entry: Entry, error: RulesError) -> Finding:
-    return _explain(scene.table, scene, entry, error)
+    return _explain(scene.setup, scene, entry, error)
 
 
 def _refused(scene: Scene, entry: Entry, refusal: IllegalMove) -> Finding:
@@ -65,7 +65,7 @@ def _refused(scene: Scene, entry: Entry, refusal: IllegalMove) -> Finding:
             "moves",
             f"{listing}, which does not decode as the game's Move. {refusal}",
             "List only moves of the type in the base class's brackets, or widen that type.",
-            lambda: code.mentioning(lambda: scene.state().moves(entry.seat or 0)),
+            lambda: code.line_mentioning(lambda: scene.state().moves(entry.seat or 0)),
             entry,
         )
     line = code.raised(refusal)
@@ -80,6 +80,7 @@ def _refused(scene: Scene, entry: Entry, refusal: IllegalMove) -> Finding:
 
 
 def raised(code: Source, error: BaseException, entry: Entry | None = None) -> Finding:
+    """The finding for an exception that the author's code raised."""
     line = code.raised(error)
     if isinstance(error, Overrun):
         cure = "Look for a loop that never ends. Every table on the server waits for this call."
@@ -89,13 +90,14 @@ def raised(code: Source, error: BaseException, entry: Entry | None = None) -> Fi
 
 
 def _is_in_a_move(error: BaseException) -> bool:
-    """Whether the author's own code failed in carrying out a move, and not a call that it made."""
+    """Whether the error came from the author's own line under `check` or `play`."""
     calls = [call for call in _calls(error) if not is_ours(Path(call.co_filename).resolve())]
     return bool(calls) and calls[0].co_name in ("check", "play") and calls[-1] is _calls(error)[-1]
 
 
-def _explain(table: Table, scene: Scene | None, entry: Entry | None, error: RulesError) -> Finding:
-    rules, code, cause = table.rules, source(table.rules.game), error.__cause__ or error
+def _explain(setup: Setup, scene: Scene | None, entry: Entry | None, error: RulesError) -> Finding:
+    """Find the cause of a `RulesError`. With no `scene`, it came from the game's `setup`."""
+    rules, code, cause = setup.rules, source(setup.rules.game), error.__cause__ or error
     line = code.raised(cause)
     if _calls(cause)[-1] in (Referee.announce.__code__, Referee.whisper.__code__) and line:
         what = f"An event cannot be sent: {cause}."
@@ -103,15 +105,15 @@ def _explain(table: Table, scene: Scene | None, entry: Entry | None, error: Rule
     if line:
         return raised(code, cause, entry)
 
-    # The rules returned, and it is what they left behind that is wrong.
+    # The rules did not raise, so something is wrong with the state that they left.
     def prepare() -> tuple[Game[Any], Callable[[], None]]:
-        state = scene.state() if scene else rules.blank(table.options, table.seats)
-        ref = Referee(table.seed.to_bytes(SEED_BYTES, "big"), scene.length + 1 if scene else 0)
+        state = scene.state() if scene else rules.blank(setup.options, setup.seats)
+        ref = Referee(setup.seed.to_bytes(SEED_BYTES, "big"), scene.length + 1 if scene else 0)
         return state, lambda: step(rules, state, entry, ref)
 
-    def spoiler(test: Callable[[Game[Any]], object]) -> Line | None:
+    def line_breaking(test: Callable[[Game[Any]], object]) -> SourceLine | None:
         state, play = prepare()
-        return code.spoiling(play, lambda: _trouble(lambda: test(state)) is None)
+        return code.line_that_breaks(play, lambda: _error_text(lambda: test(state)) is None)
 
     def store(state: Game[Any]) -> None:
         _store(rules, state)
@@ -119,13 +121,13 @@ def _explain(table: Table, scene: Scene | None, entry: Entry | None, error: Rule
     state, play = prepare()
     with suppress(*FAULTS):
         play()
-    if trouble := _trouble(lambda: store(state)):
+    if trouble := _error_text(lambda: store(state)):
         return Finding(
             "encoding",
             "state",
             f"The state cannot be stored: {trouble}.",
             "Keep each field to its declared type, or widen the type. An int must fit in 64 bits.",
-            lambda: spoiler(store) or code.definition(method_of(entry)),
+            lambda: line_breaking(store) or code.definition(method_of(entry)),
             entry,
         )
     if "no active seat has a move" in str(cause):
@@ -145,10 +147,10 @@ def _explain(table: Table, scene: Scene | None, entry: Entry | None, error: Rule
             name.split()[1],
             f"{name} cannot be sent: {trouble}.",
             SENDABLE,
-            lambda: code.mentioning(lambda: ask(state)) or spoiler(msgspec.json.encode),
+            lambda: code.line_mentioning(lambda: ask(state)) or line_breaking(msgspec.json.encode),
             entry,
         )
-    about_active = str(cause).startswith("active()") or _trouble(lambda: list(state.active()))
+    about_active = str(cause).startswith("active()") or _error_text(lambda: list(state.active()))
     return Finding(
         "exception",
         type(cause),
@@ -156,7 +158,7 @@ def _explain(table: Table, scene: Scene | None, entry: Entry | None, error: Rule
         "Change the rules so that this cannot happen.",
         lambda: (
             (code.definition("active") if about_active and not rules.is_open else None)
-            or (spoiler(_seated) if about_active else None)
+            or (line_breaking(_check_active_seats) if about_active else None)
             or code.definition(*str(cause).replace("(", " ").split()[:1], method_of(entry))
         ),
         entry,
@@ -165,15 +167,16 @@ def _explain(table: Table, scene: Scene | None, entry: Entry | None, error: Rule
 
 def _store(rules: Rulebook, state: Game[Any]) -> None:
     for path, held, loaded in differences(state, clone(rules, state)):
-        raise ValueError(f"{spell(path)} is {held!r:.80}, which would load as {loaded!r:.80}")
+        raise ValueError(f"{path_text(path)} is {held!r:.80}, which would load as {loaded!r:.80}")
 
 
-def _seated(state: Game[Any]) -> None:
+def _check_active_seats(state: Game[Any]) -> None:
     if not set(state.active()) <= set(range(state.seats)):
         raise ValueError
 
 
 def _unsendable(state: Game[Any]) -> tuple[str, Callable[[Game[Any]], object], str] | None:
+    """The first view or list of moves that is not JSON: its name, its getter and the error."""
     asks: dict[str, Callable[..., object]] = {}
     with suppress(*FAULTS):
         for seat in set(state.active()) & set(range(state.seats)) if not state.outcome else ():
@@ -182,12 +185,12 @@ def _unsendable(state: Game[Any]) -> tuple[str, Callable[[Game[Any]], object], s
         asks[f"The view of {who(viewer)}"] = lambda game, viewer=viewer: game.view(viewer)
     for name, ask in asks.items():
         with suppress(*FAULTS):  # With no answer, there is nothing to send.
-            if trouble := _trouble(partial(msgspec.json.encode, ask(state))):
+            if trouble := _error_text(partial(msgspec.json.encode, ask(state))):
                 return name, ask, trouble
     return None
 
 
-def _trouble(call: Callable[[], object]) -> str | None:
+def _error_text(call: Callable[[], object]) -> str | None:
     try:
         call()
     except Exception as error:

@@ -4,9 +4,9 @@ from typing import Any
 
 from turnhall.kit.checking.faults.findings import Finding, quote
 from turnhall.kit.checking.matches.scenes import Scene
-from turnhall.kit.checking.matches.stepping import clone, sent
+from turnhall.kit.checking.matches.stepping import clone, through_json
 from turnhall.kit.checking.source_lines import FAULTS, source
-from turnhall.kit.checking.values import differences, spell
+from turnhall.kit.checking.values import differences, path_text
 from turnhall.rules.game import OpenGame
 from turnhall.rules.referee import Referee
 from turnhall.rules.vetting import overrides
@@ -36,20 +36,24 @@ def imagined_states_fit(scene: Scene) -> None:
 
 
 def _misfit(scene: Scene, seat: int, ref: Referee) -> str | None:
+    """Say how an imagined state differs from what the seat sees, or return None."""
     rules, position = scene.rules, scene.position
     made: Any = rules.game.imagine(scene.state().view(seat), seat, ref)
     if not isinstance(made, rules.game):
         return f"returns {made!r:.80}, which is not a {rules.game.__name__}."
     if hasattr(made, "options"):
-        made.options = scene.table.options
+        made.options = scene.setup.options
     state = clone(rules, made)
     if state.seats != position.seats:
         return f"gives a state with {state.seats} seats, and not {position.seats}."
     if state.outcome or seat not in state.active():
         return "gives a state in which that seat may not move."
-    for path, real, imagined in differences(sent(position.view(seat)), sent(state.view(seat))):
-        return f"gives a state whose view{spell(path)} is {quote(imagined)}, and not {quote(real)}."
-    real, imagined = sent(position.moves[seat]), sent(list(state.moves(seat)))
+    for path, real, imagined in differences(
+        through_json(position.view(seat)), through_json(state.view(seat))
+    ):
+        where = f"view{path_text(path)}"
+        return f"gives a state whose {where} is {quote(imagined)}, and not {quote(real)}."
+    real, imagined = through_json(position.moves[seat]), through_json(list(state.moves(seat)))
     if rules.game.lists_all_moves and sorted(real, key=repr) != sorted(imagined, key=repr):
         return f"gives a state whose moves are {quote(imagined)}, and not {quote(real)}."
     return None

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Raw
 
 from turnhall.kit.checking.faults.findings import Finding, quote
-from turnhall.kit.checking.matches.scenes import Scene, ways_on
+from turnhall.kit.checking.matches.scenes import Scene, next_entries
 from turnhall.kit.checking.probes.failures import attempt, explain
 from turnhall.kit.checking.source_lines import source
 from turnhall.kit.checking.values import leaves, put
@@ -36,8 +36,8 @@ def every_active_seat_can_move(scene: Scene) -> None:
 
 
 def listed_moves_play(scene: Scene) -> None:
-    entries = ways_on(scene.position)
-    if len(entries) > _MOST_TRIED:  # The ends of a list are where its mistakes are.
+    entries = next_entries(scene.position)
+    if len(entries) > _MOST_TRIED:  # Mistakes are likeliest at the ends of a list.
         entries = [entries[0], entries[-1], *scene.random().sample(entries, _MOST_TRIED - 2)]
     for entry in entries:
         attempt(scene, entry)
@@ -52,7 +52,10 @@ def players_can_leave(scene: Scene) -> None:
 
 
 def other_moves_are_refused(scene: Scene) -> None:
-    """An author's `check` stands in for the list, so it alone keeps a cheat out."""
+    """Test that the author's `check` refuses unlisted moves.
+
+    It replaces the look in `moves`, so nothing else would stop a cheat.
+    """
     if not (scene.rules.has_own_check and scene.position.active):
         return
     random = scene.random()
@@ -78,7 +81,7 @@ def other_moves_are_refused(scene: Scene) -> None:
 
 
 def unlisted(scene: Scene, seat: int, random: Random) -> list[Entry]:
-    """Moves that are off the list but close to it: those of earlier turns, and near misses."""
+    """Moves that are not listed but nearly are: those of earlier turns, and small changes."""
     legal = [bytes(move) for move in scene.position.listed(seat)]
     history = scene.history()
     found: list[bytes] = []
@@ -116,4 +119,6 @@ def _near(move: bytes) -> list[bytes]:
 
 def _is_another_spelling(scene: Scene, state: bytes) -> bool:
     """Whether a listed move does the same, as (2, 1) may for (1, 2)."""
-    return any(attempt(scene, entry).position.state == state for entry in ways_on(scene.position))
+    return any(
+        attempt(scene, entry).position.state == state for entry in next_entries(scene.position)
+    )

@@ -1,4 +1,4 @@
-"""Notice a member that Turnhall never uses because its name is not quite right."""
+"""Notice a game's member that is never used, and whose name is close to one of `Game`'s."""
 
 from difflib import get_close_matches
 from typing import Any
@@ -14,7 +14,7 @@ def misspellings(game: type[Game[Any]]) -> list[str]:
         meant = get_close_matches(name, MEMBERS, n=1, cutoff=0.75)
         if "player" in name and isinstance(getattr(game, name), int):
             meant = ["seat_counts"]
-        # A helper of the author's own is named again where it is called.
+        # A name that appears on a second line is the author's own helper.
         if meant and len(set(source(game).matching(rf"\b{name}\b"))) == 1:
             notes.append(f"Nothing uses {game.__name__}.{name}. Did you mean {meant[0]}?")
     return notes

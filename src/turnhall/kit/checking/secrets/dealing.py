@@ -1,11 +1,11 @@
-"""What a few fresh deals show of a game's secrets."""
+"""Learn how a game's secrets are dealt, by setting it up with a few different seeds."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
 
-from turnhall.kit.checking.matches.scenes import Table
+from turnhall.kit.checking.matches.scenes import Setup
 from turnhall.kit.checking.secrets.marks import Secret, secrets_in
 from turnhall.rules.errors import RulesError
 
@@ -29,13 +29,13 @@ class Dealing(NamedTuple):
 _studied: dict[Hashable, Dealing] = {}
 
 
-def dealing(table: Table) -> Dealing:
-    key = table.rules, repr(table.options), table.seats
+def dealing(setup: Setup) -> Dealing:
+    key = setup.rules, repr(setup.options), setup.seats
     if key not in _studied:
         deals = []
         for seed in range(_DEALS):
             with suppress(RulesError):
-                deals.append(secrets_in(table._replace(seed=seed).start().state()))
+                deals.append(secrets_in(setup._replace(seed=seed).start().state()))
         secrets = [secret for deal in deals for secret in deal]
         _studied[key] = Dealing(secrets, _packs(deals), _blanks(secrets))
     return _studied[key]
@@ -52,6 +52,8 @@ def _blanks(secrets: list[Secret]) -> dict[Fields, Any]:
 
 
 def _packs(deals: list[list[Secret]]) -> dict[Fields, Hashable]:
+    """Find the fields that are dealt from a pack: the same values each time, or no repeats."""
+
     def is_pack(fields: set[Fields]) -> bool:
         orders = [[repr(s.value) for s in deal if s.field in fields] for deal in deals]
         if all(order == orders[0] for order in orders):

@@ -10,11 +10,18 @@ from typing import Any
 
 from turnhall.kit.checking.faults.findings import Finding, quote
 from turnhall.kit.checking.matches.scenes import Scene
-from turnhall.kit.checking.matches.stepping import Witness, opening_state, plain
-from turnhall.kit.checking.secrets.contrast import Contrast, Result, contrast, pairs, result, shows
+from turnhall.kit.checking.matches.stepping import RecordingReferee, plain, state_before
+from turnhall.kit.checking.secrets.comparison import (
+    Comparison,
+    Result,
+    compare,
+    pairs,
+    result,
+    shows,
+)
 from turnhall.kit.checking.secrets.marks import Secret, secrets_in
 from turnhall.kit.checking.secrets.twins import Change, Twins, changed
-from turnhall.kit.checking.secrets.view_leaks import entitled, tell_change, viewers
+from turnhall.kit.checking.secrets.view_leaks import describe_change, revealed_to, viewers
 from turnhall.kit.checking.values import leaves
 from turnhall.rules.entry import Entry
 from turnhall.rules.game import Game
@@ -29,7 +36,9 @@ _REPLAYS = 4
 def entries_keep_secrets(scene: Scene) -> None:
     if not marked_fields(scene.rules.game):
         return
-    real = result(scene, opening_state(scene), scene.position.entry, Witness(scene, scene.length))
+    real = result(
+        scene, state_before(scene), scene.position.entry, RecordingReferee(scene, scene.length)
+    )
     if real:
         replays = _Replays(scene, real)
         for viewer in viewers(scene.before or scene, replays.random):
@@ -38,12 +47,14 @@ def entries_keep_secrets(scene: Scene) -> None:
 
 
 class _Replays:
+    """Plays one entry again with one thing changed, and compares each result with the real one."""
+
     def __init__(self, scene: Scene, real: Result) -> None:
         self.random = scene.random()
         self._scene = scene
         self._real = real
         self._entry = scene.position.entry
-        self._before = opening_state(scene)
+        self._before = state_before(scene)
         self._old = secrets_in(self._before) if scene.before else []
         self._twins = Twins(scene.before or scene, self.random)
 
@@ -62,10 +73,12 @@ class _Replays:
             yield self._with_another_move(viewer, entry, others)
 
     def _suspects(self, hidden: list[Secret]) -> list[Secret]:
-        """Some that the entry moved or mentioned, and some at random."""
-        told = [leaf for _, leaf in leaves([told.event for told in self._real.ref.told])]
+        """The secrets to try changing: some that the entry moved or mentioned, and some others."""
+        in_events = [leaf for _, leaf in leaves([noted.event for noted in self._real.ref.recorded])]
         kept = {(_place(secret), repr(secret.value)) for secret in self._real.secrets}
-        likely = [s for s in hidden if s.value in told or (_place(s), repr(s.value)) not in kept]
+        likely = [
+            s for s in hidden if s.value in in_events or (_place(s), repr(s.value)) not in kept
+        ]
         return self._some(likely, _SUSPECTS) + self._some(hidden, _SUSPECTS)
 
     def _with_another_secret(
@@ -79,27 +92,30 @@ class _Replays:
             dealt = seen and self._dealt(seen, change)
             if not seen or dealt is None:
                 continue
-            if entitled(scene, twin, viewer) == entitled(scene, self._before, viewer):
-                cause = f"Change {tell_change(self._old, change)} beforehand"
+            if revealed_to(scene, twin, viewer) == revealed_to(scene, self._before, viewer):
+                cause = f"Change {describe_change(self._old, change)} beforehand"
                 copies.append(seen.copy_leak(cause, dealt))
                 if (leak := seen.event_leak(cause)) or not copies[-1]:
                     return leak
-        return _unanimous(copies)
+        return _if_all_leak(copies)
 
-    def _dealt(self, seen: Contrast, change: Change) -> list[tuple[Any, Any]] | None:
+    def _dealt(self, seen: Comparison, change: Change) -> list[tuple[Any, Any]] | None:
         """The changed values that went to another hiding place. None if any came out of hiding."""
         dealt = []
         for old in (secret for secret in self._old if secret.path in change):
             values = old.value, change[old.path]
             now = next((a for a, b in seen.secrets if (a.value, b.value) == values), None)
-            if now is None or not (old.knowers or now.knowers or self._lay_still(old)):
+            if now is None or not (old.knowers or now.knowers or self._stayed_in_pile(old)):
                 return None
             if _place(now) != _place(old):
                 dealt += pairs(*values)
         return dealt
 
-    def _lay_still(self, secret: Secret) -> bool:
-        """A card that is turned from a pile and put under one has been shown, not leaked."""
+    def _stayed_in_pile(self, secret: Secret) -> bool:
+        """Whether a secret's pile only lost cards from one end, and still holds it.
+
+        A card that is turned up and then put under a pile has been shown, not leaked.
+        """
         before, after = (
             [s.value for s in secrets if (s.path[:-1], s.field) == (secret.path[:-1], secret.field)]
             for secrets in (self._old, self._real.secrets)
@@ -110,18 +126,18 @@ class _Replays:
         draw, leaks = self._real.ref.draws[number], []
         for by in range(1, min(draw.choices, _REPLAYS + 1)):
             seen = self._contrast(viewer, self._before, self._entry, number, by)
-            if not seen or self._adds_up(seen):
+            if not seen or self._is_running_total(seen):
                 continue
             values = [pair for a, b in seen.secrets for pair in pairs(a.value, b.value)]
             if draw.in_shuffle:
                 is_secret = not _gains(seen.secrets)
             else:  # A die may be rolled in the open, and then do something secret.
                 other = (draw.number + by) % draw.choices
-                one, two = (told and told.event for told in seen.events or (None, None))
+                one, two = (noted and noted.event for noted in seen.events or (None, None))
                 is_kept = any((draw.number + base, other + base) in values for base in (0, 1))
                 is_secret = is_kept or shows(one, two, values)
             secret, twin = seen.secrets[0]
-            cause = f"Let chance change {tell_change([secret], {secret.path: twin.value})}"
+            cause = f"Let chance change {describe_change([secret], {secret.path: twin.value})}"
             dealt = [pair for a, b in seen.secrets if a.knowers for pair in pairs(a.value, b.value)]
             leak = seen.event_leak(cause) if is_secret else None
             if leak and draw.in_shuffle:
@@ -129,7 +145,7 @@ class _Replays:
             leaks.append(leak or seen.copy_leak(cause, dealt))
             if not leaks[-1]:
                 break
-        return _unanimous(leaks)
+        return _if_all_leak(leaks)
 
     def _with_another_move(
         self, viewer: Seat | None, entry: Entry, others: list[Entry]
@@ -140,7 +156,7 @@ class _Replays:
         is_early = bool(waiting) and waiting == {*self._real.state.active()}
         for other in others if viewer != entry.seat else ():
             seen = self._contrast(viewer, self._before, other)
-            if not seen or self._adds_up(seen):
+            if not seen or self._is_running_total(seen):
                 continue
             chosen = pairs(read(entry.move), read(other.move))
             kept = [(s, pair) for pair in chosen for s, _ in seen.secrets if _keeps(seen, s, pair)]
@@ -152,9 +168,9 @@ class _Replays:
             leaks.append(
                 seen.event_leak(cause) or seen.copy_leak(cause, None if is_early else copied)
             )
-        return next(filter(None, leaks), None) if is_early else _unanimous(leaks)
+        return next(filter(None, leaks), None) if is_early else _if_all_leak(leaks)
 
-    def _adds_up(self, seen: Contrast) -> bool:
+    def _is_running_total(self, seen: Comparison) -> bool:
         """Whether the secret is a running total, to which a public number may have been added."""
         totals = {a.path: a.value for a, _ in seen.secrets if type(a.value) is int}
         more = {
@@ -162,16 +178,16 @@ class _Replays:
             for secret in self._old
             if secret.path in totals and type(secret.value) is int
         }
-        ref = Witness(self._scene, self._scene.length)
+        ref = RecordingReferee(self._scene, self._scene.length)
         after = result(self._scene, changed(self._before, more), self._entry, ref) if more else None
         now = {secret.path: secret.value for secret in after.secrets} if after else {}
         return bool(more) and all(now.get(path) == totals[path] + 1 for path in more)
 
     def _contrast(
         self, viewer: Seat | None, state: Game[Any], entry: Entry | None, *nudge: int
-    ) -> Contrast | None:
-        ref = Witness(self._scene, self._scene.length, *nudge)
-        return contrast(self._scene, self._real, result(self._scene, state, entry, ref), viewer)
+    ) -> Comparison | None:
+        ref = RecordingReferee(self._scene, self._scene.length, *nudge)
+        return compare(self._scene, self._real, result(self._scene, state, entry, ref), viewer)
 
     def _some(self, items: list[Any], most: int) -> list[Any]:
         return self.random.sample(items, min(len(items), most))
@@ -186,7 +202,7 @@ def _gains(secrets: list[tuple[Secret, Secret]]) -> Counter[str]:
     return Counter(repr(a.value) for a, _ in secrets) - Counter(repr(b.value) for _, b in secrets)
 
 
-def _keeps(seen: Contrast, secret: Secret, chosen: tuple[Any, Any]) -> bool:
+def _keeps(seen: Comparison, secret: Secret, chosen: tuple[Any, Any]) -> bool:
     """Whether the place of this secret has gained whichever value was chosen."""
     here = [(a.value, b.value) for a, b in seen.secrets if _place(a) == _place(secret)]
     ones, others = ([leaf for _, leaf in leaves(plain(side))] for side in zip(*here, strict=True))
@@ -194,8 +210,11 @@ def _keeps(seen: Contrast, secret: Secret, chosen: tuple[Any, Any]) -> bool:
     return ones.count(one) > others.count(one) and others.count(other) > ones.count(other)
 
 
-def _was_fetched(seen: Contrast, mover: Seat | None, chosen: list[tuple[Any, Any]]) -> bool:
-    """Whether what was chosen was asked of a rival or taken from the table, and so was named."""
+def _was_fetched(seen: Comparison, mover: Seat | None, chosen: list[tuple[Any, Any]]) -> bool:
+    """Whether the chosen value was taken from a rival or from a public field.
+
+    The mover then had to name it, so it is no secret.
+    """
     lost = [(other, one) for one, other in chosen]
     rivals = (secret for secret, _ in seen.secrets if mover not in secret.knowers)
     return any(_keeps(seen, secret, pair) for secret in rivals for pair in lost) or any(
@@ -203,5 +222,5 @@ def _was_fetched(seen: Contrast, mover: Seat | None, chosen: list[tuple[Any, Any
     )
 
 
-def _unanimous(leaks: list[Finding | None]) -> Finding | None:
+def _if_all_leak(leaks: list[Finding | None]) -> Finding | None:
     return leaks[0] if leaks and all(leaks) else None

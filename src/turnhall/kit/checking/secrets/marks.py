@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from turnhall.kit.checking.faults.findings import Finding
 from turnhall.kit.checking.source_lines import source
-from turnhall.kit.checking.values import PLAIN, Field, Path, names, parts, spell
+from turnhall.kit.checking.values import PLAIN, Field, Path, names, parts, path_text
 from turnhall.rules.game import Game
 from turnhall.rules.outcome import Seat
 from turnhall.rules.secrets import Knower, marked_fields
@@ -28,7 +28,10 @@ class Secret(NamedTuple):
 
 
 def sort_of(value: Any) -> tuple[type, tuple[bool, ...]]:
-    """Values of one sort can stand in for each other with nothing public changed."""
+    """A value's type, and which of its parts are None.
+
+    One value can replace another of the same sort with nothing public changed.
+    """
     inside = parts(value)
     return type(value), tuple(part is None for _, part in inside) if inside else ()
 
@@ -65,7 +68,7 @@ def secrets_in(state: Game[Any]) -> list[Secret]:
     are_deep = bool(marks.keys() - {type(state)})
     for step, part in parts(state) or ():
         knower = marks.get(type(state), {}).get(step)
-        # A tuple by seat is no single secret.
+        # A tuple with an item for each seat is several secrets.
         if knower in ("owner", "team") and isinstance(part, tuple):
             part = list(part)
         if knower or are_deep:
@@ -86,7 +89,7 @@ def _ownerless(game: type[Game[Any]], path: Path) -> Finding:
     return Finding(
         "marks",
         name,
-        f"{spell(path)} is marked as a seat's own, but nothing says which seat's.",
+        f"{path_text(path)} is marked as a seat's own, but nothing says which seat's.",
         "Put the mark on a list or dict by seat, or inside a Struct with a field `owner`. "
         "If no seat may know it, mark it Secret.",
         lambda: next(source(game).matching(rf"\b{re.escape(name)}\s*:"), None),

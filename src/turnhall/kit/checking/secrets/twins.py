@@ -1,4 +1,4 @@
-"""Make a state that differs from the real one only in what one viewer may not know."""
+"""Make twins: states that differ from the real one only in what one viewer may not know."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -18,12 +18,16 @@ Change: TypeAlias = dict[Path, Any]
 
 
 class Twins:
-    """Cards from a pack are only swapped, since players may count them. Dice are redrawn."""
+    """Chooses new values for secrets.
+
+    Cards from a pack are only swapped with each other, because players may count them. Other
+    secrets, such as dice, get a new value.
+    """
 
     def __init__(self, scene: Scene, random: Random) -> None:
         self._random = random
         self._scene = scene
-        self._dealing = dealing(scene.table)
+        self._dealing = dealing(scene.setup)
         self._packs = self._dealing.packs
         self._others: dict[tuple[Fields, Hashable], list[Any]] = {}
         history = scene.history()
@@ -59,7 +63,7 @@ class Twins:
         return {secret.path: other.value, other.path: secret.value}
 
     def split(self, change: Change, hidden: list[Secret]) -> list[Change]:
-        """The parts of a change that can be made alone: a value, or a whole pack."""
+        """Split a change into the parts that can be made alone: one value, or a whole pack."""
         pieces: dict[Hashable, Change] = defaultdict(dict)
         for secret in (secret for secret in hidden if secret.path in change):
             key = self._group(secret) if secret.field in self._packs else secret.path
@@ -84,14 +88,14 @@ class Twins:
         return self._random.choice([it for it in self._others[key] if it != value] or [value])
 
     def _guesses(self, secret: Secret) -> list[Any]:
-        """For a field with few values so far: those of other fields, and what could be chosen."""
+        """More values for a field that has shown few: those of other fields, and of moves."""
         found = [
             v
             for (_, sort), seen in self._seen.items()
             if sort == secret.sort
             for v in seen.values()
         ]
-        for scene in self._scene.history()[-self._scene.table.seats - 1 :]:
+        for scene in self._scene.history()[-self._scene.setup.seats - 1 :]:
             for moves in scene.position.moves.values():
                 with suppress(RulesError):
                     for move in sorted(scene.rules.read_moves(moves), key=repr)[:20]:

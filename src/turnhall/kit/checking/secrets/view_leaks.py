@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from turnhall.kit.checking.faults.findings import Finding, quote, who
 from turnhall.kit.checking.matches.scenes import Scene
-from turnhall.kit.checking.matches.stepping import clone, sent, step
+from turnhall.kit.checking.matches.stepping import clone, step, through_json
 from turnhall.kit.checking.probes.legality import unlisted
 from turnhall.kit.checking.secrets.marks import Secret, secrets_in
 from turnhall.kit.checking.secrets.twins import Change, Twins, changed
-from turnhall.kit.checking.source_lines import FAULTS, Line, source
-from turnhall.kit.checking.values import differences, names, spell
+from turnhall.kit.checking.source_lines import FAULTS, SourceLine, source
+from turnhall.kit.checking.values import differences, names, path_text
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove
 from turnhall.rules.game import Game
@@ -50,7 +50,7 @@ def positions_keep_secrets(scene: Scene) -> None:
         hidden = [secret for secret in secrets if viewer not in secret.knowers]
         if not hidden:
             continue
-        test = _Test(scene, viewer, list(_channels(scene, viewer, random)))
+        test = _LeakTest(scene, viewer, list(_channels(scene, viewer, random)))
         few = random.choices(hidden, k=_SINGLE_CHANGES if overrides(type(state), "may_know") else 1)
         changes = [twins.change_one(secret, hidden) for secret in few]
         for change in (*changes, twins.change_all(hidden), twins.change_all(hidden)):
@@ -61,33 +61,35 @@ def positions_keep_secrets(scene: Scene) -> None:
 
 
 def viewers(scene: Scene, random: Random) -> list[Seat | None]:
-    """A few of them, starting with one that may move."""
-    seats = random.sample(range(scene.table.seats), scene.table.seats)
+    """A few viewers to test: an active seat first, then other seats, then a spectator."""
+    seats = random.sample(range(scene.setup.seats), scene.setup.seats)
     seats.sort(key=lambda seat: seat not in scene.position.active)
     rest = random.sample(seats[1:], min(len(seats) - 1, _VIEWERS - 2))
     return [seats[0], *rest, None]
 
 
-def entitled(scene: Scene, state: Game[Any], viewer: Seat | None) -> Any:
-    """What the rules say that they have revealed."""
+def revealed_to(scene: Scene, state: Game[Any], viewer: Seat | None) -> Any:
+    """What the game's `may_know` gives for this viewer, or None if it has none."""
     if not overrides(type(state), "may_know"):
         return None
     answer = watched(clone(scene.rules, state).may_know, viewer)
     return list(answer) if isinstance(answer, Iterator) else answer
 
 
-def tell_change(secrets: list[Secret], change: Change) -> str:
+def describe_change(secrets: list[Secret], change: Change) -> str:
     old = {secret.path: secret.value for secret in secrets}
-    steps = [f"{spell(p)} from {quote(old[p])} to {quote(new)}" for p, new in change.items()]
+    steps = [f"{path_text(p)} from {quote(old[p])} to {quote(new)}" for p, new in change.items()]
     return " and ".join(steps) if len(steps) < 3 else f"{steps[0]}, and {len(steps) - 1} more"
 
 
-class _Test:
+class _LeakTest:
+    """Compares what a viewer is sent from the real state with what it is sent from a twin."""
+
     def __init__(self, scene: Scene, viewer: Seat | None, channels: list[Channel]) -> None:
         self._scene = scene
         self._viewer = viewer
         self._state = scene.state()
-        self._entitled = entitled(scene, self._state, viewer)
+        self._revealed = revealed_to(scene, self._state, viewer)
         self._real = []
         for channel in channels:
             with suppress(*FAULTS):  # Another probe reports it.
@@ -95,9 +97,9 @@ class _Test:
 
     def finding(self, change: Change) -> Finding | None:
         scene, twin = self._scene, changed(self._state, change)
-        # The rules owe nothing to a state that no match could reach, so they may fail on it.
+        # A twin may be a state that no match could reach, so a failure on it is no fault.
         with suppress(*FAULTS):
-            if not change or entitled(scene, twin, self._viewer) != self._entitled:
+            if not change or revealed_to(scene, twin, self._viewer) != self._revealed:
                 return None
             for channel, real in self._real:
                 other = watched(channel.read, clone(scene.rules, twin))
@@ -112,14 +114,14 @@ class _Test:
             path, old, new = (), real, other
         fields = dict.fromkeys(name for secret in change for name in names(secret))
 
-        def locate() -> Line | None:
+        def locate() -> SourceLine | None:
             refusals = [answer.line for answer in (real, other) if isinstance(answer, _Refusal)]
             states = self._state, changed(self._state, change)
             read, read_twin = (lambda s=s: channel.read(clone(scene.rules, s)) for s in states)
-            likely = code.differing(read, read_twin)
+            likely = code.lines_that_differ(read, read_twin)
             return (
                 next(filter(None, refusals), None)
-                or code.mentioning(read, *names(path), *fields, likely=likely)
+                or code.line_mentioning(read, *names(path), *fields, likely=likely)
                 or code.definition(channel.method)
             )
 
@@ -127,15 +129,15 @@ class _Test:
             "leak",
             channel.method,
             f"A secret reaches {who(self._viewer)} through {channel.name}.\n"
-            f"Change {tell_change(secrets_in(self._state), change)}, and "
-            f"{'view' + spell(path) if path else 'it'} goes from {quote(old)} to {quote(new)}.",
+            f"Change {describe_change(secrets_in(self._state), change)}, and "
+            f"{'view' + path_text(path) if path else 'it'} goes from {quote(old)} to {quote(new)}.",
             f"{_CURES[channel.method]} {IF_MEANT}",
             locate,
         )
 
 
 class _Refusal(str):
-    line: Line | None
+    line: SourceLine | None
 
 
 def _channels(scene: Scene, viewer: Seat | None, random: Random) -> Iterator[Channel]:
@@ -148,11 +150,11 @@ def _channels(scene: Scene, viewer: Seat | None, random: Random) -> Iterator[Cha
             return refusal
         return "accepted"
 
-    yield Channel("view", "its view", lambda game: sent(game.view(viewer)))
+    yield Channel("view", "its view", lambda game: through_json(game.view(viewer)))
     yield Channel("active", "the list of active seats", lambda game: list(game.active()))
     if viewer is None or viewer not in scene.position.active:
         return
-    yield Channel("moves", "its list of moves", lambda game: sent(list(game.moves(viewer))))
+    yield Channel("moves", "its list of moves", lambda game: through_json(list(game.moves(viewer))))
     if scene.rules.has_own_check:
         moves = scene.position.listed(viewer)
         entries = [Entry("move", viewer, move) for move in random.sample(moves, min(len(moves), 2))]

@@ -2,7 +2,7 @@
 
 import { html, keep } from "../svg.js";
 
-/** @import {Fault, Place} from "./types.js" */
+/** @import {Fault, Excerpt} from "./types.js" */
 
 /** @param {HTMLElement} element @param {Fault | null} fault */
 export function showFault(element, fault) {
@@ -34,19 +34,19 @@ export async function boardFault(part, error) {
   const line = Number(number);
   const first = Math.max(1, line - 2);
   const text = await fetch(`/board/${file}`).then(
-    (reply) => reply.text(),
+    (response) => response.text(),
     () => "",
   );
   const source = text.split("\n").slice(first - 1, line + 2);
   return { ...fault, places: [{ file, line, first, source }] };
 }
 
-/** @param {Place} place */
+/** @param {Excerpt} place */
 function where(place) {
   return `${place.file}, line ${place.line}${place.function ? `, in ${place.function}` : ""}`;
 }
 
-/** @param {Place} place */
+/** @param {Excerpt} place */
 function excerpt({ source, first, line }) {
   const lines = source.map((text, index) => {
     const number = first + index;

@@ -5,7 +5,7 @@ import { words } from "../words.js";
 import { playersOf, seatChip } from "./viewers.js";
 
 /** @import {Stage} from "../stage.js" */
-/** @import {Entry, Shown} from "./types.js" */
+/** @import {Entry, ShownMatch} from "./types.js" */
 
 /** How many entries are listed on each side of the present one. */
 const REACH = 100;
@@ -15,7 +15,7 @@ const RULINGS = { tick: "tick", resign: "resigns", timeout: "runs out of time" }
 /**
  * @param {HTMLElement} list
  * @param {Entry[]} log
- * @param {Shown} match
+ * @param {ShownMatch} match
  * @param {Stage | undefined} board
  * @param {(at: number) => void} seek
  */

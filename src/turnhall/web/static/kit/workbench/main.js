@@ -4,7 +4,7 @@ import { byId, setText } from "../../site/dom.js";
 import { Screen } from "./screen.js";
 import { Story } from "./story.js";
 
-/** @import {Entry, Picture} from "./types.js" */
+/** @import {Entry, Reply} from "./types.js" */
 
 const POLL_MS = 300;
 const BOT_PAUSE_MS = 350;
@@ -16,8 +16,8 @@ const screen = new Screen({ take: (step) => take([step]), bots, onBots: () => ru
 const saved = byId("saved");
 const key = document.body.dataset.game ?? "";
 const story = Story.recall(key);
-/** @type {Picture | undefined} */
-let picture;
+/** @type {Reply | undefined} */
+let reply;
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let running = false;
@@ -38,17 +38,17 @@ function ask(prepare) {
 async function send(steps) {
   const started = performance.now();
   // A new move goes after the entries that still replay.
-  const at = steps.length > 0 ? Math.min(story.at, picture?.match?.length ?? story.at) : story.at;
+  const at = steps.length > 0 ? Math.min(story.at, reply?.match?.length ?? story.at) : story.at;
   const level = byId("level", HTMLSelectElement).value;
   const body = JSON.stringify({ ...story.settings, ...story.wayTo(at), steps, level });
-  const reply = await fetch("/show", { method: "POST", body }).catch(() => null);
-  if (!reply?.ok) return false;
-  /** @type {Picture} */
-  const next = await reply.json();
-  if (picture && picture.version !== next.version) {
+  const response = await fetch("/show", { method: "POST", body }).catch(() => null);
+  if (!response?.ok) return false;
+  /** @type {Reply} */
+  const next = await response.json();
+  if (reply && reply.version !== next.version) {
     setText(saved, `Reloaded at ${new Date().toLocaleTimeString()}`);
   }
-  picture = next;
+  reply = next;
   story.add(at, next.added);
   story.keep(next.kept);
   if (next.match) next.match.events = story.eventsUpTo(next.match.length);
@@ -81,7 +81,7 @@ function run(on) {
 
 /** What happens next by itself: bots' moves, and then a tick if the game has them. */
 function dueSteps() {
-  const { game, match } = picture ?? {};
+  const { game, match } = reply ?? {};
   if (!(running && game && match) || match.outcome) return [];
   const steps = movers().filter(({ seat }) => bots.has(seat));
   return game.tick_seconds ? [...steps, { kind: "tick" }] : steps.slice(0, 1);
@@ -89,7 +89,7 @@ function dueSteps() {
 
 /** A bot's step for each seat that has a move. */
 function movers() {
-  const { active = [], viewers = [] } = picture?.match ?? {};
+  const { active = [], viewers = [] } = reply?.match ?? {};
   return active
     .filter((seat) => viewers[seat].moves?.length)
     .map((seat) => ({ kind: "bot", seat }));
@@ -99,27 +99,27 @@ function movers() {
 function schedule(spent) {
   clearTimeout(timer);
   if (dueSteps().length === 0) return;
-  const tick = picture?.game?.tick_seconds;
+  const tick = reply?.game?.tick_seconds;
   timer = setTimeout(() => ask(dueSteps), (tick ? tick * 1000 : BOT_PAUSE_MS) - spent);
 }
 
 async function watchFiles() {
-  let asked = picture?.version;
+  let asked = reply?.version;
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     const version = await fetch("/version").then(
-      (reply) => reply.text(),
+      (response) => response.text(),
       () => null,
     );
     if (version === null) setText(saved, OFFLINE);
     else if (saved.textContent === OFFLINE) setText(saved, "");
     // Not awaited: if the rules hang, it is this loop that notices the save that frees them.
-    if (version && version !== asked && version !== picture?.version) take([]);
+    if (version && version !== asked && version !== reply?.version) take([]);
     asked = version ?? undefined;
   }
 }
 
-const shownAt = () => picture?.match?.length ?? story.at;
+const shownAt = () => reply?.match?.length ?? story.at;
 byId("first").onclick = () => change(() => story.seek(0));
 byId("back").onclick = () => change(() => story.seek(shownAt() - 1));
 byId("forward").onclick = () => change(() => story.seek(shownAt() + 1));
@@ -129,7 +129,7 @@ byId("tick").onclick = () => take([{ kind: "tick" }]);
 byId("bot").onclick = () => ask(() => movers().slice(0, 1));
 byId("run").onclick = () => {
   // With no seat marked, there would be nothing to run: so bots take them all.
-  if (!running && bots.size === 0 && !picture?.game?.tick_seconds) {
+  if (!running && bots.size === 0 && !reply?.game?.tick_seconds) {
     for (const box of byId("viewers").querySelectorAll("input")) box.click();
   } else {
     run(!running);

@@ -1,4 +1,4 @@
-/** Draws all of the workbench from a picture. */
+/** Draws all of the workbench from a reply. */
 
 import { byId, setText } from "../../site/dom.js";
 import { outline } from "../outline.js";
@@ -10,7 +10,7 @@ import { showSettings } from "./settings.js";
 import { Panel, playersOf } from "./viewers.js";
 
 /** @import {Story} from "./story.js" */
-/** @import {Fault, Picture, Shown} from "./types.js" */
+/** @import {Fault, Reply, ShownMatch} from "./types.js" */
 /** @import {Hands} from "./viewers.js" */
 
 export class Screen {
@@ -38,12 +38,12 @@ export class Screen {
   }
 
   /**
-   * With no match in the picture, the last one stays on show.
-   * @param {Picture} picture
+   * With no match in the reply, the last one stays on show.
+   * @param {Reply} reply
    * @param {Story} story
    */
-  async show(picture, story) {
-    const { game, match, added, version, has_board: hasBoard } = picture;
+  async show(reply, story) {
+    const { game, match, added, version, has_board: hasBoard } = reply;
     if (game) {
       document.title = `${game.title} · Workbench`;
       setText(byId("title"), game.title);
@@ -65,18 +65,18 @@ export class Screen {
         );
       }
       const played = story.log.slice(0, length);
-      const since = picture.fault ? length : length - added.length;
+      const since = reply.fault ? length : length - added.length;
       await Promise.all(this.#panels.map((panel) => panel.show(match, played, since)));
 
-      setText(byId("status"), picture.refusal ?? result(match));
-      set(byId("status"), { "data-refused": Boolean(picture.refusal) });
+      setText(byId("status"), reply.refusal ?? result(match));
+      set(byId("status"), { "data-refused": Boolean(reply.refusal) });
       const players = playersOf(match);
       const { board } = this.#panels[viewers.length - 1];
       const seek = (/** @type {number} */ at) => this.#change((s) => s.seek(at));
       showLog(byId("log"), story.log, match, board, seek);
       keep(byId("state"), JSON.stringify(match.state), () => outline(match.state, players));
     }
-    showFault(byId("fault"), picture.fault ?? this.#boardFault);
+    showFault(byId("fault"), reply.fault ?? this.#boardFault);
   }
 
   /** @param {Story} story @param {number} at */
@@ -98,7 +98,7 @@ export class Screen {
   }
 }
 
-/** @param {Shown} match */
+/** @param {ShownMatch} match */
 function result({ outcome }) {
   if (!outcome) return "";
   const { places, reason, scores } = outcome;

@@ -5,15 +5,15 @@ import { optionFields } from "../../site/schema.js";
 import { html, keep } from "../svg.js";
 
 /** @import {Field} from "../../site/schema.js" */
-/** @import {About, Settings, Shown} from "./types.js" */
+/** @import {GameInfo, Settings, ShownMatch} from "./types.js" */
 
 const form = byId("settings", HTMLFormElement);
 const seats = byId("seats", HTMLSelectElement);
 const seed = byId("seed", HTMLInputElement);
 
 /**
- * @param {About} game
- * @param {Shown | null} match
+ * @param {GameInfo} game
+ * @param {ShownMatch | null} match
  * @param {Settings} settings
  * @param {(changes: Partial<Settings>) => void} change
  */

@@ -1,7 +1,7 @@
 /** The match on the bench: its settings, log and states, the place in it, and its branches. */
 
-/** @import {Entry, Kept, Settings} from "./types.js" */
-/** @typedef {{settings: Settings, log: Entry[], states: (Kept | null)[]}} Branch */
+/** @import {Entry, StoredState, Settings} from "./types.js" */
+/** @typedef {{settings: Settings, log: Entry[], states: (StoredState | null)[]}} Branch */
 
 const MOST_BRANCHES = 20;
 /** The page lists the events of no more entries than this. */
@@ -12,7 +12,7 @@ export class Story {
   settings = { seed: "1", seats: null, options: {} };
   /** @type {Entry[]} */
   log = [];
-  /** @type {(Kept | null)[]} By the number of entries played. A missing one is played again. */
+  /** @type {(StoredState | null)[]} By the number of entries played. A missing one is played again. */
   states = [];
   /** How many entries should be played. The rules may manage fewer. */
   at = 0;
@@ -50,7 +50,7 @@ export class Story {
 
   /**
    * Where an entry now leads to another state, the old line becomes a branch.
-   * @param {Kept[]} states
+   * @param {StoredState[]} states
    */
   keep(states) {
     for (const kept of states) {

@@ -5,15 +5,15 @@
 /**
  * @typedef {{kind: string, seat?: number | null, move?: unknown}} Entry
  * @typedef {{seed: string, seats: number | null, options: Record<string, unknown>}} Settings
- * @typedef {{file: string, line: number, function?: string | null, first: number, source: string[]}} Place
- * @typedef {{doing: string, message: string, places: Place[]}} Fault
+ * @typedef {{file: string, line: number, function?: string | null, first: number, source: string[]}} Excerpt
+ * @typedef {{doing: string, message: string, places: Excerpt[]}} Fault
  * @typedef {{seat: number | null, view: unknown, moves: unknown[] | null, board: unknown}} Viewer
- * @typedef {{entry: number, hearer: number | null, event: unknown}} Heard
- * @typedef {{length: number, revision: number, snapshot: unknown, events: Heard[]}} Kept
+ * @typedef {{entry: number, hearer: number | null, event: unknown}} SentEvent
+ * @typedef {{length: number, revision: number, snapshot: unknown, events: SentEvent[]}} StoredState
  */
 
 /**
- * @typedef {object} About
+ * @typedef {object} GameInfo
  * @property {string} name
  * @property {string} title
  * @property {number[]} seat_counts
@@ -22,7 +22,7 @@
  */
 
 /**
- * @typedef {object} Shown
+ * @typedef {object} ShownMatch
  * @property {number} length
  * @property {Record<string, unknown>} options
  * @property {number[]} active
@@ -30,15 +30,15 @@
  * @property {Outcome | null} outcome
  * @property {unknown} state
  * @property {Viewer[]} viewers
- * @property {Heard[]} events The page adds these, from the states that it keeps.
+ * @property {SentEvent[]} events The page adds these, from the states that it keeps.
  */
 
 /**
- * @typedef {object} Picture
- * @property {About | null} game
- * @property {Shown | null} match
+ * @typedef {object} Reply
+ * @property {GameInfo | null} game
+ * @property {ShownMatch | null} match
  * @property {Entry[]} added
- * @property {Kept[]} kept
+ * @property {StoredState[]} kept
  * @property {string | null} refusal
  * @property {Fault | null} fault
  * @property {boolean} has_board

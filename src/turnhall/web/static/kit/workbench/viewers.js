@@ -5,7 +5,7 @@ import { html, keep, set } from "../svg.js";
 
 /** @import {Stage} from "../stage.js" */
 /** @import {Player} from "../types.js" */
-/** @import {About, Entry, Shown} from "./types.js" */
+/** @import {GameInfo, Entry, ShownMatch} from "./types.js" */
 
 /**
  * @typedef {object} Hands What a panel can do.
@@ -15,7 +15,7 @@ import { html, keep, set } from "../svg.js";
  * @property {(part: string, fault: unknown) => void} onFault
  */
 
-/** @param {Shown} match @returns {Player[]} */
+/** @param {ShownMatch} match @returns {Player[]} */
 export function playersOf({ viewers }) {
   return viewers.slice(1).map((_, seat) => ({ name: `Seat ${seat}`, colour: seat % 9 }));
 }
@@ -40,7 +40,7 @@ export class Panel {
 
   /**
    * @param {number | null} seat
-   * @param {{game: About, match: Shown, hasBoard: boolean}} table
+   * @param {{game: GameInfo, match: ShownMatch, hasBoard: boolean}} table
    * @param {Hands} hands
    */
   constructor(seat, { game, match, hasBoard }, hands) {
@@ -73,7 +73,7 @@ export class Panel {
   }
 
   /**
-   * @param {Shown} match
+   * @param {ShownMatch} match
    * @param {Entry[]} log The entries that led to it.
    * @param {number} since Events after this entry are new.
    */

@@ -1,4 +1,4 @@
-"""Play matches, examine their scenes, and gather the report."""
+"""Run a whole check: load the game, share out the time, and return the report."""
 
 import io
 import os
@@ -11,15 +11,15 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+from turnhall.kit.checking.checker import Checker
+from turnhall.kit.checking.faults.load_errors import load_fault
 from turnhall.kit.checking.faults.report import Report
-from turnhall.kit.checking.faults.unloadable import load_fault
-from turnhall.kit.checking.inquiry import Inquiry
-from turnhall.kit.checking.matches.players import Manner
-from turnhall.kit.checking.matches.scenes import Table
-from turnhall.kit.checking.matches.setups import Tables
+from turnhall.kit.checking.matches.players import PlayStyle
+from turnhall.kit.checking.matches.scenes import Setup
+from turnhall.kit.checking.matches.setups import Setups
 from turnhall.kit.checking.migrations.migrating import MigrationTrial
 from turnhall.kit.checking.migrations.old_states import Samples, choose_samples, stored_in
-from turnhall.kit.checking.probes.elsewhere import INSIDE
+from turnhall.kit.checking.probes.other_process import IN_OTHER_PROCESS
 from turnhall.rules.drawing import vet_drawing
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
@@ -29,15 +29,23 @@ from turnhall.rules.rulebook import Rulebook, rulebook
 
 # The rest of the time is for unfinished matches and the other processes.
 _PLAYING_SHARE = 0.85
-# Matches after this are not probed, if they are of a game that random play ends.
+# After this share of the time, matches are played without probes, if random play ends most of them.
 _PROBING_SHARE = 0.7
-# Once there is a fault to fix, the author should not be kept waiting for a second.
+# After a fault the check stops early, so that the author can start to fix it.
 _SHARE_AFTER_A_FAULT = 0.2
-_MANNERS: tuple[Manner, ...] = "random", "random", "habit", "random", "quitter", "random", "random"
+_STYLES: tuple[PlayStyle, ...] = (
+    "random",
+    "random",
+    "habit",
+    "random",
+    "quitter",
+    "random",
+    "random",
+)
 _PROCESSES = 3
 
 
-def examine(
+def run_check(
     game: str | os.PathLike[str] | type[Game[Any]] | Match,
     *,
     seconds: float = 10,
@@ -50,8 +58,8 @@ def examine(
 
     Samples are kept only of a game without faults, and never inside an installed package.
     """
-    vet_effort(seconds, matches, seed)
-    if INSIDE in os.environ:
+    validate_limits(seconds, matches, seed)
+    if IN_OTHER_PROCESS in os.environ:
         return Report(str(game))
     start = perf_counter()
     with _quietly():
@@ -61,26 +69,26 @@ def examine(
             vet_drawing(rules.game)
         except BadGame as error:
             return Report(str(game), [load_fault(game, error)])
-        inquiry = Inquiry(rules)
+        checker = Checker(rules)
         if isinstance(game, Match):
-            table = Table(rules, game.options, game.seats, int.from_bytes(game.seed, "big"))
-            inquiry.retrace(table, game.log, game.state)
-            inquiry.conclude(2 * _PROCESSES, None)
+            setup = Setup(rules, game.options, game.seats, int.from_bytes(game.seed, "big"))
+            checker.check_given_match(setup, game.log, game.state)
+            checker.run_slow_checks(2 * _PROCESSES, None)
         else:
-            _play(inquiry, rules, seconds, matches, seed)
-            inquiry.conclude(_PROCESSES, None if matches else start + seconds)
-            report, samples = inquiry.report, Samples(rules)
-            todays = choose_samples(inquiry.some_matches)
+            _play(checker, rules, seconds, matches, seed)
+            checker.run_slow_checks(_PROCESSES, None if matches else start + seconds)
+            report, samples = checker.report, Samples(rules)
+            todays = choose_samples(checker.kept_matches)
             stored = () if db is None else stored_in(db, rules.game.name, report.notes)
             old_states = chain(stored, samples.read(report.notes))
             MigrationTrial(rules, report).run(old_states, todays, _PROCESSES)
             if keeps_samples and is_from_file(rules.game) and not report.faults:
                 samples.keep(todays, report.notes)
-    inquiry.report.seconds = perf_counter() - start
-    return inquiry.report
+    checker.report.seconds = perf_counter() - start
+    return checker.report
 
 
-def vet_effort(seconds: float, matches: int | None, seed: int) -> None:
+def validate_limits(seconds: float, matches: int | None, seed: int) -> None:
     if not (isfinite(seconds) and seconds > 0):
         raise ValueError(f"The seconds must be a number above 0, not {seconds}.")
     if matches is not None and matches < 1:
@@ -90,30 +98,31 @@ def vet_effort(seconds: float, matches: int | None, seed: int) -> None:
 
 
 def _play(
-    inquiry: Inquiry, rules: Rulebook, seconds: float, matches: int | None, seed: int
+    checker: Checker, rules: Rulebook, seconds: float, matches: int | None, seed: int
 ) -> None:
-    tables, start = Tables(rules, seed), perf_counter()
-    for played, table in enumerate(tables):
-        share = _SHARE_AFTER_A_FAULT if inquiry.report.faults else _PLAYING_SHARE
+    setups, start = Setups(rules, seed), perf_counter()
+    for played, setup in enumerate(setups):
+        share = _SHARE_AFTER_A_FAULT if checker.report.faults else _PLAYING_SHARE
         left = start + seconds * share - perf_counter()
-        planned = len(tables.planned) - played
-        if inquiry.is_void or played == matches:
+        planned = len(setups.planned) - played
+        if checker.should_stop or played == matches:
             return
-        if matches is None and left <= 0 and (planned <= 0 or inquiry.report.faults):
+        if matches is None and left <= 0 and (planned <= 0 or checker.report.faults):
             return
         is_late = matches is None and perf_counter() > start + seconds * _PROBING_SHARE
-        if is_late and planned <= 0 and inquiry.matches_end:
-            inquiry.skim(table, perf_counter() + left)
+        if is_late and planned <= 0 and checker.matches_end:
+            checker.play_unprobed(setup, perf_counter() + left)
             continue
-        # A match may take more than its share, since one that ends tells more than several cut.
+        # A match may take more than an equal share of the time, because one finished match tells
+        # more than several unfinished ones.
         allowance = None if matches else max(left, 0) / max(planned / 3, 2)
-        manner = "random" if planned > 0 else _MANNERS[played % len(_MANNERS)]
-        inquiry.play(table, manner, allowance)
+        style = "random" if planned > 0 else _STYLES[played % len(_STYLES)]
+        checker.play(setup, style, allowance)
 
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Rules that print would bury the report, and rules that ask for input would never return."""
+    """Discard what the rules print, and give them empty input, so that `input()` cannot hang."""
     keyboard, sys.stdin = sys.stdin, io.StringIO()
     try:
         with (

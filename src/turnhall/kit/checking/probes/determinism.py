@@ -1,4 +1,4 @@
-"""Probes for rules that do not replay, as far as one process can tell."""
+"""Probes for rules that give another result when an entry is played again in this process."""
 
 import random
 import re
@@ -10,14 +10,14 @@ from typing import Any, TypeAlias
 from zlib import crc32
 
 from turnhall.kit.checking.faults.findings import Finding, quote
-from turnhall.kit.checking.matches.scenes import Scene, follow
-from turnhall.kit.checking.source_lines import FAULTS, Line, Source, source
-from turnhall.kit.checking.values import differences, spell
+from turnhall.kit.checking.matches.scenes import Scene, play_what_fits
+from turnhall.kit.checking.source_lines import FAULTS, Source, SourceLine, source
+from turnhall.kit.checking.values import differences, path_text
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.position import Position
 
 Fingerprint: TypeAlias = tuple[bytes, int]
-Trail: TypeAlias = list[tuple[Line, int]]
+Trail: TypeAlias = list[tuple[SourceLine, int]]
 
 USE_THE_REFEREE = "Draw from the referee: ref.below, ref.roll, ref.choice or ref.shuffle."
 COUNT_TURNS = "Count turns or ticks in a field. A replay runs at another time."
@@ -30,14 +30,17 @@ _TRIES_WITH_RANDOM = 300
 
 
 def fingerprint(position: Position) -> Fingerprint:
-    """Of the state exactly, and of what is sent in any order, since a list may come from a set."""
+    """A hash of the state, and a checksum of what is sent.
+
+    The checksum ignores order, because a list that is sent may come from a set.
+    """
     sent = [position.view(None), position.view(0), *position.moves.values()]
     told = sum(sum(event) for _, event in position.events)
     return position.digest, told + sum(sum(bytes(part)) for part in sent)
 
 
 def entries_repeat(scene: Scene) -> None:
-    """Play an entry again, after other entries have been played."""
+    """Play the scene's entry again, and raise a `Finding` if the result differs."""
     before = random.getstate()
     change = _change(scene)
     for _ in range(_TRIES_WITH_RANDOM if random.getstate() != before else 0):
@@ -47,6 +50,7 @@ def entries_repeat(scene: Scene) -> None:
 
 
 def unrepeatable(scene: Scene, change: str, call: Callable[[], object] | None = None) -> Finding:
+    """The finding for an entry that does not repeat, with its likely cause."""
     code, again = source(scene.rules.game), call or scene.again
     what = f"Played twice, the same {'entry' if scene.before or call else 'setup'} {change}."
     for line, module, name in _calls(code, again):
@@ -57,11 +61,16 @@ def unrepeatable(scene: Scene, change: str, call: Callable[[], object] | None = 
             what += f" The rules draw from {module.strip('_')}, which the seed does not govern."
             return Finding("replay", None, what, USE_THE_REFEREE, lambda: line)  # noqa: B023
     what += " The rules depend on something outside their fields."
-    return Finding("replay", None, what, USE_A_FIELD, lambda: _outside(code, scene, again))
+    return Finding(
+        "replay", None, what, USE_A_FIELD, lambda: _line_using_outside_state(code, scene, again)
+    )
 
 
 def the_clock_is_not_read(scene: Scene) -> None:
-    """A replay a moment later would read the same date, so the call itself is looked for."""
+    """Look for calls that read the date or time.
+
+    A replay a moment later might read the same value, so replaying would not find them.
+    """
     for line, module, name in _calls(source(scene.rules.game), scene.again):
         if module in ("time", "datetime") and name in _CALENDAR:
             what = f"The rules read the time of day, with {name}()."
@@ -72,7 +81,7 @@ def trail(code: Source, call: Callable[[], object]) -> Trail:
     """Each line that a call runs, with a hash of the variables that it leaves."""
     steps: Trail = []
 
-    def look(line: Line, frame: FrameType, returned: object) -> None:
+    def look(line: SourceLine, frame: FrameType, returned: object) -> None:
         text = re.sub(r"0x[0-9a-fA-F]+", "", repr((frame.f_locals, returned)))
         steps.append((line, crc32(text.encode(errors="replace"))))
 
@@ -80,7 +89,7 @@ def trail(code: Source, call: Callable[[], object]) -> Trail:
     return steps
 
 
-def parting(one: Trail, other: Trail) -> Line | None:
+def first_difference(one: Trail, other: Trail) -> SourceLine | None:
     """The line at which two runs of the same call first differ."""
     last = None
     for (line, values), (other_line, other_values) in zip(one, other, strict=False):
@@ -99,13 +108,13 @@ def _change(scene: Scene) -> str | None:
         return f"works once and then fails with {error.__cause__ or error!r}"
     state = scene.rules.unpack(again.state)
     for path, old, new in differences(scene.state(), state):
-        return f"makes {spell(path)} first {quote(old)} and then {quote(new)}"
+        return f"makes {path_text(path)} first {quote(old)} and then {quote(new)}"
     if fingerprint(again) != fingerprint(scene.position):
         return "gives different views, moves or events"
     return None
 
 
-def _calls(code: Source, call: Callable[[], object]) -> list[tuple[Line, str, str]]:
+def _calls(code: Source, call: Callable[[], object]) -> list[tuple[SourceLine, str, str]]:
     """The functions that the author's own lines call, each with its top-level module."""
     found = []
 
@@ -121,7 +130,7 @@ def _calls(code: Source, call: Callable[[], object]) -> list[tuple[Line, str, st
             name = function.__name__
         module = module or ""
         if not module.startswith("numpy") or "random" in module:
-            line = Line(caller.f_code.co_filename, caller.f_lineno)
+            line = SourceLine(caller.f_code.co_filename, caller.f_lineno)
             found.append((line, module.partition(".")[0], name))
 
     outer = sys.getprofile()
@@ -134,7 +143,9 @@ def _calls(code: Source, call: Callable[[], object]) -> list[tuple[Line, str, st
     return found
 
 
-def _outside(code: Source, scene: Scene, call: Callable[[], object]) -> Line | None:
+def _line_using_outside_state(
+    code: Source, scene: Scene, call: Callable[[], object]
+) -> SourceLine | None:
     """The line that changes a global or a class attribute, or else that reads something new."""
     spaces = [vars(holder) for holder in (*code.modules(), *code.game.__mro__)]
     kept = [
@@ -146,7 +157,7 @@ def _outside(code: Source, scene: Scene, call: Callable[[], object]) -> Line | N
 
     def rewind() -> list[str]:
         with suppress(RulesError):  # Puts back whatever `setup` resets.
-            list(follow(scene.table.start(), scene.log[:-1]))
+            list(play_what_fits(scene.setup.start(), scene.log[:-1]))
         return [repr(space[name]) for space, name in kept]
 
     before, first = rewind(), trail(code, call)
@@ -154,7 +165,7 @@ def _outside(code: Source, scene: Scene, call: Callable[[], object]) -> Line | N
     kept = [(s, name) for (s, name), old in zip(kept, before, strict=True) if repr(s[name]) != old]
     before = rewind()
     return (
-        code.spoiling(call, lambda: [repr(space[name]) for space, name in kept] == before)
-        or parting(first, trail(code, call))
-        or code.mentioning(call, *names)
+        code.line_that_breaks(call, lambda: [repr(space[name]) for space, name in kept] == before)
+        or first_difference(first, trail(code, call))
+        or code.line_mentioning(call, *names)
     )

@@ -18,8 +18,14 @@ import msgspec
 from msgspec import Raw, Struct
 
 from turnhall.kit.checking.faults.findings import Finding
-from turnhall.kit.checking.matches.scenes import Scene, Table
-from turnhall.kit.checking.probes.repeating import Fingerprint, Trail, fingerprint, parting, trail
+from turnhall.kit.checking.matches.scenes import Scene, Setup
+from turnhall.kit.checking.probes.determinism import (
+    Fingerprint,
+    Trail,
+    fingerprint,
+    first_difference,
+    trail,
+)
 from turnhall.kit.checking.source_lines import source
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import Disagreement, IllegalMove, RulesError
@@ -29,16 +35,18 @@ from turnhall.rules.migrations import migrate
 from turnhall.rules.rulebook import rulebook
 
 # Set in the other process, so that a script which calls `check` as it loads does not start a third.
-INSIDE = "TURNHALL_REPLAYING"
+IN_OTHER_PROCESS = "TURNHALL_REPLAYING"
 
-_PATIENCE_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 
 
-class Unreachable(Exception):
+class OtherProcessFailed(Exception):
     """The game could not be run in another process."""
 
 
 class Script(Struct):
+    """One match to replay: its setup and its log."""
+
     options: Raw
     seats: int
     seed: str
@@ -46,6 +54,8 @@ class Script(Struct):
 
 
 class Job(Struct):
+    """What the other process is asked to do, and where it finds the game."""
+
     path: list[str]
     module: str
     file: str
@@ -58,34 +68,36 @@ class Job(Struct):
     old_states: list[tuple[int, bytes]] = []
 
 
-class Seen(Struct):
-    prints: list[Fingerprint] = []
+class JobResult(Struct):
+    """What the other process made of one script, or of one old state."""
+
+    fingerprints: list[Fingerprint] = []
     trail: Trail = []
     migrated: bytes = b""
 
 
-def replay_elsewhere(ends: list[Scene], processes: int) -> tuple[Scene, Finding] | None:
-    """The earliest scene of these matches that another process does not arrive at."""
+def replay_in_other_processes(ends: list[Scene], processes: int) -> tuple[Scene, Finding] | None:
+    """Replay the matches that end at `ends`. Return the earliest scene that differs, if any."""
     job = _job(ends[0].rules.game, ends)
     hash_seeds = range(1, processes + 1)
     with ThreadPoolExecutor(processes) as pool:
         answers = pool.map(lambda hash_seed: _ask(job, hash_seed), hash_seeds)
         ours = [[(scene, fingerprint(scene.position)) for scene in end.history()] for end in ends]
-        parted = [
+        diverged = [
             (scene, hash_seed)
             for hash_seed, answer in zip(hash_seeds, answers, strict=True)
             for scenes, seen in zip(ours, answer, strict=True)
             for i, (scene, expected) in enumerate(scenes)
-            if seen.prints[i : i + 1] != [expected]
+            if seen.fingerprints[i : i + 1] != [expected]
         ]
-    if not parted:
+    if not diverged:
         return None
-    scene, hash_seed = min(parted, key=lambda found: found[0].length)
+    scene, hash_seed = min(diverged, key=lambda found: found[0].length)
     code = source(scene.rules.game)
 
     def locate() -> Any:
         [seen] = _ask(_job(scene.rules.game, [scene], traced=True), hash_seed)
-        line = parting(trail(code, scene.again), seen.trail)
+        line = first_difference(trail(code, scene.again), seen.trail)
         return line or code.definition("play" if scene.before else "setup")
 
     return scene, Finding(
@@ -98,10 +110,10 @@ def replay_elsewhere(ends: list[Scene], processes: int) -> tuple[Scene, Finding]
     )
 
 
-def migrate_elsewhere(
+def migrate_in_other_processes(
     game: type[Game[Any]], old_states: list[tuple[int, bytes]], processes: int
 ) -> list[list[bytes]]:
-    """What each of several other processes makes of these states."""
+    """Migrate these states in several other processes, and return each one's results."""
     job = _job(game, [], old_states=old_states)
     with ThreadPoolExecutor(processes) as pool:
         answers = pool.map(lambda hash_seed: _ask(job, hash_seed), range(1, processes + 1))
@@ -118,12 +130,12 @@ def _job(
     module = sys.modules.get(game.__module__)
     file = getattr(module, "__file__", None)
     if not (module and file and Path(file).is_file()) or "<locals>" in game.__qualname__:
-        raise Unreachable("its class is not at the top level of a file")
+        raise OtherProcessFailed("its class is not at the top level of a file")
     scripts = [
         Script(
-            Raw(msgspec.json.encode(end.table.options)),
-            end.table.seats,
-            hex(end.table.seed),
+            Raw(msgspec.json.encode(end.setup.options)),
+            end.setup.seats,
+            hex(end.setup.seed),
             end.log,
         )
         for end in ends
@@ -134,21 +146,21 @@ def _job(
     )
 
 
-def _ask(job: bytes, hash_seed: int) -> list[Seen]:
+def _ask(job: bytes, hash_seed: int) -> list[JobResult]:
     try:
         done = subprocess.run(
             # -P, so that a random.py in the current folder is not taken for Python's.
             [sys.executable, "-P", "-m", __name__],
             input=job,
             capture_output=True,
-            env={**os.environ, "PYTHONHASHSEED": str(hash_seed), INSIDE: "1"},
-            timeout=_PATIENCE_SECONDS,
+            env={**os.environ, "PYTHONHASHSEED": str(hash_seed), IN_OTHER_PROCESS: "1"},
+            timeout=_TIMEOUT_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise Unreachable(str(error)) from error
+        raise OtherProcessFailed(str(error)) from error
     if done.returncode:
-        raise Unreachable(done.stderr.decode(errors="replace").strip().rpartition("\n")[2])
-    return msgspec.json.decode(done.stdout.rpartition(b"\n")[2], type=list[Seen])
+        raise OtherProcessFailed(done.stderr.decode(errors="replace").strip().rpartition("\n")[2])
+    return msgspec.json.decode(done.stdout.rpartition(b"\n")[2], type=list[JobResult])
 
 
 def _load(job: Job) -> Any:
@@ -159,22 +171,22 @@ def _load(job: Job) -> Any:
     return import_file(Path(job.file), job.text)
 
 
-def _replay(job: Job) -> list[Seen]:
+def _replay(job: Job) -> list[JobResult]:
     rules = rulebook(reduce(getattr, job.name.split("."), _load(job)))
     answer = []
     for script in job.scripts:
-        answer.append(seen := Seen())
+        answer.append(seen := JobResult())
         options = rules.read_options(msgspec.json.decode(script.options))
         with suppress(IllegalMove, RulesError):
-            scene = Table(rules, options, script.seats, int(script.seed, 16)).start()
-            seen.prints.append(fingerprint(scene.position))
+            scene = Setup(rules, options, script.seats, int(script.seed, 16)).start()
+            seen.fingerprints.append(fingerprint(scene.position))
             for entry in script.log:
                 scene = scene.after(entry)
-                seen.prints.append(fingerprint(scene.position))
+                seen.fingerprints.append(fingerprint(scene.position))
             if job.traced:
                 seen.trail = trail(source(rules.game), scene.again)
     for revision, state in job.old_states:
-        answer.append(seen := Seen())
+        answer.append(seen := JobResult())
         with suppress(Disagreement):
             seen.migrated = migrate(rules, state, revision)
     return answer

@@ -9,17 +9,17 @@ from msgspec.structs import replace
 
 from turnhall import bots
 from turnhall.kit.checking.values import parts
-from turnhall.kit.workbench.faults import carrying_fault, fault_of
+from turnhall.kit.workbench.faults import fault_of, migration_fault
 from turnhall.kit.workbench.messages import (
     NULL,
-    About,
     Fault,
-    Heard,
-    Kept,
-    Picture,
+    GameInfo,
     Plan,
-    Shown,
+    Reply,
+    SentEvent,
+    ShownMatch,
     Step,
+    StoredState,
     Viewer,
 )
 from turnhall.rules.drawing import draw, draws
@@ -37,16 +37,20 @@ from turnhall.rules.rulebook import rulebook
 THINK_SECONDS = 0.3
 
 
-class Bench:
-    """`begin` is called before each call into the author's code: with True before a bot's."""
+class PlanPlayer:
+    """Plays the page's plans on one game.
+
+    `begin` restarts the timeout. It is called before each call into the author's code, with True
+    before a bot's.
+    """
 
     def __init__(self, game: type[Game[Any]], begin: Callable[[bool], None]) -> None:
         self._game = game
         self._rules = rulebook(game)
         self._begin = begin
-        # Where the plan in hand has got to.
+        # The position that the current plan has reached.
         self._position: Position
-        self._about = About(
+        self._about = GameInfo(
             game.name,
             game.title,
             list(game.seat_counts),
@@ -55,30 +59,30 @@ class Bench:
             [str(file.parent) for file in source_files(game)],
         )
 
-    def show(self, plan: Plan) -> Picture:
-        picture = Picture(self._about)
+    def show(self, plan: Plan) -> Reply:
+        reply = Reply(self._about)
         try:
-            self._start(plan, picture)
+            self._start(plan, reply)
         except (BadOptions, RulesError) as error:
             suspect = self._game.setup if isinstance(error, RulesError) else None
-            picture.fault = fault_of(error, "Setting up the match", suspect)
-            return picture
+            reply.fault = fault_of(error, "Setting up the match", suspect)
+            return reply
         except Disagreement as why:
-            picture.fault = carrying_fault(why)
-            return picture
+            reply.fault = migration_fault(why)
+            return reply
         try:
             for entry in plan.log:
-                self._enter(entry, picture)
-                if picture.fault:
+                self._enter(entry, reply)
+                if reply.fault:
                     break
             else:
-                self._take_steps(plan, picture)
+                self._take_steps(plan, reply)
         except IllegalMove as refusal:
-            picture.fault = Fault(self._doing(), f"The rules now refuse it: {refusal}")
-        picture.match = self._shown(picture)
-        return picture
+            reply.fault = Fault(self._doing(), f"The rules now refuse it: {refusal}")
+        reply.match = self._shown(reply)
+        return reply
 
-    def _start(self, plan: Plan, picture: Picture) -> None:
+    def _start(self, plan: Plan, reply: Reply) -> None:
         is_hex = len(plan.seed) == 2 * SEED_BYTES
         seed = int(plan.seed, 16 if is_hex else 10).to_bytes(SEED_BYTES, "big")
         if plan.start:
@@ -88,42 +92,42 @@ class Bench:
         known = {field.encode_name for field in msgspec.structs.fields(self._rules.options_type)}
         options = self._rules.read_options({k: v for k, v in plan.options.items() if k in known})
         seats = self._rules.read_seats(plan.seats if plan.seats in self._game.seat_counts else None)
-        self._reach(Position.start(self._rules, options, seats, seed), picture)
+        self._reach(Position.start(self._rules, options, seats, seed), reply)
 
-    def _enter(self, entry: Entry, picture: Picture) -> None:
+    def _enter(self, entry: Entry, reply: Reply) -> None:
         self._begin(False)
         try:
-            self._reach(self._position.after(entry), picture)
+            self._reach(self._position.after(entry), reply)
         except RulesError as error:
             suspect = getattr(self._game, method_of(entry))
-            picture.fault = fault_of(error, self._doing(), suspect)
+            reply.fault = fault_of(error, self._doing(), suspect)
 
-    def _reach(self, position: Position, picture: Picture) -> None:
+    def _reach(self, position: Position, reply: Reply) -> None:
         self._position = position
         # The page goes back through its own states, so it needs none for takebacks.
         snapshot = replace(position.snapshot, undo=())
-        events = [Heard(snapshot.length, to, Raw(event)) for to, event in position.events]
-        picture.kept.append(Kept(snapshot.length, position.revision, snapshot, events))
+        events = [SentEvent(snapshot.length, to, Raw(event)) for to, event in position.events]
+        reply.kept.append(StoredState(snapshot.length, position.revision, snapshot, events))
 
     def _doing(self) -> str:
         return f"Playing entry {self._position.length + 1}"
 
-    def _take_steps(self, plan: Plan, picture: Picture) -> None:
+    def _take_steps(self, plan: Plan, reply: Reply) -> None:
         for step in plan.steps:
             try:
                 entry = self._entry(step, plan.level)
             except Exception as error:
-                picture.fault = fault_of(error, "Asking a bot", self._game.imagine)
+                reply.fault = fault_of(error, "Asking a bot", self._game.imagine)
                 return
             if entry is None:
                 continue
             try:
-                self._enter(entry, picture)
+                self._enter(entry, reply)
             except IllegalMove as refusal:
-                picture.refusal = f"{'The bot was refused: ' * (step.kind == 'bot')}{refusal}"
+                reply.refusal = f"{'The bot was refused: ' * (step.kind == 'bot')}{refusal}"
                 return
-            picture.added.append(entry)
-            if picture.fault or self._position.outcome:
+            reply.added.append(entry)
+            if reply.fault or self._position.outcome:
                 return
 
     def _entry(self, step: Step, level: str) -> Entry | None:
@@ -140,30 +144,30 @@ class Bench:
         move = bots.make(self._game, level).choose(seen, seconds)
         return Entry("move", step.seat, Raw(to_json(move)))
 
-    def _shown(self, picture: Picture) -> Shown:
+    def _shown(self, reply: Reply) -> ShownMatch:
         position = self._position
         state = position.rules.unpack(position.state)
-        return Shown(
+        return ShownMatch(
             length=position.length,
             options=getattr(state, "options", {}),
             active=position.active,
             out=list(position.out),
             outcome=position.outcome,
             state=_as_json(state),
-            viewers=[self._viewer(seat, picture) for seat in (*range(position.seats), None)],
+            viewers=[self._viewer(seat, reply) for seat in (*range(position.seats), None)],
         )
 
-    def _viewer(self, seat: Seat | None, picture: Picture) -> Viewer:
+    def _viewer(self, seat: Seat | None, reply: Reply) -> Viewer:
         position, board = self._position, NULL
-        # Once is enough to wait for a drawing that never ends.
-        if draws(self._game) and not (picture.fault and picture.fault.doing.startswith("Drawing")):
+        # After one drawing has failed, skip the rest: each might take the whole timeout.
+        if draws(self._game) and not (reply.fault and reply.fault.doing.startswith("Drawing")):
             self._begin(False)
             try:
                 board = draw(position, seat, may_move=True)
             except RulesError as error:
                 who = "a spectator" if seat is None else f"seat {seat}"
                 suspect = self._game.draw_board
-                picture.fault = picture.fault or fault_of(error, f"Drawing for {who}", suspect)
+                reply.fault = reply.fault or fault_of(error, f"Drawing for {who}", suspect)
         moves = NULL if seat is None else position.moves.get(seat, NULL)
         return Viewer(seat, position.view(seat), moves, board)
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from turnhall.bots.arena.engine import EngineFault
 from turnhall.bots.bot import Bot, RandomBot
-from turnhall.bots.process import patience
+from turnhall.bots.process import timeout_for
 from turnhall.rules.errors import BadGame, IllegalMove
 from turnhall.rules.game import Game
 from turnhall.rules.match import Match
@@ -23,10 +23,10 @@ _LEAST_PACE = 0.001
 
 
 class Resigns(Exception):
-    """A bot gives up, which is no fault."""
+    """Raised by a bot that resigns. It does not count as a fault."""
 
 
-class Terms(Struct, frozen=True):
+class Conditions(Struct, frozen=True):
     """What every match of a tournament shares."""
 
     game: type[Game[Any]]
@@ -37,8 +37,8 @@ class Terms(Struct, frozen=True):
     opening: int = 0
 
 
-class Effort(Struct):
-    """How one seat used its time."""
+class SeatStats(Struct):
+    """How one seat used its time, and whether it forfeited."""
 
     moves: int = 0
     late: int = 0
@@ -47,43 +47,50 @@ class Effort(Struct):
     fault: str | None = None
 
 
-class Bout(Struct, frozen=True):
-    """A finished match. The lists go by seat."""
+class MatchResult(Struct, frozen=True):
+    """A finished match. Each list has an item for each seat."""
 
     entrants: Sequence[int]
     places: list[int]
     teams: list[int]
-    efforts: list[Effort]
+    stats: list[SeatStats]
     finished: bool = True
     # Equal for matches that went exactly alike.
-    course: bytes = b""
+    fingerprint: bytes = b""
 
 
-class Ring:
+class MatchRunner:
     """Plays one match. `deal` seeds its chance and its opening."""
 
-    def __init__(self, terms: Terms, deal: int, makers: Sequence[Callable[[], Bot]]) -> None:
-        self._terms = terms
-        self._match = Match(terms.game, terms.options, terms.seats, deal)
+    def __init__(
+        self, conditions: Conditions, deal: int, makers: Sequence[Callable[[], Bot]]
+    ) -> None:
+        self._conditions = conditions
+        self._match = Match(conditions.game, conditions.options, conditions.seats, deal)
         self._chooser = random.Random(deal)
-        self._opening = terms.opening
+        self._opening = conditions.opening
         self._makers = makers
         self._bots: dict[Seat, Bot] = {}
-        self._efforts = [Effort() for _ in makers]
+        self._stats = [SeatStats() for _ in makers]
 
-    def play(self, entrants: Sequence[int]) -> Bout:
-        """Raises `RulesError` if the rules fail, and `BadGame` if they list no moves."""
+    def play(self, entrants: Sequence[int]) -> MatchResult:
+        """Play the match.
+
+        Raise `RulesError` if the rules fail, and `BadGame` if they list no moves.
+        """
         match = self._match
-        if self._terms.game.tick_seconds:
+        if self._conditions.game.tick_seconds:
             self._play_by_ticks()
         else:
             self._play_by_pace()
         state, outcome = match.state, match.outcome
         teams = list(state.teams())
         places = outcome.places if outcome else rank(survival(teams, state.out))
-        course = blake2b(msgspec.msgpack.encode([entrants, state]), digest_size=8)
-        course.update(msgspec.json.encode(match.log))
-        return Bout(entrants, places, teams, self._efforts, bool(outcome), course.digest())
+        fingerprint = blake2b(msgspec.msgpack.encode([entrants, state]), digest_size=8)
+        fingerprint.update(msgspec.json.encode(match.log))
+        return MatchResult(
+            entrants, places, teams, self._stats, bool(outcome), fingerprint.digest()
+        )
 
     def _going(self) -> bool:
         return len(self._match.log) < MOST_PLIES and not self._match.outcome
@@ -98,7 +105,11 @@ class Ring:
                 match.tick()
 
     def _play_by_pace(self) -> None:
-        """Of seats that may move at once, the quicker bot moves more often, as at a table."""
+        """Play a match that does not tick.
+
+        When several seats may move, the bot with the shorter `pace` moves more often, as at a
+        table.
+        """
         match, now = self._match, 0.0
         due: dict[Seat, float] = {}
         while self._going():
@@ -137,21 +148,21 @@ class Ring:
         if seat not in self._bots:
             self._bots[seat] = self._makers[seat]()
             self._bots[seat].prepare()
-        effort, seconds, start = self._efforts[seat], self._terms.seconds, perf_counter()
+        stats, seconds, start = self._stats[seat], self._conditions.seconds, perf_counter()
         move = self._bots[seat].choose(seen, seconds)
         took = perf_counter() - start
-        effort.moves += 1
-        effort.late += took > seconds
-        effort.longest = max(effort.longest, took)
-        if took > patience(seconds):
-            raise EngineFault(f"It took over {patience(seconds):.3g} s to move.")
+        stats.moves += 1
+        stats.late += took > seconds
+        stats.longest = max(stats.longest, took)
+        if took > timeout_for(seconds):
+            raise EngineFault(f"It took over {timeout_for(seconds):.3g} s to move.")
         return move
 
     def _give_up(self, seat: Seat, fault: str | None) -> None:
-        """If the others play on and the seat stays in, it makes random moves."""
+        """Resign a seat. If the rules keep it in the match, it makes random moves from now on."""
         if isinstance(self._bots.get(seat), _StandIn):
             raise BadGame(f"{self._match.game.name} refused a move that it listed. {fault}")
-        self._efforts[seat].fault = fault
+        self._stats[seat].fault = fault
         self._bots[seat] = _StandIn("random", self._chooser.getrandbits(64))
         self._match.resign(seat)
 

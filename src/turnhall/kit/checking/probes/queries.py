@@ -1,4 +1,4 @@
-"""Probes of the methods that only answer: they change nothing, and their answers can be sent."""
+"""Probes of read-only methods such as `view`: they change nothing, and return valid JSON."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -9,29 +9,31 @@ import msgspec
 
 from turnhall.kit.checking.faults.findings import Finding, quote, who
 from turnhall.kit.checking.matches.scenes import Scene
-from turnhall.kit.checking.matches.stepping import Witness, opening_state, plain, step
+from turnhall.kit.checking.matches.stepping import RecordingReferee, plain, state_before, step
 from turnhall.kit.checking.source_lines import source
-from turnhall.kit.checking.values import differences, leaves, names, spell
+from turnhall.kit.checking.values import differences, leaves, names, path_text
 from turnhall.rules.errors import IllegalMove
 from turnhall.rules.game import Game
 from turnhall.rules.watchdog import watched
 
-Question = Callable[[Game[Any]], object]
+Query = Callable[[Game[Any]], object]
 
 _LARGEST_IN_A_BROWSER = 2**53
 _NO_NAN = "JSON has no NaN or infinity, so it arrives as null. Send None or a real number."
 
 
-def questions_change_nothing(scene: Scene) -> None:
+def queries_change_nothing(scene: Scene) -> None:
     before, state = scene.state(), scene.state()
-    for name, ask in _questions(scene):
+    for name, ask in _queries(scene):
         with suppress(IllegalMove):
             watched(ask, state)
         for path, old, new in differences(before, state):
-            raise _mutation(scene, name, ask, f"{spell(path)} from {quote(old)} to {quote(new)}")
+            raise _mutation(
+                scene, name, ask, f"{path_text(path)} from {quote(old)} to {quote(new)}"
+            )
 
 
-def _mutation(scene: Scene, name: str, ask: Question, change: str) -> Finding:
+def _mutation(scene: Scene, name: str, ask: Query, change: str) -> Finding:
     before, state = scene.state(), scene.state()
     code = source(scene.rules.game)
     return Finding(
@@ -40,11 +42,14 @@ def _mutation(scene: Scene, name: str, ask: Question, change: str) -> Finding:
         f"{name} changes the state: {change}.",
         "Work on a copy, such as sorted(cards) or list(cards), or make the change in play. "
         "What is changed here is not stored, but other views and bots see it.",
-        lambda: code.spoiling(lambda: ask(state), lambda: state == before) or code.definition(name),
+        lambda: (
+            code.line_that_breaks(lambda: ask(state), lambda: state == before)
+            or code.definition(name)
+        ),
     )
 
 
-def _questions(scene: Scene) -> Iterator[tuple[str, Callable[..., object]]]:
+def _queries(scene: Scene) -> Iterator[tuple[str, Callable[..., object]]]:
     position, rules = scene.position, scene.rules
     yield "teams", lambda game: game.teams()
     if not position.outcome:
@@ -68,19 +73,19 @@ def answers_survive_json(scene: Scene) -> None:
             raise Finding(
                 "encoding",
                 "view",
-                f"The view of {who(viewer)} has {leaf} at view{spell(path)}.",
+                f"The view of {who(viewer)} has {leaf} at view{path_text(path)}.",
                 _NO_NAN,
                 lambda path=path: (  # type: ignore[misc]
-                    code.mentioning(lambda: scene.state().view(viewer), *names(path))
+                    code.line_mentioning(lambda: scene.state().view(viewer), *names(path))
                     or next(code.matching(rf"\b{names(path)[-1]}\b"), None)
                 ),
             )
-    ref = Witness(scene, scene.length)
-    step(scene.rules, opening_state(scene), position.entry, ref)
-    for told in ref.told:
-        if lost := [leaf for _, leaf in leaves(told.event) if _is_lost(leaf)]:
-            what = f"An event has {lost[0]} in it: {told.event!r:.160}."
-            raise Finding("encoding", told.line, what, _NO_NAN, lambda line=told.line: line)  # type: ignore[misc]
+    ref = RecordingReferee(scene, scene.length)
+    step(scene.rules, state_before(scene), position.entry, ref)
+    for noted in ref.recorded:
+        if lost := [leaf for _, leaf in leaves(noted.event) if _is_lost(leaf)]:
+            what = f"An event has {lost[0]} in it: {noted.event!r:.160}."
+            raise Finding("encoding", noted.line, what, _NO_NAN, lambda line=noted.line: line)  # type: ignore[misc]
     for _, leaf in leaves([msgspec.json.decode(moves) for moves in position.moves.values()]):
         if type(leaf) is int and abs(leaf) > _LARGEST_IN_A_BROWSER:
             raise Finding(

@@ -1,4 +1,4 @@
-"""How two results of one entry differ, as one viewer stands."""
+"""Compare two results of one entry, as one viewer sees them."""
 
 import re
 from collections.abc import Iterable
@@ -8,12 +8,19 @@ from typing import Any, NamedTuple
 
 from turnhall.kit.checking.faults.findings import Finding, quote, who
 from turnhall.kit.checking.matches.scenes import Scene
-from turnhall.kit.checking.matches.stepping import Told, Witness, clone, opening_state, plain, step
+from turnhall.kit.checking.matches.stepping import (
+    RecordedEvent,
+    RecordingReferee,
+    clone,
+    plain,
+    state_before,
+    step,
+)
 from turnhall.kit.checking.secrets.marks import Secret, secrets_in
 from turnhall.kit.checking.secrets.twins import changed
-from turnhall.kit.checking.secrets.view_leaks import IF_MEANT, entitled
-from turnhall.kit.checking.source_lines import FAULTS, Line, source
-from turnhall.kit.checking.values import Path, differences, spell
+from turnhall.kit.checking.secrets.view_leaks import IF_MEANT, revealed_to
+from turnhall.kit.checking.source_lines import FAULTS, SourceLine, source
+from turnhall.kit.checking.values import Path, differences, path_text
 from turnhall.rules.entry import Entry
 from turnhall.rules.game import Game
 from turnhall.rules.outcome import Seat
@@ -21,28 +28,33 @@ from turnhall.rules.watchdog import watched
 
 
 class Result(NamedTuple):
+    """What playing an entry led to: the state, the referee's records, and the secrets."""
+
     state: Game[Any]
-    ref: Witness
+    ref: RecordingReferee
     secrets: list[Secret]
 
 
-class Contrast(NamedTuple):
+class Comparison(NamedTuple):
+    """The differences between two results that differ in a secret hidden from `viewer`."""
+
     scene: Scene
     viewer: Seat | None
     # The secrets that the viewer may not know, as each result has them.
     secrets: list[tuple[Secret, Secret]]
-    # Everything else in the state, and whether the viewer's own secrets are among it.
+    # The other differences in the state. `learns` says whether the viewer's own secrets are among
+    # them.
     others: list[tuple[Path, Any, Any]]
     learns: bool
-    events: tuple[Told | None, Told | None] | None
+    events: tuple[RecordedEvent | None, RecordedEvent | None] | None
     views: tuple[Any, Any]
 
     def event_leak(self, cause: str) -> Finding | None:
-        """An event may rightly tell of whatever is not secret, so only if there is nothing such."""
+        """A finding if the viewer's events differ although only hidden secrets do."""
         if self.others or not self.events:
             return None
-        one, other = (quote(told.event) if told else "nothing" for told in self.events)
-        line = next(told.line for told in self.events if told)
+        one, other = (quote(noted.event) if noted else "nothing" for noted in self.events)
+        line = next(noted.line for noted in self.events if noted)
         return Finding(
             "leak",
             line,
@@ -53,7 +65,10 @@ class Contrast(NamedTuple):
         )
 
     def copy_leak(self, cause: str, values: list[tuple[Any, Any]] | None) -> Finding | None:
-        """Whether these values reach the view by an unmarked field. With None, any trace counts."""
+        """A finding if these values reach the view through an unmarked field.
+
+        With None for `values`, any difference in such a field counts.
+        """
         if self.learns or self.views[0] == self.views[1]:
             return None
         copies = [
@@ -68,14 +83,19 @@ class Contrast(NamedTuple):
             "leak",
             path[0],
             f"A new secret reaches {who(self.viewer)} through the unmarked field {path[0]}.\n"
-            f"{cause}, and {spell(path)} is {quote(other)} in place of {quote(one)}.",
+            f"{cause}, and {path_text(path)} is {quote(other)} in place of {quote(one)}.",
             f"Keep all trace of it out of that field until it is revealed. {IF_MEANT}",
             lambda: _writer(self.scene, path[0]),
         )
 
 
-def result(scene: Scene, state: Game[Any], entry: Entry | None, ref: Witness) -> Result | None:
-    """None if the match ends, which frees every secret, or if the rules will not play it."""
+def result(
+    scene: Scene, state: Game[Any], entry: Entry | None, ref: RecordingReferee
+) -> Result | None:
+    """Play an entry on a copy of `state`.
+
+    Return None if the rules fail, or if the match ends, since that frees every secret.
+    """
     with suppress(*FAULTS):
         state = clone(scene.rules, state)
         step(scene.rules, state, entry, ref)
@@ -84,10 +104,14 @@ def result(scene: Scene, state: Game[Any], entry: Entry | None, ref: Witness) ->
     return None
 
 
-def contrast(
+def compare(
     scene: Scene, one: Result, other: Result | None, viewer: Seat | None
-) -> Contrast | None:
-    """None unless both have their secrets in the same places, and differ in one that is hidden."""
+) -> Comparison | None:
+    """Compare two results.
+
+    Return None unless both have their secrets in the same places, and differ in one that is hidden
+    from `viewer`.
+    """
     if not other or [(s.path, s.knowers) for s in one.secrets] != [
         (s.path, s.knowers) for s in other.secrets
     ]:
@@ -95,28 +119,31 @@ def contrast(
     differing = [(a, b) for a, b in zip(one.secrets, other.secrets, strict=True) if a != b]
     hidden = [(a, b) for a, b in differing if viewer not in a.knowers]
     with suppress(*FAULTS):
-        if hidden and entitled(scene, one.state, viewer) == entitled(scene, other.state, viewer):
+        if hidden and revealed_to(scene, one.state, viewer) == revealed_to(
+            scene, other.state, viewer
+        ):
             levelled = changed(other.state, {a.path: a.value for a, _ in hidden})
-            told = zip_longest(one.ref.heard(viewer), other.ref.heard(viewer))
-            return Contrast(
+            heard = zip_longest(one.ref.heard(viewer), other.ref.heard(viewer))
+            return Comparison(
                 scene,
                 viewer,
                 hidden,
                 list(differences(one.state, levelled)),
                 len(hidden) < len(differing),
-                next(((a, b) for a, b in told if not (a and b and a.event == b.event)), None),
+                next(((a, b) for a, b in heard if not (a and b and a.event == b.event)), None),
                 (plain(watched(one.state.view, viewer)), plain(watched(other.state.view, viewer))),
             )
     return None
 
 
-def _writer(scene: Scene, field: str) -> Line | None:
-    before, state, code = opening_state(scene), opening_state(scene), source(scene.rules.game)
+def _writer(scene: Scene, field: str) -> SourceLine | None:
+    """The author's line that changed this field during the scene's entry."""
+    before, state, code = state_before(scene), state_before(scene), source(scene.rules.game)
 
     def play() -> None:
-        step(scene.rules, state, scene.position.entry, Witness(scene, scene.length))
+        step(scene.rules, state, scene.position.entry, RecordingReferee(scene, scene.length))
 
-    line = code.spoiling(play, lambda: getattr(state, field) == getattr(before, field))
+    line = code.line_that_breaks(play, lambda: getattr(state, field) == getattr(before, field))
     return line or code.definition("play")
 
 

@@ -1,4 +1,4 @@
-"""One check of one game: each match that is played goes through here."""
+"""Play matches of one game, run the probes on them, and collect the faults."""
 
 from collections.abc import Hashable
 from contextlib import suppress
@@ -11,13 +11,13 @@ from turnhall.kit.checking.faults.findings import Finding, Probe
 from turnhall.kit.checking.faults.report import Fault, Report, Tally
 from turnhall.kit.checking.faults.reproduction import reproduction
 from turnhall.kit.checking.faults.shrinking import Shrinker
-from turnhall.kit.checking.matches.players import Manner, Players
-from turnhall.kit.checking.matches.scenes import Scene, Table
-from turnhall.kit.checking.probes.elsewhere import Unreachable, replay_elsewhere
+from turnhall.kit.checking.matches.players import Players, PlayStyle
+from turnhall.kit.checking.matches.scenes import Scene, Setup
+from turnhall.kit.checking.probes.determinism import entries_repeat, unrepeatable
 from turnhall.kit.checking.probes.endings import first_trapped, the_match_can_end
 from turnhall.kit.checking.probes.failures import attempt, begin
 from turnhall.kit.checking.probes.legality import every_active_seat_can_move
-from turnhall.kit.checking.probes.repeating import entries_repeat, unrepeatable
+from turnhall.kit.checking.probes.other_process import OtherProcessFailed, replay_in_other_processes
 from turnhall.kit.checking.probes.spelling import misspellings
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove, RulesError
@@ -30,11 +30,13 @@ _SHORTEST_CUT = 30
 _LONGEST = 5000
 _MOST_BYTES = 20_000_000
 _REPEATED = 100
-_ENTRIES_ELSEWHERE = 2000
+_ENTRIES_KEPT = 2000
 _UNFINISHED_STUDIED = 3
 
 
-class Inquiry:
+class Checker:
+    """The state of one check. What it has found so far is in `report`."""
+
     def __init__(self, rules: Rulebook) -> None:
         self.report = Report(rules.game.name, notes=misspellings(rules.game))
         self._rules = rules
@@ -42,110 +44,119 @@ class Inquiry:
         self._options: set[str] = set()
         self._sampler = probing.Sampler()
         self._kept: list[Scene] = []
-        # The longest, those of random play first, since a habit can stall any game.
+        # The longest unfinished matches. Those of random play come first (True), because players
+        # with a habit can stall any game.
         self._unfinished: list[tuple[bool, Scene]] = []
 
     @property
-    def is_void(self) -> bool:
-        """Whether to stop. Rules that do not replay would mislead every other probe."""
+    def should_stop(self) -> bool:
+        """Whether enough faults are found, or a replay fault, which would mislead other probes."""
         faults = self.report.faults
         return len(faults) >= _MOST_FAULTS or any(fault.kind == "replay" for fault in faults)
 
     @property
     def matches_end(self) -> bool:
-        """Whether random play ends most matches, so that more would sharpen the figures."""
+        """Whether random play ends most matches, so that more matches would improve the figures."""
         tallies = self.report.tallies.values()
         return sum(len(tally.lengths) - 4 * tally.unfinished for tally in tallies) > 0
 
     @property
-    def some_matches(self) -> list[Scene]:
-        """Where each of the first few matches had got to."""
+    def kept_matches(self) -> list[Scene]:
+        """The last kept scene of each of the first few matches."""
         return self._kept
 
-    def skim(self, table: Table, deadline: float) -> None:
-        """Play with no probes, which is many times faster: for the figures, and rare failures."""
-        if start := self._begin(table):
-            end, failed = self._play_on(start, Players(Random(table.seed)), deadline, _LONGEST)
+    def play_unprobed(self, setup: Setup, deadline: float) -> None:
+        """Play a match without probes.
+
+        That is many times faster, so it improves the figures and finds rare crashes.
+        """
+        if start := self._begin(setup):
+            end, failed = self._play_on(start, Players(Random(setup.seed)), deadline, _LONGEST)
             if failed:
-                self._examine([end], [failed])
+                self._run_probes([end], [failed])
             elif end.position.outcome or perf_counter() < deadline:
                 self._tally(end)
 
-    def play(self, table: Table, manner: Manner, seconds: float | None) -> None:
-        if not (start := self._begin(table)):
+    def play(self, setup: Setup, style: PlayStyle, seconds: float | None) -> None:
+        """Play a match for about `seconds`, and run the probes on a sample of its scenes."""
+        if not (start := self._begin(setup)):
             return
         deadline = None if seconds is None else perf_counter() + seconds
-        players = Players(Random(table.seed), manner)
-        end, failed = self._play_on(start, players, deadline, self._patience(manner))
+        players = Players(Random(setup.seed), style)
+        end, failed = self._play_on(start, players, deadline, self._max_length(style))
         history = end.history()
         sample = self._sampler.choose(history)
-        # The setup comes last, since it may reset a global that the entries depend on.
-        self._examine([*history[1:_REPEATED], *sample[::-1]], [entries_repeat])
+        # The first scene is repeated last, because the game's `setup` may reset a global that the
+        # entries depend on.
+        self._run_probes([*history[1:_REPEATED], *sample[::-1]], [entries_repeat])
         if failed:
-            self._examine([end], [failed])
+            self._run_probes([end], [failed])
         elif not end.position.outcome:
-            self._unfinished.append((manner == "random", end))
+            self._unfinished.append((style == "random", end))
             self._unfinished.sort(key=lambda kept: (kept[0], kept[1].length), reverse=True)
             del self._unfinished[_UNFINISHED_STUDIED:]
-        if manner == "random" and not failed:
+        if style == "random" and not failed:
             self._tally(end)
-        self._examine(sample, probing.ALL, deadline and deadline + (seconds or 0) / 2)
-        if sum(kept.length + 1 for kept in self._kept) < _ENTRIES_ELSEWHERE:
-            self._kept.append(history[: _ENTRIES_ELSEWHERE // 8][-1])
+        self._run_probes(sample, probing.ALL, deadline and deadline + (seconds or 0) / 2)
+        if sum(kept.length + 1 for kept in self._kept) < _ENTRIES_KEPT:
+            self._kept.append(history[: _ENTRIES_KEPT // 8][-1])
 
-    def retrace(self, table: Table, log: list[Entry], state: Game[Any]) -> None:
-        """Examine a match that was played by hand, and that came to this state."""
+    def check_given_match(self, setup: Setup, log: list[Entry], state: Game[Any]) -> None:
+        """Probe every scene of a match that the caller played, and that ended in `state`."""
         scene = None
         with suppress(Finding, IllegalMove, RulesError):
-            scene = begin(table)
+            scene = begin(setup)
             for entry in log:
                 scene = scene.after(entry)
         if scene is None:
-            self.play(table, "random", None)
+            self.play(setup, "random", None)
             return
         if scene.length != len(log) or scene.state() != state:
-            self._record(table, log, unrepeatable(scene, "has two results"))
+            self._record(setup, log, unrepeatable(scene, "has two results"))
             return
         history = scene.history()
-        self._play_on(scene, Players(Random(table.seed)), None, _REPEATED)
-        self._examine([*history[1:], history[0]], [entries_repeat])
-        self._examine(history[::-1], [every_active_seat_can_move, *probing.ALL])
+        self._play_on(scene, Players(Random(setup.seed)), None, _REPEATED)
+        self._run_probes([*history[1:], history[0]], [entries_repeat])
+        self._run_probes(history[::-1], [every_active_seat_can_move, *probing.ALL])
         self._kept.append(scene)
         self._unfinished.append((True, scene))
 
-    def conclude(self, processes: int, deadline: float | None) -> None:
-        """Do the slow tests, which a game with a known fault is spared."""
+    def run_slow_checks(self, processes: int, deadline: float | None) -> None:
+        """Replay matches in other processes, and test whether the unfinished ones can end."""
         notes = self.report.notes
         if not self.report.faults:
             try:
-                if parted := replay_elsewhere(self._kept, processes):
-                    self._record(parted[0].table, parted[0].log, parted[1])
-            except Unreachable as why:
+                if diverged := replay_in_other_processes(self._kept, processes):
+                    self._record(diverged[0].setup, diverged[0].log, diverged[1])
+            except OtherProcessFailed as why:
                 notes.append(f"The game was not replayed in a second process: {why}.")
-        for _, end in () if self.is_void else self._unfinished:
+        for _, end in () if self.should_stop else self._unfinished:
             try:
                 the_match_can_end(end)
             except Finding as finding:
                 scene, finding = first_trapped(end, finding)
-                self._record(scene.table, scene.log, finding)
+                self._record(scene.setup, scene.log, finding)
                 break
             if deadline and perf_counter() > deadline:
                 break
         if not self.report.faults:
-            notes += self._blind_spots()
+            notes += self._untested_notes()
 
-    def _begin(self, table: Table) -> Scene | None:
-        self._options.add(repr(table.options))
+    def _begin(self, setup: Setup) -> Scene | None:
+        self._options.add(repr(setup.options))
         self.report.option_sets = len(self._options)
         try:
-            return begin(table)
+            return begin(setup)
         except Finding as finding:
-            self._record(table, [], finding, fails_alone=True)
+            self._record(setup, [], finding, fails_alone=True)
             return None
 
-    def _patience(self, manner: Manner) -> int:
-        """How long a match may get. Once one has gone on for ever, more would tell nothing new."""
-        if manner == "random" and all(end.length < _LONGEST for _, end in self._unfinished):
+    def _max_length(self, style: PlayStyle) -> int:
+        """The most entries that the next match may have.
+
+        Once one match has reached the limit, the others are cut shorter.
+        """
+        if style == "random" and all(end.length < _LONGEST for _, end in self._unfinished):
             return _LONGEST
         ended = (max(tally.lengths, default=0) for tally in self.report.tallies.values())
         return min(_LONGEST, max(_REPEATED, 2 * max(ended, default=0)))
@@ -153,7 +164,10 @@ class Inquiry:
     def _play_on(
         self, scene: Scene, players: Players, deadline: float | None, most: int
     ) -> tuple[Scene, Probe | None]:
-        """Gives the last scene, and the probe that fails there if one stopped the match."""
+        """Play up to `most` entries.
+
+        Return the last scene, and the probe that fails there if a fault stopped the match.
+        """
         self.report.matches += 1
         handled = 0
         for played in range(most):
@@ -173,7 +187,7 @@ class Inquiry:
         return scene, None
 
     def _tally(self, end: Scene) -> None:
-        seats, outcome = end.table.seats, end.position.outcome
+        seats, outcome = end.setup.seats, end.position.outcome
         tally = self.report.tallies.setdefault(seats, Tally([0] * seats))
         if outcome is None:
             tally.unfinished += 1
@@ -186,39 +200,42 @@ class Inquiry:
             for seat in firsts:
                 tally.wins[seat] += 1
 
-    def _examine(
+    def _run_probes(
         self, scenes: list[Scene], tests: list[Probe], deadline: float | None = None
     ) -> None:
+        """Run the probes on each scene. Only a scene's first finding is recorded."""
         for number, scene in enumerate(scenes):
-            if self.is_void or (deadline and number > 2 and perf_counter() > deadline):
+            if self.should_stop or (deadline and number > 2 and perf_counter() > deadline):
                 return
             for probe in map(probing.guarded, tests):
                 try:
                     probe(scene)
                 except Finding as finding:
-                    self._pursue(scene, probe, finding)
+                    self._shrink_and_record(scene, probe, finding)
                     break
 
-    def _pursue(self, scene: Scene, probe: Probe, finding: Finding) -> None:
+    def _shrink_and_record(self, scene: Scene, probe: Probe, finding: Finding) -> None:
         if finding.key in self._found:
             return
         if finding.kind != "replay":
             scene, finding = Shrinker(scene, probe, finding).run()
         log = [*scene.log, finding.then] if finding.then else scene.log
-        self._record(scene.table, log, finding, fails_alone=bool(finding.then))
+        self._record(scene.setup, log, finding, fails_alone=bool(finding.then))
 
     def _record(
-        self, table: Table, log: list[Entry], finding: Finding, *, fails_alone: bool = False
+        self, setup: Setup, log: list[Entry], finding: Finding, *, fails_alone: bool = False
     ) -> None:
+        """Add a finding to the report, unless the same fault is there already."""
         if finding.key in self._found:
             return
         self._found.add(finding.key)
         line = finding.locate()
         if all((fault.kind, fault.line) != (finding.kind, line) for fault in self.report.faults):
-            script = reproduction(table, log, fails_alone=fails_alone)
+            script = reproduction(setup, log, fails_alone=fails_alone)
             self.report.faults.append(Fault(finding.kind, finding.what, finding.cure, line, script))
 
-    def _blind_spots(self) -> list[str]:
+    def _untested_notes(self) -> list[str]:
+        """Notes on what the check could not test."""
         game, tallies, notes = self._rules.game, self.report.tallies.values(), []
         if not (self._rules.has_one_view or marked_fields(game)) and game.refereed:
             notes.append(

@@ -6,7 +6,7 @@ from traceback import walk_tb
 from typing import Any
 
 from turnhall.kit.checking.faults.report import Fault
-from turnhall.kit.checking.source_lines import Line, is_ours, source
+from turnhall.kit.checking.source_lines import SourceLine, is_ours, source
 from turnhall.rules.advice import advice
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
@@ -22,20 +22,21 @@ def load_fault(given: object, error: BadGame) -> Fault:
     return Fault("load", str(error), cure, line or _named(error), script)
 
 
-def _raised(cause: BaseException | None) -> Line | None:
+def _raised(cause: BaseException | None) -> SourceLine | None:
+    """The author's line that raised while their file was being imported."""
     if isinstance(cause, SyntaxError) and cause.filename and cause.lineno:
-        return Line(cause.filename, cause.lineno)
+        return SourceLine(cause.filename, cause.lineno)
     # The innermost file to be running as a module, which leaves out the libraries that it calls.
     lines = [
-        Line(frame.f_code.co_filename, number)
+        SourceLine(frame.f_code.co_filename, number)
         for frame, number in walk_tb(cause.__traceback__ if cause else None)
         if frame.f_code.co_name == "<module>" and not is_ours(Path(frame.f_code.co_filename))
     ]
     return lines[-1] if lines else None
 
 
-def _named(error: BadGame) -> Line | None:
-    """The field or the class that the message begins by naming."""
+def _named(error: BadGame) -> SourceLine | None:
+    """The line that defines the field or the class that the error's message names first."""
     game: Any = next(
         (
             found

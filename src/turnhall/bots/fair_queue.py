@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 
-class Turns(Generic[T]):
+class FairQueue(Generic[T]):
     def __init__(self) -> None:
         self._queues: OrderedDict[str, deque[T]] = OrderedDict()
 
@@ -33,7 +33,7 @@ class Turns(Generic[T]):
             self._queues.move_to_end(owner)
 
     def rivals(self, owner: str) -> int:
-        """What competes with an owner: all of its own items, and one for each other owner."""
+        """How many items compete for an owner's time: its own, and one for each other owner."""
         own = self._queues.get(owner, ())
         return len(own) + len(self._queues) - bool(own)
 

@@ -1,4 +1,4 @@
-"""What the pool and a worker say to each other, as pickles that each follow their length."""
+"""The messages between the pool and a worker. Each is sent as a length and then a pickle."""
 
 import pickle
 import sys
@@ -16,7 +16,7 @@ GREETING = b"turnhall bot worker\n"
 _LENGTH_BYTES = 8
 
 
-class Order(Struct, frozen=True):
+class PackedJob(Struct, frozen=True):
     """A job, and what a worker must load before it can unpickle that job."""
 
     search_path: list[str]
@@ -25,7 +25,7 @@ class Order(Struct, frozen=True):
     job: bytes
 
     @classmethod
-    def pack(cls, job: Job) -> "Order":
+    def pack(cls, job: Job) -> "PackedJob":
         game = job.observation.game
         if game.__module__ == "__main__":
             raise ValueError(
@@ -43,11 +43,11 @@ class Order(Struct, frozen=True):
 
 
 class Retire(Struct, frozen=True):
-    """There are no more jobs for this worker."""
+    """Tells a worker that it has no more jobs, and should exit."""
 
 
 class Started(Struct, frozen=True):
-    """The game and its bot are loaded, so the job's time runs from now."""
+    """Tells the pool that the game and its bot are loaded, so the job's time runs from now."""
 
 
 class Failure(Struct, frozen=True):
