@@ -82,8 +82,7 @@ def public(thing):
     [
         *((name, name) for name in ("ChatLine", "Clock", "Event", "GameInfo", "Me", "Player")),
         *((name, name) for name in ("Profile", "Seeking", "Standing", "State", "User")),
-        ("Listing", "MyTable"),
-        ("Player", "MatchPlayer"),
+        *((name, name) for name in ("Listing", "MatchPlayer", "MyTable")),
         ("Rating", "GameRating"),
         ("Room", "Table"),
         ("Summary", "Match"),

@@ -1,6 +1,10 @@
-"""What a server says, as far as a client reads it. Fields that are not named here are ignored."""
+"""Read what a server says into the structs of `protocol`. Unknown fields are ignored.
 
-from typing import Any, Generic, TypeAlias, TypeVar
+Only `state` has structs of its own here. The server's hold the game's values as encoded JSON, and
+are filled in again for each viewer, so that a move is quick to send.
+"""
+
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -13,121 +17,6 @@ Message: TypeAlias = dict[str, Any]
 
 # These hold a game's own values, in which a null means something.
 _OPAQUE = frozenset(("view", "moves", "move", "event", "options"))
-
-
-class User(Struct, frozen=True):
-    id: str
-    name: str
-    guest: bool = False
-    bot: bool = False
-
-
-class Session(Struct, frozen=True):
-    token: str
-    user: User
-
-
-class Clock(Struct, frozen=True, omit_defaults=True):
-    """Seconds to start with and seconds earned by a move; or, by correspondence, days a move."""
-
-    initial: float | None = None
-    increment: float | None = None
-    days: int | None = None
-
-
-class GameInfo(Struct, frozen=True):
-    """`options` and `moves` are JSON schemas."""
-
-    name: str
-    title: str = ""
-    summary: str = ""
-    how_to_play: str = ""
-    seat_counts: list[int] = []
-    revision: int = 1
-    tick_seconds: float | None = None
-    open: bool = False
-    refereed: bool = True
-    has_board: bool = False
-    has_icon: bool = False
-    options: dict[str, Any] = {}
-    moves: dict[str, Any] = {}
-    drawable: bool = True
-    edition: str = ""
-
-
-class Player(Struct, frozen=True):
-    seat: Seat
-    user: User | None = None
-    bot: str | None = None
-    colour: int | None = None
-    cursor: int | None = None
-    ready: bool = False
-    present: bool = False
-    left: bool = False
-    claimable: bool = False
-    rating: int | None = None
-    rating_change: int | None = None
-    provisional: bool = False
-
-
-class Listing(Struct, frozen=True, kw_only=True):
-    """A table as the lobby lists it. Only `Me.tables` fills in the last three fields."""
-
-    id: str
-    game: str
-    options: dict[str, Any] = {}
-    seats: int
-    rated: bool = False
-    clock: Clock | None = None
-    # The seconds for each move of a rated match that has no clock.
-    move_limit: float | None = None
-    public: bool = False
-    paired: bool = False
-    # Why today's rules cannot carry the table on, if they cannot.
-    parked: str | None = None
-    countdown: float = 0
-    without: list[str] = []
-    status: str
-    match: str | None = None
-    players: list[Player | None] = []
-    spectators: int = 0
-    your_turn: bool = False
-    seconds_left: float | None = None
-    counting: bool = False
-
-
-class ChatLine(Struct, frozen=True):
-    number: int
-    user: User
-    text: str
-
-
-class Declined(Struct, frozen=True):
-    """`seat` has turned down the draw or takeback that `asker` asked for."""
-
-    offer: str
-    seat: Seat
-    asker: Seat
-
-
-class Room(Listing, frozen=True, kw_only=True):
-    """The protocol's `table` message."""
-
-    code: str = ""
-    edition: str | None = None
-    seed_hash: str | None = None
-    yours: list[Seat] = []
-    draw_offers: list[Seat] = []
-    takeback_offers: list[Seat] = []
-    offered: list[str] = []
-    declined: Declined | None = None
-    chat: list[ChatLine] = []
-    muted: list[str] = []
-
-    @property
-    def is_ready(self) -> bool:
-        """Whether the viewer has said that they are ready for a match that has not begun."""
-        return any(player.ready for player in self.players if player and player.seat in self.yours)
 
 
 class Event(Struct, frozen=True):
@@ -169,75 +58,16 @@ class State(Struct, frozen=True, kw_only=True):
         return self.status in ("countdown", "playing")
 
 
-class Seeking(Struct, frozen=True):
-    game: str = ""
-    options: dict[str, Any] = {}
-    seats: int | None = None
-    rated: bool = False
-    clock: Clock | None = None
-    players: int = 1
-    rating_range: tuple[int, int] | None = None
-    any_options: bool = False
-
-
-class Me(Struct, frozen=True):
-    user: User
-    id: str = ""
-    name: str = ""
-    status: str = "idle"
-    tables: list[Listing] = []
-    seek: Seeking | None = None
-    found: str | None = None
-
-
-class Rating(Struct, frozen=True):
-    rating: int
-    matches: int = 0
-    provisional: bool = False
-
-
-class Profile(User, frozen=True):
-    created: float = 0
-    ratings: dict[str, Rating] = {}
-
-
-class Standing(Rating, frozen=True, kw_only=True):
-    rank: int
-    user: User
-
-
-class Summary(Struct, frozen=True, kw_only=True):
-    """A finished match."""
-
-    id: str
-    game: str
-    revision: int = 1
-    options: dict[str, Any] = {}
-    seats: int | None = None
-    rated: bool = False
-    clock: Clock | None = None
-    started: float = 0
-    ended: float = 0
-    players: list[Player] = []
-    outcome: Outcome
-
-
-class Page(Struct, Generic[T], frozen=True):
-    """Pass `next` as `cursor` for the page after this one."""
-
-    items: list[T] = []
-    next: str | None = None
-
-
-def read(kind: type[T], message: object) -> T:
+def read(kind: type[T], message: object, *, keep_nulls: bool = False) -> T:
+    """A null member gets its default. `keep_nulls` is for a struct that has no defaults."""
     try:
-        return msgspec.convert(_without_nulls(message), kind)
+        return msgspec.convert(message if keep_nulls else _without_nulls(message), kind)
     except msgspec.ValidationError as error:
         raise Refusal("bad_reply", f"The server's answer makes no sense: {error}.") from None
 
 
 def _without_nulls(value: object) -> object:
-    """A member with nothing to say may be null or left out."""
+    """Drop the members that are null, which the protocol treats as left out."""
     if isinstance(value, list):
         return [_without_nulls(item) for item in value]
     if not isinstance(value, dict):

@@ -5,19 +5,11 @@ from typing import Any, Literal
 
 from turnhall.client.address import read_address
 from turnhall.client.connection import Connection
-from turnhall.client.messages import (
-    GameInfo,
-    Listing,
-    Me,
-    Page,
-    Profile,
-    Session,
-    Standing,
-    Summary,
-    User,
-    read,
-)
+from turnhall.client.messages import read
 from turnhall.client.refusal import Refusal
+from turnhall.protocol.messages import Listing, Page
+from turnhall.protocol.replies import GameInfo, MatchSummary, Me, Profile, Session, Standing
+from turnhall.protocol.user import User
 
 # These change nothing, so they can be sent again.
 _READS = frozenset(
@@ -97,9 +89,10 @@ class Requests:
 
     async def history(
         self, user: str, game: str | None = None, cursor: str | None = None
-    ) -> Page[Summary]:
+    ) -> Page[MatchSummary]:
         """A user's finished matches, newest first."""
-        return read(Page[Summary], await self.ask("history", user=user, game=game, cursor=cursor))
+        page = await self.ask("history", user=user, game=game, cursor=cursor)
+        return read(Page[MatchSummary], page, keep_nulls=True)
 
     async def leaderboard(self, game: str, cursor: str | None = None) -> Page[Standing]:
         return read(Page[Standing], await self.ask("leaderboard", game=game, cursor=cursor))

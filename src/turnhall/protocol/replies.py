@@ -1,13 +1,13 @@
 """The replies about games, users and finished matches that the server and the client share."""
 
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 
-from turnhall.bots.bot import Level
 from turnhall.protocol.messages import Listing, Seeking
 from turnhall.protocol.settings import TimeControl
 from turnhall.protocol.user import User
+from turnhall.protocol.vocabulary import AnyActivity, AnyLevel, Reply
 from turnhall.rules.outcome import Outcome, Seat
 
 
@@ -16,72 +16,77 @@ class Session(Struct, frozen=True):
     user: User
 
 
-class GameInfo(Struct, frozen=True):
+class GameInfo(Reply, frozen=True):
+    """A game that the server offers. `options` and `moves` are JSON schemas."""
+
     name: str
-    title: str
-    summary: str
-    how_to_play: str
-    seat_counts: list[int]
-    revision: int
-    edition: str
-    tick_seconds: float | None
-    open: bool
-    refereed: bool
-    drawable: bool
-    has_board: bool
-    has_icon: bool
-    options: dict[str, Any]
-    moves: dict[str, Any]
+    title: str = ""
+    summary: str = ""
+    how_to_play: str = ""
+    seat_counts: list[int] = []
+    revision: int = 1
+    edition: str = ""
+    tick_seconds: float | None = None
+    open: bool = False
+    refereed: bool = True
+    drawable: bool = True
+    has_board: bool = False
+    has_icon: bool = False
+    options: dict[str, Any] = {}
+    moves: dict[str, Any] = {}
 
 
-class MyTable(Listing, kw_only=True):
-    your_turn: bool
-    seconds_left: float | None
+class MyTable(Listing, frozen=True, kw_only=True):
+    """A table at which the caller has a seat."""
+
+    your_turn: bool = False
+    seconds_left: float | None = None
     # Whether `seconds_left` is running down.
-    counting: bool
+    counting: bool = False
 
 
-class Me(Struct, kw_only=True):
-    id: str
-    name: str
+class Me(Reply, frozen=True, kw_only=True):
+    id: str = ""
+    name: str = ""
     user: User
-    status: Literal["idle", "seeking", "playing"]
-    tables: list[MyTable]
-    seek: Seeking | None
-    found: str | None
-    tag: str
+    status: AnyActivity = "idle"
+    tables: list[MyTable] = []
+    seek: Seeking | None = None
+    found: str | None = None
+    tag: str = ""
 
 
-class GameRating(Struct, frozen=True):
+class GameRating(Reply, frozen=True):
     rating: int
-    matches: int
-    provisional: bool
+    matches: int = 0
+    provisional: bool = False
 
 
-class Profile(User, frozen=True):
-    guest: bool
-    bot: bool
-    created: float
-    ratings: dict[str, GameRating]
+class Profile(User, Reply, frozen=True, gc=True):
+    created: float = 0
+    ratings: dict[str, GameRating] = {}
 
 
-class Standing(GameRating, frozen=True):
+class Standing(GameRating, frozen=True, kw_only=True):
     rank: int
     user: User
 
 
 class MatchPlayer(Struct, frozen=True):
-    """`rating` is from before the match."""
+    """A player of a finished match. `rating` is from before the match."""
 
     seat: Seat
     user: User | None
-    bot: Level | None
+    bot: AnyLevel | None
     colour: int | None
     rating: int | None
     rating_change: int | None
 
 
+# It begins a record, which must be whole to be verified. So no member has a default.
 class MatchSummary(Struct, frozen=True, kw_only=True):
+    """A finished match, without its moves."""
+
     id: str
     game: str
     revision: int

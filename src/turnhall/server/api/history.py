@@ -35,11 +35,11 @@ class Leaderboard(Paged, kw_only=True):
     game: str
 
 
-class MatchPage(Page[MatchSummary]):
+class MatchPage(Page[MatchSummary], frozen=True):
     pass
 
 
-class StandingPage(Page[Standing]):
+class StandingPage(Page[Standing], frozen=True):
     pass
 
 

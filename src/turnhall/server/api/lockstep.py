@@ -36,7 +36,7 @@ class GetCommands(Request, tag="commands", kw_only=True):
     limit: Annotated[int, Meta(ge=1)] = COMMANDS_PER_PAGE
 
 
-class CommandPage(Page[Relayed | Left]):
+class CommandPage(Page[Relayed | Left], frozen=True):
     pass
 
 

@@ -40,7 +40,7 @@ class Replay(Request, kw_only=True):
     limit: Annotated[int, Meta(ge=1)] = FRAMES_PER_PAGE
 
 
-class FramePage(Page[Frame]):
+class FramePage(Page[Frame], frozen=True):
     pass
 
 

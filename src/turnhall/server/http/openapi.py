@@ -10,6 +10,7 @@ from litestar import get
 
 from turnhall.protocol.messages import Error, Found, SeekEnded
 from turnhall.protocol.socket_only import Ok, Pong
+from turnhall.protocol.vocabulary import Reply
 from turnhall.server.api import OPERATIONS, Operation
 from turnhall.server.api.games import VERSION
 from turnhall.server.http.routes import HttpRequest, base_of, site_of
@@ -55,6 +56,9 @@ def document() -> dict[str, Any]:
                 "default": {"description": "Refused.", "content": _json(error)},
             },
         }
+    for shared in _kinds_of(Reply):
+        if schema := components.get(shared.__name__):
+            _require_all(schema)
     named = {_NAMES.get(name, name): schema for name, schema in components.items()}
     whole = {
         "openapi": "3.1.0",
@@ -66,6 +70,17 @@ def document() -> dict[str, Any]:
         },
     }
     return _with_public_names(whole)
+
+
+def _kinds_of(base: type) -> set[type]:
+    return {base}.union(*map(_kinds_of, base.__subclasses__()))
+
+
+def _require_all(schema: dict[str, Any]) -> None:
+    """Say that every member is sent. The defaults of a `Reply` serve only the Python client."""
+    schema["required"] = list(schema["properties"])
+    for member in schema["properties"].values():
+        member.pop("default", None)
 
 
 def _with_public_names(document: dict[str, Any]) -> dict[str, Any]:

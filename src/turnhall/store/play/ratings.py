@@ -86,7 +86,13 @@ def leaderboard(db: Connection, game: str, offset: int, limit: int) -> list[Stan
     ).all()
     people, rated = users_by_id(db, ids), ratings_in(db, game, ids)
     return [
-        Standing(rated[who].points, rated[who].matches, rated[who].provisional, rank, people[who])
+        Standing(
+            rated[who].points,
+            rated[who].matches,
+            rated[who].provisional,
+            rank=rank,
+            user=people[who],
+        )
         for rank, who in enumerate(ids, offset + 1)
     ]
 
