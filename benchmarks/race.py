@@ -3,8 +3,8 @@
     python benchmarks/race.py [--rounds 8] [--matches 200] [--only turnhall]
 
 Each server has one core, and its own client library loads it from another. A machine's speed
-drifts, so the servers take turns, and ratios are taken within a round. Turnhall syncs every move
-to disk and checks tokens. The others keep matches in memory, as they do by default.
+drifts, so the servers take turns, and ratios are taken within a round. Turnhall runs a clock,
+syncs every move to disk and checks tokens. The others keep matches in memory, as they do by default.
 """
 
 import argparse
@@ -20,7 +20,14 @@ from statistics import median
 import rig
 
 FOLDER = Path(__file__).with_name("race")
-NAMES = {"turnhall": "Turnhall", "boardgame": "boardgame.io", "colyseus": "Colyseus"}
+NAMES = {
+    "turnhall": "Turnhall, with a clock",
+    "browser": "the same, with rate limits and a request id",
+    "drawn": "the same as the first, with a board drawn in Python",
+    "boardgame": "boardgame.io",
+    "colyseus": "Colyseus",
+}
+PEERS = "boardgame", "colyseus"
 PLIES = 42
 WARM_UP_SECONDS = 5
 MATCHES_PER_TABLE = 3
@@ -55,12 +62,21 @@ class Entrant:
         return moving, waiting, self.server.cpu_seconds() - began
 
 
+def server_of(name):
+    if name in PEERS:
+        env = os.environ | {"NODE_ENV": "production"}
+        return rig.Process(lambda port: ["node", FOLDER / f"{name}-server.js", port], env=env)
+    if name == "drawn":
+        return rig.turnhall(FOLDER / "drawn4.py")
+    return rig.turnhall(limits=name == "browser")
+
+
 @contextmanager
 def entered(name):
-    production = os.environ | {"NODE_ENV": "production"}
-    theirs = rig.Process(lambda port: ["node", FOLDER / f"{name}-server.js", port], env=production)
-    with rig.turnhall() if name == "turnhall" else theirs as server:
-        command = ["node", FOLDER / "load.js", name, server.address]
+    options = {"asBrowser": name == "browser", "game": "drawn4" if name == "drawn" else "connect4"}
+    with server_of(name) as server:
+        client = name if name in PEERS else "turnhall"
+        command = ["node", FOLDER / "load.js", client, server.address, json.dumps(options)]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen(command, preexec_fn=rig.pinned(rig.LOAD_CORE), **pipes) as load:
             yield Entrant(server, load)

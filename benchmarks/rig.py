@@ -82,8 +82,9 @@ class Process:
         return sum(process.memory_info().rss for process in self.family()) / 1e6
 
 
-def serve_command(db, *flags):
-    start = [sys.executable, "-m", "turnhall", "serve", "--no-rate-limits", "--db", db, *flags]
+def serve_command(db, *flags, limits=False):
+    start = [sys.executable, "-m", "turnhall", "serve", "--db", db, *flags]
+    start += [] if limits else ["--no-rate-limits"]
     return lambda port: [*start, "--port", port]
 
 
@@ -97,10 +98,12 @@ def scratch():
 
 
 @contextmanager
-def turnhall(*flags, **more):
-    with scratch() as folder, Process(serve_command(folder / "hall.db", *flags), **more) as server:
-        server.db = folder / "hall.db"
-        yield server
+def turnhall(*flags, limits=False, **more):
+    with scratch() as folder:
+        db = folder / "hall.db"
+        with Process(serve_command(db, *flags, limits=limits), **more) as server:
+            server.db = db
+            yield server
 
 
 def drawn_games(count):

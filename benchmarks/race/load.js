@@ -1,11 +1,12 @@
-// Plays scripted matches on one server, a stage for each line read: node load.js SERVER ADDRESS
+// Plays scripted matches on one server, a stage for each line read:
+// node load.js SERVER ADDRESS [OPTIONS AS JSON]
 
 import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
 import { emptyBoard, landing } from "./connect4.js";
 
 const AT_ONCE = 50;
-const [name, address] = process.argv.slice(2);
+const [name, address, options = "{}"] = process.argv.slice(2);
 const { sit } = await import(`./${name}-client.js`);
 
 class Match {
@@ -19,7 +20,7 @@ class Match {
 
   async open() {
     await this.reach(0, async () => {
-      this.table = await sit(address, this.show.bind(this));
+      this.table = await sit(address, this.show.bind(this), JSON.parse(options));
     });
   }
 

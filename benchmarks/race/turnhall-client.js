@@ -4,7 +4,17 @@ import { EMPTY, ROWS } from "./connect4.js";
 const cellsOf = (view) =>
   view.columns.flatMap((discs) => [...discs, ...Array(ROWS - discs.length).fill(EMPTY)]);
 
-export async function sit(address, show) {
+const CLOCK = { initial: 600, increment: 2 };
+let players = 0;
+
+/** Each player has an address of their own, as the limits would see them behind a proxy. */
+function newAddress() {
+  players++;
+  return `10.${players >> 16}.${(players >> 8) & 255}.${players & 255}`;
+}
+
+/** A browser gives each move an id, and is answered `ok`. */
+export async function sit(address, show, { game = "connect4", asBrowser = false }) {
   async function post(path, body, headers = {}) {
     const request = { method: "POST", body: JSON.stringify(body), headers };
     const reply = await fetch(`http://${address}/api/${path}`, request);
@@ -15,11 +25,13 @@ export async function sit(address, show) {
   const bySeat = [];
   let table;
   let finished;
+  let requests = 0;
   for (const _ of [0, 1]) {
-    const headers = { authorization: `Bearer ${(await post("guests", {})).token}` };
+    const headers = { "x-forwarded-for": newAddress() };
+    headers.authorization = `Bearer ${(await post("guests", {}, headers)).token}`;
+    const create = { game, clock: CLOCK, countdown: 0, ready: true };
     if (table) await post(`tables/${table}/join`, { ready: true }, headers);
-    else
-      table = (await post("tables", { game: "connect4", countdown: 0, ready: true }, headers)).id;
+    else table = (await post("tables", create, headers)).id;
     const socket = new WebSocket(`ws://${address}/ws`, { headers });
     const player = { socket, send: (message) => socket.send(JSON.stringify(message)), turn: 0 };
     socket.on("open", () => player.send({ type: "watch", table }));
@@ -36,7 +48,10 @@ export async function sit(address, show) {
     });
   }
   return {
-    play: (seat, move) => bySeat[seat].send({ type: "move", table, turn: bySeat[seat].turn, move }),
+    play(seat, move) {
+      const id = asBrowser ? ++requests : undefined;
+      bySeat[seat].send({ type: "move", table, turn: bySeat[seat].turn, move, id });
+    },
     rematch() {
       finished = bySeat[0].match;
       for (const player of bySeat) player.send({ type: "ready", table });

@@ -1,7 +1,7 @@
 """Takes a request to whichever node has its table, or to the leader."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
@@ -76,7 +76,7 @@ class ClusterRouter(Router):
         self.check_lease()
         return name if name in self._remote else super().at_hand(name)
 
-    def watched_as(self, name: str, tables: set[str]) -> str | None:
+    def watched_as(self, name: str, tables: Collection[str]) -> str | None:
         key = table_key(name)
         remote = (table for table in tables if key in (table, self._remote_codes.get(table)))
         return next(remote, None) or super().watched_as(name, tables)
@@ -93,6 +93,7 @@ class ClusterRouter(Router):
         return table
 
     def command(self, table: str, user: User, command: Command, reply: Reply, lag: float) -> None:
+        self.check_lease()
         if remote := self._remote.get(table):
             remote.command(user, command, reply, lag)
         else:

@@ -63,7 +63,7 @@ class Directory:
 
     def find(self, name: str) -> LiveTable:
         """A table that was just fetched."""
-        live = self.get(name)
+        live = self._tables.get(name) or self.get(name)
         if live is None:
             raise Moved
         if not live.is_stored:

@@ -4,7 +4,7 @@ On a lone server every table is here. A cluster's router also knows the way to o
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from typing import Any, Generic, Protocol, TypeVar
 
 from turnhall.accounts.accounts import Caller
@@ -73,7 +73,7 @@ class Router:
         live = self.hall.tables.get(name)
         return live.id if live and live.is_stored else None
 
-    def watched_as(self, name: str, tables: set[str]) -> str | None:
+    def watched_as(self, name: str, tables: Collection[str]) -> str | None:
         """Which of these tables has this id or code."""
         table = self.at_hand(name)
         return table if table in tables else None

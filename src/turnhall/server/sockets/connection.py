@@ -8,7 +8,6 @@ from functools import partial, reduce
 import msgspec
 
 from turnhall.accounts.accounts import Caller
-from turnhall.limits.budgets import Budget
 from turnhall.protocol.commands import Command, Create, Request
 from turnhall.protocol.limits import (
     TABLES_PER_SOCKET,
@@ -56,7 +55,8 @@ class Connection(Intake):
         self._site = site
         self._address = address
         self._probe = (0, 0.0)
-        self._watching: set[str] = set()
+        # The tables that it watches, and what a message to each takes from its rate.
+        self._watching: dict[str, float] = {}
         self._counted_as = self._user_id
         super().__init__(wire, site.outbox, site.limits.budget_of(self._user_id, address))
         site.connections.open.add(self)
@@ -69,7 +69,7 @@ class Connection(Intake):
 
     def table_closed(self, table: str) -> None:
         if table in self._watching:
-            self._watching.remove(table)
+            del self._watching[table]
             self._count_watch(-1)
 
     def revoke(self) -> None:
@@ -93,16 +93,23 @@ class Connection(Intake):
             return
         try:
             if self._budget:
-                self._check_cost(self._budget, request, len(data))
-            self._handle(request)
+                self._budget.store(stored_by(request, len(data)))
+            if isinstance(request, Command) and request.table in self._watching and self.caller:
+                self._command(request, request.table, self.caller)
+            else:
+                self._handle(request)
         except Exception as error:
             self._fail(request, error)
 
-    def _check_cost(self, budget: Budget, request: Request, size: int) -> None:
-        game = self._site.router.game_at(request.table) if isinstance(request, Command) else None
-        if self._bucket and game and game.tick_seconds:
-            self._bucket.take(time.monotonic(), message_cost(game.tick_seconds) - 1)
-        budget.store(stored_by(request, size))
+    def _command(self, command: Command, table: str, caller: Caller) -> None:
+        if self._bucket and (cost := self._watching.get(table) or self._cost_at(table)) < 1:
+            self._bucket.take(time.monotonic(), cost - 1)
+        reply = partial(self._answer, command, table)
+        self._site.router.command(table, caller.user, command, reply, self.lag)
+
+    def _cost_at(self, table: str) -> float:
+        game = self._site.router.game_at(table)
+        return message_cost(game.tick_seconds if game else None)
 
     def _handle(self, request: Request) -> None:
         if isinstance(request, Command | Watch):
@@ -119,9 +126,8 @@ class Connection(Intake):
             self._answer(request, None, None)
 
     def _at_table(self, request: Command | Watch, table: str) -> None:
-        router, reply = self._site.router, partial(self._answer, request, table)
         if isinstance(request, Command):
-            router.command(table, require(self.caller).user, request, reply, self.lag)
+            self._command(request, table, require(self.caller))
             return
         if table not in self._watching:
             limits = self._site.limits
@@ -129,9 +135,10 @@ class Connection(Intake):
             if self._budget:
                 most = WATCHES_PER_USER if self._counted_as else WATCHES_PER_ADDRESS
                 limits.cap(self._budget.watches, most, "tables in view on all your sockets")
-            self._watching.add(table)
+            self._watching[table] = self._cost_at(table)
             self._count_watch(+1)
-        router.watch(table, self, self._user_id, request.after, reply)
+        reply = partial(self._answer, request, table)
+        self._site.router.watch(table, self, self._user_id, request.after, reply)
 
     async def _fetch_table(self, request: Command | Watch) -> None:
         if isinstance(request, Command):
@@ -196,7 +203,7 @@ class Connection(Intake):
         router = self._site.router
         while self._watching:
             self._count_watch(-1)
-            router.unwatch(self._watching.pop(), self)
+            router.unwatch(self._watching.popitem()[0], self)
         if self.caller:
             router.socket_closed(self.caller.user.id, self.send)
 
