@@ -4,7 +4,7 @@
 
 Each server has one core, and its own client library loads it from another. A machine's speed
 drifts, so the servers take turns, and ratios are taken within a round. Turnhall runs a clock,
-syncs every move to disk and checks tokens. The others keep matches in memory, as they do by default.
+syncs every move to disk and checks tokens. The others keep matches in memory, their default.
 """
 
 import argparse

@@ -6,7 +6,11 @@ from turnhall.server.outbox import AT_ONCE, MOST_OWED, SLICE, Outbox
 class Wire:
     def __init__(self):
         self.sent = []
-        self.send = self.sent.append
+        self.writes = 0
+
+    def send(self, *messages):
+        self.sent += messages
+        self.writes += 1
 
 
 def told(outbox, wires, *messages):
@@ -25,6 +29,18 @@ def test_a_crowd_is_served_a_slice_at_a_time_and_a_player_at_once():
             assert player.sent == [b"yours"]
             assert sum(bool(wire.sent) for wire in crowd) == served
         assert all(wire.sent == [b"first", b"second"] for wire in crowd)
+
+    asyncio.run(scene())
+
+
+def test_what_a_socket_is_sent_in_one_turn_is_one_write():
+    async def scene():
+        outbox, mover, other = Outbox(), Wire(), Wire()
+        told(outbox, [mover, other], b"state")
+        told(outbox, [mover], b"ok")
+        await asyncio.sleep(0)
+        assert (mover.sent, mover.writes) == ([b"state", b"ok"], 1)
+        assert other.sent == [b"state"]
 
     asyncio.run(scene())
 
@@ -56,7 +72,7 @@ def test_a_socket_that_is_closing_gets_all_that_it_was_sent():
         outbox, crowd = Outbox(), [Wire() for _ in range(200)]
         told(outbox, crowd[-1:], b"ok")
         told(outbox, crowd, b"state")
-        outbox.settle(crowd[-1])
+        outbox.flush(crowd[-1])
         assert crowd[-1].sent == [b"ok", b"state"]
 
     asyncio.run(scene())

@@ -106,8 +106,9 @@ class Link:
 
     # The connection's wire. It is called from inside the hall, which must not be called back.
 
-    def send(self, message: bytes) -> None:
-        self._loop.call_soon(self._receive, message)
+    def send(self, *messages: bytes) -> None:
+        for message in messages:
+            self._loop.call_soon(self._receive, message)
 
     def close(self, code: Close, reason: str) -> None:
         self._loop.call_soon(self._listener.hang_up, code, reason)

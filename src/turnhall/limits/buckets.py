@@ -13,12 +13,18 @@ class Bucket:
         self._level = rate.burst
         self._at = now
 
-    def take(self, now: float, amount: float = 1) -> bool:
+    def take(self, now: float, amount: float = 1.0) -> bool:
         """Take this much, if it is there. A negative amount puts some back."""
-        level = min(self.rate.burst, self._level + (now - self._at) * self.rate.per_second)
-        enough = level >= amount
-        self._level, self._at = level - amount if enough else level, now
-        return enough
+        rate = self.rate
+        level = self._level + (now - self._at) * rate.per_second
+        if level > rate.burst:
+            level = rate.burst
+        self._at = now
+        if level < amount:
+            self._level = level
+            return False
+        self._level = level - amount
+        return True
 
     def owe(self, now: float, amount: float) -> float:
         """Take this much, even if that leaves a debt. Returns when the bucket is out of debt."""

@@ -43,8 +43,9 @@ POOL = Share(
 )
 # Waiting never lets a debt grow this long. Only what cannot wait does: floods, in or out.
 _HOPELESS_SECONDS = 3.0
-# Smaller charges are added up first, which keeps a move's cheap.
-_SETTLED_SECONDS = 0.001
+# Smaller charges are added up first, which keeps a move cheap.
+_SMALL_SECONDS = 0.001
+_SMALL_BYTES = 2048
 # Tables that wait for one budget try again this far apart.
 _APPOINTMENT_SECONDS = 0.005
 _LONG_AT_ONCE = 2
@@ -62,7 +63,8 @@ class Budget:
         "_share",
         "_stored",
         "_time",
-        "_unsettled",
+        "_unpaid_bytes",
+        "_unpaid_seconds",
         "long_turns",
         "long_waiting",
         "pool",
@@ -78,8 +80,10 @@ class Budget:
         self._peak = Bucket(share.peak, time())
         self._average = Bucket(share.average, time())
         self._stored = Bucket(share.stored, time())
-        self._unsettled = 0.0
-        self._clear_at = self._last_appointment = -math.inf
+        self._unpaid_seconds, self._unpaid_bytes = 0.0, 0
+        # When its debt ends. None if the last charge left no debt, which saves reading the clock.
+        self._clear_at: float | None = None
+        self._last_appointment = -math.inf
         # That of the address from which its owner was last heard.
         self.pool: Budget | None = None
         # Requests wait their turn in the first, and long ones also in the second.
@@ -89,32 +93,40 @@ class Budget:
 
     def charge(self, seconds: float) -> bool:
         """Pay for CPU time, or get a refund. Returns whether that has changed the debt yet."""
-        self._unsettled += seconds
-        if seconds >= 0 and self._unsettled < _SETTLED_SECONDS:
+        self._unpaid_seconds += seconds
+        if self._unpaid_seconds < _SMALL_SECONDS and seconds >= 0.0:
             return False
-        now, seconds, self._unsettled = self._time(), self._unsettled, 0.0
+        now, seconds, self._unpaid_seconds = self._time(), self._unpaid_seconds, 0.0
         step = min(seconds, self._share.longest_step)
-        self._clear_at = max(self._peak.owe(now, step), self._average.owe(now, seconds))
+        clear_at = max(self._peak.owe(now, step), self._average.owe(now, seconds))
+        self._clear_at = clear_at if clear_at > now else None
         if self.pool:
             self.pool.charge(seconds)
         return True
 
     def store(self, size: int) -> None:
         """Pay for bytes that are about to be stored. Raises `rate_limited`."""
+        size += self._unpaid_bytes
+        if size < _SMALL_BYTES:
+            self._unpaid_bytes = size
+            return
         if not self._stored.take(self._time(), size):
             raise self._share.stored.refusal()
         if self.pool:
             self.pool.store(size)
+        self._unpaid_bytes = 0
 
     @property
     def debt(self) -> float:
         """The seconds until this budget, leaving its pool aside, may be drawn on again."""
-        return self._clear_at - self._time()
+        return 0.0 if self._clear_at is None else self._clear_at - self._time()
 
     @property
     def is_clear(self) -> bool:
         """Whether new work can start at once, and pass nothing that waits."""
-        return not self.waiting and self.debt <= 0 and (self.pool is None or self.pool.is_clear)
+        if self.waiting or (self._clear_at is not None and self.debt > 0):
+            return False
+        return self.pool is None or self.pool.is_clear
 
     @property
     def is_hopeless(self) -> bool:

@@ -1,14 +1,13 @@
-"""What the sockets are about to be sent. Each socket's messages keep their order.
+"""Gather what the sockets are about to be sent, and write it on the loop's next turn.
 
-They go out together on the loop's next turn, which is cheaper than a system call between one
-encoding and the next. A crowd, which is those who are sent the very same bytes, is served over many
-turns, so that moves get in between.
+Each socket's messages keep their order, and share one system call. A crowd, which is those who are
+sent the very same bytes, is served over many turns, so that moves get in between.
 """
 
 import asyncio
 from itertools import islice
 
-from turnhall.server.wire import Wire
+from turnhall.server.wire import BatchWire
 
 # How many of a crowd are served on the first turn, and how many more on each.
 AT_ONCE = 32
@@ -18,39 +17,39 @@ MOST_OWED = 16
 
 class Outbox:
     def __init__(self) -> None:
-        self._next: list[tuple[Wire, bytes]] = []
-        self._owed: dict[Wire, list[bytes]] = {}
+        self._next: dict[BatchWire, list[bytes]] = {}
+        self._owed: dict[BatchWire, list[bytes]] = {}
         self._message = b""
         self._repeats = 0
         self._is_due = False
 
-    def send(self, wire: Wire, message: bytes) -> None:
+    def send(self, wire: BatchWire, message: bytes) -> None:
         if not self._is_due:
             self._come_back()
         self._repeats = self._repeats + 1 if message is self._message else 0
         self._message = message
-        if self._repeats < AT_ONCE:
-            if wire in self._owed:
-                self._hurry(wire)
-            self._next.append((wire, message))
-        else:
+        if self._repeats >= AT_ONCE:
             owed = self._owed.setdefault(wire, [])
             owed.append(message)
             if len(owed) > MOST_OWED:
                 self._hurry(wire)
+            return
+        if wire in self._owed:
+            self._hurry(wire)
+        if wire in self._next:
+            self._next[wire].append(message)
+        else:
+            self._next[wire] = [message]
 
-    def settle(self, wire: Wire) -> None:
-        """Leave nothing waiting for this socket."""
+    def flush(self, wire: BatchWire) -> None:
+        """Write all that waits for this socket now."""
         self._hurry(wire)
-        self._flush()
+        if messages := self._next.pop(wire, None):
+            wire.send(*messages)
 
-    def _hurry(self, wire: Wire) -> None:
-        self._next += [(wire, message) for message in self._owed.pop(wire, ())]
-
-    def _flush(self) -> None:
-        going, self._next = self._next, []
-        for wire, message in going:
-            wire.send(message)
+    def _hurry(self, wire: BatchWire) -> None:
+        if owed := self._owed.pop(wire, None):
+            self._next.setdefault(wire, []).extend(owed)
 
     def _come_back(self) -> None:
         self._is_due = True
@@ -62,4 +61,6 @@ class Outbox:
             self._come_back()
             for wire in list(islice(self._owed, SLICE)):
                 self._hurry(wire)
-        self._flush()
+        going, self._next = self._next, {}
+        for wire, messages in going.items():
+            wire.send(*messages)

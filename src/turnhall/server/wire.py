@@ -23,5 +23,11 @@ class Wire(Protocol):
     def close(self, code: Close, reason: str) -> None: ...
 
 
+class BatchWire(Wire, Protocol):
+    """A wire that takes several messages at once, to write them with one system call."""
+
+    def send(self, *messages: bytes) -> None: ...
+
+
 def is_hopeless(unsent: int, seconds_behind: float) -> bool:
     return unsent > BEHIND_BYTES and seconds_behind > BEHIND_SECONDS

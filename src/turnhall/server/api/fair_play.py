@@ -52,7 +52,7 @@ async def _refuse_by_likeness(call: Call, path: list[Position], likeness: Likene
 async def _own_matches(call: Call, game: str) -> AsyncIterator[State]:
     for table in (await call.run(GetMe())).tables if call.caller else []:
         if table.game == game and table.status == "playing":
-            state = await call.run(GetState(table=table.id))
+            state = await call.run(GetState(table=table.id, board=False))
             if state.status == "playing":
                 yield state
 

@@ -32,6 +32,8 @@ class GetState(Request, tag="state", kw_only=True):
     table: str
     after: int | None = None
     wait: Wait = 0
+    # False leaves out a board that the game draws in Python, and saves drawing it.
+    board: bool = True
 
 
 class GetEvents(Request, tag="events", kw_only=True):
@@ -60,7 +62,8 @@ async def table(call: Call, request: GetTable) -> TableMessage:
 @operation("GET", "/api/tables/{table}/state")
 async def state(call: Call, request: GetState) -> State:
     live = await _poll(call, request, lambda live: live.committed.version)
-    return _state(call, live, BEFORE_ALL if request.after is None else request.after)
+    after = BEFORE_ALL if request.after is None else request.after
+    return _state(call, live, after, draws=request.board)
 
 
 @operation("GET", "/api/tables/{table}/events")
@@ -122,6 +125,6 @@ async def _poll(
     return live
 
 
-def _state(call: Call, live: LiveTable, after: int) -> State:
-    hall = call.hall
-    return live.state(call.user_id, after, hall.time.now(), stopped=hall.commits.is_down)
+def _state(call: Call, live: LiveTable, after: int, *, draws: bool = True) -> State:
+    now, stopped = call.hall.time.now(), call.hall.commits.is_down
+    return live.state(call.user_id, after, now, stopped=stopped, draws=draws)

@@ -27,14 +27,14 @@ class AsgiWire:
         self._goodbye: tuple[Close, str] | None = None
         self._done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
-    def send(self, message: bytes) -> None:
+    def send(self, *messages: bytes) -> None:
         if self._goodbye or self._done.done():
             return
         now = time.monotonic()
         if self._unsent <= BEHIND_BYTES:
             self._kept_up_at = now
-        self._unsent += len(message)
-        self._queue.append(message)
+        self._unsent += sum(map(len, messages))
+        self._queue += messages
         self._has_work.set()
         if is_hopeless(self._unsent, now - self._kept_up_at):
             self.drop()

@@ -38,7 +38,7 @@ from turnhall.server.guards.decoding import decode
 from turnhall.server.http.identity import check_token
 from turnhall.server.site import Site
 from turnhall.server.sockets.intake import Intake
-from turnhall.server.wire import Close, Wire
+from turnhall.server.wire import BatchWire, Close
 
 REQUESTS = (*OPERATIONS, Hello, Watch, Unwatch, WatchLobby, UnwatchLobby, Ping, Echo)
 _read_request = msgspec.json.Decoder(reduce(operator.or_, REQUESTS)).decode
@@ -48,7 +48,7 @@ _read_envelope = msgspec.json.Decoder(Envelope).decode
 class Connection(Intake):
     __slots__ = ("_address", "_counted_as", "_probe", "_site", "_watching", "caller", "lag")
 
-    def __init__(self, site: Site, caller: Caller | None, address: str, wire: Wire) -> None:
+    def __init__(self, site: Site, caller: Caller | None, address: str, wire: BatchWire) -> None:
         self.caller = caller
         # The round trip, as the server last measured it.
         self.lag = 0.0

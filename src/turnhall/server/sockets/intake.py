@@ -13,7 +13,7 @@ from turnhall.protocol.refusal import Refusal
 from turnhall.server.guards.billing import Bill
 from turnhall.server.guards.buffers import buffers
 from turnhall.server.outbox import Outbox
-from turnhall.server.wire import Close, Wire
+from turnhall.server.wire import BatchWire, Close
 
 # A client that is this far past its rate, or has this much waiting behind one request, is closed.
 _REFUSALS = 1000
@@ -41,7 +41,7 @@ class Intake:
         "_wire",
     )
 
-    def __init__(self, wire: Wire, outbox: Outbox, budget: Budget | None) -> None:
+    def __init__(self, wire: BatchWire, outbox: Outbox, budget: Budget | None) -> None:
         self._wire = wire
         self._outbox = outbox
         self._budget = budget
@@ -74,7 +74,7 @@ class Intake:
         if self._is_closed:
             return
         if budget and not self._is_within_rate():
-            self._paid_for(lambda data: self._refuse_unread(data, MESSAGES.refusal()), data)
+            self._paid_for(self._refuse_for_rate, data)
         elif self._backlog is None and (budget is None or budget.is_clear):
             self._paid_for(self._take, data)
         elif self._backlog_bytes > _BACKLOG_BYTES:
@@ -88,7 +88,8 @@ class Intake:
 
     def receive_frame(self) -> None:
         """A ping, a pong or part of a message has come."""
-        self._pay(_RECEIVING_SECONDS)
+        if self._budget and self._budget.charge(_RECEIVING_SECONDS):
+            self._mind_debt(self._budget)
 
     def closed(self) -> None:
         self._is_closed = True
@@ -100,8 +101,9 @@ class Intake:
     # From the hall and the site.
 
     def send(self, message: bytes) -> None:
-        if self._budget:
-            self._pay(_SENDING_SECONDS + len(message) * _SECONDS_PER_BYTE)
+        budget = self._budget
+        if budget and budget.charge(_SENDING_SECONDS + len(message) * _SECONDS_PER_BYTE):
+            self._mind_debt(budget)
         self._outbox.send(self._wire, message)
 
     def held(self) -> int:
@@ -170,18 +172,21 @@ class Intake:
             self._paid_for(self._take, data)
 
     def _paid_for(self, handle: Callable[[bytes], None], data: bytes) -> None:
-        if self._budget is None:
+        if (budget := self._budget) is None:
             handle(data)
             return
         started = time.thread_time()
         handle(data)
-        self._pay(time.thread_time() - started + _RECEIVING_SECONDS)
+        if budget.charge(time.thread_time() - started + _RECEIVING_SECONDS):
+            self._mind_debt(budget)
 
-    def _pay(self, seconds: float) -> None:
-        """Only the socket that moves a hopeless debt is closed, so a crowd goes a few at a time."""
-        budget = self._budget
-        if budget and budget.charge(seconds) and budget.is_hopeless and not self._is_closed:
+    def _mind_debt(self, budget: Budget) -> None:
+        """Close the socket that has added to a hopeless debt. So a crowd goes a few at a time."""
+        if budget.is_hopeless and not self._is_closed:
             self._close(Close.POLICY, "Too much traffic.")
+
+    def _refuse_for_rate(self, data: bytes) -> None:
+        self._refuse_unread(data, MESSAGES.refusal())
 
     def _is_within_rate(self) -> bool:
         if self._bucket is None or self._bucket.take(time.monotonic()):
@@ -202,5 +207,5 @@ class Intake:
     def _close(self, code: Close, reason: str) -> None:
         self._is_closed = True
         self._forget_backlog()
-        self._outbox.settle(self._wire)
+        self._outbox.flush(self._wire)
         self._wire.close(code, reason)

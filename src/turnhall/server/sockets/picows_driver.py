@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from picows import WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
@@ -10,7 +11,7 @@ from picows import WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
 from turnhall.server.guards.buffers import FREE_BYTES, buffers
 from turnhall.server.guards.decoding import MAX_BYTES
 from turnhall.server.sockets.connection import Connection
-from turnhall.server.wire import BEHIND_BYTES, Close, Wire, is_hopeless
+from turnhall.server.wire import BEHIND_BYTES, BatchWire, Close, is_hopeless
 
 PING_SECONDS = 20
 _GOODBYE_SECONDS = 2
@@ -20,7 +21,7 @@ _TEXT, _BINARY, _MORE = WSMsgType.TEXT, WSMsgType.BINARY, WSMsgType.CONTINUATION
 
 
 class FastWire(WSListener):
-    def __init__(self, connect: Callable[[Wire], Connection], registry: set[Any]) -> None:
+    def __init__(self, connect: Callable[[BatchWire], Connection], registry: set[Any]) -> None:
         self._connect = connect
         # uvicorn's open connections, on which it calls `retire` and `shutdown`.
         self._registry = registry
@@ -37,12 +38,15 @@ class FastWire(WSListener):
 
     # From the connection.
 
-    def send(self, message: bytes) -> None:
+    def send(self, *messages: bytes) -> None:
         if self._is_open:
-            if len(message) <= _COPIED_BYTES:
-                self._socket.send(_TEXT, message)
+            if len(messages) == 1 and len(messages[0]) <= _COPIED_BYTES:
+                self._socket.send(_TEXT, messages[0])
             else:
-                self._socket.underlying_transport.writelines([_text_head(len(message)), message])
+                parts: list[bytes] = []
+                for message in messages:
+                    parts += _text_head(len(message)), message
+                self._socket.underlying_transport.writelines(parts)
             if self._has_unsent:
                 self._mind_unsent()
 
@@ -182,5 +186,8 @@ class FastWire(WSListener):
         self._timer = asyncio.get_running_loop().call_later(seconds, callback)
 
 
+@lru_cache(maxsize=1024)
 def _text_head(size: int) -> bytes:
+    if size < 126:
+        return bytes((0x81, size))
     return b"\x81\x7e" + size.to_bytes(2) if size < 1 << 16 else b"\x81\x7f" + size.to_bytes(8)
