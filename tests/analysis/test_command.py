@@ -41,7 +41,7 @@ def test_a_review_marks_the_losing_move(analyse):
     assert status == 0
     assert re.search(r"2 +Player 2 +1 +100% \S+ +Blunder: 4 was better\. Player 1", out)
     assert out.count("Blunder") == 1
-    assert out.endswith("Player 1 won (three in a row).\n")
+    assert out.endswith("Player 1 wins. Three in a row.\n")
 
 
 def test_sgf_is_written_in_our_dialect(analyse):

@@ -9,6 +9,7 @@ from msgspec import Struct
 from turnhall.analysis import hex_lines, hex_sgf, sgf
 from turnhall.analysis.sheet import BadRecord, LineEntry, Sheet, set_up, walk
 from turnhall.protocol.text import tidy
+from turnhall.protocol.wording import bot_name
 from turnhall.records.record import is_newer, read_json
 from turnhall.rules.outcome import Outcome
 from turnhall.rules.rulebook import Rulebook
@@ -47,7 +48,7 @@ class _Player(Struct):
 
     @property
     def name(self) -> str | None:
-        name = self.user.name if self.user else self.bot and f"{self.bot.capitalize()} bot"
+        name = self.user.name if self.user else self.bot and bot_name(self.bot)
         return tidy(name[:64]) if name else None
 
 

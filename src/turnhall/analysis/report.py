@@ -17,6 +17,7 @@ from turnhall.analysis.reading import Reading
 from turnhall.analysis.sheet import Sheet, moves_of, winner_of
 from turnhall.bots.pool import Pool
 from turnhall.protocol.text import tidy
+from turnhall.protocol.wording import result_in_full
 from turnhall.rules.position import Position
 
 _STYLES = {"inaccuracy": "blue", "mistake": "yellow", "blunder": "bold red"}
@@ -113,10 +114,4 @@ def _move_name(sheet: Sheet, move: Any) -> str:
 def _result(sheet: Sheet, names: list[str]) -> str:
     if sheet.outcome is None:
         return "The record gives no result."
-    places, reason = sheet.outcome.places, sheet.outcome.reason
-    winners = [name for name, place in zip(names, places, strict=False) if place == 1]
-    if len(winners) == len(names) > 1:
-        said = "A draw"
-    else:
-        said = f"{' and '.join(winners) or 'Nobody'} won"
-    return f"{said} ({tidy(reason)})." if reason else f"{said}."
+    return tidy(result_in_full(sheet.outcome, names))

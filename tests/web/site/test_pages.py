@@ -11,10 +11,10 @@ import pytest
 from turnhall import Game, Referee, Seat, load_game
 from turnhall.hall.catalogue import Offered
 from turnhall.protocol.settings import TimeControl
+from turnhall.protocol.wording import clock_name, result_in_a_word
 from turnhall.server.pages.chance import has_chance
 from turnhall.server.pages.chart import lay_out
 from turnhall.server.pages.traits import is_race
-from turnhall.server.pages.words import clock_name, verdict
 
 
 @pytest.fixture(scope="module")
@@ -103,7 +103,7 @@ def test_a_code_leads_to_its_table_and_history_comes_in_pages(web):
     ],
 )
 def test_verdicts(places, seats, word):
-    assert verdict(places, seats) == word
+    assert result_in_a_word(places, seats) == word
 
 
 @pytest.mark.parametrize(("method", "path"), [("GET", "/no/such/page"), ("POST", "/live")])

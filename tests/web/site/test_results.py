@@ -1,9 +1,13 @@
 """How a finished match is told."""
 
+from itertools import product
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import Client
+from turnhall import Outcome
+from turnhall.protocol import wording
 
 TELL = """async ([outcome, seat]) => {
   const site = document.querySelector('script[src$="home/main.js"]').src;
@@ -37,6 +41,35 @@ def test_places_are_numbered_only_when_there_are_three(arrive, outcome, detail, 
     ada.open()
     told, rows = ada.page.evaluate(TELL, [outcome, 0])
     assert (told.split(), rows) == (detail.split(), standings)
+
+
+TELL_EACH = """async ([cases, names]) => {
+  const site = document.querySelector('script[src$="home/main.js"]').src;
+  const { result } = await import(new URL("../words.js", site));
+  return cases.map(([places, reason, seat]) => {
+    const players = places.map((_, at) => ({ name: names[at] }));
+    const { headline, detail } = result({ places, reason }, players, seat);
+    return [headline, detail];
+  });
+}"""
+
+
+def test_the_browser_and_python_tell_every_result_alike(arrive):
+    names = ["Ada", "$& {}", "Cy", "Di"]
+    reasons = None, "resigned", "timeout", "abandoned", "agreed", "four in a row", "why {not}?"
+    cases = [
+        [list(places), reason, seat]
+        for seats in range(len(names) + 1)
+        for places in product((1, 2, 3), repeat=seats)
+        for reason in reasons
+        for seat in (None, *range(seats))
+    ]
+    ada = arrive()
+    ada.open()
+    assert ada.page.evaluate(TELL_EACH, [cases, names]) == [
+        list(wording.result(Outcome(places, reason), names[: len(places)], seat))
+        for places, reason, seat in cases
+    ]
 
 
 def test_war_shows_its_scores_and_gives_its_bot_no_level(arrive, shared_site):

@@ -18,7 +18,8 @@ from turnhall.client.terminal.bar import Bar
 from turnhall.client.terminal.plan import Plan
 from turnhall.client.terminal.scene import names_at
 from turnhall.client.terminal.screen import PlayScreen
-from turnhall.client.terminal.text import plural, rating_range, shown, terms
+from turnhall.client.terminal.text import rating_range, shown, terms
+from turnhall.protocol.wording import plural
 
 REFRESH_SECONDS = 3
 # A code cannot hold a slash, so this is a link, whatever is around it.

@@ -13,7 +13,8 @@ from turnhall.bots import LEVELS
 from turnhall.client import Clock, GameInfo, Refusal
 from turnhall.client.client import Terms
 from turnhall.client.terminal.pick import Pick
-from turnhall.client.terminal.text import bot_name, capital, clock_name, plain, shown, spaced, words
+from turnhall.client.terminal.text import has_levels, plain, shown, spaced, words
+from turnhall.protocol.wording import bot_name, capital, clock_name
 
 PEOPLE = {
     "seek": "Someone of your rating",
@@ -42,7 +43,7 @@ class Plan(VerticalScroll, can_focus=False):
         self.game = game
         way, clock = (before.opponent.value, before.clock.value) if before else ("medium", None)
         counts = game.seat_counts or [2]
-        bots: dict[str, str] = {level: bot_name(level, game) for level in LEVELS}
+        bots: dict[str, str] = {level: bot_name(level, has_levels(game)) for level in LEVELS}
         if len(set(bots.values())) == 1:
             # The level is kept for the next game that has levels.
             level = way if way in bots else "medium"

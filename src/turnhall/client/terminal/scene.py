@@ -5,17 +5,13 @@ from functools import cached_property
 
 from textual.content import Content
 
-from turnhall import Outcome, Seat
+from turnhall import Seat
 from turnhall.client import GameInfo, Listing, Player, Room, State
 from turnhall.client.terminal.colours import COLOURS, Colour
-from turnhall.client.terminal.text import bot_name, capital, listed, plural, shown
+from turnhall.client.terminal.text import has_levels, shown
+from turnhall.protocol.text import DELETED_NAME
+from turnhall.protocol.wording import bot_name, capital, listed, plural, result_in_full
 
-_REASONS = {
-    "resigned": ("{} resigned.", "By resignation."),
-    "timeout": ("{} ran out of time.", "On time."),
-    "abandoned": ("{} left the match.", "The others left."),
-    "agreed": ("By agreement.", "By agreement."),
-}
 _KEPT = "Nothing is lost: it carries on if the site fixes this."
 # Games whose seats have marks of their own, in place of their colours'.
 _MARKS = {"tictactoe": "XO"}
@@ -35,7 +31,7 @@ def names_at(table: Listing, game: GameInfo | None) -> list[str]:
             return "Free seat"
         if player.user:
             return capital(colour.name) if users.count(player.user) > 1 else player.user.name
-        return bot_name(player.bot, game) if player.bot else "Deleted player"
+        return bot_name(player.bot, has_levels(game)) if player.bot else DELETED_NAME
 
     return list(map(name, table.players, colours_at(table)))
 
@@ -84,7 +80,8 @@ class Scene:
             free = self.free_seats
             return f"Waiting for {plural(free, 'player')}" if free else "Waiting to start"
         if state.outcome:
-            return self._result(state.outcome)
+            me = self.mine[0].seat if len(self.mine) == 1 else None
+            return result_in_full(state.outcome, self.names, me)
         if state.status == "countdown":
             return "Get ready"
         if state.your_turn and len(self.mine) == 1:
@@ -126,23 +123,3 @@ class Scene:
                     f"{name} wants a rematch." if rival.ready else f"Rematch offered to {name}."
                 )
         return notices
-
-    def _result(self, outcome: Outcome) -> str:
-        if not outcome.places:
-            return "Match aborted"
-        me = self.mine[0].seat if len(self.mine) == 1 else None
-        names = ["You" if seat == me else name for seat, name in enumerate(self.names)]
-        winners = [name for name, place in zip(names, outcome.places, strict=False) if place == 1]
-        losers = [name for name, place in zip(names, outcome.places, strict=False) if place != 1]
-        if not winners:
-            result = "Nobody wins."
-        elif not losers:
-            result = "Draw." if len(winners) > 1 else "Done!"
-        elif me is not None and outcome.places[me] == 1:
-            result = "You share the win!" if len(winners) > 1 else "You win!"
-        else:
-            result = f"{listed(winners)} {'win' if len(winners) > 1 else 'wins'}."
-        if outcome.reason in _REASONS:
-            of_one, of_many = _REASONS[outcome.reason]
-            return f"{result} {of_one.format(*losers) if len(losers) == 1 else of_many}"
-        return f"{result} {capital(outcome.reason.rstrip('.'))}." if outcome.reason else result

@@ -7,7 +7,8 @@ from typing import Any
 
 from textual.content import Content
 
-from turnhall.client import Clock, GameInfo, Listing
+from turnhall.client import GameInfo, Listing
+from turnhall.protocol.wording import clock_name
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -36,35 +37,13 @@ def lines(parts: Sequence[Content]) -> Content:
     return Content("\n").join(parts)
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
-
-
 def spaced(name: str) -> str:
     return name.replace("_", " ")
 
 
-def bot_name(level: str, game: GameInfo | None) -> str:
-    """A level means nothing in a game that has only one move."""
-    is_forced = game and not game.tick_seconds and len(game.moves.get("enum", ())) == 1
-    return "Bot" if is_forced else f"{capital(level)} bot"
-
-
-def clock_name(clock: Clock | None) -> str:
-    if clock and clock.days:
-        return f"{plural(clock.days, 'day')} a move"
-    if not (clock and clock.initial):
-        return "No clock"
-    start = f"{clock.initial:g}s" if clock.initial % 30 else f"{clock.initial / 60:g}"
-    return f"{start}+{clock.increment or 0:g}"
+def has_levels(game: GameInfo | None) -> bool:
+    """Whether a bot's level matters. It does not in a game that has only one move."""
+    return not (game and not game.tick_seconds and len(game.moves.get("enum", ())) == 1)
 
 
 def terms(table: Listing) -> str:

@@ -8,6 +8,7 @@ from litestar.params import FromPath
 
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.replies import MatchSummary, Profile
+from turnhall.protocol.wording import result_in_a_word
 from turnhall.records.ratings import Rating
 from turnhall.server.api.history import GetHistory, GetUser, Leaderboard, RatingChart
 from turnhall.server.http.routes import HttpRequest
@@ -94,7 +95,7 @@ def _row(visit: Visit, person: Profile, match: MatchSummary) -> dict[str, Any]:
         "terms": words.terms(match),
         "others": [player for player in match.players if player not in own],
         "change": own[0].rating_change if own else None,
-        "verdict": words.verdict(match.outcome.places, [player.seat for player in own]),
+        "verdict": result_in_a_word(match.outcome.places, [player.seat for player in own]),
     }
 
 

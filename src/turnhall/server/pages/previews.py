@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from turnhall.protocol.messages import Listing
 from turnhall.protocol.replies import MatchSummary, Profile
+from turnhall.protocol.wording import listed
 from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import words
 
@@ -108,7 +109,7 @@ def _pitch(game: Game) -> str:
 def _listed(names: Sequence[str]) -> str:
     if len(names) > _MOST_NAMED + 1:
         names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return listed(names)
 
 
 def _sentences(*parts: object) -> str:

@@ -14,6 +14,7 @@ from litestar import Response
 
 from turnhall.accounts.passwords import SHORTEST
 from turnhall.protocol.text import MAX_CHAT, MAX_NAME
+from turnhall.protocol.wording import RESULTS
 from turnhall.server.brand.pictures import CARD_SIZE
 from turnhall.server.pages.assets import assets_at
 from turnhall.server.pages.preloads import site_files
@@ -62,5 +63,6 @@ def _templates() -> Environment:
         "player_name": player_name,
     }
     templates.globals["limits"] = {"name": MAX_NAME, "chat": MAX_CHAT, "password": SHORTEST}
+    templates.globals["results"] = RESULTS
     templates.globals["card_size"] = CARD_SIZE
     return templates

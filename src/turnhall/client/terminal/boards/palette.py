@@ -10,7 +10,8 @@ from turnhall.client.terminal.boards.canvas import Canvas
 from turnhall.client.terminal.boards.grid import Grid
 from turnhall.client.terminal.colours import BACKGROUND, COLOURS, MUTED, TEXT, WHITE
 from turnhall.client.terminal.scene import Scene
-from turnhall.client.terminal.text import capital, plain
+from turnhall.client.terminal.text import plain
+from turnhall.protocol.wording import capital
 
 
 class Palette(Grid):

@@ -7,7 +7,7 @@ import { html } from "turnhall/svg.js";
 import { isolated } from "./dom.js";
 import { disc } from "./marks.js";
 import { base, given } from "./page.js";
-import { figure, isRanked, named, ordinal, signed } from "./words.js";
+import { figure, named, signed, standing } from "./words.js";
 
 /** @param {string} text */
 export const unseen = (text) => html("span", { class: "sr-only" }, text);
@@ -36,8 +36,6 @@ export function seatRows(players, { active, out = [], outcome, note, aside }) {
   const places = outcome?.places ?? [];
   const scores = places.length > 2 && outcome?.scores;
   const placed = places.length > 2 && places.some((place) => place !== 1);
-  /** @param {number} place */
-  const standing = (place) => (isRanked(places) ? ordinal(place) : place === 1 ? "Won" : "Lost");
   return named(players, given.game).map(({ name, colour }, seat) => {
     const player = players[seat];
     const user = player?.user;
@@ -60,7 +58,8 @@ export function seatRows(players, { active, out = [], outcome, note, aside }) {
           {},
           user?.bot && html("span", { class: "tag" }, "Bot"),
           player && rating(player),
-          placed && html("b", { class: places[seat] === 1 && "up" }, standing(places[seat])),
+          placed &&
+            html("b", { class: places[seat] === 1 && "up" }, standing(places, places[seat])),
           scores && html("span", { class: "score" }, `Score ${figure(scores[seat])}`),
           remark && html("span", { class: `note ${remark}` }, remark),
         ),

@@ -12,6 +12,11 @@ const DAY = 24 * HOUR;
 const TOP_RATING = 3000;
 /** Below this many seconds, a clock shows tenths. */
 export const LOW_SECONDS = 10;
+/** The sentences of results, from `protocol/wording.py`. @type {Record<string, string>} */
+const RESULTS = JSON.parse(document.body.dataset.results ?? "{}");
+
+/** One of those sentences, with its gap filled. @param {string} key */
+const say = (key, filling = "") => RESULTS[key].replace("{}", () => filling);
 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -23,10 +28,14 @@ export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"
 export const list = (names) => new Intl.ListFormat("en-GB").format(names);
 
 /** @param {number} place */
-export const ordinal = (place) => `${place}${["th", "st", "nd", "rd"][place] ?? "th"}`;
+const ordinal = (place) => `${place}${["th", "st", "nd", "rd"][place] ?? "th"}`;
 
 /** Whether there is more to tell than who won and who lost. @param {number[]} places */
-export const isRanked = (places) => new Set(places).size > 2;
+const isRanked = (places) => new Set(places).size > 2;
+
+/** How one seat did, in a word. @param {number[]} places @param {number} place */
+export const standing = (places, place) =>
+  isRanked(places) ? ordinal(place) : say(place === 1 ? "row_won" : "row_lost");
 
 /** @param {number} score */
 export const figure = (score) => `${Number(score.toFixed(3))}`.replace("-", "−");
@@ -135,38 +144,39 @@ function scoreLine({ places, scores }, players, seat) {
   if (figures.length > 2) return seat === null ? "" : `Your score: ${figures[seat]}.`;
   const seats = [...players.keys()].sort((a, b) => places[a] - places[b]);
   // The colon parts a score from a name that ends in a number.
-  const each = seats.map((at) => `${at === seat ? "You" : players[at].name}:\u00a0${figures[at]}`);
+  const each = seats.map(
+    (at) => `${at === seat ? say("you") : players[at].name}:\u00a0${figures[at]}`,
+  );
   return each.join(" · ");
 }
 
 /**
+ * Choose the sentences for a result, as `result` in `protocol/wording.py` does.
  * @param {Outcome} outcome
  * @param {Named[]} players
  * @param {number | null} seat
  */
 function ending({ places, reason }, players, seat) {
-  if (!places?.length) return { headline: "Match aborted", detail: "It counts for nobody." };
-  const winners = players.filter((_, at) => places[at] === 1).map(({ name }) => name);
-  const losers = players.filter((_, at) => places[at] !== 1).map(({ name }) => name);
-  const loser = seat !== null && places[seat] !== 1 ? "You" : losers[0];
-  /** @type {Record<string, string>} */
-  const reasons = {
-    resigned: losers.length === 1 ? `${loser} resigned.` : "By resignation.",
-    timeout: losers.length === 1 ? `${loser} ran out of time.` : "On time.",
-    abandoned: losers.length === 1 ? `${loser} left the match.` : "The others left.",
-    agreed: "By agreement.",
-  };
-  const known = reason && Object.hasOwn(reasons, reason) ? reasons[reason] : null;
-  const detail = known ?? (reason ? capital(reason).replace(/(?<![.!?])$/, ".") : "");
-  const wins = `${list(winners)} ${winners.length > 1 ? "win" : "wins"}`;
+  if (!places?.length) return { headline: say("aborted"), detail: say("uncounted") };
+  const names = players.map(({ name }) => name);
+  const winners = names.filter((_, at) => places[at] === 1);
+  const losers = names.filter((_, at) => places[at] !== 1);
+  const loser = seat !== null && places[seat] !== 1 ? say("you") : losers[0];
+  const known = `reason_${reason}_${losers.length === 1 ? "one" : "other"}`;
+  const own = reason ? capital(reason).replace(/(?<![.!?])$/, ".") : "";
+  const detail = known in RESULTS ? say(known, loser) : own;
+  /** @param {string} key */
+  const told = (key, more = "") => ({
+    headline: say(key, list(winners)),
+    detail: `${detail} ${more}`.trim(),
+  });
 
-  if (players.length === 1) return { headline: winners.length ? "Done!" : "Not this time", detail };
-  if (winners.length === 0) return { headline: "Nobody wins", detail };
-  if (losers.length === 0) return { headline: "Draw", detail };
-  if (seat === null) return { headline: wins, detail };
-  if (places[seat] === 1) {
-    return { headline: winners.length > 1 ? "You share the win" : "You win!", detail };
-  }
-  const place = isRanked(places) ? `You came ${ordinal(places[seat])}.` : "You lost.";
-  return { headline: wins, detail: players.length > 2 ? `${detail} ${place}`.trim() : detail };
+  if (players.length === 1) return told(winners.length ? "solo_won" : "solo_lost");
+  if (winners.length === 0) return told("nobody_wins");
+  if (losers.length === 0) return told("draw");
+  const wins = winners.length > 1 ? "several_win" : "one_wins";
+  if (seat === null) return told(wins);
+  if (places[seat] === 1) return told(winners.length > 1 ? "you_share" : "you_win");
+  if (players.length === 2) return told(wins);
+  return told(wins, say(isRanked(places) ? "you_came" : "you_lost", ordinal(places[seat])));
 }
