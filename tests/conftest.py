@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.chromium", "tests.support.commands"]
+pytest_plugins = ["tests.support.chromium", "tests.support.commands"]

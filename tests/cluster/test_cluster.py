@@ -11,8 +11,8 @@ import pytest
 from playwright.sync_api import expect
 from websockets import ConnectionClosed
 
-from tests.analysis.test_running_matches import HEX, is_refused, line, play
 from tests.gateways import matches, peers
+from tests.server.api.test_fair_play import HEX, is_refused, line, play
 from tests.support.client import PASSWORD, Client, start_match
 from tests.support.programs import until
 from tests.support.witness import Witness

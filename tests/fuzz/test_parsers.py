@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from tests.analysis.support import DIALECTS, find_rules, own_record
 from tests.fuzz.support import cases, mangled, spoiled
+from tests.games.risk.test_maps import chain
 from tests.hall.bench import Bench
-from tests.maps.test_map_file import chain
 from turnhall import Match, load_game
 from turnhall.analysis.reading import read_record
 from turnhall.analysis.sheet import BadRecord, path_of

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
-from tests.kit.checking.check_sound import Auction, Codebreaker, Relay, Signals, Spelling
+from tests.kit.checking.sound_games import Auction, Codebreaker, Relay, Signals, Spelling
 from turnhall import BadOptions, IllegalMove, load_game
 from turnhall.kit.pettingzoo import env
 from turnhall.rules.loading import installed_games

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.chromium import accessibility_faults
+from tests.support.chromium import accessibility_faults
 from tests.support.client import Client, start_match
 from tests.support.server import Server
 from tests.web.site.person import Person

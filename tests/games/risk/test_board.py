@@ -3,7 +3,7 @@ from functools import cache
 
 import pytest
 
-from tests.games.risk.table import (
+from tests.games.risk.positions import (
     ALASKA,
     ALBERTA,
     CAVALRY,

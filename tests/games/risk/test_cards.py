@@ -3,7 +3,7 @@ from itertools import combinations_with_replacement
 
 import pytest
 
-from tests.games.risk.table import ARTILLERY, CAVALRY, INFANTRY, WILD
+from tests.games.risk.positions import ARTILLERY, CAVALRY, INFANTRY, WILD
 from turnhall.games.risk.cards import is_set, new_deck, set_value, trades
 
 

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from tests.games.risk.table import Empire, Hamlet, play
+from tests.games.risk.positions import Empire, Hamlet, play
 from turnhall import IllegalMove, Match
 from turnhall.games.risk import Risk, opening, turn
 from turnhall.games.risk.moves import Pick

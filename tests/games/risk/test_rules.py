@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.games.risk.table import (
+from tests.games.risk.positions import (
     ALASKA,
     ARTILLERY,
     CAVALRY,

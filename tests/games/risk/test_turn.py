@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.risk.table import (
+from tests.games.risk.positions import (
     ALASKA,
     ALBERTA,
     ARTILLERY,

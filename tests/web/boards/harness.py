@@ -22,7 +22,7 @@ import msgspec
 import pytest
 
 import turnhall
-from tests.chromium import accessibility_faults
+from tests.support.chromium import accessibility_faults
 from turnhall import IllegalMove, Match, load_game
 from turnhall.rules.drawing import drawing
 from turnhall.rules.loading import source_files

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.board.drawn_games import Discard, Pawns
-from tests.games.risk.table import ALASKA, KAMCHATKA, NUMBER, WILD, conquest, play, staged
+from tests.games.risk.positions import ALASKA, KAMCHATKA, NUMBER, WILD, conquest, play, staged
 from turnhall import Match, load_game
 from turnhall.games.risk import turn
 from turnhall.games.risk.cards import Card

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.board.drawn_games import Pawns
-from tests.games.risk.table import ALASKA, KAMCHATKA, staged
+from tests.games.risk.positions import ALASKA, KAMCHATKA, staged
 from tests.web.boards.harness import PHONE, POINTS, cell
 from turnhall import Match, OpenGame, load_game
 from turnhall.board import grid, hexes

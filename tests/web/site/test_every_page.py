@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.chromium import AXE, accessibility_faults
+from tests.support.chromium import AXE, accessibility_faults
 from tests.web.site.person import PASSWORD
 
 LONG_NAME = "W" * 30

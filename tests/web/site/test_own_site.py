@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.chromium import accessibility_faults
+from tests.support.chromium import accessibility_faults
 from tests.support.own_site import LIARS_DICE, NAME, own_site_flags
 from tests.support.server import Server
 

@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from tests.kit.checking import check_broken, check_sound
+from tests.kit.checking import broken_games, sound_games
 from turnhall import Game, IllegalMove, Match, RulesError
 from turnhall.kit import check
 from turnhall.kit.checking.run import run_check
@@ -32,9 +32,9 @@ def only_fault(game):
     pytest.fail("no fault was found")
 
 
-@pytest.mark.parametrize("game", games_in(check_broken))
+@pytest.mark.parametrize("game", games_in(broken_games))
 def test_a_fault_is_found_at_its_line_and_can_be_reproduced(game, request, monkeypatch):
-    if game is not check_broken.UsesSetOrder:
+    if game is not broken_games.UsesSetOrder:
         request.getfixturevalue("_in_one_process")
     monkeypatch.setattr("turnhall.kit.checking.faults.shrinking._NEAREST_SCENES", 10)
     monkeypatch.setattr("turnhall.kit.checking.faults.shrinking._OTHER_SEEDS", 1)
@@ -50,10 +50,10 @@ def test_a_fault_is_found_at_its_line_and_can_be_reproduced(game, request, monke
 @pytest.mark.parametrize(
     ("game", "moves"),
     [
-        (check_broken.OffTheEnd, 1),
-        (check_broken.PlayRefuses, 5),
-        (check_broken.CheckRefuses, 4),
-        (check_broken.ViewSortsTheState, 2),
+        (broken_games.OffTheEnd, 1),
+        (broken_games.PlayRefuses, 5),
+        (broken_games.CheckRefuses, 4),
+        (broken_games.ViewSortsTheState, 2),
     ],
 )
 @pytest.mark.usefixtures("_in_one_process")
@@ -64,7 +64,7 @@ def test_the_reproduction_is_as_short_as_can_be(game, moves):
     assert len(scope["match"].log) + (not error.errisinstance(AssertionError)) <= moves
 
 
-@pytest.mark.parametrize("game", games_in(check_sound))
+@pytest.mark.parametrize("game", games_in(sound_games))
 def test_a_sound_game_raises_no_alarm(game):
     assert not any("second process" in note for note in check(game, matches=3).notes)
 
@@ -76,7 +76,7 @@ def test_a_shipped_game_raises_no_alarm(name):
 
 @pytest.mark.usefixtures("_in_one_process")
 def test_every_seat_count_and_option_is_played_and_tallied():
-    report = check(check_sound.Nim, matches=30)
+    report = check(sound_games.Nim, matches=30)
     assert sorted(report.tallies) == [2, 3, 4]
     lengths = [length for tally in report.tallies.values() for length in tally.lengths]
     assert (min(lengths), max(lengths) > 13) == (1, True)  # Only the ends of `stones` give these.
@@ -94,16 +94,16 @@ def test_matches_with_no_probes_add_to_the_figures_and_still_meet_failures(monke
     monkeypatch.setattr(
         "turnhall.kit.checking.probing.ALL", [lambda s: probed.append(s.setup.seed)]
     )
-    report = check(check_sound.Noughts, seconds=200)
+    report = check(sound_games.Noughts, seconds=200)
     assert (len(set(probed)), len(report.tallies[2].lengths)) == (1, report.matches)
     assert report.matches > 50
-    assert [f.kind for f in run_check(check_broken.FailsOnADraw, seconds=200).faults] == [
+    assert [f.kind for f in run_check(broken_games.FailsOnADraw, seconds=200).faults] == [
         "exception"
     ]
 
 
 def test_a_leak_is_blamed_on_the_one_secret_that_shows(monkeypatch):
-    class HighSix(check_sound.Bluff):
+    class HighSix(sound_games.Bluff):
         def view(self, seat):
             return super().view(seat) | {"hint": self.dice[0][0] > 3}
 
@@ -112,15 +112,15 @@ def test_a_leak_is_blamed_on_the_one_secret_that_shows(monkeypatch):
 
 
 def test_two_faults_are_both_reported():
-    class Both(check_broken.HalvesAnInt):
-        view = check_broken.ViewSortsTheState.view
+    class Both(broken_games.HalvesAnInt):
+        view = broken_games.ViewSortsTheState.view
 
     assert {fault.kind for fault in run_check(Both, matches=12).faults} == {"encoding", "mutation"}
 
 
 @pytest.mark.usefixtures("_in_one_process")
 def test_a_match_played_by_hand_is_examined():
-    match = Match(check_broken.ViewSortsTheState)
+    match = Match(broken_games.ViewSortsTheState)
     match.play(0, 2)
     assert not check(match).faults
     match.play(1, 1)
@@ -129,7 +129,7 @@ def test_a_match_played_by_hand_is_examined():
 
 
 def test_what_was_not_tested_is_said():
-    class Unmarked(check_sound.Nim):
+    class Unmarked(sound_games.Nim):
         def view(self, seat):
             return self.left
 

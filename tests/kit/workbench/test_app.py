@@ -13,7 +13,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.chromium import accessibility_faults
+from tests.support.chromium import accessibility_faults
 from tests.support.duel import ADDED, DUEL, RENAMED, migrated
 from turnhall.cli.dev import dev
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.kit.conftest import _with_shorter_runs  # noqa: F401
 from tests.web.boards.harness import open_board  # noqa: F401
 from turnhall import Match, load_game
 from turnhall.kit import check

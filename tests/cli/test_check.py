@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.kit.conftest import _with_shorter_runs  # noqa: F401
 from turnhall.cli.check import check
 
 GAME = """\

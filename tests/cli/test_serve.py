@@ -108,3 +108,33 @@ def test_under_nohup_a_hangup_changes_nothing(tmp_path):
         with pytest.raises(subprocess.TimeoutExpired):
             server.process.wait(1)
         assert Client.guest(server)
+
+
+def test_serve_says_why_it_cannot_start(turnhall, tmp_path, monkeypatch):
+    with Server(tmp_path) as server:
+        monkeypatch.setenv("TURNHALL_DB", str(server.db))
+    assert turnhall("serve", tmp_path / "missing.py")[1].startswith("Cannot read")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        monkeypatch.setenv("TURNHALL_PORT", str(port))
+        assert turnhall("serve") == (1, f"Port {port} is in use. Choose another with --port.\n")
+    assert turnhall("users", "ban", "Nobody") == (1, "No user has the name or id 'Nobody'.\n")
+
+
+@pytest.mark.parametrize("flag", ["--host", "--db"])
+def test_serve_takes_no_empty_setting_for_a_default(turnhall, tmp_path, monkeypatch, flag):
+    monkeypatch.chdir(tmp_path)
+    assert turnhall("serve", "--port", 0, flag, "")[0] == 1
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_serve_points_out_a_misspelt_variable_and_a_new_database(tmp_path, monkeypatch):
+    monkeypatch.setenv("TURNHALL_DATABASE", "mine.db")
+    monkeypatch.setenv("TURNHALL_LOG_FORMAT", "text")
+    said = []
+    for _ in range(2):
+        with Server(tmp_path) as server:
+            server.process.terminate()
+            said.append(server.process.stdout.read())
+    assert said == [f"This is a new site, kept in {server.db.resolve()}.\n", ""]
+    assert re.findall(r"WARNING (\w+) is set", server.log) == ["TURNHALL_DATABASE"] * 2

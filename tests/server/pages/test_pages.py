@@ -8,6 +8,7 @@ from unittest.mock import Mock
 import httpx
 import pytest
 
+from tests.web.site.conftest import shared_site  # noqa: F401
 from turnhall import Game, Referee, Seat, load_game
 from turnhall.hall.catalogue import Offered
 from turnhall.protocol.settings import TimeControl
@@ -18,7 +19,7 @@ from turnhall.server.pages.traits import is_race
 
 
 @pytest.fixture(scope="module")
-def web(shared_site):
+def web(shared_site):  # noqa: F811
     with httpx.Client(base_url=shared_site.url, trust_env=False) as client:
         yield client
 

@@ -15,7 +15,7 @@ SETTING = "TURNHALL_CHROMIUM"
 # The headless shell draws no window of its own, and so needs about half the CPU.
 SHELLS = "chromium-headless-shell", "chrome-headless-shell"
 NAMES = "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge"
-AXE = Path(__file__).parents[1] / "node_modules" / "axe-core" / "axe.min.js"
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 
 def find_chromium(playwright):

@@ -51,7 +51,7 @@ def test_a_picture_becomes_a_game_that_can_be_played_out(run):
 
 @pytest.mark.parametrize("name", ["grey-zones", "small-islands"])
 def test_narrow_and_small_territories_are_all_imported(run, name):
-    printed = run(str(Path(__file__).with_name("samples") / f"{name}.png"), "--link")
+    printed = run(str(Path(__file__).parents[1] / "maps/samples" / f"{name}.png"), "--link")
     assert "has 14 territories" in printed
     assert "Left out" not in printed
 

@@ -132,5 +132,5 @@ def test_suggested_bonuses_are_within_one_of_the_classic_ones():
 
 
 def test_the_file_is_what_its_source_draws():
-    script = Path(__file__).parents[2] / "scripts/draw_world.py"
+    script = Path(__file__).parents[3] / "scripts/draw_world.py"
     assert runpy.run_path(str(script))["draw_world"]() == WORLD

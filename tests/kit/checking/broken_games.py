@@ -5,7 +5,7 @@ import time
 from datetime import date
 from typing import ClassVar, Literal
 
-from tests.kit.checking.check_sound import Auction, Bluff, Duel, Nim, Noughts, Signals, Tricks
+from tests.kit.checking.sound_games import Auction, Bluff, Duel, Nim, Noughts, Signals, Tricks
 from turnhall import IllegalMove, OpenGame, Private
 from turnhall.board import button, row, text
 

@@ -1,0 +1,1 @@
+from tests.hall.conftest import bench  # noqa: F401
