@@ -3,19 +3,18 @@
 import html
 import json
 import re
-from unittest.mock import Mock
 
 import httpx
 import pytest
+from msgspec import Struct
 
 from tests.web.site.conftest import shared_site  # noqa: F401
-from turnhall import Game, Referee, Seat, load_game
+from turnhall import Game, OpenGame, Referee, Seat, load_game
 from turnhall.hall.catalogue import Offered
 from turnhall.protocol.settings import TimeControl
 from turnhall.protocol.wording import clock_name, result_in_a_word
-from turnhall.server.pages.chance import has_chance
 from turnhall.server.pages.chart import lay_out
-from turnhall.server.pages.traits import is_race
+from turnhall.server.pages.traits import has_chance, is_race
 
 
 @pytest.fixture(scope="module")
@@ -116,20 +115,66 @@ def test_an_address_with_no_page_still_knows_the_visitor(web, method, path):
     assert guest["user"]["name"] in page.text
 
 
-class RareRoll(Game[int]):
-    def play(self, seat: Seat, move: int, ref: Referee) -> None:
-        ref.announce(move)
-        self.settle(move, ref)
-
-    def settle(self, move: int, judge: Referee) -> None:
-        if move == 1_000_000:
-            judge.roll(1)
-
-
-def test_chance_is_found_wherever_the_rules_may_use_it():
-    names = "tictactoe", "connect4", "hex", "trails", "war", "risk", "fifteen"
+def test_chance_is_found_in_the_games_that_have_it():
+    names = "tictactoe", "connect4", "hex", "trails", "war", "risk", "fifteen", "lockstep"
     assert [name for name in names if has_chance(Offered(load_game(name)))] == list(names[4:])
-    assert has_chance(Mock(rules=Mock(game=RareRoll)))
+
+
+class Plain(OpenGame[int]):
+    seat_counts = (2, 3)
+    played: int = 0
+
+    def active(self) -> list[Seat]:
+        return [self.played % self.seats]
+
+    def moves(self, seat: Seat) -> list[int]:
+        return [0, 1]
+
+    def play(self, seat: Seat, move: int, ref: Referee) -> None:
+        self.played += 1
+        if self.rolls():
+            ref.roll(1)
+
+    def rolls(self) -> bool:
+        return False
+
+
+class LateRoll(Plain):
+    def rolls(self) -> bool:
+        return self.played == 150
+
+
+class RollForThree(Plain):
+    def rolls(self) -> bool:
+        return self.seats == 3
+
+
+class Dice(Struct, frozen=True):
+    dice: bool = False
+
+
+class OptionalRoll(Plain):
+    options: Dice = Dice()
+
+    def rolls(self) -> bool:
+        return self.options.dice
+
+
+class RollOnTime(Plain):
+    def time_out(self, seat: Seat, ref: Referee) -> None:
+        self.play(seat, ref.choice([0, 1]), ref)
+
+
+class Unplayable(Plain):
+    def rolls(self) -> bool:
+        raise KeyError
+
+
+@pytest.mark.parametrize(
+    "game", [Plain, LateRoll, RollForThree, OptionalRoll, RollOnTime, Unplayable]
+)
+def test_chance_is_found_by_playing(game):
+    assert has_chance(Offered(game)) == (game is not Plain)
 
 
 def test_clock_names():

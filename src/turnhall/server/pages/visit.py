@@ -14,11 +14,10 @@ from turnhall.server.api import Call
 from turnhall.server.api.games import describe
 from turnhall.server.api.variations import is_judged
 from turnhall.server.http.routes import HttpRequest, base_of, call_of
-from turnhall.server.pages.chance import has_chance
 from turnhall.server.pages.frame import frame_of, playable
 from turnhall.server.pages.preloads import board_urls
 from turnhall.server.pages.rendering import render
-from turnhall.server.pages.traits import has_choices, is_race
+from turnhall.server.pages.traits import has_chance, has_choices, is_race
 
 Reply: TypeAlias = Response[Any]
 
