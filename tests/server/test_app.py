@@ -1,6 +1,7 @@
 """`create_app()` as plain ASGI."""
 
 import asyncio
+import subprocess
 import sys
 
 import httpx
@@ -62,6 +63,14 @@ def test_a_given_game_replaces_an_installed_one_and_two_given_must_differ():
 def test_a_bad_setting_is_refused_with_an_example(setting):
     with pytest.raises(ValueError, match=r"such as|looks like"):
         create_app(**setting)
+
+
+def test_a_plain_site_starts_without_the_libraries_that_it_does_not_use():
+    script = (
+        "import sys, turnhall.cli, turnhall.server; turnhall.server.create_app()\n"
+        "print(*{'PIL', 'alembic', 'markdown_it', 'numba', 'numpy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
 
 
 def test_picows_is_used_unless_it_does_not_fit(monkeypatch, caplog):

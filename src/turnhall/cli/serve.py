@@ -1,5 +1,6 @@
 """`turnhall serve`"""
 
+import gc
 import inspect
 import logging
 from collections.abc import AsyncIterator
@@ -111,6 +112,9 @@ def serve(
     socket_driver
         What carries WebSockets. asgi is slower.
     """
+    # Starting makes much that lasts and little garbage. `serving.serve` sets the collector anew.
+    gc.set_threshold(1_000_000)
+
     from turnhall import BadGame
     from turnhall.cluster import BusError, Cluster
     from turnhall.gateways import open_gateways, read_gateways

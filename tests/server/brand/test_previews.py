@@ -125,7 +125,9 @@ def test_a_picture_may_be_kept_and_no_other_can_be_asked_for(nobody):
 
 def test_a_crowd_has_a_picture_drawn_once(monkeypatch):
     config, drawn = create_app(only=["war"]).config, []
-    monkeypatch.setattr(gallery, "draw_card", lambda *given: drawn.append(given) or given[0])
+    monkeypatch.setattr(
+        "turnhall.server.brand.pictures.draw_card", lambda *given: drawn.append(given) or given[0]
+    )
     pictures = gallery.Gallery(config.brand.logo, config.games)
 
     async def crowd():

@@ -13,7 +13,6 @@ from turnhall.protocol.text import read_line
 from turnhall.server.boards import find_file
 from turnhall.server.brand.documents import Document, read_documents, slug_of
 from turnhall.server.brand.files import File, Files, GivenPath
-from turnhall.server.brand.pictures import read_picture
 from turnhall.server.brand.stylesheet import read_stylesheet
 from turnhall.web import STATIC
 
@@ -41,7 +40,7 @@ class Brand(Struct, frozen=True):
 
     @property
     def favicon(self) -> str:
-        """Its path. A browser would squeeze a wide picture into the tab, unless it is SVG."""
+        """The path of the tab's icon. A browser would squeeze a wide logo, unless it is SVG."""
         return f"/brand/{self.logo.name}" if self.logo.is_svg else self.picture("icon-192.png")
 
     def picture(self, name: str) -> str:
@@ -56,9 +55,9 @@ def read_brand(
     css: GivenPath | None,
     pages: GivenPath | None,
 ) -> Brand:
-    """Raises `ValueError`, with a message that names the cause."""
+    """Read the owner's settings. Raises `ValueError`, with a message that names the cause."""
     name, files = USUAL_NAME if name is None else _read_name(name), Files()
-    picture = _stand_in_logo(games, name) if logo is None else read_picture(logo, "the logo")
+    picture = _default_logo(games, name) if logo is None else _read_logo(logo)
     return Brand(
         name,
         files.add(picture),
@@ -76,8 +75,15 @@ def _read_name(name: str) -> str:
         raise ValueError(refusal.message) from None
 
 
-def _stand_in_logo(games: Catalogue, name: str) -> File:
-    """Our logo goes with our name. Another site gets its only game's icon, or a die."""
+def _read_logo(given: GivenPath) -> File:
+    # Imported here, so that a site with no logo of its own starts without Pillow.
+    from turnhall.server.brand.pictures import read_picture
+
+    return read_picture(given, "the logo")
+
+
+def _default_logo(games: Catalogue, name: str) -> File:
+    """Choose a logo: ours goes with our name. Another site gets its only game's icon, or a die."""
     path = STATIC / ("logo.svg" if name == USUAL_NAME else "game.svg")
     icons = [find_file(game, "icon.svg") for game in games if game.rules.game.refereed]
     if name != USUAL_NAME and len(icons) == 1:

@@ -5,17 +5,17 @@ import unicodedata
 from itertools import count, pairwise
 from pathlib import Path
 from textwrap import shorten
+from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
 from markupsafe import Markup, escape
-from mdit_py_plugins.anchors import anchors_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
 from msgspec import Struct
 
 from turnhall.protocol.text import fold, tidy
 from turnhall.server.brand.files import Files, GivenPath, linked_path, read_path, read_text
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 _SUFFIXES = ".md", ".markdown"
 _MAX_DESCRIPTION = 200
@@ -34,7 +34,12 @@ class Document(Struct, frozen=True):
 
 
 def read_documents(given: GivenPath, files: Files) -> dict[str, Document]:
-    """By the last part of their address, in the order of their files. Raises `ValueError`."""
+    """Read a folder's pages in order, by the last part of their address. Raises `ValueError`."""
+    # Imported here, so that a site with no pages starts sooner.
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.anchors import anchors_plugin
+    from mdit_py_plugins.front_matter import front_matter_plugin
+
     slugs = _slugs(_markdown_files(read_path(given, "the pages")))
     markdown = MarkdownIt("js-default", {"html": False})
     markdown.use(front_matter_plugin).use(anchors_plugin, max_level=6, slug_func=_anchor)
@@ -77,17 +82,17 @@ def _slugs(paths: list[Path]) -> dict[Path, str]:
 
 
 def slug_of(text: str) -> str:
-    """Its letters and digits, of any script, with a hyphen for whatever is between them."""
+    """Reduce text to its letters and digits, of any script, with hyphens between the words."""
     kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in fold(text))
     return "-".join("".join(kept).split())
 
 
 def _anchor(heading: str) -> str:
-    """With a prefix, so that a heading such as Board or Top takes no id of the site's own."""
+    """Make a heading's id. The prefix keeps Board or Top from taking one of the site's own."""
     return "about-" + slug_of(heading.replace("'", "").replace("\u2019", ""))
 
 
-def _relink(token: Token, source: Path, slugs: dict[Path, str], files: Files) -> None:
+def _relink(token: "Token", source: Path, slugs: dict[Path, str], files: Files) -> None:
     """Point a link or a picture at the address where the site serves that page or file."""
     name = {"link_open": "href", "image": "src"}.get(token.type)
     if name is None:
@@ -107,7 +112,7 @@ def _relink(token: Token, source: Path, slugs: dict[Path, str], files: Files) ->
         token.attrs[name] = f"{_BASE}/brand/{file.name}"
 
 
-def _first_text(tokens: list[Token], tag: str) -> str:
+def _first_text(tokens: list["Token"], tag: str) -> str:
     """The words of the first such element that has any."""
     texts = (
         tidy("".join(map(_words, inline.children or ())))
@@ -117,7 +122,7 @@ def _first_text(tokens: list[Token], tag: str) -> str:
     return next(filter(None, texts), "")
 
 
-def _words(token: Token) -> str:
+def _words(token: "Token") -> str:
     if token.type.endswith("break"):
         return " "
     return token.content if token.type in ("text", "code_inline") else ""

@@ -1,4 +1,7 @@
-"""The pictures that are drawn for a site: its icons, and a card for it and for each game."""
+"""The pictures that are drawn for a site: its icons, and a card for it and for each game.
+
+Pillow is imported when the first is drawn, so that the server starts sooner.
+"""
 
 import logging
 from collections.abc import Callable
@@ -7,27 +10,27 @@ from functools import partial
 from turnhall.hall.catalogue import Catalogue, Offered
 from turnhall.server.boards import find_file
 from turnhall.server.brand.files import File
-from turnhall.server.brand.pictures import draw_card, draw_icon, read_picture
 from turnhall.server.guards.billing import Bill
 
 ICON_SIDES = 192, 512
+CARD_SIZE = 1200, 630
 
 log = logging.getLogger(__name__)
 
 
 class Gallery:
-    """Each is drawn when it is first wanted, and kept. No request can add to their number."""
+    """Draws each picture when it is first wanted, and keeps it. No request adds to their number."""
 
     def __init__(self, logo: File, games: Catalogue) -> None:
         self._drawn: dict[str, File] = {}
         self._drawers: dict[str, Callable[[], File]] = {
-            "card.png": partial(draw_card, logo, None),
-            "touch-icon.png": partial(draw_icon, logo, 180, is_opaque=True),
+            "card.png": partial(_draw_card, None, logo),
+            "touch-icon.png": partial(_draw_icon, logo, 180, is_opaque=True),
         }
         for side in ICON_SIDES:
-            self._drawers[f"icon-{side}.png"] = partial(draw_icon, logo, side, is_opaque=False)
+            self._drawers[f"icon-{side}.png"] = partial(_draw_icon, logo, side, is_opaque=False)
         for game in games:
-            self._drawers[f"card-{game.name}.png"] = partial(_draw_game, game, logo)
+            self._drawers[f"card-{game.name}.png"] = partial(_draw_card, game, logo)
 
     def card_of(self, game: str | None) -> str:
         """The name of a game's card, or of the site's if that game is not served."""
@@ -45,11 +48,19 @@ class Gallery:
             self._drawn[name] = self._drawers[name]()
 
 
-def _draw_game(game: Offered, logo: File) -> File:
+def _draw_icon(logo: File, side: int, *, is_opaque: bool) -> File:
+    from turnhall.server.brand.pictures import draw_icon
+
+    return draw_icon(logo, side, is_opaque=is_opaque)
+
+
+def _draw_card(game: Offered | None, logo: File) -> File:
+    from turnhall.server.brand.pictures import draw_card, read_picture
+
     icon = logo
-    try:
-        if path := find_file(game, "icon.svg"):
+    if game and (path := find_file(game, "icon.svg")):
+        try:
             icon = read_picture(path, "the icon")
-    except ValueError as error:
-        log.warning("Links to %s will show the logo. %s", game.name, error)
-    return draw_card(icon, None if icon == logo else logo)
+        except ValueError as error:
+            log.warning("Links to %s will show the logo. %s", game.name, error)
+    return draw_card(icon, None if icon == logo else logo, CARD_SIZE)

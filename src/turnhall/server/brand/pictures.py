@@ -11,8 +11,6 @@ from resvg_py import svg_to_bytes
 from turnhall.server.brand.files import File, GivenPath, read_bytes, read_path
 from turnhall.text_files import decode_text
 
-CARD_SIZE = 1200, 630
-
 _SUFFIXES = {
     "AVIF": ".avif",
     "GIF": ".gif",
@@ -29,7 +27,7 @@ _LIGHT, _DARK = (241, 238, 232), (23, 22, 20)
 
 
 def read_picture(given: GivenPath, what: str) -> File:
-    """Raises `ValueError` unless it can be both shown by a browser and drawn here."""
+    """Read a picture. Raises `ValueError` unless a browser can show it and Pillow can draw it."""
     path = read_path(given, what)
     data = read_bytes(path, what)
     try:
@@ -42,7 +40,7 @@ def read_picture(given: GivenPath, what: str) -> File:
 
 
 def draw_icon(logo: File, side: int, *, is_opaque: bool) -> File:
-    """The logo in a square. An iPhone would fill a clear background with black."""
+    """Draw the logo in a square. An iPhone would fill a clear background with black."""
     inner = side * 4 // 5 if is_opaque else side
     picture = _fit(logo, (inner, inner))
     icon = Image.new("RGBA", (side, side), _backdrop(picture) if is_opaque else 0)
@@ -50,11 +48,11 @@ def draw_icon(logo: File, side: int, *, is_opaque: bool) -> File:
     return _png(icon)
 
 
-def draw_card(subject: File, logo: File | None) -> File:
-    """The picture of a shared link. Its subject stays whole if a chat app cuts out a square."""
-    width, height = CARD_SIZE
+def draw_card(subject: File, logo: File | None, size: tuple[int, int]) -> File:
+    """Draw the picture of a shared link. Its subject stays whole if it is cropped to a square."""
+    width, height = size
     picture = _fit(subject, (560, 420))
-    card = Image.new("RGBA", CARD_SIZE, _backdrop(picture))
+    card = Image.new("RGBA", size, _backdrop(picture))
     _place(card, picture, width // 2, height // 2)
     if logo:
         small = _fit(logo, (220, 110))

@@ -15,7 +15,7 @@ from litestar import Response
 from turnhall.accounts.passwords import SHORTEST
 from turnhall.protocol.text import MAX_CHAT, MAX_NAME
 from turnhall.protocol.wording import RESULTS
-from turnhall.server.brand.pictures import CARD_SIZE
+from turnhall.server.brand.gallery import CARD_SIZE
 from turnhall.server.pages.assets import assets_at
 from turnhall.server.pages.preloads import site_files
 from turnhall.server.pages.words import player_name
