@@ -1,8 +1,8 @@
 """Users and their tokens. A change to an account first locks its row, so they go one at a time."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from msgspec.structs import replace
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
@@ -10,8 +10,10 @@ from turnhall.accounts.accounts import Account, Caller, Token
 from turnhall.accounts.guesses import KEPT_PLACES
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.text import DELETED_NAME
+from turnhall.protocol.user import User
+from turnhall.store.batching import BatchedLookup
 from turnhall.store.database import Database
-from turnhall.store.rows import user_of, users_by_id
+from turnhall.store.rows import chunks, user_of, users_by_id
 from turnhall.store.schema import ratings, results, tokens, users
 from turnhall.store.tokens import Uses, add_token, make_room_for_login, token_of, tokens_of
 from turnhall.store.users import names, notices, pruning
@@ -20,10 +22,10 @@ from turnhall.store.users.players import disown_matches, hand_over_matches, lock
 
 _ACTIVE = ~users.c.banned & users.c.name_key.is_not(None)
 # Made once, since every request with a token runs it, and making it costs more than running it.
-_CALLER = (
+_CALLERS = (
     select(tokens, users.c.name, users.c.password_hash, users.c.bot)
     .join_from(tokens, users, users.c.id == tokens.c.user_id)
-    .where(tokens.c.hash == bindparam("hash"), _ACTIVE)
+    .where(tokens.c.hash.in_(bindparam("hashes")), _ACTIVE)
 )
 _ADD_USER = insert(users)
 _ERASED = {
@@ -39,6 +41,7 @@ class DatabaseAccounts:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._write = database.write_at_once
+        self._callers = BatchedLookup(database, _callers)
         self.uses = Uses(database)
 
     async def add(self, account: Account, token: Token) -> None:
@@ -75,14 +78,8 @@ class DatabaseAccounts:
         return await self._database.read(query)
 
     async def caller(self, token_hash: bytes, now: float, agent: str) -> Caller | None:
-        """Who holds this token, which counts as a use of it."""
-
-        def query(db: Connection) -> Caller | None:
-            row = db.execute(_CALLER, {"hash": token_hash}).first()
-            # The row's `id` is the token's.
-            return Caller(replace(user_of(row), id=row.user_id), token_of(row)) if row else None
-
-        caller = await self._database.read(query)
+        """Find who holds this token, which counts as a use of it."""
+        caller = await self._callers.get(token_hash)
         if caller is None or not await self._keep_from_pruning(caller, now):
             return None
         self.uses.note(caller.token, now, agent)
@@ -199,6 +196,17 @@ class DatabaseAccounts:
                 db.execute(delete(table).where(table.c.user_id == user))
 
         await self._write(change)
+
+
+def _callers(db: Connection, hashes: Sequence[bytes]) -> dict[bytes, Caller]:
+    callers = {}
+    for some in chunks(hashes):
+        for row in db.execute(_CALLERS, {"hashes": some}).all():
+            token = token_of(row)
+            name, password_hash, bot = row[-3:]
+            user = User(token.user, name, guest=password_hash is None, bot=bot)
+            callers[token.hash] = Caller(user, token)
+    return callers
 
 
 def _account(row: Row[*tuple[Any, ...]]) -> Account:

@@ -1,11 +1,11 @@
 """Read the open tables back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, bindparam, select
 
 from turnhall.hall.storage.interface import Damaged, Loaded, StoredTable
 from turnhall.hall.table.room import Room
@@ -15,35 +15,46 @@ from turnhall.store.play import runs
 from turnhall.store.rows import chunks, match_id, read_opening, user_of
 from turnhall.store.schema import matches, rooms, uptime, users
 
+# Made once, since making a query costs more than loading a table.
+_TABLES = select(
+    rooms.c.id.label("table"),
+    rooms.c.code,
+    rooms.c.game,
+    rooms.c.room,
+    rooms.c.version.label("room_version"),
+    rooms.c.quiet_since,
+    matches,
+).outerjoin_from(rooms, matches, matches.c.id == rooms.c.match_id)
+_THESE_TABLES = _TABLES.where(rooms.c.id.in_(bindparam("ids")))
+_EXPELLED = select(users).where(
+    users.c.id.in_(bindparam("ids")),
+    users.c.banned | (users.c.name_key.is_(None) & users.c.heir.is_(None)),
+)
+
 
 def load_uptime(db: Connection) -> float:
     return db.scalar(select(uptime.c.seconds)) or 0.0
 
 
 def load_tables(db: Connection, ids: Sequence[str] | None = None) -> list[Loaded]:
-    """These tables, or all."""
-    if ids is not None and not ids:
-        return []
-    query = select(
-        rooms.c.id.label("table"),
-        rooms.c.code,
-        rooms.c.game,
-        rooms.c.room,
-        rooms.c.version.label("room_version"),
-        rooms.c.quiet_since,
-        matches,
-    ).outerjoin_from(rooms, matches, matches.c.id == rooms.c.match_id)
-    queries = [query] if ids is None else [query.where(rooms.c.id.in_(c)) for c in chunks(ids)]
+    """Load these tables, or all, with a few queries for the lot."""
+    if ids is None:
+        rows = list(db.execute(_TABLES))
+    else:
+        rows = [row for some in chunks(ids) for row in db.execute(_THESE_TABLES, {"ids": some})]
+    tails = runs.read_tails(db, (row.id for row in rows if row.id is not None))
     tables: list[Loaded] = []
-    for row in [row for query in queries for row in db.execute(query)]:
+    for row in rows:
         try:
-            tables.append(_load(db, row))
+            tables.append(_load(db, row, tails))
         except (msgspec.DecodeError, ValueError, TypeError) as error:
             tables.append(Damaged(row.table, str(row.code), str(row.game), str(error)))
     return _with_expelled(db, tables)
 
 
-def _load(db: Connection, row: Row[*tuple[Any, ...]]) -> StoredTable:
+def _load(
+    db: Connection, row: Row[*tuple[Any, ...]], tails: Mapping[int, runs.Tail]
+) -> StoredTable:
     room = msgspec.json.decode(row.room, type=Room)
     version = msgspec.convert(row.room_version, int)
     quiet_since = msgspec.convert(row.quiet_since, float | None)
@@ -52,7 +63,7 @@ def _load(db: Connection, row: Row[*tuple[Any, ...]]) -> StoredTable:
         raise ValueError("Its room names another table, or a match that is not stored.")
     if match is None:
         return StoredTable(room, version, quiet_since)
-    log = runs.newest_entries(db, match)
+    log = tails[row.id].entries()
     if log and holds_its_state(log[-1]):
         first = log[0].number
     else:
@@ -66,13 +77,15 @@ def _load(db: Connection, row: Row[*tuple[Any, ...]]) -> StoredTable:
 
 
 def _with_expelled(db: Connection, tables: list[Loaded]) -> list[Loaded]:
+    """Note who has a seat but has been banned or deleted."""
     seated = {user for t in tables if isinstance(t, StoredTable) for user in t.room.members()}
-    is_out = users.c.banned | (users.c.name_key.is_(None) & users.c.heir.is_(None))
     out = {
         row.id: user_of(row)
         for some in chunks(list(seated))
-        for row in db.execute(select(users).where(users.c.id.in_(some), is_out))
+        for row in db.execute(_EXPELLED, {"ids": some})
     }
+    if not out:
+        return tables
     return [
         replace(t, expelled=[out[user] for user in t.room.members() if user in out])
         if isinstance(t, StoredTable)

@@ -6,6 +6,7 @@ from itertools import groupby, takewhile
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import astuple
 from sqlalchemy import Connection, Row, bindparam, select
 
@@ -22,19 +23,41 @@ _ENTRY_BEFORE = """ RETURNING match_id, number, (SELECT number FROM entries AS e
     WHERE earlier.match_id = entries.match_id AND earlier.number = entries.number - 1)"""
 _ROWS = select(entries).where(entries.c.match_id == bindparam("key"))
 _ROWS_AFTER = _ROWS.where(entries.c.number > bindparam("after")).order_by(entries.c.number)
-_NEWEST_ROWS = _ROWS.order_by(entries.c.number.desc()).limit(200)
 _RUNS = select(runs).where(runs.c.match_id == bindparam("key"))
 _NEXT_RUN = _RUNS.where(runs.c.last > bindparam("after")).order_by(runs.c.last).limit(1)
 _NEXT_RUN_SHOWING = _NEXT_RUN.where(
     runs.c.highest_ply >= bindparam("first"), runs.c.lowest_ply < bindparam("end")
 )
-_NEWEST_RUNS = _RUNS.order_by(runs.c.last.desc()).limit(4)
-_LAST_PLY = _NEWEST_RUNS.with_only_columns(runs.c.last_ply).limit(1)
+_LAST_PLY = _RUNS.with_only_columns(runs.c.last_ply).order_by(runs.c.last.desc()).limit(1)
+# The newest rows of a table, for each of several matches.
+_NEWEST = """SELECT {columns} FROM (VALUES {{rows}}) AS wanted CROSS JOIN {table}
+    WHERE match_id = wanted.column1 AND {order} >= coalesce((SELECT {order} FROM {table}
+        WHERE match_id = wanted.column1 ORDER BY {order} DESC LIMIT 1 OFFSET {most} - 1), 0)
+    ORDER BY match_id, {order}"""
+_NEWEST_ROWS = _NEWEST.format(columns=_COLUMNS, table="entries", order="number", most=200)
+_NEWEST_RUNS = _NEWEST.format(columns=", ".join(runs.c.keys()), table="runs", order="last", most=4)
 _ROWS_AT_ONCE = 100
 _ENDS_EARLY = "Match %s is damaged, so its log ends early. %s"
 
 _check_json = msgspec.json.Decoder(msgspec.Raw).decode
 _warn = logging.getLogger(__name__).warning
+
+
+class Tail(Struct):
+    """The end of a match's log as it is stored: a few hundred entries, however long the log is."""
+
+    runs: list[Run] = []
+    rows: list[Logged] = []
+
+    def entries(self) -> list[Logged]:
+        """Unpack it. Raises `ValueError` if it is damaged."""
+        log, size = self.rows, 0
+        for run in reversed(self.runs):
+            if size < MOST_BYTES:
+                some = unpack(run)
+                log = some + log
+                size += sum(len(logged.seen or b"") for logged in some)
+        return log
 
 
 def add(db: Connection, log: Sequence[Logged]) -> None:
@@ -90,7 +113,7 @@ def replace_logs(db: Connection, rebuilt: Sequence[Rebuilt]) -> None:
 
 
 def log_after(db: Connection, match: str, number: int) -> list[Logged]:
-    """The next few entries, secrets and all. The start is number 0.
+    """Read the next few entries, secrets and all. The start is number 0.
 
     Damage ends them, so that one match cannot break off an export of many.
     """
@@ -102,7 +125,7 @@ def log_after(db: Connection, match: str, number: int) -> list[Logged]:
 
 
 def whole_log(db: Connection, match: str) -> Iterator[Logged]:
-    """Every entry after the start, damaged or not: a match must not wake from a part of its log."""
+    """Read every entry after the start, damaged or not: no match may wake from part of its log."""
     number = 0
     while some := _next_entries(db, match, number):
         yield from some
@@ -110,19 +133,23 @@ def whole_log(db: Connection, match: str) -> Iterator[Logged]:
 
 
 def newest_entries(db: Connection, match: str) -> list[Logged]:
-    """The last few hundred at most, however long the log is."""
-    asked = {"key": match_key(match)}
-    log = [_logged(row) for row in db.execute(_NEWEST_ROWS, asked)][::-1]
-    size = 0
-    for row in db.execute(_NEWEST_RUNS, asked).all():
-        if size < MOST_BYTES:
-            log[:0] = some = unpack(_run(row))
-            size += sum(len(logged.seen or b"") for logged in some)
-    return log
+    """Read the end of one match's log. Raises `ValueError` if it is damaged."""
+    return read_tails(db, [match_key(match)])[match_key(match)].entries()
+
+
+def read_tails(db: Connection, keys: Iterable[int]) -> dict[int, Tail]:
+    """Read the ends of many matches' logs at once, by `match_key`."""
+    tails = {key: Tail() for key in keys}
+    wanted = [(key,) for key in tails]
+    for row in bulk.execute(db, _NEWEST_RUNS, wanted):
+        tails[row[0]].runs.append(_run(row))
+    for row in bulk.execute(db, _NEWEST_ROWS, wanted):
+        tails[row[0]].rows.append(_logged(row))
+    return tails
 
 
 def next_run_showing(db: Connection, match: str, after: int, first: int, end: int) -> list[Logged]:
-    """The next run that has any of the plies from `first` up to `end`."""
+    """Read the next run that has any of the plies from `first` up to `end`."""
     asked = {"key": match_key(match), "after": after, "first": first, "end": end}
     run = db.execute(_NEXT_RUN_SHOWING, asked).first()
     try:
@@ -133,7 +160,7 @@ def next_run_showing(db: Connection, match: str, after: int, first: int, end: in
 
 
 def last_ply(db: Connection, match: str) -> int | None:
-    """Of a finished match. None if it has yet to be rebuilt."""
+    """Read a finished match's last ply. None if it has yet to be rebuilt."""
     ply: int | None = db.scalar(_LAST_PLY, {"key": match_key(match)})
     return ply
 
