@@ -11,7 +11,7 @@ from typing import NamedTuple
 import rig
 
 from turnhall.load import Crowd
-from turnhall.server.uvicorn.process import allow_many_sockets, new_loop
+from turnhall.server.process import allow_many_sockets, new_loop
 
 
 class Run(NamedTuple):

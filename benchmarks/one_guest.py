@@ -19,7 +19,7 @@ import psutil
 from greed import COMMAND, CUT_OFF, WAYS, Greed, Visitor, send
 from rig import LOAD_CORE, Process, drawn_games, machine, scratch, serve_command
 
-from turnhall.server.uvicorn.process import allow_many_sockets
+from turnhall.server.process import allow_many_sockets
 
 PAIRS = 10
 LOGIN = {"name": "Ada", "password": "correct horse"}

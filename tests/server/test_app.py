@@ -5,13 +5,11 @@ import subprocess
 import sys
 
 import httpx
-import picows
 import pytest
 
 from tests.rules.games import Heap
 from turnhall import BadGame
-from turnhall.server import create_app, uvicorn
-from turnhall.server.uvicorn import serving
+from turnhall.server import create_app
 
 
 def get(app, path, mounted_at="", *, running=True):
@@ -71,15 +69,3 @@ def test_a_plain_site_starts_without_the_libraries_that_it_does_not_use():
         "print(*{'PIL', 'alembic', 'markdown_it', 'numba', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
-
-
-def test_picows_is_used_unless_it_does_not_fit(monkeypatch, caplog):
-    async def choose():
-        return serving._socket_protocol("picows")
-
-    assert asyncio.run(choose()).__name__ == "Handover"
-    monkeypatch.setattr(picows.picows, "WSProtocol", object)
-    monkeypatch.delitem(sys.modules, "turnhall.server.uvicorn.handover")
-    monkeypatch.delattr(uvicorn, "handover")
-    assert asyncio.run(choose()) is None
-    assert "slower driver" in caplog.text

@@ -35,7 +35,7 @@ def dev(
 
     from turnhall.kit.workbench.app import serve
     from turnhall.kit.workbench.runner import Runner
-    from turnhall.server.uvicorn.process import stop_on_hangup
+    from turnhall.server.process import stop_on_hangup
 
     runner = Runner(_find(game.strip()))
     try:

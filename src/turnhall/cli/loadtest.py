@@ -46,7 +46,7 @@ def loadtest(
     """
     from turnhall.client.address import read_address, socket_address
     from turnhall.load import Crowd, LoadError, Plan
-    from turnhall.server.uvicorn.process import allow_many_sockets, new_loop
+    from turnhall.server.process import allow_many_sockets, new_loop
 
     plan = Plan(game, matches, rate, {"seats": seats})
     allow_many_sockets()

@@ -7,14 +7,11 @@ from collections.abc import (
     Awaitable,
     Callable,
     Container,
-    Iterator,
     Mapping,
     Sequence,
 )
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager
 from typing import Any, TypeAlias, cast
-
-import uvicorn
 
 from turnhall.limits.budgets import Budgets
 from turnhall.protocol.refusal import Refusal
@@ -22,6 +19,7 @@ from turnhall.server.guards.billing import Bill
 from turnhall.server.http.identity import address_of
 from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse
 from turnhall.server.uvicorn.listening import CannotListen, listen, uvicorn_config
+from turnhall.server.uvicorn.server import SideServer
 
 App: TypeAlias = Callable[[Scope, Receive, Send], Awaitable[None]]
 
@@ -73,17 +71,10 @@ async def serving(
     app: App, listener: socket.socket, silence: float | None, proxies: Sequence[str]
 ) -> AsyncIterator[None]:
     """A WebSocket is pinged, and dropped once nothing has come from it for `silence` seconds."""
-    server = _Server(uvicorn_config(app, _STOP_SECONDS, proxies=proxies, silence=silence))
+    server = SideServer(uvicorn_config(app, _STOP_SECONDS, proxies=proxies, silence=silence))
     running = asyncio.create_task(server.serve([listener]))
     try:
         yield
     finally:
         server.should_exit = True
         await running
-
-
-class _Server(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """Signals are for the site's own server."""
-        yield

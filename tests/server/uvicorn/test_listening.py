@@ -8,14 +8,13 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from uvicorn.server import ServerState
 
 from tests.support.client import new_name
 from tests.support.frames import CLOSE, TEXT, UPGRADE, frame, plain_socket
 from tests.support.probed import Probed
 from turnhall.server.http.identity import address_of
 from turnhall.server.sockets.upgrade import TAKE_OVER
-from turnhall.server.uvicorn.handover import Handover
+from turnhall.server.uvicorn.handover import Handover, Sockets
 from turnhall.server.uvicorn.listening import listen
 
 
@@ -96,9 +95,8 @@ def test_picows_logs_our_faults_and_not_a_clients(caplog, sent, faults):
         scope["extensions"][TAKE_OVER]["accept"](lambda _: connection)
 
     async def talk():
-        config = SimpleNamespace(root_path="", loaded_app=app)
         listener = await asyncio.get_running_loop().create_server(
-            lambda: Handover(config, ServerState()), "127.0.0.1", 0
+            lambda: Handover(app, Sockets()), "127.0.0.1", 0
         )
         async with listener:
             reader, writer = await asyncio.open_connection(*listener.sockets[0].getsockname())

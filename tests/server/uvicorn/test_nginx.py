@@ -21,7 +21,7 @@ from tests.support.server import Server
 from tests.web.site.person import Person
 from turnhall.protocol.limits import GUESSES
 from turnhall.server.api.operation import MAX_WAIT
-from turnhall.server.sockets.picows_driver import PING_SECONDS
+from turnhall.server.sockets.pinger import PING_SECONDS
 
 SITE = Path(__file__).parents[3] / "deploy" / "nginx.conf"
 NGINX_IDLE_SECONDS = 60

@@ -23,7 +23,7 @@ SECONDS, PER_USER, PER_ADDRESS = 2, 3, 20
 CONSTANTS = {
     "server.uvicorn.http_timeouts.PATIENCE_SECONDS": SECONDS,
     "server.uvicorn.socket_timeouts.SILENCE_SECONDS": SECONDS,
-    "server.sockets.picows_driver.PING_SECONDS": SECONDS / 2,
+    "server.sockets.pinger.PING_SECONDS": SECONDS / 2,
     "limits.limiter.CONNECTIONS_PER_USER": PER_USER,
     "limits.limiter.CONNECTIONS_PER_ADDRESS": PER_ADDRESS,
 }

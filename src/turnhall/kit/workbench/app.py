@@ -20,6 +20,7 @@ from turnhall.kit.workbench.messages import Plan, Reply
 from turnhall.kit.workbench.runner import Runner
 from turnhall.server.boards import find_in
 from turnhall.server.http.files import send_file, static_file
+from turnhall.server.uvicorn.server import Server
 
 _PAGES = Path(__file__).with_name("pages")
 _LOOPBACK = re.compile(r"(localhost|127\.0\.0\.1)(:\d+)?", re.IGNORECASE)
@@ -73,18 +74,11 @@ def create_workbench(runner: Runner) -> Litestar:
 
 def serve(runner: Runner, listener: socket.socket) -> None:
     """Serve until interrupted."""
-
-    class Server(uvicorn.Server):
-        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            # uvicorn would otherwise wait for a request whose rules have hung.
-            runner.interrupt()
-            await super().shutdown(sockets)
-
     config = uvicorn.Config(
         create_workbench(runner), ws="none", log_level="warning", timeout_graceful_shutdown=1
     )
     # Not uvicorn's own loop, which on Windows may be one that cannot start a process.
-    asyncio.run(Server(config).serve([listener]))
+    asyncio.run(Server(config, on_stop=runner.interrupt).serve([listener]))
 
 
 async def _own_page_only(connection: ASGIConnection[Any, Any, Any, Any], _: object) -> None:

@@ -4,16 +4,15 @@ import asyncio
 import time
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 from picows import WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
 
 from turnhall.server.guards.buffers import FREE_BYTES, buffers
 from turnhall.server.guards.decoding import MAX_BYTES
 from turnhall.server.sockets.connection import Connection
+from turnhall.server.sockets.pinger import Pinger
 from turnhall.server.wire import BEHIND_BYTES, BatchWire, Close, is_hopeless
 
-PING_SECONDS = 20
 _GOODBYE_SECONDS = 2
 # Past this, picows lends the transport a frame's head from a buffer that the next frame overwrites.
 _COPIED_BYTES = 8192
@@ -21,10 +20,32 @@ _TEXT, _BINARY, _MORE = WSMsgType.TEXT, WSMsgType.BINARY, WSMsgType.CONTINUATION
 
 
 class FastWire(WSListener):
-    def __init__(self, connect: Callable[[BatchWire], Connection], registry: set[Any]) -> None:
+    __slots__ = (
+        "_behind_since",
+        "_connect",
+        "_connection",
+        "_fragments",
+        "_goodbye_timer",
+        "_group",
+        "_has_unsent",
+        "_is_open",
+        "_is_text",
+        "_pinged_at",
+        "_pinger",
+        "_socket",
+        "_was_half_sent",
+        "_was_heard",
+        "read_bytes",
+    )
+
+    def __init__(
+        self, connect: Callable[[BatchWire], Connection], pinger: Pinger["FastWire"]
+    ) -> None:
         self._connect = connect
-        # uvicorn's open connections, on which it calls `retire` and `shutdown`.
-        self._registry = registry
+        self._pinger = pinger
+        # The sockets that are pinged with it.
+        self._group: set[FastWire] | None = None
+        self._goodbye_timer: asyncio.TimerHandle | None = None
         self._is_open = False
         self._has_unsent = False
         self._behind_since: float | None = None
@@ -55,7 +76,7 @@ class FastWire(WSListener):
         if self._is_open:
             self._is_open = False
             self._socket.send(WSMsgType.CLOSE, code.to_bytes(2, "big") + reason.encode())
-            self._set_timer(_GOODBYE_SECONDS, self.drop)
+            self._goodbye_timer = asyncio.get_running_loop().call_later(_GOODBYE_SECONDS, self.drop)
 
     # From the cap on buffers.
 
@@ -67,10 +88,20 @@ class FastWire(WSListener):
         self._is_open = False
         self._socket.disconnect(graceful=False)
 
-    # From uvicorn.
+    # From the server.
 
-    def retire(self, within: float) -> None:
-        """A socket is served until the server stops."""
+    def ping(self) -> None:
+        """Check that the client is there. This also keeps a proxy from closing an idle socket."""
+        if not self._is_open:
+            return
+        if not self._was_heard:
+            self.drop()
+        elif self._was_half_sent and self._fragments is not None:
+            self.close(Close.POLICY, "The message took too long to arrive.")
+        else:
+            self._was_half_sent = self._fragments is not None
+            self._was_heard, self._pinged_at = False, time.monotonic()
+            self._socket.send_ping()
 
     def shutdown(self) -> None:
         self.close(Close.RESTARTING, "The server is stopping.")
@@ -80,14 +111,13 @@ class FastWire(WSListener):
 
     def on_ws_connected(self, transport: WSTransport) -> None:
         self._socket, self._is_open = transport, True
-        # picows would keep the handshake, which is a tenth of an idle socket's memory.
-        transport.request.headers.clear()
-        transport.response.headers.clear()
+        # picows would keep the handshake for as long as the socket.
+        del transport.request.headers, transport.request.method, transport.request.path
+        del transport.request.version
         transport.underlying_transport.set_write_buffer_limits(FREE_BYTES, 0)
         self._connection = self._connect(self)
-        self._registry.add(self)
-        # The first ping is soon, since it measures the round trip.
-        self._timer = asyncio.get_running_loop().call_later(1, self._ping)
+        self._group = self._pinger.add(self)
+        del self._connect
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         kind = frame.msg_type
@@ -106,14 +136,16 @@ class FastWire(WSListener):
             self._take_other(frame)
 
     def on_ws_disconnected(self, transport: WSTransport) -> None:
-        if self in self._registry:
-            self._is_open = False
-            self._registry.remove(self)
-            self._timer.cancel()
+        self._is_open = False
+        if self._goodbye_timer:
+            self._goodbye_timer.cancel()
+        if self._group:
+            self._group.remove(self)
             buffers.forget(self)
             self._connection.closed()
             # Both refer back to us, and the collector seldom looks at anything old.
             del self._connection, self._socket
+            self._group = None
 
     def pause_writing(self) -> None:
         self._has_unsent = True
@@ -167,23 +199,6 @@ class FastWire(WSListener):
                 self._connection.receive_binary()
         else:
             buffers.note(self)
-
-    def _ping(self) -> None:
-        """Also keeps a proxy from closing an idle socket."""
-        if not self._was_heard:
-            self.drop()
-            return
-        if self._was_half_sent and self._fragments is not None:
-            self.close(Close.POLICY, "The message took too long to arrive.")
-            return
-        self._was_half_sent = self._fragments is not None
-        self._was_heard, self._pinged_at = False, time.monotonic()
-        self._socket.send_ping()
-        self._set_timer(PING_SECONDS, self._ping)
-
-    def _set_timer(self, seconds: float, callback: Callable[[], None]) -> None:
-        self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(seconds, callback)
 
 
 @lru_cache(maxsize=1024)

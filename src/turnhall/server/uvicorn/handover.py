@@ -1,28 +1,32 @@
 """Hand an upgraded connection from uvicorn to picows.
 
-This leans on what neither makes public: the way that uvicorn builds and feeds its `ws=` class,
+This leans on what neither makes public: that uvicorn feeds the request's head to its `ws=` class,
 and the constructor of picows' protocol.
 """
 
 import asyncio
 import logging
 import sys
-from collections.abc import Callable, MutableMapping
+from collections.abc import AsyncIterator, Callable, MutableMapping
+from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import unquote
 
 import picows
-from uvicorn.config import Config
-from uvicorn.server import ServerState
+import uvicorn
 
 from turnhall.server.guards.decoding import MAX_BYTES
 from turnhall.server.sockets.connection import Connection
 from turnhall.server.sockets.picows_driver import FastWire
+from turnhall.server.sockets.pinger import Pinger
 from turnhall.server.sockets.upgrade import TAKE_OVER
-from turnhall.server.wire import Wire
+from turnhall.server.wire import BatchWire
 
 _READ_BUFFER = 2048
+_GOODBYE_SECONDS = 5
+# One serves every socket: picows writes the key into it and sends it, with no pause between.
+_ACCEPTED = picows.WSUpgradeResponse.create_101_response()
 _HANDSHAKE = b"host:", b"upgrade:", b"sec-websocket-key:", b"sec-websocket-version:"
 
 log = logging.getLogger(__name__)
@@ -55,13 +59,12 @@ class _Protocol(picows.picows.WSProtocol):  # type: ignore[name-defined, misc]
         return space
 
 
-def picows_protocol(make_listener: Callable[[Any], picows.WSListener | None]) -> Any:
-    """Raises if this version of picows builds its protocol some other way."""
+def _protocol_for(wire: FastWire) -> Any:
     return _Protocol(
         host_port=None,
         ws_path=None,
         is_client_side=False,
-        ws_listener_factory=make_listener,
+        ws_listener_factory=lambda _: picows.WSUpgradeResponseWithListener(_ACCEPTED, wire),
         logger=_our_faults,
         disconnect_on_exception=True,
         websocket_handshake_timeout=None,
@@ -76,12 +79,47 @@ def picows_protocol(make_listener: Callable[[Any], picows.WSListener | None]) ->
     )
 
 
+class Sockets:
+    """The sockets that picows carries. uvicorn knows nothing of them once it has handed them on."""
+
+    def __init__(self) -> None:
+        self.pinger = Pinger[FastWire]()
+        self.arriving: set[asyncio.Task[None]] = set()
+        self.are_closing = False
+
+    def take_over(self, config: uvicorn.Config, **_: Any) -> "Handover":
+        """Give this to uvicorn as its `ws=` class."""
+        return Handover(config.app, self)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Ping the sockets, and at the end wait a little for their goodbyes to be sent."""
+        pinging = asyncio.create_task(self.pinger.keep_pinging())
+        try:
+            yield
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_GOODBYE_SECONDS):
+                    while self.pinger or self.arriving:  # noqa: ASYNC110
+                        await asyncio.sleep(0.02)
+        finally:
+            for task in (pinging, *self.arriving):
+                task.cancel()
+
+    def close(self) -> None:
+        self.are_closing = True
+        for wire in self.pinger:
+            wire.shutdown()
+
+
 class Handover(asyncio.Protocol):
     """Puts the upgrade to the app as any ASGI server would, so one check serves both drivers."""
 
-    def __init__(self, config: Config, server_state: ServerState, **_: Any) -> None:
-        self._config = config
-        self._server = server_state
+    # uvloop keeps hold of this object for as long as the socket is open.
+    __slots__ = ("_app", "_request", "_sockets", "_transport")
+
+    def __init__(self, app: Any, sockets: Sockets) -> None:
+        self._app = app
+        self._sockets = sockets
         self._request = b""
 
     def connection_made(self, transport: Any) -> None:
@@ -92,8 +130,8 @@ class Handover(asyncio.Protocol):
         self._transport.pause_reading()
         if is_first:
             task = asyncio.get_running_loop().create_task(self._ask_app())
-            self._server.tasks.add(task)
-            task.add_done_callback(self._server.tasks.discard)
+            self._sockets.arriving.add(task)
+            task.add_done_callback(self._sockets.arriving.discard)
 
     async def _ask_app(self) -> None:
         first, *lines = self._request.partition(b"\r\n\r\n")[0].split(b"\r\n")
@@ -101,13 +139,12 @@ class Handover(asyncio.Protocol):
             "type": "websocket",
             "scheme": "ws",
             "path": unquote(first.split(b" ")[1].partition(b"?")[0].decode("latin-1")),
-            "root_path": self._config.root_path,
             "headers": [line.partition(b": ")[::2] for line in lines],
             "client": self._transport.get_extra_info("peername"),
             "extensions": {"websocket.http.response": {}, TAKE_OVER: {"accept": self._accept}},
         }
         try:
-            await self._config.loaded_app(scope, self._receive, self._refuse)
+            await self._app(scope, self._receive, self._refuse)
         finally:
             if self._transport.get_protocol() is self:
                 self._transport.close()
@@ -126,12 +163,11 @@ class Handover(asyncio.Protocol):
         else:
             self._transport.write(event["body"])
 
-    def _accept(self, connect: Callable[[Wire], Connection]) -> None:
-        # uvloop keeps hold of this object for as long as the socket is open.
+    def _accept(self, connect: Callable[[BatchWire], Connection]) -> None:
         transport, unread, self._request = self._transport, _plain_upgrade(self._request), b""
-        if transport.is_closing():
+        if transport.is_closing() or self._sockets.are_closing:
             return
-        protocol = picows_protocol(lambda _: FastWire(connect, self._server.connections))
+        protocol = _protocol_for(FastWire(connect, self._sockets.pinger))
         transport.set_protocol(protocol)
         protocol.connection_made(transport)
         while unread and not transport.is_closing():
