@@ -82,7 +82,8 @@ def public(thing):
     [
         *((name, name) for name in ("ChatLine", "Clock", "Event", "GameInfo", "Me", "Player")),
         *((name, name) for name in ("Profile", "Seeking", "Standing", "State", "User")),
-        *((name, name) for name in ("Listing", "MatchPlayer", "MyTable")),
+        ("Listing", "MyTable"),
+        ("Player", "MatchPlayer"),
         ("Rating", "GameRating"),
         ("Room", "Table"),
         ("Summary", "Match"),

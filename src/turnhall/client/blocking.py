@@ -13,10 +13,9 @@ from operator import attrgetter
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeAlias, TypeVar, cast
 
 from turnhall.client.client import AsyncClient
-from turnhall.client.messages import Event, State
+from turnhall.client.messages import Event, Room, State
 from turnhall.client.refusal import Refusal
 from turnhall.client.table import AsyncTable
-from turnhall.protocol.messages import TableMessage
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -98,7 +97,7 @@ class Table(_Blocking):
     """An `AsyncTable` whose methods block."""
 
     id = _Shared[str]()
-    room = _Shared[TableMessage]()
+    room = _Shared[Room]()
     state = _Shared[State]()
     events = _Shared[list[Event]]()
     clocks = _Shared[list[float]]()

@@ -7,18 +7,16 @@ from typing import Any, Literal, Self, TypedDict, Unpack
 from turnhall import Seat
 from turnhall.bots import Level
 from turnhall.client.lobby import Lobby, Seek
-from turnhall.client.messages import read
+from turnhall.client.messages import Clock, Listing, Room, Seeking, read
 from turnhall.client.requests import Requests
 from turnhall.client.table import AsyncTable
-from turnhall.protocol.messages import Listing, Seeking, TableMessage
-from turnhall.protocol.settings import TimeControl
 
 
 class Terms(TypedDict, total=False):
     options: Mapping[str, Any]
     seats: int
     rated: bool
-    clock: TimeControl | None
+    clock: Clock | None
     without: Sequence[str]
 
 
@@ -120,7 +118,7 @@ class AsyncClient(Requests):
                 self._connection.tell({"type": "unwatch_lobby"})
 
     async def _follow(self, message: object) -> AsyncTable:
-        room = read(TableMessage, message)
+        room = read(Room, message)
         followed = {t.id: t for t in self._connection.followers if isinstance(t, AsyncTable)}
         table = followed.get(room.id) or AsyncTable(self._connection, room)
         self._connection.followers.add(table)

@@ -7,15 +7,14 @@ from collections.abc import AsyncIterator, Callable
 from turnhall.client.changes import Changes
 from turnhall.client.connection import Connection
 from turnhall.client.link import refusal_in
-from turnhall.client.messages import Event, Message, State, read
+from turnhall.client.messages import Event, Message, Room, State, read
 from turnhall.client.refusal import Refusal
-from turnhall.protocol.messages import TableMessage
 
 KEPT_EVENTS = 400
 
 
 class FollowedTable:
-    def __init__(self, connection: Connection, room: TableMessage) -> None:
+    def __init__(self, connection: Connection, room: Room) -> None:
         self.id = room.id
         self.room = room
         self.state = State(table=room.id, version=-1, status=room.status)
@@ -68,7 +67,7 @@ class FollowedTable:
             return
         match message:
             case {"type": "table"}:
-                self.room = read(TableMessage, message)
+                self.room = read(Room, message)
             case {"type": "state"}:
                 self._see(read(State, message))
             case {"type": "error", "code": "not_found"}:

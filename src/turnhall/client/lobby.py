@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 from turnhall.client.changes import Changes
 from turnhall.client.connection import Connection
-from turnhall.client.messages import Message, read
+from turnhall.client.messages import Listing, Me, Message, Seeking, read
 from turnhall.client.refusal import Refusal
-from turnhall.protocol.messages import Listing, Page, Seeking
-from turnhall.protocol.replies import Me
+from turnhall.protocol.messages import Page
 
 
 class Lobby:

@@ -1,7 +1,8 @@
-"""Read what a server says into the structs of `protocol`. Unknown fields are ignored.
+"""Read what a server says. Unknown fields are ignored.
 
-Only `state` has structs of its own here. The server's hold the game's values as encoded JSON, and
-are filled in again for each viewer, so that a move is quick to send.
+Most replies are read into the structs of `protocol`. Those here have another public type in the
+client than on the wire: a status may be a word that a newer server has added, a member that is
+left out has a plain default, and a game's values are decoded.
 """
 
 from typing import Any, TypeAlias, TypeVar
@@ -11,12 +12,84 @@ from msgspec import Struct
 
 from turnhall import Outcome, Seat
 from turnhall.client.refusal import Refusal
+from turnhall.protocol import replies
+from turnhall.protocol.user import User
+from turnhall.protocol.vocabulary import ChatLine, Declined
 
 T = TypeVar("T")
 Message: TypeAlias = dict[str, Any]
 
 # These hold a game's own values, in which a null means something.
 _OPAQUE = frozenset(("view", "moves", "move", "event", "options"))
+
+
+class Clock(Struct, frozen=True, omit_defaults=True):
+    """Seconds to start with and seconds earned by a move; or, by correspondence, days a move."""
+
+    initial: float | None = None
+    increment: float | None = None
+    days: int | None = None
+
+
+class Player(Struct, frozen=True):
+    seat: Seat
+    user: User | None = None
+    bot: str | None = None
+    colour: int | None = None
+    cursor: int | None = None
+    ready: bool = False
+    present: bool = False
+    left: bool = False
+    claimable: bool = False
+    rating: int | None = None
+    rating_change: int | None = None
+    provisional: bool = False
+
+
+class Listing(Struct, frozen=True, kw_only=True):
+    """A table as the lobby lists it. Only `Me.tables` fills in the last three fields."""
+
+    id: str
+    game: str
+    options: dict[str, Any] = {}
+    seats: int
+    rated: bool = False
+    clock: Clock | None = None
+    # The seconds for each move of a rated match that has no clock.
+    move_limit: float | None = None
+    public: bool = False
+    paired: bool = False
+    # Why today's rules cannot carry the table on, if they cannot.
+    parked: str | None = None
+    countdown: float = 0
+    without: list[str] = []
+    status: str
+    match: str | None = None
+    players: list[Player | None] = []
+    spectators: int = 0
+    your_turn: bool = False
+    seconds_left: float | None = None
+    counting: bool = False
+
+
+class Room(Listing, frozen=True, kw_only=True):
+    """The protocol's `table` message."""
+
+    code: str = ""
+    edition: str | None = None
+    seed_hash: str | None = None
+    yours: list[Seat] = []
+    draw_offers: list[Seat] = []
+    takeback_offers: list[Seat] = []
+    offered: list[str] = []
+    declined: Declined | None = None
+    chat: list[ChatLine] = []
+    muted: list[str] = []
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether the viewer has said that they are ready for a match that has not begun."""
+        return any(player.ready for player in self.players if player and player.seat in self.yours)
 
 
 class Event(Struct, frozen=True):
@@ -58,10 +131,55 @@ class State(Struct, frozen=True, kw_only=True):
         return self.status in ("countdown", "playing")
 
 
-def read(kind: type[T], message: object, *, keep_nulls: bool = False) -> T:
-    """A null member gets its default. `keep_nulls` is for a struct that has no defaults."""
+class Seeking(Struct, frozen=True):
+    game: str = ""
+    options: dict[str, Any] = {}
+    seats: int | None = None
+    rated: bool = False
+    clock: Clock | None = None
+    players: int = 1
+    rating_range: tuple[int, int] | None = None
+    any_options: bool = False
+
+
+class Me(Struct, frozen=True):
+    user: User
+    id: str = ""
+    name: str = ""
+    status: str = "idle"
+    tables: list[Listing] = []
+    seek: Seeking | None = None
+    found: str | None = None
+
+
+class Rating(replies.GameRating, frozen=True):
+    pass
+
+
+class Profile(replies.Profile, frozen=True):
+    ratings: dict[str, Rating] = {}  # type: ignore[assignment]
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    """A finished match."""
+
+    id: str
+    game: str
+    revision: int = 1
+    options: dict[str, Any] = {}
+    seats: int | None = None
+    rated: bool = False
+    clock: Clock | None = None
+    started: float = 0
+    ended: float = 0
+    players: list[Player] = []
+    outcome: Outcome
+
+
+def read(kind: type[T], message: object) -> T:
+    """Make a struct of a decoded message. A null member gets its default."""
     try:
-        return msgspec.convert(message if keep_nulls else _without_nulls(message), kind)
+        return msgspec.convert(_without_nulls(message), kind)
     except msgspec.ValidationError as error:
         raise Refusal("bad_reply", f"The server's answer makes no sense: {error}.") from None
 

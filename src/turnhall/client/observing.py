@@ -6,8 +6,7 @@ from typing import Any, get_type_hints
 import msgspec
 
 from turnhall import BadGame, Game, Observation, load_game
-from turnhall.client.messages import State
-from turnhall.protocol.messages import TableMessage
+from turnhall.client.messages import Room, State
 from turnhall.rules.loading import installed_games
 from turnhall.rules.rulebook import Rulebook, rulebook
 
@@ -25,7 +24,7 @@ def find_rules(name: str, given: str | os.PathLike[str] | type[Game[Any]] | None
     return rules
 
 
-def observe(rules: Rulebook, room: TableMessage, state: State) -> Observation:
+def observe(rules: Rulebook, room: Room, state: State) -> Observation:
     """The view is decoded as whatever the game's `view` is annotated to return."""
     game, encode = rules.game, msgspec.json.encode
     shape = game if rules.has_one_view else get_type_hints(game.view).get("return", Any)

@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 from turnhall.client.address import read_address
 from turnhall.client.connection import Connection
-from turnhall.client.messages import read
+from turnhall.client.messages import Listing, Me, Profile, Summary, read
 from turnhall.client.refusal import Refusal
-from turnhall.protocol.messages import Listing, Page
-from turnhall.protocol.replies import GameInfo, MatchSummary, Me, Profile, Session, Standing
+from turnhall.protocol.messages import Page
+from turnhall.protocol.replies import GameInfo, Session, Standing
 from turnhall.protocol.user import User
 
 # These change nothing, so they can be sent again.
@@ -89,10 +89,9 @@ class Requests:
 
     async def history(
         self, user: str, game: str | None = None, cursor: str | None = None
-    ) -> Page[MatchSummary]:
+    ) -> Page[Summary]:
         """A user's finished matches, newest first."""
-        page = await self.ask("history", user=user, game=game, cursor=cursor)
-        return read(Page[MatchSummary], page, keep_nulls=True)
+        return read(Page[Summary], await self.ask("history", user=user, game=game, cursor=cursor))
 
     async def leaderboard(self, game: str, cursor: str | None = None) -> Page[Standing]:
         return read(Page[Standing], await self.ask("leaderboard", game=game, cursor=cursor))

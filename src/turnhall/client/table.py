@@ -10,16 +10,15 @@ from turnhall import Game, Outcome
 from turnhall.bots import Bot, Level, make
 from turnhall.client.connection import Connection
 from turnhall.client.following import FollowedTable
-from turnhall.client.messages import State
+from turnhall.client.messages import Room, State
 from turnhall.client.observing import find_rules, observe, thinking_time
 from turnhall.client.refusal import Refusal
-from turnhall.protocol.messages import TableMessage
 
 
 class AsyncTable(FollowedTable):
     """Get one from a client's `create`, `join`, `quick_join`, `seek` or `watch`."""
 
-    def __init__(self, connection: Connection, room: TableMessage) -> None:
+    def __init__(self, connection: Connection, room: Room) -> None:
         super().__init__(connection, room)
         self._moving = asyncio.Lock()
         # The state that `turns` gave last, until it is answered.

@@ -7,20 +7,12 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from msgspec import UNSET, Raw, Struct, UnsetType
 
+from turnhall.bots.bot import Level
 from turnhall.protocol.commands import RequestId
 from turnhall.protocol.refusal import Code, Refusal
 from turnhall.protocol.settings import TimeControl
 from turnhall.protocol.user import User
-from turnhall.protocol.vocabulary import (
-    AnyLevel,
-    AnyOffer,
-    AnyProposal,
-    AnyStatus,
-    ChatLine,
-    Declined,
-    Reply,
-    Status,
-)
+from turnhall.protocol.vocabulary import ChatLine, Declined, Offer, Proposal, Reply, Status
 from turnhall.rules.outcome import Outcome, Seat
 
 T = TypeVar("T")
@@ -70,61 +62,54 @@ class State(Message, tag="state", gc=False):
     board: Any = UNSET
 
 
-class Player(Reply, frozen=True):
+class Player(Struct, kw_only=True):
     seat: Seat
-    user: User | None = None
-    bot: AnyLevel | None = None
-    colour: int | None = None
-    cursor: int | None = None
-    ready: bool = False
-    present: bool = False
-    left: bool = False
-    claimable: bool = False
-    rating: int | None = None
-    provisional: bool | None = False
+    user: User | None
+    bot: Level | None
+    colour: int | None
+    cursor: int | None
+    ready: bool
+    present: bool
+    left: bool
+    claimable: bool
+    rating: int | None
+    provisional: bool | None
 
 
-class Listing(Reply, frozen=True, kw_only=True):
+class Listing(Struct, kw_only=True):
     """What anyone may know of a table."""
 
     id: str
     game: str
-    options: dict[str, Any] = {}
+    options: dict[str, Any]
     seats: int
-    rated: bool = False
-    clock: TimeControl | None = None
-    # The seconds for each move of a rated match that has no clock.
-    move_limit: float | None = None
-    public: bool = False
-    paired: bool = False
-    # Why today's rules cannot carry the table on, if they cannot.
-    parked: str | None = None
-    countdown: float = 0
-    without: Sequence[AnyOffer] = []
-    status: AnyStatus
-    match: str | None = None
-    players: list[Player | None] = []
-    spectators: int = 0
+    rated: bool
+    clock: TimeControl | None
+    move_limit: float | None
+    public: bool
+    paired: bool
+    parked: str | None
+    countdown: float
+    without: tuple[Offer, ...]
+    status: Status
+    match: str | None
+    players: list[Player | None]
+    spectators: int
 
 
-class TableMessage(Listing, tag_field="type", tag="table", frozen=True, kw_only=True):
-    table: str = ""
-    code: str = ""
-    edition: str | None = None
-    seed_hash: str | None = None
-    yours: Sequence[Seat] = []
-    draw_offers: Sequence[Seat] = []
-    takeback_offers: Sequence[Seat] = []
-    offered: Sequence[AnyProposal] = []
-    declined: Declined | None = None
-    chat: list[ChatLine] = []
-    muted: Sequence[str] = []
+class TableMessage(Listing, tag_field="type", tag="table", kw_only=True):
+    table: str
+    code: str
+    edition: str | None
+    seed_hash: str | None
+    yours: tuple[Seat, ...]
+    draw_offers: tuple[Seat, ...]
+    takeback_offers: tuple[Seat, ...]
+    offered: list[Proposal]
+    declined: Declined | None
+    chat: list[ChatLine]
+    muted: tuple[str, ...]
     tag: str = ""
-
-    @property
-    def is_ready(self) -> bool:
-        """Whether the viewer has said that they are ready for a match that has not begun."""
-        return any(player.ready for player in self.players if player and player.seat in self.yours)
 
 
 class Page(Reply, Generic[T], frozen=True):
@@ -134,16 +119,16 @@ class Page(Reply, Generic[T], frozen=True):
     next: str | None = None
 
 
-class Sought(Reply, frozen=True):
+class Sought(Struct, kw_only=True):
     """The fields of a `seek`, and how many players are making it."""
 
-    game: str = ""
-    options: dict[str, Any] = {}
-    any_options: bool = False
-    seats: int = 0
-    rated: bool = False
-    clock: TimeControl | None = None
-    players: int = 1
+    game: str
+    options: dict[str, Any]
+    any_options: bool
+    seats: int
+    rated: bool
+    clock: TimeControl | None
+    players: int
 
 
 class LobbyPage(Message, tag="lobby", kw_only=True):
@@ -153,7 +138,7 @@ class LobbyPage(Message, tag="lobby", kw_only=True):
     tag: str
 
 
-class Seeking(Sought, tag_field="type", tag="seeking", frozen=True, kw_only=True):
+class Seeking(Sought, tag_field="type", tag="seeking", kw_only=True):
     rating_range: tuple[int, int]
 
 

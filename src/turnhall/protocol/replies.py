@@ -1,13 +1,14 @@
-"""The replies about games, users and finished matches that the server and the client share."""
+"""The replies about games, users and finished matches."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
+from turnhall.bots.bot import Level
 from turnhall.protocol.messages import Listing, Seeking
 from turnhall.protocol.settings import TimeControl
 from turnhall.protocol.user import User
-from turnhall.protocol.vocabulary import AnyActivity, AnyLevel, Reply
+from turnhall.protocol.vocabulary import Reply
 from turnhall.rules.outcome import Outcome, Seat
 
 
@@ -36,24 +37,22 @@ class GameInfo(Reply, frozen=True):
     moves: dict[str, Any] = {}
 
 
-class MyTable(Listing, frozen=True, kw_only=True):
-    """A table at which the caller has a seat."""
-
-    your_turn: bool = False
-    seconds_left: float | None = None
+class MyTable(Listing, kw_only=True):
+    your_turn: bool
+    seconds_left: float | None
     # Whether `seconds_left` is running down.
-    counting: bool = False
+    counting: bool
 
 
-class Me(Reply, frozen=True, kw_only=True):
-    id: str = ""
-    name: str = ""
+class Me(Struct, kw_only=True):
+    id: str
+    name: str
     user: User
-    status: AnyActivity = "idle"
-    tables: list[MyTable] = []
-    seek: Seeking | None = None
-    found: str | None = None
-    tag: str = ""
+    status: Literal["idle", "seeking", "playing"]
+    tables: list[MyTable]
+    seek: Seeking | None
+    found: str | None
+    tag: str
 
 
 class GameRating(Reply, frozen=True):
@@ -73,20 +72,17 @@ class Standing(GameRating, frozen=True, kw_only=True):
 
 
 class MatchPlayer(Struct, frozen=True):
-    """A player of a finished match. `rating` is from before the match."""
+    """`rating` is from before the match."""
 
     seat: Seat
     user: User | None
-    bot: AnyLevel | None
+    bot: Level | None
     colour: int | None
     rating: int | None
     rating_change: int | None
 
 
-# It begins a record, which must be whole to be verified. So no member has a default.
 class MatchSummary(Struct, frozen=True, kw_only=True):
-    """A finished match, without its moves."""
-
     id: str
     game: str
     revision: int

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from turnhall.protocol.refusal import Refusal
 from turnhall.rules.errors import BadOptions
@@ -16,12 +16,12 @@ DAY = 86_400
 MOVE_LIMIT = 600
 
 
-class TimeControl(Struct, frozen=True, omit_defaults=True):
+class TimeControl(Struct, frozen=True):
     """Seconds to start with and seconds earned by a move; or, by correspondence, days a move."""
 
-    initial: Annotated[float, Meta(ge=1, le=DAY)] | None = None
-    increment: Annotated[float, Meta(ge=0, le=3600)] | None = None
-    days: Annotated[int, Meta(ge=1, le=30)] | None = None
+    initial: Annotated[float, Meta(ge=1, le=DAY)] | UnsetType = UNSET
+    increment: Annotated[float, Meta(ge=0, le=3600)] | UnsetType = UNSET
+    days: Annotated[int, Meta(ge=1, le=30)] | UnsetType = UNSET
 
     @property
     def allowance(self) -> float:

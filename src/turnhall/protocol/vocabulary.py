@@ -4,7 +4,6 @@ from typing import Annotated, Literal, TypeAlias, get_args
 
 from msgspec import Meta, Struct
 
-from turnhall.bots.bot import Level
 from turnhall.protocol.user import User
 from turnhall.rules.outcome import Seat
 
@@ -14,20 +13,7 @@ Offer: TypeAlias = Literal[
     "abort", "chat", "colours", "countdown", "deadline", "draw", "rematch", "takeback"
 ]
 Proposal: TypeAlias = Literal["draw", "takeback"]
-Activity: TypeAlias = Literal["idle", "seeking", "playing"]
 COLOURS = 9
-
-
-def _listing(words: object) -> Meta:
-    return Meta(extra_json_schema={"enum": sorted(get_args(words))})
-
-
-# The same words in a reply. The schema lists ours, and a client also reads a newer server's.
-AnyStatus: TypeAlias = Annotated[str, _listing(Status)]
-AnyOffer: TypeAlias = Annotated[str, _listing(Offer)]
-AnyProposal: TypeAlias = Annotated[str, _listing(Proposal)]
-AnyActivity: TypeAlias = Annotated[str, _listing(Activity)]
-AnyLevel: TypeAlias = Annotated[str, _listing(Level)]
 
 
 class Reply(Struct, frozen=True):
@@ -46,6 +32,7 @@ class ChatLine(Struct, frozen=True):
 class Declined(Struct, frozen=True):
     """`seat` has turned down what `asker` asked for."""
 
-    offer: AnyProposal
+    # The schema lists our words, and the Python client also reads a newer server's.
+    offer: Annotated[str, Meta(extra_json_schema={"enum": list(get_args(Proposal))})]
     seat: Seat
     asker: Seat

@@ -4,8 +4,10 @@ Each page hands `RESULTS` to its scripts, so the browser says the same sentences
 """
 
 from collections.abc import Sequence
+from typing import Protocol
 
-from turnhall.protocol.settings import TimeControl
+from msgspec import UnsetType
+
 from turnhall.rules.outcome import Outcome, Seat
 
 # `{}` stands for a name, a list of names or a place.
@@ -87,8 +89,19 @@ def bot_name(level: str, has_levels: bool = True) -> str:
     return f"{capital(level)} bot" if has_levels else "Bot"
 
 
-def clock_name(clock: TimeControl | None) -> str:
-    """Such as "3+2", for three minutes and two seconds a move."""
+class _Clock(Protocol):
+    """A `TimeControl`, or the Python client's `Clock`."""
+
+    @property
+    def initial(self) -> float | UnsetType | None: ...
+    @property
+    def increment(self) -> float | UnsetType | None: ...
+    @property
+    def days(self) -> int | UnsetType | None: ...
+
+
+def clock_name(clock: _Clock | None) -> str:
+    """Name a clock, such as "3+2" for three minutes and two seconds a move."""
     if clock and clock.days:
         return f"{plural(clock.days, 'day')} a move"
     if not (clock and clock.initial):

@@ -13,7 +13,7 @@ from textual.widgets import Button, Footer, Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from turnhall.bots import LEVELS
-from turnhall.client import Listing, MyTable, Refusal, Seeking
+from turnhall.client import Listing, Refusal, Seeking
 from turnhall.client.terminal.bar import Bar
 from turnhall.client.terminal.plan import Plan
 from turnhall.client.terminal.scene import names_at
@@ -48,7 +48,7 @@ class LobbyScreen(PlayScreen):
         self._listing = OptionList(id="tables")
         self._listing.border_title = "Tables"
         self._plan: Plan | None = None
-        self._mine: list[MyTable] = []
+        self._mine: list[Listing] = []
         self._open: list[Listing] = []
         self._live: list[Listing] = []
         self._rows: list[tuple[str, Content]] | None = None
@@ -157,7 +157,7 @@ class LobbyScreen(PlayScreen):
         news = ""
         if seeking:
             news = f"{plural(seeking.players, 'player')} searching"
-            news += f", {rating_range(*seeking.rating_range)}"
+            news += f", {rating_range(*seeking.rating_range)}" if seeking.rating_range else ""
         self._news.update(news)
         self.set_class(bool(seeking), "seeking")
         self.refresh_bindings()
@@ -204,10 +204,8 @@ class LobbyScreen(PlayScreen):
         )
         if table.parked and table.status != "over":
             verb = "Parked"
-        if isinstance(table, MyTable) and table.your_turn:
-            verb = "Your turn"
         return Content.assemble(
-            shown(f"{verb:10}", "bold $text-accent"),
+            shown(f"{'Your turn' if table.your_turn else verb:10}", "bold $text-accent"),
             shown(f"{title:14} {len(names)}/{table.seats}  "),
             shown(f"{terms(table):21} ", "$text-muted"),
             shown(", ".join(names)),

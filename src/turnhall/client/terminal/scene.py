@@ -1,6 +1,5 @@
 """A table at one moment, as its viewer thinks of it."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 from textual.content import Content
@@ -67,7 +66,7 @@ class Scene:
     def mark(self, colour: Colour, seat: Seat) -> str:
         return _MARKS.get(self.room.game, "")[seat : seat + 1] or colour.mark
 
-    def is_asked(self, agreed: Sequence[Seat]) -> bool:
+    def is_asked(self, agreed: list[Seat]) -> bool:
         """Whether an offer waits for the viewer's answer."""
         return bool(agreed) and not set(agreed) & set(self.room.yours)
 

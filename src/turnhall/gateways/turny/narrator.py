@@ -5,13 +5,14 @@ import math
 from collections.abc import Callable
 
 from turnhall.protocol.messages import State, TableMessage
+from turnhall.protocol.vocabulary import Status
 
 
 class Narrator:
     def __init__(self, emit: Callable[..., None]) -> None:
         self._emit = emit
         self._was_full = False
-        self._table_status: str | None = None
+        self._table_status: Status | None = None
         self._last: State | None = None
         self._countdown: list[asyncio.TimerHandle] = []
 

@@ -74,4 +74,5 @@ def table_message(table: Table, public: Listing, user: str | None) -> TableMessa
         chat=heard_by(room, is_player=bool(room.seats_of(user)), muted=muted),
         muted=muted,
     )
-    return replace(message, tag=tag_of(message))
+    message.tag = tag_of(message)
+    return message
