@@ -2,8 +2,8 @@
 
     python benchmarks/bot_strength.py --connect4 FOLDER --jobs 2
 
-It takes about half an hour, divided by the jobs, and exits 1 if a target is missed. A job needs a
-core to itself. The method is in docs/bots.md.
+It takes about half an hour, divided by the jobs. A job needs a core to itself. The method is in
+docs/bots.md. So that a weakened bot is noticed, it exits 1 if a result is below its minimum.
 """
 
 import argparse
@@ -53,7 +53,7 @@ CONTESTS = {
     "trails": Contest("Trails", "trails", 0.02, opening=4),
 }
 
-# A row's cells, and whether it met its target.
+# A row's cells, and whether its result reaches the minimum.
 Row = tuple[list[str], bool]
 # Runs a trial on each case, each on a core of its own.
 Run = Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
@@ -89,7 +89,7 @@ class Bench:
         self.run, self.given = run, given
         self.seeds = range(given.matches)
 
-    def targets(self, games: Sequence[str]) -> Iterator[Row]:
+    def comparisons(self, games: Sequence[str]) -> Iterator[Row]:
         if "hex" in games:
             yield from self.hex()
         if "connect4" in games and self.given.connect4:
@@ -100,34 +100,34 @@ class Bench:
                 ours, _ = self.play(contest, ("strong", "random"))
                 test = f"Wins against {rivals}, at {ms(contest.seconds)}"
                 result = f"{percent(ours.score)} of {ours.matches}"
-                yield [contest.title.split(",")[0], test, "90%", result], ours.score.value >= 0.9
+                yield [contest.title.split(",")[0], test, result], ours.score.value >= 0.9
         if "fifteen" in games:
             times = {
                 level: median(self.run(partial(solving_time, level), self.seeds))
                 for level in bots.LEVELS[1:]
             }
             result = ", ".join(f"`{level}` {seconds:.0f} s" for level, seconds in times.items())
-            yield ["Fifteen", f"Median time for {len(self.seeds)} puzzles", "", result], True
+            yield ["Fifteen", f"Median time for {len(self.seeds)} puzzles", result], True
 
     def hex(self) -> Iterator[Row]:
         rates = self.run(hex_engine.speeds, range(0, 24, 2))
         ours, theirs = map(fmean, zip(*rates, strict=True))
         result = f"{ours:,.0f}: {ours / theirs:.1f} times OpenSpiel's {theirs:,.0f}"
         met = ours >= max(150_000, 10 * theirs)
-        yield ["Hex", "Simulations a second", "150,000, and 10 times", result], met
+        yield ["Hex", "Simulations a second", result], met
 
-        for seconds, target in (RIVAL_SECONDS, 0.95), (RIVAL_SECONDS / 10, 0.8):
+        for seconds, least in (RIVAL_SECONDS, 0.95), (RIVAL_SECONDS / 10, 0.8):
             duels = self.run(partial(hex_engine.duel, seconds, RIVAL_SECONDS), self.seeds)
             wins, *thinks = zip(*duels, strict=True)
             used = " against ".join(ms(fmean(chain(*times))) for times in thinks)
             test = f"Wins against OpenSpiel, at {ms(seconds)} to its {ms(RIVAL_SECONDS)}"
             result = f"{share(wins)}, using {used}"
-            yield ["Hex", test, f"{target:.0%}", result], fmean(wins) >= target
+            yield ["Hex", test, result], fmean(wins) >= least
 
         seconds = 0.02
         wins = self.run(partial(hex_engine.second_player_wins, seconds), self.seeds)
         test = f"Wins against itself when it may swap a random stone, at {ms(seconds)}"
-        yield ["Hex", test, "over 50%", share(wins)], fmean(wins) > 0.5
+        yield ["Hex", test, share(wins)], fmean(wins) > 0.5
 
     def connect4(self, folder: Path) -> Iterator[Row]:
         for name in connect4_solver.EXACT:
@@ -135,14 +135,14 @@ class Bench:
                 *self.run(connect4_solver.solve, self.cases(folder / name)), strict=True
             )
             result = f"{sum(right):,} of {len(right):,}, in {ms(fmean(times))} each"
-            yield ["Connect 4", f"Exact scores on `{name}`", "all", result], all(right)
+            yield ["Connect 4", f"Exact scores on `{name}`", result], all(right)
         for name in connect4_solver.HARD:
             results = self.run(partial(connect4_solver.keeps_value, 1.0), self.cases(folder / name))
             kept = [result is not False for result in results]
             open_cases = [result for result in results if result is not None]
             result = f"{share(kept)}; {share(open_cases)} not already lost"
             yield (
-                ["Connect 4", f"Keeps the value on `{name}`, at 1 s", "97%", result],
+                ["Connect 4", f"Keeps the value on `{name}`, at 1 s", result],
                 fmean(kept) >= 0.97,
             )
 
@@ -170,10 +170,10 @@ class Bench:
 
 
 def show(heading: list[str], rows: Iterator[Row]) -> bool:
-    """Print a table, and say whether every row met its target."""
+    """Print a table, and say whether every result reaches its minimum."""
     passes, start = [], perf_counter()
     for cells, met in chain([(heading, True), (["---"] * len(heading), True)], rows):
-        print("|", " | ".join(cells) + ("" if met else " **(missed)**"), "|", flush=True)
+        print("|", " | ".join(cells) + ("" if met else " **(too low)**"), "|", flush=True)
         if len(passes) > 1 and not sys.stdout.isatty():
             print(f"{perf_counter() - start:4.0f} s  {cells[0]}, {cells[1]}", file=sys.stderr)
         passes.append(met)
@@ -225,7 +225,7 @@ def main() -> None:
     load_engines()
     with ProcessPoolExecutor(given.jobs, context, take_a_core, (free,)) as pool:
         bench = Bench(lambda trial, cases: list(pool.map(trial, cases)), given)
-        met = show(["game", "test", "target", "result"], bench.targets(given.games))
+        met = show(["game", "test", "result"], bench.comparisons(given.games))
         steps = [f"`{stronger}` against `{weaker}`" for stronger, weaker in LADDER]
         met &= show(["game", "a move", *steps, "late moves"], bench.ladders(given.games))
     sys.exit(not met)
