@@ -1,4 +1,4 @@
-"""The trials of `bot_strength.py` on Pascal Pons' test sets. Each starts with an empty table."""
+"""The trials of `bot_strength.py` on Pascal Pons' test sets. Each starts with an empty cache."""
 
 from pathlib import Path
 from time import perf_counter
@@ -27,9 +27,9 @@ def read(path: Path) -> list[Case]:
 
 
 def begin(case: Case) -> tuple[Match, "Study"]:
-    from turnhall.games.connect4.engine import TABLE, Study, position
+    from turnhall.games.connect4.engine import CACHE, Study, position
 
-    TABLE.fill(0)
+    CACHE.fill(0)
     match = Match(Connect4)
     for column in case.columns:
         match.play(match.active[0], int(column) - 1)

@@ -12,13 +12,13 @@ ENGINE.wait()
 from turnhall.games.connect4.engine import Study  # noqa: E402
 from turnhall.games.connect4.engine.bitboard import mirror  # noqa: E402
 from turnhall.games.connect4.engine.book import BOOK, PATH, after  # noqa: E402
+from turnhall.games.connect4.engine.cache import new_cache  # noqa: E402
 from turnhall.games.connect4.engine.solver import Solver  # noqa: E402
-from turnhall.games.connect4.engine.table import new_table  # noqa: E402
 
 EVERY_POSITION, OWN_LINES = 4, 6
 WORDS = {1: "wins", 0: "draws", -1: "loses"}
 # 512 MB. Both walks go depth first, so that it still holds the position before.
-SOLVER = Solver(new_table(1 << 26))
+SOLVER = Solver(new_cache(1 << 26))
 
 
 def never() -> bool:

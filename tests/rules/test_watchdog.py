@@ -12,7 +12,7 @@ from turnhall.rules import watchdog
 
 
 @pytest.fixture(autouse=True)
-def short_leash(monkeypatch):
+def short_limit(monkeypatch):
     monkeypatch.setattr(watchdog, "CPU_SECONDS", 0.05)
 
 

@@ -1,4 +1,4 @@
-"""Cures for the errors that Python and msgspec raise in a game's code, and leave unexplained."""
+"""Suggest fixes for errors in a game's code that Python and msgspec leave unexplained."""
 
 import re
 from traceback import walk_tb

@@ -1,4 +1,4 @@
-"""A board that a game draws in Python, from what one viewer is shown and nothing else."""
+"""Call a game's `draw_board`. It is given only what one viewer may see."""
 
 import logging
 import time

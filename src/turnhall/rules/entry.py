@@ -1,4 +1,4 @@
-"""One line of a match's log."""
+"""An entry: one item of a match's log."""
 
 from typing import Literal, TypeAlias
 
@@ -26,6 +26,6 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 def method_of(entry: Entry | None) -> str:
-    """The game's method that carries out an entry, or with none the one that starts a match."""
+    """The name of the game's method that applies an entry. With no entry, it is `setup`."""
     methods = {"tick": "tick", "timeout": "time_out", "resign": "leave", "abandon": "leave"}
     return methods.get(entry.kind, "play") if entry else "setup"

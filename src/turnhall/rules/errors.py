@@ -2,21 +2,21 @@
 
 
 class IllegalMove(Exception):
-    """The player's fault. The message says why, and is shown to that player alone."""
+    """A move is refused. The message says why, and is shown to that player alone."""
 
 
 class BadOptions(ValueError):
-    """The host's fault: the game has no such option, value or number of seats."""
+    """The game has no such option, value or number of seats."""
 
 
 class BadGame(Exception):
-    """The author's fault, found on loading. The message names the cause and the cure."""
+    """A game cannot be loaded. The message names the cause and the fix."""
 
 
 class RulesError(Exception):
-    """The author's fault, found in play.
+    """A game's code failed during a match.
 
-    The message is fixed, since the real one may quote a secret. That one is `__cause__`.
+    The message is fixed, since the real error may quote a secret. That error is `__cause__`.
     """
 
     def __init__(self) -> None:

@@ -21,7 +21,7 @@ SEED_BYTES = 32
 
 
 class Observation(Struct, frozen=True):
-    """All that a bot is told. `game` is the class."""
+    """All that a bot is told when it must move. `game` is the game's class."""
 
     game: type[Game[Any]]
     options: Any
@@ -39,7 +39,10 @@ def observe(position: Position, seat: Seat) -> Observation:
 
 
 class Match:
-    """Options, a seed and a log. Whatever it hands out is a copy. It can be copied and pickled."""
+    """A match to play from Python, made of options, a seed and a log.
+
+    Whatever it returns is a copy. The match itself can be copied and pickled.
+    """
 
     def __init__(
         self,

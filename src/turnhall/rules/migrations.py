@@ -1,4 +1,4 @@
-"""Bring a state that earlier rules stored up to today's."""
+"""Migrate a state that earlier rules stored, so that today's rules can load it."""
 
 import dataclasses
 from collections.abc import Callable, Iterator
@@ -43,12 +43,15 @@ def migration(game: type[Game[Any]], *, revision: int) -> Callable[[S], S]:
 
 
 def migrations_of(game: type[Game[Any]]) -> dict[int, Step]:
-    """By the revision that each starts from. A game has those of the games that it extends."""
+    """A game's migrations, by the revision that each starts from.
+
+    A game also has the migrations of the games that it extends.
+    """
     return {r: step for cls in reversed(game.__mro__) for r, step in _steps.get(cls, {}).items()}
 
 
 def carry_on(rules: Rulebook, seed: bytes, snapshot: Snapshot, revision: int) -> Position:
-    """The position under these rules, of a snapshot that was stored at this revision.
+    """Migrate a snapshot of an earlier revision, and return its position under these rules.
 
     Raises `Disagreement`, which names the field and the cure. It may quote a secret.
     """
@@ -67,7 +70,7 @@ def carry_on(rules: Rulebook, seed: bytes, snapshot: Snapshot, revision: int) ->
 
 
 def migrate(rules: Rulebook, state: bytes, revision: int) -> bytes:
-    """A state of this revision, as these rules would store it. Raises `Disagreement`."""
+    """Convert a state of this revision to the form of these rules. Raises `Disagreement`."""
     game = rules.game
     if revision > game.revision:
         raise Disagreement(
@@ -126,7 +129,7 @@ def _cure(rules: Rulebook, stored: int) -> str:
 
 
 def _lost(stored: Any, loaded: Any, path: str) -> Iterator[str]:
-    """The paths of what decoding has dropped in silence, which is how a rename looks."""
+    """The paths of the stored fields that decoding dropped. They may have been renamed."""
     if isinstance(loaded, Struct):
         config = loaded.__struct_config__
         values = [getattr(loaded, name) for name in loaded.__struct_fields__]

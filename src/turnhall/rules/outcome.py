@@ -1,4 +1,4 @@
-"""How a match ended, and the arithmetic of places."""
+"""How a match ended, and how its places are worked out."""
 
 from collections.abc import Sequence
 from typing import Any, TypeAlias

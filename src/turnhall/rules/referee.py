@@ -15,10 +15,10 @@ Event: TypeAlias = tuple[Seat | None, bytes]
 
 
 class Referee:
-    """Handed to the rules for one entry of the log.
+    """Gives the rules random numbers and sends their events, for one entry of the log.
 
-    Chance is a keyed hash of the seed and the entry's number, so a replay draws the same
-    numbers and the rolls seen so far predict nothing. Stored matches depend on every bit of it.
+    Chance is a keyed hash of the seed and the entry's number, so a replay draws the same numbers
+    and the rolls seen so far predict nothing. Stored matches depend on every bit of it.
     """
 
     __slots__ = ("_blocks", "_entry", "_seed", "_unused", "events", "forfeits")

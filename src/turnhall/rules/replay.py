@@ -1,4 +1,4 @@
-"""Replay a log, and notice when the rules no longer tell the story that was recorded."""
+"""Replay a log, and check that each entry leads to the state that was recorded."""
 
 from collections.abc import Mapping
 from typing import Any

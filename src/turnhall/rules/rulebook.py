@@ -111,7 +111,7 @@ def _rulebook(game: Any) -> Rulebook:
 
 
 def rulebook(game: type[Game[Any]]) -> Rulebook:
-    """Vet a game, once. Raises `BadGame`."""
+    """Check a game's class and return its `Rulebook`, which is cached. Raises `BadGame`."""
     if not isinstance(game, type):
         raise BadGame(f"Expected a game's class, as load_game gives it, not {game!r}.")
     return _rulebook(game)

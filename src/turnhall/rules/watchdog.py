@@ -1,8 +1,8 @@
-"""End a call into the rules that burns too much CPU, so that one loop cannot stop every table.
+"""Stop a call into the rules that uses too much CPU, so that one loop cannot block every table.
 
-A thread looks in on each calling thread a few times a second, and raises `Overrun` inside one
-that is stuck. Unlike a signal this works on any thread and on Windows, and a call pays only for
-two assignments. It cannot interrupt a single long call into C.
+A thread checks each calling thread a few times a second, and raises `Overrun` inside one that is
+stuck. Unlike a signal this works on any thread and on Windows, and a call pays only for two
+assignments. It cannot interrupt a single long call into C.
 """
 
 import os
@@ -13,43 +13,46 @@ from contextlib import suppress
 from typing import TypeVar, TypeVarTuple
 
 CPU_SECONDS = 1.0
-_LOOK_SECONDS = 0.1
+_CHECK_SECONDS = 0.1
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 
 class Overrun(BaseException):
-    """Not an `Exception`, so that the rules' own `except` clauses let it through."""
+    """A call into the rules took too long.
+
+    It is not an `Exception`, so that the rules' own `except` clauses let it through.
+    """
 
     def __str__(self) -> str:
         return f"the rules ran for over {CPU_SECONDS:g} s of CPU in one call"
 
 
 class _Withdrawn(BaseException):
-    pass
+    """Replaces an `Overrun` that has not been delivered yet."""
 
 
-class _Leash:
-    """One thread's current call."""
+class _CallTimer:
+    """Times one thread's current call into the rules."""
 
     def __init__(self) -> None:
         self.thread = threading.current_thread()
         self.ident = threading.get_ident()
         self.call: object = None
-        self.pulled = False
+        self.interrupted = False
         self._lock = threading.Lock()
         self._cpu = _cpu_clock(self.ident)
         self._noticed: object = None
         self._noticed_at = 0.0
 
-    def look(self) -> None:
+    def check(self) -> None:
         call = self.call
         if call is None or call is not self._noticed:
             self._noticed, self._noticed_at = call, self._cpu()
         elif self._cpu() - self._noticed_at > CPU_SECONDS:
             with self._lock:
-                self.pulled = True
+                self.interrupted = True
                 if self.call is call:
                     _raise_in(self.ident, Overrun)
 
@@ -59,49 +62,49 @@ class _Leash:
         It is replaced and not cleared: after that, Python 3.11 hangs under any profiler.
         """
         with self._lock, suppress(_Withdrawn):
-            self.pulled = False
+            self.interrupted = False
             _raise_in(self.ident, _Withdrawn)
             while True:
                 time.sleep(0)
 
 
-_leashes: list[_Leash] = []
+_timers: list[_CallTimer] = []
 _local = threading.local()
 _starting = threading.Lock()
 
 
 def watched(function: Callable[[*Args], T], *args: *Args) -> T:
     """Call `function`, raising `Overrun` from inside it if it takes too long."""
-    leash: _Leash = getattr(_local, "leash", None) or _leash_this_thread()
-    outer = leash.call
+    timer: _CallTimer = getattr(_local, "timer", None) or _add_timer()
+    outer = timer.call
     try:
-        leash.call = outer or object()
+        timer.call = outer or object()
         return function(*args)
     finally:
-        leash.call = outer
-        if leash.pulled:
-            leash.release()
+        timer.call = outer
+        if timer.interrupted:
+            timer.release()
 
 
-def _leash_this_thread() -> _Leash:
-    leash = _local.leash = _Leash()
+def _add_timer() -> _CallTimer:
+    timer = _local.timer = _CallTimer()
     with _starting:
-        if not _leashes:
-            threading.Thread(target=_patrol, name="turnhall-watchdog", daemon=True).start()
-        _leashes.append(leash)
-    return leash
+        if not _timers:
+            threading.Thread(target=_check_timers, name="turnhall-watchdog", daemon=True).start()
+        _timers.append(timer)
+    return timer
 
 
-def _patrol() -> None:
+def _check_timers() -> None:
     while True:
-        time.sleep(_LOOK_SECONDS)
+        time.sleep(_CHECK_SECONDS)
         with _starting:
-            _leashes[:] = [leash for leash in _leashes if leash.thread.is_alive()]
-            if not _leashes:
+            _timers[:] = [timer for timer in _timers if timer.thread.is_alive()]
+            if not _timers:
                 return
-            for leash in _leashes:
+            for timer in _timers:
                 try:
-                    leash.look()
+                    timer.check()
                 except OSError:  # The thread has just ended, and its clock with it.
                     continue
 
@@ -122,7 +125,7 @@ def _raise_in(ident: int, error: type[BaseException]) -> None:
 def _forget_after_fork() -> None:
     global _local, _starting
     _local, _starting = threading.local(), threading.Lock()
-    _leashes.clear()
+    _timers.clear()
 
 
 if hasattr(os, "register_at_fork"):

@@ -16,9 +16,9 @@ STEPS = (1, 0), (0, 1), (1, 1), (1, -1)
 @pytest.fixture(autouse=True)
 def now(clock, monkeypatch):
     bots.make(Connect4, "strong").prepare()
-    from turnhall.games.connect4.engine import TABLE
+    from turnhall.games.connect4.engine import CACHE
 
-    TABLE.fill(0)  # So that no test depends on another.
+    CACHE.fill(0)  # So that no test depends on another.
     read = clock(100e-6)
     monkeypatch.setattr(connect4_bot, "perf_counter", read)
     return read
@@ -92,10 +92,10 @@ def test_endgames_are_judged_and_played_as_plain_minimax_would(plies):
 
 
 def test_a_midgame_scores_what_its_best_move_leads_to():
-    from turnhall.games.connect4.engine import TABLE, Study, position
+    from turnhall.games.connect4.engine import CACHE, Study, position
 
     def score(match):
-        TABLE.fill(0)
+        CACHE.fill(0)
         return Study(*position(match.state.columns, match.active[0])).find_score(lambda: False)
 
     for match in quiet_matches(17, 6):

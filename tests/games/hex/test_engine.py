@@ -77,7 +77,7 @@ def test_a_playout_seldom_lets_a_bridge_be_cut(engine):
 
 def links(engine, size, cells, seat):
     board = engine.new_board(size, cells, seat, 0)
-    return engine.side_to_side(board, engine.new_web(), seat + 1, 10**6)
+    return engine.side_to_side(board, engine.new_store(), seat + 1, 10**6)
 
 
 def test_every_link_found_wins_within_its_carrier(engine):

@@ -29,7 +29,7 @@ class Timer:
         self.seconds = 0.97 * seconds - _MARGIN_SECONDS
 
     def until(self, share: float) -> Callable[[], bool]:
-        """A test for whether this share of the time has gone."""
+        """Make a function that says whether this share of the time has passed."""
         deadline = self._start + share * self.seconds
         return lambda: perf_counter() > deadline
 
@@ -101,5 +101,5 @@ class Connect4Bot(SearchBot):
 
 
 def _can_solve(observation: Observation) -> bool:
-    """A variant that extends Connect 4 inherits this bot, but the solver knows only these rules."""
+    """Whether the solver is ready and knows these rules. Variants inherit this bot."""
     return ENGINE.ready and observation.game is Connect4

@@ -1,4 +1,4 @@
-"""Which positions of Connect 4 are the same, so that none is analysed while one is played."""
+"""Say which positions of Connect 4 are the same, to refuse analysis of a running match."""
 
 from collections.abc import Iterator
 

@@ -59,7 +59,10 @@ class Stage:
             yield tuple([push.get(cell, cell) for cell in layout])
 
     def search(self, layout: Layout, deadline: float) -> bool:
-        """Work backward from home as far as this layout. If time runs out, go on next move."""
+        """Search backward from the solved layout until this one is found, and say whether it was.
+
+        If time runs out, the next call goes on from there.
+        """
         while layout not in self.slides_left and self.frontier and time.perf_counter() < deadline:
             nearer = self.frontier.popleft()
             for further in self.after(nearer):

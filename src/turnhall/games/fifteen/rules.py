@@ -146,10 +146,10 @@ def slide(tiles: list[Tile], tile: Tile, size: int) -> None:
 
 
 def is_solvable(tiles: list[Tile], size: int) -> bool:
-    """Half of all orders are.
+    """Whether slides can put these tiles in order. That is true of half of all orders.
 
-    Sliding along a row changes no pair's order, and sliding along a column jumps a tile over
-    `size - 1` others. So this sum stays odd or even for good, and when solved it is 0.
+    Sliding along a row changes no pair's order, and sliding along a column jumps a tile over `size
+    - 1` others. So this sum never changes between odd and even, and when solved it is 0.
     """
     numbers = [tile for tile in tiles if tile != GAP]
     pairs_out_of_order = sum(first > second for first, second in combinations(numbers, 2))

@@ -68,7 +68,7 @@ class HexBot(Bot):
     def _think(
         self, observation: Observation, deadline: float
     ) -> tuple[list[Candidate], list[Move]]:
-        """The moves worth a look, best first, and the line expected."""
+        """Search, and return the candidate moves, best first, and the expected line of play."""
         game: Hex = observation.view
         size, seat = game.options.size, observation.seat
         if game.options.swap and game.played == 0:
@@ -132,5 +132,5 @@ class HexBot(Bot):
 
 
 def _deadline(seconds: float) -> float:
-    """The margin is for the last batch of playouts, and for summing up."""
+    """When to stop searching. It leaves time for the last batch of playouts and for the result."""
     return perf_counter() + 0.97 * seconds - 0.0015

@@ -1,4 +1,4 @@
-"""Which positions of Hex are the same, so that none of them is analysed while one is played."""
+"""Say which positions of Hex are the same, to refuse analysis of a running match."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The first stone under the swap rule, which playouts judge well only on tiny boards."""
+"""Choose and judge the first stone under the swap rule. Playouts do that only on tiny boards."""
 
 from msgspec.structs import replace
 
@@ -16,7 +16,10 @@ def fair_openings(size: int) -> list[int]:
 
 
 def is_strong_opening(size: int, cell: int) -> bool:
-    """A first stone is weak near its own two sides, unless it lies between the obtuse corners."""
+    """Whether a first stone is worth swapping.
+
+    It is weak near its own two sides, unless it lies between the obtuse corners.
+    """
     row, column = divmod(cell, size)
     weak_rows = 2 if size == 4 else 1 if size < 8 else 2 if size < 15 else 3
     return row + column == size - 1 or min(row, size - 1 - row) >= weak_rows
@@ -25,7 +28,7 @@ def is_strong_opening(size: int, cell: int) -> bool:
 def with_swap(
     game: Hex, candidates: list[Candidate], line: list[Move], *, searched: bool
 ) -> tuple[list[Candidate], list[Move]]:
-    """A swap trades the two sides' chances."""
+    """Add the swap to the candidate moves. A swap trades the two sides' chances."""
     chance, proven = candidates[0].chance, candidates[0].proven
     by_rule = is_strong_opening(game.options.size, game.cells.index(0))
     swaps = chance < 0.5 if searched or proven else by_rule

@@ -66,7 +66,10 @@ def fill(size: int, cells: Cells, count: int, source: random.Random, *, careful:
 
 
 def joined(size: int, owned: list[int], count: int, deadline: float) -> int:
-    """The playouts in which seat 0 joins top to bottom. Past the deadline, the plainest of them."""
+    """The playouts in which seat 0 joins top to bottom.
+
+    If the deadline passes, it returns only those found so far.
+    """
     reached = [0] * len(owned) + [(1 << count) - 1, 0, 0, 0]
     ring_of = rings(size)
     sweep = [(cell, mine, *ring_of[cell]) for cell, mine in enumerate(owned) if mine]
@@ -105,7 +108,7 @@ def winning_cells(size: int, cells: Cells, seat: Seat) -> list[int]:
 def weigh(
     size: int, cells: Cells, seat: Seat, owned: list[int], count: int, deadline: float
 ) -> list[Candidate]:
-    """Every empty cell, best first. A cell matters if whoever owns it tends to win."""
+    """Rank the empty cells, best first. A cell matters if whoever owns it tends to win."""
     won = joined(size, owned, count, deadline)
     share = won.bit_count() / count
     # Twice the covariance of owning a cell and winning: what a stone there gives either seat.

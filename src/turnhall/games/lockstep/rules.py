@@ -47,7 +47,7 @@ class Relayed(Struct, tag="command"):
 
 
 class Left(Struct, tag="left"):
-    """Numbered among the commands, so that every client drops the player at the same point."""
+    """A player has left. It has a command's number, so all clients apply it at one point."""
 
     number: int
     seat: Seat
@@ -132,7 +132,10 @@ class Lockstep(Game[Move]):
         return View(self.seed, self.commands, self.desync, sorted(self.finishes))
 
     def compare(self, seat: Seat, report: Hash, ref: Referee) -> None:
-        """Once there is a desync, only a report that could show an earlier one matters."""
+        """Compare a seat's hash with the others', and announce a desync if they differ.
+
+        Once there is a desync, only a report that could show an earlier one matters.
+        """
         number = report.number
         if number <= self.agreed or (self.desync and number >= self.desync.number):
             return
@@ -147,7 +150,7 @@ class Lockstep(Game[Move]):
         self.hashes = {waiting: self.hashes[waiting] for waiting in pending[-WINDOW:]}
 
     def end_if_finished(self) -> None:
-        """The places are the clients' word, and count only if they all give the same."""
+        """End the match once all have finished. The clients' places count only if all agree."""
         if any(seat not in self.finishes for seat in self.active()):
             return
         claims = [finish.places for finish in self.finishes.values()]

@@ -42,7 +42,7 @@ class RiskBot(Bot):
         picks = [move.territory for move in moves if isinstance(move, Pick)]
         match front.view.phase:
             case opening.Claiming() | opening.Garrisoning() | turn.Rewarding():
-                return Pick(self.settle(front, picks))
+                return Pick(self.best_territory(front, picks))
             case turn.Trading() | turn.Reinforcing():
                 return self.trade(front, moves, forced=not picks) or Pick(self.reinforce(front))
             case turn.Deploying():
@@ -64,8 +64,8 @@ class RiskBot(Bot):
             case _:  # Marching takes every army that can go.
                 return max(move for move in moves if isinstance(move, int))
 
-    def settle(self, front: Front, picks: list[int]) -> int:
-        """Where to claim, or to put a free army."""
+    def best_territory(self, front: Front, picks: list[int]) -> int:
+        """Choose the territory to claim, or to put a free army on."""
         if self.level == "easy":
             return self.random.choice(picks)
         appeal: dict[int, float] = {}
@@ -104,7 +104,7 @@ class RiskBot(Bot):
             return self.random.choice(front.borders)
         _, campaign = self.best_campaign(front, reserve)
         if campaign is None:
-            return self.settle(front, front.borders)
+            return self.best_territory(front, front.borders)
         [(base, self.armies)] = front.supply(campaign, reserve).most_common(1)
         return base
 
@@ -145,7 +145,7 @@ class RiskBot(Bot):
         return best
 
     def goals(self, front: Front, reserve: int) -> Iterator[Goal]:
-        """What might be worth taking. A single territory comes first, in case time runs out."""
+        """Yield the goals worth a look. A single territory is first, in case time runs out."""
         armies = front.armies
         edge: dict[int, int] = {}
         for source in front.borders:
@@ -183,7 +183,7 @@ class RiskBot(Bot):
     def destination(self, front: Front, source: int, picks: list[int]) -> int:
         """The border to fortify or, with none in reach, the next step towards one."""
         if borders := [t for t in picks if front.enemies(t)]:
-            return self.settle(front, borders)
+            return self.best_territory(front, borders)
         nearest = list(front.borders)
         for territory in nearest:
             if territory in picks:

@@ -54,7 +54,7 @@ class Front:
         return [t for t in members if any(other not in members for other in self.neighbours[t])]
 
     def appeal(self, continent: int) -> float:
-        """How good a continent is to settle in: rich, easy to hold, and nearly ours."""
+        """How good a continent is to aim for: rich, easy to hold, and nearly ours."""
         members = self.world.members[continent]
         ours = sum(self.armies[t] + 1 for t in members if self.owners[t] == self.seat)
         theirs = sum(self.armies[t] + 1 for t in members if self.owners[t] != self.seat)

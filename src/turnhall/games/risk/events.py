@@ -1,4 +1,4 @@
-"""What the referee tells the table, for the board's animations and the list of moves."""
+"""The events that the rules announce, for the board's animations and the list of moves."""
 
 from msgspec import Struct
 

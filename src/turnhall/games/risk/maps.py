@@ -95,7 +95,7 @@ def _json(text: str) -> Any:
 
 
 def _number(text: str) -> float:
-    """As a browser reads it, since the board does too: 5.0 is 5, and there is no NaN."""
+    """Parse a JSON number as the browser's board does: 5.0 is 5, and NaN is refused."""
     number = float(text)
     if not abs(number) < 1e9:
         raise BadMap(f"{text[:20]} is not a number that a map can use.")

@@ -1,4 +1,4 @@
-"""What a player can say. A large choice is made in steps, so that no list of moves is long."""
+"""The types of a move. A large choice is made in steps, so that no list of moves is long."""
 
 from typing import Literal, TypeAlias
 

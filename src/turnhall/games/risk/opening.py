@@ -87,7 +87,7 @@ def next_garrison(game: Realm, step: int, ref: Referee) -> Garrisoning | Trading
 
 
 def placing_order(seats: int) -> list[tuple[Seat, int]]:
-    """Who places whose army, once round the table. Two players each add two, then a neutral."""
+    """Who places whose army in one round. With two players, each adds two and then a neutral."""
     if seats == 2:
         return [(seat, owner) for seat in (0, 1) for owner in (seat, seat, NEUTRAL)]
     return [(seat, seat) for seat in range(seats)]

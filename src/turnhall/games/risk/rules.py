@@ -28,7 +28,7 @@ Phase: TypeAlias = (
 
 
 class View(Struct):
-    """The table as one seat sees it. Of other hands it has only the sizes."""
+    """What one seat sees. Of other hands it has only the sizes."""
 
     phase: Phase
     turn: Turn

@@ -15,7 +15,7 @@ Text = Annotated[str, Meta(max_length=60)]
 
 
 class BadMap(ValueError):
-    """The map maker's fault. The message names the cause and the cure."""
+    """A map cannot be used. The message names the cause and the fix."""
 
     def __init__(self, message: str) -> None:
         # It may quote a value of any length.

@@ -1,4 +1,4 @@
-"""Perfect play, from a table of every position."""
+"""A tic-tac-toe player that knows the result of every position."""
 
 from functools import cache
 from typing import TypeAlias
@@ -18,7 +18,7 @@ FAR = 10
 
 
 class TicTacToeBot(SearchBot):
-    """Strong never loses, and sets traps. The general search plays the rest, and any variant."""
+    """Plays `strong` perfectly. Other levels, and variants of the game, use the general search."""
 
     def choose(self, observation: Observation, seconds: float = 1.0) -> int:
         if self.level != "strong" or observation.game is not TicTacToe:

@@ -1,4 +1,4 @@
-"""Which positions of tic-tac-toe are the same, so that none is analysed while one is played."""
+"""Say which positions of tic-tac-toe are the same, to refuse analysis of a running match."""
 
 from collections.abc import Iterator
 

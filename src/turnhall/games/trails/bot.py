@@ -107,7 +107,10 @@ class Arena:
         return cells << 1 | cells >> 1 | cells << self.width | cells >> self.width
 
     def flood(self, start: Cells, free: Cells, steps: int | None = None) -> Cells:
-        """The cells that can be reached from `start`. A way too long to follow leads everywhere."""
+        """The cells that can be reached from `start`.
+
+        If a path is too long to follow in time, every free cell counts as reached.
+        """
         edge, left = start, free & ~start
         for step in range(1, 1 + (steps or self.size**2)):
             if not (edge := self.around(edge) & left):

@@ -4,7 +4,7 @@ from turnhall.games.war.rules import Move
 
 
 class WarBot(Bot):
-    """War has no choices, so every level plays alike."""
+    """Turns the next card. War has no choices, so every level plays alike."""
 
     # Long enough for a person to read the cards.
     pace = 0.9

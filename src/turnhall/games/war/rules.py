@@ -33,7 +33,7 @@ class Battle(Struct):
 
 
 class Trick(Struct):
-    """A trick as it lies on the table: by seat, the cards laid, with None for one face down."""
+    """The cards laid in a trick, by seat, with None for one that is face down."""
 
     leader: Seat
     cards: list[list[Card | None]]

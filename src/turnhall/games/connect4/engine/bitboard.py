@@ -27,7 +27,7 @@ def position(columns: Sequence[Sequence[Seat]], seat: Seat) -> tuple[int, int]:
 
 
 def drop(taken: int, column: int) -> int:
-    """Where a disc would land, or 0 if the column is full."""
+    """The place where a disc would land in this column, or 0 if the column is full."""
     return playable(taken) & COLUMN << 7 * column
 
 
@@ -81,10 +81,10 @@ def _above(places: int) -> int:
 
 @inline
 def follow_up(discs: int, taken: int, own_threats: int) -> int:
-    """What the side that has just moved is sure of by always answering on top of its opponent.
+    """The result that the last mover can force by always playing on top of the opponent's disc.
 
-    1 is a win, 0 is at least a draw, and -1 is nothing. Columns with an odd number of free places
-    pair off, so their next places are counted as the opponent's.
+    1 is a win, 0 is at least a draw, and -1 means that nothing is sure. Columns with an odd number
+    of free places pair off, so their next places are counted as the opponent's.
     """
     now = playable(taken)
     rows = EVEN_ROWS

@@ -16,7 +16,7 @@ def after(columns: list[int]) -> tuple[int, int]:
 
 
 def _read() -> dict[tuple[int, int], tuple[int, int]]:
-    """A line is the columns played, then the one to play, then its result: `3 0 3 wins`."""
+    """Read the book. A line has the columns played, the best one, and its result: `3 0 3 wins`."""
     book = {}
     for line in PATH.read_text().splitlines():
         *numbers, result = line.split()

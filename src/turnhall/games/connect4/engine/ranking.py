@@ -13,9 +13,10 @@ from turnhall.games.connect4.engine.bitboard import (
 
 @inline
 def promise(own: int, taken: int, move: int, made: int, dangers: int) -> int:
-    """`made` is the mover's threats after the move, and `dangers` is the opponent's.
+    """Score a move by how likely it is to be the best.
 
-    The weights are those that searched the fewest nodes in random openings.
+    `made` is the mover's threats after the move, and `dangers` is the opponent's. The weights are
+    those that searched the fewest nodes in random openings.
     """
     if not safe_moves(taken | move, made):
         return 1000

@@ -30,7 +30,7 @@ WALK = np.dtype([("used", "i8"), ("random", "i8"), ("path", "i8", PLACES + 1)])
 
 @inline
 def _play_out(walk: Record, own: int, taken: int) -> float:
-    """The points of the side that has just moved."""
+    """Play on at random, and return the points of the side that has just moved."""
     win = 1.0
     while taken != BOARD:
         dangers = threats(own ^ taken, taken)

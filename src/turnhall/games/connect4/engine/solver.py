@@ -26,8 +26,8 @@ from turnhall.games.connect4.engine.bitboard import (
     safe_moves,
     threats,
 )
+from turnhall.games.connect4.engine.cache import bounds, bucket, hashed, new_cache, store
 from turnhall.games.connect4.engine.ranking import promise
-from turnhall.games.connect4.engine.table import bounds, bucket, hashed, new_table, store
 
 NO, YES, OPEN = 0, 1, 2
 _NODES_BETWEEN_LOOKS = 1000
@@ -43,8 +43,11 @@ PROGRESS = np.dtype([("depth", "i8"), ("nodes", "i8")])
 
 
 @inline
-def _expand(frame: Record, table: Array) -> int:
-    """Settle a position at sight, or list its moves. The side to move cannot win at once."""
+def _expand(frame: Record, cache: Array) -> int:
+    """Answer for a position at once if possible, or else list its moves.
+
+    The side to move must not be able to win at once.
+    """
     own, taken, target = frame.own, frame.taken, frame.target
     free = PLACES - count_bits(taken)
     dangers = threats(own ^ taken, taken)
@@ -60,23 +63,26 @@ def _expand(frame: Record, table: Array) -> int:
         move = moves & -moves
         moves ^= move
         key = hashed(own ^ taken, taken | move)
-        prefetch(table, bucket(table, key))
+        prefetch(cache, bucket(cache, key))
         made = threats(own | move, taken | move)
         if target <= 1 and follow_up(own | move, taken | move, made) >= max(target, 0):
             return YES
         frame.moves[count], frame.keys[count] = move, key
         frame.ranks[count] = promise(own, taken, move, made, dangers)
         count += 1
-    return _sift(frame, table, count)
+    return _sift(frame, cache, count)
 
 
 @inline
-def _sift(frame: Record, table: Array, count: int) -> int:
-    """Look the moves up, now that their entries have had time to arrive, and sort the rest."""
+def _sift(frame: Record, cache: Array, count: int) -> int:
+    """Look up each move in the cache, drop those that fail, and sort the rest.
+
+    It comes after the moves are listed, so that their prefetched entries have arrived.
+    """
     left = 0
     for index in range(count):
         move, rank, key = frame.moves[index], frame.ranks[index], frame.keys[index]
-        least, most = bounds(table, key)
+        least, most = bounds(cache, key)
         if -most >= frame.target:
             return YES
         if -least >= frame.target:
@@ -92,16 +98,16 @@ def _sift(frame: Record, table: Array, count: int) -> int:
     return OPEN if left else NO
 
 
-@kernel(records(1, FRAME), record(PROGRESS), new_table(1024), 0)
-def _search(stack: Array, progress: Record, table: Array, nodes: int) -> int:
+@kernel(records(1, FRAME), record(PROGRESS), new_cache(1024), 0)
+def _search(stack: Array, progress: Record, cache: Array, nodes: int) -> int:
     """Go on from the frame at `progress.depth`, for at most this many more nodes."""
     depth = progress.depth
     for node in range(progress.nodes, progress.nodes + nodes):
         frame = stack[depth]
         frame.began = node
-        answer = _expand(frame, table)
+        answer = _expand(frame, cache)
         while answer != OPEN:
-            store(table, frame.key, frame.target, answer == YES, node - frame.began)
+            store(cache, frame.key, frame.target, answer == YES, node - frame.began)
             if depth == 0:
                 progress.nodes = node + 1
                 return answer
@@ -119,8 +125,8 @@ def _search(stack: Array, progress: Record, table: Array, nodes: int) -> int:
 
 
 class Solver:
-    def __init__(self, table: Array) -> None:
-        self._table = table
+    def __init__(self, cache: Array) -> None:
+        self._cache = cache
         self._stack = records(PLACES + 1, FRAME)
         self._progress = record(PROGRESS)
 
@@ -129,11 +135,14 @@ class Solver:
         return int(self._progress.nodes)
 
     def at_least(self, own: int, taken: int, target: int, stop: Callable[[], bool]) -> bool | None:
-        """None if `stop` came first. The side to move must not be able to win at once."""
+        """Whether the score is at least `target`, or None if `stop` came first.
+
+        The side to move must not be able to win at once.
+        """
         root, self._progress.depth = self._stack[0], 0
         root.own, root.taken, root.key, root.target = own, taken, hashed(own, taken), target
         while not stop():
-            answer = _search(self._stack, self._progress, self._table, _NODES_BETWEEN_LOOKS)
+            answer = _search(self._stack, self._progress, self._cache, _NODES_BETWEEN_LOOKS)
             if answer != OPEN:
                 return answer == YES
         return None

@@ -7,12 +7,12 @@ from typing import TypeAlias
 
 from turnhall.games.connect4.engine.bitboard import PLACES, drop, playable, threats
 from turnhall.games.connect4.engine.book import BOOK
+from turnhall.games.connect4.engine.cache import new_cache
 from turnhall.games.connect4.engine.sampler import Sampler
 from turnhall.games.connect4.engine.solver import Solver
-from turnhall.games.connect4.engine.table import new_table
 
 # 32 MB. What is true of a position is true in every match, so all the bots of a process share it.
-TABLE = new_table(1 << 22)
+CACHE = new_cache(1 << 22)
 
 Stop: TypeAlias = Callable[[], bool]
 
@@ -38,12 +38,12 @@ class Option:
 
     @property
     def merit(self) -> tuple[float, ...]:
-        """A good average counts for less if it comes from few simulations."""
+        """A sort key for the move. An average counts for less if it is of few simulations."""
         guess = (self.points + 0.5) / (self.visits + 1) - 0.5 / sqrt(self.visits + 1)
         return self._bounded(max(guess, 0.001)), self.least, self.most, guess
 
     def narrow(self, sign: int) -> None:
-        """Note that it wins (1), draws (0) or loses (-1)."""
+        """Record that the move wins (1), draws (0) or loses (-1)."""
         if sign <= 0:
             self.most = min(self.most, sign)
         if sign >= 0:
@@ -58,12 +58,15 @@ def result(score: int) -> float:
 
 
 class Study:
-    """Each way to learn more ends early once `stop` says so, keeping what it has found."""
+    """Gathers what is known of the moves in one position.
+
+    Each method that searches ends early once `stop` says so, and keeps what it has found.
+    """
 
     def __init__(self, own: int, taken: int) -> None:
         self.own, self.taken = own, taken
         self.free = PLACES - taken.bit_count()
-        self.solver = Solver(TABLE)
+        self.solver = Solver(CACHE)
         self.sampler: Sampler | None = None
         # The book's column, once it has been recalled.
         self.in_book: int | None = None
@@ -85,12 +88,12 @@ class Study:
         return sorted(self.options, key=lambda option: option.merit, reverse=True)
 
     def bounds(self, options: Sequence[Option] = ()) -> tuple[int, int]:
-        """On the score of the best of these moves, or of all."""
+        """The least and the most that the best of these moves, or of all, can score."""
         options = options or self.options
         return max(option.least for option in options), max(option.most for option in options)
 
     def contenders(self) -> list[Option]:
-        """The moves that might have a better result than any is sure of."""
+        """The moves that might have a better result than the best proved so far."""
         sure = result(self.bounds()[0])
         return [option for option in self.options if result(option.most) > sure]
 
@@ -107,7 +110,7 @@ class Study:
                 option.points, option.visits = results
 
     def recall(self) -> None:
-        """Take what the book knows of this position, and of those one move on."""
+        """Apply the book's results for this position, and for those one move later."""
         for option in self.options:
             if entry := BOOK.get((self.own ^ self.taken, self.taken | option.place)):
                 option.narrow(-entry[1])
@@ -160,7 +163,7 @@ class Study:
         return False
 
     def weights(self) -> dict[int, float]:
-        """By column: equal among the moves proved best, and until then by simulations."""
+        """Each column's weight: equal among moves proved best, and until then by simulations."""
         sure = result(self.bounds()[0])
         shares = {option.column: option.visits for option in self.contenders()} or {
             option.column: 1 for option in self.options if result(option.least) == sure
@@ -169,7 +172,7 @@ class Study:
         return {option.column: shares.get(option.column, 0) / total for option in self.options}
 
     def plies(self, score: int) -> int:
-        """To the end of the match, from here."""
+        """How many plies remain in a match with this exact score."""
         if score > 0:
             return 2 * ((self.free + 1) // 2 - score) + 1
         return 2 * (self.free // 2 + score + 1) if score else self.free

@@ -34,7 +34,10 @@ BOARD = np.dtype(
 
 
 def _replies() -> Array:
-    """By colour, a coin toss and a stone's ring: the way to the bridge that it cuts, or -1."""
+    """A lookup of the move that saves a bridge which a stone has cut, or -1 for none.
+
+    It is indexed by colour, a coin toss and the six cells around the stone.
+    """
     ring = np.arange(4096)[:, None] >> 2 * np.arange(6) & 3
     replies = np.full((3, 2, 4096), -1, np.int8)
     for colour in BLACK, WHITE:
@@ -86,7 +89,7 @@ def place(board: Record, cell: int, colour: int, free: int) -> None:
 
 @inline
 def play_out(board: Record, colour: int, last: int, free: int) -> None:
-    """Fill the board at random, except that a stone in a bridge is answered."""
+    """Fill the board at random, except that a stone which cuts a bridge is answered."""
     random = board.random
     while free:
         random = next_random(random)
@@ -100,7 +103,7 @@ def play_out(board: Record, colour: int, last: int, free: int) -> None:
 
 @inline
 def winner(board: Record) -> int:
-    """Of a full board. Black's chains spread from the top, a row of bits at a time."""
+    """The winner of a full board. Black's chains spread from the top, a row of bits at a time."""
     size, rows, reached = board.size, board.rows, board.reached
     for row in range(size):
         stones = 0

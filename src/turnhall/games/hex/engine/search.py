@@ -10,6 +10,7 @@ from turnhall import Seat
 from turnhall.bots import Candidate
 from turnhall.bots.kernels import Array, record, records
 from turnhall.games.hex.engine.board import BOTH, new_board
+from turnhall.games.hex.engine.link_store import new_store
 from turnhall.games.hex.engine.links import side_to_side
 from turnhall.games.hex.engine.tree import (
     BARRED,
@@ -27,7 +28,6 @@ from turnhall.games.hex.engine.tree import (
     Tree,
     simulate,
 )
-from turnhall.games.hex.engine.web import new_web
 
 TREE_BYTES = 32 << 20
 # The statistics are 32-bit floats, which count no further.
@@ -49,7 +49,7 @@ class Search:
         kept: Tree | None = None,
     ) -> None:
         self._board = new_board(size, cells, seat, seed)
-        self._walk, self._web = record(WALK), new_web()
+        self._walk, self._store = record(WALK), new_store()
         used = self._walk.used = len(kept.nodes) if kept else 0
         room = used + min(TREE_BYTES // (4 * ROWS * len(cells)), 16 + int(max(seconds, 0) * 25_000))
         self.tree = Tree(np.empty((room, ROWS, len(cells)), "f4"), records(room, NODE))
@@ -73,7 +73,7 @@ class Search:
     def run(
         self, left: Callable[[], float], *, proving: bool = True, limit: int = MOST_SIMULATIONS
     ) -> None:
-        """Until no seconds are `left`, the root is proved, or it has run `limit` simulations."""
+        """Search until no seconds are `left`, the root is proved, or `limit` is reached."""
         board, (rows, nodes), walk = self._board, self.tree, self._walk
         batch, root = 1 + 6000 // int(board.cells), nodes[0]
         while root.known in (NEW, OPEN):
@@ -85,7 +85,7 @@ class Search:
                 return
 
     def best(self, node: int = 0) -> int:
-        """A proved win, or the move that has won most often, with RAVE to settle ties."""
+        """The best move: a proved win, or the one that has won most often. RAVE breaks ties."""
         known, rows = int(self.tree.nodes[node].known), self.tree.rows[node]
         return known if known >= 0 else int(np.argmax(rows[WON] + rows[SEEN_WON] / rows[SEEN]))
 
@@ -115,19 +115,19 @@ class Search:
 
     def _study(self, seconds: float) -> None:
         """Prove the node at the end of the walk won or lost, or bar the moves that fail at once."""
-        board, web, depth = self._board, self._web, int(self._walk.depth)
+        board, store, depth = self._board, self._store, int(self._walk.depth)
         node, mover = self._walk.nodes[depth], BOTH - board.mover if depth % 2 else board.mover
         effort = int(min(_MOST_EFFORT, seconds * _EFFORT_RATE))
-        ours = side_to_side(board, web, mover, effort)
-        work = web.work
-        theirs = [] if ours else side_to_side(board, web, BOTH - mover, effort)
-        self._ripe = 30 + int(work + web.work) // _JOINS_PER_VISIT
+        ours = side_to_side(board, store, mover, effort)
+        work = store.work
+        theirs = [] if ours else side_to_side(board, store, BOTH - mover, effort)
+        self._ripe = 30 + int(work + store.work) // _JOINS_PER_VISIT
         self.tree.nodes[node].known = OPEN
         if ours:
             carrier, key = min(ours, key=lambda link: (link.key is None, link.carrier.bit_count()))
-            self._settle(depth, self._best_in(node, carrier) if key is None else key)
+            self._record_proof(depth, self._best_in(node, carrier) if key is None else key)
         elif any(link.key is None for link in theirs):
-            self._settle(depth, LOST)
+            self._record_proof(depth, LOST)
         elif theirs:
             self._bar(depth, ~self._cells(reduce(and_, (link.carrier for link in theirs))))
 
@@ -144,12 +144,12 @@ class Search:
         won = self.tree.rows[self._walk.nodes[depth], WON]
         won[cells] = BARRED
         if won.max() <= BARRED / 2:
-            self._settle(depth, LOST)
+            self._record_proof(depth, LOST)
 
-    def _settle(self, depth: int, known: int) -> None:
-        """Note a proof, and carry it up the walk as far as it goes."""
+    def _record_proof(self, depth: int, known: int) -> None:
+        """Record that a node is proved, and prove its ancestors where that follows."""
         self.tree.nodes[self._walk.nodes[depth]].known = known
         if depth and known == LOST:
-            self._settle(depth - 1, self._walk.cells[depth - 1])
+            self._record_proof(depth - 1, self._walk.cells[depth - 1])
         elif depth:
             self._bar(depth - 1, self._walk.cells[depth - 1])

@@ -1,7 +1,7 @@
-"""Monte Carlo tree search with RAVE: a playout also teaches about every cell that it filled.
+"""Monte Carlo tree search with RAVE, in which a playout counts for every cell that it filled.
 
-A node has a row of numbers for each statistic, with a column for each cell, so that choosing a
-move and learning from a playout are both a few vector instructions.
+A node has a row of numbers for each statistic, with a column for each cell, so that choosing a move
+and learning from a playout are both a few vector instructions.
 """
 
 from typing import NamedTuple

@@ -35,7 +35,7 @@ WEB = np.dtype(
 )
 
 
-def new_web() -> Record:
+def new_store() -> Record:
     return np.empty(1, WEB).view(np.recarray)[0]
 
 
@@ -46,75 +46,78 @@ def pair_of(one: int, other: int) -> int:
 
 
 @inline
-def carries(web: Record, link: int, cell: int) -> bool:
-    return bool(web.carriers[link, cell >> 6] >> (cell & 63) & 1)
+def carries(store: Record, link: int, cell: int) -> bool:
+    return bool(store.carriers[link, cell >> 6] >> (cell & 63) & 1)
 
 
 @inline
-def add_cell(web: Record, cell: int) -> None:
-    web.carriers[web.used, cell >> 6] |= 1 << (cell & 63)
+def add_cell(store: Record, cell: int) -> None:
+    store.carriers[store.used, cell >> 6] |= 1 << (cell & 63)
 
 
 @inline
-def unite(web: Record, one: int, other: int) -> bool:
+def unite(store: Record, one: int, other: int) -> bool:
     """Draft the next link's carrier from two others. True if they have no cell in common."""
     shared = 0
-    for word in range(web.words):
-        shared |= web.carriers[one, word] & web.carriers[other, word]
-        web.carriers[web.used, word] = web.carriers[one, word] | web.carriers[other, word]
+    for word in range(store.words):
+        shared |= store.carriers[one, word] & store.carriers[other, word]
+        store.carriers[store.used, word] = store.carriers[one, word] | store.carriers[other, word]
     return shared == 0
 
 
 @inline
-def _rivals(web: Record, link: int) -> int:
-    """How long a list is, or -1 if the draft needs all the cells of a link in it."""
+def _rivals(store: Record, link: int) -> int:
+    """The length of a list of links, or -1 if one of them makes the draft useless.
+
+    The draft is useless if it needs all the cells of that link.
+    """
     count = 0
     while link:
         extra = 0
-        for word in range(web.words):
-            extra |= web.carriers[link, word] & ~web.carriers[web.used, word]
+        for word in range(store.words):
+            extra |= store.carriers[link, word] & ~store.carriers[store.used, word]
         if not extra:
             return -1
-        link, count = web.next_between[link], count + 1
+        link, count = store.next_between[link], count + 1
     return count
 
 
 @inline
-def narrow(web: Record, link: int) -> tuple[bool, bool]:
+def narrow(store: Record, link: int) -> tuple[bool, bool]:
     """Keep in `common` only this link's cells. Gives whether any went, and whether any remain."""
     gone = left = 0
-    for word in range(web.words):
-        gone |= web.common[word] & ~web.carriers[link, word]
-        web.common[word] &= web.carriers[link, word]
-        left |= web.common[word]
+    for word in range(store.words):
+        gone |= store.common[word] & ~store.carriers[link, word]
+        store.common[word] &= store.carriers[link, word]
+        left |= store.common[word]
     return gone != 0, left != 0
 
 
 @inline
-def keep(web: Record, one: int, other: int, key: int) -> None:
-    link, pair, kind = web.used, pair_of(one, other), FULL if key < 0 else HALF
-    web.ends[link, 0], web.ends[link, 1], web.keys[link] = one, other, key
-    web.next_between[link], web.between[pair, kind] = web.between[pair, kind], link
-    web.used += 1
+def keep(store: Record, one: int, other: int, key: int) -> None:
+    link, pair, kind = store.used, pair_of(one, other), FULL if key < 0 else HALF
+    store.ends[link, 0], store.ends[link, 1], store.keys[link] = one, other, key
+    store.next_between[link], store.between[pair, kind] = store.between[pair, kind], link
+    store.used += 1
 
 
 @inline
-def offer(web: Record, one: int, other: int, key: int) -> None:
+def offer(store: Record, one: int, other: int, key: int) -> None:
     """Keep the draft, if it is of any use. A full link's key is -1."""
     pair = pair_of(one, other)
-    if not 0 <= _rivals(web, web.between[pair, FULL]) < _FULLS_KEPT:
+    if not 0 <= _rivals(store, store.between[pair, FULL]) < _FULLS_KEPT:
         return
     if key >= 0:
-        link = web.between[pair, HALF]
-        halves = _rivals(web, link)
+        link = store.between[pair, HALF]
+        halves = _rivals(store, link)
         if halves < 0:
             return
-        if halves >= (_GOALS_KEPT if pair == web.goal else _HALVES_KEPT):
-            for word in range(web.words):
-                web.common[word] = -1
+        if halves >= (_GOALS_KEPT if pair == store.goal else _HALVES_KEPT):
+            for word in range(store.words):
+                store.common[word] = -1
             while link:
-                narrow(web, link)
-                link = web.next_between[link]
-            if not narrow(web, web.used)[0]:
+                narrow(store, link)
+                link = store.next_between[link]
+            if not narrow(store, store.used)[0]:
                 return
-    keep(web, one, other, key)
+    keep(store, one, other, key)
