@@ -84,7 +84,7 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         storage.on_commit = site.metrics.committed
         database.on_outage = hall.commits.halt
         storage.on_loss = partial(hall.commits.halt, in_doubt=hall.tables)
-        for watch in (database.look_after(), descriptors.watch()):
+        for watch in (database.maintain(), descriptors.watch()):
             stack.callback(asyncio.create_task(watch).cancel)
         if cluster:
             await stack.enter_async_context(cluster.held(site, storage))

@@ -1,1 +1,1 @@
-"""Everything that is kept: the schema, its migrations, and the queries."""
+"""The database: its schema, migrations and queries."""

@@ -1,4 +1,7 @@
-"""Users and their tokens. A change to an account first locks its row, so they go one at a time."""
+"""Store users and their tokens.
+
+A change to an account first locks its row, so changes to one account run one at a time.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -58,16 +61,19 @@ class DatabaseAccounts:
         await self._write(change)
 
     async def by_id(self, user: str) -> Account | None:
-        """A deleted user's id names nobody, and a guest's names the account that they joined."""
+        """The account with this id, or None if it is deleted.
+
+        The id of a guest who has logged in gives the account that they joined.
+        """
         found, _ = await self.by_id_and_name(user)
         return found[0] if found else None
 
     async def by_name(self, name: str) -> list[Account]:
-        """The one account with this name. Of several, the one spelled just so, or else all."""
+        """The accounts with this name. If several match, one that is spelled exactly so wins."""
         return await self._database.read(_named, name)
 
     async def by_id_and_name(self, text: str) -> tuple[list[Account | None], list[Account]]:
-        """Whom this names as an id, with None for a deleted user; and whom it names as a name."""
+        """Look a text up both as an id and as a name. A deleted user's id gives `[None]`."""
 
         def query(db: Connection) -> tuple[list[Account | None], list[Account]]:
             row = db.execute(select(users).where(users.c.id == text)).first()
@@ -78,7 +84,7 @@ class DatabaseAccounts:
         return await self._database.read(query)
 
     async def caller(self, token_hash: bytes, now: float, agent: str) -> Caller | None:
-        """Find who holds this token, which counts as a use of it."""
+        """Find who holds this token, and record a use of it."""
         caller = await self._callers.get(token_hash)
         if caller is None or not await self._keep_from_pruning(caller, now):
             return None
@@ -86,7 +92,7 @@ class DatabaseAccounts:
         return caller
 
     async def _keep_from_pruning(self, caller: Caller, now: float) -> bool:
-        """False if it is too late."""
+        """Keep a returning guest from being pruned. Returns False if they already were."""
         if not pruning.seems_away(caller, now):
             return True
         if await self._database.read(pruning.has_played, caller.user.id):
@@ -156,12 +162,12 @@ class DatabaseAccounts:
         return await self._database.read(query)
 
     async def forget(self, token: Token) -> None:
-        """Drop a token that no session holds, so that none needs a notice."""
+        """Delete a token that no connection uses. No server needs a notice of that."""
         statement = delete(tokens).where(tokens.c.hash == token.hash)
         await self._write(lambda db: db.execute(statement))
 
     async def set_password(self, user: str, password_hash: str, asker: Token | None) -> None:
-        """Revokes every token but the asker's. An operator has none."""
+        """Set a password, and revoke every token but the asker's. An operator passes no asker."""
 
         def change(db: Connection) -> None:
             _lock_user(db, user)
@@ -184,7 +190,7 @@ class DatabaseAccounts:
         await self._write(change)
 
     async def delete(self, user: str) -> None:
-        """The row stays, with no name, since opponents' histories point to it."""
+        """Erase an account. Its row stays, with no name, since opponents' histories point to it."""
 
         def change(db: Connection) -> None:
             lock_users(db, [user, *db.scalars(select(users.c.id).where(users.c.heir == user))])
@@ -226,7 +232,7 @@ def _lock_user(db: Connection, user: str) -> Row[*tuple[Any, ...]]:
 
 
 def _lock_asker(db: Connection, token: Token) -> Row[*tuple[Any, ...]]:
-    """The token was good when the request began, and may have been revoked since."""
+    """Lock the caller's row, and refuse if their token was revoked since the request began."""
     row = _lock_user(db, token.user)
     # A host's user is vouched for, and has no stored token.
     is_revoked = token.hash and not db.scalar(

@@ -50,7 +50,7 @@ class Database:
         self.redo = Redo(in_cluster=role == "node") if is_served else None
         # Told when a write fails through no fault of its own, so that the next would fail too.
         self.on_outage: Callable[[Exception], None] = lambda _: None
-        self._fold_has_failed = False
+        self._checkpoint_has_failed = False
         self._writer = Threads(self.backend.writes, 1, "turnhall-writer", HUNG_SECONDS)
         self._readers = Threads(self.backend.reads, _READERS, "turnhall-reader", 2 * HUNG_SECONDS)
         try:
@@ -72,14 +72,14 @@ class Database:
     def is_hung(self) -> bool:
         return self._writer.are_stuck or self._readers.are_stuck
 
-    async def look_after(self) -> None:
-        """A server's chore: give up on jobs that hang, and keep a SQLite site in its one file."""
+    async def maintain(self) -> None:
+        """Run for ever: give up on jobs that hang, and checkpoint SQLite when it is due."""
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
             self._writer.look(_LOOK_SECONDS)
             self._readers.look(_LOOK_SECONDS)
             if isinstance(self.backend, SQLite):
-                self._writer.submit(self.backend.fold_log, self._folded)
+                self._writer.submit(self.backend.checkpoint, self._checkpointed)
 
     def start_write(self, change: Callable[[Connection], T], done: Done[T]) -> None:
         """Queue a durable transaction. Writes run, and are answered, in the order started."""
@@ -104,11 +104,14 @@ class Database:
         return await self._run(self.start_write, alone, is_read=False)
 
     async def write_at_once(self, change: Callable[[Connection, *Args], T], *args: *Args) -> T:
-        """As `write`, for a change that takes its own locks, and must not lose to another."""
+        """Like `write`, but not serializable, so the change must take its own locks.
+
+        It is for a change that must not fail by conflict with another.
+        """
         return await self._run(self.start_write, partial(self._change, change, args), is_read=False)
 
     async def write_transient(self, change: Callable[[Connection, *Args], T], *args: *Args) -> T:
-        """As `write_at_once`, for a change that is not to be made again if a failover loses it."""
+        """Like `write_at_once`, but the change is not made again if a failover loses it."""
         return await self._run(self.start_write, lambda db: change(db, *args), is_read=False)
 
     def _change(self, change: Callable[..., T], args: tuple[object, ...], db: Connection) -> T:
@@ -131,12 +134,12 @@ class Database:
             self.on_outage(StoreError(cause_of(result)))
         done(result)
 
-    def _folded(self, error: Exception | None) -> None:
+    def _checkpointed(self, error: Exception | None) -> None:
         if isinstance(error, NoAnswer):
             self.on_outage(error)
-        elif error and not self._fold_has_failed:
+        elif error and not self._checkpoint_has_failed:
             log.error("The -wal file cannot be moved into the database: %s", cause_of(error))
-        self._fold_has_failed = error is not None
+        self._checkpoint_has_failed = error is not None
 
     async def _run(
         self, start: Callable[..., None], work: Callable[[Connection], T], *, is_read: bool

@@ -11,18 +11,18 @@ class StoreError(Exception):
 
 
 class Outdated(StoreError):
-    """Its schema is an older version's, and only a server upgrades it."""
+    """The schema is an older version's, and only a server may upgrade it."""
 
 
 class NoAnswer(StoreError):
-    """A job hangs. It may yet be carried out."""
+    """A database job has not answered in time. It may still be carried out."""
 
     def __init__(self, seconds: float) -> None:
         super().__init__(f"the database has not answered for {seconds:g} seconds")
 
 
 class MissingEntry(StoreError):
-    """A commit would have left a hole in a log."""
+    """A commit would have left a gap in a match's log."""
 
     def __init__(self, match: str, number: int) -> None:
         super().__init__(f"the database has lost entry {number} of match {match}")
@@ -36,6 +36,6 @@ def locked(name: str) -> StoreError:
 
 
 def cause_of(error: BaseException) -> str:
-    """One line. Those after it may quote a row, with its seed."""
+    """The first line of an error. Later lines may quote a row, with its secret seed."""
     cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
     return _PREAMBLE.sub("", " ".join(str(cause).partition("\n")[0].split())).rstrip(".")

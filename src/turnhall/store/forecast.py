@@ -1,4 +1,4 @@
-"""What a server with these games would make of a database. It only reads."""
+"""Predict what a server with these games would do with a database. It only reads."""
 
 from collections.abc import Iterator
 from math import inf
@@ -89,7 +89,7 @@ def of_tables(reads: Engine, games: Catalogue) -> Iterator[Forecast]:
 
 
 def of_old_matches(reads: Engine, games: Catalogue) -> Iterator[Forecast]:
-    """The finished matches of 0.1.0 whose replays are not yet stored."""
+    """Yield a forecast for each finished match of 0.1.0 whose replay is not yet stored."""
     after: int | None = -1
     while after is not None:
         with reads.begin() as db:
@@ -104,7 +104,10 @@ def games_played(reads: Engine) -> set[str]:
 
 
 def _tables_ahead(db: Connection, games: Catalogue) -> set[str]:
-    """In a cluster, those that have had newer rules. Rules that no node has run are the latest."""
+    """The tables of a cluster that have had newer rules than these.
+
+    Rules that no node has run count as the newest.
+    """
     known = db.execute(select(editions)).all()
     heard = {edition.fingerprint: edition.first_heard for edition in known}
     ours = {g.name: (g.rules.game.revision, heard.get(g.fingerprint, inf)) for g in games}

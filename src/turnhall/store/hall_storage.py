@@ -96,7 +96,10 @@ class DatabaseStorage:
 
 
 def _briefly(done: Done[T]) -> Done[T]:
-    """The hall logs a failure, and the driver's own account of one may quote a row."""
+    """Wrap a callback so that it gets only the first line of a database error.
+
+    The hall logs the error, and the rest of it may quote a row.
+    """
     return lambda result: done(
         StoreError(cause_of(result)) if isinstance(result, DBAPIError) else result
     )

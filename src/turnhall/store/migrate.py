@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def read_revision(db: Connection, name: str) -> int:
-    """0 for an empty database. Refuses one that this version cannot use."""
+    """The schema's revision, or 0 if the database is empty. Refuses one that cannot be used."""
     tables = inspect(db).get_table_names()
     if not tables:
         return 0
@@ -41,7 +41,7 @@ def read_revision(db: Connection, name: str) -> int:
 
 
 def migrate(db: Connection, name: str, role: Role) -> bool:
-    """In the caller's transaction, so all or nothing. Returns whether the site is new."""
+    """Upgrade the schema in the caller's transaction. Returns whether the site is new."""
     revision = read_revision(db, name)
     if revision == HEAD:
         return False

@@ -53,7 +53,7 @@ def users_by_id(db: Connection, ids: Collection[str]) -> dict[str, User]:
 
 
 def read_opening(row: Row[*tuple[Any, ...]]) -> Opening:
-    """From a row of `matches`."""
+    """Make an `Opening` from a row of `matches`."""
     return Opening(
         match_id(row.id),
         row.room_id,

@@ -1,4 +1,4 @@
-"""The tables. A change here needs a migration in `migrations/versions`."""
+"""The SQL tables. A change here needs a migration in `migrations/versions`."""
 
 import re
 
@@ -25,7 +25,10 @@ _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 class Text(TypeDecorator[str]):
-    """PostgreSQL fails on a NUL, even to compare it, and both drivers on a lone surrogate."""
+    """A text column that replaces the characters which a database cannot take.
+
+    PostgreSQL fails on a NUL, even to compare it, and both drivers on a lone surrogate.
+    """
 
     # Sorted by bytes, as in SQLite. An index sorted by a locale breaks when that locale changes.
     impl = sqlalchemy.Text().with_variant(sqlalchemy.Text(collation="C"), "postgresql")
@@ -36,7 +39,7 @@ class Text(TypeDecorator[str]):
 
 
 def _sparse_index(name: str, *columns: str) -> Index:
-    """Leaves out the rows whose first column is null, so that writing them costs nothing."""
+    """An index without the rows whose first column is null, so that writing those costs nothing."""
     where = text(f"{columns[0]} IS NOT NULL")
     return Index(name, *columns, sqlite_where=where, postgresql_where=where)
 

@@ -49,7 +49,7 @@ def add_token(db: Connection, token: Token) -> None:
 
 
 def make_room_for_login(db: Connection, user: str, lately: Mapping[bytes, float]) -> None:
-    """End the logins that were used least recently. `lately` has the uses that are not stored."""
+    """End the least recently used logins past the limit. `lately` has the uses not yet stored."""
     logins = [token for token in tokens_of(db, user) if not token.program]
     logins.sort(key=lambda token: lately.get(token.hash, token.used), reverse=True)
     if ended := [token.hash for token in logins[LOGINS_PER_USER - 1 :]]:
@@ -85,7 +85,7 @@ class Uses:
             await asyncio.wait_for(self.save(), _LAST_SAVE_SECONDS)
 
     async def save(self) -> None:
-        """What cannot be stored is dropped, since the token's next use notes it again."""
+        """Store the gathered uses. On failure they are dropped, as the next use is noted again."""
         # In one order, so that two nodes seldom wait for each other's rows.
         rows = sorted((token.hash, token.used, token.agent) for token in self._unsaved.values())
         self._unsaved, self.lately = {}, {}

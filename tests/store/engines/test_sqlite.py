@@ -70,7 +70,7 @@ def test_a_busy_log_is_left_alone_until_it_is_large_and_fits_its_file_at_every_s
         for megabytes in range(1, 11):
             run_sql(database, "INSERT INTO notices (user_id) VALUES (hex(zeroblob(500000)))")
             with database.backend.writes.connect() as db:
-                database.backend.fold_log(db)
+                database.backend.checkpoint(db)
             assert (path.stat().st_size > before) == (megabytes > 4)
             assert Path(f"{path}-wal").stat().st_size < 6e6
             for ending in ("", "-wal"):

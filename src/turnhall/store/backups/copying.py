@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, Table, func, insert, select
 
 from turnhall.store import schema
 from turnhall.store.database import Database
-from turnhall.store.engines.postgres import take_your_time
+from turnhall.store.engines.postgres import lift_time_limits
 from turnhall.store.errors import StoreError
 from turnhall.store.play.ownership import free
 
@@ -20,11 +20,11 @@ _TABLES = [table for table in schema.metadata.sorted_tables if table not in _OF_
 
 
 def copy(source: Database, target: Database, progress: Callable[[str, int], object]) -> None:
-    """From one consistent view, in one transaction: a copy that fails leaves nothing."""
+    """Copy every row from one consistent view, in one transaction, so a failure leaves nothing."""
     with source.backend.reads.begin() as old, target.backend.writes.begin() as new:
         for database, db in ((source, old), (target, new)):
             if database.is_postgres:
-                take_your_time(db)
+                lift_time_limits(db)
         for table in (schema.users, schema.rooms, schema.matches):
             if new.scalar(select(func.count()).select_from(table)):
                 raise StoreError(f"{target.backend.name} already holds a site. Use an empty one.")
@@ -49,6 +49,6 @@ def _batches(db: Connection, table: Table) -> Iterator[Sequence[Row[*tuple[Any, 
 
 
 def _checksum(rows: Sequence[Row[*tuple[Any, ...]]]) -> int:
-    """A sum, so that the order of the rows does not matter."""
+    """A checksum of rows. It is a sum of hashes, so their order does not matter."""
     hashes = (blake2b(msgspec.msgpack.encode(tuple(row)), digest_size=16) for row in rows)
     return sum(int.from_bytes(digest.digest()) for digest in hashes)

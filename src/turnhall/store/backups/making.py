@@ -1,4 +1,4 @@
-"""A site as one SQLite file."""
+"""Back a site up as one SQLite file."""
 
 import os
 import sqlite3
@@ -17,7 +17,7 @@ from turnhall.store.migrate import Role
 
 
 def back_up(source: Database, file: Path) -> None:
-    """The file appears only once it is whole, checked and on the disk."""
+    """Write a backup. The file appears only once it is whole, checked and on the disk."""
     with TemporaryDirectory(prefix=f".{file.name}.", dir=file.parent) as folder:
         draft = Path(folder) / "backup.db"
         draft.touch(mode=0o600)
@@ -38,7 +38,7 @@ def back_up(source: Database, file: Path) -> None:
 
 @contextmanager
 def up_to_date(location: str, role: Role) -> Iterator[Database]:
-    """Open a database to read it. An older version's is left so, and a copy is upgraded."""
+    """Open a database to read it. If its schema is older, open an upgraded copy instead."""
     with ExitStack() as stack:
         try:
             database = Database(location, role)
@@ -55,7 +55,7 @@ def up_to_date(location: str, role: Role) -> Iterator[Database]:
 
 
 def _copy_pages(source: Path, target: Path) -> None:
-    """Far quicker than row by row."""
+    """Copy a SQLite file page by page, which is far quicker than row by row."""
     try:
         with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
             old.backup(new)

@@ -4,19 +4,22 @@ from pathlib import Path
 
 from sqlalchemy import URL, MetaData, create_engine, insert, select
 
-from turnhall.store.engines.postgres import Postgres, take_your_time
+from turnhall.store.engines.postgres import Postgres, lift_time_limits
 from turnhall.store.migrate import read_revision, upgrade
 
 _BATCH = 2000
 
 
 def copy_as_it_is(url: str, file: Path) -> None:
-    """It only reads, from one consistent view, so the older server can go on running."""
+    """Copy the database without upgrading it.
+
+    It only reads, from one consistent view, so the older server can go on running.
+    """
     source = Postgres(url, "tool")
     target = create_engine(URL.create("sqlite", database=str(file)))
     try:
         with source.reads.begin() as old, target.begin() as new:
-            take_your_time(old)
+            lift_time_limits(old)
             upgrade(new, f"{read_revision(old, source.name):04}")
             schema = MetaData()
             schema.reflect(new)

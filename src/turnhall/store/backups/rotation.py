@@ -39,7 +39,7 @@ class Rotation:
         return newest is None or now - newest >= self.schedule.seconds
 
     def back_up(self, location: str, now: float) -> Path | None:
-        """Make a backup, then delete the oldest. None if another node has that in hand."""
+        """Make a backup, then delete the oldest. Returns None if another node is making it."""
         folder = self.schedule.folder
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with suppress(filelock.Timeout), filelock.FileLock(folder / f".{self._prefix}lock", 0):
@@ -59,7 +59,10 @@ class Rotation:
         return self.schedule.folder / f"{self._prefix}{time}.db"
 
     def _made_by(self, now: float) -> list[float]:
-        """Oldest first. One that a wrong clock dated in the future must not stand for today's."""
+        """The times of the backups made up to `now`, oldest first.
+
+        One that a wrong clock dated in the future is left out, or it would stop new backups.
+        """
         times = []
         for file in self.schedule.folder.glob(f"{self._prefix}*.db"):
             with suppress(ValueError):

@@ -1,4 +1,4 @@
-"""The process that makes one scheduled backup, so that the server's own is left to the moves.
+"""The process that makes one scheduled backup, so that the backup does not slow the server.
 
 It reads its job from standard input, and prints the file's name, or exits 1 with the cause.
 """

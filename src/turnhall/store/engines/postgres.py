@@ -60,16 +60,16 @@ class Postgres:
             event.listen(self.writes, "connect", self._lock)
 
     def open(self) -> bool:
-        """Returns whether the site is new."""
+        """Check the database and migrate it. Returns whether the site is new."""
         with self.writes.begin() as db:
             self._vet(db)
-            take_your_time(db)
+            lift_time_limits(db)
             # Nodes that start together migrate once.
             db.execute(select(func.pg_advisory_xact_lock(_MIGRATING)))
             return migrate(db, self.name, self._role)
 
     def close(self) -> None:
-        """The lock goes with the connection."""
+        """Do nothing: the lock is released when its connection closes."""
 
     def _vet(self, db: Connection) -> None:
         names = "server_version_num", "server_encoding", "fsync"
@@ -101,7 +101,7 @@ class Postgres:
         return engine
 
     def _lock(self, connection: Any, _: object) -> None:
-        """Nodes share the database, and anyone else has it to themselves."""
+        """Take the advisory lock: shared among a cluster's nodes, and otherwise exclusive."""
         from psycopg.errors import LockNotAvailable
 
         shared = "_shared" if self._role == "node" else ""
@@ -114,15 +114,15 @@ class Postgres:
             raise locked(self.name) from None
 
 
-def take_your_time(db: Connection) -> None:
-    """Lift the time limits from a transaction whose length goes with the size of the site."""
+def lift_time_limits(db: Connection) -> None:
+    """Lift the time limits from this transaction, for work that grows with the size of the site."""
     for limit in ("idle_in_transaction_session_timeout", "statement_timeout"):
         db.exec_driver_sql(f"SET LOCAL {limit} = 0")
     db.exec_driver_sql("SET LOCAL enable_seqscan = on")
 
 
 def _read_url(url: str) -> dict[str, Any]:
-    """By libpq, so that it means what it does to psql."""
+    """Parse a URL with libpq, so that it means the same as it does to psql."""
     try:
         from psycopg import ProgrammingError
         from psycopg.conninfo import conninfo_to_dict

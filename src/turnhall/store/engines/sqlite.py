@@ -53,7 +53,7 @@ class SQLite:
         self.reads = _engine(self.path, lambda connection: connection.execute("BEGIN"))
 
     def open(self) -> bool:
-        """Returns whether the site is new."""
+        """Open the file and migrate it. Returns whether the site is new."""
         if self.path.is_dir():
             raise StoreError(f"{self.path} is a folder. Name a file in it.")
         if self._role != "hall":
@@ -77,10 +77,10 @@ class SQLite:
     def close(self) -> None:
         self._lock.release()
 
-    def fold_log(self, db: Connection) -> None:
-        """Move the log into the file if that is due, so that the one file is the whole site.
+    def checkpoint(self, db: Connection) -> None:
+        """Checkpoint the write-ahead log if that is due, so that the one file holds the whole site.
 
-        It goes by the log on the disk, since `turnhall users` writes there too.
+        It looks at the log on the disk, since `turnhall users` writes there too.
         """
         seen, now = (0, 0), time.monotonic()
         with suppress(FileNotFoundError):
@@ -100,7 +100,10 @@ class SQLite:
                     cursor.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
 
     def _begin_writing(self, connection: Any) -> None:
-        """SQLite goes on writing to a file that has lost its name, where no restart finds it."""
+        """Begin a write, unless the database's file has been moved or deleted.
+
+        SQLite would go on writing to such a file, where no restart would find the data.
+        """
         if self._opened and time.monotonic() >= self._look_at:
             if not (self.path.exists() and os.path.samestat(self.path.stat(), self._opened)):
                 raise StoreError(f"{self.path} has been deleted, moved or replaced")
@@ -149,7 +152,7 @@ def _engine(path: Path, begin: Callable[[Any], object]) -> Engine:
         # FULL syncs at each commit, so that a move survives a power cut and not only a crash.
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA fullfsync = ON")
-        # Only `fold_log` and closing may checkpoint, since the next write must bring a stamp.
+        # Automatic checkpoints are off, since the first write after each must bring a stamp.
         connection.execute("PRAGMA wal_autocheckpoint = 0")
         connection.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
         # One damaged text must not fail every query that reads its row among others.

@@ -28,7 +28,10 @@ class _Job(Struct, eq=False):
 
 
 class Threads:
-    """One thread takes its jobs in order. Not an executor, whose futures cost more than a move."""
+    """Runs database jobs on threads. With one thread, they run in order.
+
+    It is not an executor, because an executor's futures cost more than a move.
+    """
 
     def __init__(self, engine: Engine, count: int, name: str, patience: float) -> None:
         self._engine = engine
@@ -49,7 +52,7 @@ class Threads:
         return bool(self._overdue) and len(self._overdue) >= len(self._threads)
 
     def submit(self, work: Callable[[Connection], Any], done: Done[Any]) -> None:
-        """`done` is called once, later and on this event loop, with the result or the error."""
+        """Queue a job. `done` is called once, later and on this loop, with its result or error."""
         job = _Job(work, done, asyncio.get_running_loop())
         if self.are_stuck:
             job.loop.call_soon(done, NoAnswer(self._patience))
@@ -58,7 +61,10 @@ class Threads:
             self._jobs.put(job)
 
     def look(self, seconds: float) -> None:
-        """Give up on jobs that hang. Counting the looks leaves out a pause of the whole process."""
+        """Add `seconds` to each job's age, and give up on those that hang.
+
+        Ages are not read from a clock, so a pause of the whole process does not count.
+        """
         for job in list(self._unanswered):
             job.seconds += seconds
             if job.seconds > self._patience:
@@ -104,7 +110,7 @@ class Threads:
 
 
 def _discard(db: Connection | None) -> None:
-    """After a commit fails, only closing a connection is sure to end its transaction."""
+    """Close a connection. After a commit fails, nothing else is sure to end its transaction."""
     if db is not None:
         with suppress(SQLAlchemyError):
             db.invalidate()

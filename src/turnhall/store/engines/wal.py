@@ -30,7 +30,7 @@ def stamp(connection: sqlite3.Connection) -> None:
 
 
 def is_stray(database: Path) -> bool:
-    """Whether the log beside this file was written for another, or for another time's copy of it.
+    """Whether the log beside this file belongs to another database, or another copy of this one.
 
     Call this before connecting: closing a file drops all of the process's locks on it.
     """
@@ -51,7 +51,10 @@ def is_stray(database: Path) -> bool:
 
 
 def _stamps_in(log: Path) -> list[int]:
-    """Oldest first. Frames with another salt are left over from before the last checkpoint."""
+    """The stamps in a log, oldest first.
+
+    Frames with another salt are skipped: they are from before the last checkpoint.
+    """
     stamps = []
     with log.open("rb") as file:
         head = file.read(_LOG_HEADER)

@@ -1,6 +1,6 @@
-"""Notice that another PostgreSQL server has the database, and start play again on it.
+"""Detect a PostgreSQL failover, and restart play after it.
 
-It may lack the last commits. A restart looks the same, and is treated the same.
+The new server may lack the last commits. A restart looks the same, and is treated the same.
 """
 
 from collections.abc import Collection
@@ -43,9 +43,10 @@ _VERSION = func.greatest(rooms.c.version, _LAST_ENTRY)
 
 
 def notice(db: Connection, *, in_cluster: bool) -> tuple[float, float | None]:
-    """Returns when this server started, and how much longer play waits if it is new to the site.
+    """Check for a new PostgreSQL server. If there is one, end every node's lease.
 
-    Nodes take turns from here to the end of the transaction. A new server ends every lease.
+    Returns when this server started, and how much longer play waits if it is new to the site. It
+    takes a lock, so nodes take turns from here to the end of the transaction.
     """
     db.execute(insert(database_server).values(id=1, started=_STARTED).on_conflict_do_nothing())
     db.execute(select(database_server).with_for_update())
@@ -64,7 +65,7 @@ def is_under_way(db: Connection) -> bool:
 
 
 def finish(db: Connection, lone_server: str | None) -> None:
-    """Let play go on. Only a lone server that was running keeps its tables."""
+    """End the wait after a failover. Only a lone server that was running keeps its tables."""
     others = true() if lone_server is None else rooms.c.owner.is_distinct_from(lone_server)
     _jump(db, others)
     free(db, others & rooms.c.owner.is_not(None))
@@ -72,7 +73,7 @@ def finish(db: Connection, lone_server: str | None) -> None:
 
 
 def accept_loss(db: Connection, node: str, *, in_cluster: bool) -> None:
-    """Have a server's tables loaded afresh, since it has shown more than is stored."""
+    """Make a server reload its tables, since it has shown more than is stored."""
     if in_cluster:
         _jump(db, rooms.c.owner == node)
         nodes.leave(db, node)

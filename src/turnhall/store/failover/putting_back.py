@@ -1,4 +1,4 @@
-"""Store a hall's writes again, where the database has all that they were built on."""
+"""After a failover, store a hall's lost writes again, once all that they depend on is stored."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -16,7 +16,7 @@ from turnhall.store.schema import entries, matches, rooms, runs
 
 
 class Taken(Struct, frozen=True):
-    """A table was woken, and had got this far. Another node may have stored that."""
+    """Records that a table was woken, and at which version. Another node may have stored that."""
 
     table: str
     match: str | None
@@ -37,7 +37,10 @@ class _Match(Struct):
 
 
 def lacking(db: Connection, changes: Sequence[Change]) -> list[Change]:
-    """Leaves out the moves that are stored, and the hall's time, which is soon stored again."""
+    """Drop the changes that need no putting back.
+
+    Those are the moves that are stored, and the hall's time, which is soon stored again.
+    """
     lengths = {match: known.length for match, known in _matches(db, changes).items()}
     kept: list[Change] = []
     has_new_entry = set()
@@ -115,7 +118,7 @@ def _follows(
 
 
 def _ids(change: Change, known: dict[str, _Match]) -> set[str]:
-    """Of the table and the match that it is about."""
+    """The ids of the table and the match that a change is about."""
     about = change.room if isinstance(change, SaveRoom) else change
     match = getattr(about, "match", None)
     table = change.room.id if isinstance(change, SaveRoom) else getattr(change, "table", None)

@@ -53,7 +53,7 @@ class _Kept(Struct, frozen=True, gc=False):
 
 
 class Redo:
-    """Used on the writer's thread."""
+    """Keeps recent commits, and puts back lost ones. Use it only on the writer's thread."""
 
     def __init__(self, *, in_cluster: bool) -> None:
         self._in_cluster = in_cluster
@@ -90,7 +90,7 @@ class Redo:
         return result
 
     def keep(self, db: Connection, commit: Commit) -> None:
-        """Say what the transaction that is under way has done."""
+        """Record what the current transaction has done, so that it can be done again."""
         kept = _Kept(commit, next(self._numbers), time.monotonic(), _size(commit))
         self._uncommitted.append(kept)
         if not _is_only_entries(commit):
@@ -145,7 +145,10 @@ class Redo:
             )
 
     def _missing(self, last: int) -> list[Commit]:
-        """Neighbours with only entries are joined, since there may be thousands."""
+        """The kept commits that the database may lack.
+
+        Neighbours that have only entries are joined into one, since there may be thousands.
+        """
         commits: list[Commit] = []
         entries: list[Change] = []
         for kept in self._kept:
@@ -163,7 +166,7 @@ class Redo:
 def _put_back(
     db: Connection, commits: list[Commit], *, with_tables: bool
 ) -> tuple[int, list[Commit]]:
-    """Returns how many writes were stored, and what was not."""
+    """Store commits again. Returns how many writes were stored, and the commits that must wait."""
     restored, waiting, held_up = 0, list[Commit](), set[str]()
     for commit in commits:
         try:

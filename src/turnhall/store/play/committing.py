@@ -123,7 +123,7 @@ def _mention(db: Connection, writer: Writer, mentions: list[Mention]) -> None:
 
 
 def _end_matches(db: Connection, writer: Writer, results: list[Result]) -> None:
-    """One after another, so that each change of rating starts from the one before."""
+    """Store results one after another, so that each change of rating starts from the one before."""
     results, deleted = with_current_players(db, results)
     ended, history = [], []
     for result in results:

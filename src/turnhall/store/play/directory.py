@@ -42,14 +42,14 @@ def is_taken(db: Connection, key: str) -> bool:
 
 
 def statuses(db: Connection, keys: Sequence[str]) -> dict[str, str]:
-    """Of the tables that have any of these ids or codes, under both."""
+    """The status of each table that has one of these ids or codes, keyed by both."""
     named = rooms.c.id.in_(keys) | rooms.c.code.in_(keys)
     found = db.execute(select(rooms.c.id, rooms.c.code, rooms.c.room).where(named))
     return {key: room.status for *names, text in found for room in _read([text]) for key in names}
 
 
 def tables_of(db: Connection, user: str) -> list[Room]:
-    """Where this user holds a seat, oldest first. Of finished tables, only the newest are given."""
+    """The rooms where this user holds a seat, oldest first. Of finished ones, only the newest."""
     found = (db.scalars(query, {"user": user}) for query in (_UNFINISHED, _NEWEST_FINISHED))
     return sorted(_read(chain(*found)), key=lambda room: room.created)
 
@@ -59,7 +59,7 @@ def count_unfinished(db: Connection, user: str) -> int:
 
 
 def count_parked(db: Connection) -> int:
-    """The parked tables whose match has yet to end."""
+    """Count the parked tables whose match has not ended."""
     joined = select(func.count(rooms.c.id)).join_from(
         rooms, matches, matches.c.id == rooms.c.match_id
     )
@@ -67,7 +67,7 @@ def count_parked(db: Connection) -> int:
 
 
 def tables_naming(db: Connection, user: str) -> list[Room]:
-    """Where this user's name is on a chair or in the chat."""
+    """The rooms where this user has a seat or a line of chat."""
     return _read(db.scalars(_USER_TABLES, {"user": user}))
 
 
@@ -106,7 +106,7 @@ def last_match_at(db: Connection, table: str) -> str | None:
 
 
 def _read(stored: Iterable[str]) -> list[Room]:
-    """Leaves out damaged rooms. The log names each when its table is woken."""
+    """Decode rooms, and skip damaged ones. The log names each when its table is woken."""
     found = []
     for text in stored:
         with suppress(msgspec.DecodeError, ValueError, TypeError):

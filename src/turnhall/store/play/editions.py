@@ -40,18 +40,21 @@ class Newer(Struct, frozen=True):
     awaited_games: Collection[str] = ()
 
     def has_had(self) -> ColumnElement[bool]:
-        """Whether a table is past this node's rules."""
+        """An SQL condition: the table has had newer rules than this node's."""
         return _STAMP.in_(self.every)
 
     def should_take(self, served: Collection[str]) -> ColumnElement[bool]:
-        """Whether a table is for another node. That includes one that these rules would park."""
+        """An SQL condition: another node should take the table.
+
+        That includes a table that this node's rules would park.
+        """
         is_stuck = rooms.c.parked.is_not(None) | rooms.c.game.not_in(served)
         may_be_mended = rooms.c.game.in_(self.awaited_games) & is_stuck & ~self.has_had()
         return _STAMP.in_(self.awaited) | may_be_mended
 
 
 def register(db: Connection, games: Iterable[Offered], lease: float) -> None:
-    """A node is joining with these games."""
+    """Record the editions of a joining node's games."""
     fingerprints = {}
     for game in sorted(games, key=lambda game: game.name):
         fingerprints[game.name] = game.fingerprint
@@ -88,7 +91,10 @@ def newer_than(db: Connection, fingerprints: Collection[bytes]) -> Newer:
 
 
 def roll_back(db: Connection) -> dict[str, int]:
-    """Forget the editions that are newer than any that is running. Counts their tables, by game."""
+    """Forget the editions that are newer than every running one.
+
+    Returns how many tables had them, by game.
+    """
     running = db.execute(select(editions).where(editions.c.lease_until > NOW)).all()
     served = {edition.game for edition in running}
     counts: dict[str, int] = {}
@@ -103,7 +109,7 @@ def roll_back(db: Connection) -> dict[str, int]:
 
 
 def _above(db: Connection, fingerprints: Collection[bytes]) -> list[Row[bytes, str, float]]:
-    """The editions that none of these equals or follows, newest first."""
+    """The editions that are newer than these, newest first."""
     these = editions.alias()
     age, their_age = (tuple_(t.c.revision, t.c.first_heard) for t in (editions, these))
     is_covered = select(these).where(

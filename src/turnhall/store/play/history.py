@@ -67,7 +67,7 @@ def opening_of(db: Connection, match: str) -> Opening:
 
 
 def without_replays(db: Connection, after: int) -> tuple[list[str], int | None]:
-    """The next finished matches that are still rows, and the `after` for more. 0.1.0 left them."""
+    """The next finished matches of 0.1.0 that have no stored replay, and the `after` for more."""
     keys = select(entries.c.match_id).where(entries.c.match_id > after).distinct()
     some = db.scalars(keys.order_by(entries.c.match_id).limit(200)).all()
     ended = select(matches.c.id).where(matches.c.id.in_(some), matches.c.ended.is_not(None))
@@ -87,7 +87,7 @@ def finished(db: Connection, match: str) -> Archived | None:
 
 
 def _is_whole(row: Row[*tuple[Any, ...]]) -> bool:
-    """One damaged match must not take a page of others with it."""
+    """Whether a match's row can be decoded. One damaged match must not break a page of others."""
     try:
         for text, kind in (
             (row.players, list[Seated]),
@@ -117,7 +117,10 @@ def _is_listed(row: Row[*tuple[Any, ...]], viewer: str | None) -> bool:
 
 
 def _may_be_listed(viewer: str | None) -> ColumnElement[bool]:
-    """Lets the database skip most of what `_is_listed` refuses. A game's options can fool it."""
+    """An SQL condition that skips most of the matches that `_is_listed` refuses.
+
+    It only searches text, so a game's options can let a match through.
+    """
     signs = [matches.c.settings.contains(f'"{flag}":true') for flag in ("public", "rated")]
     if viewer is not None:
         signs.append(matches.c.players.contains(to_json(viewer), autoescape=True))

@@ -1,4 +1,4 @@
-"""Where each running match stands, so that any node can keep that position from being analysed."""
+"""The position of each running match, so that any node can refuse to analyse it."""
 
 from collections.abc import Collection
 
@@ -30,7 +30,7 @@ def forget(db: Connection, _: object, results: list[Result]) -> None:
 
 
 def any_stands_in(db: Connection, present: Collection[int], previous: Collection[int]) -> bool:
-    """Whether a match is in one of the first positions, or has just left one of the second."""
+    """Whether a match is in one of the `present` positions, or has just left a `previous` one."""
     tests = [likenesses.c.present.in_(keys) for keys in chunks(list(present))]
     tests.append(likenesses.c.previous.in_(previous))
     return any(db.scalar(select(1).where(test).limit(1)) for test in tests)

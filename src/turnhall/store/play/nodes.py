@@ -16,14 +16,17 @@ class LeaseLost(Exception):
 
 
 def take_all(db: Connection, node: str) -> None:
-    """Start a lone server, whose lock says that every other has gone."""
+    """Register a lone server, and free every table. Its lock proves that no other is running."""
     db.execute(delete(nodes))
     db.execute(insert(nodes).values(id=node, joined=0, lease_until=math.inf))
     free(db, rooms.c.owner.is_not(None))
 
 
 def join(db: Connection, node: str, seconds: float) -> None:
-    """Raises `LeaseLost` while other nodes may still be putting back commits after a failover."""
+    """Register a node, and start its lease.
+
+    Raises `LeaseLost` while other nodes may still be putting back commits after a failover.
+    """
     if db.scalar(select(database_server.c.waits_until)) is not None:
         raise LeaseLost
     db.execute(insert(nodes).values(id=node, joined=NOW, lease_until=NOW + seconds))
@@ -32,7 +35,7 @@ def join(db: Connection, node: str, seconds: float) -> None:
 
 
 def renew(db: Connection, node: str, seconds: float) -> list[str]:
-    """Extend a lease, free the tables of those that have run out, and list the rest by age."""
+    """Extend a node's lease, and free the tables of expired nodes. Returns the nodes by age."""
     mine = update(nodes).where(nodes.c.id == node, nodes.c.lease_until > NOW)
     if not db.execute(mine.values(lease_until=NOW + seconds)).rowcount:
         raise LeaseLost
@@ -44,7 +47,7 @@ def renew(db: Connection, node: str, seconds: float) -> list[str]:
 
 
 def go_last(db: Connection, node: str) -> None:
-    """Count as the youngest node, so that the next one leads."""
+    """Mark a node as the youngest, so that another becomes the leader."""
     db.execute(update(nodes).where(nodes.c.id == node).values(joined=NOW))
 
 

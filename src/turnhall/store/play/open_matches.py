@@ -1,4 +1,4 @@
-"""Matches whose moves are no secret, so that they can be read while they run.
+"""Read running matches whose moves are not secret.
 
 Find a match with `open_match` first, naming only games that hide nothing.
 """

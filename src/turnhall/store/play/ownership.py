@@ -1,4 +1,4 @@
-"""Which node has which table. One that no node has is asleep, until it is wanted or due."""
+"""Record which node owns each table. A table with no owner is asleep until it is wanted or due."""
 
 from collections.abc import Mapping, Sequence
 
@@ -49,7 +49,7 @@ def exchange(db: Connection, writer: Writer, asked: Exchange) -> Exchanged:
 
 
 def load(db: Connection, writer: Writer, tables: Sequence[str]) -> list[Loaded]:
-    """These tables, with a mark on those that this node's rules must not play."""
+    """Load these tables, and mark those that this node's rules must not play."""
     loaded = load_tables(db, tables)
     if not (loaded and writer.in_cluster):
         return loaded
@@ -75,7 +75,7 @@ def to_let_go(db: Connection, writer: Writer, newer: editions.Newer) -> list[str
 
 
 def keep_only(node: str, holding: Sequence[str], db: Connection) -> None:
-    """Free the other tables that are down as this node's."""
+    """Free the tables that are recorded as this node's, except those that it is `holding`."""
     mine = set(db.scalars(select(rooms.c.id).where(rooms.c.owner == node)))
     for ids in chunks(list(mine - set(holding))):
         free(db, rooms.c.id.in_(ids))
@@ -101,7 +101,7 @@ def recheck(db: Connection, fingerprints: Mapping[str, bytes]) -> None:
 
 
 def _newer(db: Connection, writer: Writer) -> editions.Newer:
-    """A lone server's rules are always the newest."""
+    """The editions that are newer than this server's. For a lone server there are none."""
     if not writer.in_cluster:
         return editions.Newer()
     return editions.newer_than(db, list(writer.fingerprints.values()))
@@ -110,7 +110,10 @@ def _newer(db: Connection, writer: Writer) -> editions.Newer:
 def _take(
     db: Connection, writer: Writer, which: ColumnElement[bool], most: int | None
 ) -> list[str]:
-    """Rows that another node is taking just now are skipped, so that neither waits."""
+    """Take up to `most` sleeping tables, and return their ids.
+
+    Rows that another node is taking just now are skipped, so that neither waits.
+    """
     asleep = select(rooms.c.id).where(rooms.c.owner.is_(None), which).limit(most)
     ids = list(db.scalars(asleep.with_for_update(skip_locked=True)))
     if ids:

@@ -17,7 +17,7 @@ class Ranked(Struct, frozen=True):
 def everyone_by_rating(
     db: Connection, game: str, offset: int, limit: int
 ) -> tuple[list[Ranked], int]:
-    """A page of them, and how many there are in all."""
+    """A page of users, highest rating first, and how many there are in all."""
     is_listed = users.c.password_hash.is_not(None) & ~users.c.banned
     skill = func.coalesce(ratings.c.skill, START)
     rows = db.execute(

@@ -75,7 +75,7 @@ def apply_result(db: Connection, result: Result) -> list[Seated]:
 
 
 def leaderboard(db: Connection, game: str, offset: int, limit: int) -> list[Standing]:
-    """Settled ratings first, then provisional ones."""
+    """A page of a game's leaderboard: settled ratings first, then provisional ones."""
     # The rows that are skipped are counted in the index alone, which keeps a deep page quick.
     ids = db.scalars(
         select(ratings.c.user_id)

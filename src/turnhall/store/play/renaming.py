@@ -1,4 +1,4 @@
-"""Carry a change to an account into the stored rooms, which needs neither rules nor a node."""
+"""Apply a change of an account to the stored rooms. That needs neither rules nor a node."""
 
 from collections.abc import Callable
 

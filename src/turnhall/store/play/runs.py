@@ -61,7 +61,10 @@ class Tail(Struct):
 
 
 def add(db: Connection, log: Sequence[Logged]) -> None:
-    """A log never has a hole. Only PostgreSQL can lose a commit under a running server."""
+    """Append entries to their logs. Raises `MissingEntry` if that would leave a gap.
+
+    Only PostgreSQL can lose a commit under a running server, and so cause a gap.
+    """
     sql = f"INSERT INTO entries ({_COLUMNS}) VALUES {{rows}}"
     rows = [(match_key(logged.match), *astuple(logged)[1:]) for logged in log]
     follows = bulk.execute(
@@ -113,9 +116,9 @@ def replace_logs(db: Connection, rebuilt: Sequence[Rebuilt]) -> None:
 
 
 def log_after(db: Connection, match: str, number: int) -> list[Logged]:
-    """Read the next few entries, secrets and all. The start is number 0.
+    """The next few entries after `number`, with their secrets. The start is number 0.
 
-    Damage ends them, so that one match cannot break off an export of many.
+    It stops at a damaged entry, so that one match cannot break off an export of many.
     """
     try:
         return list(takewhile(_is_sound, _next_entries(db, match, number)))
@@ -133,7 +136,7 @@ def whole_log(db: Connection, match: str) -> Iterator[Logged]:
 
 
 def newest_entries(db: Connection, match: str) -> list[Logged]:
-    """Read the end of one match's log. Raises `ValueError` if it is damaged."""
+    """The end of a match's log: a few hundred entries at most, however long the log is."""
     return read_tails(db, [match_key(match)])[match_key(match)].entries()
 
 
@@ -160,7 +163,7 @@ def next_run_showing(db: Connection, match: str, after: int, first: int, end: in
 
 
 def last_ply(db: Connection, match: str) -> int | None:
-    """Read a finished match's last ply. None if it has yet to be rebuilt."""
+    """The last ply of a finished match, or None if its replay has not been rebuilt yet."""
     ply: int | None = db.scalar(_LAST_PLY, {"key": match_key(match)})
     return ply
 

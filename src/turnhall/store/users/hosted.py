@@ -19,7 +19,7 @@ _NO_PASSWORD = "!"
 
 
 def known(db: Connection, user: str, name: str) -> User | None:
-    """None if they are new, or the host has renamed them."""
+    """The stored user for a host's user, or None if they are new or the host has renamed them."""
     row = db.execute(select(users).where(users.c.id == user)).first()
     if row and row.banned:
         raise Refusal("forbidden", "This account has been banned.")
@@ -31,7 +31,7 @@ def known(db: Connection, user: str, name: str) -> User | None:
 
 
 def admit(db: Connection, user: str, name: str, now: float) -> User:
-    """The host's names need not be unique, so a second Ada is "Ada 2"."""
+    """Store a host's user under a free name. If "Ada" is taken, it is "Ada 2"."""
     spellings = (_spell(name, number) for number in itertools.count(1))
     named = next(filter(None, (names.claim(db, each, user, now) for each in spellings)))
     row = named | {"password_hash": _NO_PASSWORD}
@@ -43,7 +43,7 @@ def admit(db: Connection, user: str, name: str, now: float) -> User:
 
 
 def unreported(db: Connection) -> list[str]:
-    """In the order in which they ended."""
+    """The matches that the host has not been told of, in the order in which they ended."""
     waiting = matches.c.id.in_(select(schema.unreported.c.match_id))
     query = select(matches.c.id).where(waiting).order_by(matches.c.ended)
     return [match_id(match) for match in db.scalars(query)]

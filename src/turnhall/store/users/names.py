@@ -15,7 +15,7 @@ _WITH_KEY = select(users).where(users.c.name_key == bindparam("key")).order_by(u
 
 
 def holders(db: Connection, name: str) -> list[Row[*tuple[Any, ...]]]:
-    """The one user with this name. Of several, the one spelled just so, or else all."""
+    """The users with this name. If several match, one that is spelled exactly so wins."""
     found = _with_key(db, fold(name))
     return [row for row in found if row.name == tidy(name)] or found
 
@@ -53,7 +53,7 @@ def _with_key(db: Connection, key: str) -> list[Row[*tuple[Any, ...]]]:
 
 
 def _is_unused(db: Connection, user: Row[*tuple[Any, ...]], now: float) -> bool:
-    """A guest who has logged out; or who has no seat, and has been away for long."""
+    """Whether this is a guest who has logged out, or who has no seat and has been away for long."""
     if user.password_hash is not None or user.banned:
         return False
     last_use = func.max(func.coalesce(tokens.c.used, tokens.c.created))

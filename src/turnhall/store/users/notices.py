@@ -1,4 +1,4 @@
-"""Changes to accounts, until every running server has acted on them."""
+"""Notices of changes to accounts, kept until every running server has acted on them."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ class Notice(Struct, frozen=True):
 
     @property
     def must_leave(self) -> bool:
-        """Whether they can never play their seats again. A guest has only their token."""
+        """Whether the user can never play their seats again, like a guest with no token."""
         is_logged_out = self.user.guest and not self.token_ids
         return self.heir is None and (self.banned or self.deleted or is_logged_out)
 
@@ -32,7 +32,7 @@ def leave(db: Connection, user: str) -> None:
 
 
 def pending(db: Connection) -> dict[int, str]:
-    """The user that each notice is about."""
+    """The user that each notice is about, by the notice's id."""
     return {row.id: row.user_id for row in db.execute(select(notices))}
 
 

@@ -1,4 +1,4 @@
-"""Whose matches are whose, when an account is deleted or a guest logs in to another."""
+"""Reassign a user's matches when the account is deleted, or when a guest logs in to another."""
 
 import secrets
 from collections.abc import Collection, Sequence
@@ -15,7 +15,7 @@ from turnhall.store.users.hosted import HOSTED
 
 
 def lock_users(db: Connection, ids: Collection[str]) -> dict[str, Row[*tuple[Any, ...]]]:
-    """Other nodes may be changing the same users. One order for the locks rules out deadlock."""
+    """Lock these users' rows. Every node locks in the order of the ids, so none can deadlock."""
     query = select(users).order_by(users.c.id).with_for_update()
     return {
         row.id: row
@@ -25,7 +25,7 @@ def lock_users(db: Connection, ids: Collection[str]) -> dict[str, Row[*tuple[Any
 
 
 def hand_over_matches(db: Connection, guest: str, heir: str) -> None:
-    """The guest's finished matches become the heir's. One that both played is listed once."""
+    """Give a guest's finished matches to the heir. One that both played is listed once."""
     _replace_player(db, _finished_by(guest), guest, heir)
     is_guests = results.c.user_id == guest
     shared = select(matches.c.id).where(
@@ -36,7 +36,10 @@ def hand_over_matches(db: Connection, guest: str, heir: str) -> None:
 
 
 def disown_matches(db: Connection, user: str) -> None:
-    """The host may send a deleted user back under the same id, which must not name them again."""
+    """Replace a deleted host user's id with a random one in their matches.
+
+    The host may send the user back under the same id, which must not name them again.
+    """
     nobody = secrets.token_hex(8)
     row = db.execute(select(users).where(users.c.id == user)).one()
     db.execute(insert(users).values(row._asdict() | {"id": nobody}))
