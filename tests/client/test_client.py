@@ -252,3 +252,19 @@ async def test_joining_a_seat_that_one_holds_says_ready(hall):
     async with guest(hall.url) as ada:
         table = await ada.create("tictactoe", ready=False)
         assert (await ada.join(table.id)).room.players[0].ready
+
+
+async def test_patches_keep_a_big_table_whole(hall):
+    async with guest(hall.url) as ada, guest(hall.url) as ben:
+        mine = await ada.create("tally", seats=20)
+        theirs = await ben.join(mine.id, ready=False)
+        await mine.wait(lambda: mine.room.players[1])
+        await theirs.ready()
+        await theirs.chat("one")
+        await theirs.chat("two")
+        await mine.wait(lambda: len(mine.room.chat) == 2)
+        assert [line.text for line in mine.room.chat] == ["one", "two"]
+        assert mine.room.players == theirs.room.players
+        assert mine.room.players[1].ready
+        await theirs.leave()
+        await mine.wait(lambda: mine.room.players[1] is None)

@@ -132,6 +132,38 @@ def test_a_table_is_watched_by_its_code_and_by_several_watchers(hall, project, l
     assert node(project, script) == "true 0"
 
 
+def test_patches_keep_a_big_table_whole(hall, project):
+    script = f"""
+        import {{ isDeepStrictEqual }} from "node:util";
+        import {{ Client }} from "turnhall-client";
+        import {{ WebSocket as Plain }} from "{(TOOLS / "ws/wrapper.mjs").as_uri()}";
+        const types = new Set();
+        class WebSocket extends Plain {{
+          constructor(url) {{
+            super(url);
+            this.on("message", (data) => types.add(JSON.parse(data).type));
+          }}
+        }}
+        const [ada, ben] = [0, 1].map(() => new Client("{hall.url}", {{ WebSocket }}));
+        await Promise.all([ada.signIn("guest"), ben.signIn("guest")]);
+        const {{ id: table }} = await ada.ask("create", {{ game: "tally", seats: 20 }});
+        let hear;
+        const watch = ada.watch(table, {{ table: () => hear() }});
+        const until = (isSo) => new Promise((done) => (hear = () => isSo() && done())());
+        await until(() => watch.table);
+        const steps = [["join"], ["ready"], ["chat", {{ text: "a" }}], ["chat", {{ text: "b" }}]];
+        for (const [type, fields] of [...steps, ["leave"]]) {{
+          await ben.ask(type, {{ table, ...fields }});
+          const {{ type: _, ...whole }} = await ada.ask("table", {{ table }});
+          await until(() => watch.table.tag === whole.tag);
+          console.log(isDeepStrictEqual(watch.table, whole));
+        }}
+        console.log(types.has("table_patch"));
+        ada.close();
+    """
+    assert node(project, script).split() == ["true"] * 6
+
+
 def test_every_request_of_the_protocol_has_its_route(hall, project):
     paths = httpx.get(f"{hall.url}/api/openapi.json", trust_env=False).json()["paths"]
     routes = {

@@ -63,6 +63,16 @@ def test_a_match_over_http_with_each_request_at_another_node(cluster):
     assert ben.refused("GET", "/api/tables/nowhere") == (404, "not_found")
 
 
+def test_a_big_tables_patches_cross_nodes(cluster):
+    home, away, _ = cluster.nodes
+    ada = Client.guest(home)
+    table = ada.post("/api/tables", game="tally", seats=20)["id"]
+    with at(away, ada).socket() as socket:
+        socket.do("watch", table=table, patches=True)
+        socket.do("chat", table=table, text="hello")
+        assert socket.last("table_patch")["said"][0]["text"] == "hello"
+
+
 def test_moves_keep_their_order_and_presence_chat_and_bots_cross_nodes(cluster):
     table, ada, ben = away_match(cluster, "tally")
     with ada, ben:

@@ -44,7 +44,7 @@ class Sealed(Secrets):
 class Tally(Game[int]):
     """Everyone moves whenever they like, and the order is kept."""
 
-    seat_counts = (2, 1, 3)
+    seat_counts = (2, 1, 3, 20)
 
     said: list[list[int]] = []
 

@@ -9,6 +9,7 @@ from turnhall.client.connection import Connection
 from turnhall.client.link import refusal_in
 from turnhall.client.messages import Event, Message, Room, State, read
 from turnhall.client.refusal import Refusal
+from turnhall.protocol.limits import CHAT_LINES
 
 KEPT_EVENTS = 400
 
@@ -20,6 +21,8 @@ class FollowedTable:
         self.state = State(table=room.id, version=-1, status=room.status)
         # The match's newest events, each once, less those that were taken back.
         self.events: list[Event] = []
+        # The newest `table` as it was sent, which a patch starts from.
+        self._table: Message | None = None
         self._connection = connection
         self._changes = Changes()
         self._heard_at = time.monotonic()
@@ -60,14 +63,18 @@ class FollowedTable:
 
     async def _resume(self) -> None:
         after = self.state.version if self.state.version >= 0 else None
-        await self._connection.ask({"type": "watch", "table": self.id, "after": after}, resend=True)
+        request = {"type": "watch", "table": self.id, "after": after, "patches": True}
+        await self._connection.ask(request, resend=True)
 
     def _receive(self, message: Message) -> None:
         if message.get("table") != self.id:
             return
         match message:
             case {"type": "table"}:
-                self.room = read(Room, message)
+                self._table, self.room = message, read(Room, message)
+            case {"type": "table_patch"} if self._table:
+                self._table = _patched(self._table, message)
+                self.room = read(Room, self._table)
             case {"type": "state"}:
                 self._see(read(State, message))
             case {"type": "error", "code": "not_found"}:
@@ -86,3 +93,11 @@ class FollowedTable:
         standing = fresh[0].ply - 1 if fresh else state.ply
         self.events = [*(event for event in kept if event.ply <= standing), *fresh][-KEPT_EVENTS:]
         self.state, self._heard_at = state, time.monotonic()
+
+
+def _patched(table: Message, patch: Message) -> Message:
+    table, players = table | patch["members"], list(table["players"])
+    for seat, members in patch.get("players", {}).items():
+        players[int(seat)] = members and (players[int(seat)] or {}) | members
+    chat = (table["chat"] + patch.get("said", []))[-CHAT_LINES:]
+    return {**table, "players": players, "chat": chat}

@@ -33,6 +33,7 @@ class Watch(Message, tag="Look"):
     table: str
     user: str | None
     after: int | None
+    patches: bool = False
 
 
 class RunRequest(Message, tag="Ask"):

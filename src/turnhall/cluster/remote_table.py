@@ -43,6 +43,7 @@ class _Watcher(Struct):
     user: str | None
     # The last version that it was sent, from which its events carry on at the next node.
     version: int | None
+    patches: bool
     reply: Reply | None
     since: float
     n: int = -1
@@ -82,10 +83,17 @@ class RemoteTable:
         self._send(_PendingCommand(next(numbers), user, command, reply, lag, time.monotonic()))
 
     def watch(
-        self, viewer: Viewer, user: str | None, after: int | None, reply: Reply | None
+        self,
+        viewer: Viewer,
+        user: str | None,
+        after: int | None,
+        patches: bool,
+        reply: Reply | None,
     ) -> None:
         old = self._watchers.get(viewer)
-        watcher = self._watchers[viewer] = _Watcher(viewer, user, after, reply, time.monotonic())
+        watcher = self._watchers[viewer] = _Watcher(
+            viewer, user, after, patches, reply, time.monotonic()
+        )
         self._send_watch(watcher)
         if old:
             self._drop(old)
@@ -140,7 +148,7 @@ class RemoteTable:
     def _send_watch(self, watcher: _Watcher) -> None:
         if requester := self.current_requester():
             watcher.n = next(numbers)
-            message = Watch(watcher.n, self.id, watcher.user, watcher.version)
+            message = Watch(watcher.n, self.id, watcher.user, watcher.version, watcher.patches)
             requester.send(message, partial(self._watch_answered, requester, watcher))
 
     def _watch_answered(
@@ -211,7 +219,9 @@ class RemoteTable:
         """Pass the watchers and commands to the table, which has come to this node."""
         self._done()
         for watcher in list(self._watchers.values()):
-            self._hall.attendance.watch(live, watcher.viewer, watcher.user, watcher.version)
+            self._hall.attendance.watch(
+                live, watcher.viewer, watcher.user, watcher.version, watcher.patches
+            )
             watcher.answer(None)
         for pending in self._take_waiting():
             self._hall.command(live, pending.user, pending.command, pending.reply, pending.lag)

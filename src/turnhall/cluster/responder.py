@@ -103,7 +103,9 @@ class Responder:
                     socket = self.sockets[message.n] = RemoteSocket(
                         self, message.n, message.user, live
                     )
-                    self._hall.attendance.watch(live, socket, message.user, message.after)
+                    self._hall.attendance.watch(
+                        live, socket, message.user, message.after, message.patches
+                    )
                     self._answer(message.n, None)
                 case RunRequest():
                     self._start(message)

@@ -100,12 +100,18 @@ class ClusterRouter(Router):
             super().command(table, user, command, reply, lag)
 
     def watch(
-        self, table: str, viewer: Viewer, user: str | None, after: int | None, reply: Reply
+        self,
+        table: str,
+        viewer: Viewer,
+        user: str | None,
+        after: int | None,
+        patches: bool,
+        reply: Reply,
     ) -> None:
         if remote := self._remote.get(table):
-            remote.watch(viewer, user, after, reply)
+            remote.watch(viewer, user, after, patches, reply)
         else:
-            super().watch(table, viewer, user, after, reply)
+            super().watch(table, viewer, user, after, patches, reply)
 
     def unwatch(self, table: str, viewer: Viewer) -> None:
         if remote := self._remote.get(table):
@@ -146,7 +152,9 @@ class ClusterRouter(Router):
                 viewer.table_moved()
             else:
                 self.follow(Elsewhere(live.id, table_key(room.code), room.settings.game, None))
-                self._remote[live.id].watch(viewer, watch.user, watch.version, None)
+                self._remote[live.id].watch(
+                    viewer, watch.user, watch.version, watch.takes_patches, None
+                )
 
     def _forget(self, table: str) -> None:
         self._remote.pop(table, None)

@@ -1,10 +1,12 @@
 """Comings and goings: who watches which table, and so who counts as present."""
 
+import math
 from functools import partial
 
 from turnhall.hall.alarms import Alarms
 from turnhall.hall.changes import Changes
 from turnhall.hall.live import BEFORE_ALL, LiveTable, Viewer, Watch
+from turnhall.hall.pacer import Pacer
 from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.table.absence import claim_times
 from turnhall.hall.table.seating import look
@@ -16,36 +18,52 @@ _CROWD_SECONDS = 1.0
 
 class Attendance:
     def __init__(
-        self, changes: Changes, commits: CommitQueue, alarms: Alarms, time: Timekeeper
+        self, changes: Changes, commits: CommitQueue, alarms: Alarms, pacer: Pacer, time: Timekeeper
     ) -> None:
         self._changes = changes
         self._commits = commits
         self._alarms = alarms
+        self._pacer = pacer
         self._time = time
+        # False once the server is stopping, when all who could be told are leaving too.
+        self.announces_leaving = True
 
-    def watch(self, live: LiveTable, viewer: Viewer, user: str | None, after: int | None) -> None:
+    def watch(
+        self,
+        live: LiveTable,
+        viewer: Viewer,
+        user: str | None,
+        after: int | None,
+        patches: bool = False,
+    ) -> None:
         """Send a viewer `table` and `state`, now and on each change."""
-        old = live.watches.get(viewer)
+        old, now = live.watches.get(viewer), self._time.now()
         seats = live.committed.room.seats_of(user)
-        live.watches[viewer] = Watch(user, seats, BEFORE_ALL if after is None else after)
+        is_news = old or not (seats and live.presence.is_here(user, now))
+        version = BEFORE_ALL if after is None else after
+        live.watches[viewer] = Watch(user, seats, version, patches and live.pace is not None)
         if user:
             self._admit(live, user)
         if old and old.user:
             self.depart(live, old.user)
-        live.greet(viewer, self._time.now(), stopped=self._commits.is_down)
-        self._noticed(live, user)
+        live.greet(viewer, now, stopped=self._commits.is_down)
+        if is_news:
+            self._noticed(live, user)
+        else:
+            self._review(live, now)
 
     def unwatch(self, live: LiveTable, viewer: Viewer) -> None:
         if watch := live.watches.pop(viewer, None):
             if watch.user:
                 live.presence.depart(watch.user, self._time.now())
-            self._noticed(live, watch.user)
+            if self.announces_leaving:
+                self._noticed(live, watch.user)
 
     def arrive(self, live: LiveTable, user: str) -> None:
         """A long poll begins."""
         was_here = live.presence.has_come(user, self._time.now())
         self._admit(live, user)
-        if not was_here and live.working.room.held_by(user):
+        if not was_here and live.committed.room.held_by(user):
             self.refresh(live)
 
     def depart(self, live: LiveTable, user: str) -> None:
@@ -63,7 +81,12 @@ class Attendance:
     def refresh(self, live: LiveTable) -> None:
         """Show `table` to those for whom it has changed."""
         now = self._time.now()
-        live.show_table(now)
+        live.stale_at = math.inf
+        if live.pace:
+            self._pacer.table_changed(live, live.pace)
+        else:
+            live.show_table(now)
+            live.changed.fire()
         self._review(live, now)
 
     def _admit(self, live: LiveTable, user: str) -> None:

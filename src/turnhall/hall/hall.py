@@ -16,6 +16,7 @@ from turnhall.hall.directory import Directory
 from turnhall.hall.live import LiveTable, Reply
 from turnhall.hall.matchmaking.seeks import Matchmaker
 from turnhall.hall.opener import Opener
+from turnhall.hall.pacer import Pacer
 from turnhall.hall.publisher import Publisher
 from turnhall.hall.recovery import Recovery
 from turnhall.hall.storage.commit_queue import CommitQueue
@@ -57,9 +58,12 @@ class Hall:
         self.commits = commits = CommitQueue(storage, loop, time)
         self.changes = changes = Changes(commits, alarms, time)
         self.opener = Opener(games, tables, changes, limits, time)
-        self.attendance = Attendance(changes, commits, alarms, time)
+        self._pacer = pacer = Pacer(commits, limits, time, loop)
+        self.attendance = Attendance(changes, commits, alarms, pacer, time)
         self.bots = BotSeats(thinker, changes, commits, limits, time)
-        self.publisher = publisher = Publisher(tables, self.attendance, self.bots, storage, limits)
+        self.publisher = publisher = Publisher(
+            tables, self.attendance, pacer, self.bots, storage, limits
+        )
         self.loader = Loader(
             games, tables, storage, commits, changes.act, publisher.show, time, loop
         )
@@ -86,6 +90,8 @@ class Hall:
         if user.id not in live.presence.connections:
             self.attendance.touch(live, user.id)
         live.presence.lag[user.id] = lag
+        if live.pace:
+            reply = partial(self._pacer.answer, live, live.pace, user.id, reply)
         if type(command) is commands.Move:
             self.changes.move(live, user.id, command, reply, lag)
             return

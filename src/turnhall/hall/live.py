@@ -19,6 +19,8 @@ from turnhall.records.ratings import Rating
 from turnhall.rules.outcome import Seat
 
 BEFORE_ALL = -1
+# With more seats than this, a table shows its changes in rounds, and may send patches.
+SMALL_TABLE_SEATS = 16
 
 # Told how a request ended: with None if it was carried out and is stored.
 Reply: TypeAlias = Callable[[Refusal | None], None]
@@ -37,13 +39,30 @@ class Viewer(Protocol):
 class Watch:
     """Who a viewer is at one table, and what they were last sent."""
 
-    __slots__ = ("seats", "tag", "user", "version")
+    __slots__ = ("seats", "table", "tag", "takes_patches", "user", "version")
 
-    def __init__(self, user: str | None, seats: Seats, version: int) -> None:
+    def __init__(self, user: str | None, seats: Seats, version: int, takes_patches: bool) -> None:
         self.user = user
         self.seats = seats
         self.version = version
         self.tag = ""
+        self.takes_patches = takes_patches
+        # What the next patch starts from.
+        self.table: TableMessage | None = None
+
+
+Watches: TypeAlias = dict[Viewer, Watch]
+
+
+class Pace(Struct):
+    """What a big table owes its watchers, and when the `Pacer` may show it."""
+
+    # Everyone has been shown `state` as it was at this version.
+    version: int
+    owes_table: bool = False
+    rests_until: float = -math.inf
+    table_rests_until: float = -math.inf
+    round_at: float = math.inf
 
 
 class Held(Struct):
@@ -66,6 +85,7 @@ class LiveTable:
         "is_gone",
         "is_stored",
         "members",
+        "pace",
         "presence",
         "ratings",
         "stale_at",
@@ -87,7 +107,8 @@ class LiveTable:
         self.members: frozenset[str] = frozenset()
         self.presence = Presence(now)
         self.ratings: dict[str, Rating] = {}
-        self.watches: dict[Viewer, Watch] = {}
+        self.watches: Watches = {}
+        self.pace = Pace(table.version) if len(table.room.chairs) > SMALL_TABLE_SEATS else None
         self.changed = Signal()
         # How many steps wait in the commit queue, and the moves that wait for the next tick.
         self.uncommitted = 0
@@ -119,22 +140,21 @@ class LiveTable:
         return listing.listing(self.committed, self.presence, self.ratings, spectators, now)
 
     def table_message(self, user: str | None, now: float) -> TableMessage:
-        return listing.table_message(self.committed, self.listing(now), user)
+        return listing.TableMessages(self.committed, self.listing(now)).message_for(user)
 
     def greet(self, viewer: Viewer, now: float, *, stopped: bool) -> None:
         """Send a new watcher both messages."""
         watch = self.watches[viewer]
-        message = self.table_message(watch.user, now)
-        viewer.send(encode(message))
+        self.show_table(now, {viewer: watch})
         viewer.send(encode(self.state(watch.user, watch.version, now, stopped=stopped)))
-        watch.tag, watch.version = message.tag, self.committed.version
+        watch.version = self.committed.version
 
-    def show_state(self, now: float, *, stopped: bool = False) -> None:
-        """Send everyone `state`. Spectators share one encoding of it."""
+    def show_state(self, now: float, to: Watches | None = None, *, stopped: bool = False) -> None:
+        """Send `state` to these watchers, or else to all. Spectators share one encoding of it."""
         table = self.committed
         shown = views.shared_state(table, now, stopped)
         encoded: dict[tuple[int, Seats], bytes] = {}
-        for viewer, watch in self.watches.items():
+        for viewer, watch in (self.watches if to is None else to).items():
             key = watch.version, watch.seats
             message = encoded.get(key)
             if message is None:
@@ -142,28 +162,39 @@ class LiveTable:
                 message = encoded[key] = encode(shown)
             watch.version = table.version
             viewer.send(message)
-        if self.changed:
+        if self.changed and to is None:
             self.changed.fire()
 
-    def show_table(self, now: float) -> None:
-        """Send `table` to those for whom it has changed."""
-        self.stale_at = math.inf
-        room = self.committed.room
+    def show_table(self, now: float, to: Watches | None = None) -> int:
+        """Send `table` where it has changed, to these watchers or all. Returns the bytes sent."""
+        watches = self.watches if to is None else to
+        if not watches:
+            return 0
+        messages = listing.TableMessages(self.committed, self.listing(now))
+        mutes, sent = self.committed.room.mutes, 0
+        # Spectators who have muted nobody share one message, and one encoding of it.
+        made: dict[str | None, TableMessage] = {}
+        encoded: dict[tuple[str, str | None], bytes] = {}
+        for viewer, watch in watches.items():
+            user = watch.user if watch.seats or watch.user in mutes else None
+            message = made.get(user) or made.setdefault(user, messages.message_for(user))
+            if message.tag != watch.tag:
+                old = watch.table
+                key = message.tag, old.tag if old else None
+                if key not in encoded:
+                    encoded[key] = (
+                        messages.patched(old, message) if old else messages.whole(message)
+                    )
+                watch.tag, watch.table = message.tag, message if watch.takes_patches else None
+                viewer.send(encoded[key])
+                sent += len(encoded[key])
+        return sent
+
+    def reseat(self) -> None:
+        """Give each watcher the seats that the committed room gives their user."""
+        named = self.committed.room.named
         for watch in self.watches.values():
-            watch.seats = room.seats_of(watch.user)
-        public = self.listing(now) if self.watches else None
-        encoded: dict[str | None, tuple[str, bytes]] = {}
-        for viewer, watch in self.watches.items():
-            user = watch.user if watch.seats or watch.user in room.mutes else None
-            if user not in encoded:
-                assert public is not None
-                message = listing.table_message(self.committed, public, user)
-                encoded[user] = message.tag, encode(message)
-            tag, text = encoded[user]
-            if tag != watch.tag:
-                watch.tag = tag
-                viewer.send(text)
-        self.changed.fire()
+            watch.seats = named.get(watch.user or "", ())
 
     def answer(self, reply: Reply, refusal: Refusal | None) -> None:
         """Call a reply, whose failure must not stop those behind it."""

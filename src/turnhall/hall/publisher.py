@@ -6,6 +6,7 @@ from turnhall.hall.attendance import Attendance
 from turnhall.hall.bot_seats import BotSeats
 from turnhall.hall.directory import Directory
 from turnhall.hall.live import LiveTable
+from turnhall.hall.pacer import Pacer
 from turnhall.hall.signal import Signal
 from turnhall.hall.storage.interface import Storage
 from turnhall.hall.table.room import Room
@@ -20,12 +21,14 @@ class Publisher:
         self,
         tables: Directory,
         attendance: Attendance,
+        pacer: Pacer,
         bots: BotSeats,
         storage: Storage,
         limits: Limits,
     ) -> None:
         self._tables = tables
         self._attendance = attendance
+        self._pacer = pacer
         self._bots = bots
         self._storage = storage
         self._limits = limits
@@ -36,6 +39,8 @@ class Publisher:
         old = live.committed if live.is_stored else None
         if table is old:
             return
+        if pace := live.pace:
+            self._pacer.make_room(live, pace, table)
         live.committed, live.is_stored = table, True
         room = table.room
         if old is None or room is not old.room or table.closed:
@@ -43,7 +48,9 @@ class Publisher:
             if table.closed:
                 return
         if old is None or table.version != old.version:
-            if table.game.draws:
+            if pace:
+                self._pacer.state_changed(live, pace, old)
+            elif table.game.draws:
                 # Drawing a board runs the author's code, and may cost far more than the move.
                 self._limits.run_for_table(live.members, partial(live.show_state, now))
             else:
@@ -59,6 +66,7 @@ class Publisher:
 
     def _room_changed(self, live: LiveTable, old: Room | None, is_news: bool) -> None:
         room, members = live.committed.room, live.members
+        live.reseat()
         self._tables.refile(live, None if live.committed.closed else room)
         for user in members - live.members:
             self._tables.tell_user(user)

@@ -112,6 +112,15 @@ class TableMessage(Listing, tag_field="type", tag="table", kw_only=True):
     tag: str = ""
 
 
+class TablePatch(Message, tag="table_patch", omit_defaults=True):
+    """How `table` differs from the last one, for a socket that watches with `patches`."""
+
+    table: str
+    members: dict[str, Any]
+    players: dict[Seat, dict[str, Any] | None] = {}
+    said: list[ChatLine] = []
+
+
 class Page(Reply, Generic[T], frozen=True):
     """Part of a list. Pass `next` as `cursor` for the page after this one."""
 

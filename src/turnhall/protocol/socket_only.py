@@ -16,6 +16,7 @@ class Hello(Request, kw_only=True):
 class Watch(Request, kw_only=True):
     table: str
     after: int | None = None
+    patches: bool = False
 
 
 class Unwatch(Request, kw_only=True):

@@ -55,6 +55,7 @@ class OpenConnections:
 
     def end_all(self) -> None:
         self.are_ending = True
+        self._router.hall.attendance.announces_leaving = False
         for connection in list(self.open):
             connection.end()
 

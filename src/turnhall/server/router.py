@@ -97,9 +97,15 @@ class Router:
         self.hall.command(self.hall.tables.find(table), user, command, reply, lag)
 
     def watch(
-        self, table: str, viewer: Viewer, user: str | None, after: int | None, reply: Reply
+        self,
+        table: str,
+        viewer: Viewer,
+        user: str | None,
+        after: int | None,
+        patches: bool,
+        reply: Reply,
     ) -> None:
-        self.hall.attendance.watch(self.hall.tables.find(table), viewer, user, after)
+        self.hall.attendance.watch(self.hall.tables.find(table), viewer, user, after, patches)
         reply(None)
 
     def unwatch(self, table: str, viewer: Viewer) -> None:

@@ -202,3 +202,12 @@ def test_bots_play_on_for_a_player_who_was_put_out_only_while_they_watch(bench):
     ada.go_away()
     bench.run(31)
     assert bench.archived(ada.state["match"]).summary.outcome.places == [3, 1, 1]
+
+
+def test_nobodys_leaving_is_announced_while_the_server_stops(bench):
+    ada, ben = bench.match()
+    bench.hall.attendance.announces_leaving = False
+    ben.inbox.clear()
+    ada.go_away()
+    bench.run(2)
+    assert ben.inbox == []

@@ -5,12 +5,12 @@ from msgspec.structs import replace
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.room import EVERYONE, Room
 from turnhall.protocol import commands
+from turnhall.protocol.limits import CHAT_LINES
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.text import MAX_CHAT, read_line
 from turnhall.protocol.user import User
 from turnhall.protocol.vocabulary import ChatLine
 
-KEPT_LINES = 50
 _MUTES_PER_USER = 20
 _MUTERS_PER_TABLE = 200
 
@@ -22,7 +22,7 @@ def chat(draft: Draft, user: User, command: commands.Chat) -> None:
     side = "players_chat" if draft.room.seats_of(user.id) else "spectators_chat"
     lines: tuple[ChatLine, ...] = getattr(draft.room, side)
     line = ChatLine(lines[-1].number + 1 if lines else 1, user, text)
-    draft.set(room=replace(draft.room, **{side: (*lines, line)[-KEPT_LINES:]}))
+    draft.set(room=replace(draft.room, **{side: (*lines, line)[-CHAT_LINES:]}))
 
 
 def mute(draft: Draft, user: User, command: commands.Mute) -> None:

@@ -102,7 +102,7 @@ def _before_match(room: Room, presence: Presence, now: float) -> Iterator[Deadli
         yield now, _start_on_return
     if not room.settings.is_correspondence:
         for seat, chair in enumerate(room.chairs):
-            if chair and chair.user and chair.ready:
+            if chair and chair.user and chair.ready and chair.user.id not in presence.connections:
                 yield presence.last_seen(chair.user.id) + READY_SECONDS, partial(_lapse, seat)
 
 

@@ -1,6 +1,7 @@
 """A match's recent events, in a chain that each table shares with the last. Newest first."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import TypeAlias
 
 from msgspec import Raw
@@ -50,6 +51,11 @@ def heard_by(chain: EventChain, seat: Seat | None, after: int, most: int) -> lis
             heard.append(Event(version, ply, Raw(event)))
     heard.reverse()
     return heard
+
+
+def sizes(chain: EventChain, after: int) -> list[int]:
+    """The bytes of each event since version `after`, whoever may hear it."""
+    return [len(kept[3]) for kept in takewhile(lambda kept: kept[0] > after, newest_first(chain))]
 
 
 def announced_since(chain: EventChain, ply: int) -> int:

@@ -2,20 +2,17 @@
 
 from hashlib import sha256
 
+from msgspec import Raw
 from msgspec.structs import asdict, replace
 
 from turnhall.hall.table.absence import claimable
 from turnhall.hall.table.chat import heard_by
+from turnhall.hall.table.patches import PlayerChanges, patch, player_changes
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Chair
 from turnhall.hall.table.seating import is_at_hand
 from turnhall.hall.table.table import Table
-from turnhall.protocol.messages import (
-    Listing,
-    Player,
-    TableMessage,
-    tag_of,
-)
+from turnhall.protocol.messages import Listing, Player, TableMessage, encode, tag_of
 from turnhall.records.ratings import Rating
 from turnhall.rules.outcome import Seat
 
@@ -27,16 +24,17 @@ def listing(
     gone = claimable(table, presence, now)
 
     def player(seat: Seat, chair: Chair) -> Player:
-        user = room.user_at(seat) or ""
+        user = chair.user.id if chair.user else ""
         rating = ratings.get(user)
+        is_here = user in presence.connections or presence.is_here(user, now)
         return Player(
             seat=seat,
             user=chair.user,
             bot=chair.bot,
             colour=chair.colour,
             cursor=presence.cursors.get(user),
-            ready=chair.ready and is_at_hand(room, chair, presence, now),
-            present=chair.bot is not None or (not chair.left and presence.is_here(user, now)),
+            ready=chair.ready and (is_here or is_at_hand(room, chair, presence, now)),
+            present=chair.bot is not None or (is_here and not chair.left),
             left=chair.left,
             claimable=seat in gone,
             rating=rating.points if rating else None,
@@ -57,22 +55,53 @@ def listing(
     )
 
 
-def table_message(table: Table, public: Listing, user: str | None) -> TableMessage:
-    room = table.room
-    muted = room.mutes.get(user or "", ())
-    message = TableMessage(
-        **asdict(public),
-        table=room.id,
-        code=room.code,
-        edition=None if room.parked else table.game.edition,
-        seed_hash=sha256(table.position.seed).hexdigest() if table.position else None,
-        yours=room.held_by(user),
-        draw_offers=room.draw_offers,
-        takeback_offers=room.takeback_offers,
-        offered=[offer for offer, seat in room.offered if seat in room.held_by(user)],
-        declined=room.declined,
-        chat=heard_by(room, is_player=bool(room.seats_of(user)), muted=muted),
-        muted=muted,
-    )
-    message.tag = tag_of(message)
-    return message
+class TableMessages:
+    """Each viewer's `table` at one moment. What viewers share is made and encoded once."""
+
+    def __init__(self, table: Table, public: Listing) -> None:
+        self._room = room = table.room
+        self._players = Raw(encode(public.players))
+        shared = TableMessage(
+            **asdict(public),
+            table=room.id,
+            code=room.code,
+            edition=None if room.parked else table.game.edition,
+            seed_hash=sha256(table.position.seed).hexdigest() if table.position else None,
+            draw_offers=room.draw_offers,
+            takeback_offers=room.takeback_offers,
+            declined=room.declined,
+            yours=(),
+            offered=[],
+            chat=[],
+            muted=(),
+        )
+        self._shared = replace(shared, tag=tag_of(replace(shared, players=self._players)))
+        self._by_hearing: dict[tuple[bool, tuple[str, ...]], TableMessage] = {}
+        # By the `id` of a list of players, which is kept so that no other can take its `id`.
+        self._changes: dict[int, tuple[object, PlayerChanges]] = {}
+
+    def message_for(self, user: str | None) -> TableMessage:
+        room, yours = self._room, self._room.held_by(user)
+        heard = self._with_chat(bool(room.seats_of(user)), room.mutes.get(user or "", ()))
+        offered = [offer for offer, seat in room.offered if seat in yours]
+        return replace(heard, yours=yours, offered=offered, tag=tag_of((heard.tag, yours, offered)))
+
+    def whole(self, message: TableMessage) -> bytes:
+        """Encode one of these messages."""
+        return encode(replace(message, players=self._players))
+
+    def patched(self, old: TableMessage, message: TableMessage) -> bytes:
+        """Encode one of these messages as a patch, for a viewer who was last sent `old`."""
+        key = id(old.players)
+        if key not in self._changes:
+            self._changes[key] = old.players, player_changes(old.players, message.players)
+        return encode(patch(old, message, self._changes[key][1]))
+
+    def _with_chat(self, is_player: bool, muted: tuple[str, ...]) -> TableMessage:
+        message = self._by_hearing.get((is_player, muted))
+        if message is None:
+            chat = heard_by(self._room, is_player=is_player, muted=muted)
+            tag = tag_of((self._shared.tag, chat, muted))
+            message = replace(self._shared, chat=chat, muted=muted, tag=tag)
+            self._by_hearing[is_player, muted] = message
+        return message

@@ -158,9 +158,11 @@ def advance(draft: Draft) -> None:
 
 
 def can_start(room: Room, presence: Presence, now: float) -> bool:
+    if room.parked or not all(room.chairs):
+        return False
     # With no colours to choose, there is nothing to get ready for but a rematch.
     skips_choosing = room.match is None and "colours" in room.without
-    return not room.parked and all(
+    return all(
         chair and (chair.ready or skips_choosing) and is_at_hand(room, chair, presence, now)
         for chair in room.chairs
     )

@@ -138,7 +138,7 @@ class Connection(Intake):
             self._watching[table] = self._cost_at(table)
             self._count_watch(+1)
         reply = partial(self._answer, request, table)
-        self._site.router.watch(table, self, self._user_id, request.after, reply)
+        self._site.router.watch(table, self, self._user_id, request.after, request.patches, reply)
 
     async def _fetch_table(self, request: Command | Watch) -> None:
         if isinstance(request, Command):

@@ -3,6 +3,7 @@ import { MoveQueue } from "./moves.js";
 import { offline, Refusal } from "./refusal.js";
 
 const RETRY_MS = 1000;
+const CHAT_LINES = 50;
 
 /**
  * @typedef {object} Watcher
@@ -82,7 +83,9 @@ export class Watch {
    * @param {Message} message
    */
   receive({ type, ...fields }) {
-    if (type === "table") {
+    if (type === "table_patch") {
+      if (this.table) this.receive({ ...patched(this.table, fields), type: "table" });
+    } else if (type === "table") {
       const lists = { yours: [], draw_offers: [], takeback_offers: [], chat: [], muted: [] };
       const rest = { without: [], offered: [], declined: null, match: null, spectators: 0 };
       this.table = filled(fields, { ...lists, ...rest });
@@ -100,7 +103,7 @@ export class Watch {
 
   /** @param {Link} link */
   async #follow(link) {
-    await link.ask({ type: "watch", table: this.id, after: this.state?.version });
+    await link.ask({ type: "watch", table: this.id, after: this.state?.version, patches: true });
     if (this.table) return;
     // Messages name a table by its id, so none reaches a watch that has only its code.
     const { id } = await link.ask({ type: "table", table: this.id });
@@ -135,6 +138,20 @@ export class Watch {
     if (!this.#isGone) this.#watcher.gone?.(refusal);
     this.#isGone = true;
   }
+}
+
+/**
+ * The table that a `table_patch` leads to. The old one stays as it was.
+ * @param {Table} old
+ * @param {Record<string, any>} patch
+ */
+function patched(old, { members, players = {}, said = [] }) {
+  const table = { ...old, ...members };
+  table.players = old.players.map((player, seat) =>
+    seat in players ? players[seat] && { ...player, ...players[seat] } : player,
+  );
+  table.chat = [...table.chat, ...said].slice(-CHAT_LINES);
+  return table;
 }
 
 /**
