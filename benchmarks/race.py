@@ -104,9 +104,11 @@ def idle_kilobytes(name, script):
     """What each further socket costs, with its half of a match that is ten moves old."""
     with entered(name) as entrant:
         readings = []
-        for matches in (IDLE_MATCHES // 4, IDLE_MATCHES):
-            entrant.do("open", scripts=[script] * matches)
-            entrant.do("play", to=10)
+        for parts in (1, 4):
+            # In parts, since a timed match that waits too long for its first move is called off.
+            for _ in range(parts):
+                entrant.do("open", scripts=[script] * (IDLE_MATCHES // 4))
+                entrant.do("play", to=10)
             time.sleep(3)
             readings.append(entrant.server.megabytes())
         return (readings[1] - readings[0]) * 1000 / (2 * IDLE_MATCHES)

@@ -1,8 +1,11 @@
 """A real `turnhall serve`, in its own process."""
 
 import re
+import socket
 import subprocess
 import sys
+import weakref
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -13,7 +16,7 @@ class Server:
         self.db = Path(folder) / "turnhall.db"
         self.args = [*map(str, args), *([] if rate_limits else ["--no-rate-limits"])]
         self.port = 0
-        self.process = None
+        self.process = self._keeper = None
         self._log = Path(folder) / "server.log"
 
     def __enter__(self):
@@ -60,7 +63,18 @@ class Server:
 
     def _reap(self):
         self.process.stdout.close()
-        return self.process.wait(30)
+        code = self.process.wait(30)
+        self._keep_port()
+        return code
+
+    def _keep_port(self):
+        """Or the system could give it to another test. A server can still listen on it."""
+        if sys.platform == "linux" and not self._keeper:
+            self._keeper = keeper = socket.socket()
+            weakref.finalize(self, keeper.close)
+            keeper.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            with suppress(OSError):
+                keeper.bind(("127.0.0.1", self.port))
 
 
 def game_files(folder):

@@ -17,12 +17,13 @@ from turnhall.records.verifying import verify
 from turnhall.rules.rulebook import rulebook
 
 BIG = {"type": "command", "data": {"fill": "x" * 65_000}}
-# Each move takes a millisecond, and leaves a mark in a file.
+# Each drawing takes a millisecond, and leaves a mark in a file.
 COUNTED = """
 import time
 from pathlib import Path
 
 from turnhall import OpenGame
+from turnhall.board import text
 
 
 class Counted(OpenGame[int]):
@@ -30,11 +31,16 @@ class Counted(OpenGame[int]):
         return [0]
 
     def play(self, seat, move, ref):
+        pass
+
+    @staticmethod
+    def draw_board(view, seat, moves):
         with Path(__file__).with_name("marks").open("a") as marks:
             marks.write(".")
         until = time.thread_time() + 0.001
         while time.thread_time() < until:
             pass
+        return text("")
 """
 
 
@@ -74,17 +80,17 @@ def test_a_replay_stops_when_its_client_goes(limited):
     match, marks = finish(ada, "counted", [0] * 150), limited.db.with_name("marks")
     path, before = f"/api/matches/{match}/replay", marks.stat().st_size
     for _ in range(30):
-        ask_and_read_nothing(ada, f"{path}?cursor=150").close()
+        ask_and_read_nothing(ada, path).close()
     assert [frame["ply"] for frame in ada.get(path, cursor="150")["items"]] == [150, 151]
-    assert marks.stat().st_size - before < 150 * 5
+    assert 2 <= marks.stat().st_size - before < 100 * 5
 
 
 def test_one_client_has_only_so_many_long_requests_and_others_are_not_refused(limited):
     ada = Client.guest(limited)
     path = f"/api/matches/{finish(ada, 'counted', [0] * 150)}"
     with ExitStack() as stack:
-        last_page = f"{path}/replay?cursor=150"
-        links = [stack.enter_context(ask_and_read_nothing(ada, last_page)) for _ in range(120)]
+        page = f"{path}/replay"
+        links = [stack.enter_context(ask_and_read_nothing(ada, page)) for _ in range(150)]
         while not any(_has_reply(link) == b"HTTP/1.1 429" for link in links):
             assert not all(map(_has_reply, links))
             start_match([Client.guest(limited), Client.guest(limited)])
