@@ -11,7 +11,7 @@ from tests.gateways.in_process import in_process
 from tests.gateways.peers import Account, BeeHex, Cards, EngineIo, Relay, Tcp, http
 from tests.support.client import PATIENCE
 from turnhall.gateways import relay, web
-from turnhall.gateways.beehex import door, player
+from turnhall.gateways.beehex import auth, player
 from turnhall.limits import limiter
 from turnhall.protocol.limits import Rate
 
@@ -119,7 +119,7 @@ def test_an_idle_beehex_socket_is_closed_but_not_one_that_watches(meet, server, 
 
 @pytest.mark.parametrize("method", ["OPTIONS", "DELETE"])
 def test_a_beehex_request_that_reaches_no_route_is_counted_too(server, monkeypatch, method):
-    monkeypatch.setattr(door, "ANONYMOUS", Rate(1e-6, 1, method))
+    monkeypatch.setattr(auth, "ANONYMOUS", Rate(1e-6, 1, method))
     url, page = server.gateways["beehex"].split()[0], {"origin": "http://127.0.0.1:1"}
     first, second = (http.request(method, url, headers=page) for _ in range(2))
     assert first.status_code != 429 == second.status_code

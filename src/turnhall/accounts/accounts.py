@@ -56,7 +56,10 @@ class Caller(Struct, frozen=True):
 
 
 class AccountStore(Protocol):
-    """Each method is one transaction. Those that take a name raise `name_taken`."""
+    """The storage that accounts need.
+
+    Each method is one transaction. Those that take a name raise `name_taken`.
+    """
 
     async def add(self, account: Account, token: Token) -> None: ...
     async def register(self, account: Account, token: Token, asker: Token) -> None: ...
@@ -70,7 +73,10 @@ class AccountStore(Protocol):
 
 
 class Accounts:
-    """Tokens made `within` a realm are labelled with it, and are good nowhere else."""
+    """Makes users, and gives out and checks their tokens.
+
+    Tokens made `within` a realm are labelled with it, and are valid nowhere else.
+    """
 
     def __init__(self, store: AccountStore, limits: Limits, wall: Callable[[], float]) -> None:
         self._store = store
@@ -80,7 +86,7 @@ class Accounts:
         self._realm = ""
 
     def within(self, realm: str) -> "Accounts":
-        """The same users, with tokens of their own."""
+        """These same accounts, with tokens that are valid only in this realm."""
         accounts = copy.copy(self)
         accounts._realm = realm
         return accounts
@@ -116,7 +122,7 @@ class Accounts:
         *,
         bot: bool,
     ) -> Session:
-        """A guest keeps their id, and with it their tables and history."""
+        """Make an account. A guest keeps their id, and with it their tables and history."""
         name = read_name(name)
         check_length(password)
         self._limits.spend(NEW_USERS, address)
@@ -183,7 +189,7 @@ class Accounts:
 
 
 def _hash(token: str, realm: str) -> bytes:
-    """A fast hash is enough for 256 random bits."""
+    """Hash a token for storing. A fast hash is enough for 256 random bits."""
     # No text encodes to the byte FF, so a realm cannot be typed in front of a token.
     prefix = realm.encode() + b"\xff" if realm else b""
     return sha256(prefix + token.strip().encode(errors="replace")).digest()

@@ -14,13 +14,13 @@ _FIRST_GUESSES = Rate(1 / 3600, 2, "wrong passwords")
 
 
 def place_of(user: str, address: str) -> str:
-    """Stands for an address in one account. It is too short to give the address back."""
+    """A short hash of an address for one account. It is too short to reveal the address."""
     return sha256(f"{user} {address}".encode()).hexdigest()[:6]
 
 
 @contextmanager
 def guessing(limits: Limits, name: str, address: str, *, is_known: bool) -> Iterator[None]:
-    """Pay for a guess, and get it back unless the block raises `unauthorized`.
+    """Charge for a password guess, and refund it unless the block raises `unauthorized`.
 
     It is paid for beforehand, so that many sent at once are slowed too. A name has three budgets,
     so that one kind of guesser cannot use up another's: those known to the account, addresses

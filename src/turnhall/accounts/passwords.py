@@ -1,4 +1,4 @@
-"""Password hashing, which is slow on purpose, and the queue that shares it out."""
+"""Hash passwords, which is slow on purpose, and queue that work fairly."""
 
 import asyncio
 import os
@@ -30,7 +30,7 @@ _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 
 def _give_way_to_matches() -> None:
-    """Only on Linux does a thread have a priority of its own."""
+    """Lower this thread's priority, so that matches come first. Only Linux allows it."""
     if sys.platform == "linux":
         os.nice(5)
 
@@ -108,5 +108,5 @@ class HashQueue:
 
 
 def _normal(password: str) -> str:
-    """Keyboards differ in how they spell an accented letter."""
+    """Normalise a password, since keyboards differ in how they encode an accented letter."""
     return unicodedata.normalize("NFKC", password)

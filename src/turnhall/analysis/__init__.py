@@ -1,1 +1,1 @@
-"""Reads records, and asks bots what they make of each move."""
+"""Read records of matches, and have bots judge each move."""

@@ -1,4 +1,4 @@
-"""Has positions judged in the pool's workers, and remembers the answers."""
+"""Have positions judged in the pool's workers, and cache the answers."""
 
 import asyncio
 from collections import OrderedDict
@@ -33,7 +33,7 @@ class Analyst:
     async def appraise(
         self, path: list[Position], seconds: float, owner: str = ""
     ) -> ReviewJudgement:
-        """Judge a line's last position, and the move that led to it. Cancel this to stop."""
+        """Judge a variation's last position, and the move that led to it. Cancel this to stop."""
         *before, now = [await self._judge(*asked, seconds, owner) for asked in _questions(path)]
         return appraise(now, before[0] if before else None)
 
@@ -72,7 +72,7 @@ class Analyst:
 
 
 def _questions(path: list[Position]) -> list[tuple[Position, Seat | None]]:
-    """The last position with its mover, after the one before it if a move led from that."""
+    """The positions to judge, with their movers: the last, and the one before if a move led on."""
     last = path[-1]
     before = [(path[-2], last.entry.seat)] if last.entry and last.entry.kind == "move" else []
     return [*before, (last, mover(last))]

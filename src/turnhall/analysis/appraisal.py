@@ -1,4 +1,4 @@
-"""A bot's judgement of a position, in the terms of a review, and its verdict on a move."""
+"""Turn a bot's judgement into what a review shows: chances, good moves and a verdict."""
 
 from contextlib import suppress
 from typing import Any, Literal, TypeAlias
@@ -20,12 +20,12 @@ MARKS: tuple[tuple[float, Mark], ...] = (0.3, "blunder"), (0.15, "mistake"), (0.
 LEAST_LOSS = 0.02
 # A bot knows little of a candidate that had a smaller share of its attention.
 STUDIED = 0.05
-LINE_LENGTH = 10
+VARIATION_LENGTH = 10
 NAMED_CANDIDATES = 9
 
 
 class Step(Struct, frozen=True):
-    """A move that is only suggested. `events` name it, unless they would give away a roll."""
+    """A suggested move. `events` name it, unless they would give away a roll."""
 
     seat: Seat
     move: Any
@@ -33,7 +33,10 @@ class Step(Struct, frozen=True):
 
 
 class ReviewCandidate(Step, frozen=True, kw_only=True):
-    """`chance` is the mover's, and `weight` the move's share of the bot's attention."""
+    """A move that the bot considered.
+
+    `chance` is the mover's, and `weight` is the move's share of the bot's attention.
+    """
 
     chance: float
     weight: float
@@ -42,7 +45,10 @@ class ReviewCandidate(Step, frozen=True, kw_only=True):
 
 
 class Verdict(Struct, frozen=True):
-    """`better` is the move to have played, and what would follow. A small loss has no mark."""
+    """How good a move was.
+
+    `better` is the move to have played, and what would follow. A small loss has no mark.
+    """
 
     mark: Mark | None
     loss: float
@@ -50,7 +56,10 @@ class Verdict(Struct, frozen=True):
 
 
 class ReviewJudgement(Struct, frozen=True):
-    """`wins_in` counts the winner's own moves. `verdict` is on the move that led here."""
+    """A bot's view of a position.
+
+    `wins_in` counts the winner's own moves. `verdict` is on the move that led here.
+    """
 
     chances: list[float]
     proven: bool
@@ -85,7 +94,7 @@ def appraise(now: Judged, before: Judged | None) -> ReviewJudgement:
         proven=_is_proven(judgement),
         wins_in=_wins_in(now.position, judgement.ends_in, 1 in judgement.chances),
         candidates=[_candidate(now, each, rank) for rank, each in enumerate(judgement.candidates)],
-        line=_line(now),
+        line=_variation(now),
         verdict=_verdict(before, now) if before else None,
     )
 
@@ -113,7 +122,7 @@ def _verdict(before: Judged, now: Judged) -> Verdict | None:
         chance = max(chance, played.chance)
     loss = best.chance - chance
     mark = next((mark for least, mark in MARKS if loss >= least), None)
-    better = _line(before) if loss >= LEAST_LOSS else []
+    better = _variation(before) if loss >= LEAST_LOSS else []
     return Verdict(mark, round(loss, 3), better) if better else None
 
 
@@ -144,11 +153,13 @@ def _candidate(judged: Judged, candidate: Candidate, rank: int) -> ReviewCandida
     )
 
 
-def _line(judged: Judged) -> list[Step]:
-    """The bot's line, up to the first move that depends on chance or a secret."""
+def _variation(judged: Judged) -> list[Step]:
+    """The bot's best variation, up to the first move that depends on chance or a secret."""
     position, seat, judgement = judged.position, judged.seat, judged.judgement
     steps = []
-    for move in judgement.line[:LINE_LENGTH] or [each.move for each in judgement.candidates[:1]]:
+    for move in judgement.line[:VARIATION_LENGTH] or [
+        each.move for each in judgement.candidates[:1]
+    ]:
         if seat is None or (after := _try(position, seat, move)) is None:
             break
         steps.append(Step(seat, move, heard(after) if _is_plain(after) else []))

@@ -1,4 +1,4 @@
-"""Hex in SGF, as HexGui, benzene, Little Golem and PlayHex write it."""
+"""Read and write Hex in SGF, as HexGui, benzene, Little Golem and PlayHex do."""
 
 import re
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ def cell_name(move: Any, size: int) -> str:
 def write(
     options: Any, moves: list[Any], players: Sequence[str | None], outcome: Outcome | None
 ) -> str:
-    """In PlayHex's dialect, where a swap mirrors the stone as ours does."""
+    """Write a match as SGF, in PlayHex's dialect, where a swap mirrors the stone as ours does."""
     size = options.size
     header = {"FF": 4, "GM": 11, "CA": "UTF-8", "AP": f"Turnhall:{version('turnhall')}", "SZ": size}
     header |= {f"P{colour}": name for colour, name in zip("BW", players, strict=True) if name}

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec import Struct
 
-from turnhall.analysis import hex_lines, hex_sgf, sgf
+from turnhall.analysis import hex_lists, hex_sgf, sgf
 from turnhall.analysis.sheet import BadRecord, LineEntry, Sheet, set_up, walk
 from turnhall.protocol.text import tidy
 from turnhall.protocol.wording import bot_name
@@ -53,7 +53,7 @@ class _Player(Struct):
 
 
 class _Record(Struct):
-    """As much of our own record as analysis needs. Checking its hashes is `turnhall verify`."""
+    """The parts of our own record that analysis needs. `turnhall verify` checks the hashes."""
 
     game: str
     log: list[LineEntry] | None
@@ -80,9 +80,9 @@ def read_record(
         return _read_sgf(text, variation)
     if not text:
         raise BadRecord("The record is empty.")
-    if line := hex_lines.find(text):
+    if pasted := hex_lists.find(text):
         _check_choice(variation, 1)
-        return Reading(line.sheet(), line.notes)
+        return Reading(pasted.sheet(), pasted.notes)
     raise BadRecord(
         "This is neither SGF, which starts with `(;`, nor a match's record, in JSON, "
         "nor a HexWorld link, nor a list of Hex moves such as `c2 swap d4`."
@@ -108,7 +108,7 @@ def _read_sgf(text: str, number: int) -> Reading:
     ends = sgf.variations(text)
     _check_choice(number, len(ends))
     chosen = ends[number - 1]
-    game = hex_sgf.Transcript(chosen.line())
+    game = hex_sgf.Transcript(chosen.from_start())
     sheet, notes = game.sheet(), game.notes
     if (games := ends[-1].game) > chosen.game:
         following = next(n for n, end in enumerate(ends, 1) if end.game > chosen.game)

@@ -1,4 +1,4 @@
-"""A whole match reviewed, for a terminal or for a program."""
+"""Review a whole match, and print it for a terminal or as JSON."""
 
 import asyncio
 import json
@@ -25,7 +25,7 @@ _BAR = 12
 
 
 def review(path: list[Position], seconds: float) -> list[ReviewJudgement]:
-    """An appraisal of each position, with a progress bar if there is a terminal to show it."""
+    """Judge each position, with a progress bar if there is a terminal to show it."""
 
     async def each() -> list[ReviewJudgement]:
         pool, console = Pool(workers=1), Console(stderr=True)

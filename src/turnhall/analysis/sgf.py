@@ -1,4 +1,4 @@
-"""The grammar of SGF, which knows no game. It is read in one pass, with no recursion."""
+"""Parse SGF for any game, in one pass and with no recursion."""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ class Branch:
         self.depth: int = parent.depth + 1 if parent else 1
         self.moves: int = parent.moves if parent else 0
 
-    def line(self) -> list[Property]:
+    def from_start(self) -> list[Property]:
         """Every property from the start of the game to here."""
         branches = [self]
         while parent := branches[-1].parent:
@@ -135,5 +135,5 @@ class _Reader:
 
 
 def _short(name: str) -> str:
-    """Older SGF spells names out, and only the capitals count: `SiZe` is `SZ`."""
+    """Shorten a property's name. Older SGF spells names out, so `SiZe` is `SZ`."""
     return name.upper() if len(name) <= 2 else re.sub("[a-z]", "", name) or name

@@ -1,4 +1,4 @@
-"""A match as a line of play, wherever it came from."""
+"""A match as a list of entries, whatever file it came from, and the way to replay it."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,12 +14,12 @@ from turnhall.rules.outcome import Outcome, Seat
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
 
-# A review asks for the same line again and again, one move longer each time.
+# A review asks for the same variation again and again, one move longer each time.
 _POSITIONS_KEPT = 2048
 
 
 class BadRecord(Exception):
-    """The message names the cause and, where there is one, the move."""
+    """A record cannot be read. The message names the cause and, where there is one, the move."""
 
 
 class LineEntry(Struct, frozen=True, omit_defaults=True):
@@ -31,7 +31,10 @@ class LineEntry(Struct, frozen=True, omit_defaults=True):
 
 
 class Sheet(Struct, frozen=True, kw_only=True):
-    """A score sheet. `log` leaves out a closing resignation, so that its end can be judged."""
+    """A match's settings, players and entries.
+
+    `log` leaves out a closing resignation, so that its last position can be judged.
+    """
 
     game: str
     options: dict[str, Any]
@@ -60,7 +63,10 @@ def set_up(rules: Rulebook, options: dict[str, Any], seats: int | None, seed: st
 
 
 def walk(start: Position, log: list[LineEntry]) -> Iterator[list[Position]]:
-    """After each entry, the positions that no takeback has undone. It is one list, which grows."""
+    """Replay a log. After each entry, yield the positions that no takeback has undone.
+
+    The same list is yielded each time.
+    """
     path = [start]
     yield path
     position = start

@@ -1,4 +1,4 @@
-"""A server's address, however it was typed."""
+"""Read a server's address, however it was typed."""
 
 import re
 from ipaddress import ip_address
@@ -8,10 +8,10 @@ _SCHEMES = {"http": "http", "ws": "http", "https": "https", "wss": "https"}
 
 
 def read_address(typed: str) -> str:
-    """The site's whole address, with no slash at the end. Raises `ValueError`.
+    """Return the site's full address, with no slash at the end. Raises `ValueError`.
 
-    With no scheme, a public name with no port gets HTTPS, so a token is never sent in the clear
-    for want of typing it.
+    A public name with no scheme and no port gets HTTPS, so that leaving the scheme out never sends
+    a token unencrypted.
     """
     text = typed.strip()
     try:

@@ -1,6 +1,7 @@
-"""The client for code with no event loop: the same one, run on a thread of its own.
+"""The blocking client, for code with no event loop.
 
-That thread keeps the connection alive however long its caller thinks.
+It runs the asyncio client on a thread of its own, which keeps the connection alive while the caller
+is busy.
 """
 
 import asyncio

@@ -7,7 +7,7 @@ from turnhall.client.refusal import Refusal
 
 
 class Changes:
-    """Wakes those who wait at each change, until it ends with a reason, which they then get."""
+    """Wakes its waiters at each change. Once it has ended, they get the reason as an error."""
 
     def __init__(self) -> None:
         self.count = 0

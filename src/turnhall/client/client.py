@@ -40,7 +40,7 @@ class AsyncClient(Requests):
         await self.close()
 
     async def connect(self) -> None:
-        """Raises a `Refusal` that says why it could not. The first request also connects."""
+        """Connect, or raise a `Refusal` that says why not. The first request also connects."""
         await self._connection.open()
 
     async def close(self) -> None:

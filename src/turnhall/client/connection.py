@@ -1,4 +1,4 @@
-"""A link that is replaced whenever it goes down, and requests that outlast it."""
+"""Keep a connection to the server: reconnect when it drops, and send requests again."""
 
 import asyncio
 import logging
@@ -18,16 +18,16 @@ log = logging.getLogger("turnhall.client")
 
 
 class Follower(Protocol):
-    """Something that the server keeps sending news of, and forgets when the socket closes.
+    """A subscription, such as to a table. The server forgets it when the socket closes.
 
     The methods are for this package alone. Their underscores keep them out of the public names.
     """
 
     async def _resume(self) -> None:
-        """Ask for it again, on a new link."""
+        """Subscribe again, on a new link."""
 
     def _receive(self, message: Message) -> None:
-        """Hear any message, and pick out its own. A `Refusal` ends it."""
+        """Take a message, and ignore it unless it is for this follower. A `Refusal` ends it."""
 
     def _end(self, reason: Refusal) -> None: ...
 
@@ -48,7 +48,7 @@ class Connection:
         return bool(self._link and self._link.is_up)
 
     async def open(self) -> None:
-        """The first attempt is the only one: a wrong address should fail at once."""
+        """Connect for the first time. It tries only once, so that a wrong address fails at once."""
         async with self._opening:
             if not (self._keeper or self._changes.ending):
                 self._link = await Link.open(self.site, self.token)
@@ -68,7 +68,7 @@ class Connection:
             self._link.drop()
 
     def tell(self, request: Message) -> None:
-        """For a request that the loss of the link would make needless."""
+        """Send a request without waiting for an answer. It is dropped if the link is down."""
         if self._link:
             self._link.tell(request)
 
@@ -80,10 +80,11 @@ class Connection:
         is_done: Callable[[], bool] = lambda: False,
         is_parked: Callable[[], bool] = lambda: False,
     ) -> Any:
-        """Send once online. With `resend`, go on until the answer is one that will not pass.
+        """Send a request when online, and return its answer.
 
-        A copy may be refused because the first was carried out. `is_done` tells whether it was.
-        A parked table may be `unavailable` for days, so that is not waited for.
+        With `resend`, it is sent again after each temporary failure. A copy may be refused because
+        the first was carried out, and `is_done` tells whether it was. A parked table may be
+        `unavailable` for days, so that is not waited for.
         """
         await self.open()
         failures, give_up_at = 0, time.monotonic() + self._patience

@@ -1,4 +1,4 @@
-"""Ways to find a table, kept going through reconnects."""
+"""Follow the lobby and keep a seek going, through reconnects."""
 
 from collections.abc import Callable
 
@@ -39,7 +39,7 @@ class Seek:
         self._found: str | None = None
 
     async def find(self) -> str:
-        """The id of the table. Cancelling this withdraws the seek."""
+        """Seek, and return the id of the table that is found. Cancelling withdraws the seek."""
         self._found_before = await self._last_found()
         self._connection.followers.add(self)
         try:
@@ -53,7 +53,7 @@ class Seek:
         return self._found
 
     async def _resume(self) -> None:
-        # A match may have been found while the line was down, and seeking again would strand it.
+        # A match may have been found while offline, and seeking again would strand it.
         found = await self._last_found()
         if found not in (None, self._found_before):
             self._receive({"type": "found", "table": found})

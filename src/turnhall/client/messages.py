@@ -99,7 +99,7 @@ class Event(Struct, frozen=True):
 
 
 class State(Struct, frozen=True, kw_only=True):
-    """`view`, `moves` and events are plain JSON values."""
+    """A match as one viewer sees it. `view`, `moves` and events are plain JSON values."""
 
     table: str
     match: str | None = None

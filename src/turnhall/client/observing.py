@@ -1,4 +1,4 @@
-"""Turn a state from the server back into what a bot is used to being shown."""
+"""Turn a state from the server into the `Observation` that a bot takes."""
 
 import os
 from typing import Any, get_type_hints
@@ -25,7 +25,7 @@ def find_rules(name: str, given: str | os.PathLike[str] | type[Game[Any]] | None
 
 
 def observe(rules: Rulebook, room: Room, state: State) -> Observation:
-    """The view is decoded as whatever the game's `view` is annotated to return."""
+    """Make a bot's observation. The view is decoded as the type that the game's `view` returns."""
     game, encode = rules.game, msgspec.json.encode
     shape = game if rules.has_one_view else get_type_hints(game.view).get("return", Any)
     try:

@@ -1,4 +1,4 @@
-"""The one way in which a request fails."""
+"""`Refusal`, the error that the client raises when a request fails."""
 
 
 class Refusal(Exception):

@@ -24,7 +24,10 @@ class Requests:
     def __init__(
         self, address: str, token: str | None = None, *, patience: float = math.inf
     ) -> None:
-        """`patience` is how many seconds to go on trying for, once the server stops answering."""
+        """Set up a client.
+
+        It goes on trying for `patience` seconds if the server stops answering.
+        """
         token = (token or "").strip()
         if not (token.isascii() and token.isprintable()):
             raise ValueError("That is not a token: it has characters that no token has.")
@@ -33,7 +36,7 @@ class Requests:
 
     @property
     def token(self) -> str | None:
-        """Pass it to a later client to be the same user."""
+        """The token in use. Pass it to a later client to be the same user."""
         return self._connection.token
 
     @property
@@ -55,11 +58,14 @@ class Requests:
         return await self._sign_in("guest", name=name)
 
     async def register(self, name: str, password: str, *, bot: bool = False) -> User:
-        """A guest who registers keeps their history. `bot` labels the account as a program's."""
+        """Make an account, and log in. A guest keeps their history. `bot` marks a program."""
         return await self._sign_in("register", name=name, password=password, bot=bot)
 
     async def login(self, name: str, password: str, *, keep_matches: bool = True) -> User:
-        """A guest's matches and seats move to the account, unless `keep_matches` is false."""
+        """Log in.
+
+        A guest's matches and seats move to the account, unless `keep_matches` is false.
+        """
         return await self._sign_in("login", name=name, password=password, keep_matches=keep_matches)
 
     async def logout(self) -> None:
@@ -84,7 +90,7 @@ class Requests:
         return read(Page[Listing], page)
 
     async def user(self, user: str) -> Profile:
-        """By id or by name."""
+        """A user's profile, by id or by name."""
         return read(Profile, await self.ask("user", user=user))
 
     async def history(

@@ -16,7 +16,10 @@ from turnhall.client.refusal import Refusal
 
 
 class AsyncTable(FollowedTable):
-    """Get one from a client's `create`, `join`, `quick_join`, `seek` or `watch`."""
+    """A table that you watch or play at.
+
+    Get one from a client's `create`, `join`, `quick_join`, `seek` or `watch`.
+    """
 
     def __init__(self, connection: Connection, room: Room) -> None:
         super().__init__(connection, room)
@@ -124,7 +127,7 @@ class AsyncTable(FollowedTable):
         await self.unwatch()
 
     async def _resume(self) -> None:
-        """Ready lapses while the connection is down, so say it again."""
+        """Watch the table again, and say ready again, since ready lapses while offline."""
         was_ready, match = self.state.version >= 0 and self.room.is_ready, self.room.match
         await super()._resume()
         if was_ready and self.room.match == match and not self.room.is_ready:
@@ -163,7 +166,7 @@ class AsyncTable(FollowedTable):
         is_done: Callable[[], bool] = lambda: False,
         **fields: Any,
     ) -> None:
-        """It names the match, so however late it arrives it cannot land in the next."""
+        """Send a command. It names the match, so a late copy cannot act on the next match."""
         request = {"type": kind, "table": self.id, "match": self.state.match, **fields}
         await self._connection.ask(
             request, resend=resend, is_done=is_done, is_parked=lambda: bool(self.room.parked)

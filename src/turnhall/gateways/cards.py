@@ -1,4 +1,4 @@
-"""War, for a client that is sent a record of each player after every card."""
+"""The gateway for War, whose client is sent a record of each player after every card."""
 
 from typing import Any
 from zlib import crc32
@@ -66,7 +66,7 @@ class CardsClient(Client):
             await self.insist(self.move("turn"))
 
     def refuse(self, refusal: Refusal) -> None:
-        """The protocol has no errors. A play out of turn is ignored, and anything worse closes."""
+        """Ignore a play out of turn, and close on any other error. The protocol has no errors."""
         if refusal.code != "not_your_turn":
             self.hang_up(Close.POLICY, refusal.message)
 
@@ -105,7 +105,7 @@ class CardsClient(Client):
 
 
 def _record(table: TableMessage, player: Player, state: State | None) -> dict[str, Any]:
-    """With no state, as it is before the first card."""
+    """Make a player's record. With no state, it is as before the first card."""
 
     def id_of(seat: Seat | None) -> int:
         return NOBODY if seat is None else crc32(table.id.encode()) // 8 * 2 + 1 + seat
@@ -133,7 +133,7 @@ def _record(table: TableMessage, player: Player, state: State | None) -> dict[st
 
 
 def _face_up(trick: Trick, seat: Seat) -> str | None:
-    """The last card that a seat laid is always one that it turned."""
+    """The card that a seat shows: its last, which is always one that it turned face up."""
     card: Card | None = next(reversed(trick.cards[seat]), None)
     return card and CARD_IDS[card]
 

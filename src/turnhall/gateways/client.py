@@ -1,4 +1,4 @@
-"""What every gateway does for a client: take its messages in order, within the limits."""
+"""The base class of a gateway's clients. It takes their messages in order, within the limits."""
 
 import asyncio
 import logging
@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 
 
 class Client:
-    """A subclass translates: `obey` from the client to the hall, and `hear` the other way."""
+    """One connected client. A subclass translates its messages in `obey`, and ours in `hear`."""
 
     # What one message takes from the rate.
     cost = 1.0
@@ -62,14 +62,14 @@ class Client:
     # What a gateway writes.
 
     async def begin(self) -> None:
-        """The client has connected."""
+        """Called when the client has connected."""
 
     async def obey(self, data: bytes) -> None:
         """Carry out one message, or raise a `Refusal`."""
         raise NotImplementedError
 
     def refuse(self, refusal: Refusal) -> None:
-        """Say no, as well as the protocol can."""
+        """Tell the client that a message was refused, as well as its protocol allows."""
         raise NotImplementedError
 
     def hear(self, news: News) -> None:
@@ -77,7 +77,7 @@ class Client:
         raise NotImplementedError
 
     async def finish(self) -> None:
-        """The client has gone, and all that it sent has been carried out."""
+        """Called when the client has gone, and all that it sent has been carried out."""
 
     # What a gateway calls.
 
@@ -92,7 +92,7 @@ class Client:
         self.caller, self.link = caller, Link(self.gateway, caller, self.address, self)
 
     async def become_guest(self, nickname: str | None = None) -> None:
-        """Unless the client is already somebody."""
+        """Sign the client in as a new guest, unless it is already signed in."""
         if self.caller is None:
             self._guest = await self.gateway.guests.admit(nickname, self.address)
             self.sign_in(self._guest)
@@ -105,7 +105,7 @@ class Client:
         return Move(table=state.table, match=state.match, turn=state.turn, move=Raw(encode(move)))
 
     async def insist(self, request: Request) -> None:
-        """Repeat a request until its outcome is known, for a client that could not be told to."""
+        """Repeat a request until its outcome is known. The client cannot be asked to retry."""
         while True:
             try:
                 await self.link.ask(request)

@@ -71,7 +71,10 @@ class Gateway:
         silence: float | None = None,
         logins: Container[str] = (),
     ) -> None:
-        """`logins` are the paths that must not wait behind a neighbour's browsing."""
+        """Serve an app.
+
+        `logins` are paths that must not wait behind others from the same address.
+        """
         app = billed(app, self.site.limits.budgets, logins)
         await self.stack.enter_async_context(serving(app, listener, silence, self.proxies))
 

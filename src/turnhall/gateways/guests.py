@@ -1,4 +1,4 @@
-"""Players with no way to reconnect: guests who leave their tables when they disconnect."""
+"""Make guests for clients that cannot reconnect, and free their seats when they disconnect."""
 
 import asyncio
 import re
@@ -27,7 +27,7 @@ class Guests:
         self._accounts = site.accounts.within(realm)
 
     async def admit(self, nickname: str | None, address: str) -> Caller:
-        """A nickname gets a tag, so that it can be used again and takes no name from anyone."""
+        """Make a guest. The nickname gets a tag, so it can be reused and takes nobody's name."""
         while True:
             name = None if nickname is None else _tagged(nickname)
             try:
@@ -51,7 +51,7 @@ class Guests:
                 await asyncio.sleep(RETRY_SECONDS)
 
     async def dismiss_stranded(self) -> None:
-        """Those who were here when the server was killed. A newcomer must not be seated by one."""
+        """Free the seats of guests left over from a killed server, so nobody is seated with one."""
         # If the store is down, their tables expire like any others.
         with suppress(Refusal, TimeoutError):
             stranded = await self._site.users.guests_of(self._realm)

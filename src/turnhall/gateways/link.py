@@ -1,4 +1,4 @@
-"""A socket of our own protocol, inside the process. It is a gateway's only way to the tables."""
+"""A gateway's connection to the tables. It speaks our own socket protocol, inside the process."""
 
 import asyncio
 import itertools
@@ -52,7 +52,7 @@ class Link:
 
     @property
     def budget(self) -> Budget | None:
-        """The user's, or else that of everyone at this address who is nobody yet."""
+        """The user's budget, or else the one that anonymous users at this address share."""
         caller = self._connection.caller
         return self._site.limits.budget_of(caller.user.id if caller else None, self._address)
 
@@ -73,7 +73,7 @@ class Link:
         return msgspec.convert((await self.ask(request)).result, reply)
 
     async def join(self, table: str, without: tuple[Offer, ...]) -> None:
-        """Take a seat as this gateway's. A socket's own `join` could not say whose it was."""
+        """Take a seat, marked as this gateway's. A socket's own `join` could not mark it."""
         if not self._is_open:
             raise _closed()
         join = Join(table=table, without=without)
@@ -82,7 +82,7 @@ class Link:
         await Call(self._site, self._connection.caller, self._address).run(join)
 
     async def watch(self, table: str) -> None:
-        """By its id, not its code."""
+        """Watch a table, given its id and not its code."""
         await self.unwatch()
         self.watched = table
         try:

@@ -28,7 +28,7 @@ _TRIES = 20
 
 
 def listen_twice(name: str, host: str, port: int) -> tuple[socket.socket, socket.socket]:
-    """On this port and the next. With port 0, on any two free neighbours."""
+    """Listen on this port and the next. With port 0, on any two free ports side by side."""
     for _ in range(_TRIES):
         first = listen(host, port, name)
         try:
@@ -70,7 +70,7 @@ def bill_of(scope: Mapping[str, Any]) -> Bill:
 async def serving(
     app: App, listener: socket.socket, silence: float | None, proxies: Sequence[str]
 ) -> AsyncIterator[None]:
-    """A WebSocket is pinged, and dropped once nothing has come from it for `silence` seconds."""
+    """Run an app on a port. A WebSocket is pinged, and dropped after `silence` silent seconds."""
     server = SideServer(uvicorn_config(app, _STOP_SECONDS, proxies=proxies, silence=silence))
     running = asyncio.create_task(server.serve([listener]))
     try:

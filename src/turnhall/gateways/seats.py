@@ -1,4 +1,4 @@
-"""What the gateways' seats have in common."""
+"""Helpers that the gateways share, for finding seats and opponents."""
 
 from contextlib import suppress
 from typing import get_args
@@ -20,7 +20,7 @@ def opponent_at(table: TableMessage) -> Player | None:
 
 
 async def own_tables(client: Client) -> list[Room]:
-    """Where the client's user holds a seat that was taken through this gateway, oldest first."""
+    """The tables where the user took a seat through this gateway, oldest first."""
     if client.caller is None:
         return []
     user, gateway = client.caller.user.id, client.gateway.name
@@ -38,7 +38,7 @@ def can_claim(table: TableMessage) -> bool:
 
 
 def claim_if_vanished(client: Client, table: TableMessage) -> None:
-    """The client has no word for it, and would otherwise wait for ever."""
+    """Claim the match if the opponent has gone. The client cannot, and would wait for ever."""
 
     async def claim() -> None:
         # They may have come back since.

@@ -32,7 +32,7 @@ def sockets(
     identify: Callable[[Scope], Awaitable[Caller | None]] | None = None,
     http: App | None = None,
 ) -> App:
-    """An app that makes a client of each WebSocket at `path`, and leaves the rest to `http`."""
+    """Make an app that serves each WebSocket at `path`, and leaves the rest to `http`."""
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         address, is_socket = address_of(scope), scope["type"] == "websocket"
@@ -59,7 +59,7 @@ def sockets(
 
 
 def routes(handlers: Sequence[HTTPRouteHandler]) -> App:
-    """An app whose every error is `{message}`."""
+    """Make an app from routes. Every error is sent as `{message}`."""
     app = Litestar(
         handlers,
         exception_handlers={Exception: _failed},

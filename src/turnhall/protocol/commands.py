@@ -86,7 +86,7 @@ class Ready(Command):
 
 
 class Unready(Command):
-    """Take that back."""
+    """Say that you are no longer ready."""
 
 
 class Colour(Command, kw_only=True):

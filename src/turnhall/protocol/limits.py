@@ -1,4 +1,7 @@
-"""How often and how many. All are well above real play: a classroom shares one address."""
+"""The rate limits and caps.
+
+All are well above what real play needs, because a whole classroom may share one address.
+"""
 
 from msgspec import Struct
 
@@ -38,5 +41,8 @@ GUESSES_BY_ADDRESS = Rate(1, 100, "wrong passwords from this address")
 
 
 def message_cost(tick_seconds: float | None) -> float:
-    """What a message to a table takes from `MESSAGES`. Two a tick use a third of it at most."""
+    """How much of the `MESSAGES` limit one message to a table uses.
+
+    In a game that ticks, two messages a tick use at most a third of the limit.
+    """
     return 1.0 if tick_seconds is None else min(1.0, tick_seconds * MESSAGES.per_second / 6)

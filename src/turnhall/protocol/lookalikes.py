@@ -1,4 +1,4 @@
-"""What a text would be read as, when its letters are swapped for others that look the same."""
+"""Tell when two texts look alike, although they are written with different letters."""
 
 import unicodedata
 from functools import cache
@@ -8,7 +8,10 @@ _PLAIN = str.maketrans("01|i", "olll")
 
 
 def skeleton(text: str) -> str:
-    """The same for texts that look alike, whatever their case, accents, spaces and punctuation."""
+    """Reduce a text to a key that is equal for texts that look alike.
+
+    Case, accents, spaces and punctuation are ignored.
+    """
     bare = unicodedata.normalize("NFKD", text)
     if not bare.isascii():
         bare = bare.translate(_latin_twins())

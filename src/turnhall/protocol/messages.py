@@ -24,7 +24,10 @@ encode = msgspec.json.Encoder().encode
 
 
 def tag_of(content: object) -> str:
-    """Made from the content alone, so it tells a viewer nothing more and survives a restart."""
+    """Make a short hash of some content, by which a client can tell that it has changed.
+
+    It depends only on the content, so it gives no secret away and is the same after a restart.
+    """
     return blake2b(encode(content), digest_size=8).hexdigest()
 
 

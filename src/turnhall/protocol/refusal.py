@@ -1,4 +1,4 @@
-"""The one way in which a request fails."""
+"""`Refusal`, the error with which every failed request ends, and its codes."""
 
 import errno
 import logging
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 class Refusal(Exception):
-    """A code for programs, and a message that is fit to show the player who asked."""
+    """A failed request: a code for programs, and a message to show the player."""
 
     def __init__(self, code: Code, message: str) -> None:
         super().__init__(message)
@@ -36,14 +36,14 @@ class Refusal(Exception):
 
 
 class Moved(Refusal):
-    """The table has left this hall. Nothing was done, so the request can follow it."""
+    """The table has moved to another node. Nothing was done, so the request can be sent there."""
 
     def __init__(self) -> None:
         super().__init__("unavailable", "The table is moving to another server. Try again.")
 
 
 class ClientGone(Refusal):
-    """Nobody is left to hear the answer, so the work stops."""
+    """The client has disconnected, so the work on its request stops."""
 
     def __init__(self) -> None:
         super().__init__("unavailable", "The client has gone.")
@@ -66,7 +66,7 @@ def server_error() -> Refusal:
 
 
 def as_refusal(error: Exception) -> Refusal:
-    """Any other error is our own fault, so it goes to the log."""
+    """Turn any error into a `Refusal`. An unexpected one is our own fault, and is logged."""
     if isinstance(error, Refusal):
         return error
     if isinstance(error, OSError) and error.errno in (errno.EMFILE, errno.ENFILE):

@@ -17,7 +17,7 @@ MOVE_LIMIT = 600
 
 
 class TimeControl(Struct, frozen=True):
-    """Seconds to start with and seconds earned by a move; or, by correspondence, days a move."""
+    """A clock: seconds to start with and seconds added for each move, or else days a move."""
 
     initial: Annotated[float, Meta(ge=1, le=DAY)] | UnsetType = UNSET
     increment: Annotated[float, Meta(ge=0, le=3600)] | UnsetType = UNSET

@@ -50,7 +50,7 @@ class Ok(Message, tag="ok", omit_defaults=True):
 
 
 class Envelope(Struct):
-    """As much as can be read of a message that is not a sound request."""
+    """The id and table of a message that is not a valid request, for the error that answers it."""
 
     id: RequestId | None = None
     table: Raw = Raw(b"null")

@@ -1,4 +1,4 @@
-"""What people type: names, codes and chat."""
+"""Check and tidy the text that people type: names, codes and chat."""
 
 import re
 import secrets
@@ -73,7 +73,7 @@ def is_code_like(key: str, length: int) -> bool:
 
 
 def tidy(text: str) -> str:
-    """One line with single spaces, and no control characters to upset a terminal or a page."""
+    """Reduce a text to one line, with single spaces and no control characters."""
     line = " ".join(unicodedata.normalize("NFC", text).split())
     marks = _DIRECTION_MARKS if re.search(f"[{_RIGHT_TO_LEFT}]", line) else ""
     parts = _SPELLING.split(line)
@@ -82,7 +82,7 @@ def tidy(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The same for texts that differ only in letter case, spacing or Unicode form."""
+    """Make a key that is equal for texts that differ only in case, spacing or Unicode form."""
     visible = _BLANK.sub("", _without_unseen(tidy(text)))
     caseless = _ANY_I.sub("i", unicodedata.normalize("NFKD", visible).casefold())
     return " ".join(unicodedata.normalize("NFKC", caseless).split())
@@ -117,7 +117,7 @@ def read_name(text: str) -> str:
 
 
 def fault_in_name(name: str) -> Refusal | None:
-    """Why nobody can have this name, if nobody can."""
+    """Say why this name is not allowed, if it is not."""
     if poses_as_site(name):
         return Refusal("name_taken", "That name is reserved. Choose another.")
     if _USER_ID.fullmatch(name):

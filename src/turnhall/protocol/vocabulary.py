@@ -30,7 +30,7 @@ class ChatLine(Struct, frozen=True):
 
 
 class Declined(Struct, frozen=True):
-    """`seat` has turned down what `asker` asked for."""
+    """An offer that was declined: `asker` made it, and `seat` said no."""
 
     # The schema lists our words, and the Python client also reads a newer server's.
     offer: Annotated[str, Meta(extra_json_schema={"enum": list(get_args(Proposal))})]

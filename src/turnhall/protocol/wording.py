@@ -46,7 +46,7 @@ RESULTS = {
 
 
 def result(outcome: Outcome, names: Sequence[str], me: Seat | None = None) -> tuple[str, str]:
-    """A headline, and the sentences that follow it. `me` is the reader's seat, if they have one."""
+    """Word a result as a headline and the sentences after it. `me` is the reader's seat."""
     places = outcome.places
     if not places:
         return RESULTS["aborted"], RESULTS["uncounted"]

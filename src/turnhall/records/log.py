@@ -38,7 +38,7 @@ class Logged(Struct, frozen=True, gc=False):
 
 
 class Run(Struct, frozen=True):
-    """A stretch of a log that ends with entry `last`, compressed. Takebacks make plies go back."""
+    """A compressed part of a log that ends with entry `last`. Takebacks make plies go back."""
 
     match: str
     last: int

@@ -14,7 +14,7 @@ _SETTLED_DOUBT = 120.0
 
 
 def _gamma(*_: object, **__: object) -> float:
-    """How fast doubt falls. openskill's default leaves a player provisional for 75 matches."""
+    """How fast a rating's doubt falls. openskill's default stays provisional for 75 matches."""
     return 1.0
 
 

@@ -17,7 +17,10 @@ FORMAT = 1
 
 
 class RecordEntry(Struct, frozen=True, kw_only=True):
-    """`hash` covers this entry, the state that it led to, and every entry before it."""
+    """One entry of a record.
+
+    `hash` covers this entry, the state that it led to, and every entry before it.
+    """
 
     kind: Kind
     seat: Seat | UnsetType = UNSET
@@ -27,7 +30,7 @@ class RecordEntry(Struct, frozen=True, kw_only=True):
 
 
 class Record(MatchSummary, frozen=True, kw_only=True):
-    """`seed` and `log` are null for a game that keeps its records closed."""
+    """A finished match's record. `seed` and `log` are null if the game keeps its records closed."""
 
     format: int = FORMAT
     seed_hash: str
@@ -48,12 +51,12 @@ class Archived(Struct, frozen=True):
 
 
 def read_json(text: str | bytes) -> Any:
-    """With every whole number as an int, since some JSON tools write 12 as 12.0."""
+    """Decode JSON, with every whole number as an int, since some tools write 12 as 12.0."""
     return msgspec.json.Decoder(float_hook=_number).decode(text)
 
 
 def is_newer(document: Any) -> bool:
-    """Ask before reading it as a `Record`, since a later format may have another shape."""
+    """Whether a document has a later format. Ask this first, since its shape may differ."""
     version = document.get("format") if isinstance(document, dict) else None
     return isinstance(version, int) and version > FORMAT
 
@@ -114,7 +117,7 @@ def _hash(content: object) -> str:
 
 
 def _canonical(content: object) -> bytes:
-    """The same however a JSON tool has ordered the keys or spelled the numbers."""
+    """Encode a value so that the order of keys and the spelling of numbers make no difference."""
     return msgspec.json.encode(read_json(msgspec.json.encode(content)), order="sorted")
 
 

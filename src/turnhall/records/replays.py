@@ -53,7 +53,7 @@ class ReplayPage:
         self._bytes = 0
 
     def add(self, logged: Logged) -> None:
-        """A ply that was taken back is replaced by the next entry to reach it."""
+        """Add an entry's frame. It replaces the frame of a ply that was taken back."""
         if logged.kind == "takeback" or logged.seen is None:
             return
         seen, seat = read_seen(logged.seen), self._seat
@@ -74,7 +74,10 @@ class ReplayPage:
 
 
 def drawer(rules: Rulebook | None, match: Archived, seat: Seat | None) -> Drawer:
-    """Draws today's Python board from a stored state, if that shows what was seen then."""
+    """Make a function that draws today's Python board from a stored state.
+
+    It draws only if the result shows what the viewer saw at the time.
+    """
 
     def draw(logged: Logged, view: Raw) -> Raw | None:
         if not (rules and draws(rules.game) and logged.kept):
@@ -94,7 +97,7 @@ def drawer(rules: Rulebook | None, match: Archived, seat: Seat | None) -> Drawer
 
 
 def _values(view: Raw) -> Counter[object]:
-    """A rename or a new field keeps all of a view's values. A change of meaning does not."""
+    """Collect a view's values. A rename or a new field keeps them, and a new meaning does not."""
     values, left = Counter[object](), [msgspec.json.decode(view)]
     while left:
         part = left.pop()

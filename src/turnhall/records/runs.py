@@ -1,4 +1,4 @@
-"""Pack a stretch of a log into one compressed run. Each view is much like the one before."""
+"""Compress part of a log into one run. It packs well, since each view is like the one before."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -37,7 +37,7 @@ _LEVEL = 6
 
 
 class _Columns(Struct, array_like=True, gc=False):
-    """A list for each field of the entries, since like beside like compresses best."""
+    """A run's entries as one list for each field, since similar values compress best together."""
 
     kinds: list[LoggedKind]
     seats: list[Seat | None]
@@ -64,7 +64,7 @@ def is_due(logged: Logged) -> bool:
 
 
 def pack_runs(log: Sequence[Logged]) -> Iterator[Run]:
-    """These rows of one match, in order."""
+    """Pack these rows of one match into runs, in order."""
     first = size = 0
     for at, logged in enumerate(log, 1):
         size += _size(logged)
@@ -74,7 +74,7 @@ def pack_runs(log: Sequence[Logged]) -> Iterator[Run]:
 
 
 def unpack(run: Run) -> list[Logged]:
-    """Raises `ValueError` if it is damaged."""
+    """Unpack a run into its entries. Raises `ValueError` if it is damaged."""
     try:
         c = _read(zstandard.ZstdDecompressor(_COMMON).decompress(run.data))
     except (zstandard.ZstdError, msgspec.DecodeError, TypeError) as error:
@@ -86,7 +86,7 @@ def unpack(run: Run) -> list[Logged]:
 
 
 def _run(log: Sequence[Logged]) -> Run:
-    """A damaged row must not fail the commit that other tables share."""
+    """Make one run. A damaged row raises nothing, since other tables share the commit."""
     plies: list[int] = []
     kept: list[bytes | None] = [None] * len(log)
     clocks = kept.copy()
@@ -118,7 +118,7 @@ def _steps(values: list[int]) -> list[int]:
 
 
 def _sound(number: object) -> float:
-    """0 if it is damaged. SQLite lets a column hold anything."""
+    """Return a stored number, or 0 if it is damaged. SQLite lets a column hold anything."""
     return number if isinstance(number, int | float) and 0 <= number < 2**52 else 0
 
 

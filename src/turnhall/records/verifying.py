@@ -48,7 +48,7 @@ class _Replay(Struct):
 
 
 def verify(record: Record, rules: Rulebook | None, seed_hash: str | None = None) -> list[str]:
-    """Nothing if the record is sound, or else what could and could not be confirmed.
+    """Check a record. Return nothing if it is sound, or else what could and could not be confirmed.
 
     Raises `Altered`.
     """
@@ -86,7 +86,7 @@ def verify(record: Record, rules: Rulebook | None, seed_hash: str | None = None)
 def verify_any(
     readings: Sequence[Record], rules: Rulebook | None, seed_hash: str | None
 ) -> list[str]:
-    """As `verify`, for a file that can be read in several ways. One sound reading is enough."""
+    """Verify a file that can be read in several ways. One sound reading is enough."""
     intact = [record for record in readings if checksum(record) == record.hash]
     doubts, alterations = [], []
     for record in intact or readings[:1]:
@@ -133,7 +133,10 @@ def _flaws_of_shape(record: Record) -> Iterator[str]:
 
 
 def _replay(record: Record, log: list[RecordEntry], rules: Rulebook, seed: bytes) -> _Replay:
-    """Plays on past a difference, since later hashes may match again. Raises `Altered`."""
+    """Replay a record and compare its hashes. Raises `Altered`.
+
+    It plays on past a difference, since later hashes may match again.
+    """
     replay = _Replay()
     try:
         position = start(rules, record.options, record.seats, seed, None)

@@ -2,7 +2,7 @@ import pytest
 
 from tests.hall.bench import play_out
 from turnhall.protocol.refusal import Refusal
-from turnhall.server.chores.overload import Strain
+from turnhall.server.chores.overload import LoadMeter
 
 
 def test_every_way_to_a_new_match_is_shut_and_running_ones_go_on(bench):
@@ -28,11 +28,11 @@ def test_every_way_to_a_new_match_is_shut_and_running_ones_go_on(bench):
 
 def after(*spells):
     """Each spell is a number of looks, the seconds that each took, and the CPU used in it."""
-    strain = Strain()
+    meter = LoadMeter()
     for looks, seconds, cpu in spells:
         for _ in range(looks):
-            strain.look(seconds, cpu)
-    return strain.is_overloaded
+            meter.sample(seconds, cpu)
+    return meter.is_overloaded
 
 
 def test_overload_is_a_loop_that_stays_busy_or_late():

@@ -185,7 +185,7 @@ def test_clock_names():
 def test_a_chart_spans_round_levels():
     chart = lay_out([1000, 1079, 1040])
     assert [level for level, _ in chart.levels] == [1000, 1020, 1040, 1060, 1080]
-    assert chart.line == "0.0,100.0 50.0,1.2 100.0,50.0"
+    assert chart.points == "0.0,100.0 50.0,1.2 100.0,50.0"
     assert lay_out([1000, 1000]).levels == [(1000, 100), (1010, 0)]
     assert lay_out([1000]) is None
 

@@ -1,4 +1,4 @@
-"""The connection, the user, and the way from screen to screen."""
+"""The terminal app: it holds the connection and the user, and switches between screens."""
 
 from contextlib import suppress
 
@@ -104,7 +104,7 @@ class PlayApp(App[None]):
         self._go_to(TableScreen(table))
 
     def part_from(self, table: AsyncTable) -> None:
-        """Keep a seat in a running match, and give up any other, even if that must wait."""
+        """Leave a table's screen. A seat in a running match is kept, and any other is given up."""
 
         async def part() -> None:
             with suppress(Refusal):

@@ -17,7 +17,7 @@ class _Kept(Struct):
 
 
 class Memory:
-    """Reads the file before each change, since another terminal may share it."""
+    """The file of what is remembered. It is read before each change, as terminals may share it."""
 
     def __init__(self, file: Path | None = None) -> None:
         self.file = file or user_config_path("turnhall", appauthor=False) / "play.json"
@@ -30,7 +30,7 @@ class Memory:
         return self._read().tokens.get(address)
 
     def keep(self, address: str, token: str | None) -> None:
-        """Raises `OSError`."""
+        """Save to the file. Raises `OSError`."""
         tokens = self._read().tokens | {address: token or ""}
         kept = _Kept(address, {site: token for site, token in tokens.items() if token})
         self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

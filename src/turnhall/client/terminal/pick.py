@@ -1,4 +1,4 @@
-"""One of a few values, on one line.
+"""A widget that chooses one of a few values, on one line.
 
 Textual's `Select` fails if its screen goes while it is being mounted, and keeps the up and down
 keys to itself.

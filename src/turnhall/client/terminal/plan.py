@@ -38,7 +38,7 @@ class Plan(VerticalScroll, can_focus=False):
     ]
 
     def __init__(self, game: GameInfo, before: "Plan | None") -> None:
-        """It starts with the opponent and clock of the form `before` it."""
+        """Make the form, with the opponent and clock that the form `before` it had."""
         super().__init__()
         self.game = game
         way, clock = (before.opponent.value, before.clock.value) if before else ("medium", None)
@@ -77,7 +77,7 @@ class Plan(VerticalScroll, can_focus=False):
         self._limit.display = self._rated.value and is_untimed
 
     def terms(self) -> Terms:
-        """Raises a `Refusal` for an option that cannot be read. The server checks the rest."""
+        """Read the form as a match's terms. Raises a `Refusal` for an option that is unreadable."""
         return Terms(
             options={
                 n: _read(shape, field) for n, (shape, field) in self._options.items() if field
@@ -104,7 +104,7 @@ def _options(schema: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _field(shape: dict[str, Any]) -> Input | Pick[Any] | None:
-    """None for an option that a form cannot ask for, which keeps its default."""
+    """Make the field for an option. None if a form cannot ask for it, so it keeps its default."""
     usual = shape.get("default")
     choices = [True, False] if shape.get("type") == "boolean" else shape.get("enum")
     if choices:

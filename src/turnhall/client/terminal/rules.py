@@ -1,4 +1,4 @@
-"""How to play a game, in its author's words."""
+"""The screen that shows how to play a game, in its author's words."""
 
 from textual.app import ComposeResult
 from textual.binding import Binding

@@ -1,4 +1,4 @@
-"""A table at one moment, as its viewer thinks of it."""
+"""Work out what to show of a table: names, colours, the headline and notices."""
 
 from functools import cached_property
 
@@ -22,7 +22,7 @@ def colours_at(table: Listing) -> list[Colour]:
 
 
 def names_at(table: Listing, game: GameInfo | None) -> list[str]:
-    """One person's several seats go by their colours."""
+    """A name for each seat. If one person holds several, they are named by their colours."""
     users = [player.user for player in table.players if player]
 
     def name(player: Player | None, colour: Colour) -> str:

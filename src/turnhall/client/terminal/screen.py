@@ -38,7 +38,10 @@ class PlayScreen(Screen[None]):
         return self.shell.client
 
     def attempt(self, request: Callable[..., Awaitable[Any]], *args: Any, group: str = "") -> None:
-        """Carry out a request while the keys go on working. One in a `group` replaces the last."""
+        """Run a request in the background, so keys still work.
+
+        One in a `group` replaces the last.
+        """
 
         async def run() -> None:
             try:

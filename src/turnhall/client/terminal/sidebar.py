@@ -16,7 +16,7 @@ SHOWN_EVENTS = 60
 
 
 class Lines(Static):
-    """Laid out again only when its text changes, since the clocks ask ten times a second."""
+    """Text that is laid out again only when it changes. The clocks update ten times a second."""
 
     _shown = Content()
 
@@ -44,7 +44,7 @@ class Roster(Lines):
 
 
 class Scroll(VerticalScroll, can_focus=False):
-    """Lines that keep their newest in view."""
+    """A list of lines that scrolls to keep the newest in view."""
 
     def __init__(self, title: str) -> None:
         self._text = Lines()

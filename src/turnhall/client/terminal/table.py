@@ -1,4 +1,4 @@
-"""A table, from choosing colours to the rematch."""
+"""The screen of a table, from choosing colours to the rematch."""
 
 import math
 import time
@@ -132,14 +132,14 @@ class TableScreen(PlayScreen):
         return shown(self._game.title if self._game else room.game, "bold") + details
 
     async def _learn_edition(self) -> None:
-        """A deploy may change the game's title and rules, or bring the game back."""
+        """Fetch the game's description again, since a deploy may have changed it."""
         self._edition = self.table.room.edition
         await self.shell.learn_games()
         self._game = self.shell.games.get(self.table.room.game)
         self.query_one(Bar).retitle(self._heading())
 
     def _ask(self, choice: Choice | None) -> None:
-        """Put this choice's question, in place of any other."""
+        """Ask the player to confirm this choice, in place of any earlier question."""
         self._asking, self._asking_until = choice, time.monotonic() + CONFIRM_SECONDS
         self.app.clear_notifications()
         if choice:

@@ -1,4 +1,4 @@
-"""The one way in which a server's words reach the screen, and the protocol's facts in words."""
+"""Make a server's text safe to show in a terminal, and put the protocol's values into words."""
 
 import re
 import unicodedata
@@ -20,7 +20,7 @@ _SEAT_FIELD = re.compile(r"(.+_)?(seat|player|owner|winner|loser|dealer|leader)|
 
 
 def plain(text: str) -> str:
-    """On one line, with nothing that a terminal would obey, or that reverses the text around it."""
+    """Reduce a text to one line, with no control codes and no marks that reverse its direction."""
     return "".join(
         c if c.isprintable() else " " if c.isspace() else "\ufffd"
         for c in text
@@ -29,7 +29,7 @@ def plain(text: str) -> str:
 
 
 def shown(text: str, style: str = "") -> Content:
-    """Textual reads a `str` as markup, and a `Content` as it stands."""
+    """Wrap a text so that it is shown as it is. Textual would read a plain `str` as markup."""
     return Content.styled(plain(text), style) if style else Content(plain(text))
 
 
@@ -53,7 +53,7 @@ def terms(table: Listing) -> str:
 
 
 def rating_range(least: int, most: int) -> str:
-    """Whom a seek admits."""
+    """Put the range of ratings that a seek accepts into words."""
     if least > 0:
         return f"rated {least} to {most}" if most < TOP_RATING else f"rated from {least}"
     return f"rated up to {most}" if most < TOP_RATING else "any rating"

@@ -1,4 +1,4 @@
-"""Tell one socket of one match, as a player or as a spectator."""
+"""Send one match's moves and result to one socket, as a player or as a spectator."""
 
 from collections.abc import Callable
 

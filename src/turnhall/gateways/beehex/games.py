@@ -40,7 +40,7 @@ class Parameters(Struct, frozen=True):
 
     @property
     def terms(self) -> dict[str, Any]:
-        """As the fields of a `seek` or a `create`."""
+        """These parameters as the fields of a `seek` or a `create`."""
         return {
             "game": HEX,
             "options": {"size": self.board_size, "swap": False},
@@ -50,7 +50,7 @@ class Parameters(Struct, frozen=True):
 
 
 def parameters_of(terms: Settings | MatchSummary | Listing) -> Parameters | None:
-    """None if BeeHex has no words for such a match."""
+    """A match's settings in BeeHex's terms, or None if BeeHex cannot express them."""
     if terms.game != HEX or terms.options["swap"]:
         return None
     size, clock = terms.options["size"], terms.clock

@@ -16,7 +16,7 @@ _LOGS_AT_ONCE = 25
 
 
 async def games_of(call: Call, user: str, rating: int) -> list[dict[str, Any]]:
-    """Newest first, working back from the user's rating now."""
+    """A user's games, newest first. Each rating is worked out backwards from today's."""
     games = []
     for match in await _matches(call, user):
         first, second = match.players

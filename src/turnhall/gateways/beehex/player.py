@@ -102,7 +102,7 @@ class BeeHexClient(Client):
             raise
 
     async def _stop_search(self) -> None:
-        """A seek that the user made on the site is left alone."""
+        """Stop a search that was made through BeeHex. One made on the site is left alone."""
         is_searching = any(socket._search for socket in (self, *self._other_sockets()))
         self._search = None
         if is_searching:
@@ -126,7 +126,10 @@ class BeeHexClient(Client):
             await self.link.watch(table)
 
     async def _leave_room(self) -> None:
-        """The seat stays if the user waits there on another socket too."""
+        """Leave the waiting room.
+
+        The seat is kept if the user also waits there on another socket.
+        """
         room = self._room
         if room and not any(other._room == room for other in self._other_sockets()):
             self._room = None
@@ -136,7 +139,7 @@ class BeeHexClient(Client):
         self._room = None
 
     async def _check_free(self, room: str | None) -> None:
-        """A user is in one game or one room at a time."""
+        """Refuse a user who is already in a game or a room."""
         if self.caller is None:
             raise Refusal("unauthorized", "Log in to play.")
         for table in [table.id for table in await own_tables(self) if table.in_match]:
@@ -145,7 +148,10 @@ class BeeHexClient(Client):
             raise Refusal("forbidden", "You are already waiting in a room.")
 
     async def _get_out_of(self, table: TableMessage) -> None:
-        """Claim a match whose opponent has gone, or else refuse another, unless it is parked."""
+        """Try to free the user from a match, so that they can start another.
+
+        It is claimed if the opponent has gone. Otherwise this refuses, unless the match is parked.
+        """
         if can_claim(table):
             await self.link.ask(Claim(table=table.id, match=table.match))
         elif table.status != "over" and not table.parked:

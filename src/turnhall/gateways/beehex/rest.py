@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from turnhall.accounts.accounts import Caller
 from turnhall.gateways import web
-from turnhall.gateways.beehex.door import HIDDEN_COOKIE, Door
+from turnhall.gateways.beehex.auth import HIDDEN_COOKIE, Auth
 from turnhall.gateways.beehex.games import HEX, find_game, status_of, written
 from turnhall.gateways.beehex.history import games_of
 from turnhall.gateways.ports import App, bill_of
@@ -55,13 +55,13 @@ class User(Struct):
     registration_date: int
 
 
-def rest(door: Door) -> App:
+def rest(auth: Auth) -> App:
     def route(
         method: str, path: str, answer: Callable[["Visit"], Awaitable[object]]
     ) -> HTTPRouteHandler:
         async def handle(request: HttpRequest) -> Response[Any]:
-            visit = Visit(door, request)
-            door.check_origin(request.scope)
+            visit = Visit(auth, request)
+            auth.check_origin(request.scope)
             reply = await answer(visit)
             return reply if isinstance(reply, Response) else web.reply(reply)
 
@@ -82,14 +82,14 @@ def rest(door: Door) -> App:
 
 
 class Visit:
-    """One request."""
+    """One HTTP request, with a method for each route."""
 
-    def __init__(self, door: Door, request: HttpRequest) -> None:
+    def __init__(self, auth: Auth, request: HttpRequest) -> None:
         self.address = address_of(request.scope)
-        self._door = door
+        self._auth = auth
         self._request = request
-        self._accounts = door.accounts_for(request.scope)
-        self._call = Call(door.site, None, self.address, bill=bill_of(request.scope))
+        self._accounts = auth.accounts_for(request.scope)
+        self._call = Call(auth.site, None, self.address, bill=bill_of(request.scope))
         self._agent = request.headers.get("user-agent", "")
         self._id = request.path_params.get("id", "")
 
@@ -116,7 +116,7 @@ class Visit:
         return await self._user((await self._caller()).user.id)
 
     async def edit_password(self) -> dict[str, str]:
-        call = Call(self._door.site, await self._caller(), self.address)
+        call = Call(self._auth.site, await self._caller(), self.address)
         given = await self._body(Passwords)
         change = ChangePassword(password=given.current_password, new_password=given.new_password)
         await call.run(change)
@@ -131,13 +131,13 @@ class Visit:
             wanted = msgspec.convert(query, Rows, strict=False)
         except msgspec.ValidationError as error:
             raise Refusal("bad_request", f"{error}.") from None
-        read, limit = self._door.site.database.read, min(wanted.limit, MAX_ROWS)
+        read, limit = self._auth.site.database.read, min(wanted.limit, MAX_ROWS)
         ranked, total = await read(everyone_by_rating, HEX, wanted.first, limit)
         rows = [User(r.id, r.name, r.rating, int(r.created * 1000)) for r in ranked]
         return {"rows": rows, "total": total}
 
     async def game(self) -> dict[str, Any]:
-        game = await find_game(self._door.site.database, self._id)
+        game = await find_game(self._auth.site.database, self._id)
         return {
             "gameId": game.match.id,
             "gameParameters": game.parameters,
@@ -152,14 +152,14 @@ class Visit:
         user = await self._user(self._id)
         # The list needs no login, so a stale one only keeps private games out of it.
         with suppress(Refusal):
-            self._call.caller = await self._door.identify(self._request.scope)
+            self._call.caller = await self._auth.identify(self._request.scope)
         return await games_of(self._call, user.id, user.mmr)
 
     async def _body(self, shape: type[T]) -> T:
         return decode(msgspec.json.Decoder(shape).decode, await self._request.body())
 
     async def _caller(self) -> Caller:
-        if caller := await self._door.identify(self._request.scope):
+        if caller := await self._auth.identify(self._request.scope):
             return caller
         raise Refusal("unauthorized", "Log in first.")
 
@@ -173,7 +173,7 @@ class Visit:
         user = session.user
         response = web.reply({"user": await self._user(user.id)})
         is_secure = self._request.headers.get("origin", "").startswith("https:")
-        cookies = self._door.token_cookies(self._request.scope, session.token)
+        cookies = self._auth.token_cookies(self._request.scope, session.token)
         cookies |= {"username": quote(user.name, ""), "userId": user.id}
         for name, value in cookies.items():
             response.set_cookie(

@@ -1,4 +1,4 @@
-"""Room codes. Any text is one, and it is free again as soon as its match starts."""
+"""Map BeeHex's room codes to tables. Any text is a code, and is free once its match starts."""
 
 from contextlib import suppress
 from hashlib import blake2b
@@ -46,7 +46,10 @@ def key_of(code: str) -> str:
 
 
 def _table_codes(code: str) -> dict[str, str]:
-    """The room's own comes first if a table can have it, so a friend can type it on the site."""
+    """The table codes to try for a room.
+
+    The room's own comes first if a table can have it, so that a friend can type it on the site.
+    """
     stem = blake2b(key_of(code).encode(), digest_size=10).hexdigest()
     codes = [f"{stem}{number}" for number in range(_SPARE_CODES)]
     with suppress(Refusal):

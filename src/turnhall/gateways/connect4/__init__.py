@@ -1,4 +1,4 @@
-"""Connect 4 over raw TCP."""
+"""The gateway for Connect 4 over raw TCP."""
 
 import asyncio
 import socket
@@ -83,7 +83,7 @@ class Stream(asyncio.Protocol):
 
 
 def _keep_alive(connection: socket.socket) -> None:
-    """The protocol has no heartbeat, so TCP's own must find a peer that has vanished."""
+    """Turn on TCP's keep-alive, to find a peer that has vanished. The protocol has no heartbeat."""
     connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     for option, value in _KEEPALIVE.items():
         if hasattr(socket, option):

@@ -1,4 +1,4 @@
-"""One player. Every message is two bytes: the data, then its type."""
+"""One Connect 4 client. Every message is two bytes: the data, then its type."""
 
 import asyncio
 from contextlib import suppress

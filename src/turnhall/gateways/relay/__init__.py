@@ -9,8 +9,8 @@ from litestar import Response, get, route
 from turnhall.gateways import web
 from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.ports import App
-from turnhall.gateways.relay.courier import Courier
 from turnhall.gateways.relay.files import ClientFiles
+from turnhall.gateways.relay.forwarder import Forwarder
 from turnhall.gateways.relay.mailboxes import ListLobbies, Relay
 from turnhall.gateways.relay.member import Member
 from turnhall.protocol.refusal import Refusal
@@ -24,7 +24,7 @@ SILENCE_SECONDS = 15
 async def start(gateway: Gateway) -> str:
     files = ClientFiles(gateway.static) if gateway.static else None
     listener, lobbies = gateway.listen(), Relay(gateway).lobbies
-    connect: web.Connect = partial(Member, lobbies) if gateway.site.router.is_alone else Courier
+    connect: web.Connect = partial(Member, lobbies) if gateway.site.router.is_alone else Forwarder
     http = _routes(gateway, files)
     app = web.sockets(gateway, "/", connect, http=http)
     await gateway.serve(app, listener, silence=SILENCE_SECONDS)

@@ -23,7 +23,7 @@ _CHUNK_BYTES = 64 * 1024
 
 class ClientFiles:
     def __init__(self, folder: Path) -> None:
-        """Takes a folder of pages, or an OpenRISK checkout, whose pages are in `public`."""
+        """Take a folder of pages, or an OpenRISK checkout, whose pages are in `public`."""
         if not folder.is_dir():
             raise CannotListen(f"--relay-static needs a folder, and {folder} is not one.")
         self._folder = (folder / "public" if (folder / _SPLASH).is_file() else folder).resolve()
@@ -47,7 +47,7 @@ class ClientFiles:
         raise Refusal("not_found", "There is nothing at that address.")
 
     def _find(self, name: str) -> Path | None:
-        """Never a file that is hidden, or outside the folder."""
+        """Find the file for a path. It is never a hidden one, or one outside the folder."""
         if any(part.startswith(".") or set(part) & set("\\:\0") for part in name.split("/")):
             return None
         try:

@@ -1,4 +1,4 @@
-"""What the relay's clients know of a table beyond what the hall does: numbers, names, a title.
+"""The relay's lobbies: the numbers, names and title that its clients know a table by.
 
 None of it is stored, since none of them can reconnect.
 """
@@ -30,7 +30,7 @@ class LobbyMember(Protocol):
     nickname: str
 
     def pass_on(self, data: dict[str, Any], sender: int) -> None:
-        """Send it another member's message, if it has a seat."""
+        """Send this member another member's message, if it has a seat."""
 
 
 class Lobby:
@@ -50,7 +50,7 @@ class Lobby:
         self._number_of[user], self._nicknames[user] = member.number, member.nickname
 
     def number(self, player: Player) -> int:
-        """One who joined by our own protocol gets a number too."""
+        """A player's number in the lobby. One who joined by our own protocol gets a number too."""
         user = _user(player)
         if user not in self._number_of:
             self._number_of[user] = next(self._numbers)
@@ -100,9 +100,9 @@ class Lobbies:
 
 
 def inert(text: str) -> str:
-    """Text that can open no tag. OpenRISK writes a name both as text and as HTML.
+    """Make a text safe to write as HTML, by replacing angle brackets with similar quotes.
 
-    Escaping would garble the first, so angle brackets become the quotes that look like them.
+    OpenRISK writes a name both as text and as HTML, so escaping would garble the first.
     """
     return text.translate(_ANGLES)
 

@@ -1,4 +1,4 @@
-"""In a cluster the leader has all the relay's lobbies, and a mailbox for each of its clients.
+"""In a cluster, keep a mailbox at the leader for each relay client. The leader has the lobbies.
 
 Messages are numbered both ways, so that a request between nodes can be made again.
 """
@@ -29,7 +29,7 @@ class OpenMailbox(Request, kw_only=True):
 
 
 class Post(Request, kw_only=True):
-    """A client's message, or with none, word that it has gone."""
+    """Deliver a client's message. With no message, it means that the client has gone."""
 
     mailbox: str
     number: int
@@ -48,7 +48,7 @@ class Mail(Struct):
 
 
 class ListLobbies(Request, kw_only=True):
-    """One by its id, or else the newest that can be joined."""
+    """List one lobby by its id, or else the newest that can be joined."""
 
     lobby: str | None = None
 
@@ -66,7 +66,7 @@ _relays: WeakKeyDictionary[Site, Relay] = WeakKeyDictionary()
 
 
 class Mailbox:
-    """Stands for the wire of a client that is connected to any node."""
+    """Stands in at the leader for the connection of a client on any node."""
 
     def __init__(self, relay: Relay, name: str, address: str) -> None:
         self._relay = relay

@@ -73,7 +73,7 @@ class Member(Client):
                 self.tell({"joinError": inert(str(error))})
 
     def refuse(self, refusal: Refusal) -> None:
-        """The protocol has no way to say that a message was dropped."""
+        """Close the connection, since the protocol cannot say that a message was refused."""
         self.hang_up(Close.POLICY, refusal.message)
 
     def hear(self, news: News) -> None:

@@ -44,7 +44,10 @@ async def start(gateway: Gateway) -> str:
 
 class _Server(AsyncServer):  # type: ignore[misc]
     async def disconnect(self, sid: str) -> None:
-        """After a bad request the library would wait for the client to poll, perhaps for ever."""
+        """Disconnect at once.
+
+        After a bad request the library would wait for a poll, maybe for ever.
+        """
         if socket := self.sockets.pop(sid, None):
             await socket.close(wait=False)
 
@@ -69,20 +72,20 @@ class Engine:
         self.server.on("disconnect", self._disconnect)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        session = parse_qs(scope["query_string"].decode("latin-1")).get("sid", [""])[0]
+        sid = parse_qs(scope["query_string"].decode("latin-1")).get("sid", [""])[0]
         limits, address = self._gateway.site.limits, address_of(scope)
-        bill, is_known = bill_of(scope), session in self._clients
+        bill, is_known = bill_of(scope), sid in self._clients
         try:
-            limits.spend(ANONYMOUS, session if is_known else address)
+            limits.spend(ANONYMOUS, sid if is_known else address)
             limits.check_connections(None, address)
             if is_known:
-                await bill.move_to(self._clients[session].link.budget)
+                await bill.move_to(self._clients[sid].link.budget)
             if scope["path"].rstrip("/") != PATH:
                 raise Refusal("not_found", f"Socket.IO is at {PATH}/.")
         except Refusal as refusal:
             await refuse(scope, send, refusal)
             return
-        # A session counts as one connection, and could hold any number of polls open.
+        # A client counts as one connection, and could hold any number of polls open.
         polls = int(is_known and scope["type"] == "http")
         limits.count_connection(None, address, +polls)
         try:
@@ -91,19 +94,19 @@ class Engine:
         finally:
             limits.count_connection(None, address, -polls)
 
-    def _connect(self, session: str, environ: dict[str, Any]) -> None:
-        wire = EngineWire(self.server.sockets[session])
-        self._clients[session] = TurnyClient(self._gateway, wire, address_of(environ["asgi.scope"]))
+    def _connect(self, sid: str, environ: dict[str, Any]) -> None:
+        wire = EngineWire(self.server.sockets[sid])
+        self._clients[sid] = TurnyClient(self._gateway, wire, address_of(environ["asgi.scope"]))
 
-    def _receive(self, session: str, data: object) -> None:
-        if client := self._clients.get(session):
+    def _receive(self, sid: str, data: object) -> None:
+        if client := self._clients.get(sid):
             if isinstance(data, str):
                 client.receive(data.encode())
             else:
                 client.receive_binary()
 
-    def _disconnect(self, session: str, reason: str) -> None:
-        client = self._clients.pop(session)
+    def _disconnect(self, sid: str, reason: str) -> None:
+        client = self._clients.pop(sid)
         buffers.forget(cast("EngineWire", client.wire))
         client.closed()
 
@@ -144,14 +147,14 @@ class EngineWire:
 
 
 def _with_a_length(scope: Scope) -> Scope:
-    """The library reads only as much as is declared, so it would ignore a chunked body."""
+    """Give a request a content length. The library would ignore a chunked body."""
     if any(name == b"content-length" for name, _ in scope["headers"]):
         return scope
     return {**scope, "headers": [*scope["headers"], (b"content-length", b"%d" % MAX_BYTES)]}
 
 
 def _in_turn(receive: Receive, bill: Bill) -> Receive:
-    """Hold packets back while the budget is in debt. The library keeps some to itself."""
+    """Delay packets while the budget is in debt, even those that the library answers itself."""
 
     async def held() -> MutableMapping[str, Any]:
         event = await receive()

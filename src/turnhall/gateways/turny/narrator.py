@@ -1,4 +1,4 @@
-"""Tell one room's changes as TurnyJS's events."""
+"""Turn one room's changes into TurnyJS's events."""
 
 import asyncio
 import math
@@ -17,7 +17,7 @@ class Narrator:
         self._countdown: list[asyncio.TimerHandle] = []
 
     def see_table(self, table: TableMessage) -> bool:
-        """Whether the ready check has failed."""
+        """Take in a `table` message, and return whether the ready check has failed."""
         is_full = all(player and not player.left for player in table.players)
         was_full, before = self._was_full, self._table_status
         self._was_full, self._table_status = is_full, table.status
@@ -67,5 +67,5 @@ class Narrator:
 
 
 def _progress(state: State) -> object:
-    """A state is also sent when somebody asks for a rematch, which is no news of the game."""
+    """The parts of a state whose change is news. A rematch offer alone changes none."""
     return state.status, state.ply, state.running

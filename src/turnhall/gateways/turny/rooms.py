@@ -11,7 +11,7 @@ from turnhall.gateways.gateway import Gateway
 from turnhall.gateways.link import News
 from turnhall.gateways.seats import claim_if_vanished, own_tables
 from turnhall.gateways.turny.narrator import Narrator
-from turnhall.gateways.turny.session import Session
+from turnhall.gateways.turny.socket_io import SocketIoClient
 from turnhall.protocol.commands import Create, Leave, Ready, Unready
 from turnhall.protocol.limits import message_cost
 from turnhall.protocol.messages import Error, State, TableMessage
@@ -35,7 +35,7 @@ class Auth(Struct):
     bots: Annotated[int, Meta(ge=0)] = 0
 
 
-class TurnyClient(Session):
+class TurnyClient(SocketIoClient):
     def __init__(self, gateway: Gateway, wire: Wire, address: str) -> None:
         super().__init__(gateway, wire, address)
         self._auth = Auth()
@@ -64,7 +64,10 @@ class TurnyClient(Session):
             self.sign_in(caller)
 
     async def resume(self) -> None:
-        """Socket.IO reconnects by itself and repeats nothing, so the client is put back."""
+        """Put the client back in its room.
+
+        Socket.IO reconnects by itself, and sends nothing again.
+        """
         for room in reversed(await own_tables(self)):
             if room.settings.game == self._game and room.status != "over":
                 await self._watch(room.id, self._game)
@@ -150,7 +153,7 @@ class TurnyClient(Session):
             raise Refusal("forbidden", "Finish this match before you go to another room.")
 
     async def _enter(self, table: TableMessage, event: str) -> None:
-        """A seat in a running match is kept, and any other is given up."""
+        """Enter a room. A seat in a running match is kept, and any other is given up."""
         old, was_in_match = self.link.watched, self._is_in_match
         await self.link.unwatch()
         if old not in (None, table.id) and not was_in_match:
@@ -179,7 +182,10 @@ class TurnyClient(Session):
                 other.later(other._reopen)
 
     async def _reopen(self) -> None:
-        """A finished match stays on show until one of those who are left says ready."""
+        """Reopen the room.
+
+        A finished match is shown until one of the remaining players says ready.
+        """
         table = self.link.table
         if table and table.status == "over" and any(p and p.left for p in table.players):
             with suppress(Refusal):
@@ -187,7 +193,7 @@ class TurnyClient(Session):
             await self._unready()
 
     async def _unready(self) -> None:
-        """The ready check starts afresh with the next player."""
+        """Take back ready, since the ready check starts again with the next player."""
         with suppress(Refusal):
             await self.link.ask(Unready(table=self._room()))
 

@@ -1,4 +1,4 @@
-"""What is being sought, summed up for the lobby."""
+"""Sum up the seeks for the lobby."""
 
 from collections import Counter
 from collections.abc import Hashable, Sized
@@ -19,7 +19,7 @@ _SEEKERS_PER_GAP = 2000
 
 
 class Wanted(Struct, frozen=True):
-    """An entry of the list, with what only the servers may know."""
+    """One entry of the lobby's list of seeks, with details that only the servers may know."""
 
     sought: Sought
     # The user who seeks it, if nobody else does.

@@ -26,7 +26,10 @@ S = TypeVar("S", bound=Seeker)
 
 
 def wave(seekers: Iterable[S], seats: int, now: float) -> list[list[S]]:
-    """Full tables in which each is within every other's window, and no two wants conflict."""
+    """Form full tables from the seekers.
+
+    Each is within every other's rating window, and their wishes do not conflict.
+    """
     alike: dict[Hashable, list[S]] = {}
     for seeker in seekers:
         alike.setdefault(seeker.wants, []).append(seeker)

@@ -1,4 +1,4 @@
-"""Seeks: one ticket for each user who is looking for a match."""
+"""Keep the seeks: one ticket for each user who is looking for a match."""
 
 import random
 from functools import partial
@@ -99,7 +99,10 @@ class Matchmaker:
         return self._seeking(ticket, now)
 
     def unseek(self, user: str, asker: Send | None = None) -> None:
-        """Too late once the user is paired: they will hear `found`, and can abort."""
+        """Withdraw a user's seek.
+
+        If they are already paired, they will hear `found` and can abort.
+        """
         ticket = self._tickets.get(user)
         if ticket and not ticket.is_paired:
             self._withdraw(ticket)
@@ -114,14 +117,14 @@ class Matchmaker:
                 self.unseek(user)
 
     def poll(self, user: str) -> tuple[Seeking | None, str | None]:
-        """The user's seek, which this keeps alive, and the table that their last one found."""
+        """Keep the user's seek alive. Return it, and the table that their last seek found."""
         ticket, now = self._tickets.get(user), self._time.now()
         if ticket and ticket.polled_at is not None:
             ticket.polled_at = now
         return self._seeking(ticket, now) if ticket else None, self._found.get(user)
 
     def forget(self) -> None:
-        """Drop every seek in silence, for the node that now pairs players to be asked again."""
+        """Drop every seek without telling its owner, because another node now pairs players."""
         self._tickets.clear()
         self._pools.clear()
         self.demand.clear()

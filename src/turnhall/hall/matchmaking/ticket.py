@@ -37,7 +37,7 @@ class Ticket(Seeker, eq=False):
         return bool(self.sockets) or (self.polled_at is not None and now < self.polled_at + seconds)
 
     def is_at_hand(self, now: float) -> bool:
-        """Whether its owner would hear of a match in time to play it."""
+        """Whether the seeker would hear of a match in time to play it."""
         return self.settings.is_correspondence or self.is_heard_from(LINGER, now)
 
     def tell(self, message: object) -> None:

@@ -1,4 +1,4 @@
-"""Reading and writing records, and the positions along a line."""
+"""The requests that read and write records, and list the positions of a variation."""
 
 from functools import partial
 from typing import Annotated
@@ -31,13 +31,13 @@ class ReadRecord(Request, kw_only=True):
 
 
 class Positions(OnVariation, kw_only=True):
-    """The positions along a line, from ply `first` on."""
+    """The positions of a variation, from ply `first` on."""
 
     first: Annotated[int, Meta(ge=0)] = 0
 
 
 class WriteSgf(OnVariation, kw_only=True):
-    """A line of Hex as SGF."""
+    """A variation of Hex as SGF."""
 
     players: tuple[str | None, str | None] = None, None
     outcome: Outcome | None = None

@@ -1,4 +1,4 @@
-"""Reach a table by its code, which is short enough to guess unless misses are rationed."""
+"""Find a table by its code. Codes are short enough to guess, so wrong ones are rate limited."""
 
 from turnhall.hall.directory import could_be_id
 from turnhall.protocol.limits import Rate

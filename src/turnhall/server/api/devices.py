@@ -1,4 +1,4 @@
-"""A name for the device behind a User-Agent, such as "Firefox on Windows"."""
+"""Name the device behind a User-Agent, such as "Firefox on Windows"."""
 
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ _LONGEST = 40
 
 @lru_cache(1024)
 def device_name(agent: str) -> str | None:
-    """Slow, the first time above all, so call it on a thread."""
+    """Name the device. This is slow, above all the first time, so call it on a thread."""
     import ua_parser
 
     program, system = ua_parser.parse_user_agent(agent), ua_parser.parse_os(agent)

@@ -1,4 +1,4 @@
-"""Everything about one user. It may be large, so their records are read a page at a time."""
+"""Export all that is stored about one user. It may be large, so it is read a page at a time."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
@@ -42,7 +42,7 @@ class Export(Struct):
 
 @operation("GET", "/api/me/export")
 async def export(call: Call, request: GetExport) -> Export:
-    """On the socket, a page at a time."""
+    """Export over the socket, a page of matches at a time."""
     page, size = await _without_matches(call), 0
     async with aclosing(_matches(call, read_cursor(request.cursor))) as matches:
         before = None
@@ -57,7 +57,7 @@ async def export(call: Call, request: GetExport) -> Export:
 
 @in_parts(GetExport)
 async def export_in_parts(call: Call, request: GetExport) -> AsyncIterator[bytes]:
-    """Over HTTP, one JSON document with every match."""
+    """Export over HTTP, as one JSON document with every match."""
     head, between, tail = encode(await _without_matches(call)).rsplit(b"[]", 2)
     first = before = read_cursor(request.cursor)
     yield head + b"["

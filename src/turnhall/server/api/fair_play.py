@@ -16,7 +16,10 @@ from turnhall.server.api.tables import GetState
 
 
 async def refuse_if_running(call: Call, path: list[Position]) -> None:
-    """A judgement is of a line's last two positions, and tells of the moves that follow."""
+    """Refuse to judge a position that a running match has reached.
+
+    A judgement covers a variation's last two positions, and tells of the moves that follow.
+    """
     game = call.hall.games.find(path[0].rules.game.name)
     if game.likeness:
         try:
@@ -36,7 +39,7 @@ async def _refuse_by_likeness(call: Call, path: list[Position], likeness: Likene
     judged = {likeness.key(position) for position in path[-2:]}
     near = judged.union(likeness.earlier_keys(path[-1]))
     passed = set(near)
-    # One ply sooner, since a line can leave out a move that changes nothing but sides: a swap.
+    # One ply sooner, since a variation can leave out a swap, which changes only the sides.
     for position in path[DISTINCT_PLY - 1 :]:
         passed.add(likeness.key(position))
         await call.give_way()

@@ -1,4 +1,4 @@
-"""What this server is, and what it offers."""
+"""The requests for the server's health and its list of games."""
 
 from functools import cache
 from importlib.metadata import version
@@ -79,7 +79,7 @@ def describe(game: Offered) -> GameInfo:
 
 
 def _options_schema(game: Offered) -> dict[str, Any]:
-    """With `properties` at the top, and the defaults that the game really starts from."""
+    """The JSON schema of a game's options, with `properties` at the top and the real defaults."""
     schema = msgspec.json.schema(game.rules.options_type)
     definitions = schema["$defs"]
     options: dict[str, Any] = definitions.pop(schema["$ref"].rpartition("/")[2])

@@ -77,7 +77,7 @@ async def leaderboard(call: Call, request: Leaderboard) -> StandingPage:
 
 
 async def _account(call: Call, user: str) -> Account:
-    """An id comes before a name, so that no name can take over the links to a user."""
+    """Find an account by id, or else by name. So no name can take over the links to a user."""
     by_id, by_name = await call.site.users.by_id_and_name(user[:256])
     if not by_id and len(by_name) > 1:
         spellings = " and ".join(account.user.name for account in by_name)
@@ -89,6 +89,6 @@ async def _account(call: Call, user: str) -> Account:
 
 
 def _game_name(call: Call, name: str) -> str:
-    """History outlasts a game that is no longer served."""
+    """The name to look up in the history, even for a game that is no longer served."""
     game = call.hall.games.get(name)
     return game.name if game else name

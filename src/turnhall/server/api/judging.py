@@ -1,4 +1,4 @@
-"""Asking the bot about a position, and who may."""
+"""The request that asks a bot to judge a position, and its limits."""
 
 import asyncio
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ WAITS_IN_ALL = 100
 
 
 class Judge(OnVariation, kw_only=True):
-    """A bot's view of a line's last position, and of the move that led there."""
+    """A bot's view of a variation's last position, and of the move that led there."""
 
     seconds: Annotated[float, Meta(ge=0.01, le=3)] = 0.4
     wait: Wait = MAX_WAIT
@@ -70,7 +70,7 @@ def _admitted(call: Call, seconds: float) -> Iterator[None]:
 
 
 async def _wait_for(call: Call, work: asyncio.Task[ReviewJudgement], seconds: float) -> None:
-    """Until it is done, the time is up or, over HTTP, the client has gone."""
+    """Wait until the work is done, the time is up or, over HTTP, the client has gone."""
     await asyncio.sleep(0)
     if call.send:
         await asyncio.wait([work], timeout=min(seconds, MAX_WAIT))

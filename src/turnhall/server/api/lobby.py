@@ -1,4 +1,4 @@
-"""Lists of tables. The store says which, and each table says how it stands."""
+"""The requests that list tables. The store says which tables, and each table gives its details."""
 
 import asyncio
 from collections.abc import Iterable
@@ -81,7 +81,7 @@ async def glance(call: Call, request: Glance) -> MyTable:
 
 
 async def glance_at(call: Call, tables: Iterable[str]) -> list[MyTable]:
-    """Leaves out those that have just closed, or cannot be reached."""
+    """Ask each of these tables for its listing. Skip any that has closed or cannot be reached."""
 
     async def one(table: str) -> MyTable | None:
         try:

@@ -1,4 +1,4 @@
-"""Catching up with a lockstep match."""
+"""The request by which a client catches up with a lockstep match."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any

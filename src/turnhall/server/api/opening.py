@@ -43,7 +43,7 @@ async def create_with_code(call: Call, request: CreateWithCode) -> TableMessage:
 
 
 async def check_room(call: Call) -> None:
-    """The hall counts only the tables that it has in memory."""
+    """Refuse a user who has too many tables. The hall counts only those that are in memory."""
     user, limits = call.user, call.site.limits
     call.hall.opener.check_room_for(user)
     if limits.enabled:
@@ -58,7 +58,7 @@ async def _open(call: Call, request: commands.Create, code: str) -> TableMessage
 
 
 def pass_on(call: Call, table: TableMessage) -> TableMessage:
-    """The leader opens tables for every node, and must not keep them all."""
+    """Pass a new table on to another node, so that the leader does not keep them all."""
     if live := call.hall.tables.peek(table.id):
         call.hall.loader.pass_on(live)
     return table

@@ -120,7 +120,7 @@ class Call:
         return HANDLERS[type(request)].handler(self, request)
 
     async def give_way(self) -> None:
-        """Call this often in long work. It lets all else run, and raises if the client has gone."""
+        """Let other tasks run, and raise if the client has gone. Call this often in long work."""
         if not self.bill.is_due_to_give_way:
             return
         gone = asyncio.ensure_future(self.hung_up()) if self.hung_up else None
@@ -153,7 +153,7 @@ class Call:
             signal.discard(has_news.set)
 
     async def wait(self, signal: Signal, has_changed: Callable[[], bool], seconds: float) -> None:
-        """A long poll. A socket has `watch` for this, so it does not wait."""
+        """Wait for a change, as a long poll. A socket has `watch` for this, so it does not wait."""
         connections, limits, user = self.site.connections, self.site.limits, self.user_id
         if self.hung_up is None or seconds <= 0 or connections.are_ending or has_changed():
             return
@@ -180,7 +180,7 @@ class Call:
         await self.bill.take_turn()
 
     async def linger(self) -> None:
-        """Until the client goes, the server stops or the longest wait is over."""
+        """Wait until the client goes, the server stops or the longest wait is over."""
         await self.wait(Signal(), lambda: False, MAX_WAIT)
 
     def end(self) -> None:
@@ -199,7 +199,7 @@ def require(caller: Caller | None) -> Caller:
 
 
 class Handling(Struct, frozen=True):
-    """A request runs on the node that has its `table`, or on the leader, or where it arrived."""
+    """How a request is run: on the node with its `table`, on the leader, or where it arrived."""
 
     request: type[Request]
     reply: Any
@@ -242,7 +242,7 @@ def in_parts(request: type[Request]) -> Callable[[PartHandler], PartHandler]:
 def internal(
     request: type[Request] | None = None, *, at_leader: bool = False
 ) -> Callable[[Handler], Handler]:
-    """Declare a handler. Its annotations give the types of the request and the reply."""
+    """Declare a handler with no route. Its annotations give its request and its reply."""
 
     def declare(handler: Handler) -> Handler:
         hints = typing.get_type_hints(handler)

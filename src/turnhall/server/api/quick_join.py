@@ -1,4 +1,4 @@
-"""Sit down with whoever has waited longest for a casual match."""
+"""The request that seats a user with whoever has waited longest for a casual match."""
 
 from typing import cast
 

@@ -1,4 +1,4 @@
-"""Give the finished matches of 0.1.0 what each viewer saw, while their rules can still say it."""
+"""Rebuild the replays of matches from 0.1.0, which stored no views, while their rules are here."""
 
 import asyncio
 import logging
@@ -32,7 +32,7 @@ async def rebuilt_last_ply(call: Call, match: str) -> int:
 
 
 async def rebuild_old_matches(call: Call) -> None:
-    """A server's chore. One that today's rules cannot replay is tried again at the next start."""
+    """Rebuild every old replay in the background. One that fails is tried at the next start."""
     after, rebuilt, passed = -1, 0, 0
     while True:
         try:

@@ -1,4 +1,4 @@
-"""Carry a change of name, a ban, a deletion or a guest's login to the user's tables and seek."""
+"""Tell a user's tables and seek of a new name, a ban, a deletion or a guest's login."""
 
 import asyncio
 from functools import partial
@@ -37,7 +37,9 @@ class RenameSeeker(Request, kw_only=True):
 
 
 async def follow_up(call: Call, notice: Notice) -> None:
-    """The stored rooms come first, since a table may be parked or out of reach.
+    """Apply a change to a user's tables and seek.
+
+    The stored rooms are changed first, since a table may be parked or out of reach.
 
     Raises `unavailable` if a table has yet to be told.
     """
@@ -62,7 +64,10 @@ async def follow_up(call: Call, notice: Notice) -> None:
 
 
 async def _hand_over(call: Call, guest: User, heir: User) -> None:
-    """Each table makes the change itself, since it is a new version. Parked ones are edited."""
+    """Give a guest's seats to the account that they logged in to.
+
+    Each table makes the change itself, since it is a new version. Parked ones are edited.
+    """
     await call.run(RenameSeeker(user=guest, expel=True))
     if rooms := await call.site.database.read(directory.tables_naming, guest.id):
         requests = (HandOverAtTable(table=room.id, guest=guest.id, heir=heir) for room in rooms)
@@ -73,7 +78,10 @@ async def _hand_over(call: Call, guest: User, heir: User) -> None:
 
 
 async def _tell(call: Call, request: RenameAtTable | HandOverAtTable) -> bool:
-    """Whether that is the end of it. A parked table gives up the seat when it wakes."""
+    """Tell a table of the change, and return whether that is done.
+
+    A parked table gives up the seat when it wakes.
+    """
     try:
         await asyncio.wait_for(call.run(request), _REACH_SECONDS)
     except TimeoutError:

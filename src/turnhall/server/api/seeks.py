@@ -1,4 +1,4 @@
-"""Looking for a match, and what the caller is doing now."""
+"""The requests that start and stop a seek, and tell what the caller is doing now."""
 
 from turnhall.hall.signal import Signal
 from turnhall.protocol import commands
@@ -13,7 +13,7 @@ from turnhall.store.play.ratings import ratings_in
 
 
 class Unseek(Request):
-    """Stop looking."""
+    """Stop looking for opponents."""
 
 
 class GetMe(Request, tag="me", kw_only=True):

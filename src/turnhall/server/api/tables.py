@@ -43,7 +43,7 @@ class GetEvents(Request, tag="events", kw_only=True):
 
 
 class Events(Struct):
-    """`earlier` is how many entries announced something before the first of these events."""
+    """A match's newest events. `earlier` counts the entries that had events before these."""
 
     match: str | None
     version: int
@@ -94,7 +94,10 @@ for _kind in COMMANDS:
 
 
 async def _obey(call: Call, request: commands.Command, show: Callable[[LiveTable], T]) -> T:
-    """The reply is made as the command is committed, before any later one is shown."""
+    """Run a command at its table.
+
+    The reply is made as the command is committed, before any later one is shown.
+    """
     user, live, done = call.user, call.hall.tables.find(request.table), Answer[T]()
     call.hall.command(
         live,

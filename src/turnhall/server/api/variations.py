@@ -1,4 +1,4 @@
-"""What the analysis requests share: each carries its whole line, which is replayed here."""
+"""Replay the variation that each analysis request carries."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,11 +36,11 @@ def judged_rules(call: Call, name: str) -> Rulebook:
     return game.rules
 
 
-async def follow(call: Call, line: OnVariation) -> list[Position]:
-    rules = judged_rules(call, line.game)
+async def follow(call: Call, asked: OnVariation) -> list[Position]:
+    rules = judged_rules(call, asked.game)
     await call.bill.queue_as_long()
     with refusing():
-        for path in walk(set_up(rules, line.options, line.seats, line.seed), line.log):  # noqa: B007
+        for path in walk(set_up(rules, asked.options, asked.seats, asked.seed), asked.log):  # noqa: B007
             await call.give_way()
     return path
 

@@ -35,7 +35,7 @@ class Brand(Struct, frozen=True):
 
     @property
     def slug(self) -> str:
-        """The name, as a downloaded file may begin."""
+        """The site's name, in a form that can begin the name of a downloaded file."""
         return slug_of(self.name) or "site"
 
     @property
@@ -44,7 +44,10 @@ class Brand(Struct, frozen=True):
         return f"/brand/{self.logo.name}" if self.logo.is_svg else self.picture("icon-192.png")
 
     def picture(self, name: str) -> str:
-        """The path of one of the gallery's. It changes with the logo, as chat apps keep theirs."""
+        """The path of a gallery picture.
+
+        It changes with the logo, since chat apps cache pictures.
+        """
         return f"/pictures/{quote(name)}?v={self.logo.name[:8]}"
 
 

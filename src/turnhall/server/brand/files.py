@@ -34,7 +34,10 @@ log = logging.getLogger(__name__)
 
 
 class File(Struct, frozen=True):
-    """Its name is made from its content, so browsers may keep it, and it tells nothing of paths."""
+    """A file to serve.
+
+    Its name is made from its content, so browsers can cache it and it reveals no path.
+    """
 
     name: str
     media_type: str
@@ -57,7 +60,7 @@ class Files:
         return self._files.setdefault(file.name, file)
 
     def add_linked(self, link: str, source: Path) -> File | None:
-        """Take in the picture, font or PDF that a link in `source` leads to, or say why not."""
+        """Add the picture, font or PDF that a link in `source` leads to, or say why not."""
         path = linked_path(link, source)
         if path is None:
             why = "pages load nothing from other sites. Keep a copy beside it"

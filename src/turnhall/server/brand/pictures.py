@@ -79,7 +79,7 @@ def _read_raster(data: bytes) -> File:
 
 
 def _fit(file: File, box: tuple[int, int]) -> Image.Image:
-    """The picture, as large as fits in the box."""
+    """Scale the picture to the largest size that fits in the box."""
     data = file.data
     if file.is_svg:
         data = svg_to_bytes(decode_text(data), width=box[0], height=box[1], dpi=96)
@@ -90,7 +90,7 @@ def _fit(file: File, box: tuple[int, int]) -> Image.Image:
 
 
 def _backdrop(picture: Image.Image) -> tuple[int, ...]:
-    """A tint of the picture's own colour: pale, unless the picture is."""
+    """Choose a background: a tint of the picture's colour, pale unless the picture is pale."""
     seen = picture.getchannel("A")
     if seen.getbbox() is None:
         return _LIGHT

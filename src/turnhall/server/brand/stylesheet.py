@@ -16,7 +16,7 @@ _LINK = re.compile(
 
 
 def read_stylesheet(given: GivenPath, files: Files) -> File:
-    """Raises `ValueError`."""
+    """Read the stylesheet and the files that it links to. Raises `ValueError`."""
     return _read(read_path(given, _WHAT), files, ())
 
 

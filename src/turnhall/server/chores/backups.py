@@ -1,4 +1,4 @@
-"""A server's chore: back the site up whenever its newest backup is old enough."""
+"""Back the site up whenever its newest backup is old enough."""
 
 import asyncio
 import logging
@@ -38,7 +38,10 @@ class Backups:
             await asyncio.sleep(min(_LOOK_SECONDS, self._schedule.seconds / 10))
 
     async def make_if_due(self, now: float) -> None:
-        """It goes by the files in the folder, so a restart changes nothing."""
+        """Make a backup if one is due.
+
+        It goes by the folder's files, so a restart changes nothing.
+        """
         rest = min(RETRY_SECONDS, self._schedule.seconds)
         if self._failed_at is not None and 0 <= now - self._failed_at < rest:
             return
@@ -72,7 +75,10 @@ class Backups:
 
 
 def _start_worker() -> "subprocess.Popen[bytes]":
-    """On the event loop's thread, since the worker ends with the thread that starts it."""
+    """Start the backup process.
+
+    This runs on the event loop's thread, since the worker ends with the thread that starts it.
+    """
     command = [sys.executable, "-P", "-m", "turnhall.store.backups.worker"]
     pipe = subprocess.PIPE
     return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment())

@@ -1,4 +1,4 @@
-"""A server's chore: delete unused guests, a few at a time."""
+"""Delete unused guests in the background, a few at a time."""
 
 import asyncio
 import logging
@@ -20,7 +20,10 @@ log = logging.getLogger(__name__)
 
 
 async def keep_pruning(site: Site) -> None:
-    """Sweep at the start and then daily. Every node does, and speaks for its own connections."""
+    """Delete unused guests at the start and then daily.
+
+    Every node does this, and protects the guests who are connected to it.
+    """
     rounds_left = 0
     while True:
         # The database has logged why, and the next round tries again.
@@ -34,7 +37,7 @@ async def keep_pruning(site: Site) -> None:
 
 
 async def keep_connected_guests(site: Site, now: float) -> None:
-    """A socket shows its token only once, however long it stays open."""
+    """Mark connected guests as in use. A socket shows its token only once, when it opens."""
     callers = [connection.caller for connection in site.connections.open if connection.caller]
     for some in chunks([caller.token for caller in callers if pruning.seems_away(caller, now)]):
         await site.database.write_at_once(pruning.mark_present, some, now)

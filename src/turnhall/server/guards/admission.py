@@ -23,7 +23,10 @@ _REMEMBERED = 20_000
 
 
 class Admission:
-    """Checking a token is work too, so the first turn goes by whose the token was last time."""
+    """Makes each request wait for its turn.
+
+    Checking a token is work too, so the first turn is charged to the token's last known user.
+    """
 
     def __init__(self, budgets: Budgets | None) -> None:
         self._budgets = budgets
@@ -52,6 +55,6 @@ class Admission:
 
 
 def _credentials(scope: Mapping[str, Any]) -> int | None:
-    """A hash, so that no token is kept."""
+    """A hash of the request's credentials, so that no token is kept."""
     given = tuple(v for name, v in scope["headers"] if name in (b"authorization", b"cookie"))
     return hash(given) if given else None

@@ -64,11 +64,14 @@ class Bill:
             self.close()
 
     async def measured(self, work: Awaitable[T]) -> T:
-        """Do part of it. This is needed only in a task that the request has started."""
+        """Run part of the request, and charge it.
+
+        Only a task that the request starts needs this.
+        """
         return await (self._step_by_step(work) if self.budget else work)
 
     async def in_thread(self, work: Callable[[], T]) -> T:
-        """Do long work that cannot give way by itself."""
+        """Run long work on a thread, when it cannot pause by itself."""
 
         def paid_for() -> T:
             started, usual = time.thread_time(), sys.getswitchinterval()
@@ -102,7 +105,7 @@ class Bill:
             self.budget.charge(seconds - prepaid)
 
     def pay_deposit(self) -> None:
-        """Start at once, for a request that has had its turn."""
+        """Pay in advance and start at once, for a request that has already waited for its turn."""
         self._has_begun = True
         if budget := self.budget:
             least, most = _DEPOSIT_SECONDS
@@ -111,14 +114,14 @@ class Bill:
         self._slice_ends = time.perf_counter() + SLICE_SECONDS
 
     def rest(self) -> None:
-        """The request does nothing for a while, so it holds nobody else up."""
+        """Mark the request as idle for a while, so that no other request waits for it."""
         self._refund_deposit()
         if self._long_turn:
             self._long_turn.release()
             self._long_turn = None
 
     async def queue_as_long(self) -> None:
-        """Long work holds memory for as long as it is slowed, so a budget does little at once."""
+        """Wait for a place to do long work. It holds memory, so a budget does little at once."""
         budget = self.budget
         if budget is None or self._long_turn:
             return
@@ -141,7 +144,7 @@ class Bill:
         self.budget = None
 
     async def move_to(self, budget: Budget | None) -> None:
-        """The request has turned out to be this budget's."""
+        """Charge the request to this budget from now on, once it is known who is asking."""
         if budget is not self.budget:
             self.rest()
             self.budget = budget
@@ -166,7 +169,7 @@ class Bill:
         return time.perf_counter() > self._slice_ends
 
     async def give_way(self) -> None:
-        """Let all else run, between two slices of long work. Raises if that work should stop."""
+        """Let other tasks run between two slices of long work. Raises if that work should stop."""
         await asyncio.sleep(0)
         await self.take_turn()
         if self.is_abandoned:
@@ -200,7 +203,10 @@ class Bill:
 
 
 async def _wait_for(budget: Budget) -> None:
-    """Only the first in a budget's queue stands in its pool's, so neighbours take turns."""
+    """Wait for a turn.
+
+    Only the first request of each budget joins the pool's queue, so that budgets take turns.
+    """
     budget.waiting += 1
     try:
         async with budget.queue:

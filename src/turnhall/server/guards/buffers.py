@@ -1,4 +1,4 @@
-"""One cap on the bytes that all connections keep in memory: unsent, half received or waiting."""
+"""Cap the bytes that all connections together keep in memory: unsent, half received or waiting."""
 
 from typing import Protocol
 
@@ -12,18 +12,21 @@ class Holder(Protocol):
         """The bytes that it keeps just now."""
 
     def drop(self) -> None:
-        """End the connection at once, and let them go."""
+        """End the connection at once, and free its bytes."""
 
 
 class Buffers:
-    """Past the cap, those that hold the most are dropped. A healthy client holds next to none."""
+    """Counts what connections hold, and past the cap drops those that hold the most.
+
+    A healthy client holds almost nothing.
+    """
 
     def __init__(self) -> None:
         self._sizes: dict[Holder, int] = {}
         self._total = 0
 
     def note(self, holder: Holder) -> None:
-        """Call this when a holder may have grown."""
+        """Count a holder's bytes again. Call this when they may have grown."""
         self._measure(holder)
         if self._total > MOST_BYTES:
             for each in list(self._sizes):

@@ -24,7 +24,7 @@ def too_big() -> Refusal:
 
 
 def decode(read: Callable[[bytes], T], data: bytes) -> T:
-    """Raises `bad_request`, saying what was expected and where."""
+    """Decode JSON, or raise `bad_request`, saying what was expected and where."""
     if len(data) > MAX_BYTES:
         raise too_big()
     if data.count(b"[") + data.count(b"{") > MAX_DEPTH and _is_too_deep(data):

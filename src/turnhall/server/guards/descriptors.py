@@ -1,4 +1,4 @@
-"""Notice when file descriptors run out, and keep a few back with which to say so."""
+"""Notice when file descriptors run out, and keep a few in reserve for reporting it."""
 
 import asyncio
 import logging
@@ -14,7 +14,7 @@ are_short = False
 
 
 async def watch() -> None:
-    """While they are short, the reserve is free for the database and for refusals."""
+    """Watch for a shortage. During one, the reserve is freed for the database and for refusals."""
     global are_short
     reserve: list[int] = []
     try:

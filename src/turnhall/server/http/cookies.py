@@ -1,4 +1,4 @@
-"""The cookie that keeps a browser logged in, as one of the site's own pages changes who it is."""
+"""Set and clear the cookie that keeps a browser logged in."""
 
 from contextlib import suppress
 from typing import Any

@@ -47,7 +47,7 @@ def board_file(
 
 
 def send_file(request: Request[Any, Any, Any], file: Path | None) -> Response[Any]:
-    """Browsers ask each time whether a file has changed, so an upgrade never mixes versions."""
+    """Send a file. Browsers ask each time whether it has changed, so versions never mix."""
     if file is None:
         raise NotFoundException
     stat = file.stat()

@@ -16,7 +16,7 @@ COOKIE = "turnhall"
 
 
 def address_of(scope: Mapping[str, Any]) -> str:
-    """The address that limits go by. An IPv6 subscriber has a whole /64, which counts as one."""
+    """The client's address, for rate limits. In IPv6, one subscriber's whole /64 counts as one."""
     host = str(scope["client"][0]) if scope.get("client") else ""
     if ":" in host:
         with suppress(ValueError):
@@ -42,7 +42,7 @@ def is_own_page(headers: Mapping[str, str]) -> bool:
 
 
 async def identify(site: Site, scope: Mapping[str, Any]) -> Caller | None:
-    """Raises a `Refusal` for a wrong token or a strange origin. A stale cookie is just ignored."""
+    """Find who is asking. A wrong token or origin is refused, and a stale cookie is ignored."""
     headers = headers_of(scope)
     origin, is_ours = headers.get("origin"), is_own_page(headers)
     if not (origin is None or is_ours or origin.lower() in site.config.allow_origins):

@@ -90,7 +90,7 @@ def _with_public_names(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def _inputs(operation: Operation, request: dict[str, Any]) -> dict[str, Any]:
-    """Share a request's fields out among the path and the query or body."""
+    """Divide a request's fields between the path and the query or body."""
     fields = {name: f for name, f in request["properties"].items() if name not in ("type", "id")}
     parameters = [
         {"name": name, "in": "path", "required": True, "schema": fields.pop(name)}

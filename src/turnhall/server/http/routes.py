@@ -85,7 +85,7 @@ def routes() -> list[HTTPRouteHandler]:
 
 
 def as_refusal(error: Exception) -> tuple[Refusal, int]:
-    """Any failure, as the protocol tells it, with its HTTP status."""
+    """Turn any failure into a `Refusal` and its HTTP status."""
     if isinstance(error, Refusal):
         return error, STATUS[error.code]
     status = error.status_code if isinstance(error, HTTPException) else 500
@@ -105,7 +105,7 @@ def as_refusal(error: Exception) -> tuple[Refusal, int]:
 
 
 def headers_for(error: Exception) -> dict[str, str]:
-    """What the router has to say of a failure: for a 405, the methods that the address takes."""
+    """The headers for a failure: for a 405, the methods that the address takes."""
     return dict(error.headers or {}) if isinstance(error, HTTPException) else {}
 
 
@@ -151,13 +151,13 @@ def _route(operation: Operation) -> HTTPRouteHandler:
 
 
 def _methods(operation: Operation) -> list[HttpMethod]:
-    """An uptime monitor asks with HEAD."""
+    """The methods that a route takes. GET brings HEAD with it, which uptime monitors use."""
     method = HttpMethod(operation.method)
     return [method, HttpMethod.HEAD] if method == HttpMethod.GET else [method]
 
 
 async def _read(operation: Operation, request: HttpRequest) -> commands.Request:
-    """The same struct that the socket would read, from the path and the query or body."""
+    """Read the request's struct from the path and the query or body."""
     named = {**request.path_params, "type": operation.name, "id": None}
     if operation.method == "POST":
         fields = decode(_read_fields, (await _body(request)).strip() or b"{}")
@@ -171,7 +171,7 @@ async def _read(operation: Operation, request: HttpRequest) -> commands.Request:
 
 
 async def _body(request: HttpRequest) -> bytes:
-    """A lost body must not pass for an empty one, which asks for every default."""
+    """Read the body. A lost one is an error, since an empty one would ask for every default."""
     body, headers = await request.body(), request.headers
     is_streamed_with_offer = "transfer-encoding" in headers and "upgrade" in headers
     if not body and (request.content_length or is_streamed_with_offer):
@@ -180,7 +180,7 @@ async def _body(request: HttpRequest) -> bytes:
 
 
 async def _stream(bill: Bill, parts: AsyncIterator[bytes]) -> Stream:
-    """The first part is made here, so that a refusal still gets its own status."""
+    """Send a reply in parts. The first is made here, so that a refusal gets its own status."""
 
     async def whole(part: bytes | None) -> AsyncIterator[bytes]:
         with suppress(ClientGone):

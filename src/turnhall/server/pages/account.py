@@ -27,7 +27,7 @@ async def account(request: HttpRequest) -> Reply:
 
 @get("/visitor")
 async def visitor(request: HttpRequest) -> Reply:
-    """Whom the cookie names, if anyone. A script cannot read it, and `me` would be an error."""
+    """Tell a script which user the cookie names, if any. It cannot read the cookie itself."""
     user = (await Visit.of(request)).visitor
     headers = {"cache-control": "no-store"}
     return Response(encode(user and {"user": user}), media_type="application/json", headers=headers)

@@ -71,7 +71,7 @@ def _back_to_replay(visit: Visit, match: MatchSummary) -> Reply:
 
 
 async def _finished(visit: Visit, match: str) -> tuple[MatchSummary, Sheet | None]:
-    """There is no sheet if today's rules cannot play the match again."""
+    """A finished match and its sheet. There is no sheet if today's rules cannot replay it."""
     call = visit.call
     try:
         summary = (await find_match(call, match)).summary

@@ -1,4 +1,4 @@
-"""The site's own files, at an address that changes with them, so that browsers may keep them.
+"""Serve the site's own files at an address that changes with them, so browsers can cache them.
 
 A page needs some forty modules. Asking after each would cost it several round trips.
 """
@@ -37,7 +37,7 @@ def _files() -> dict[str, Path]:
 
 @cache
 def _edition() -> str:
-    """By content, so that the nodes of a cluster agree."""
+    """A hash of the files' content, so that every node of a cluster gets the same one."""
     digest = sha256()
     for name, path in sorted(_files().items()):
         digest.update(name.encode() + sha256(path.read_bytes()).digest())

@@ -1,4 +1,4 @@
-"""Lays out a rating chart, in hundredths of its width and height."""
+"""Lay out a rating chart, in hundredths of its width and height."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -12,12 +12,12 @@ class Chart(Struct, frozen=True):
     first: int
     last: int
     end: float
-    line: str
+    points: str
     levels: list[tuple[int, float]]
 
 
 def lay_out(ratings: Sequence[int]) -> Chart | None:
-    """One step across for each match. It takes two ratings to make a line."""
+    """Place the ratings, one step across for each match. None if there are fewer than two."""
     if len(ratings) < 2:
         return None
     least, most = min(ratings), max(ratings)
@@ -29,6 +29,6 @@ def lay_out(ratings: Sequence[int]) -> Chart | None:
         return round(100 * (top - rating) / (top - bottom), 1)
 
     across = 100 / (len(ratings) - 1)
-    line = " ".join(f"{n * across:.1f},{height(r)}" for n, r in enumerate(ratings))
+    points = " ".join(f"{n * across:.1f},{height(r)}" for n, r in enumerate(ratings))
     levels = [(level, height(level)) for level in range(bottom, top + 1, step)]
-    return Chart(ratings[0], ratings[-1], height(ratings[-1]), line, levels)
+    return Chart(ratings[0], ratings[-1], height(ratings[-1]), points, levels)

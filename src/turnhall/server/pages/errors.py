@@ -14,7 +14,11 @@ _TITLES = {404: "Nothing here", 429: "Too fast", 500: "Our mistake", 503: "Back 
 
 
 class ErrorPage(Response[str]):
-    """Drawn as it is sent, since naming the visitor takes a wait and an error handler cannot."""
+    """The error page.
+
+    It is drawn as it is sent, because finding the visitor needs an await and an error handler
+    cannot.
+    """
 
     def __init__(self, request: HttpRequest, error: Exception) -> None:
         self._refusal, self._status = as_refusal(error)

@@ -16,7 +16,7 @@ _USUAL_ORDER = ("hex", "connect4", "tictactoe", "risk", "war", "fifteen", "trail
 
 
 def playable(games: Catalogue) -> list[Offered]:
-    """Those that can be played here, and not only relayed for another system's clients."""
+    """The games that can be played here. The others are only relayed for other clients."""
     return sorted(
         (game for game in games if game.rules.game.refereed),
         key=lambda game: _USUAL_ORDER.index(game.name) if game.name in _USUAL_ORDER else -1,
@@ -39,7 +39,7 @@ def frame_of(request: HttpRequest, preview: previews.Preview | None) -> dict[str
 
 
 def _sections(games: list[Offered]) -> list[tuple[str, str]]:
-    """The header's links, of those that would lead to something."""
+    """The header's links, without those that would lead to nothing."""
     sections = [
         ("Play", "/", bool(games)),
         ("Watch", "/live", bool(games)),

@@ -1,4 +1,4 @@
-"""Whether today's board.js would understand the views that a finished match stored.
+"""Tell whether today's board.js would understand the views that a finished match stored.
 
 A board that is given a view of another shape may draw nonsense without failing. So the match's
 last view is compared with what today's rules show for the same state.
@@ -44,7 +44,7 @@ def drawable_revisions(
 
 
 def _side_by_side(old: Any, new: Any) -> Iterator[tuple[Any, Any]]:
-    """The two values, and then each pair of parts that both have."""
+    """Yield the two values, and then each pair of parts that both have."""
     yield old, new
     if isinstance(old, dict) and isinstance(new, dict):
         for name in old.keys() & new.keys():
@@ -55,7 +55,10 @@ def _side_by_side(old: Any, new: Any) -> Iterator[tuple[Any, Any]]:
 
 
 def _is_alike(old: Any, new: Any) -> bool:
-    """Fields may have come or gone. Both at once is how a rename looks."""
+    """Whether two values have the same shape.
+
+    Fields may have been added or removed, but not both, since that is how a rename looks.
+    """
     if isinstance(old, dict) and isinstance(new, dict):
         return old.keys() <= new.keys() or old.keys() >= new.keys()
     kinds = {type(old), type(new)} - {type(None)}

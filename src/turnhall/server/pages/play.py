@@ -106,7 +106,7 @@ async def replay(request: HttpRequest, match: FromPath[str]) -> Reply:
 
 
 async def _last_entry(visit: Visit, match: str) -> Logged | None:
-    """None if it is damaged, or from 0.1.0 and yet to be rebuilt."""
+    """A match's last entry. None if it is damaged, or from 0.1.0 and not yet rebuilt."""
     try:
         log = await visit.call.site.database.read(runs.newest_entries, match)
     except ValueError:
@@ -115,7 +115,7 @@ async def _last_entry(visit: Visit, match: str) -> Logged | None:
 
 
 def _as_played(game: Shown, last: Logged | None) -> Shown:
-    """A match keeps its secrets and its pace, whatever has become of its game."""
+    """Describe a game as it was in this match. Its secrets and its pace may have changed since."""
     if last is None:
         return game
     seen, tick = read_seen(last.seen or b""), None

@@ -1,4 +1,4 @@
-"""The files that a page will come to need, so that it can ask for them in one round trip."""
+"""List the files that a page will need, so that it can ask for them all in one round trip."""
 
 import posixpath
 import re
@@ -35,7 +35,7 @@ def board_urls(game: Offered | None, base: str) -> list[str]:
 
 @cache
 def _board_files(game: Offered | None) -> tuple[list[str], list[str]]:
-    """Those in the game's folder, and those of the site's."""
+    """The files that a board needs: those in the game's folder, and those of the site."""
     sheets = ["kit/kit.css", "kit/generic.css"]
     if game is None or find_file(game, "board.js") is None:
         sheets += [f"kit/drawn/{sheet.name}" for sheet in STATIC.glob("kit/drawn/*.css")]

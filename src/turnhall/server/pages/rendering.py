@@ -1,4 +1,4 @@
-"""Templates, and the policy that lets nothing run in a page but the site's own files."""
+"""Render templates, with a security policy that lets only the site's own files run."""
 
 import json
 from base64 import b64encode

@@ -62,7 +62,7 @@ class Visit:
         return cls(request, call)
 
     async def run(self, request: Request) -> Any:
-        """A page makes several requests and is then drawn, so it gives way after each."""
+        """Run a request, and then let other tasks run, since a page makes several requests."""
         reply = await self.call.run(request)
         await self.call.give_way()
         return reply
@@ -75,7 +75,10 @@ class Visit:
         return [self.game(game.name) for game in playable(self.call.hall.games)]
 
     def game(self, name: str) -> Shown:
-        """History outlasts a game that is no longer served, so any name gives something."""
+        """Describe a game for a page.
+
+        Any name works, since the history may name a game that is gone.
+        """
         offered, icon = self.call.hall.games.get(name), f"{self.base}/static/game.svg"
         if offered is None:
             # It may have had secrets.
@@ -110,7 +113,7 @@ class Visit:
         return show_page(self.request, self.visitor, template, 200, **context)
 
     def show_board(self, template: str, given: dict[str, Any], **context: Any) -> Reply:
-        """A page that draws the board of `given["game"]`."""
+        """Show a page that draws the board of `given["game"]`."""
         urls = board_urls(self.call.hall.games.get(given["game"].name), self.base)
         return self.show(template, given=given, board_urls=urls, **context)
 

@@ -1,4 +1,4 @@
-"""What fills the stage: the palette before a match, and then the game's board."""
+"""Choose what is drawn: the colour palette before a match, and then the game's board."""
 
 from turnhall.client.terminal.boards.board import Board
 from turnhall.client.terminal.boards.connect4 import Connect4Board

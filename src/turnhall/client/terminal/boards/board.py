@@ -1,4 +1,4 @@
-"""What every board is."""
+"""The base class of the terminal's boards."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -28,7 +28,7 @@ class Canvas:
         self._letters: dict[tuple[int, int], tuple[str, Color, bool]] = {}
 
     def dot(self, x: int, y: int, colour: Color) -> None:
-        """`y` counts pixels, not rows."""
+        """Draw one pixel. `y` counts pixels, not rows."""
         if 0 <= x < self.width and 0 <= y < 2 * self.height:
             self._pixels[y][x] = colour
 

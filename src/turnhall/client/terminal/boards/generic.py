@@ -1,4 +1,4 @@
-"""Any game at all: its view as an outline, and its legal moves as a list."""
+"""The board for any game: its view as an outline, and its legal moves as a list."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

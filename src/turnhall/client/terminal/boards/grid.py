@@ -40,7 +40,7 @@ class Grid(Board, can_focus=True):
     @property
     @abstractmethod
     def shape(self) -> Size:
-        """In cells, which are numbered row by row."""
+        """The size of the board in cells, which are numbered row by row."""
 
     @abstractmethod
     def extent(self, scale: Size) -> Size:

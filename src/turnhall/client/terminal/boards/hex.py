@@ -122,7 +122,7 @@ class HexBoard(GameGrid[View]):
 
 
 def _hexagon(canvas: Canvas, area: Region, colour: Color) -> None:
-    """Its points reach into the rows above and below, where their neighbours leave room."""
+    """The shape of one cell. Its points reach into the rows above and below."""
     for x in range(area.width):
         from_middle = abs(2 * x + 1 - area.width) / area.width
         reach = round((0.5 - from_middle) * area.height * 0.66)

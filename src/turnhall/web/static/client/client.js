@@ -48,7 +48,7 @@ export class Client {
     this.#connection = new Connection(this.#http, listener, WebSocket);
   }
 
-  /** Pass it to a later client to be the same user. */
+  /** The token in use. Pass it to a later client to be the same user. */
   get token() {
     return this.#http.token;
   }
@@ -85,7 +85,7 @@ export class Client {
     return reply;
   }
 
-  /** Start afresh, as a socket must to pick up a new cookie. */
+  /** Connect again from the start. A socket must do this to pick up a new cookie. */
   reconnect() {
     if (!this.#connection.running) return;
     this.#connection.stop();
@@ -162,7 +162,7 @@ export class Client {
   async #sendSeek(link) {
     const seek = this.#seek;
     if (!seek || !link) return;
-    // A match may have been found while the line was down, and seeking again would strand it.
+    // A match may have been found while offline, and seeking again would strand it.
     const me = seek.queued ? await this.ask("me").catch(() => null) : null;
     if (seek !== this.#seek) return;
     if (me?.found) return this.#receive({ type: "found", table: me.found });

@@ -44,7 +44,7 @@ const ROUTES = {
   write_sgf: "POST analysis/sgf",
 };
 
-/** Any request of the protocol, over plain HTTP. */
+/** Makes any request of the protocol over plain HTTP. */
 export class Http {
   /**
    * @param {string} site The site's whole address, with any path prefix.

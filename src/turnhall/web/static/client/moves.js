@@ -8,7 +8,7 @@ const RETRY_MS = 1000;
  * @property {unknown} move
  * @property {number} turn
  * @property {number | null} seat
- * @property {(accepted: boolean) => void} settle
+ * @property {(accepted: boolean) => void} resolve
  */
 
 /** Numbers a player's moves, and resends them until each is played once or refused. */
@@ -39,8 +39,8 @@ export class MoveQueue {
     if (!state) return Promise.resolve(false);
     const before = this.#pending.at(-1) ?? this.#accepted;
     const turn = Math.max(state.turn, before?.seat === state.seat ? before.turn + 1 : 0);
-    return new Promise((settle) => {
-      const pending = { move, turn, seat: state.seat, settle };
+    return new Promise((resolve) => {
+      const pending = { move, turn, seat: state.seat, resolve };
       this.#pending.push(pending);
       this.#send(pending);
     });
@@ -65,7 +65,7 @@ export class MoveQueue {
     // The server knows its last move if sent again, but would call the ones before that stale.
     const turn = this.#state?.turn ?? 0;
     const jumped = turn > (this.#pending.at(-1)?.turn ?? 0) + 1;
-    while (this.#pending[0]?.turn < turn - 1) this.#pending.shift()?.settle(!jumped);
+    while (this.#pending[0]?.turn < turn - 1) this.#pending.shift()?.resolve(!jumped);
     for (const pending of this.#pending) this.#send(pending);
   }
 
@@ -73,7 +73,7 @@ export class MoveQueue {
   clear() {
     this.#attempt += 1;
     this.#accepted = null;
-    for (const { settle } of this.#pending.splice(0)) settle(false);
+    for (const { resolve } of this.#pending.splice(0)) resolve(false);
   }
 
   /** @param {Pending} pending */
@@ -86,7 +86,7 @@ export class MoveQueue {
         if (attempt !== this.#attempt) return;
         this.#pending = this.#pending.filter((other) => other !== pending);
         this.#accepted = pending;
-        pending.settle(true);
+        pending.resolve(true);
       },
       (refusal) => attempt === this.#attempt && this.#refused(pending, refusal, link),
     );
@@ -102,7 +102,7 @@ export class MoveQueue {
       // The moves behind it were made in the belief that it would stand.
       const index = this.#pending.indexOf(pending);
       if (index < 0) return;
-      for (const { settle } of this.#pending.splice(index)) settle(false);
+      for (const { resolve } of this.#pending.splice(index)) resolve(false);
       this.#onRefusal(refusal);
       return;
     }

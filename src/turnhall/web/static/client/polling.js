@@ -27,7 +27,7 @@ export class PollingLink {
   /** @type {Map<string, number>} The newest version passed on, by table. */
   #versions = new Map();
   /** @type {Promise<unknown>} */
-  #line = Promise.resolve();
+  #queue = Promise.resolve();
 
   /**
    * @param {Http} http
@@ -49,8 +49,8 @@ export class PollingLink {
 
   /** @param {Message} request */
   ask(request) {
-    const reply = this.#line.then(() => this.#carryOut(request));
-    this.#line = reply.catch(() => {});
+    const reply = this.#queue.then(() => this.#carryOut(request));
+    this.#queue = reply.catch(() => {});
     return reply;
   }
 
@@ -137,7 +137,7 @@ export class PollingLink {
   }
 
   /**
-   * Start asking again and again, the first time for an answer at once.
+   * Start polling. The first request is answered at once.
    * @param {Message} request
    * @param {AbortSignal} stop
    * @param {(reply: Message) => void} onReply

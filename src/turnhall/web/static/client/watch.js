@@ -155,7 +155,7 @@ function patched(old, { members, players = {}, said = [] }) {
 }
 
 /**
- * The server may leave out a member that has nothing to say, or make it null.
+ * Fill in the members of a message that the server left out or made null.
  * @param {Record<string, unknown>} message
  * @param {Record<string, unknown>} defaults
  * @returns {any}

@@ -50,7 +50,7 @@ export function grid({ name, cells, columns, choose, point }) {
     if (cells[cell].getAttribute("aria-disabled") === "false") choose(cell, byTouch);
   }
 
-  /** Only the cursor is in the tab order, so Tab crosses the grid in one step. */
+  /** Move the cursor. Only it is in the tab order, so Tab crosses the grid in one step. */
   function moveCursor(/** @type {number} */ cell) {
     set(cells[cursor], { tabindex: -1 });
     cursor = cell;

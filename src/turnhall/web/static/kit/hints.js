@@ -39,7 +39,7 @@ export function hint({ heat, label, tone }, radius, shape = tile(radius)) {
   );
 }
 
-/** For a screen reader. @param {Hint} hint */
+/** A hint in words, for a screen reader. @param {Hint} hint */
 export const hintWords = ({ label, tone }) => (label ? `${WORDS[tone]}, ${label}` : WORDS[tone]);
 
 /**

@@ -82,7 +82,11 @@ function tiles(items) {
   return html("ul", { class: "generic-tiles" }, children);
 }
 
-/** Records that have the same fields. @param {Record<string, unknown>[]} items @param {Player[]} players */
+/**
+ * Draw records that have the same fields as rows and columns.
+ * @param {Record<string, unknown>[]} items
+ * @param {Player[]} players
+ */
 function table(items, players) {
   const fields = Object.keys(items[0]);
   const head = ["#", ...fields].map((field) => html("th", { scope: "col" }, spaced(field)));
@@ -98,7 +102,7 @@ function table(items, players) {
 }
 
 /**
- * Rows of cells. Where all are seats or empty, a seat is drawn as its player's piece.
+ * Draw rows of cells. If all are seats or empty, a seat is drawn as its player's piece.
  * @param {unknown[][]} rows
  * @param {Player[]} players
  * @param {boolean} numbered Whether an empty cell shows its index, which is often its move.

@@ -102,7 +102,7 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
   let destroyed = false;
 
   /**
-   * Each board gets a frame of its own, so whatever a broken one did goes with it.
+   * Mount a board in a frame of its own, so that a broken board can be removed whole.
    * @param {BoardModule} source
    * @returns {Mounted}
    */
@@ -125,7 +125,7 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
   }
 
   /**
-   * Whether the game's own board has drawn it. A run of failures is reported once.
+   * Draw with the game's own board, and return whether that worked. Repeats are reported once.
    * @param {State} state
    * @param {Origin} origin
    */
@@ -220,7 +220,7 @@ function nothing() {
 }
 
 /**
- * The protocol may leave out a member with nothing to say. Boards need not care.
+ * Fill in the members that the protocol left out, so that boards need not check for them.
  * @param {State} state
  * @returns {State}
  */
@@ -258,7 +258,7 @@ function paintSeats(element, players) {
 }
 
 /**
- * Resolves once the sheet applies, or turns out not to exist.
+ * Add a style sheet. It resolves once the sheet applies, or turns out not to exist.
  * @param {URL} url
  * @returns {Promise<HTMLLinkElement>}
  */

@@ -19,8 +19,9 @@ const TAKES_KEYS = "input, textarea, select, [contenteditable], dialog, [role=ta
 const SWIPE_PIXELS = 18;
 
 /**
- * Keys count anywhere on the page but in a field. A finger that changes direction without lifting
- * swipes again. Give the element `touch-action: none`, or a swipe scrolls the page.
+ * Listen for directions from keys and swipes. Keys count anywhere on the page but in a field. A
+ * finger that changes direction without lifting swipes again. Give the element `touch-action:
+ * none`, or a swipe scrolls the page.
  * @param {HTMLElement} element
  * @param {() => boolean} isOn While false, keys are left to the page.
  * @param {(direction: Direction, from?: Element) => void} go `from` is where a swipe began.
@@ -75,7 +76,7 @@ export function steer(element, isOn, go) {
     if (finger?.id === pointerId) finger = undefined;
   }
 
-  /** A swipe that ends where it began is not also a click. @param {MouseEvent} event */
+  /** Drop the click that follows a swipe which ended where it began. @param {MouseEvent} event */
   function click(event) {
     if (swiped && event.detail > 0) event.stopPropagation();
   }

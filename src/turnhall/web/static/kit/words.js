@@ -20,7 +20,7 @@ export function holdsSeat(field) {
   return SEAT_FIELD.test(field);
 }
 
-/** "to_move" and "toMove" are both "to move". @param {string} name */
+/** Split a name into words: "to_move" and "toMove" are both "to move". @param {string} name */
 export function spaced(name) {
   return name.replace(/_+/g, " ").replace(/(?<=[a-z])[A-Z]/g, (cap) => ` ${cap.toLowerCase()}`);
 }

@@ -10,7 +10,7 @@
   let isMending = false;
 
   /**
-   * A page remembers that a module failed, so only a new page can have it.
+   * Reload once the server answers. A page remembers a failed module, so it cannot try again.
    * @param {string} url
    */
   const reloadWhenThere = async (url) => {
@@ -37,7 +37,7 @@
   };
 
   /**
-   * Every form is sent by its page's script, so one that is filled in sooner waits for that.
+   * Hold back a form that is sent before the page's script, which handles it, has loaded.
    * @param {SubmitEvent} event
    */
   const hold = (event) => {

@@ -48,7 +48,7 @@ export async function ensureUser(name) {
   });
 }
 
-/** A refused name is still in its field, which may be far from the message. */
+/** Point at the name field, since a refused name may be far from the error message. */
 function pointAtName() {
   const field = document.querySelector("input.naming, .naming input");
   if (!(field instanceof HTMLInputElement)) return;
@@ -115,7 +115,7 @@ export async function attempt(action, show = toast) {
 }
 
 /**
- * Ask for something that the page cannot do without, until the network lets it through.
+ * Repeat a request that the page cannot do without, until the network lets it through.
  * @template T
  * @param {() => Promise<T>} ask
  * @returns {Promise<T>}

@@ -102,7 +102,7 @@ function seek(index) {
   show(index);
 }
 
-/** In a realtime game, the moves between two ticks take no time. */
+/** Step the replay forward. In a realtime game, the moves between two ticks take no time. */
 function advance() {
   if (at === frames.length - 1) return play(false);
   do show(at + 1);
@@ -140,7 +140,7 @@ function press(event) {
 }
 
 /**
- * A match from 0.1.0 has no views without its rules, but its record still tells who did what.
+ * List the moves from the record, for a match from 0.1.0 that has no stored views.
  * @param {string} why
  */
 async function listRecord(why) {

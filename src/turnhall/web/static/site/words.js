@@ -1,4 +1,4 @@
-/** The protocol's facts, in the players' words. */
+/** Puts the protocol's values into words for players. */
 
 /** @import {Clock, Game, Listing, Outcome, Player} from "../client/types.js" */
 /** @import {Player as Named} from "turnhall/types.js" */
@@ -43,7 +43,7 @@ export const figure = (score) => `${Number(score.toFixed(3))}`.replace("-", "−
 /** @param {number} change */
 export const signed = (change) => `${change < 0 ? "−" : "+"}${Math.abs(Math.round(change))}`;
 
-/** Whom a seek admits. @param {[number, number]} range */
+/** The range of ratings that a seek accepts, in words. @param {[number, number]} range */
 export function ratingRange([least, most]) {
   if (least > 0) return most < TOP_RATING ? `Ratings ${least} to ${most}` : `Ratings from ${least}`;
   return most < TOP_RATING ? `Ratings up to ${most}` : "Any rating";
@@ -110,7 +110,7 @@ export function settingsLine({ clock, move_limit: limit, rated, options }, game)
 export const moveLimit = (seconds) => `${plural(seconds / 60, "minute")} a move`;
 
 /**
- * Says so if a rated result changed no rating, or not this seat's.
+ * A note that a rated result changed no rating, or not this seat's. Otherwise empty.
  * @param {{outcome: Outcome, players: Player[]}} record
  * @param {number | null} [seat]
  */

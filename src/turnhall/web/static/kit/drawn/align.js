@@ -1,6 +1,7 @@
 /**
- * Which old item each new one carries on from. The longest run that the two lists share is kept,
- * and the items between go by position. The order never changes, so nothing has to be moved.
+ * Matches the items of an old list to those of a new one. The longest run that the two lists share
+ * is kept, and the items between go by position. The order never changes, so nothing has to be
+ * moved.
  * @param {string[]} olds
  * @param {string[]} nexts
  * @returns {(number | undefined)[]} An index into `olds` for each of `nexts`.

@@ -5,8 +5,8 @@ const [LEAST, MOST] = [9, 40];
 const PRECISION = 0.25;
 
 /**
- * Until the frame changes size, the drawing only ever gets more room and smaller pieces, so that
- * nothing jumps about as controls come and go.
+ * Make a function that fits the drawing to its frame. Until the frame changes size, pieces only get
+ * smaller, so that nothing jumps about as controls come and go.
  * @param {HTMLElement} frame
  * @param {HTMLElement} table The drawing, which is the frame's only child.
  */

@@ -59,7 +59,7 @@ function heat(advice) {
   );
 }
 
-/** A seat's cell bears its mark, so that it is not told by colour alone. */
+/** The contents of a cell. A seat's cell has its mark, so that colour is not the only sign. */
 function contents(/** @type {Piece} */ cell, /** @type {Scene} */ scene) {
   const colour = tint(cell, scene);
   const owner =

@@ -31,7 +31,7 @@ export function looks(piece, scene) {
 }
 
 /**
- * More attributes, if it is tied to a move.
+ * The attributes that make a piece choosable, if it is tied to a move.
  * @param {Piece} piece
  * @param {Scene} scene
  * @returns {Attributes | null}
@@ -59,7 +59,7 @@ export function choosable(piece, { turn }) {
 }
 
 /**
- * A piece in words.
+ * Describe a piece in words, for a screen reader.
  * @param {Piece | string} piece
  * @param {Scene} scene
  * @returns {string}

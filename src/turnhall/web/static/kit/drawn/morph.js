@@ -56,14 +56,21 @@ function mendChildren(element, wanted) {
   if (lostFocus >= 0) focusIn(element.childNodes[lostFocus] ?? element.lastChild);
 }
 
-/** What makes a node the same one in the next drawing. @param {Node} node @param {string} known */
+/**
+ * The key by which a node is recognised in the next drawing.
+ * @param {Node} node
+ * @param {string} known
+ */
 function keyOf(node, known) {
   if (!(node instanceof Element)) return "";
   const face = node.matches(known) ? node.querySelector("[data-shows]") : node;
   return [node.tagName, node.classList[0], face?.getAttribute("data-shows")].join(" ");
 }
 
-/** Focus passes from a card that was played to the one in its place. @param {Node | null} node */
+/**
+ * Focus the control in a node, as when a card takes the place of one that was played.
+ * @param {Node | null} node
+ */
 function focusIn(node) {
   if (!(node instanceof HTMLElement)) return;
   const control = node.matches(FOCUSABLE) ? node : node.querySelector(FOCUSABLE);

@@ -70,7 +70,7 @@ export function pile(piece, scene) {
 }
 
 /**
- * A picture, or a button if it is tied to a move.
+ * Draw a piece as a picture, or as a button if it is tied to a move.
  * @param {Piece} piece
  * @param {Scene} scene
  * @param {HTMLElement | SVGElement} face

@@ -27,7 +27,9 @@ export class Turn {
     this.#redraw = redraw;
   }
 
-  /** Steps already taken outlast another seat's move, unless it changes what is legal. */
+  /**
+   * Take in a state. Steps already taken are kept, unless the turn or its moves have changed.
+   */
   follow(/** @type {State} */ { board, moves, seat, turn, active, status }) {
     const listed = moves.map(keyOf);
     const about = JSON.stringify([seat, turn, listed]);
@@ -56,7 +58,7 @@ export class Turn {
     return this.#trail.length > 0;
   }
 
-  /** The moves whose steps have all been taken, when that did not settle on one. */
+  /** The moves whose steps have all been taken, when more than one is left. */
   get complete() {
     const done = this.#trail.at(-1)?.filter((key) => this.#lengths.get(key) === this.#trail.length);
     return (done ?? []).map((key) => JSON.parse(key));
@@ -136,7 +138,10 @@ export class Turn {
   }
 }
 
-/** Equal moves have equal keys, whatever the order of their fields. @param {unknown} move */
+/**
+ * Make a key that is equal for equal moves, whatever the order of their fields.
+ * @param {unknown} move
+ */
 function keyOf(move) {
   return JSON.stringify(move, (_, value) =>
     isRecord(value)

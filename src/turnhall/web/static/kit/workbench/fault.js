@@ -1,4 +1,4 @@
-/** An error, with the author's lines. */
+/** Shows an error, with the lines of the author's source. */
 
 import { html, keep } from "../svg.js";
 

@@ -24,7 +24,7 @@ let running = false;
 let timer = 0;
 
 /**
- * One request at a time, each from the story that the last one left.
+ * Ask the server, one request at a time. Each starts from the story that the last one left.
  * @param {() => Entry[]} prepare Edits the story, and gives the steps to take from there.
  * @returns {Promise<boolean>} Whether the steps were played.
  */

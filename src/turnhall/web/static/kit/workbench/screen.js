@@ -38,7 +38,7 @@ export class Screen {
   }
 
   /**
-   * With no match in the reply, the last one stays on show.
+   * Draw a reply. If it has no match, the last one stays on show.
    * @param {Reply} reply
    * @param {Story} story
    */

@@ -49,7 +49,8 @@ export class Story {
   }
 
   /**
-   * Where an entry now leads to another state, the old line becomes a branch.
+   * Keep the states from a reply. If an entry now leads to another state, the old log becomes a
+   * branch.
    * @param {StoredState[]} states
    */
   keep(states) {

@@ -17,7 +17,10 @@ export function joinByCode(event) {
   attempt(async () => location.assign(tablePath((await client.ask("table", { table })).id)));
 }
 
-/** Unlike `decodeURIComponent`, this takes a stray `%` as it is. @param {string} part */
+/**
+ * Decode percent escapes. Unlike `decodeURIComponent`, this leaves a stray `%` as it is.
+ * @param {string} part
+ */
 function unescaped(part) {
   return new URLSearchParams(`part=${part.replace(/[+&]/g, encodeURIComponent)}`).get("part");
 }

@@ -9,7 +9,7 @@ const MOST_CHIPS = 5;
 const LONGEST_SLIDER = 40;
 
 /**
- * One of a few values.
+ * A row of buttons that chooses one of a few values.
  * @template T
  * @param {string} name
  * @param {string} title

@@ -1,4 +1,4 @@
-/** A line of play lives in the page's address, so a reload or a link brings it back. */
+/** Keeps a variation in the page's address, so that a reload or a link brings it back. */
 
 /** @import {Entry, Sheet} from "./types.js" */
 import { base } from "../page.js";
@@ -19,7 +19,7 @@ export function pack({ options, seats, seed, log, players, outcome }) {
 }
 
 /**
- * Null if the link is damaged. The server checks the moves.
+ * Read a variation from a link, or null if the link is damaged. The server checks the moves.
  * @param {string} hash
  * @returns {Sheet | null}
  */
@@ -37,5 +37,5 @@ export function unpack(hash) {
   }
 }
 
-/** For a free board, so that a game of chance is dealt afresh. */
+/** Make a seed for a free board, so that a game of chance is dealt afresh. */
 export const newSeed = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);

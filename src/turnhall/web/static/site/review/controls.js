@@ -62,9 +62,9 @@ export function bindControls(study) {
   });
 }
 
-/** The line that Next follows. @param {Study} study */
+/** The variation that Next follows. @param {Study} study */
 function ahead({ tree, node }) {
-  return tree.isAside(node) ? node.line() : tree.spine(node);
+  return tree.isAside(node) ? node.variation() : tree.spine(node);
 }
 
 /** @param {Study} study */

@@ -1,4 +1,4 @@
-/** The move list: the main line two to a row, and under it the lines tried from each move. */
+/** The move list: the match two moves to a row, and under it the variations from each move. */
 
 /** @import {Child} from "turnhall/svg.js" */
 /** @import {Node} from "./tree.js" */
@@ -23,7 +23,7 @@ export class MoveList {
 
   /** @param {Node} current */
   show(current) {
-    if (current.line().some((node) => node.parent && !this.#drawn.has(node))) this.#build();
+    if (current.variation().some((node) => node.parent && !this.#drawn.has(node))) this.#build();
     for (const [node, { button, sign }] of this.#drawn) {
       const mark = node.appraisal?.verdict?.mark;
       button.ariaCurrent = node === current ? "step" : null;
@@ -42,10 +42,10 @@ export class MoveList {
 
   #build() {
     const { tree } = this.#study;
-    const main = tree.played ?? tree.root.line();
+    const main = tree.played ?? tree.root.variation();
     this.#drawn.clear();
     this.#current = null;
-    // A line waits for the end of its row, so that each player keeps a column.
+    // A variation waits for the end of its row, so that each player keeps a column.
     /** @type {Node[]} */
     const waiting = [];
     const rows = main.flatMap((node, ply) => {
@@ -66,7 +66,7 @@ export class MoveList {
   /** @param {Node} first @returns {Child[]} */
   #aside(first) {
     return first
-      .line()
+      .variation()
       .slice(first.ply)
       .flatMap((node) => {
         const others = node === first ? [] : (node.parent?.children.slice(1) ?? []);

@@ -27,7 +27,7 @@ export function showPanel(study, node) {
   const key = node.appraisal ?? detail.join();
   keep(byId("detail"), study.verdictOn(node) ?? key, () => detail);
   keep(byId("candidates"), key, () => candidates(study, node));
-  keep(byId("best-line"), key, () => bestLine(study, node));
+  keep(byId("best-line"), key, () => bestVariation(study, node));
   showStory(study, node);
 }
 
@@ -94,30 +94,34 @@ function candidates(study, node) {
 }
 
 /** @param {Study} study @param {Node} node */
-function bestLine(study, node) {
-  const line = node.appraisal?.line ?? [];
-  if (line.length < 2) return [];
-  const steps = line.map((step, at) => {
+function bestVariation(study, node) {
+  const variation = node.appraisal?.line ?? [];
+  if (variation.length < 2) return [];
+  const steps = variation.map((step, at) => {
     const label = [disc(study.players[step.seat].colour, step.seat), study.name(step)];
-    return stepButton(study, node, line, at, label, "quiet");
+    return stepButton(study, node, variation, at, label, "quiet");
   });
   return [html("span", { class: "muted" }, "Best line"), ...steps];
 }
 
 /**
- * Plays a line from a node, and stops at one of its steps.
+ * A button that plays a variation from a node, and stops at one of its steps.
  * @param {Study} study
  * @param {Node} from
- * @param {Step[]} line
+ * @param {Step[]} variation
  * @param {number} at
  * @param {Child | Child[]} label
  * @param {string} look
  */
-function stepButton(study, from, line, at, label, look) {
-  return html("button", { class: look, onclick: () => study.follow(from, line, at) }, label);
+function stepButton(study, from, variation, at, label, look) {
+  return html("button", { class: look, onclick: () => study.follow(from, variation, at) }, label);
 }
 
-/** The way back from a line, or else where a match turned. @param {Study} study @param {Node} node */
+/**
+ * Show the way back from a variation, or else where a match turned.
+ * @param {Study} study
+ * @param {Node} node
+ */
 function showStory(study, node) {
   const { tree, judging, players } = study;
   if (!tree.played) return;

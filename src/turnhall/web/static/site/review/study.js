@@ -40,9 +40,9 @@ export class Study {
     this.#board = board;
     this.players = playersOf(sheet);
     this.name = namer(board, this.players);
-    const line = tree.root.line();
+    const nodes = tree.root.variation();
     const ply = Number.parseInt(new URLSearchParams(location.search).get("ply") ?? "", 10);
-    this.node = line[ply] ?? line[line.length - 1];
+    this.node = nodes[ply] ?? nodes[nodes.length - 1];
     this.judging = new Judging(tree, () => this.node, this.show);
   }
 
@@ -63,7 +63,7 @@ export class Study {
   }
 
   /**
-   * Add a line to the tree, and go to one of its steps.
+   * Add a variation to the tree, and go to one of its steps.
    * @param {Node} from
    * @param {{seat: number, move: unknown}[]} steps
    */
@@ -95,7 +95,10 @@ export class Study {
     return slips.toSorted((a, b) => loss(b) - loss(a) || b.ply - a.ply)[0];
   }
 
-  /** A loss too small for a mark is pointed out only if it was the worst. @param {Node} node */
+  /**
+   * The verdict to show on a move. A loss too small for a mark counts only if it was the worst.
+   * @param {Node} node
+   */
   verdictOn(node) {
     const verdict = node.appraisal?.verdict ?? null;
     return verdict && (verdict.mark || node === this.turningPoint()) ? verdict : null;
@@ -110,7 +113,7 @@ export class Study {
   address() {
     const url = new URL(location.href);
     url.search = `ply=${this.anchor.ply}`;
-    const { log } = this.node.line().at(-1) ?? this.node;
+    const { log } = this.node.variation().at(-1) ?? this.node;
     if (!this.tree.played) url.hash = pack({ ...this.sheet, log });
     return url;
   }

@@ -1,4 +1,4 @@
-/** The positions of a match, and of every line that has been tried from it. */
+/** The positions of a match, and of every variation that has been tried from it. */
 
 /** @import {Appraisal, Diagram, Entry, Sheet} from "./types.js" */
 import { client } from "../page.js";
@@ -18,7 +18,7 @@ export class Node {
   /**
    * @param {Node | null} parent
    * @param {Diagram} diagram
-   * @param {Entry[]} log Any line that passes through here.
+   * @param {Entry[]} log Any variation that passes through here.
    */
   constructor(parent, diagram, log) {
     this.parent = parent;
@@ -29,8 +29,8 @@ export class Node {
     if (parent) this.number = parent.number + Number(this.entry?.kind === "move");
   }
 
-  /** From the start, through here, and on to the end. */
-  line() {
+  /** The nodes from the start, through this one, and on to the end. */
+  variation() {
     /** @type {Node[]} */
     const nodes = [this];
     for (let node = this.parent; node; node = node.parent) nodes.unshift(node);
@@ -53,7 +53,7 @@ export class Tree {
    * @param {object} terms What every request says of the match.
    * @param {Entry[]} log
    * @param {Diagram[]} diagrams
-   * @param {boolean} wasPlayed Whether the log is a match that was played, and so stays the main line.
+   * @param {boolean} wasPlayed Whether the log is a match that was played, and so stays first.
    */
   constructor(terms, log, [first, ...rest], wasPlayed) {
     this.terms = terms;
@@ -62,9 +62,9 @@ export class Tree {
     this.played = wasPlayed ? nodes : null;
   }
 
-  /** The line on the chart. @param {Node} node */
+  /** The variation on the chart. @param {Node} node */
   spine(node) {
-    return this.played ?? node.line();
+    return this.played ?? node.variation();
   }
 
   /** @param {Node} node */

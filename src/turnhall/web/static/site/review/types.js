@@ -5,7 +5,7 @@
 /**
  * @typedef {{kind: string, seat?: number, move?: any}} Entry
  *
- * @typedef {object} Sheet A line of play. One with `players` came from a record.
+ * @typedef {object} Sheet A match or a variation. One with `players` came from a record.
  * @property {Record<string, any>} options
  * @property {number} seats
  * @property {string} seed

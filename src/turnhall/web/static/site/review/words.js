@@ -19,7 +19,11 @@ const LEADS = [
   [0.07, "is ahead"],
 ];
 
-/** Never 0% or 100% unless it is certain. @param {number} chance @param {boolean} [proven] */
+/**
+ * A chance as a percentage. It is never 0% or 100% unless it is certain.
+ * @param {number} chance
+ * @param {boolean} [proven]
+ */
 export function percent(chance, proven = false) {
   const whole = Math.round(100 * chance);
   return `${proven ? whole : Math.max(1, Math.min(whole, 99))}%`;
@@ -37,7 +41,10 @@ export const namer =
     events.map((event) => board.describe(event, { players })?.text).find(Boolean) ??
     (kind === "move" ? words(move, players) : kind);
 
-/** For its mover: "54%", "Win 3" or "Draw". @param {Candidate} candidate */
+/**
+ * What a move promises its mover, in brief: "54%", "Win 3" or "Draw".
+ * @param {Candidate} candidate
+ */
 export function prospect({ chance, proven, wins_in: moves }) {
   if (!proven) return percent(chance);
   if (chance > 0 && chance < 1) return "Draw";

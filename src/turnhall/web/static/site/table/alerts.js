@@ -10,7 +10,7 @@ export class Alerts {
   #said = "";
   #title = document.title;
 
-  /** Call when the page has been given a new title. */
+  /** Take note of the page's title. Call this when it has been given a new one. */
   retitle() {
     this.#title = document.title;
   }

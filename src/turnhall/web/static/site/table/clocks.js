@@ -15,7 +15,7 @@ export class Clocks {
   #timer = 0;
   #warned = false;
 
-  /** Call on the arrival of a state, whose times count from then. */
+  /** Start the countdowns from a state that has just arrived. */
   wind() {
     this.#since = performance.now();
   }

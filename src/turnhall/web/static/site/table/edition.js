@@ -37,7 +37,7 @@ export class Edition {
     this.#fetchUntilCurrent();
   }
 
-  /** During a cluster's deploy, any request may reach a node that has the other edition. */
+  /** Fetch until the edition is right. In a cluster's deploy, nodes may have different ones. */
   async #fetchUntilCurrent() {
     while (this.#wanted && this.isOther) {
       const isNew = await this.#fetch().catch(() => false);

@@ -37,7 +37,11 @@ export function sceneOf(game, table, state) {
     rivals: seated.filter(({ seat, user }) => user && !yours.includes(seat)),
     /** The seat to call "you", if there is just one. */
     me: oneScreen ? null : (yours[0] ?? null),
-    /** False for what some seat's client cannot speak, or what needs rules. @param {string} what */
+    /**
+     * Whether the table offers this. It does not if a seat's client lacks it, or if it needs
+     * missing rules.
+     * @param {string} what
+     */
     offers: (what) => (table.parked ? what === "chat" : true) && !table.without?.includes(what),
     myTurn:
       playing && state.active.some((seat) => yours.includes(seat) && !state.out.includes(seat)),

@@ -1,4 +1,4 @@
-"""Hex as people paste it: a link to HexWorld's board, or a list of moves."""
+"""Read Hex as people paste it: a link to HexWorld's board, or a list of moves."""
 
 import re
 from urllib.parse import unquote
@@ -26,7 +26,7 @@ _CODES = {":s": "swap-pieces", ":S": "swap-sides", ":p": "pass", ":P": "pass"}
 _MAX_MOVES = 1000
 
 
-class _Line(Transcript):
+class _MoveList(Transcript):
     def read_trade(self) -> bool:
         return [move for _, move in self.moves[1:2]] == ["swap-sides"]
 
@@ -41,14 +41,14 @@ def find(text: str) -> Transcript | None:
         before, after = text[: link.start()], text[link.end() :]
         if _LINK.search(after) or any(map(_is_list, (before + "\n" + after).splitlines())):
             raise BadRecord("There is more than one game here. Give one link or list at a time.")
-        return _line(link["size"] or "", link["moves"])
+        return _read_list(link["size"] or "", link["moves"])
     if size := _SIZE.match(text):
-        return _line("x".join(filter(None, size.groups())), text[size.end() :])
+        return _read_list("x".join(filter(None, size.groups())), text[size.end() :])
     if not _MOVE.match(text, _skip(text, 0)):
         return None
-    line = _line("", text)
-    line.notes.append("For another size, begin the list with it, as in 13x13.")
-    return line
+    game = _read_list("", text)
+    game.notes.append("For another size, begin the list with it, as in 13x13.")
+    return game
 
 
 def _is_list(text: str) -> bool:
@@ -56,7 +56,7 @@ def _is_list(text: str) -> bool:
     return moves > 0 and _skip(rest, 0) == len(rest)
 
 
-def _line(size: str, text: str) -> Transcript:
+def _read_list(size: str, text: str) -> Transcript:
     moves: list[sgf.Property] = []
     colour, at = "B", 0
     while (at := _skip(text, at)) < len(text):
@@ -73,7 +73,7 @@ def _line(size: str, text: str) -> Transcript:
         # Once the players have traded colours, White moves again.
         if move != "swap-sides":
             colour = "W" if colour == "B" else "B"
-    return _Line([("SZ", size.lower().replace("x", ":")), *moves])
+    return _MoveList([("SZ", size.lower().replace("x", ":")), *moves])
 
 
 def _skip(text: str, at: int) -> int:

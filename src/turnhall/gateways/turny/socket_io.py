@@ -1,4 +1,4 @@
-"""Socket.IO's own packets: the handshake, then named events, on the default namespace."""
+"""Speak Socket.IO: the handshake, then named events, on the default namespace."""
 
 import secrets
 from typing import Any
@@ -24,8 +24,8 @@ class _Packet(packet.Packet):  # type: ignore[misc]
     allow_binary_packets = False
 
 
-class Session(Client):
-    """Each packet comes through `obey`, so the limits cover malformed ones too."""
+class SocketIoClient(Client):
+    """A Socket.IO client. Each packet goes through `obey`, so the limits cover bad ones too."""
 
     is_admitted = False
 
@@ -34,7 +34,7 @@ class Session(Client):
         raise NotImplementedError
 
     async def resume(self) -> None:
-        """The client has been told that it is connected."""
+        """Called when the client has been told that it is connected."""
 
     async def handle(self, event: str, arguments: list[Any]) -> None:
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""Who may come in: origins, cookies and tokens."""
+"""Check the origins, cookies and tokens of BeeHex's requests."""
 
 from collections.abc import Mapping, MutableMapping
 from typing import Any
@@ -25,11 +25,12 @@ _CORS = {
 }
 
 
-class Door:
-    """Browsers share cookies between the ports of a host, and the client's scripts read its token.
+class Auth:
+    """Gives out BeeHex's tokens, and finds who a request is from.
 
-    So where the relay serves pages, a page's token is split. Scripts can read only its first half,
-    and the whole is good only from the origin that logged in.
+    Browsers share cookies between the ports of a host name, and the client's scripts read its
+    token. So where the relay serves pages, a page's token is split. Scripts can read only its first
+    half, and the whole is valid only from the origin that logged in.
     """
 
     def __init__(self, gateway: Gateway) -> None:
@@ -37,7 +38,7 @@ class Door:
         self._splits_tokens = gateway.static is not None
 
     def accounts_for(self, scope: RouteScope) -> Accounts:
-        """Where a request that registers or logs in gets its token."""
+        """The accounts that give a token to a request that registers or logs in."""
         return self._accounts(self._bound_origin(scope))
 
     def token_cookies(self, scope: RouteScope, token: str) -> dict[str, str]:
@@ -53,7 +54,7 @@ class Door:
             raise Refusal("forbidden", "Pages on that origin may not use this server.")
 
     async def identify(self, scope: Scope | RouteScope) -> Caller | None:
-        """None for someone with no token, who can only watch."""
+        """Find who is asking. None for someone with no token, who can only watch."""
         self.check_origin(scope)
         headers = headers_of(scope)
         cookies = _cookies(headers.get("cookie", ""))
@@ -66,7 +67,7 @@ class Door:
         return await self._accounts(origin).identify(token)
 
     def in_front_of(self, app: App) -> App:
-        """Count every request, and let the client's page read every reply."""
+        """Wrap an app, to rate limit every request and add the CORS headers to every reply."""
 
         async def answer(scope: Scope, receive: Receive, send: Send) -> None:
             headers, added = headers_of(scope), {"vary": "origin"}
@@ -96,14 +97,14 @@ class Door:
         return answer
 
     def _accounts(self, origin: str | None) -> Accounts:
-        """Tokens that open this gateway and nothing else."""
+        """The accounts whose tokens are valid at this gateway and nowhere else."""
         return self.site.accounts.within(_REALM if origin is None else f"{_REALM} at {origin}")
 
     def _bound_origin(self, scope: RouteScope) -> str | None:
         return headers_of(scope).get("origin") if self._splits_tokens else None
 
     def _allows(self, headers: Mapping[str, str]) -> bool:
-        """The client's page is on another port of the same host name."""
+        """Whether this origin is allowed. The client's page is on another port of our host name."""
         origin = headers.get("origin", "").lower()
         try:
             theirs = urlsplit(origin).hostname
@@ -114,6 +115,6 @@ class Door:
 
 
 def _cookies(header: str) -> dict[str, str]:
-    """Of two with one name, a browser sends the nearer first."""
+    """Read a cookie header. Of two with one name the first wins, as it is the more specific."""
     pairs = (pair.strip().partition("=") for pair in reversed(header.split(";")))
     return {name: value for name, _, value in pairs}

@@ -1,4 +1,4 @@
-"""In a cluster, carries one relay client's messages to and from its mailbox at the leader."""
+"""In a cluster, forward one relay client's messages to and from its mailbox at the leader."""
 
 import asyncio
 import itertools
@@ -18,7 +18,7 @@ from turnhall.server.router import RETRY_SECONDS
 from turnhall.server.wire import Close, Wire
 
 
-class Courier(Client):
+class Forwarder(Client):
     # The member at the other end keeps the client to its rate.
     cost = 0.0
 
