@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from tests.hall.bench import Player
-from turnhall import Game, Private
+from turnhall import Game, OpenGame, Private
 from turnhall.hall.live import SMALL_TABLE_SEATS
 from turnhall.hall.table import listing, seating
 from turnhall.protocol.commands import Leave
@@ -56,6 +56,21 @@ class TickingPoll(Poll):
     tick_seconds = 0.05
 
     def tick(self, ref):
+        pass
+
+
+class Crowd(OpenGame[int]):
+    """Everyone is always to move."""
+
+    seat_counts = (SEATS,)
+
+    def active(self):
+        return range(self.seats)
+
+    def moves(self, seat):
+        return [0]
+
+    def play(self, seat, move, ref):
         pass
 
 
@@ -205,6 +220,23 @@ def test_the_end_of_a_match_does_not_wait(bench):
     ada.move(0)
     ben.move(99)
     assert (cy.room["status"], cy.state["status"]) == ("over", "over")
+
+
+def test_a_takeback_does_not_wait(bench):
+    bench.restart([Crowd])
+    ada, *others, last = seated(bench, game=Crowd)
+    ada.move(0).do("takeback")
+    for other in others:
+        other.do("takeback")
+    assert ada.state["ply"] == 1
+    last.do("takeback")
+    assert ada.state["ply"] == 0
+
+
+def test_a_player_sees_their_own_cursor_without_waiting(bench):
+    host = bench.player().create(Poll.name, seats=SEATS)
+    for cursor in 3, 4:
+        assert host.do("colour", cursor=cursor).room["players"][0]["cursor"] == cursor
 
 
 def test_every_tick_is_shown(bench):

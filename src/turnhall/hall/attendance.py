@@ -107,6 +107,7 @@ class Attendance:
         table, presence = live.working, live.presence
         members = table.room.members()
         presence.keep_only(members)
-        moments = *map(presence.last_seen, members), *claim_times(table, presence).values()
+        unconnected = members.difference(presence.connections)
+        moments = *map(presence.last_seen, unconnected), *claim_times(table, presence).values()
         live.stale_at = min([live.stale_at, *(moment for moment in moments if moment > now)])
         self._alarms.set(live)

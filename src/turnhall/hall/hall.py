@@ -92,6 +92,9 @@ class Hall:
         live.presence.lag[user.id] = lag
         if live.pace:
             reply = partial(self._pacer.answer, live, live.pace, user.id, reply)
+            if type(command) is commands.Colour:
+                # A cursor is not stored, so its reply may come before any refresh.
+                self._pacer.table_changed(live, live.pace)
         if type(command) is commands.Move:
             self.changes.move(live, user.id, command, reply, lag)
             return

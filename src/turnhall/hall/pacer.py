@@ -38,15 +38,14 @@ class Pacer:
         self._plan(live, pace)
 
     def state_changed(self, live: LiveTable, pace: Pace, old: Table | None) -> None:
-        """A new phase of a match, a tick and the coming of someone's turn do not wait."""
+        """A new phase of a match, a tick, a takeback and the start of a turn do not wait."""
         new = live.committed
         if old is None or _phase(new) != _phase(old):
             self._round(live, pace, with_table=True)
         elif pace.version == old.version and _only_chairs_changed(old, new):
             pace.version, had = new.version, old.room.seats_of
-            self._show_state(
-                live, {v: w for v, w in live.watches.items() if w.seats != had(w.user)}
-            )
+            moved = {viewer: w for viewer, w in live.watches.items() if w.seats != had(w.user)}
+            self._show_state(live, moved)
         elif _is_pressing(old, new):
             self._round(live, pace, with_table=False)
         else:
@@ -56,9 +55,8 @@ class Pacer:
         """Show the events that are waiting, if one `state` could not hold them with the next."""
         old = live.committed
         if coming.events is not old.events and pace.version != old.version:
-            sizes = events.sizes(old.events, pace.version) + events.sizes(
-                coming.events, old.version
-            )
+            sizes = events.sizes(old.events, pace.version)
+            sizes += events.sizes(coming.events, old.version)
             if len(sizes) > EVENTS_PER_STATE or sum(sizes) > events.KEPT_EVENT_BYTES:
                 self._round(live, pace, with_table=False)
 
@@ -134,4 +132,6 @@ def _only_chairs_changed(old: Table, new: Table) -> bool:
 def _is_pressing(old: Table, new: Table) -> bool:
     if old.position is None or new.position is None or new.room.status != "playing":
         return False
-    return bool(new.game.tick_seconds) or not set(old.position.able).issuperset(new.position.able)
+    if new.game.tick_seconds or new.position.ply < old.position.ply:
+        return True
+    return not set(old.position.able).issuperset(new.position.able)

@@ -37,6 +37,8 @@ def next_deadline(table: Table, presence: Presence, now: float) -> Deadline:
 
 def quiet_since(table: Table, presence: Presence) -> float:
     """A match can go on changing by itself, with timeouts and bots, so only its players count."""
+    if not presence.connections.keys().isdisjoint(table.room.held.keys()):
+        return math.inf
     seen = max(map(presence.last_seen, table.room.members()), default=table.changed_at)
     return seen if table.room.in_match else max(seen, table.changed_at)
 

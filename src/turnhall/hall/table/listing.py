@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from turnhall.hall.table.absence import claimable
 from turnhall.hall.table.chat import heard_by
-from turnhall.hall.table.patches import PlayerChanges, patch, player_changes
+from turnhall.hall.table.patches import Patches
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Chair
 from turnhall.hall.table.seating import is_at_hand
@@ -77,8 +77,7 @@ class TableMessages:
         )
         self._shared = replace(shared, tag=tag_of(replace(shared, players=self._players)))
         self._by_hearing: dict[tuple[bool, tuple[str, ...]], TableMessage] = {}
-        # By the `id` of a list of players, which is kept so that no other can take its `id`.
-        self._changes: dict[int, tuple[object, PlayerChanges]] = {}
+        self._patches = Patches()
 
     def message_for(self, user: str | None) -> TableMessage:
         room, yours = self._room, self._room.held_by(user)
@@ -92,10 +91,7 @@ class TableMessages:
 
     def patched(self, old: TableMessage, message: TableMessage) -> bytes:
         """Encode one of these messages as a patch, for a viewer who was last sent `old`."""
-        key = id(old.players)
-        if key not in self._changes:
-            self._changes[key] = old.players, player_changes(old.players, message.players)
-        return encode(patch(old, message, self._changes[key][1]))
+        return encode(self._patches.between(old, message))
 
     def _with_chat(self, is_player: bool, muted: tuple[str, ...]) -> TableMessage:
         message = self._by_hearing.get((is_player, muted))

@@ -1,38 +1,56 @@
 """Say how one `table` message differs from an earlier one, for a client that has the earlier."""
 
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from msgspec import Struct
-from msgspec.structs import asdict, astuple
+from msgspec.structs import asdict
 
 from turnhall.protocol.limits import CHAT_LINES
 from turnhall.protocol.messages import Player, TableMessage, TablePatch
 from turnhall.protocol.vocabulary import ChatLine
 from turnhall.rules.outcome import Seat
 
-PlayerChanges: TypeAlias = dict[Seat, dict[str, Any] | None]
+_Members: TypeAlias = dict[str, Any]
+
+_PERSONAL = "yours", "offered", "muted", "tag"
+_SHARED = [f for f in TableMessage.__struct_fields__ if f not in (*_PERSONAL, "players", "chat")]
 
 
-def patch(old: TableMessage, new: TableMessage, players: PlayerChanges) -> TablePatch:
-    """`players` is from `player_changes`, which many viewers can share."""
-    members = _changed(old, new, but="players")
-    said = _added(old.chat, new.chat) if "chat" in members else []
-    if said:
-        del members["chat"]
-    return TablePatch(new.table, members, players, said)
+class Patches:
+    """Patches that lead to one moment's messages. What viewers share is compared once."""
+
+    def __init__(self) -> None:
+        # By the `id` of an earlier list of players, which is kept so that no other can take it.
+        self._shared: dict[int, tuple[object, _Members, dict[Seat, _Members | None]]] = {}
+
+    def between(self, old: TableMessage, new: TableMessage) -> TablePatch:
+        key = id(old.players)
+        if key not in self._shared:
+            self._shared[key] = old.players, _changed(old, new, _SHARED), _players(old, new)
+        _, shared, players = self._shared[key]
+        members, said = shared | _changed(old, new, _PERSONAL), []
+        if old.chat != new.chat and not (said := _added(old.chat, new.chat)):
+            members["chat"] = new.chat
+        return TablePatch(new.table, members, players, said)
 
 
-def player_changes(old: list[Player | None], new: list[Player | None]) -> PlayerChanges:
+def _players(old: TableMessage, new: TableMessage) -> dict[Seat, _Members | None]:
     return {
-        seat: None if now is None else asdict(now) if was is None else _changed(was, now)
-        for seat, (was, now) in enumerate(zip(old, new, strict=True))
+        seat: _player(was, now)
+        for seat, (was, now) in enumerate(zip(old.players, new.players, strict=True))
         if was != now
     }
 
 
-def _changed(old: Struct, new: Struct, but: str = "") -> dict[str, Any]:
-    fields = zip(new.__struct_fields__, astuple(old), astuple(new), strict=True)
-    return {name: now for name, was, now in fields if was is not now and name != but and was != now}
+def _player(old: Player | None, new: Player | None) -> _Members | None:
+    if new is None:
+        return None
+    return _changed(old, new, new.__struct_fields__) if old else asdict(new)
+
+
+def _changed(old: Struct, new: Struct, names: Iterable[str]) -> _Members:
+    return {name: now for name in names if (now := getattr(new, name)) != getattr(old, name)}
 
 
 def _added(old: list[ChatLine], new: list[ChatLine]) -> list[ChatLine]:

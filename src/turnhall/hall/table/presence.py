@@ -1,5 +1,7 @@
 """Who is at a table just now. None of this is stored."""
 
+import math
+
 # How long an HTTP request vouches for its sender, who has no connection to show that they left.
 LINGER = 10.0
 
@@ -40,7 +42,7 @@ class Presence:
     def last_seen(self, user: str) -> float:
         """Infinite while connected, and a little in the future after an HTTP request."""
         if user in self.connections:
-            return float("inf")
+            return math.inf
         return self._last_seen.get(user, self._since)
 
     def keep_only(self, users: frozenset[str]) -> None:
