@@ -47,7 +47,7 @@ class Likeness:
             self._earlier = getattr(module, "earlier", self._earlier)
 
     def key(self, position: Position) -> int:
-        return position.ask(self.key_of_state)
+        return position.peek(self.key_of_state)
 
     def earlier_keys(self, position: Position) -> list[int]:
         """The keys of the positions from which one move could have led to this one."""

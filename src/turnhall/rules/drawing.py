@@ -57,7 +57,7 @@ def draw(position: Position, seat: Seat | None, *, may_move: bool) -> Raw:
             raise ValueError(f"draw_board drew {len(text):,} bytes, and the limit is {MAX_BYTES:,}")
         return Raw(text)
 
-    return position.ask(look)
+    return position.peek(look)
 
 
 def drawing(position: Position, seat: Seat | None, *, may_move: bool) -> Raw | None:

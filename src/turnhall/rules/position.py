@@ -143,6 +143,16 @@ class Position(Struct, eq=False, gc=False):
         """Put a question to a private copy of the state."""
         return guarded(lambda: question(self.rules.unpack(self.state)))
 
+    def peek(self, question: Callable[[Game[Any]], T]) -> T:
+        """Like `ask`, but with no new copy. The answer must hold no part of the state."""
+        game, self._spare = self._spare, None
+        if game is None:
+            game = guarded(self.rules.unpack, self.state)
+        answer, state = guarded(_with_state_after, question, game)
+        if state == self.state:
+            self._spare = game
+        return answer
+
     def in_play(self, seat: Seat) -> bool:
         """Whether this seat's own player still has a part in the match."""
         return 0 <= seat < self.seats and not (self.outcome or seat in self.gone)
@@ -280,6 +290,10 @@ def guarded(function: Callable[[*Args], T], *args: *Args) -> T:
         raise refused.args[0] from None
     except (Exception, SystemExit, Overrun) as fault:
         raise RulesError from fault
+
+
+def _with_state_after(question: Callable[[Game[Any]], T], game: Game[Any]) -> tuple[T, bytes]:
+    return question(game), _pack(game)
 
 
 def _chain(oldest_first: Iterable[bytes]) -> _States:

@@ -10,6 +10,7 @@ from picows import WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
 from turnhall.server.guards.buffers import FREE_BYTES, buffers
 from turnhall.server.guards.decoding import MAX_BYTES
 from turnhall.server.sockets.connection import Connection
+from turnhall.server.sockets.inbox import Inbox
 from turnhall.server.sockets.pinger import Pinger
 from turnhall.server.wire import BEHIND_BYTES, BatchWire, Close, is_hopeless
 
@@ -28,6 +29,7 @@ class FastWire(WSListener):
         "_goodbye_timer",
         "_group",
         "_has_unsent",
+        "_inbox",
         "_is_open",
         "_is_text",
         "_pinged_at",
@@ -39,9 +41,10 @@ class FastWire(WSListener):
     )
 
     def __init__(
-        self, connect: Callable[[BatchWire], Connection], pinger: Pinger["FastWire"]
+        self, connect: Callable[[BatchWire], Connection], inbox: Inbox, pinger: Pinger["FastWire"]
     ) -> None:
         self._connect = connect
+        self._inbox = inbox
         self._pinger = pinger
         # The sockets that are pinged with it.
         self._group: set[FastWire] | None = None
@@ -122,20 +125,25 @@ class FastWire(WSListener):
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         kind = frame.msg_type
         self._was_heard = True
+        is_extended = frame.rsv1 or frame.rsv2 or frame.rsv3
+        if kind == _TEXT and frame.fin and self._fragments is None and not is_extended:
+            if self._is_open:
+                self._inbox.add(self._connection, frame.get_payload_as_bytes())
+            return
+        self._inbox.flush()
         if kind == WSMsgType.CLOSE:
             self.close(WSCloseCode.OK.value, "")
             transport.disconnect()
         elif not self._is_open:
             return
-        elif frame.rsv1 or frame.rsv2 or frame.rsv3:
+        elif is_extended:
             self.close(Close.PROTOCOL_ERROR, "No extension was agreed.")
-        elif kind == _TEXT and frame.fin and self._fragments is None:
-            self._connection.receive(frame.get_payload_as_bytes())
         else:
             self._connection.receive_frame()
             self._take_other(frame)
 
     def on_ws_disconnected(self, transport: WSTransport) -> None:
+        self._inbox.flush()
         self._is_open = False
         if self._goodbye_timer:
             self._goodbye_timer.cancel()

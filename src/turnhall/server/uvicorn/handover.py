@@ -18,6 +18,7 @@ import uvicorn
 
 from turnhall.server.guards.decoding import MAX_BYTES
 from turnhall.server.sockets.connection import Connection
+from turnhall.server.sockets.inbox import Inbox
 from turnhall.server.sockets.picows_driver import FastWire
 from turnhall.server.sockets.pinger import Pinger
 from turnhall.server.sockets.upgrade import TAKE_OVER
@@ -83,6 +84,7 @@ class Sockets:
     """The sockets that picows carries. uvicorn knows nothing of them once it has handed them on."""
 
     def __init__(self) -> None:
+        self.inbox = Inbox()
         self.pinger = Pinger[FastWire]()
         self.arriving: set[asyncio.Task[None]] = set()
         self.are_closing = False
@@ -167,7 +169,7 @@ class Handover(asyncio.Protocol):
         transport, unread, self._request = self._transport, _plain_upgrade(self._request), b""
         if transport.is_closing() or self._sockets.are_closing:
             return
-        protocol = _protocol_for(FastWire(connect, self._sockets.pinger))
+        protocol = _protocol_for(FastWire(connect, self._sockets.inbox, self._sockets.pinger))
         transport.set_protocol(protocol)
         protocol.connection_made(transport)
         while unread and not transport.is_closing():

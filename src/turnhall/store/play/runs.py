@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import chain, groupby, takewhile
 from typing import Any
 
 import msgspec
@@ -66,10 +66,10 @@ def add(db: Connection, log: Sequence[Logged]) -> None:
     Only PostgreSQL can lose a commit under a running server, and so cause a gap.
     """
     sql = f"INSERT INTO entries ({_COLUMNS}) VALUES {{rows}}"
-    rows = [(match_key(logged.match), *astuple(logged)[1:]) for logged in log]
-    follows = bulk.execute(
-        db, sql + (_ENTRY_BEFORE if db.dialect.name == "postgresql" else ""), rows
-    )
+    sql += _ENTRY_BEFORE if db.dialect.name == "postgresql" else ""
+    values, width = [*chain.from_iterable(map(astuple, log))], len(Logged.__struct_fields__)
+    values[::width] = map(match_key, values[::width])
+    follows = bulk.execute_flat(db, sql, width, values)
     added = {(key, number) for key, number, _ in follows}
     for key, number, before in follows:
         if before is None and number > 1 and (key, number - 1) not in added:
