@@ -15,6 +15,9 @@ from sqlalchemy.exc import DBAPIError
 
 _ROWS = 64
 
+# This changes no value. It saves sqlite3 a slow search for an adapter at every blob.
+sqlite3.register_adapter(bytes, bytes)
+
 
 def execute(db: Connection, sql: str, rows: Sequence[Sequence[Any]]) -> list[Any]:
     """Run `sql`, in which `{rows}` stands for `(?, ?), (?, ?)` and so on. Returns its rows.
