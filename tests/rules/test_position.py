@@ -211,3 +211,10 @@ def test_a_stored_snapshot_resumes_with_its_dice_forfeits_and_takebacks():
 )
 def test_the_halls_own_endings(entry, outcome):
     assert start(Heap).after(entry).outcome == outcome
+
+
+def test_a_peek_that_changes_the_state_leaves_no_trace():
+    position, untouched = start(Heap), start(Heap)
+    assert position.peek(lambda game: game.eliminate(1) or game.out[0]) == 1
+    assert position.peek(lambda game: len(game.out)) == 0
+    assert move(position, 1).state == move(untouched, 1).state

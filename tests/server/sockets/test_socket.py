@@ -10,7 +10,16 @@ from websockets import ConnectionClosed, InvalidStatus
 
 from tests.server.conftest import OTHER_ORIGIN
 from tests.support.client import PASSWORD, Client, new_name, start_match
-from tests.support.frames import TEXT, UPGRADE, frame, frames_from, plain_socket, raw_socket, vanish
+from tests.support.frames import (
+    MORE,
+    TEXT,
+    UPGRADE,
+    frame,
+    frames_from,
+    plain_socket,
+    raw_socket,
+    vanish,
+)
 from turnhall.server.outbox import AT_ONCE
 
 pytestmark = pytest.mark.usefixtures("driver")
@@ -194,6 +203,21 @@ def test_large_and_small_messages_reach_a_slow_reader_whole(server, ada, ben, si
         heard = (json.loads(text) for kind, text in frames_from(connection) if kind == TEXT)
         kinds = [message["type"] for message in takewhile(lambda m: m.get("id") != 59, heard)]
     assert (kinds.count("state"), kinds.count("pong")) == (60, 60)
+
+
+def test_messages_keep_their_order_however_they_are_framed(server):
+    pings = [json.dumps({"type": "ping", "id": number}).encode() for number in range(4)]
+    frames = [
+        frame(TEXT, pings[0]),
+        frame(TEXT, pings[1][:5], is_last=False) + frame(MORE, pings[1][5:]),
+        frame(TEXT, pings[2]),
+        frame(TEXT, pings[3] + b" " * 2000),
+    ]
+    with raw_socket(server.port) as connection:
+        connection.sendall(b"".join(frames))
+        heard = (json.loads(text) for kind, text in frames_from(connection) if kind == TEXT)
+        oks = (message["id"] for message in heard if message["type"] == "ok")
+        assert [next(oks) for _ in pings] == [0, 1, 2, 3]
 
 
 def test_a_spectator_who_stops_reading_is_dropped_and_the_players_go_on(server, ada, ben, nobody):
