@@ -19,6 +19,7 @@ from statistics import median
 import rig
 from big_site import fill
 from crowds import play, run, seated, until
+from returning import bring_back
 
 from turnhall.load import Plan
 
@@ -55,7 +56,7 @@ async def spectators(folder):
 async def capacity(folder):
     """And then a restart."""
     _, files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    matches = min(10_000, (files - 60) // 2)
+    matches = min(10_000, (files - 120) // 2)
     with rig.Process(rig.serve_command(history(folder, STORED))) as server:
         async with seated(server, Plan("connect4", matches, rate=2500)) as crowd:
             print(
@@ -70,7 +71,6 @@ async def capacity(folder):
 async def restart(server, crowd):
     """One table's players return at once. When they have moved, so does everyone else."""
     first, everyone = crowd.tables[0].players, crowd.players
-    marks = [player.state for player in everyone]
     crowd.has_left = True
     server.kill()
     await asyncio.sleep(2)
@@ -83,10 +83,14 @@ async def restart(server, crowd):
     await until(lambda: crowd.tally.moves)
     print(f"After kill -9, a move is played in {time.monotonic() - started:.1f} s")
     crowd.pause()
-    for player in set(everyone).difference(first):
-        player.come_back()
-    await until(lambda: all(p.state is not m for p, m in zip(everyone, marks, strict=True)), 300)
-    print(f"All have their boards in {time.monotonic() - started:.1f} s")
+    own_cpu = time.process_time()
+    sockets = await asyncio.to_thread(bring_back, set(everyone).difference(first), server.port)
+    print(
+        f"All have their boards in {time.monotonic() - started:.1f} s. CPU seconds: "
+        f"the server {server.cpu_seconds():.1f}, the load {time.process_time() - own_cpu:.1f}"
+    )
+    for each in sockets:
+        each.close()
 
 
 async def growth(folder):

@@ -46,6 +46,11 @@ class Attendance:
             self._admit(live, user)
         if old and old.user:
             self.depart(live, old.user)
+        if is_news and not live.pace and live.working.room.held_by(user):
+            # Everyone is sent `table`, so this viewer's is not made apart.
+            self.refresh(live)
+            live.show_state(now, {viewer: live.watches[viewer]}, stopped=self._commits.is_down)
+            return
         live.greet(viewer, now, stopped=self._commits.is_down)
         if is_news:
             self._noticed(live, user)

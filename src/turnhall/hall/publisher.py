@@ -55,7 +55,7 @@ class Publisher:
                 self._limits.run_for_table(live.members, partial(live.show_state, now))
             else:
                 live.show_state(now)
-            if not live.members <= live.presence.connections.keys():
+            if old and not live.members <= live.presence.connections.keys():
                 # The turn may have passed to someone who is away, or from them.
                 self._attendance.refresh(live)
             if self._tables.user_signals and is_news:

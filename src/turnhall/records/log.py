@@ -90,10 +90,14 @@ def entry_of(logged: Logged) -> Entry:
 
 
 def holds_its_state(logged: Logged) -> bool:
-    """False if its state is damaged, or it is from 0.1.0, which stored only the entry."""
+    return read_sound(logged) is not None
+
+
+def read_sound(logged: Logged) -> tuple[Seen, Kept] | None:
+    """Unpack an entry. None if its state is damaged, or it is from 0.1.0, which stored no state."""
     try:
-        read_seen(logged.seen or b"")
-        state = read_kept(logged.kept or b"").state
+        seen, kept = read_seen(logged.seen or b""), read_kept(logged.kept or b"")
     except (msgspec.DecodeError, TypeError):
-        return False
-    return blake2b(state, digest_size=8).digest() == logged.digest
+        return None
+    is_sound = blake2b(kept.state, digest_size=8).digest() == logged.digest
+    return (seen, kept) if is_sound else None

@@ -78,8 +78,8 @@ def migrate(rules: Rulebook, state: bytes, revision: int) -> bytes:
             "Serve the newer rules again."
         )
     stored = state
-    for start, step in sorted(migrations_of(game).items()):
-        if revision <= start < game.revision:
+    for start in range(revision, game.revision):
+        if step := migrations_of(game).get(start):
             state = _apply(step, start, state)
     try:
         loaded = guarded(rules.unpack, state)

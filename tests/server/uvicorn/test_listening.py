@@ -2,7 +2,10 @@
 
 import asyncio
 import json
+import select
 import socket
+import sys
+from contextlib import ExitStack
 from http.client import HTTPResponse
 from types import SimpleNamespace
 
@@ -15,7 +18,7 @@ from tests.support.probed import Probed
 from turnhall.server.http.identity import address_of
 from turnhall.server.sockets.upgrade import TAKE_OVER
 from turnhall.server.uvicorn.handover import Handover, Sockets
-from turnhall.server.uvicorn.listening import listen
+from turnhall.server.uvicorn.listening import CannotListen, listen, with_more_queues
 
 
 def offering_http2(name):
@@ -54,6 +57,49 @@ def test_replies_are_not_held_back_for_a_full_packet():
         listener.accept()[0] as connection,
     ):
         assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux shares connections out.")
+def test_a_crowd_waits_in_several_queues_on_a_port_that_no_other_server_can_take():
+    with ExitStack() as stack:
+        listeners = [*map(stack.enter_context, with_more_queues(listen("127.0.0.1", 0)))]
+        address = listeners[0].getsockname()
+        for _ in range(50):
+            stack.enter_context(socket.create_connection(address))
+        assert len(select.select(listeners, [], [], 0)[0]) > 1
+        with pytest.raises(CannotListen, match="in use"):
+            listen(*address)
+
+
+def upgrade_with(*lines):
+    key = b"Sec-WebSocket-Key: " + b"A" * 22 + b"=="
+    head = b"GET /ws HTTP/1.1", b"UPGRADE: WebSocket", b"Sec-WebSocket-Version: 13", key
+    return b"\r\n".join([*head, *lines, b"", b""])
+
+
+@pytest.mark.parametrize("size", [9, 100_000], ids=["in pieces", "whole"])
+@pytest.mark.parametrize(
+    ("lines", "status"),
+    [
+        ([b"Connection: Upgrade"], 101),
+        ([b"Connection: keep-alive, Upgrade", b"X-Empty: "], 101),
+        ([b"Connection:upgrade"], 101),
+        ([b"Connection: Upgrade", b"AUTHORIZATION: Bearer wrong"], 401),
+        ([b"Connection: Upgrade", b"Origin: https://elsewhere.example"], 403),
+        ([b"Connection: Upgrade", b"No colon"], 400),
+        ([b"Connection: Upgrade", b"X-Null: \0"], 400),
+    ],
+)
+def test_an_upgrade_is_judged_alike_however_it_arrives(server, lines, status, size):
+    request = upgrade_with(*lines)
+    with plain_socket(server.port) as connection:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        connection.sendall(request[:size])
+        # By the time that another request is answered, the first piece has been read alone.
+        httpx.get(f"http://127.0.0.1:{server.port}/api/health", trust_env=False)
+        if rest := request[size:]:
+            connection.sendall(rest)
+        assert connection.recv(4096).startswith(b"HTTP/1.1 %d" % status)
 
 
 @pytest.mark.parametrize(

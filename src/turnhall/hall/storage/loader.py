@@ -41,7 +41,7 @@ LOOK_SECONDS = 1.0
 # A table that nobody has watched or asked for through this many looks falls asleep.
 IDLE_LOOKS = 30
 # Few enough that reading them holds up no commit, and that a wanted table never queues for long.
-_DUE_AT_ONCE = 32
+_DUE_AT_ONCE = 128
 _WANTED_AT_ONCE = 200
 _SLICE_SECONDS = 0.005
 # How long a table that was passed on waits for its players' node, before any takes it.

@@ -9,7 +9,7 @@ from turnhall.hall.table.clocks import Clocks
 from turnhall.hall.table.events import KeptEvent
 from turnhall.hall.table.table import Table
 from turnhall.hall.table.writes import Reached, Write
-from turnhall.records.log import Kept, Logged, Seen, holds_its_state, pack, read_kept, read_seen
+from turnhall.records.log import Kept, Logged, Seen, pack, read_kept, read_seen, read_sound
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Snapshot
 
@@ -76,8 +76,9 @@ def snapshot_of(log: Sequence[Logged]) -> Snapshot:
     kept, ply = read_kept(newest.kept or b""), read_seen(newest.seen or b"").ply
     earlier: dict[int, bytes] = {}
     for logged in log[-2 * len(kept.movers) - 1 :] if kept.movers else ():
-        if holds_its_state(logged) and (old := read_kept(logged.kept or b"")):
-            earlier[read_seen(logged.seen or b"").ply] = old.state
+        if sound := read_sound(logged):
+            seen, old = sound
+            earlier[seen.ply] = old.state
             # One revision must serve for them all.
             earlier = earlier if old.revision == kept.revision else {}
     undo: list[tuple[Seat, bytes]] = []

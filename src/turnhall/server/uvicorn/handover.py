@@ -7,10 +7,11 @@ and the constructor of picows' protocol.
 import asyncio
 import logging
 import sys
+import time
 from collections.abc import AsyncIterator, Callable, MutableMapping
 from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeAlias
 from urllib.parse import unquote
 
 import picows
@@ -22,13 +23,16 @@ from turnhall.server.sockets.inbox import Inbox
 from turnhall.server.sockets.picows_driver import FastWire
 from turnhall.server.sockets.pinger import Pinger
 from turnhall.server.sockets.upgrade import TAKE_OVER
+from turnhall.server.uvicorn import http_timeouts
 from turnhall.server.wire import BatchWire
+
+_Headers: TypeAlias = list[tuple[bytes, bytes]]
 
 _READ_BUFFER = 2048
 _GOODBYE_SECONDS = 5
 # One serves every socket: picows writes the key into it and sends it, with no pause between.
 _ACCEPTED = picows.WSUpgradeResponse.create_101_response()
-_HANDSHAKE = b"host:", b"upgrade:", b"sec-websocket-key:", b"sec-websocket-version:"
+_HANDSHAKE = frozenset((b"upgrade", b"sec-websocket-key", b"sec-websocket-version"))
 
 log = logging.getLogger(__name__)
 
@@ -86,6 +90,9 @@ class Sockets:
     def __init__(self) -> None:
         self.inbox = Inbox()
         self.pinger = Pinger[FastWire]()
+        # The connections that have yet to say anything, and since when.
+        self.silent: dict[asyncio.Transport, float] = {}
+        # The upgrades that the app is checking.
         self.arriving: set[asyncio.Task[None]] = set()
         self.are_closing = False
 
@@ -96,7 +103,7 @@ class Sockets:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Ping the sockets, and at the end wait a little for their goodbyes to be sent."""
-        pinging = asyncio.create_task(self.pinger.keep_pinging())
+        chores = [*map(asyncio.create_task, (self.pinger.keep_pinging(), self._drop_silent()))]
         try:
             yield
             with suppress(TimeoutError):
@@ -104,13 +111,22 @@ class Sockets:
                     while self.pinger or self.arriving:  # noqa: ASYNC110
                         await asyncio.sleep(0.02)
         finally:
-            for task in (pinging, *self.arriving):
+            for task in (*chores, *self.arriving):
                 task.cancel()
 
     def close(self) -> None:
         self.are_closing = True
+        for transport in list(self.silent):
+            transport.close()
         for wire in self.pinger:
             wire.shutdown()
+
+    async def _drop_silent(self) -> None:
+        while True:
+            await asyncio.sleep(http_timeouts.PATIENCE_SECONDS / 4)
+            too_old = time.monotonic() - http_timeouts.PATIENCE_SECONDS
+            for transport in [each for each, since in self.silent.items() if since < too_old]:
+                transport.close()
 
 
 class Handover(asyncio.Protocol):
@@ -122,26 +138,32 @@ class Handover(asyncio.Protocol):
     def __init__(self, app: Any, sockets: Sockets) -> None:
         self._app = app
         self._sockets = sockets
+        # The handshake as picows needs it, and the frames that came before it was answered.
         self._request = b""
 
     def connection_made(self, transport: Any) -> None:
         self._transport: asyncio.Transport = transport
 
     def data_received(self, data: bytes) -> None:
-        is_first, self._request = not self._request, self._request + data
         self._transport.pause_reading()
-        if is_first:
-            task = asyncio.get_running_loop().create_task(self._ask_app())
-            self._sockets.arriving.add(task)
-            task.add_done_callback(self._sockets.arriving.discard)
+        if self._request:
+            self._request += data
+            return
+        head, _, frames = data.partition(b"\r\n\r\n")
+        first, *lines = head.split(b"\r\n")
+        pairs = [line.split(b": ", 1) for line in lines]
+        headers = [(name.lower(), value.strip()) for name, value in pairs]
+        self._request = _plain_upgrade(first, headers) + frames
+        task = asyncio.get_running_loop().create_task(self._ask_app(first.split(b" ")[1], headers))
+        self._sockets.arriving.add(task)
+        task.add_done_callback(self._sockets.arriving.discard)
 
-    async def _ask_app(self) -> None:
-        first, *lines = self._request.partition(b"\r\n\r\n")[0].split(b"\r\n")
+    async def _ask_app(self, url: bytes, headers: _Headers) -> None:
         scope = {
             "type": "websocket",
             "scheme": "ws",
-            "path": unquote(first.split(b" ")[1].partition(b"?")[0].decode("latin-1")),
-            "headers": [line.partition(b": ")[::2] for line in lines],
+            "path": unquote(url.partition(b"?")[0].decode("latin-1")),
+            "headers": headers,
             "client": self._transport.get_extra_info("peername"),
             "extensions": {"websocket.http.response": {}, TAKE_OVER: {"accept": self._accept}},
         }
@@ -166,7 +188,7 @@ class Handover(asyncio.Protocol):
             self._transport.write(event["body"])
 
     def _accept(self, connect: Callable[[BatchWire], Connection]) -> None:
-        transport, unread, self._request = self._transport, _plain_upgrade(self._request), b""
+        transport, unread, self._request = self._transport, self._request, b""
         if transport.is_closing() or self._sockets.are_closing:
             return
         protocol = _protocol_for(FastWire(connect, self._sockets.inbox, self._sockets.pinger))
@@ -181,9 +203,7 @@ class Handover(asyncio.Protocol):
             transport.resume_reading()
 
 
-def _plain_upgrade(request: bytes) -> bytes:
-    """picows refuses a head over 16 KB, and Firefox's `Connection: keep-alive, Upgrade`."""
-    head, gap, frames = request.partition(b"\r\n\r\n")
-    first, *lines = head.split(b"\r\n")
-    needed = [line for line in lines if line.startswith(_HANDSHAKE)]
-    return b"\r\n".join([first, b"connection: upgrade", *needed]) + gap + frames
+def _plain_upgrade(first_line: bytes, headers: _Headers) -> bytes:
+    """Trim a head for picows, which refuses 16 KB, or Firefox's `keep-alive, Upgrade`."""
+    needed = [b": ".join(header) for header in headers if header[0] in _HANDSHAKE]
+    return b"\r\n".join([first_line, b"connection: upgrade", *needed, b"", b""])

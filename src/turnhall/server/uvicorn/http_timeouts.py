@@ -34,7 +34,7 @@ class Http(DeclinesUpgrades):
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
         transport.set_write_buffer_limits(FREE_BYTES)
-        self._awaited_since: float | None = time.monotonic()
+        self.awaited_since: float | None = time.monotonic()
         self._body_bytes = 0
         # What the parser has taken in since it last gave up any body.
         self._head_bytes = 0
@@ -108,7 +108,7 @@ class Http(DeclinesUpgrades):
             super().on_body(body)
 
     def on_message_complete(self) -> None:
-        self._awaited_since, self._body_bytes = None, 0
+        self.awaited_since, self._body_bytes = None, 0
         if not self.transport.is_closing():
             super().on_message_complete()
 
@@ -123,12 +123,12 @@ class Http(DeclinesUpgrades):
         if now - self._read_at > PATIENCE_SECONDS:
             self.transport.abort()
         elif not self._is_clients_turn():
-            self._awaited_since = None
-        elif self._awaited_since is None:
-            self._awaited_since = now
+            self.awaited_since = None
+        elif self.awaited_since is None:
+            self.awaited_since = now
         else:
             earned = min(self._body_bytes / _BYTES_PER_SECOND, _LONGEST_SECONDS)
-            if now - self._awaited_since > PATIENCE_SECONDS + earned:
+            if now - self.awaited_since > PATIENCE_SECONDS + earned:
                 self._refuse(HTTPStatus.REQUEST_TIMEOUT, "The request took too long to arrive.")
 
     def _is_clients_turn(self) -> bool:

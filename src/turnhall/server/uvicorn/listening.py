@@ -3,16 +3,22 @@
 import errno
 import os
 import socket
+import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import uvicorn
 
+from turnhall.server.uvicorn.handover import Sockets
 from turnhall.server.uvicorn.http_timeouts import Http
 from turnhall.server.uvicorn.proxies import behind_proxies
 from turnhall.server.uvicorn.socket_timeouts import socket_settings
+from turnhall.server.uvicorn.sorting import Sorter
 
 BACKLOG = 4096
+_QUEUES = 16
 _KERNEL_UNSENT_BYTES = 32 << 10
 
 
@@ -21,19 +27,43 @@ class CannotListen(Exception):
 
 
 def listen(host: str, port: int, gateway: str | None = None) -> socket.socket:
-    is_both = host == "::" and socket.has_dualstack_ipv6()
     try:
-        listener = socket.create_server(
-            (host, port), family=_family(host), backlog=BACKLOG, dualstack_ipv6=is_both
-        )
+        return _open(host, port)
     except OSError as error:
         raise _cannot_listen(host, port, gateway, error.errno) from None
+
+
+def _open(host: str, port: int, *, is_shared: bool = False) -> socket.socket:
+    listener = socket.create_server(
+        (host, port),
+        family=_family(host),
+        backlog=BACKLOG,
+        reuse_port=is_shared,
+        dualstack_ipv6=host == "::" and socket.has_dualstack_ipv6(),
+    )
     # Connections inherit it. asyncio's own loop would leave it off, for want of a protocol number.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if hasattr(socket, "TCP_NOTSENT_LOWAT"):
         # Or the kernel would keep megabytes for each client that never reads.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _KERNEL_UNSENT_BYTES)
     return listener
+
+
+def with_more_queues(listener: socket.socket) -> list[socket.socket]:
+    """Add more listeners on the same port, where the kernel shares connections among them.
+
+    After a restart everyone comes at once. One listener's queue would overflow, and those it drops
+    would wait many seconds to try again. Also, uvloop takes only one from each queue on a turn.
+    """
+    if sys.platform != "linux":
+        return [listener]
+    # Only now that it is bound, so that a port in use is still refused, to us and to the next.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+    listeners = [listener]
+    with suppress(OSError):
+        while len(listeners) < _QUEUES:
+            listeners.append(_open(*listener.getsockname()[:2], is_shared=True))
+    return listeners
 
 
 def check_free(host: str, ports: Iterable[tuple[int, str | None]]) -> None:
@@ -78,14 +108,16 @@ def uvicorn_config(
     *,
     proxies: Sequence[str] = (),
     silence: float | None = None,
-    ws: Any = None,
+    sockets: Sockets | None = None,
 ) -> uvicorn.Config:
-    """`ws` is a class that takes over each WebSocket, in place of uvicorn's."""
+    """Set uvicorn up for an app. With `sockets`, picows carries the WebSockets."""
+    protocols = {"http": Http, **socket_settings(silence)}
+    if sockets:
+        protocols |= {"http": partial(Sorter, sockets), "ws": sockets.take_over}
     return uvicorn.Config(
         behind_proxies(app, proxies),
         interface="asgi3",
-        http=Http,
-        **socket_settings(silence) | ({"ws": ws} if ws else {}),
+        **protocols,
         proxy_headers=False,
         lifespan="off",
         log_config=None,

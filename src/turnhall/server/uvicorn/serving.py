@@ -18,7 +18,7 @@ from turnhall.server.process import (
 from turnhall.server.running import Membership
 from turnhall.server.site import Site
 from turnhall.server.uvicorn.handover import Sockets
-from turnhall.server.uvicorn.listening import address, listen, uvicorn_config
+from turnhall.server.uvicorn.listening import address, listen, uvicorn_config, with_more_queues
 from turnhall.server.uvicorn.server import Server
 
 Driver: TypeAlias = Literal["picows", "asgi"]
@@ -47,8 +47,8 @@ def serve(app: App, how: Listening, beside: Beside, started: Callable[[str], Non
 
 async def _serve(app: App, how: Listening, beside: Beside, started: Callable[[str], None]) -> None:
     sockets = Sockets()
-    driver = sockets.take_over if how.driver == "picows" else None
-    config = uvicorn_config(app, _STOP_SECONDS, proxies=how.proxies, ws=driver)
+    fast = sockets if how.driver == "picows" else None
+    config = uvicorn_config(app, _STOP_SECONDS, proxies=how.proxies, sockets=fast)
 
     def stop() -> None:
         if app.site:
@@ -58,9 +58,10 @@ async def _serve(app: App, how: Listening, beside: Beside, started: Callable[[st
     async with app.running(how.cluster), beside(cast("Site", app.site)), sockets.running():
         with listen(how.host, how.port) as listener:
             url = f"{address('http', how.host, listener)}{app.config.root_path}/"
+            listeners = with_more_queues(listener)
             calm_the_collector()
             server = Server(config, lambda: started(url), stop)
             # uvicorn raises the signal again as it stops, which must not cut the closing short.
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, server.handle_exit)
-            await server.serve([listener])
+            await server.serve(listeners)

@@ -1,6 +1,7 @@
 """Read the open tables back."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -39,9 +40,10 @@ def load_uptime(db: Connection) -> float:
 def load_tables(db: Connection, ids: Sequence[str] | None = None) -> list[Loaded]:
     """Load these tables, or all, with a few queries for the lot."""
     if ids is None:
-        rows = list(db.execute(_TABLES))
+        results = [db.execute(_TABLES).all()]
     else:
-        rows = [row for some in chunks(ids) for row in db.execute(_THESE_TABLES, {"ids": some})]
+        results = [db.execute(_THESE_TABLES, {"ids": some}).all() for some in chunks(ids)]
+    rows = [*chain(*results)]
     tails = runs.read_tails(db, (row.id for row in rows if row.id is not None))
     tables: list[Loaded] = []
     for row in rows:

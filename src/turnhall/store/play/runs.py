@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, takewhile
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -29,11 +30,10 @@ _NEXT_RUN_SHOWING = _NEXT_RUN.where(
     runs.c.highest_ply >= bindparam("first"), runs.c.lowest_ply < bindparam("end")
 )
 _LAST_PLY = _RUNS.with_only_columns(runs.c.last_ply).order_by(runs.c.last.desc()).limit(1)
-# The newest rows of a table, for each of several matches.
+# The newest rows of a table, for each of several matches. SQL would copy them to sort them.
 _NEWEST = """SELECT {columns} FROM (VALUES {{rows}}) AS wanted CROSS JOIN {table}
     WHERE match_id = wanted.column1 AND {order} >= coalesce((SELECT {order} FROM {table}
-        WHERE match_id = wanted.column1 ORDER BY {order} DESC LIMIT 1 OFFSET {most} - 1), 0)
-    ORDER BY match_id, {order}"""
+        WHERE match_id = wanted.column1 ORDER BY {order} DESC LIMIT 1 OFFSET {most} - 1), 0)"""
 _NEWEST_ROWS = _NEWEST.format(columns=_COLUMNS, table="entries", order="number", most=200)
 _NEWEST_RUNS = _NEWEST.format(columns=", ".join(runs.c.keys()), table="runs", order="last", most=4)
 _ROWS_AT_ONCE = 100
@@ -144,9 +144,9 @@ def read_tails(db: Connection, keys: Iterable[int]) -> dict[int, Tail]:
     """Read the ends of many matches' logs at once, by `match_key`."""
     tails = {key: Tail() for key in keys}
     wanted = [(key,) for key in tails]
-    for row in bulk.execute(db, _NEWEST_RUNS, wanted):
+    for row in sorted(bulk.execute(db, _NEWEST_RUNS, wanted), key=itemgetter(1)):
         tails[row[0]].runs.append(_run(row))
-    for row in bulk.execute(db, _NEWEST_ROWS, wanted):
+    for row in sorted(bulk.execute(db, _NEWEST_ROWS, wanted), key=itemgetter(1)):
         tails[row[0]].rows.append(_logged(row))
     return tails
 
