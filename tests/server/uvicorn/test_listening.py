@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from tests.support.client import new_name
+from tests.support.client import PATIENCE, new_name
 from tests.support.frames import CLOSE, TEXT, UPGRADE, frame, plain_socket
 from tests.support.probed import Probed
 from turnhall.server.http.identity import address_of
@@ -86,6 +86,8 @@ def upgrade_with(*lines):
         ([b"Connection:upgrade"], 101),
         ([b"Connection: Upgrade", b"AUTHORIZATION: Bearer wrong"], 401),
         ([b"Connection: Upgrade", b"Origin: https://elsewhere.example"], 403),
+        ([b"Connection: Upgrade", b"Sec-WebSocket-Key: short"], 400),
+        ([b"Connection: Upgrade", b"Sec-WebSocket-Version: 12"], 400),
         ([b"Connection: Upgrade", b"No colon"], 400),
         ([b"Connection: Upgrade", b"X-Null: \0"], 400),
     ],
@@ -135,10 +137,13 @@ def test_every_address_includes_ipv4_and_its_proxy(tmp_path):
     ids=["our fault", "the client's"],
 )
 def test_picows_logs_our_faults_and_not_a_clients(caplog, sent, faults):
-    connection = SimpleNamespace(receive=lambda _: 1 / 0, closed=lambda: None)
+    def connect(wire):
+        return SimpleNamespace(
+            receive=lambda _: 1 / 0, closed=lambda: None, end=lambda: wire.close(1011, "")
+        )
 
     async def app(scope, receive, send):
-        scope["extensions"][TAKE_OVER]["accept"](lambda _: connection)
+        scope["extensions"][TAKE_OVER]["accept"](connect)
 
     async def talk():
         listener = await asyncio.get_running_loop().create_server(
@@ -149,7 +154,7 @@ def test_picows_logs_our_faults_and_not_a_clients(caplog, sent, faults):
             writer.write(UPGRADE)
             await reader.readuntil(b"\r\n\r\n")
             writer.write(sent)
-            assert (await reader.read())[0] & 15 == CLOSE
+            assert (await asyncio.wait_for(reader.read(1), PATIENCE))[0] & 15 == CLOSE
             writer.close()
 
     asyncio.run(talk())

@@ -1,4 +1,8 @@
-"""The driver that `turnhall serve` uses: picows, with no task and no queue per socket."""
+"""The driver that `turnhall serve` uses, with no task, queue or timer for each socket.
+
+Nearly every frame is a message or a pong that arrives whole, and is simply unmasked. A socket
+gets picows' parser, which takes 5 KB, when it first sends anything else.
+"""
 
 import asyncio
 import time
@@ -6,24 +10,27 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from picows import WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
+from websockets.frames import apply_mask  # type: ignore[attr-defined]
 
 from turnhall.server.guards.buffers import FREE_BYTES, buffers
 from turnhall.server.guards.decoding import MAX_BYTES
 from turnhall.server.sockets.connection import Connection
 from turnhall.server.sockets.inbox import Inbox
+from turnhall.server.sockets.picows_parser import Parser
 from turnhall.server.sockets.pinger import Pinger
 from turnhall.server.wire import BEHIND_BYTES, BatchWire, Close, is_hopeless
 
 _GOODBYE_SECONDS = 2
-# Past this, picows lends the transport a frame's head from a buffer that the next frame overwrites.
-_COPIED_BYTES = 8192
+# A frame's first byte, if it is the whole of its message.
+_WHOLE_TEXT, _CLOSE, _PING, _PONG = 0x81, 0x88, 0x89, 0x8A
 _TEXT, _BINARY, _MORE = WSMsgType.TEXT, WSMsgType.BINARY, WSMsgType.CONTINUATION
 
 
 class FastWire(WSListener):
+    """The asyncio protocol of a socket whose handshake has been answered."""
+
     __slots__ = (
         "_behind_since",
-        "_connect",
         "_connection",
         "_fragments",
         "_goodbye_timer",
@@ -32,64 +39,66 @@ class FastWire(WSListener):
         "_inbox",
         "_is_open",
         "_is_text",
+        "_parser",
         "_pinged_at",
-        "_pinger",
-        "_socket",
+        "_transport",
         "_was_half_sent",
         "_was_heard",
-        "read_bytes",
     )
 
     def __init__(
-        self, connect: Callable[[BatchWire], Connection], inbox: Inbox, pinger: Pinger["FastWire"]
+        self,
+        transport: asyncio.Transport,
+        connect: Callable[[BatchWire], Connection],
+        inbox: Inbox,
+        pinger: Pinger["FastWire"],
     ) -> None:
-        self._connect = connect
+        transport.set_write_buffer_limits(FREE_BYTES, 0)
+        self._transport = transport
         self._inbox = inbox
-        self._pinger = pinger
-        # The sockets that are pinged with it.
-        self._group: set[FastWire] | None = None
+        self._parser: Parser | None = None
         self._goodbye_timer: asyncio.TimerHandle | None = None
-        self._is_open = False
+        self._is_open = True
         self._has_unsent = False
         self._behind_since: float | None = None
-        # The size of picows' buffer for what arrives, which grows and never shrinks.
-        self.read_bytes = 0
         self._pinged_at: float | None = None
         self._was_heard = True
         self._fragments: bytearray | None = None
         self._is_text = True
         self._was_half_sent = False
+        self._connection = connect(self)
+        # The sockets that are pinged with it.
+        self._group = pinger.add(self)
 
     # From the connection.
 
     def send(self, *messages: bytes) -> None:
-        if self._is_open:
-            if len(messages) == 1 and len(messages[0]) <= _COPIED_BYTES:
-                self._socket.send(_TEXT, messages[0])
+        if self._is_open and not self._transport.is_closing():
+            if len(messages) == 1 and len(message := messages[0]) <= FREE_BYTES:
+                self._transport.write(_text_head(len(message)) + message)
             else:
                 parts: list[bytes] = []
                 for message in messages:
                     parts += _text_head(len(message)), message
-                self._socket.underlying_transport.writelines(parts)
+                self._transport.writelines(parts)
             if self._has_unsent:
                 self._mind_unsent()
 
     def close(self, code: int, reason: str) -> None:
         """Say goodbye, and wait a little for the answer: hanging up at once could lose it."""
         if self._is_open:
-            self._is_open = False
-            self._socket.send(WSMsgType.CLOSE, code.to_bytes(2, "big") + reason.encode())
-            self._goodbye_timer = asyncio.get_running_loop().call_later(_GOODBYE_SECONDS, self.drop)
+            self._send_control(_CLOSE, code.to_bytes(2, "big") + reason.encode())
+            self._await_goodbye()
 
     # From the cap on buffers.
 
     def held(self) -> int:
-        unsent: int = self._socket.underlying_transport.get_write_buffer_size()
-        return unsent + self.read_bytes + len(self._fragments or b"")
+        half_read = len(self._fragments or b"") + (self._parser.buffer_bytes if self._parser else 0)
+        return self._transport.get_write_buffer_size() + half_read
 
     def drop(self) -> None:
         self._is_open = False
-        self._socket.disconnect(graceful=False)
+        self._transport.abort()
 
     # From the server.
 
@@ -104,23 +113,59 @@ class FastWire(WSListener):
         else:
             self._was_half_sent = self._fragments is not None
             self._was_heard, self._pinged_at = False, time.monotonic()
-            self._socket.send_ping()
+            self._send_control(_PING, b"")
 
     def shutdown(self) -> None:
         self.close(Close.RESTARTING, "The server is stopping.")
-        self._socket.disconnect()
+        self._transport.close()
+
+    # From the transport.
+
+    def data_received(self, data: bytes) -> None:
+        at, end = 0, len(data)
+        while self._parser is None and self._is_open and at + 6 <= end:
+            # The second byte is 128 plus the size, or 254 and then the size. A mask of 4 follows.
+            kind, size, start = data[at], data[at + 1] - 128, at + 6
+            if size == 126 and kind == _WHOLE_TEXT:
+                size, start = int.from_bytes(data[at + 2 : at + 4]), at + 8
+                is_plain = size >= 126
+            else:
+                is_plain = 0 <= size < 126 and kind in (_WHOLE_TEXT, _PONG)
+            if not is_plain or start + size > end:
+                break
+            at, self._was_heard = start + size, True
+            if kind == _WHOLE_TEXT:
+                message = apply_mask(data[start:at], data[start - 4 : start])
+                self._inbox.add(self._connection, message)
+            else:
+                self._inbox.flush()
+                self._connection.receive_frame()
+                self._take_pong()
+        if at < end and not self._transport.is_closing():
+            self._parse(data[at:])
+
+    def eof_received(self) -> None:
+        """The transport closes itself."""
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._inbox.flush()
+        self._is_open = False
+        if self._goodbye_timer:
+            self._goodbye_timer.cancel()
+        self._group.remove(self)
+        buffers.forget(self)
+        self._connection.closed()
+        # Both refer back to us, and the collector seldom looks at anything old.
+        del self._connection
+        self._parser = None
+
+    def pause_writing(self) -> None:
+        self._has_unsent = True
+
+    def resume_writing(self) -> None:
+        self._has_unsent, self._behind_since = False, None
 
     # From picows.
-
-    def on_ws_connected(self, transport: WSTransport) -> None:
-        self._socket, self._is_open = transport, True
-        # picows would keep the handshake for as long as the socket.
-        del transport.request.headers, transport.request.method, transport.request.path
-        del transport.request.version
-        transport.underlying_transport.set_write_buffer_limits(FREE_BYTES, 0)
-        self._connection = self._connect(self)
-        self._group = self._pinger.add(self)
-        del self._connect
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         kind = frame.msg_type
@@ -133,7 +178,7 @@ class FastWire(WSListener):
         self._inbox.flush()
         if kind == WSMsgType.CLOSE:
             self.close(WSCloseCode.OK.value, "")
-            transport.disconnect()
+            self._transport.close()
         elif not self._is_open:
             return
         elif is_extended:
@@ -142,36 +187,23 @@ class FastWire(WSListener):
             self._connection.receive_frame()
             self._take_other(frame)
 
-    def on_ws_disconnected(self, transport: WSTransport) -> None:
-        self._inbox.flush()
+    def _parse(self, data: bytes) -> None:
+        parser = self._parser = self._parser or Parser(self._transport, self)
+        parser.feed(data)
+        if parser.has_failed and self._is_open:
+            self._await_goodbye()
+        buffers.note(self)
+
+    def _await_goodbye(self) -> None:
         self._is_open = False
-        if self._goodbye_timer:
-            self._goodbye_timer.cancel()
-        if self._group:
-            self._group.remove(self)
-            buffers.forget(self)
-            self._connection.closed()
-            # Both refer back to us, and the collector seldom looks at anything old.
-            del self._connection, self._socket
-            self._group = None
+        self._goodbye_timer = asyncio.get_running_loop().call_later(_GOODBYE_SECONDS, self.drop)
 
-    def pause_writing(self) -> None:
-        self._has_unsent = True
-
-    def resume_writing(self) -> None:
-        self._has_unsent, self._behind_since = False, None
-
-    def grow(self, read_bytes: int) -> None:
-        self.read_bytes = read_bytes
-        # uvloop crashes if a socket is dropped while it is being asked for its buffer.
-        asyncio.get_running_loop().call_soon(self._note_if_open)
-
-    def _note_if_open(self) -> None:
-        if self._is_open:
-            buffers.note(self)
+    def _send_control(self, kind: int, payload: bytes) -> None:
+        if not self._transport.is_closing():
+            self._transport.write(bytes((kind, len(payload))) + payload)
 
     def _mind_unsent(self) -> None:
-        now, unsent = time.monotonic(), self._socket.underlying_transport.get_write_buffer_size()
+        now, unsent = time.monotonic(), self._transport.get_write_buffer_size()
         self._behind_since = (self._behind_since or now) if unsent > BEHIND_BYTES else None
         if is_hopeless(unsent, now - (self._behind_since or now)):
             self.drop()
@@ -184,9 +216,13 @@ class FastWire(WSListener):
         elif frame.msg_type == WSMsgType.PING:
             # By hand, since picows would answer a client that never reads without limit.
             if self._behind_since is None:
-                self._socket.send_pong(frame.get_payload_as_bytes())
+                self._send_control(_PONG, frame.get_payload_as_bytes())
                 buffers.note(self)
-        elif self._pinged_at is not None:
+        else:
+            self._take_pong()
+
+    def _take_pong(self) -> None:
+        if self._pinged_at is not None:
             self._connection.lag, self._pinged_at = time.monotonic() - self._pinged_at, None
 
     def _gather(self, frame: WSFrame) -> None:

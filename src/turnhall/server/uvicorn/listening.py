@@ -110,7 +110,7 @@ def uvicorn_config(
     silence: float | None = None,
     sockets: Sockets | None = None,
 ) -> uvicorn.Config:
-    """Set uvicorn up for an app. With `sockets`, picows carries the WebSockets."""
+    """Set uvicorn up for an app. With `sockets`, our own driver carries the WebSockets."""
     protocols = {"http": Http, **socket_settings(silence)}
     if sockets:
         protocols |= {"http": partial(Sorter, sockets), "ws": sockets.take_over}

@@ -1,4 +1,4 @@
-"""Send a new connection straight to picows if it opens with an ordinary upgrade.
+"""Send a new connection straight to the handover if it opens with an ordinary upgrade.
 
 Setting up uvicorn's HTTP, only to discard it, is a fifth of what a returning player costs.
 """
