@@ -30,9 +30,9 @@ class Run(NamedTuple):
 
 def run(work, core=rig.LOAD_CORE):
     allow_many_sockets()
+    print(rig.machine())
     if core is not None:
         os.sched_setaffinity(0, {core})
-    print(rig.machine())
     with asyncio.Runner(loop_factory=new_loop) as runner:
         runner.run(work)
 

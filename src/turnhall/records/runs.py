@@ -6,10 +6,10 @@ from itertools import accumulate, pairwise, repeat
 
 import msgspec
 import zstandard
-from msgspec import Struct
+from msgspec import Raw, Struct
 
-from turnhall.records.log import Logged, LoggedKind, Run, pack, read_kept, read_seen
-from turnhall.rules.outcome import Seat
+from turnhall.records.log import Logged, LoggedKind, Run, pack
+from turnhall.rules.outcome import Outcome, Seat
 
 MOST_ENTRIES = 128
 MOST_BYTES = 2 << 20
@@ -52,15 +52,34 @@ class _Columns(Struct, array_like=True, gc=False):
     clocks: list[bytes | None]
 
 
+class _StartOfSeen(Struct, array_like=True, gc=False):
+    ply: int
+    active: Raw
+    outcome: Outcome | None
+
+
+class _StartOfKept(Struct, array_like=True, gc=False):
+    state: Raw
+    revision: int
+    is_drawn: bool
+
+
 _read = msgspec.msgpack.Decoder(_Columns).decode
+_read_seen = msgspec.msgpack.Decoder(_StartOfSeen).decode
+_read_kept = msgspec.msgpack.Decoder(_StartOfKept).decode
 
 
 def is_due(logged: Logged) -> bool:
-    """Whether the rows before this one should be packed. Large ones are packed more often."""
+    """Whether the rows before this one should be packed. Large ones are packed more often.
+
+    Each match has its own rhythm, or realtime matches that start together would all be packed in
+    one commit, and miss their ticks.
+    """
     every = MOST_ENTRIES
     while every > 8 and every * _size(logged) > MOST_BYTES:
         every //= 2
-    return logged.number % every == 0 and logged.number >= UNPACKED_ENTRIES
+    offset = 8 * int(logged.match[-1], 16)
+    return (logged.number + offset) % every == 0 and logged.number >= max(every, UNPACKED_ENTRIES)
 
 
 def pack_runs(log: Sequence[Logged]) -> Iterator[Run]:
@@ -92,8 +111,8 @@ def _run(log: Sequence[Logged]) -> Run:
     clocks = kept.copy()
     for place, logged in enumerate(log):
         with suppress(msgspec.DecodeError, TypeError):
-            seen = read_seen(logged.seen or b"")
-            if seen.outcome or read_kept(logged.kept or b"").is_drawn:
+            seen = _read_seen(logged.seen or b"")
+            if seen.outcome or _read_kept(logged.kept or b"").is_drawn:
                 kept[place], clocks[place] = logged.kept, logged.clocks if seen.outcome else None
             plies.append(seen.ply)
     columns = _Columns(

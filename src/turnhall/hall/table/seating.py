@@ -178,7 +178,7 @@ def is_at_hand(room: Room, chair: Chair, presence: Presence, now: float) -> bool
 def begin(draft: Draft) -> None:
     """End the countdown."""
     draft.change(status="playing")
-    draft.set(next_at=draft.now + (draft.before.game.tick_seconds or math.inf))
+    draft.set(next_at=first_tick(draft.now, draft.before.game.tick_seconds))
     unwarned = tuple(
         seat
         for seat, chair in enumerate(draft.room.chairs)
@@ -189,6 +189,11 @@ def begin(draft: Draft) -> None:
         draft.set(awaited=tuple({*draft.table.awaited, *unwarned}))
         draft.set(awaited_until=draft.now + ARRIVAL_SECONDS)
     draft.run_clocks()
+
+
+def first_tick(now: float, seconds: float | None) -> float:
+    """When a run of ticks starts: on a hundredth of a second, so that tables share commits."""
+    return max(round(now + seconds, 2), now + seconds / 2) if seconds else math.inf
 
 
 def look(user: str, draft: Draft) -> None:

@@ -34,7 +34,7 @@ _LAST_PLY = _RUNS.with_only_columns(runs.c.last_ply).order_by(runs.c.last.desc()
 _NEWEST = """SELECT {columns} FROM (VALUES {{rows}}) AS wanted CROSS JOIN {table}
     WHERE match_id = wanted.column1 AND {order} >= coalesce((SELECT {order} FROM {table}
         WHERE match_id = wanted.column1 ORDER BY {order} DESC LIMIT 1 OFFSET {most} - 1), 0)"""
-_NEWEST_ROWS = _NEWEST.format(columns=_COLUMNS, table="entries", order="number", most=200)
+_NEWEST_ROWS = _NEWEST.format(columns=_COLUMNS, table="entries", order="number", most=256)
 _NEWEST_RUNS = _NEWEST.format(columns=", ".join(runs.c.keys()), table="runs", order="last", most=4)
 _ROWS_AT_ONCE = 100
 _ENDS_EARLY = "Match %s is damaged, so its log ends early. %s"
