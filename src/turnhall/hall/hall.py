@@ -165,11 +165,12 @@ class Hall:
         if delay := self.limits.delay_for_table(live.members):
             self.alarms.ring_at(live, self.time.now() + delay)
             return
-        if live.due_at <= self.time.now():
+        now = self.time.now()
+        if live.due_at <= now:
             self.limits.run_for_table(live.members, partial(self.changes.meet_deadlines, live))
         if not live.is_ticking:
             self.commits.add_held(live)
-        if live.stale_at <= self.time.now():
+        if live.stale_at <= now:
             self.attendance.refresh(live)
         self.alarms.renew(live)
 

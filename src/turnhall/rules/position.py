@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from hashlib import blake2b
+from itertools import filterfalse
 from typing import Any, TypeAlias, TypeVar, TypeVarTuple
 
 import msgspec
@@ -356,4 +357,4 @@ def _active(game: Game[Any]) -> tuple[Seat, ...]:
 
 
 def _without(seats: Iterable[Seat], out: Sequence[Seat]) -> tuple[Seat, ...]:
-    return tuple(seat for seat in dict.fromkeys(seats) if seat not in out)
+    return tuple(filterfalse(out.__contains__, dict.fromkeys(seats)))

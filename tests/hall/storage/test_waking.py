@@ -266,15 +266,15 @@ def count(bench, table):
 
 def test_waking_reads_only_the_newest_entries(bench):
     ada, _ = bench.match("tally", clock={"initial": 60})
-    for move in range(700):
+    for move in range(900):
         ada.move(move)
     seen = ada.fresh_state()
     assert count(bench, schema.entries) < 150
-    bench.disk.run(lambda db: db.execute(text("UPDATE runs SET data = 'junk' WHERE last < 128")))
+    bench.disk.run(lambda db: db.execute(text("UPDATE runs SET data = 'junk' WHERE last < 232")))
     bench.restart()
     for member in ("view", "turn", "events", "clocks"):
         assert ada.fresh_state()[member] == seen[member]
-    assert ada.ask("move", turn=699, move=699) == "ok"
+    assert ada.ask("move", turn=899, move=899) == "ok"
 
 
 def test_takebacks_reach_as_far_after_a_restart(bench):

@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Iterator
 from functools import partial
+from operator import itemgetter
 from typing import TypeAlias
 
 from msgspec.structs import replace
@@ -28,11 +29,12 @@ _DESERTED_SECONDS = 3600
 log = logging.getLogger(__name__)
 
 Deadline: TypeAlias = tuple[float, Action]
+_WHEN = itemgetter(0)
 
 
 def next_deadline(table: Table, presence: Presence, now: float) -> Deadline:
     """The next thing that is due at this table, and when."""
-    return min(_deadlines(table, presence, now), key=lambda deadline: deadline[0])
+    return min(_deadlines(table, presence, now), key=_WHEN)
 
 
 def quiet_since(table: Table, presence: Presence) -> float:

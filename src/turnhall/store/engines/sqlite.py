@@ -25,6 +25,11 @@ LOOK_SECONDS = 1.0
 # The log is folded into the file once it has been still for this long, or has outgrown this size.
 QUIET_SECONDS = 1.5
 _LOG_BYTES = 4 << 20
+# Moves wait for a checkpoint. So a busy site has one only this often, unless its log is this large.
+_REST_SECONDS = 5.0
+_MOST_LOG_BYTES = 128 << 20
+# For the writer. Packing a match touches a page for each of its entries.
+_CACHE_KILOBYTES = 16_000
 
 
 class SQLite:
@@ -45,10 +50,11 @@ class SQLite:
         self._opened: os.stat_result | None = None
         self._look_at = 0.0
         self._is_stamped = False
+        self._rests_until = 0.0
         self._changes = 0
         # The log's size and time of change, and when it was first seen so.
         self._log_seen, self._log_seen_at = (0, 0), 0.0
-        self.writes = _engine(self.path, self._begin_writing)
+        self.writes = _engine(self.path, self._begin_writing, _CACHE_KILOBYTES)
         self.writes.dialect.do_commit = self._commit  # type: ignore[method-assign, assignment]
         self.reads = _engine(self.path, lambda connection: connection.execute("BEGIN"))
 
@@ -89,8 +95,9 @@ class SQLite:
         if seen != self._log_seen:
             self._log_seen, self._log_seen_at = seen, now
         is_quiet = now - self._log_seen_at >= QUIET_SECONDS
-        if seen[0] > (0 if is_quiet else _LOG_BYTES):
-            self._is_stamped = False
+        most = _MOST_LOG_BYTES if now < self._rests_until else _LOG_BYTES
+        if seen[0] > (0 if is_quiet else most):
+            self._is_stamped, self._rests_until = False, now + _REST_SECONDS
             with closing(db.connection.cursor()) as cursor:
                 # Moves must not wait for a backup that is reading. The next call tries again.
                 cursor.execute("PRAGMA busy_timeout = 0")
@@ -140,7 +147,7 @@ class SQLite:
             )
 
 
-def _engine(path: Path, begin: Callable[[Any], object]) -> Engine:
+def _engine(path: Path, begin: Callable[[Any], object], cache_kilobytes: int = 2000) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
         connect_args={"timeout": BUSY_SECONDS, "isolation_level": None, "cached_statements": 512},
@@ -152,9 +159,10 @@ def _engine(path: Path, begin: Callable[[Any], object]) -> Engine:
         # FULL syncs at each commit, so that a move survives a power cut and not only a crash.
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA fullfsync = ON")
+        connection.execute(f"PRAGMA cache_size = -{cache_kilobytes}")
         # Automatic checkpoints are off, since the first write after each must bring a stamp.
         connection.execute("PRAGMA wal_autocheckpoint = 0")
-        connection.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
+        connection.execute(f"PRAGMA journal_size_limit = {_MOST_LOG_BYTES}")
         # One damaged text must not fail every query that reads its row among others.
         connection.text_factory = partial(str, encoding="utf-8", errors="replace")
         # Or a deleted account's name and chat could be read in the file's free space.
