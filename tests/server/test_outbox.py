@@ -8,7 +8,7 @@ class Wire:
         self.sent = []
         self.writes = 0
 
-    def send(self, *messages):
+    def send_all(self, messages):
         self.sent += messages
         self.writes += 1
 

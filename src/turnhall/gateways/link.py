@@ -106,7 +106,7 @@ class Link:
 
     # The connection's wire. It is called from inside the hall, which must not be called back.
 
-    def send(self, *messages: bytes) -> None:
+    def send_all(self, messages: list[bytes]) -> None:
         for message in messages:
             self._loop.call_soon(self._receive, message)
 

@@ -146,13 +146,7 @@ class Position(Struct, eq=False, gc=False):
 
     def peek(self, question: Callable[[Game[Any]], T]) -> T:
         """Like `ask`, but with no new copy. The answer must hold no part of the state."""
-        game, self._spare = self._spare, None
-        if game is None:
-            game = guarded(self.rules.unpack, self.state)
-        answer, state = guarded(_with_state_after, question, game)
-        if state == self.state:
-            self._spare = game
-        return answer
+        return guarded(self._peek, question)
 
     def in_play(self, seat: Seat) -> bool:
         """Whether this seat's own player still has a part in the match."""
@@ -186,6 +180,13 @@ class Position(Struct, eq=False, gc=False):
         elif kind in REASONS and (seat is None or not self.in_play(seat)):
             raise IllegalMove("That seat is not in play.")
         return guarded(self._after_ruling, entry)
+
+    def _peek(self, question: Callable[[Game[Any]], T]) -> T:
+        game, self._spare = self._spare or self.rules.unpack(self.state), None
+        answer = question(game)
+        if _pack(game) == self.state:
+            self._spare = game
+        return answer
 
     def _after_move(self, seat: Seat, text: Raw) -> "Position":
         rules, length = self.rules, self.length + 1
@@ -245,14 +246,14 @@ class Position(Struct, eq=False, gc=False):
 
     def _read(self, game: Game[Any], state: bytes, seats: int) -> "Position":
         """Finish a new position: check the state, and ask the rules all that will be shown."""
-        self.state, self.seats, self.outcome = state, seats, game.outcome
+        self.state, self.seats = state, seats
         if game.seats != seats or game.outcome:
             _check_seats(game, seats)
-        self._spare = self.rules.unpack(state)
-        if self._spare != game:
-            raise _does_not_load(game, self._spare)
-        self.gone = self.departed
-        if game.out:
+            self.outcome = game.outcome
+        self._spare = spare = self.rules.unpack(state)
+        if spare != game:
+            raise _does_not_load(game, spare)
+        if game.out or self.departed:
             self.out = tuple(game.out)
             self.gone = self.out + self.departed
         if not game.outcome:
@@ -291,10 +292,6 @@ def guarded(function: Callable[[*Args], T], *args: *Args) -> T:
         raise refused.args[0] from None
     except (Exception, SystemExit, Overrun) as fault:
         raise RulesError from fault
-
-
-def _with_state_after(question: Callable[[Game[Any]], T], game: Game[Any]) -> tuple[T, bytes]:
-    return question(game), _pack(game)
 
 
 def _chain(oldest_first: Iterable[bytes]) -> _States:

@@ -45,7 +45,7 @@ class Outbox:
         """Write all that waits for this socket now."""
         self._hurry(wire)
         if messages := self._next.pop(wire, None):
-            wire.send(*messages)
+            wire.send_all(messages)
 
     def _hurry(self, wire: BatchWire) -> None:
         if owed := self._owed.pop(wire, None):
@@ -63,4 +63,4 @@ class Outbox:
                 self._hurry(wire)
         going, self._next = self._next, {}
         for wire, messages in going.items():
-            wire.send(*messages)
+            wire.send_all(messages)

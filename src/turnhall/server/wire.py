@@ -23,10 +23,11 @@ class Wire(Protocol):
     def close(self, code: Close, reason: str) -> None: ...
 
 
-class BatchWire(Wire, Protocol):
+class BatchWire(Protocol):
     """A wire that takes several messages at once, to write them with one system call."""
 
-    def send(self, *messages: bytes) -> None: ...
+    def send_all(self, messages: list[bytes], /) -> None: ...
+    def close(self, code: Close, reason: str) -> None: ...
 
 
 def is_hopeless(unsent: int, seconds_behind: float) -> bool:

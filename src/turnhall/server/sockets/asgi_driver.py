@@ -27,7 +27,10 @@ class AsgiWire:
         self._goodbye: tuple[Close, str] | None = None
         self._done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
-    def send(self, *messages: bytes) -> None:
+    def send(self, message: bytes) -> None:
+        self.send_all([message])
+
+    def send_all(self, messages: list[bytes]) -> None:
         if self._goodbye or self._done.done():
             return
         now = time.monotonic()

@@ -72,7 +72,7 @@ class FastWire(WSListener):
 
     # From the connection.
 
-    def send(self, *messages: bytes) -> None:
+    def send_all(self, messages: list[bytes]) -> None:
         if self._is_open and not self._transport.is_closing():
             if len(messages) == 1 and len(message := messages[0]) <= FREE_BYTES:
                 self._transport.write(_text_head(len(message)) + message)
