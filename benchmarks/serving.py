@@ -1,8 +1,8 @@
-"""Latency, spectators, capacity, restart and growth, on the real `turnhall serve`.
+"""Latency, other games, spectators, capacity, restart and growth, on the real `turnhall serve`.
 
     python benchmarks/serving.py [MEASURE ...]
 
-The server has one core and the load has another. The game is Connect 4, with rematches.
+The server has one core and the load has another. The game is Connect 4 unless it says.
 """
 
 import argparse
@@ -24,6 +24,7 @@ from returning import bring_back
 from turnhall.load import Plan
 
 MARATHON = Path(__file__).with_name("marathon.py")
+DRAWN = Path(__file__).with_name("race") / "drawn4.py"
 STORED, ENTRIES = 1_000_000, 10
 
 
@@ -32,6 +33,21 @@ async def latency(folder):
         with rig.turnhall() as server:
             async with seated(server, Plan("connect4", 1000, rate)) as crowd:
                 print(f"Asked for {rate:,}:", await play([crowd], 15, server.cpu_seconds))
+
+
+async def games(folder):
+    """Random moves with a clock, as fast as 200 matches can make them. The games take turns."""
+    timed = {"clock": {"initial": 600, "increment": 2}}
+    with rig.turnhall(DRAWN) as server:
+        costs = {"connect4": [], "drawn4": [], "risk": []}
+        for _ in range(5):
+            for game, runs in costs.items():
+                async with seated(server, Plan(game, 200, settings=timed)) as crowd:
+                    runs.append((await play([crowd], 3, server.cpu_seconds)).costs[0])
+                    await crowd.tidy_up()
+    for game, runs in costs.items():
+        ratio = median(a / b for a, b in zip(runs, costs["connect4"], strict=True))
+        print(f"{game}: {median(runs):.0f} µs a move, {ratio:.1f} times Connect 4")
 
 
 async def spectators(folder):
@@ -144,7 +160,7 @@ async def main(measures):
 
 
 if __name__ == "__main__":
-    known = {measure.__name__: measure for measure in (latency, spectators, capacity, growth)}
+    known = {each.__name__: each for each in (latency, games, spectators, capacity, growth)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(known))
     names = parser.parse_args().measures or known
