@@ -12,6 +12,7 @@ from turnhall.hall.table.commands import check_match
 from turnhall.hall.table.deadlines import next_deadline
 from turnhall.hall.table.draft import Action, Draft
 from turnhall.hall.table.entries import writes_for_entry
+from turnhall.hall.table.table import Table
 from turnhall.hall.table.writes import Write
 from turnhall.hall.timekeeper import Timekeeper
 from turnhall.protocol import commands
@@ -87,7 +88,10 @@ class Changes:
         # Only the tick lets held moves out, so whatever comes between waits with them.
         waits = is_move or (live.held is not None and table.next_at == before.next_at)
         is_queued = self._queue(live, draft.writes, reply, refusal, waits=waits)
-        if is_queued and (table.room is not before.room or not is_move or table.clocks):
+        if is_queued and _has_only_ticked(before, table):
+            # The alarm looks for every other deadline when it rings.
+            self._alarms.bring_forward(live, min(table.next_at, draft.now + 1))
+        elif is_queued and (table.room is not before.room or not is_move or table.clocks):
             self._alarms.set(live)
 
     def meet_deadlines(self, live: LiveTable) -> None:
@@ -137,6 +141,13 @@ class Changes:
         if live.working.closed:
             return Refusal("not_found", "That table has closed.")
         return Moved() if live.is_gone or not self.are_taken else unavailable()
+
+
+def _has_only_ticked(before: Table, after: Table) -> bool:
+    position = after.position
+    if position is None or position is before.position or after.room is not before.room:
+        return False
+    return position.entry is not None and position.entry.kind == "tick" and not position.gone
 
 
 def _as_refusal(error: Exception, live: LiveTable) -> Refusal:

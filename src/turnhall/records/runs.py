@@ -1,7 +1,6 @@
 """Compress part of a log into one run. It packs well, since each view is like the one before."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import accumulate, pairwise, repeat
 
 import msgspec
@@ -34,6 +33,7 @@ _COMMON = zstandard.ZstdCompressionDict(
 # Beyond this, the dictionary makes zstd look less far back, which costs more than it saves.
 _SHORT_BYTES = 16 << 10
 _LEVEL = 6
+_NUMBERS = int, float
 
 
 class _Columns(Struct, array_like=True, gc=False):
@@ -110,11 +110,13 @@ def _run(log: Sequence[Logged]) -> Run:
     kept: list[bytes | None] = [None] * len(log)
     clocks = kept.copy()
     for place, logged in enumerate(log):
-        with suppress(msgspec.DecodeError, TypeError):
+        try:
             seen = _read_seen(logged.seen or b"")
             if seen.outcome or _read_kept(logged.kept or b"").is_drawn:
                 kept[place], clocks[place] = logged.kept, logged.clocks if seen.outcome else None
             plies.append(seen.ply)
+        except (msgspec.DecodeError, TypeError):
+            continue
     columns = _Columns(
         [logged.kind for logged in log],
         [logged.seat for logged in log],
@@ -138,7 +140,7 @@ def _steps(values: list[int]) -> list[int]:
 
 def _sound(number: object) -> float:
     """Return a stored number, or 0 if it is damaged. SQLite lets a column hold anything."""
-    return number if isinstance(number, int | float) and 0 <= number < 2**52 else 0
+    return number if isinstance(number, _NUMBERS) and 0 <= number < 2**52 else 0
 
 
 def _size(logged: Logged) -> int:

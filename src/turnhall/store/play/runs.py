@@ -89,8 +89,9 @@ def pack_what_is_due(db: Connection, log: Sequence[Logged], ended: Iterable[str]
         [(match_key(match), number) for match, number in up_to.items()],
     )
     packed: list[Run] = []
-    for match, group in groupby(map(_logged, found), lambda logged: logged.match):
-        rows = list(group)
+    for key, group in groupby(found, itemgetter(0)):
+        match = match_id(key)
+        rows = [Logged(match, *row[1:]) for row in group]
         # Rows from 0.1.0 stay as they are, until their rules can say what they showed.
         if rows[0].seen is None:
             del up_to[match]
