@@ -27,6 +27,8 @@ def check(url, source):
     for game in games:
         folder = source / "games" / game
         shipped = [*folder.glob("*.js"), *folder.glob("*.css"), *folder.glob("assets/*")]
+        # Only comments name it, so no page needs it.
+        shipped = [file for file in shipped if file.name != "types.js"]
         files |= {f"boards/{game}/{file.relative_to(folder)}": file for file in shipped}
     for path, file in files.items():
         assert get(path) == file.read_bytes(), path

@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from itertools import takewhile
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -19,6 +21,8 @@ from turnhall.store.users.notices import Notice
 NOTICE_SECONDS = 1.0
 # In a cluster, how long a notice is left for every node to read.
 _KEPT_SECONDS = 60.0
+# Longer than any request waits between the check of its token and its start.
+_REMEMBERED_SECONDS = 600.0
 # Stands for the token of a user whom the host application vouches for.
 HOST_TOKEN = "host"
 
@@ -50,8 +54,22 @@ class OpenConnections:
         self._seen: set[int] = set()
         self._followed: dict[int, float] = {}
         self._read_at = time.monotonic()
+        # When each account last changed, oldest first, and those whose tokens need another look.
+        self._changed_at: dict[str, float] = {}
+        self._doubted: set[str] = set()
         # While this is held, no connection is told of a change.
         self.notice_lock = asyncio.Lock()
+
+    def add(self, connection: OpenConnection) -> None:
+        """Keep a connection in step from now on. Call it again when its caller changes."""
+        self.open.add(connection)
+        # Its token may have been checked just before a change that has been applied since.
+        if connection.caller and connection.caller.user.id in self._changed_at:
+            self._doubted.add(connection.caller.user.id)
+
+    def has_changed(self, user: str, since: float) -> bool:
+        """Whether a change to this account has been noticed since then, by the monotonic clock."""
+        return self._changed_at.get(user, -math.inf) >= since
 
     def end_all(self) -> None:
         self.are_ending = True
@@ -84,8 +102,15 @@ class OpenConnections:
     async def _read_notices(self) -> dict[int, str]:
         async with self.notice_lock:
             pending = await self._database.read(notices.pending)
-            if users := {user for n, user in pending.items() if n not in self._seen}:
-                await self._update_callers(list(users))
+            changed = {user for n, user in pending.items() if n not in self._seen}
+            self._remember(changed)
+            doubted, self._doubted = self._doubted, set()
+            try:
+                if changed or doubted:
+                    await self._update_callers(list(changed | doubted))
+            except BaseException:
+                self._doubted |= doubted
+                raise
             self._seen = set(pending)
             gap, self._read_at = time.monotonic() - self._read_at, time.monotonic()
         if gap > _KEPT_SECONDS / 2 and not self._router.is_alone:
@@ -93,6 +118,13 @@ class OpenConnections:
             for connection in [connection for connection in self.open if connection.caller]:
                 connection.end()
         return pending
+
+    def _remember(self, changed: set[str]) -> None:
+        now, times = time.monotonic(), self._changed_at
+        old = takewhile(lambda user: times[user] < now - _REMEMBERED_SECONDS, times)
+        for user in changed.union(old):
+            times.pop(user, None)
+        times |= dict.fromkeys(changed, now)
 
     async def _update_callers(self, users: list[str]) -> None:
         # Taken first: a connection that opens during the read may have a token too new to be in it.

@@ -205,6 +205,15 @@ def test_large_and_small_messages_reach_a_slow_reader_whole(server, ada, ben, si
     assert (kinds.count("state"), kinds.count("pong")) == (60, 60)
 
 
+def test_a_watch_keeps_its_patches_after_a_hello(ada, nobody):
+    table = ada.post("/api/tables", game="tally", seats=20)["id"]
+    with nobody.socket() as socket:
+        socket.do("watch", table=table, patches=True)
+        socket.do("hello", token=ada.token)
+        socket.do("chat", table=table, text="hello")
+        assert socket.last("table_patch")["said"][0]["text"] == "hello"
+
+
 def test_messages_keep_their_order_however_they_are_framed(server):
     pings = [json.dumps({"type": "ping", "id": number}).encode() for number in range(4)]
     frames = [

@@ -163,7 +163,7 @@ class Call:
         gone = asyncio.ensure_future(self.hung_up())
         gone.add_done_callback(lambda _: None if gone.cancelled() else self.end())
         signal.add(self._woken.set)
-        connections.open.add(self)
+        connections.add(self)
         self.bill.rest()
         try:
             while not (self._is_over or has_changed()):

@@ -1,5 +1,6 @@
 """Work out who is asking, from the headers of a request or of a socket's upgrade."""
 
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from ipaddress import IPv6Address
@@ -9,6 +10,7 @@ from urllib.parse import urlsplit
 from turnhall.accounts.accounts import Caller
 from turnhall.protocol.limits import ANONYMOUS
 from turnhall.protocol.refusal import Refusal
+from turnhall.server.guards.billing import Bill
 from turnhall.server.mounting import vouched_for
 from turnhall.server.site import Site
 
@@ -39,6 +41,16 @@ def is_own_page(headers: Mapping[str, str]) -> bool:
         return False
     ours = (headers.get("host", ""), headers.get("x-forwarded-host", ""))
     return bool(host) and host in map(str.lower, ours)
+
+
+async def admit(site: Site, scope: Mapping[str, Any], bill: Bill) -> Caller | None:
+    """Find who is asking, and wait for their turn. A token that is revoked meanwhile is refused."""
+    asked_at = time.monotonic()
+    caller = await identify(site, scope)
+    await bill.move_to(site.admission.budget_of(scope, address_of(scope), caller))
+    if caller and site.connections.has_changed(caller.user.id, asked_at):
+        return await identify(site, scope)
+    return caller
 
 
 async def identify(site: Site, scope: Mapping[str, Any]) -> Caller | None:

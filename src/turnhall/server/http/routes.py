@@ -21,7 +21,7 @@ from turnhall.server.api.operation import PART_HANDLERS
 from turnhall.server.guards.billing import Bill, stored_by
 from turnhall.server.guards.decoding import MAX_BYTES, decode, too_big
 from turnhall.server.http.cookies import update_cookies
-from turnhall.server.http.identity import address_of, identify, is_own_page
+from turnhall.server.http.identity import address_of, admit, is_own_page
 from turnhall.server.site import Site
 
 HttpRequest: TypeAlias = Request[Any, Any, Any]
@@ -74,8 +74,7 @@ async def call_of(request: HttpRequest) -> Call:
             pass
 
     site, address, bill = site_of(request), address_of(request.scope), bill_of(request)
-    caller = await identify(site, request.scope)
-    await bill.move_to(site.admission.budget_of(request.scope, address, caller))
+    caller = await admit(site, request.scope, bill)
     agent = request.headers.get("user-agent", "")
     return Call(site, caller, address, bill, hung_up=hung_up, agent=agent)
 

@@ -45,6 +45,12 @@ _read_request = msgspec.json.Decoder(reduce(operator.or_, REQUESTS)).decode
 _read_envelope = msgspec.json.Decoder(Envelope).decode
 
 
+class _Watched(msgspec.Struct, gc=False):
+    # What a message to the table takes from the socket's rate.
+    cost: float
+    patches: bool
+
+
 class Connection(Intake):
     __slots__ = ("_address", "_counted_as", "_probe", "_site", "_watching", "caller", "lag")
 
@@ -55,11 +61,10 @@ class Connection(Intake):
         self._site = site
         self._address = address
         self._probe = (0, 0.0)
-        # The tables that it watches, and what a message to each takes from its rate.
-        self._watching: dict[str, float] = {}
+        self._watching: dict[str, _Watched] = {}
         self._counted_as = self._user_id
         super().__init__(wire, site.outbox, site.limits.budget_of(self._user_id, address))
-        site.connections.open.add(self)
+        site.connections.add(self)
         self._count(+1)
 
     def closed(self) -> None:
@@ -102,8 +107,10 @@ class Connection(Intake):
             self._fail(request, error)
 
     def _command(self, command: Command, table: str, caller: Caller) -> None:
-        if self._bucket and (cost := self._watching.get(table) or self._cost_at(table)) < 1:
-            self._bucket.take(time.monotonic(), cost - 1)
+        if self._bucket:
+            watched = self._watching.get(table)
+            if (cost := watched.cost if watched else self._cost_at(table)) < 1:
+                self._bucket.take(time.monotonic(), cost - 1)
         reply = partial(self._answer, command, table)
         self._site.router.command(table, caller.user, command, reply, self.lag)
 
@@ -135,8 +142,8 @@ class Connection(Intake):
             if self._budget:
                 most = WATCHES_PER_USER if self._counted_as else WATCHES_PER_ADDRESS
                 limits.cap(self._budget.watches, most, "tables in view on all your sockets")
-            self._watching[table] = self._cost_at(table)
             self._count_watch(+1)
+        self._watching[table] = _Watched(self._cost_at(table), request.patches)
         reply = partial(self._answer, request, table)
         self._site.router.watch(table, self, self._user_id, request.after, request.patches, reply)
 
@@ -179,7 +186,7 @@ class Connection(Intake):
         return self.caller.user.id if self.caller else None
 
     async def _hello(self, token: str) -> None:
-        caller, watched = await check_token(self._site, token, self._address), set(self._watching)
+        caller, watched = await check_token(self._site, token, self._address), dict(self._watching)
         if caller.user.id != self._counted_as:
             self._site.limits.check_user_connections(caller.user.id)
         self._leave_all()
@@ -187,9 +194,11 @@ class Connection(Intake):
         self.caller, self._counted_as = caller, caller.user.id
         self._budget = self._site.limits.budget_of(caller.user.id, self._address)
         self._count(+1)
+        if self in self._site.connections.open:
+            self._site.connections.add(self)
         self._site.lobby.change_user(self.send, caller.user.id)
         for table in filter(self._site.router.at_hand, watched):
-            self._at_table(Watch(table=table), table)
+            self._at_table(Watch(table=table, patches=watched[table].patches), table)
 
     def _count(self, change: int) -> None:
         if self in self._site.connections.open:

@@ -8,7 +8,7 @@ from turnhall.protocol.limits import ANONYMOUS
 from turnhall.protocol.messages import Error, encode
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.guards.billing import Bill
-from turnhall.server.http.identity import address_of, identify
+from turnhall.server.http.identity import address_of, admit
 from turnhall.server.http.routes import STATUS
 from turnhall.server.site import Site
 from turnhall.server.sockets.asgi_driver import AsgiWire
@@ -29,8 +29,7 @@ async def upgrade(site: Site, bill: Bill, scope: Scope, receive: Receive, send: 
     try:
         if scope["path"].rstrip("/") != "/ws":
             raise Refusal("not_found", "The socket is at /ws.")
-        caller = await identify(site, scope)
-        await bill.move_to(site.admission.budget_of(scope, address, caller))
+        caller = await admit(site, scope, bill)
         if caller is None:
             site.limits.spend(ANONYMOUS, address)
         site.limits.check_connections(caller.user.id if caller else None, address)
