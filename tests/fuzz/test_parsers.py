@@ -134,7 +134,7 @@ def test_gtp_replies(monkeypatch, reply):
 
     monkeypatch.setattr(engine.subprocess, "Popen", pretend)
     monkeypatch.setattr(engine._Child, "kill", lambda child: None)
-    match, bot = Match(load_game("hex"), {"size": 3}), GtpBot(engine.Engine(["nothing"]))
+    match, bot = Match(load_game("hex"), {"size": 3}), GtpBot(engine.GtpEngine(["nothing"]))
     match.play(0, 8)
     bot.prepare()
     try:

@@ -73,6 +73,8 @@ class Story:
         self.versions, self.positions, self.events = [], [], set()
         # The clocks and the time for a first move that were last shown, and the play time then.
         self.clocks = self.firsts = None
+        # The position at the last change of rules, under the old rules and under the new.
+        self._carried = None, None
         self.note(opening.version)
 
     def note(self, version):
@@ -86,7 +88,12 @@ class Story:
 
     def today(self, version):
         """As `at`, but under the rules that are served now."""
-        return self.match._position if version >= self.versions[-1] else self.at(version)
+        position = self.at(version)
+        return self._carried[1] if position is self._carried[0] else position
+
+    def carry_on_under(self, game):
+        self.match._position = patches.under(game, self.match._position)
+        self._carried = self.positions[-1], self.match._position
 
     def seats_of(self, user):
         return [seat for seat, p in enumerate(self.opening.players) if user and p.user == user]
@@ -118,7 +125,7 @@ class Audit:
         self._games[patches.NAME] = game
         for story in self._stories.values():
             if game and story.match.game.name == patches.NAME and not story.has_result:
-                story.match._position = patches.under(game, story.match._position)
+                story.carry_on_under(game)
 
     def stored(self, writes):
         before = self.versions.copy()
@@ -282,6 +289,10 @@ class Audit:
             for each, left in enumerate(state["clocks"]):
                 self._check_charge(story.clocks, each, left)
             story.clocks = [*state["clocks"]], self.play_time.now()
+            # A flag that is stored and not yet shown has been checked already.
+            for later in story.positions[bisect_right(story.versions, version) :]:
+                if later.entry.kind == "timeout":
+                    story.clocks[0][later.entry.seat] = 0
         if "first_move_in" in state:
             story.firsts = [state["first_move_in"]] * position.seats, self.play_time.now()
 

@@ -54,7 +54,7 @@ BUGS = {
         "    woken, quiet = ",
         "    stored = replace(stored, log=stored.log[:-1] or stored.log)\n{}",
     ),
-    "a migration is skipped": Bug(migrations.migrate, "revision <= start <", "revision < start <"),
+    "a migration is skipped": Bug(migrations.migrate, "range(revision,", "range(revision + 1,"),
     "an entry holds a spectator's view alone": Bug(
         entries.log_entry, "position.views", "position.views[-1:]"
     ),

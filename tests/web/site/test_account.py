@@ -60,11 +60,11 @@ def test_an_account_from_guest_to_deletion(arrive):
 
 def test_the_list_of_sessions_follows_each_change(arrive):
     ivy = arrive()
-    ivy.register("Ivy")
+    ivy.register("Iris")
     elsewhere = {
         "User-Agent": "Mozilla/5.0 (Windows NT 10.0; rv:128.0) Gecko/20100101 Firefox/128.0"
     }
-    body = {"name": "Ivy", "password": PASSWORD}
+    body = {"name": "Iris", "password": PASSWORD}
     assert ivy.page.request.post(f"{ivy.site}/api/logins", data=body, headers=elsewhere).ok
     ivy.open("/account")
     sessions = ivy.page.locator("#tokens li")
@@ -82,7 +82,7 @@ def test_the_list_of_sessions_follows_each_change(arrive):
 
 def test_a_guest_is_asked_before_logging_in_or_out(arrive):
     jo = arrive()
-    jo.register("Jo")
+    jo.register("Joss")
     jo.page.context.clear_cookies()
     jo.ask("guests", name="Visitor")
     play_out(jo, at_one_screen(jo, "tictactoe"), [0, 3, 1, 4, 2])
@@ -94,9 +94,9 @@ def test_a_guest_is_asked_before_logging_in_or_out(arrive):
         expect(jo.page.locator("#who .me")).to_have_text("Visitor")
         jo.open("/login")
         jo.page.get_by_label(answer).check()
-        log_in(jo, "Jo", PASSWORD)
-        jo.follow("Jo")
-        jo.sees("h1", "Jo")
+        log_in(jo, "Joss", PASSWORD)
+        jo.follow("Joss")
+        jo.sees("h1", "Joss")
         expect(jo.page.locator("#history li")).to_have_count(matches)
         jo.follow("Account")
         jo.press("Log out")

@@ -36,7 +36,7 @@ def claim_times(table: Table, presence: Presence) -> dict[Seat, float]:
     room = table.room
     patience = claim_after(room.settings)
     return {
-        seat: max(presence.last_seen(room.user_at(seat) or ""), _turn_began(table, seat)) + patience
+        seat: max(presence.last_seen(room.user_at(seat) or ""), turn_began(table, seat)) + patience
         for seat in (room.waits_for(table.position) if table.position else ())
     }
 
@@ -60,7 +60,8 @@ def deserted_at(table: Table, presence: Presence) -> float:
     return max(map(presence.last_seen, onlookers), default=-math.inf) + _ONLOOKER_SECONDS
 
 
-def _turn_began(table: Table, seat: Seat) -> float:
+def turn_began(table: Table, seat: Seat) -> float:
+    """When this seat came to be the one to move. Infinity if its clock has yet to start."""
     if table.game.tick_seconds:
         return -math.inf
     if table.clocks is None:

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from turnhall.hall.table.absence import deserted_at
+from turnhall.hall.table.absence import deserted_at, turn_began
 from turnhall.hall.table.draft import Action, Draft
 from turnhall.hall.table.presence import LINGER, Presence
 from turnhall.hall.table.room import Room
@@ -25,6 +25,7 @@ RESUME_COUNTDOWN = 3
 # Ready outlasts the reloading of a page, though no match starts meanwhile.
 READY_SECONDS = 15
 _DESERTED_SECONDS = 3600
+_HELD_SECONDS = 120
 
 log = logging.getLogger(__name__)
 
@@ -148,7 +149,9 @@ def _call_off(draft: Draft) -> None:
 def _give_up(draft: Draft) -> None:
     """Everyone has been away for too long. In a rated match, whoever held it up forfeits."""
     room, position = draft.room, draft.running()
-    seats = room.waits_for(position)
+    # Where the rules forgive timeouts, the turn may only just have come.
+    began = partial(turn_began, draft.before)
+    seats = [seat for seat in room.waits_for(position) if began(seat) < draft.now - _HELD_SECONDS]
     is_at_stake = room.settings.rated and not draft.before.game.tick_seconds
     _enter_or_abort(draft, Entry("abandon", seats[0]) if seats and is_at_stake else Entry("abort"))
 
