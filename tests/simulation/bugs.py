@@ -107,7 +107,7 @@ BUGS = {
         absence.claim_times, "room.waits_for(", "room.people_in_play("
     ),
     "absence before a seat's turn counts": Bug(
-        absence.claim_times, "_turn_began(table, seat)", "0"
+        absence.claim_times, "turn_began(table, seat)", "0"
     ),
     "a rated match shows no limit on a move": Bug(
         views._show_clocks, "room.timing.allowance < math.inf", "room.settings.clock"
