@@ -20,7 +20,7 @@ from turnhall.server.api import OPERATIONS
 
 BY_NAME = {operation.name: operation for operation in OPERATIONS.values()}
 # These would end the token that the other cases use.
-SIGNING_OUT = "logout", "delete_account", "change_password", "register"
+SIGNING_OUT = "logout", "delete_account", "change_password", "register", "login"
 PAGES = (
     *("/u/{user}", "/t/{table}", "/m/{match}", "/m/{match}/review", "/m/{match}/sgf"),
     *("/leaderboards/{game}", "/analysis/{game}", "/live", "/login", "/"),

@@ -231,6 +231,9 @@ class Audit:
 
     def _save(self, room, version):
         self.require(version >= self.versions.get(room.id, 0), 3, "a room's version fell")
+        if room.id not in self.versions:
+            for user in room.members():
+                self.fairness.asked(room.id, user, "create")
         self.versions[room.id] = version
         self.counts["parked rooms stored"] += bool(room.parked)
         self.require(not room.parked or self._is_parked(room.settings), 1, "a table was parked")

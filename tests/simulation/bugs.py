@@ -106,9 +106,7 @@ BUGS = {
     "a seat that is not to move can be claimed": Bug(
         absence.claim_times, "room.waits_for(", "room.people_in_play("
     ),
-    "absence before a seat's turn counts": Bug(
-        absence.claim_times, "turn_began(table, seat)", "0"
-    ),
+    "absence before a seat's turn counts": Bug(absence.claim_times, "turn_began(table, seat)", "0"),
     "a rated match shows no limit on a move": Bug(
         views._show_clocks, "room.timing.allowance < math.inf", "room.settings.clock"
     ),

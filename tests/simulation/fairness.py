@@ -19,7 +19,7 @@ class Fairness:
         self._now = play_time.now
         # By table and user: the spans in which they watched, and when they last asked for anything.
         self._visits, self._asked_at = defaultdict(list), {}
-        self._watching, self._leavers = Counter(), {}
+        self._watching, self._leavers, self._aborts = Counter(), {}, {}
         # By user, the options that they have sought; by match, when each seat's turn came.
         self._sought, self._turns = defaultdict(list), {}
 
@@ -35,6 +35,8 @@ class Fairness:
 
     def asked(self, table, user, kind):
         self._asked_at[table, user] = self._now()
+        if kind in ("abort", "resign", "leave"):
+            self._aborts[table, user] = self._now()
         if kind == "leave":
             self._leavers[table, user] = self._now()
 
@@ -66,7 +68,10 @@ class Fairness:
             users = [opening.players[s].user for s in people]
             last = max(self._last_there(opening.table, user, self._now()) for user in users)
             is_deserted = self._now() - last >= _DESERTED_SECONDS - _VOUCHED_SECONDS - _SLACK
-            self._require(is_deserted, "a match of three was voided")
+            # A bot that cannot move calls the match off, but nobody may have asked for that.
+            asked = max(self._aborts.get((opening.table, user), -math.inf) for user in users)
+            is_stuck = set(before.active) - set(people) and self._now() - asked > _SLACK
+            self._require(is_deserted or is_stuck, "a match of three was voided")
 
     def moved_on(self, story):
         turns, now = self._turns[story.opening.match], self._now()

@@ -4,7 +4,7 @@ from tests.simulation.bugs import BUGS, SEEDS, hunt, planted
 from tests.simulation.world import simulate
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", [*range(SEEDS), 74, 452])
 def test_the_hall_keeps_the_five_rules(seed):
     audit = simulate(seed).audit
     assert audit.faults == []

@@ -11,7 +11,8 @@ import msgspec
 from sqlalchemy import create_engine, text
 
 from tests.support.patching import meaning
-from turnhall import IllegalMove, Match, load_game
+from turnhall import IllegalMove, Match
+from turnhall.games.connect4 import Connect4
 from turnhall.records.log import Run, read_seen
 from turnhall.records.runs import unpack
 
@@ -76,7 +77,7 @@ class Witness:
             return
         moves = [entry for entry in log if entry.kind == "move"]
         stored = [_view(entry) for entry in (log[0], *moves)]
-        replay, made = Match(load_game("connect4")), Counter()
+        replay, made = Match(Connect4), Counter()
         for ply, view in enumerate(stored):
             if ply:
                 try:

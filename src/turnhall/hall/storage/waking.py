@@ -22,7 +22,7 @@ from turnhall.hall.table.events import chain_of
 from turnhall.hall.table.room import Room
 from turnhall.hall.table.table import Table
 from turnhall.hall.table.writes import Opening, Rebuilt
-from turnhall.records.log import holds_its_state, read_kept, read_seen
+from turnhall.records.log import holds_its_state, pack, read_kept, read_seen
 from turnhall.rules.errors import BadOptions, Disagreement
 from turnhall.rules.migrations import carry_on
 from turnhall.rules.position import Position, Snapshot
@@ -84,6 +84,9 @@ def _under(game: Offered, stored: StoredTable, now: float) -> Woken:
     if room.parked:
         # No time that it spent parked is charged to anyone.
         room, quiet, table = replace(room, parked=None), None, _stopped(table)
+        if table.clocks and table.position and room.in_match:
+            # Or the next waking would take them from the last entry, where one is running.
+            room = replace(room, started_clocks=(table.position.length, pack(table.clocks)))
     woken.is_news = room is not stored.room or woken.changed_from is not None
     woken.table = reopen(replace(table, room=room), quiet, now)
     return woken

@@ -69,7 +69,7 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     declined: Declined | None = None
     # In a match that counts from the deal, the users who have yet to come and see theirs.
     yet_to_look: tuple[str, ...] = ()
-    # Clocks that started with no entry to say so: after which entry, and as an entry packs them.
+    # Clocks that changed with no entry to say so: after which entry, and as an entry packs them.
     started_clocks: tuple[int, bytes] | None = None
     # Why today's rules cannot carry it on, in the players' words.
     parked: str | None = None
