@@ -23,7 +23,6 @@ FOLDER = Path(__file__).with_name("race")
 NAMES = {
     "turnhall": "Turnhall, with a clock",
     "browser": "the same, with rate limits and a request id",
-    "drawn": "the same as the first, with a board drawn in Python",
     "boardgame": "boardgame.io",
     "colyseus": "Colyseus",
 }
@@ -66,14 +65,12 @@ def server_of(name):
     if name in PEERS:
         env = os.environ | {"NODE_ENV": "production"}
         return rig.Process(lambda port: ["node", FOLDER / f"{name}-server.js", port], env=env)
-    if name == "drawn":
-        return rig.turnhall(FOLDER / "drawn4.py")
     return rig.turnhall(limits=name == "browser")
 
 
 @contextmanager
 def entered(name):
-    options = {"asBrowser": name == "browser", "game": "drawn4" if name == "drawn" else "connect4"}
+    options = {"asBrowser": name == "browser"}
     with server_of(name) as server:
         client = name if name in PEERS else "turnhall"
         command = ["node", FOLDER / "load.js", client, server.address, json.dumps(options)]

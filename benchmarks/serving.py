@@ -24,7 +24,7 @@ from returning import bring_back
 from turnhall.load import Plan
 
 MARATHON = Path(__file__).with_name("marathon.py")
-DRAWN = Path(__file__).with_name("race") / "drawn4.py"
+DRAWN = Path(__file__).with_name("drawn4.py")
 STORED, ENTRIES = 1_000_000, 10
 
 

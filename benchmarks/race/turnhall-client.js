@@ -14,7 +14,7 @@ function newAddress() {
 }
 
 /** A browser gives each move an id, and is answered `ok`. */
-export async function sit(address, show, { game = "connect4", asBrowser = false }) {
+export async function sit(address, show, { asBrowser = false }) {
   async function post(path, body, headers = {}) {
     const request = { method: "POST", body: JSON.stringify(body), headers };
     const reply = await fetch(`http://${address}/api/${path}`, request);
@@ -29,7 +29,7 @@ export async function sit(address, show, { game = "connect4", asBrowser = false 
   for (const _ of [0, 1]) {
     const headers = { "x-forwarded-for": newAddress() };
     headers.authorization = `Bearer ${(await post("guests", {}, headers)).token}`;
-    const create = { game, clock: CLOCK, countdown: 0, ready: true };
+    const create = { game: "connect4", clock: CLOCK, countdown: 0, ready: true };
     if (table) await post(`tables/${table}/join`, { ready: true }, headers);
     else table = (await post("tables", create, headers)).id;
     const socket = new WebSocket(`ws://${address}/ws`, { headers });

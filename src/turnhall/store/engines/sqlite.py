@@ -28,8 +28,6 @@ _LOG_BYTES = 4 << 20
 # Moves wait for a checkpoint. So a busy site has one only this often, unless its log is this large.
 _REST_SECONDS = 5.0
 _MOST_LOG_BYTES = 128 << 20
-# For the writer. Packing a match touches a page for each of its entries.
-_CACHE_KILOBYTES = 16_000
 
 
 class SQLite:
@@ -54,7 +52,7 @@ class SQLite:
         self._changes = 0
         # The log's size and time of change, and when it was first seen so.
         self._log_seen, self._log_seen_at = (0, 0), 0.0
-        self.writes = _engine(self.path, self._begin_writing, _CACHE_KILOBYTES)
+        self.writes = _engine(self.path, self._begin_writing)
         self.writes.dialect.do_commit = self._commit  # type: ignore[method-assign, assignment]
         self.reads = _engine(self.path, lambda connection: connection.execute("BEGIN"))
 
@@ -147,7 +145,7 @@ class SQLite:
             )
 
 
-def _engine(path: Path, begin: Callable[[Any], object], cache_kilobytes: int = 2000) -> Engine:
+def _engine(path: Path, begin: Callable[[Any], object]) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
         connect_args={"timeout": BUSY_SECONDS, "isolation_level": None, "cached_statements": 512},
@@ -159,7 +157,6 @@ def _engine(path: Path, begin: Callable[[Any], object], cache_kilobytes: int = 2
         # FULL syncs at each commit, so that a move survives a power cut and not only a crash.
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA fullfsync = ON")
-        connection.execute(f"PRAGMA cache_size = -{cache_kilobytes}")
         # Automatic checkpoints are off, since the first write after each must bring a stamp.
         connection.execute("PRAGMA wal_autocheckpoint = 0")
         connection.execute(f"PRAGMA journal_size_limit = {_MOST_LOG_BYTES}")
