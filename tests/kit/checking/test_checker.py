@@ -1,7 +1,7 @@
 """`check` finds each broken game's one fault, and nothing in a sound game."""
 
 import re
-from itertools import count
+from itertools import count, permutations
 
 import pytest
 
@@ -138,3 +138,14 @@ def test_what_was_not_tested_is_said():
         "its class is not at the top level of a file.",
         "No field is marked Secret, Private or TeamPrivate, so leaks were not looked for.",
     ]
+
+
+def test_an_event_with_the_same_digits_in_another_order_does_not_repeat():
+    numbers = permutations("123456789")
+
+    class Anagrams(sound_games.Nim):
+        def play(self, seat, move, ref):
+            ref.announce({"at": int("".join(next(numbers)))})
+            super().play(seat, move, ref)
+
+    assert only_fault(Anagrams).kind == "replay"

@@ -27,6 +27,7 @@ USE_A_FIELD = (
 )
 _CALENDAR = {"time", "time_ns", "localtime", "gmtime", "ctime", "now", "utcnow", "today"}
 _TRIES_WITH_RANDOM = 300
+_BRACKETS_TO_COMMAS = bytes.maketrans(b"[]{}", b",,,,")
 
 
 def fingerprint(position: Position) -> Fingerprint:
@@ -35,8 +36,8 @@ def fingerprint(position: Position) -> Fingerprint:
     The checksum ignores order, because a list that is sent may come from a set.
     """
     sent = [position.view(None), position.view(0), *position.moves.values()]
-    told = sum(sum(event) for _, event in position.events)
-    return position.digest, told + sum(sum(bytes(part)) for part in sent)
+    text = b",".join([*sent, *(event for _, event in position.events)])
+    return position.digest, sum(map(crc32, text.translate(_BRACKETS_TO_COMMAS).split(b",")))
 
 
 def entries_repeat(scene: Scene) -> None:
