@@ -1,7 +1,7 @@
 """Write a game's rules as one typed class, and play it online."""
 
 from turnhall.rules.errors import BadGame, BadOptions, IllegalMove, RulesError
-from turnhall.rules.game import Game, NoDraws, OpenGame
+from turnhall.rules.game import DropIn, Game, NoDraws, OpenGame
 from turnhall.rules.loading import load_game
 from turnhall.rules.match import Match, Observation
 from turnhall.rules.migrations import migration
@@ -12,6 +12,7 @@ from turnhall.rules.secrets import Private, Secret, TeamPrivate
 __all__ = [
     "BadGame",
     "BadOptions",
+    "DropIn",
     "Game",
     "IllegalMove",
     "Match",

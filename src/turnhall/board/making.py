@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
-from typing import Any, Literal, TypeAlias, TypedDict, Unpack, get_args
+from typing import Any, TypeAlias, TypedDict, Unpack, get_args
 
 from turnhall.rules.outcome import Seat
-from turnhall.rules.piece import Piece
+from turnhall.rules.piece import Colour, Piece
 
 # None, False and what is empty are left out, so that `view.bid and text(...)` works.
 Part: TypeAlias = "Piece | str | float | Enum | Iterable[Part] | None"
-Colour: TypeAlias = Literal[
-    "red", "blue", "yellow", "green", "purple", "orange", "cyan", "pink", "slate", "black", "white"
-]
 
 
 class Traits(TypedDict, total=False):

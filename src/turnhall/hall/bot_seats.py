@@ -133,7 +133,9 @@ def _enter(question: _Question, move: bytes, draft: Draft) -> None:
         raise Refusal("stale_turn", "The match has moved on.")
     # Where seats act independently, the others' moves do not make this one stale.
     is_independent = len(asked.active) > 1 or draft.before.game.tick_seconds
-    if position is not asked and not is_independent:
+    # Nor does a timer that left its choices alone, or quick timers would never let it move.
+    is_same_choice = position.moves.get(question.seat) == asked.moves[question.seat]
+    if position is not asked and not (is_independent or (asked.arranged.timers and is_same_choice)):
         raise Refusal("stale_turn", "The match has moved on.")
     gives_up = question.failures >= _TRIES
     draft.enter(Entry("abort") if gives_up else Entry("move", question.seat, Raw(move)))

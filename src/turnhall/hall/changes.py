@@ -37,8 +37,8 @@ class Changes:
     ) -> None:
         """Play a person's move. `lag` is their round trip."""
         now = self._time.now()
-        # A flag that is due falls first, however late its alarm is.
-        if live.due_at <= now and live.working.clocks:
+        # A flag or a timer that is due comes first, however late its alarm is.
+        if live.due_at <= now and live.working.is_timed:
             self.meet_deadlines(live)
         table = live.working
         room = table.room
@@ -47,11 +47,11 @@ class Changes:
                 raise self._why_not(live)
             if room.parked or move.match is not None:
                 check_match(room, move)
-            position = moves.play(table, user, move)
+            position = moves.play(table, user, move, now)
             if position is None:
                 self._queue(live, [], reply, None, waits=True)
                 return
-            if position.outcome or room.has_offers:
+            if position.outcome or room.has_offers or position.rules.is_drop_in:
                 reach = partial(Draft.reach, position=position, turn=move.turn, lag=lag)
                 self.act(live, reach, reply, is_move=True)
                 return
@@ -65,7 +65,7 @@ class Changes:
             self._queue(live, writes, reply, None, waits=True)
             return
         self._commits.add(live, writes, reply)
-        if position.gone:
+        if position.gone or position.arranged.timers:
             self._alarms.set(live)
         # An alarm that rings too early only looks again, so it is never put back.
         elif table.clocks and (flag := first_flag(table.clocks, room)) < live.due_at:
@@ -91,7 +91,7 @@ class Changes:
         if is_queued and _has_only_ticked(before, table):
             # The alarm looks for every other deadline when it rings.
             self._alarms.bring_forward(live, min(table.next_at, draft.now + 1))
-        elif is_queued and (table.room is not before.room or not is_move or table.clocks):
+        elif is_queued and (table.room is not before.room or not is_move or table.is_timed):
             self._alarms.set(live)
 
     def meet_deadlines(self, live: LiveTable) -> None:
@@ -147,7 +147,11 @@ def _has_only_ticked(before: Table, after: Table) -> bool:
     position = after.position
     if position is None or position is before.position or after.room is not before.room:
         return False
-    return position.entry is not None and position.entry.kind == "tick" and not position.gone
+    return (
+        position.entry is not None
+        and position.entry.kind == "tick"
+        and not (position.gone or position.arranged.timers)
+    )
 
 
 def _as_refusal(error: Exception, live: LiveTable) -> Refusal:

@@ -34,6 +34,8 @@ from turnhall.protocol.user import User
 
 # Each of these may start a match.
 _STARTERS = frozenset((commands.Ready, commands.Join, commands.AddBot))
+# How often the hall's time is stored while nothing else is: with a timer pending, and with none.
+_TIMERS_HEARTBEAT_SECONDS = 10
 _HEARTBEAT_SECONDS = 60
 
 
@@ -75,7 +77,7 @@ class Hall:
         commits.repairs = Recovery(
             games, tables, storage, self.loader, publisher, alarms, self.bots, time
         )
-        time.call_at(uptime + _HEARTBEAT_SECONDS, self._beat)
+        time.call_at(uptime + _TIMERS_HEARTBEAT_SECONDS, partial(self._beat, uptime))
 
     def command(
         self,
@@ -98,7 +100,7 @@ class Hall:
         if type(command) is commands.Move:
             self.changes.move(live, user.id, command, reply, lag)
             return
-        if live.working.clocks and live.due_at <= self.time.now():
+        if live.working.is_timed and live.due_at <= self.time.now():
             self.changes.meet_deadlines(live)
         self.changes.act(live, partial(self._obey, user, command, gateway), reply)
         match command:
@@ -174,7 +176,10 @@ class Hall:
             self.attendance.refresh(live)
         self.alarms.renew(live)
 
-    def _beat(self) -> None:
+    def _beat(self, stored_at: float) -> None:
         """Store the hall's time now and then, even when nothing else is."""
-        self.commits.flush()
-        self.time.call_at(self.time.now() + _HEARTBEAT_SECONDS, self._beat)
+        now, positions = self.time.now(), (live.working.position for live in self.tables)
+        if now - stored_at >= _HEARTBEAT_SECONDS or any(p and p.arranged.timers for p in positions):
+            self.commits.flush()
+            stored_at = now
+        self.time.call_at(now + _TIMERS_HEARTBEAT_SECONDS, partial(self._beat, stored_at))

@@ -119,6 +119,8 @@ class Takeback(Command, kw_only=True):
     """Ask to undo your last move, agree to the request or decline it."""
 
     accept: bool = True
+    # If it is given and is not your present `turn`, nothing is done. So one tap undoes one move.
+    turn: int | None = None
 
 
 class Chat(Command, kw_only=True):

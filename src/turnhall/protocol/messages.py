@@ -13,6 +13,7 @@ from turnhall.protocol.refusal import Code, Refusal
 from turnhall.protocol.settings import TimeControl
 from turnhall.protocol.user import User
 from turnhall.protocol.vocabulary import ChatLine, Declined, Offer, Proposal, Reply, Status
+from turnhall.rules.arrangements import SeatName
 from turnhall.rules.outcome import Outcome, Seat
 
 T = TypeVar("T")
@@ -41,6 +42,21 @@ class Event(Struct, gc=False):
     event: Raw
 
 
+class Countdown(Struct, gc=False):
+    """A timer that has a `label`, or the deadline of a `seat`. It has `left` of its `seconds`."""
+
+    label: str | None
+    seat: Seat | None
+    left: float
+    seconds: float
+
+
+class HeardChannel(Struct, gc=False):
+    name: str
+    can_hear: bool
+    can_speak: bool
+
+
 class State(Message, tag="state", gc=False):
     table: str
     match: str | None
@@ -62,6 +78,12 @@ class State(Message, tag="state", gc=False):
     first_move_in: float | UnsetType = UNSET
     can_abort: bool | UnsetType = UNSET
     can_take_back: bool | UnsetType = UNSET
+    # `takeback` would take this seat's last move back at once.
+    can_undo: bool | UnsetType = UNSET
+    timers: list[Countdown] | UnsetType = UNSET
+    seat_names: Sequence[SeatName] | UnsetType = UNSET
+    empty: Sequence[Seat] | UnsetType = UNSET
+    channels: list[HeardChannel] | UnsetType = UNSET
     board: Any = UNSET
 
 

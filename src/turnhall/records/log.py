@@ -10,10 +10,13 @@ from typing import Literal, TypeAlias
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from turnhall.rules.applying import Forfeit
+from turnhall.rules.arrangements import NO_ARRANGEMENTS, Arrangements, SeatName
 from turnhall.rules.entry import NO_MOVE, Entry, Kind
 from turnhall.rules.outcome import Outcome, Seat
+from turnhall.rules.position import Snapshot
 
 # Entry 0 is the start.
 LoggedKind: TypeAlias = Kind | Literal["start"]
@@ -48,7 +51,7 @@ class Run(Struct, frozen=True):
     data: bytes
 
 
-class Seen(Struct, frozen=True, array_like=True, gc=False):
+class Seen(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """What an entry showed. `views` has one for everyone, or each seat's and then a spectator's."""
 
     ply: int
@@ -58,9 +61,11 @@ class Seen(Struct, frozen=True, array_like=True, gc=False):
     events: Sequence[tuple[Seat | None, bytes]]
     is_realtime: bool
     revision: int = 1
+    names: tuple[SeatName, ...] = ()
+    empty: tuple[Seat, ...] = ()
 
 
-class Kept(Struct, frozen=True, array_like=True, gc=False):
+class Kept(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """What a table needs to carry on after an entry."""
 
     state: bytes
@@ -77,6 +82,10 @@ class Kept(Struct, frozen=True, array_like=True, gc=False):
     furthest: int
     announced: int
     move_bytes: int
+    undoable: int = 0
+    arranged: Arrangements = NO_ARRANGEMENTS
+    # On the hall's time. None if no timer is pending.
+    timers_since: float | None = None
 
 
 read_seen = msgspec.msgpack.Decoder(Seen).decode
@@ -87,6 +96,11 @@ pack = msgspec.msgpack.Encoder().encode
 def entry_of(logged: Logged) -> Entry:
     assert logged.kind != "start"
     return Entry(logged.kind, logged.seat, NO_MOVE if logged.move is None else Raw(logged.move))
+
+
+def shown_snapshot(kept: Kept) -> Snapshot:
+    """Enough of a position to show it."""
+    return Snapshot(kept.state, arranged=replace(kept.arranged, timers=()))
 
 
 def holds_its_state(logged: Logged) -> bool:

@@ -7,13 +7,14 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec import UNSET, Raw, Struct, UnsetType
 
-from turnhall.records.log import Logged, read_kept, read_seen
+from turnhall.records.log import Logged, read_kept, read_seen, shown_snapshot
 from turnhall.records.record import Archived
+from turnhall.rules.arrangements import SeatName
 from turnhall.rules.drawing import drawing, draws
 from turnhall.rules.errors import Disagreement
 from turnhall.rules.migrations import carry_on
 from turnhall.rules.outcome import Outcome, Seat
-from turnhall.rules.position import Snapshot, view_of
+from turnhall.rules.position import view_of
 from turnhall.rules.rulebook import Rulebook
 
 PAGE_BYTES = 1 << 20
@@ -33,6 +34,8 @@ class Frame(Struct, frozen=True):
     board: Any = UNSET
     # In a realtime game, it came between two ticks.
     instant: bool | UnsetType = UNSET
+    seat_names: tuple[SeatName, ...] | UnsetType = UNSET
+    empty: tuple[Seat, ...] | UnsetType = UNSET
 
 
 class FrameEvent(Struct, frozen=True):
@@ -66,7 +69,8 @@ class ReplayPage:
         board = self._draw(logged, view)
         is_instant = seen.is_realtime and logged.kind not in ("start", "tick")
         shown = seen.ply, seen.active, view, heard, seen.outcome
-        frame = Frame(*shown, seen.revision, board or UNSET, is_instant or UNSET)
+        seating = seen.names or UNSET, seen.empty or UNSET
+        frame = Frame(*shown, seen.revision, board or UNSET, is_instant or UNSET, *seating)
         self.frames[seen.ply - self.first :] = [frame]
         self._bytes += len(view) + len(board or b"") + sum(len(told.event) for told in heard)
         if self._bytes > PAGE_BYTES:
@@ -84,7 +88,7 @@ def drawer(rules: Rulebook | None, match: Archived, seat: Seat | None) -> Drawer
             return None
         kept = read_kept(logged.kept)
         try:
-            position = carry_on(rules, match.seed, Snapshot(kept.state), kept.revision)
+            position = carry_on(rules, match.seed, shown_snapshot(kept), kept.revision)
         except Disagreement:
             return None
         # Today's view may tell more than the seat was told, of a match that is not open to all.

@@ -5,10 +5,10 @@ from itertools import accumulate, pairwise, repeat
 
 import msgspec
 import zstandard
-from msgspec import Raw, Struct
+from msgspec import Struct
 
-from turnhall.records.log import Logged, LoggedKind, Run, pack
-from turnhall.rules.outcome import Outcome, Seat
+from turnhall.records.log import Logged, LoggedKind, Run, pack, read_kept, read_seen
+from turnhall.rules.outcome import Seat
 
 MOST_ENTRIES = 128
 MOST_BYTES = 2 << 20
@@ -52,21 +52,7 @@ class _Columns(Struct, array_like=True, gc=False):
     clocks: list[bytes | None]
 
 
-class _StartOfSeen(Struct, array_like=True, gc=False):
-    ply: int
-    active: Raw
-    outcome: Outcome | None
-
-
-class _StartOfKept(Struct, array_like=True, gc=False):
-    state: Raw
-    revision: int
-    is_drawn: bool
-
-
 _read = msgspec.msgpack.Decoder(_Columns).decode
-_read_seen = msgspec.msgpack.Decoder(_StartOfSeen).decode
-_read_kept = msgspec.msgpack.Decoder(_StartOfKept).decode
 
 
 def is_due(logged: Logged) -> bool:
@@ -80,6 +66,11 @@ def is_due(logged: Logged) -> bool:
         every //= 2
     offset = 8 * int(logged.match[-1], 16)
     return (logged.number + offset) % every == 0 and logged.number >= max(every, UNPACKED_ENTRIES)
+
+
+def rows_to_keep(newest: Logged) -> int:
+    """How many of a running match's rows hold states that a takeback or an undo could need."""
+    return max(UNPACKED_ENTRIES, read_kept(newest.kept or b"").undoable + 1)
 
 
 def pack_runs(log: Sequence[Logged]) -> Iterator[Run]:
@@ -111,8 +102,8 @@ def _run(log: Sequence[Logged]) -> Run:
     clocks = kept.copy()
     for place, logged in enumerate(log):
         try:
-            seen = _read_seen(logged.seen or b"")
-            if seen.outcome or _read_kept(logged.kept or b"").is_drawn:
+            seen = read_seen(logged.seen or b"")
+            if seen.outcome or read_kept(logged.kept or b"").is_drawn:
                 kept[place], clocks[place] = logged.kept, logged.clocks if seen.outcome else None
             plies.append(seen.ply)
         except (msgspec.DecodeError, TypeError):

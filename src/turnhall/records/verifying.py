@@ -121,10 +121,10 @@ def _flaws_of_shape(record: Record) -> Iterator[str]:
     if len({entry.hash for entry in log}) < len(log):
         yield "Two entries have the same hash."
     for number, entry in enumerate(log, 1):
-        needs_seat = entry.kind in ("move", "resign", "timeout", "takeback")
+        needs_seat = entry.kind in ("move", "resign", "timeout", "takeback", "deadline", "join")
         if entry.seat not in seats and (needs_seat or entry.seat is not UNSET):
             yield f"Entry {number} names no seat of this match."
-        if (entry.kind == "move") == (entry.move is UNSET):
+        if (entry.kind in ("move", "timer")) == (entry.move is UNSET):
             yield f"Entry {number} does not have the shape of its kind."
         if entry.kind in ("draw", "abort") and number < len(log):
             yield f"Entry {number + 1} comes after the end of the match."
@@ -182,7 +182,17 @@ def _look_for_original(
     )
     rulings = (
         replace(entry, kind=kind, seat=seat, move=UNSET)
-        for kind in ("resign", "abandon", "timeout", "takeback", "tick", "draw", "abort")
+        for kind in (
+            "resign",
+            "abandon",
+            "timeout",
+            "takeback",
+            "tick",
+            "draw",
+            "abort",
+            "deadline",
+            "join",
+        )
         for seat in (UNSET, *range(position.seats))
     )
     # A rival that is this entry in another spelling proves nothing.

@@ -7,15 +7,22 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnhall.rules.arrangements import Seating
 from turnhall.rules.entry import Kind
 from turnhall.rules.errors import IllegalMove
-from turnhall.rules.game import NOT_LEGAL, Game
+from turnhall.rules.game import NOT_LEGAL, DropIn, Game
 from turnhall.rules.outcome import Outcome, Seat, rank, survival
 from turnhall.rules.referee import Referee
 from turnhall.rules.rulebook import Rulebook
+from turnhall.rules.timers import read_call
 
 # The entries that one seat's going causes, and the reason that each gives a result.
-REASONS = {"resign": "resigned", "abandon": "abandoned", "timeout": "timeout"}
+REASONS = {
+    "resign": "resigned",
+    "abandon": "abandoned",
+    "timeout": "timeout",
+    "deadline": "timeout",
+}
 
 
 class Forfeit(Struct, frozen=True, array_like=True):
@@ -49,19 +56,23 @@ def apply(
     ref: Referee,
     forfeits: tuple[Forfeit, ...] = (),
     out: Sequence[Seat] = (),
+    empty: Sequence[Seat] = (),
 ) -> tuple[Forfeit, ...]:
     """Change the state by an entry that is legal, and return all the match's forfeits so far.
 
-    `forfeits` and `out` are those from before the entry. Raises whatever the rules do.
+    A timer's `move` is its call. `forfeits`, `out` and the `empty` chairs are those from before
+    the entry. Raises whatever the rules do.
     """
     if kind == "move":
         game.play(seat, move, ref)
     else:
-        _apply_ruling(game, kind, seat, ref, forfeits)
+        _apply_ruling(game, kind, seat, move, ref, forfeits)
     if ref.forfeits or forfeits:
+        if isinstance(game, DropIn):
+            _free_chairs(game, kind, seat, ref, empty)
+            return ()
         for loser in ref.forfeits:
-            if loser not in range(game.seats):
-                raise ValueError(f"ref.forfeit needs a seat below {game.seats}, not {loser!r}")
+            _check_loser(game, loser)
             if loser not in out:
                 forfeits += (Forfeit(loser, REASONS.get(kind, "resigned")),)
         if forfeits:
@@ -70,23 +81,61 @@ def apply(
 
 
 def _apply_ruling(
-    game: Game[Any], kind: Kind, seat: Seat | None, ref: Referee, forfeits: tuple[Forfeit, ...]
+    game: Game[Any],
+    kind: Kind,
+    seat: Seat | None,
+    call: Any,
+    ref: Referee,
+    forfeits: tuple[Forfeit, ...],
 ) -> None:
     match kind, seat:
         case "tick", _:
             game.tick(ref)
+        case "timer", _:
+            method, args = read_call(game, call)
+            method(*args, ref)
+        case "join", int(seat) if isinstance(game, DropIn):
+            ref.requests.append(Seating(seat, is_taken=True))
+            # Whoever was put out of this chair has gone.
+            game.out = [other for other in game.out if other != seat]
+            game.join(seat, ref)
         case "draw", _:
             game.declare_draw(reason="agreed")
         case "abort", _:
             game.outcome = Outcome([], "aborted")
+        case "abandon", None if isinstance(game, DropIn):
+            game.outcome = Outcome([], "everyone left")
         case "abandon", None:
             game.declare_draw(reason=forfeits[-1].reason if forfeits else None)
-        case "timeout", int(seat):
+        case "timeout" | "deadline", int(seat):
             game.time_out(seat, ref)
         case _, int(seat):
             game.leave(seat, ref)
+            if isinstance(game, DropIn):
+                ref.forfeit(seat)
     if game.outcome and game.outcome.reason is None:
         game.outcome = replace(game.outcome, reason=REASONS.get(kind))
+
+
+def _check_loser(game: Game[Any], seat: Seat) -> None:
+    if seat not in range(game.seats):
+        raise ValueError(f"ref.forfeit needs a seat below {game.seats}, not {seat!r}")
+
+
+def _free_chairs(
+    game: Game[Any], kind: Kind, seat: Seat | None, ref: Referee, empty: Sequence[Seat]
+) -> None:
+    """In a `DropIn` match nobody loses by going. The rules' `leave` hears once of each who does."""
+    free = {*empty} - {seat} if kind == "join" else {*empty}
+    while ref.forfeits:
+        leaver = ref.forfeits.pop(0)
+        _check_loser(game, leaver)
+        if leaver not in free:
+            free.add(leaver)
+            ref.requests.append(Seating(leaver, is_taken=False))
+            has_heard = leaver == seat and kind in ("resign", "abandon")
+            if not (has_heard or game.outcome):
+                game.leave(leaver, ref)
 
 
 def _place_forfeits(game: Game[Any], forfeits: tuple[Forfeit, ...]) -> None:

@@ -93,7 +93,7 @@ class Game(Struct, Generic[Move], kw_only=True):
         ref.forfeit(seat)
 
     def time_out(self, seat: Seat, ref: Referee) -> None:
-        """The player's clock ran out. A seat that stays in play gets a fresh allowance."""
+        """The player's clock or deadline ran out. A clock that stays in play is filled again."""
         ref.forfeit(seat)
 
     # What an author calls.
@@ -169,6 +169,21 @@ class NoDraws:
     """Mix this into a game that cannot be drawn, and its players cannot agree to a draw."""
 
     __slots__ = ()
+
+
+class DropIn:
+    """Mix this into a game whose players come and go. Its `seat_counts` are numbers of chairs.
+
+    Write `join` and `leave`. Every chair is empty during `setup`.
+    """
+
+    __slots__ = ()
+
+    fewest_players: ClassVar[int] = 2
+
+    def join(self, seat: Seat, ref: Referee) -> None:
+        """Someone has sat down in this chair."""
+        raise NotImplementedError
 
 
 def _check_scores(scores: Sequence[float], seats: int) -> None:

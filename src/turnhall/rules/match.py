@@ -1,5 +1,6 @@
 """A match to play from Python, with no server."""
 
+import math
 import os
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
@@ -9,8 +10,8 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from turnhall.rules.entry import Entry
-from turnhall.rules.errors import IllegalMove
+from turnhall.rules.entry import Entry, method_of
+from turnhall.rules.errors import BadOptions, IllegalMove, RulesError
 from turnhall.rules.game import Game
 from turnhall.rules.native import native, to_json
 from turnhall.rules.outcome import Outcome, Seat
@@ -18,6 +19,18 @@ from turnhall.rules.position import Position
 from turnhall.rules.rulebook import NoOptions, rulebook
 
 SEED_BYTES = 32
+# Waits of 0.1 and 0.2 seconds must add up to 0.3.
+_ROUNDING = 1e-9
+_MOST_AT_ONE_INSTANT = 10_000
+
+
+class Pending(Struct, frozen=True):
+    """A timer that has yet to run. A deadline has a `seat`, and its method is `time_out`."""
+
+    method: str
+    left: float
+    label: str | None
+    seat: Seat | None
 
 
 class Observation(Struct, frozen=True):
@@ -50,7 +63,9 @@ class Match:
         options: Mapping[str, Any] | Struct | None = None,
         seats: int | None = None,
         seed: int | str | bytes | None = None,
+        players: int | None = None,
     ) -> None:
+        """In a `DropIn` game, `players` sit down in the first chairs. By default, in them all."""
         # First, since unpickling it loads the file that defines the game and its options.
         self._rules = rules = rulebook(game)
         self.game = game
@@ -59,6 +74,16 @@ class Match:
         self.seed = _read_seed(native(seed))
         self.log: list[Entry] = []
         self._position = Position.start(rules, self.options, self.seats, self.seed)
+        # The seconds since the last entry, while a timer is pending.
+        self._waited = 0.0
+        if players is not None and not (rules.is_drop_in and players in range(self.seats + 1)):
+            raise BadOptions(
+                f"`players` is for a DropIn game, and goes from 0 to its seats, not {players!r}."
+            )
+        for seat in self.empty[:players]:
+            if not self.outcome:
+                self.join(seat)
+        self._first_joins = len(self.log)
 
     def __copy__(self) -> Self:
         return deepcopy(self)
@@ -88,6 +113,32 @@ class Match:
         """The true state, secrets included, for an author's own tests."""
         return self._position.ask(lambda game: game)
 
+    @property
+    def timers(self) -> list[Pending]:
+        """The pending timers and deadlines, soonest first, secret ones included."""
+        arranged = self._position.arranged
+        now = arranged.time + self._waited
+        return [
+            Pending(
+                method_of(timer.entry), round(max(0.0, timer.due - now), 6), timer.label, timer.seat
+            )
+            for timer in arranged.timers
+        ]
+
+    @property
+    def empty(self) -> list[Seat]:
+        """The free chairs of a `DropIn` match."""
+        return list(self._position.arranged.empty)
+
+    @property
+    def seat_names(self) -> dict[Seat, str]:
+        return {named.seat: named.name for named in self._position.arranged.names}
+
+    @property
+    def channels(self) -> dict[str, tuple[list[Seat], list[Seat]]]:
+        """For each channel that the rules have defined, who hears it and who may speak there."""
+        return {c.name: ([*c.hear], [*c.speak]) for c in self._position.arranged.channels}
+
     def moves(self, seat: Seat) -> list[Any]:
         """The legal moves of a seat: none unless it is active."""
         return _moves(self._position, self._seat(seat))
@@ -115,6 +166,36 @@ class Match:
     def tick(self) -> None:
         self._enter(Entry("tick"))
 
+    def wait(self, seconds: float) -> None:
+        """Let time pass. Each timer that comes due makes its entry, in order."""
+        left = native(seconds)
+        if type(left) not in (int, float) or not 0 <= left < math.inf:
+            raise ValueError(f"Expected a number of seconds from 0, not {seconds!r}.")
+        at_this_instant = 0
+        while timers := self._position.arranged.timers:
+            until = max(0.0, timers[0].due - self._position.arranged.time - self._waited)
+            if until > left + _ROUNDING:
+                self._waited += left
+                return
+            at_this_instant = 0 if until > _ROUNDING else at_this_instant + 1
+            if at_this_instant > _MOST_AT_ONE_INSTANT:
+                raise RulesError from ValueError("timers of 0 seconds follow each other for ever")
+            left -= until
+            self._enter(timers[0].entry)
+
+    def join(self, seat: Seat | None = None) -> Seat:
+        """Seat someone at a `DropIn` match, in this chair or else the first that is empty."""
+        if seat is None:
+            if not self.empty:
+                raise IllegalMove("There is no empty chair.")
+            seat = self.empty[0]
+        self._enter(Entry("join", seat))
+        return seat
+
+    def leave(self, seat: Seat) -> None:
+        """The player goes away. In a `DropIn` match, the chair is then free."""
+        self._enter(Entry("abandon", seat))
+
     def resign(self, seat: Seat) -> None:
         self._enter(Entry("resign", seat))
 
@@ -126,7 +207,13 @@ class Match:
         self._enter(Entry("takeback", seat))
 
     def replay(self, log: Iterable[Entry]) -> None:
-        """Play the entries of another match that had the same options, seats and seed."""
+        """Play the entries of another match that had the same options, seats and seed.
+
+        A whole `DropIn` log has its own joins, which take the place of those of a new match.
+        """
+        if self._first_joins and len(self.log) == self._first_joins:
+            self._position = Position.start(self._rules, self.options, self.seats, self.seed)
+            self.log, self._waited, self._first_joins = [], 0.0, 0
         for entry in log:
             self._enter(entry)
 
@@ -134,7 +221,7 @@ class Match:
         entry = replace(entry, seat=native(entry.seat))
         if not (entry.seat is None or type(entry.seat) is int):
             raise IllegalMove(f"A seat is a whole number, not {entry.seat!r}.")
-        self._position = self._position.after(entry)
+        self._position, self._waited = self._position.after(entry, self._waited), 0.0
         self.log.append(self._position.entry or entry)
 
     def _seat(self, seat: Seat) -> Seat:

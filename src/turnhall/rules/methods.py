@@ -5,7 +5,7 @@ from types import FunctionType
 from typing import Any
 
 from turnhall.rules.errors import BadGame
-from turnhall.rules.game import Game, OpenGame
+from turnhall.rules.game import DropIn, Game, OpenGame
 from turnhall.rules.vetting import overrides
 
 # `draw_board` is vetted by whatever shows a board, since a match can be played without one.
@@ -37,18 +37,21 @@ def vet_methods(game: type[Game[Any]]) -> None:
         cures["tick"] = "Write tick(self, ref), or remove tick_seconds."
     if not game.lists_all_moves:
         cures["check"] = "Write check(self, seat, move), since moves lists only a sample."
+    if issubclass(game, DropIn):
+        cures["join"] = "Write join(self, seat, ref), which deals with someone sitting down."
+        cures["leave"] = "Write leave(self, seat, ref), which deals with someone going."
     for method, cure in cures.items():
-        if not overrides(game, method):
+        if not overrides(game, method, _base(method)):
             raise BadGame(f"{game.__name__} has no {method} method. {cure}")
-    for method in _METHODS:
+    for method in dict.fromkeys((*_METHODS, *cures)):
         vet_signature(game, method)
 
 
 def vet_signature(game: type[Game[Any]], method: str) -> None:
-    """Raise `BadGame` unless the game's method can be called as `Game`'s is."""
-    if not overrides(game, method) or _fits(game, method):
+    """Raise `BadGame` unless the game's method can be called as Turnhall calls it."""
+    if not overrides(game, method, _base(method)) or _fits(game, method):
         return
-    model = vars(Game)[method]
+    model = vars(_base(method))[method]
     decorator = "" if isinstance(model, FunctionType) else f", under `@{type(model).__name__}`"
     parameters = ", ".join(signature(getattr(model, "__func__", model)).parameters)
     raise BadGame(
@@ -57,13 +60,18 @@ def vet_signature(game: type[Game[Any]], method: str) -> None:
     )
 
 
+def _base(method: str) -> type:
+    return DropIn if method == "join" else Game
+
+
 def _fits(game: type[Game[Any]], method: str) -> bool:
     needs_self = isinstance(getattr_static(game, method), FunctionType)
-    is_given_self = isinstance(vars(Game)[method], FunctionType)
+    is_given_self = isinstance(vars(_base(method))[method], FunctionType)
     function = getattr(game, method)
     if (needs_self and not is_given_self) or iscoroutinefunction(function):
         return False
-    arguments = len(signature(getattr(Game, method)).parameters) - is_given_self + needs_self
+    model = signature(getattr(_base(method), method))
+    arguments = len(model.parameters) - is_given_self + needs_self
     try:
         signature(function).bind(*[None] * arguments)
     except TypeError:

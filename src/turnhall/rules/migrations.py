@@ -9,10 +9,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnhall.rules.arrangements import Arrangements
 from turnhall.rules.errors import BadGame, Disagreement, RulesError
 from turnhall.rules.game import Game
 from turnhall.rules.position import Position, Snapshot, guarded
 from turnhall.rules.rulebook import Rulebook
+from turnhall.rules.timers import read_call, write_call
+from turnhall.rules.undo import Earlier
 
 Step: TypeAlias = Callable[[dict[str, Any]], dict[str, Any]]
 S = TypeVar("S", bound=Step)
@@ -56,12 +59,15 @@ def carry_on(rules: Rulebook, seed: bytes, snapshot: Snapshot, revision: int) ->
     Raises `Disagreement`, which names the field and the cure. It may quote a secret.
     """
     state = migrate(rules, snapshot.state, revision)
+    arranged = _rearranged(rules, state, snapshot.arranged)
     try:
-        undo = tuple((seat, migrate(rules, old, revision)) for seat, old in snapshot.undo)
+        undo = tuple(_migrated(rules, earlier, revision) for earlier in snapshot.undo)
     except Disagreement:
         undo = ()
+    undoable = min(snapshot.undoable, len(undo))
     try:
-        return Position.resume(rules, seed, replace(snapshot, state=state, undo=undo))
+        migrated = replace(snapshot, state=state, arranged=arranged, undo=undo, undoable=undoable)
+        return Position.resume(rules, seed, migrated)
     except RulesError as error:
         raise Disagreement(
             f"The rules fail on the stored state: {error.__cause__!r}. Mend them, or the state "
@@ -93,6 +99,32 @@ def migrate(rules: Rulebook, state: bytes, revision: int) -> bytes:
     if state is not stored and _standing(packed) != _standing(stored):
         raise Disagreement("A migration must leave `outcome` and `seats` as they are.")
     return packed
+
+
+def _migrated(rules: Rulebook, earlier: Earlier, revision: int) -> Earlier:
+    state = migrate(rules, earlier.state, revision)
+    return Earlier(earlier.mover, state, _rearranged(rules, state, earlier.arranged))
+
+
+def _rearranged(rules: Rulebook, state: bytes, arranged: Arrangements) -> Arrangements:
+    """Write each pending call as these rules would, so that they can cancel it."""
+    name = rules.game.__name__
+    if arranged.empty and not rules.is_drop_in:
+        raise Disagreement(f"The match has empty chairs, and {name} is no longer a DropIn game.")
+    if not arranged.timers:
+        return arranged
+    game = rules.unpack(state)
+    try:
+        calls = [
+            timer.call and write_call(*read_call(game, timer.call)) for timer in arranged.timers
+        ]
+    except (TypeError, NameError) as error:
+        raise Disagreement(
+            f"A timer is pending, and {error}. Keep the method until such timers have run. "
+            f"If it was renamed, add `old_name = new_name` to {name}."
+        ) from error
+    timers = zip(arranged.timers, calls, strict=True)
+    return replace(arranged, timers=tuple(replace(timer, call=call) for timer, call in timers))
 
 
 def _standing(state: bytes) -> tuple[object, object]:

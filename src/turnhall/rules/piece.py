@@ -1,11 +1,15 @@
 """What a board that is drawn in Python is made of."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
 from turnhall.rules.outcome import Seat
+
+Colour: TypeAlias = Literal[
+    "red", "blue", "yellow", "green", "purple", "orange", "cyan", "pink", "slate", "black", "white"
+]
 
 
 class Piece(Struct, frozen=True, omit_defaults=True):

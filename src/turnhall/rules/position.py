@@ -3,26 +3,25 @@
 from collections.abc import Callable, Iterable, Sequence
 from hashlib import blake2b
 from itertools import filterfalse
-from typing import Any, TypeAlias, TypeVar, TypeVarTuple
+from typing import Any, TypeVar, TypeVarTuple
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
-from turnhall.rules.applying import REASONS, Forfeit, apply, check_move
-from turnhall.rules.entry import Entry
+from turnhall.rules.applying import Forfeit, apply, check_move
+from turnhall.rules.arrangements import NO_ARRANGEMENTS, Arrangements, Request, Withdrawal
+from turnhall.rules.entry import Entry, Kind
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.game import Game
 from turnhall.rules.outcome import Outcome, Seat
 from turnhall.rules.referee import Event, Referee
 from turnhall.rules.rulebook import Rulebook
+from turnhall.rules.undo import TAKEBACK_DEPTH, UNDO_DEPTH, Chain, Earlier, chain_of, newest
 from turnhall.rules.watchdog import Overrun, watched
-
-TAKEBACK_DEPTH = 16
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
-# A state, and the chain of those before it. Each position shares the last one's.
-_States: TypeAlias = "tuple[bytes, _States] | None"
 
 _pack = msgspec.msgpack.Encoder().encode
 _json = msgspec.json.Encoder().encode
@@ -37,8 +36,10 @@ class Snapshot(Struct, frozen=True, array_like=True, gc=False):
     ply: int = 0
     forfeits: tuple[Forfeit, ...] = ()
     departed: tuple[Seat, ...] = ()
-    # The mover and the state before it, for each move that could be taken back.
-    undo: tuple[tuple[Seat, bytes], ...] = ()
+    arranged: Arrangements = NO_ARRANGEMENTS
+    # Each move that could be taken back, oldest first, and how many of them need nobody's consent.
+    undo: tuple[Earlier, ...] = ()
+    undoable: int = 0
 
 
 class Position(Struct, eq=False, gc=False):
@@ -58,9 +59,12 @@ class Position(Struct, eq=False, gc=False):
     forfeits: tuple[Forfeit, ...] = ()
     # The seats whose players have gone, for a bot to play on.
     departed: tuple[Seat, ...] = ()
-    # Who made each move that could be taken back, oldest first, and the states before them.
+    arranged: Arrangements = NO_ARRANGEMENTS
+    # Who made each move that could be taken back, oldest first, and how things stood before each.
     undo_seats: tuple[Seat, ...] = ()
-    _undo_states: _States = None
+    _undo_chain: Chain = None
+    # How many of the newest their one mover may take back alone.
+    undoable: int = 0
 
     # The rest is read from the game, by `_read`.
     state: bytes = b""
@@ -85,7 +89,11 @@ class Position(Struct, eq=False, gc=False):
             game, ref = rules.blank(options, seats), Referee(seed, 0)
             game.setup(ref)
             _check_teams(game, seats)
-            return Position(rules, seed, events=ref.events)._read(game, _pack(game), seats)
+            arranged = Arrangements(empty=(*range(seats),)) if rules.is_drop_in else NO_ARRANGEMENTS
+            if ref.requests:
+                arranged = arranged.after(ref.requests, 0.0, seats)
+            position = Position(rules, seed, events=ref.events, arranged=arranged)
+            return position._read(game, _pack(game), seats)
 
         return guarded(set_up)
 
@@ -94,8 +102,9 @@ class Position(Struct, eq=False, gc=False):
         def load() -> Position:
             position = Position(rules, seed, snapshot.length, snapshot.ply)
             position.forfeits, position.departed = snapshot.forfeits, snapshot.departed
-            position.undo_seats = tuple(seat for seat, _ in snapshot.undo)
-            position._undo_states = _chain(state for _, state in snapshot.undo)
+            position.arranged, position.undoable = snapshot.arranged, snapshot.undoable
+            position.undo_seats = tuple(earlier.mover for earlier in snapshot.undo)
+            position._undo_chain = chain_of((e.state, e.arranged) for e in snapshot.undo)
             game = rules.unpack(snapshot.state)
             return position._read(game, snapshot.state, game.seats)
 
@@ -114,9 +123,10 @@ class Position(Struct, eq=False, gc=False):
 
     @property
     def snapshot(self) -> Snapshot:
-        states = _newest(self._undo_states, len(self.undo_seats))
-        undo = tuple(zip(self.undo_seats, states, strict=True))
-        return Snapshot(self.state, self.length, self.ply, self.forfeits, self.departed, undo)
+        links = zip(self.undo_seats, newest(self._undo_chain, len(self.undo_seats)), strict=True)
+        undo = tuple(Earlier(mover, *link) for mover, link in links)
+        standing = self.length, self.ply, self.forfeits, self.departed, self.arranged
+        return Snapshot(self.state, *standing, undo, self.undoable)
 
     @property
     def digest(self) -> bytes:
@@ -150,7 +160,15 @@ class Position(Struct, eq=False, gc=False):
 
     def in_play(self, seat: Seat) -> bool:
         """Whether this seat's own player still has a part in the match."""
-        return 0 <= seat < self.seats and not (self.outcome or seat in self.gone)
+        return self.is_taken(seat) and not (self.outcome or seat in self.gone)
+
+    def is_taken(self, seat: Seat) -> bool:
+        """Whether there is such a seat, and it is no empty chair."""
+        return 0 <= seat < self.seats and seat not in self.arranged.empty
+
+    def next_timed(self) -> Entry | None:
+        """The entry that comes next if nobody does anything. None if no timer is pending."""
+        return self.arranged.timers[0].entry if self.arranged.timers else None
 
     def last_mover(self, seats: Sequence[Seat]) -> Seat | None:
         """Which of these seats made the newest move that could be taken back."""
@@ -159,27 +177,50 @@ class Position(Struct, eq=False, gc=False):
     def can_take_back(self, seat: Seat) -> bool:
         return self.in_play(seat) and seat in self.undo_seats
 
-    def after(self, entry: Entry) -> "Position":
-        """The position that this entry leads to. Raises `IllegalMove` or `RulesError`."""
+    def can_undo(self, seat: Seat) -> bool:
+        """Whether this seat may take the last move back alone."""
+        return self.undoable > 0 and self.undo_seats[-1] == seat
+
+    def after(self, entry: Entry, waited: float = 0.0) -> "Position":
+        """The position that this entry leads to. Raises `IllegalMove` or `RulesError`.
+
+        `waited` is the seconds since the last entry, if any timer was pending. It only decides the
+        order in which timers come due. A timer's own entry waits for as long as it must.
+        """
         if self.outcome:
             raise IllegalMove("The match is over.")
         kind, seat = entry.kind, entry.seat
         if kind == "move":
             if seat not in self.active:
                 raise IllegalMove("It is not your turn.")
-            return guarded(self._after_move, seat, entry.move)
+            return guarded(self._after_move, seat, entry.move, waited)
         if kind == "takeback":
-            if seat is None or not self.can_take_back(seat):
+            if seat is None or not (self.can_undo(seat) or self.can_take_back(seat)):
                 raise IllegalMove("There is no move that can be taken back.")
-            return self._after_takeback(entry)
+            return self._after_takeback(entry, waited)
+        if kind in ("timer", "deadline"):
+            timer = self.arranged.timer_of(entry)
+            if timer is None:
+                raise IllegalMove("No such timer is pending.")
+            waited = max(waited, timer.due - self.arranged.time)
+            spent: list[Request] = [Withdrawal(timer.call, seat)]
+            return guarded(self._after_ruling, timer.entry, waited, spent)
+        self._check_ruling(kind, seat)
+        return guarded(self._after_ruling, entry, waited, [])
+
+    def _check_ruling(self, kind: Kind, seat: Seat | None) -> None:
         if kind == "tick" and self.rules.game.tick_seconds is None:
             raise IllegalMove("This game does not tick.")
+        if kind == "join" and seat not in self.arranged.empty:
+            raise IllegalMove("That is no empty chair.")
         if kind == "abandon" and seat is None:
-            if not self.gone:
+            if not (self.gone or self.arranged.empty):
                 raise IllegalMove("Every seat is still in play.")
-        elif kind in REASONS and (seat is None or not self.in_play(seat)):
-            raise IllegalMove("That seat is not in play.")
-        return guarded(self._after_ruling, entry)
+        elif kind in ("resign", "abandon", "timeout"):
+            # Someone who is out of a `DropIn` match still has a chair to give up.
+            may_go = self.is_taken if self.rules.is_drop_in else self.in_play
+            if seat is None or not may_go(seat):
+                raise IllegalMove("That seat is not in play.")
 
     def _peek(self, question: Callable[[Game[Any]], T]) -> T:
         game, self._spare = self._spare or self.rules.unpack(self.state), None
@@ -188,54 +229,83 @@ class Position(Struct, eq=False, gc=False):
             self._spare = game
         return answer
 
-    def _after_move(self, seat: Seat, text: Raw) -> "Position":
-        rules, length = self.rules, self.length + 1
+    def _after_move(self, seat: Seat, text: Raw, waited: float) -> "Position":
+        rules, length, arranged = self.rules, self.length + 1, self.arranged
         game, self._spare = self._spare or rules.unpack(self.state), None
         ref = Referee(self.seed, length)
         try:
             move = rules.read_move(text)
             entry = Entry("move", seat, Raw(_json(move)))
             check_move(rules, game, seat, move, self._legal[seat])
-            forfeits = apply(game, "move", seat, move, ref, self.forfeits, self.out)
+            forfeits = apply(game, "move", seat, move, ref, self.forfeits, self.out, arranged.empty)
         except IllegalMove as refusal:
             raise _Refused(refusal) from None
+        if ref.requests or arranged.timers:
+            arranged = arranged.after([Withdrawal(None, seat), *ref.requests], waited, self.seats)
         after = Position(
-            rules, self.seed, length, self.ply + 1, entry, ref.events, forfeits, self.departed
+            rules,
+            self.seed,
+            length,
+            self.ply + 1,
+            entry,
+            ref.events,
+            forfeits,
+            self.departed,
+            arranged,
         )
         if ref.forfeits:
             after._note_departures()
-        elif rules.allows_takebacks and not ref.used_chance:
-            earlier = self._undo_states
-            if length % TAKEBACK_DEPTH == 0:
-                earlier = _chain(_newest(earlier, len(self.undo_seats)))
-            after.undo_seats = self.undo_seats[1 - TAKEBACK_DEPTH :] + (seat,)  # noqa: RUF005
-            after._undo_states = self.state, earlier
+        # Chance is never undone, and nobody is put back in a chair that they have left.
+        elif (rules.allows_takebacks or ref.is_undoable) and not (
+            ref.used_chance or arranged.empty != self.arranged.empty
+        ):
+            after._follow(self, seat, ref.is_undoable)
         return after._read(game, _pack(game), self.seats)
 
-    def _after_ruling(self, entry: Entry) -> "Position":
-        """Any entry but a move or a takeback."""
-        rules, length, seat = self.rules, self.length + 1, entry.seat
+    def _follow(self, before: "Position", mover: Seat, is_undoable: bool) -> None:
+        """Keep what is needed to take back the move that led here, and those before it."""
+        depth, chain = TAKEBACK_DEPTH, before._undo_chain
+        if is_undoable:
+            self.undoable = min(before.undoable + 1, UNDO_DEPTH) if before.can_undo(mover) else 1
+            depth = max(depth, self.undoable) if self.rules.allows_takebacks else self.undoable
+        if self.length % TAKEBACK_DEPTH == 0:
+            chain = chain_of(newest(chain, len(before.undo_seats)))
+        self.undo_seats = (*before.undo_seats, mover)[-depth:]
+        self._undo_chain = before.state, before.arranged, chain
+
+    def _after_ruling(self, entry: Entry, waited: float, requests: list[Request]) -> "Position":
+        """Any entry but a move or a takeback. `requests` come before the rules' own."""
+        rules, length, seat, arranged = self.rules, self.length + 1, entry.seat, self.arranged
         game, self._spare = self._spare or rules.unpack(self.state), None
         ref, departed = Referee(self.seed, length), self.departed
-        if entry.kind in ("resign", "abandon"):
+        if entry.kind in ("resign", "abandon") and not rules.is_drop_in:
             if seat is None:
                 # Every person has left, so the sides that are still playing place ahead of them.
                 ref.forfeits += departed
             else:
                 departed += (seat,)
-        forfeits = apply(game, entry.kind, seat, None, ref, self.forfeits, self.out)
+        standing = self.forfeits, self.out, arranged.empty
+        forfeits = apply(game, entry.kind, seat, entry.move, ref, *standing)
+        if ref.requests or arranged.timers:
+            arranged = arranged.after(requests + ref.requests, waited, self.seats)
         after = Position(
-            rules, self.seed, length, self.ply + 1, entry, ref.events, forfeits, departed
+            rules, self.seed, length, self.ply + 1, entry, ref.events, forfeits, departed, arranged
         )
         if ref.forfeits:
             after._note_departures()
         return after._read(game, _pack(game), self.seats)
 
-    def _after_takeback(self, entry: Entry) -> "Position":
+    def _after_takeback(self, entry: Entry, waited: float) -> "Position":
         undo = self.snapshot.undo
-        keep = max(at for at, (mover, _) in enumerate(undo) if mover == entry.seat)
-        counts = self.length + 1, self.ply - (len(undo) - keep)
-        earlier = Snapshot(undo[keep][1], *counts, self.forfeits, self.departed, undo[:keep])
+        keep = max(at for at, earlier in enumerate(undo) if earlier.mover == entry.seat)
+        arranged, undoable = undo[keep].arranged, 0
+        if self.undoable and keep == len(undo) - 1:
+            undoable = self.undoable - 1
+            if arranged.timers:
+                # The time that has passed is spent, or a player could stall by undoing.
+                arranged = replace(arranged, time=self.arranged.time + waited)
+        standing = self.length + 1, self.ply - (len(undo) - keep), self.forfeits, self.departed
+        earlier = Snapshot(undo[keep].state, *standing, arranged, undo[:keep], undoable)
         after = Position.resume(self.rules, self.seed, earlier)
         after.entry = entry
         return after
@@ -256,8 +326,13 @@ class Position(Struct, eq=False, gc=False):
         if game.out or self.departed:
             self.out = tuple(game.out)
             self.gone = self.out + self.departed
-        if not game.outcome:
-            self.active = self.able = _active(game)
+        arranged = self.arranged
+        if game.outcome:
+            self.arranged, self.undoable = arranged.at_the_end(), 0
+        else:
+            self.active = self.able = _active(game, arranged.empty)
+            if arranged.timers:
+                self.arranged = arranged = arranged.while_active(self.active)
             for seat in self.active:
                 legal = game.moves(seat)
                 self._legal[seat] = legal = (
@@ -270,7 +345,9 @@ class Position(Struct, eq=False, gc=False):
             self.views = [_json(game)]
         else:
             self.views = _views(game)
-        if not (self.able or game.outcome or game.tick_seconds):
+        if not (
+            self.able or game.outcome or game.tick_seconds or arranged.timers or arranged.empty
+        ):
             raise ValueError("no active seat has a move, and no result has been declared")
         return self
 
@@ -292,22 +369,6 @@ def guarded(function: Callable[[*Args], T], *args: *Args) -> T:
         raise refused.args[0] from None
     except (Exception, SystemExit, Overrun) as fault:
         raise RulesError from fault
-
-
-def _chain(oldest_first: Iterable[bytes]) -> _States:
-    chain: _States = None
-    for state in oldest_first:
-        chain = state, chain
-    return chain
-
-
-def _newest(chain: _States, count: int) -> list[bytes]:
-    """The newest states of a chain, oldest first."""
-    states: list[bytes] = []
-    while chain and len(states) < count:
-        state, chain = chain
-        states.append(state)
-    return states[::-1]
 
 
 def _views(game: Game[Any]) -> list[bytes]:
@@ -342,14 +403,14 @@ def _list(answer: Iterable[T], method: str) -> list[T]:
     return list(answer)
 
 
-def _active(game: Game[Any]) -> tuple[Seat, ...]:
+def _active(game: Game[Any], empty: Sequence[Seat]) -> tuple[Seat, ...]:
     answer = game.active()
     seats = tuple(answer if type(answer) is list else _list(answer, "active"))
     for seat in seats:
         if type(seat) is not int or not 0 <= seat < game.seats:
             raise ValueError(f"active() gave {seat!r}, which is not one of {game.seats} seats")
-    if len(seats) > 1 or game.out:
-        return _without(seats, game.out)
+    if len(seats) > 1 or game.out or empty:
+        return _without(seats, [*game.out, *empty])
     return seats
 
 

@@ -1,27 +1,45 @@
-"""The rules' only source of chance, and their only way to tell players what happened."""
+"""The rules' only source of chance and time, and their only way to tell players what happened."""
 
-from collections.abc import MutableSequence, Sequence
+import re
+from collections.abc import Callable, Iterable, MutableSequence, Sequence
 from hashlib import blake2b
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, get_args
 
 import msgspec
 
+from turnhall.rules.arrangements import Channel, Request, SeatName, Timer, Withdrawal
+from turnhall.rules.native import native
 from turnhall.rules.outcome import Seat
+from turnhall.rules.piece import Colour
+from turnhall.rules.timers import write_call
 
 T = TypeVar("T")
 
 # The seat that may hear it (None: everyone), and the event as JSON.
 Event: TypeAlias = tuple[Seat | None, bytes]
 
+_MOST_SECONDS = 365 * 86_400
+_LONGEST_LABEL = 80
+_LONGEST_NAME = 40
+
 
 class Referee:
-    """Gives the rules random numbers and sends their events, for one entry of the log.
+    """Gives the rules random numbers and takes their events and requests, for one entry of the log.
 
     Chance is a keyed hash of the seed and the entry's number, so a replay draws the same numbers
     and the rolls seen so far predict nothing. Stored matches depend on every bit of it.
     """
 
-    __slots__ = ("_blocks", "_entry", "_seed", "_unused", "events", "forfeits")
+    __slots__ = (
+        "_blocks",
+        "_entry",
+        "_seed",
+        "_unused",
+        "events",
+        "forfeits",
+        "is_undoable",
+        "requests",
+    )
 
     def __init__(self, seed: bytes, entry: int) -> None:
         self._seed = seed
@@ -30,6 +48,8 @@ class Referee:
         self._unused = b""
         self.events: list[Event] = []
         self.forfeits: list[Seat] = []
+        self.requests: list[Request] = []
+        self.is_undoable = False
 
     @property
     def used_chance(self) -> bool:
@@ -72,8 +92,45 @@ class Referee:
         self.events.append((seat, msgspec.json.encode(event)))
 
     def forfeit(self, seat: Seat) -> None:
-        """Place this seat's team last. The match ends unless two or more sides remain."""
+        """Place this seat's team last. The match ends unless two or more sides remain.
+
+        In a `DropIn` match, its player leaves the chair instead.
+        """
         self.forfeits.append(seat)
+
+    def after(
+        self, seconds: float, method: Callable[..., object], *args: object, label: str | None = None
+    ) -> None:
+        """Call `method(*args, ref)` later, in place of any pending call that is the same.
+
+        With a label everyone sees it count down. Without one, it is secret.
+        """
+        label = None if label is None else _text("A timer's label", label, _LONGEST_LABEL)
+        self.requests.append(Timer(write_call(method, args), None, _seconds(seconds), label))
+
+    def cancel(self, method: Callable[..., object], *args: object) -> None:
+        """Withdraw the timer for this call, if it is pending."""
+        self.requests.append(Withdrawal(write_call(method, args), None))
+
+    def deadline(self, seat: Seat, seconds: float) -> None:
+        """Call `time_out(seat, ref)` later, unless that seat moves or stops being active first."""
+        self.requests.append(Timer(None, _seat(seat), _seconds(seconds)))
+
+    def undoable(self) -> None:
+        """Let the mover take this move back alone. It has no effect if the move uses chance."""
+        self.is_undoable = True
+
+    def channel(self, name: str, hear: Iterable[Seat], speak: Iterable[Seat] | None = None) -> None:
+        """Open or redefine a chat channel. The players' ordinary chat is the channel "table"."""
+        hearers = _seats(hear)
+        speakers = hearers if speak is None else _seats(speak)
+        name = _text("A channel's name", name, _LONGEST_NAME)
+        self.requests.append(Channel(name, hearers, speakers))
+
+    def name_seat(self, seat: Seat, name: str | None, colour: str | None = None) -> None:
+        """Show everyone a name for this seat, such as "Dealer". With None, take its name away."""
+        name = _text("A seat's name", name, _LONGEST_NAME) if name else ""
+        self.requests.append(SeatName(_seat(seat), name, _colour(colour)))
 
     def _take(self, size: int) -> bytes:
         while len(self._unused) < size:
@@ -82,3 +139,39 @@ class Referee:
             self._blocks += 1
         taken, self._unused = self._unused[:size], self._unused[size:]
         return taken
+
+
+def _seconds(given: float) -> float:
+    seconds = native(given)
+    if type(seconds) not in (int, float) or not 0 <= seconds <= _MOST_SECONDS:
+        raise ValueError(f"a timer takes a number of seconds from 0 to a year, not {given!r:.60}")
+    return float(seconds)
+
+
+def _seat(given: Seat) -> Seat:
+    seat = native(given)
+    if isinstance(seat, bool) or not isinstance(seat, int):
+        raise TypeError(f"expected a seat's number, not {given!r:.60}")
+    return int(seat)
+
+
+def _seats(given: Iterable[Seat]) -> tuple[Seat, ...]:
+    if not isinstance(given, Iterable):
+        raise TypeError(f"ref.channel takes lists of seats, even of one, not {given!r:.60}")
+    return tuple(sorted(set(map(_seat, given))))
+
+
+def _text(what: str, given: str, longest: int) -> str:
+    if not (isinstance(given, str) and given.isprintable() and 0 < len(given.strip()) <= longest):
+        raise ValueError(f"{what} is one line of 1 to {longest} characters, not {given!r:.100}")
+    return given.strip()
+
+
+def _colour(given: str | None) -> str | None:
+    if given is None:
+        return None
+    colour = str(given).strip().lower()
+    if not (colour in get_args(Colour) or re.fullmatch(r"#([0-9a-f]{3}){1,2}", colour)):
+        names = ", ".join(get_args(Colour))
+        raise ValueError(f"there is no colour {given!r:.40}. Use #rrggbb, or one of: {names}")
+    return colour

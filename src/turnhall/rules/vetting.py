@@ -11,7 +11,7 @@ from msgspec import inspect
 
 from turnhall.rules.advice import explained
 from turnhall.rules.errors import BadGame
-from turnhall.rules.game import Game, Move, OpenGame
+from turnhall.rules.game import DropIn, Game, Move, OpenGame
 from turnhall.rules.secrets import marked_fields
 
 _RECORDS = (
@@ -110,6 +110,13 @@ def _vet_attributes(game: type[Game[Any]]) -> None:
     listed = isinstance(counts, tuple | list | range) and len(counts) > 0
     if not (listed and all(type(count) is int and count > 0 for count in counts)):
         raise BadGame(f"{where}.seat_counts must list numbers from 1, such as (2,) or range(2, 7).")
+    if issubclass(game, DropIn):
+        fewest = game.fewest_players
+        if type(fewest) is not int or not 1 <= fewest <= min(counts):
+            raise BadGame(
+                f"{where}.fewest_players must be a number from 1 to {min(counts)}, "
+                "the fewest chairs in seat_counts. Set it with no annotation."
+            )
     if type(game.revision) is not int or not 0 <= game.revision < 2**63:
         raise BadGame(f"{where}.revision must be a whole number from 0, of up to 18 digits.")
     seconds = game.tick_seconds

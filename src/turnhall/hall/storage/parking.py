@@ -51,7 +51,7 @@ class Recalled(Position):
     def ask(self, question: Callable[[Game[Any]], Any]) -> NoReturn:
         raise RulesError
 
-    def after(self, entry: Entry) -> "Recalled":
+    def after(self, entry: Entry, waited: float = 0.0) -> "Recalled":
         """Whatever would end it, ends it with no result."""
         return replace(
             self,
@@ -79,6 +79,7 @@ def recall(
         snapshot.ply,
         forfeits=snapshot.forfeits,
         departed=snapshot.departed,
+        arranged=replace(snapshot.arranged, timers=()),
         state=snapshot.state,
         seats=seats,
         outcome=outcome,

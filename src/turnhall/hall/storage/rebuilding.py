@@ -52,8 +52,9 @@ class Rebuilder:
         row = log_entry(self.table, logged.at, logged.turn)
         self._rows.append(row)
         if runs.is_due(row):
-            self._runs += runs.pack_runs(self._rows[: -runs.UNPACKED_ENTRIES])
-            del self._rows[: -runs.UNPACKED_ENTRIES]
+            kept = runs.rows_to_keep(row)
+            self._runs += runs.pack_runs(self._rows[:-kept])
+            del self._rows[:-kept]
 
     def finish(self) -> Rebuilt:
         if self.position.outcome:

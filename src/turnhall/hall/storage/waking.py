@@ -87,6 +87,9 @@ def _under(game: Offered, stored: StoredTable, now: float) -> Woken:
         if table.clocks and table.position and room.in_match:
             # Or the next waking would take them from the last entry, where one is running.
             room = replace(room, started_clocks=(table.position.length, pack(table.clocks)))
+        if table.position and table.position.arranged.timers:
+            room = replace(room, started_timers=(table.position.length, now))
+            table = replace(table, timers_since=now)
     woken.is_news = room is not stored.room or woken.changed_from is not None
     woken.table = reopen(replace(table, room=room), quiet, now)
     return woken
@@ -133,9 +136,8 @@ def _rebuilt(stored: StoredTable, opening: Opening, woken: Woken) -> Table:
         if logged.number:
             rebuilder.add(logged)
     woken.rebuilt = rebuilder.finish()
-    return _with_started_clocks(
-        replace(rebuilder.table, room=bare.room, version=bare.version, changed_at=bare.changed_at)
-    )
+    table = replace(rebuilder.table, room=bare.room, version=bare.version)
+    return _as_started(replace(table, changed_at=bare.changed_at, timers_since=bare.changed_at))
 
 
 def _around(bare: Table, position: Position, stored: StoredTable) -> Table:
@@ -155,14 +157,23 @@ def _around(bare: Table, position: Position, stored: StoredTable) -> Table:
         events=events,
         event_count=event_count,
         event_bytes=event_bytes,
+        timers_since=kept.timers_since or 0.0,
     )
-    return _with_started_clocks(table)
+    return _as_started(table)
 
 
-def _with_started_clocks(table: Table) -> Table:
-    started = table.room.started_clocks
-    if started and table.position and started[0] == table.position.length:
-        return replace(table, clocks=read_clocks(started[1]))
+def _as_started(table: Table) -> Table:
+    """Take the clocks and timers from the room, where they have started since the last entry."""
+    assert table.position is not None
+    length, clocks, timers = (
+        table.position.length,
+        table.room.started_clocks,
+        table.room.started_timers,
+    )
+    if clocks and clocks[0] == length:
+        table = replace(table, clocks=read_clocks(clocks[1]))
+    if timers and timers[0] == length:
+        table = replace(table, timers_since=timers[1])
     return table
 
 

@@ -65,6 +65,9 @@ def clocks_after(
         elif entry.kind == "timeout":
             left = room.timing.allowance if after.in_play(seat) else 0.0
             changed[seat] = replace(clocks[seat], left=left, since=None)
+        elif entry.kind == "join":
+            # A newcomer holds up no start, so there is no first move to time.
+            changed[seat] = Clock(room.timing.allowance, None, 3 * room.timing.refill, True)
         elif entry.kind == "takeback":
             for each, clock in enumerate(clocks):
                 changed[each] = _stopped(clock, room.timing, now)

@@ -1,4 +1,4 @@
-"""What happens at a table when nobody does anything: countdowns, ticks, flags and expiry."""
+"""What happens at a table by itself: countdowns, ticks, timers, flags and expiry."""
 
 import logging
 import math
@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from turnhall.hall.table import timers
 from turnhall.hall.table.absence import deserted_at, turn_began
 from turnhall.hall.table.draft import Action, Draft
 from turnhall.hall.table.presence import LINGER, Presence
@@ -56,6 +57,8 @@ def reopen(table: Table, quiet: float | None, now: float) -> Table:
     position, room = table.position, table.room
     if position is None or not room.in_match:
         return table
+    if position.arranged.timers:
+        table = timers.reopened(table, now, was_stopped=quiet is None)
     if table.game.tick_seconds:
         return replace(table, room=replace(room, status="countdown"))
     if room.status == "countdown":
@@ -93,6 +96,12 @@ def _deadlines(table: Table, presence: Presence, now: float) -> Iterator[Deadlin
             yield now, _count_down_again
     elif table.game.tick_seconds and now < quiet:
         yield table.next_at, _tick
+    if room.status == "playing" and (pending := table.position.arranged.timers):
+        # With no player there, a realtime match stands still, and in the end so do quick timers.
+        is_quick = pending[0].seconds < _DESERTED_SECONDS and not room.settings.is_correspondence
+        patience = 0 if table.game.tick_seconds else _DESERTED_SECONDS if is_quick else math.inf
+        if now < quiet + patience:
+            yield timers.first_due(table), _run_timer
     for seat in table.awaited:
         back = presence.has_come(room.user_at(seat), now)
         yield now if back else table.awaited_until, partial(_welcome_back, seat)
@@ -171,6 +180,12 @@ def _tick(draft: Draft) -> None:
     _enter_or_abort(draft, Entry("tick"))
 
 
+def _run_timer(draft: Draft) -> None:
+    entry = draft.running().next_timed()
+    assert entry is not None
+    _enter_or_abort(draft, entry)
+
+
 def _welcome_back(seat: Seat, draft: Draft) -> None:
     draft.set(awaited=tuple(other for other in draft.table.awaited if other != seat))
     stopped = draft.table.clocks
@@ -194,7 +209,7 @@ def _flag(seat: Seat, draft: Draft) -> None:
 
 
 def _enter_or_abort(draft: Draft, entry: Entry) -> None:
-    """Nobody can choose another tick or timeout, so one that the rules fail on ends the match."""
+    """Make an entry that nobody chose. If the rules fail on it, that ends the match."""
     try:
         draft.enter(entry)
     except RulesError:

@@ -40,6 +40,11 @@ class Draft:
     def room(self) -> Room:
         return self.table.room
 
+    @property
+    def waited(self) -> float:
+        """How long the timers have run since the last entry. In a countdown they stand still."""
+        return self.table.waited(self.now) if self.room.status == "playing" else 0.0
+
     def finish(self) -> Table:
         """The table that this draft leads to. `writes` then holds all that must be stored."""
         before = self.before
@@ -120,16 +125,24 @@ class Draft:
             if new != old and clocks.first_flag(new, self.room) > self.now + AWAKE_SECONDS:
                 self.change(started_clocks=(position.length, pack(new)))
 
+    def run_timers(self) -> None:
+        """Start the timers from what they had left at the last entry."""
+        if (position := self.running()).arranged.timers:
+            self.set(timers_since=self.now)
+            self.change(started_timers=(position.length, self.now))
+
     def enter(self, entry: Entry) -> None:
         """Add an entry to the match. Raises `IllegalMove` or `RulesError`."""
-        self.reach(self.running().after(entry))
+        self.reach(self.running().after(entry, self.waited))
 
     def reach(self, position: Position, turn: int | None = None, lag: float = 0.0) -> None:
         """Add the entry that led to this position, and all that follows from it in the room."""
         self.table = self.table.after(position, self.version, self.now, turn, lag)
         self.shown = True
         self.writes += writes_for_entry(self.table, self.wall, turn)
-        if self.room.has_offers and position.entry and position.entry.kind != "tick":
+        if self.room.takeback_offers and not position.undo_seats:
+            self.change(takeback_offers=())
+        if self.room.has_offers and position.entry and position.entry.kind not in ("tick", "timer"):
             self._pass_over_offers(position.entry)
         if position.outcome:
             self.end()
@@ -156,6 +169,7 @@ class Draft:
             declined=None,
             yet_to_look=(),
             started_clocks=None,
+            started_timers=None,
         )
 
     def _has_taken_part(self, seat: Seat) -> bool:

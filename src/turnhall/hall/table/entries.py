@@ -10,8 +10,8 @@ from turnhall.hall.table.events import KeptEvent
 from turnhall.hall.table.table import Table
 from turnhall.hall.table.writes import Reached, Write
 from turnhall.records.log import Kept, Logged, Seen, pack, read_kept, read_seen, read_sound
-from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Snapshot
+from turnhall.rules.undo import TAKEBACK_DEPTH, Earlier
 
 read_clocks = msgspec.msgpack.Decoder(Clocks).decode
 
@@ -30,7 +30,7 @@ def log_entry(table: Table, at: float, turn: int | None) -> Logged:
     position, match, game = table.position, table.room.match, table.game
     assert position is not None
     assert match is not None
-    entry, revision = position.entry, position.revision
+    entry, revision, arranged = position.entry, position.revision, position.arranged
     seen = Seen(
         position.ply,
         position.active,
@@ -39,6 +39,8 @@ def log_entry(table: Table, at: float, turn: int | None) -> Logged:
         position.events,
         game.tick_seconds is not None,
         revision,
+        arranged.names,
+        arranged.empty,
     )
     kept = Kept(
         position.state,
@@ -53,13 +55,16 @@ def log_entry(table: Table, at: float, turn: int | None) -> Logged:
         table.furthest,
         table.announced,
         table.move_bytes,
+        position.undoable,
+        arranged,
+        table.timers_since if arranged.timers else None,
     )
     return Logged(
         match,
         position.length,
         entry.kind if entry else "start",
         entry.seat if entry else None,
-        str(entry.move, "utf-8") if entry and entry.kind == "move" else None,
+        str(entry.move, "utf-8") if entry and entry.kind in ("move", "timer") else None,
         at,
         position.digest,
         table.version,
@@ -74,17 +79,18 @@ def snapshot_of(log: Sequence[Logged]) -> Snapshot:
     """The snapshot after the last of these rows. The others supply what can be taken back."""
     newest = log[-1]
     kept, ply = read_kept(newest.kept or b""), read_seen(newest.seen or b"").ply
-    earlier: dict[int, bytes] = {}
-    for logged in log[-2 * len(kept.movers) - 1 :] if kept.movers else ():
+    earlier: dict[int, Kept] = {}
+    for logged in log[-2 * max(len(kept.movers), TAKEBACK_DEPTH) - 1 :] if kept.movers else ():
         if sound := read_sound(logged):
             seen, old = sound
-            earlier[seen.ply] = old.state
+            earlier[seen.ply] = old
             # One revision must serve for them all.
             earlier = earlier if old.revision == kept.revision else {}
-    undo: list[tuple[Seat, bytes]] = []
-    while len(undo) < len(kept.movers) and (state := earlier.get(ply - len(undo) - 1)):
-        undo.insert(0, (kept.movers[-len(undo) - 1], state))
-    return Snapshot(kept.state, newest.number, ply, kept.forfeits, kept.departed, tuple(undo))
+    undo: list[Earlier] = []
+    while len(undo) < len(kept.movers) and (before := earlier.get(ply - len(undo) - 1)):
+        undo.insert(0, Earlier(kept.movers[-len(undo) - 1], before.state, before.arranged))
+    standing = newest.number, ply, kept.forfeits, kept.departed, kept.arranged
+    return Snapshot(kept.state, *standing, tuple(undo), min(kept.undoable, len(undo)))
 
 
 def events_of(log: Iterable[Logged]) -> list[KeptEvent]:
@@ -96,5 +102,7 @@ def events_of(log: Iterable[Logged]) -> list[KeptEvent]:
         seen = read_seen(logged.seen)
         while logged.kind == "takeback" and told and told[-1][1] > seen.ply:
             told.pop()
+        if logged.kind == "join":
+            told = [event for event in told if event[2] != logged.seat]
         told += [(logged.version, seen.ply, hearer, event) for hearer, event in seen.events]
     return told

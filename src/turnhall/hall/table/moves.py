@@ -20,7 +20,7 @@ MATCH_BYTES = 16 << 20
 SMALL_MOVE_BYTES = 256
 
 
-def play(table: Table, user: str, move: commands.Move) -> Position | None:
+def play(table: Table, user: str, move: commands.Move, now: float) -> Position | None:
     """The position that a user's move leads to, or None if it is their last move sent again.
 
     Raises a `Refusal`, `IllegalMove` or `RulesError`.
@@ -52,7 +52,7 @@ def play(table: Table, user: str, move: commands.Move) -> Position | None:
             f"This match has stored {MATCH_BYTES >> 20} MB of moves, "
             f"so each further one can have up to {SMALL_MOVE_BYTES} bytes.",
         )
-    return position.after(Entry("move", seat, move.move))
+    return position.after(Entry("move", seat, move.move), table.waited(now))
 
 
 def seat_to_move(position: Position, seats: Sequence[Seat]) -> Seat:
@@ -93,6 +93,14 @@ def may_abort(table: Table, seats: Sequence[Seat]) -> bool:
     if position is None or table.last_moves[seats[0]] or not position.in_play(seats[0]):
         return False
     return not (position.length > 0 and (table.game.tick_seconds or position.seats > 2))
+
+
+def may_undo(table: Table, seats: Sequence[Seat]) -> bool:
+    """Whether the player of these seats may take the last move back with nobody's consent."""
+    position = table.position
+    if position is None or table.room.status != "playing":
+        return False
+    return any(position.can_undo(seat) and seat not in position.departed for seat in seats)
 
 
 def _is_resent(position: Position, last: tuple[int, bytes] | None, move: commands.Move) -> bool:

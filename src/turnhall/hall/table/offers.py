@@ -1,6 +1,7 @@
 """Draws and takebacks: one player asks, and the others agree or decline."""
 
 from turnhall.hall.table.draft import Draft
+from turnhall.hall.table.moves import may_undo
 from turnhall.hall.table.room import Seats
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
@@ -29,8 +30,17 @@ def draw(draft: Draft, user: User, command: commands.Draw) -> None:
 
 
 def takeback(draft: Draft, user: User, command: commands.Takeback) -> None:
-    """Ask to undo a move, agree to that or decline it. Bots always agree."""
-    mine, position = draft.seats_in_play(user.id), draft.running()
+    """Ask to undo a move, agree to that or decline it. Bots always agree.
+
+    A move that the rules made undoable comes back at once.
+    """
+    held, position = draft.seats_held(user.id), draft.running()
+    if command.turn is not None and command.turn != draft.table.turns[held[0]]:
+        raise Refusal("stale_turn", "The match has moved on.")
+    if command.accept and not draft.room.takeback_offers and may_undo(draft.table, held):
+        draft.enter(Entry("takeback", position.undo_seats[-1]))
+        return
+    mine = draft.seats_in_play(user.id)
     draft.require("takeback")
     if not command.accept:
         _decline(draft, "takeback", mine)
@@ -63,7 +73,7 @@ def _decline(draft: Draft, proposal: Proposal, seats: Seats) -> None:
 
 def _last_to_move(position: Position, seats: Seats) -> Seat:
     if not position.rules.allows_takebacks:
-        raise Refusal("forbidden", "This game has no takebacks.")
+        raise Refusal("forbidden", "You have no move that this game lets you take back.")
     if (mover := position.last_mover(seats)) is not None:
         return mover
     raise Refusal("forbidden", "You have no move to take back. Chance is never undone.")

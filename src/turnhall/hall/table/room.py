@@ -71,6 +71,8 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     yet_to_look: tuple[str, ...] = ()
     # Clocks that changed with no entry to say so: after which entry, and as an entry packs them.
     started_clocks: tuple[int, bytes] | None = None
+    # Timers that were held up with no entry to say so: after which entry, and `timers_since`.
+    started_timers: tuple[int, float] | None = None
     # Why today's rules cannot carry it on, in the players' words.
     parked: str | None = None
     players_chat: tuple[ChatLine, ...] = ()

@@ -189,6 +189,7 @@ def begin(draft: Draft) -> None:
         draft.set(awaited=tuple({*draft.table.awaited, *unwarned}))
         draft.set(awaited_until=draft.now + ARRIVAL_SECONDS)
     draft.run_clocks()
+    draft.run_timers()
 
 
 def first_tick(now: float, seconds: float | None) -> float:
@@ -243,7 +244,7 @@ def _start(draft: Draft) -> None:
         status="countdown",
     )
     clocks = new_clocks(draft.room, game.tick_seconds)
-    draft.table = draft.table.with_match(position, draft.version, room.next_turn, clocks)
+    draft.table = draft.table.with_match(position, draft.version, room.next_turn, clocks, draft.now)
     draft.writes.append(
         Opening(
             match,

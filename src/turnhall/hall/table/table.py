@@ -1,7 +1,7 @@
 """A table at one moment, and the one way from it to the table after the next entry."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from msgspec import Raw, Struct
@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from turnhall.hall.catalogue import Offered
 from turnhall.hall.table import events
 from turnhall.hall.table.clocks import Clocks, clocks_after
-from turnhall.hall.table.events import KEPT_EVENT_BYTES, MOST_EVENTS, EventChain
+from turnhall.hall.table.events import KEPT_EVENT_BYTES, MOST_EVENTS, EventChain, KeptEvent
 from turnhall.hall.table.room import Room
+from turnhall.rules.entry import Entry
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 
@@ -52,6 +53,16 @@ class Table(Struct, frozen=True, gc=False):
     awaited: tuple[Seat, ...] = ()
     awaited_until: float = math.inf
     closed: bool = False
+    # When the position's timers had the time left that it says.
+    timers_since: float = 0.0
+
+    def waited(self, now: float) -> float:
+        """For how long the position's timers have run since its entry."""
+        if not (self.position and self.position.arranged.timers):
+            return 0.0
+        # A realtime match has entries all the time, unless it is standing still.
+        most = 2 * self.game.tick_seconds if self.game.tick_seconds else math.inf
+        return min(max(0.0, now - self.timers_since), most)
 
     def after(
         self, position: Position, version: int, now: float, turn: int | None, lag: float
@@ -67,9 +78,9 @@ class Table(Struct, frozen=True, gc=False):
             first = self.room.first_seats[entry.seat or 0]
             turns, last_moves = [*turns], [*last_moves]
             turns[first], last_moves[first] = turn + 1, (turn, brief(entry.move))
-        elif entry.kind in ("takeback", "timeout"):
-            before = self._voiding_moves(position)
-            turns = before.turns
+        elif entry.kind != "move" and entry.kind != "tick":
+            before = self._interrupted(entry, position)
+            turns, last_moves = before.turns, before.last_moves
 
         chain, count, size = before.events, before.event_count, before.event_bytes
         is_announced = False
@@ -104,10 +115,16 @@ class Table(Struct, frozen=True, gc=False):
             self.awaited,
             self.awaited_until,
             self.closed,
+            now,
         )
 
     def with_match(
-        self, position: Position, version: int, first_turn: int, clocks: Clocks | None
+        self,
+        position: Position,
+        version: int,
+        first_turn: int,
+        clocks: Clocks | None,
+        now: float = 0.0,
     ) -> "Table":
         """The table with a match that has just been set up, in place of any other."""
         told = [(version, position.ply, hearer, event) for hearer, event in position.events]
@@ -116,6 +133,7 @@ class Table(Struct, frozen=True, gc=False):
             self.without_match(),
             version=version,
             position=position,
+            timers_since=now,
             clocks=clocks,
             turns=(first_turn,) * position.seats,
             last_moves=(None,) * position.seats,
@@ -126,6 +144,11 @@ class Table(Struct, frozen=True, gc=False):
 
     def without_match(self) -> "Table":
         return Table(self.game, self.room, self.version, self.changed_at, closed=self.closed)
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether a flag or a timer could come before the next move."""
+        return bool(self.clocks or (self.position and self.position.arranged.timers))
 
     @property
     def is_binding(self) -> bool:
@@ -143,26 +166,44 @@ class Table(Struct, frozen=True, gc=False):
         """Whether the match counts for this seat, though it may not have moved."""
         return self.is_binding and self.room.user_at(seat) not in self.room.yet_to_look
 
-    def _voiding_moves(self, position: Position) -> "Table":
-        """Make stale the moves that were on their way when a takeback or a timeout came."""
-        entry, beyond = position.entry, turn_beyond(self.turns)
-        assert entry is not None
-        assert entry.seat is not None
-        if entry.kind == "timeout":
-            turns = [*self.turns]
-            if self.room.user_at(entry.seat):
-                turns[self.room.first_seats[entry.seat]] = beyond
-            return replace(self, turns=turns)
-        standing = (e for e in events.newest_first(self.events) if e[1] <= position.ply)
-        chain, count, size = events.chain_of(standing)
-        return replace(
-            self,
-            turns=(beyond,) * len(self.turns),
-            announced=self.announced - events.announced_since(self.events, position.ply),
-            events=chain,
-            event_count=count,
-            event_bytes=size,
-        )
+    def _interrupted(self, entry: Entry, position: Position) -> "Table":
+        """Drop what an entry makes out of date: moves on their way, events and old whispers."""
+        assert self.position is not None
+        seat, before = entry.seat, self.position
+        match entry.kind, seat:
+            case "timeout" | "deadline", int(seat):
+                return self._voiding_moves([seat])
+            case "timer", _ if (timer := before.arranged.timer_of(entry)) and timer.label:
+                # A move that was meant for one phase must not count in the next.
+                return self._voiding_moves(before.active)
+            case "join", int(seat):
+                last_moves = [
+                    None if at == seat else last for at, last in enumerate(self.last_moves)
+                ]
+                kept = (e for e in events.newest_first(self.events) if e[2] != seat)
+                return replace(self._with_events(kept), last_moves=last_moves)
+            case "takeback", int(seat):
+                # One player's undo leaves the moves of those who play at the same time alone.
+                spared = (
+                    {*before.active} & {*position.active} - {seat} if before.can_undo(seat) else ()
+                )
+                voided = self._voiding_moves(s for s in range(before.seats) if s not in spared)
+                standing = (e for e in events.newest_first(self.events) if e[1] <= position.ply)
+                announced = self.announced - events.announced_since(self.events, position.ply)
+                return replace(voided._with_events(standing), announced=announced)
+        return self
+
+    def _voiding_moves(self, seats: Iterable[Seat]) -> "Table":
+        """Make stale the moves that these seats' players may have on their way."""
+        turns, beyond = [*self.turns], turn_beyond(self.turns)
+        for seat in seats:
+            if self.room.user_at(seat):
+                turns[self.room.first_seats[seat]] = beyond
+        return replace(self, turns=turns)
+
+    def _with_events(self, newest_first: Iterable[KeptEvent]) -> "Table":
+        chain, count, size = events.chain_of(newest_first)
+        return replace(self, events=chain, event_count=count, event_bytes=size)
 
 
 def brief(move: bytes | Raw) -> bytes:

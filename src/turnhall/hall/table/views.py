@@ -4,12 +4,14 @@ import math
 
 from msgspec import UNSET, Raw
 
-from turnhall.hall.table import events
-from turnhall.hall.table.moves import may_abort, seat_to_move
+from turnhall.hall.table import events, timers
+from turnhall.hall.table.moves import may_abort, may_undo, seat_to_move
 from turnhall.hall.table.room import Seats
 from turnhall.hall.table.table import Table
-from turnhall.protocol.messages import NO_MOVES, NOTHING, State
+from turnhall.protocol.messages import NO_MOVES, NOTHING, HeardChannel, State
+from turnhall.rules.arrangements import NO_ARRANGEMENTS, TABLE, Arrangements
 from turnhall.rules.drawing import drawing
+from turnhall.rules.outcome import Seat
 
 EVENTS_PER_STATE = 200
 
@@ -31,6 +33,9 @@ def shared_state(table: Table, now: float, stopped: bool) -> State:
             shown.stand_ins = [seat for seat in shown.out if seat not in position.out] or UNSET
     if table.clocks:
         _show_clocks(shown, table, now, stopped)
+    if (arranged := position.arranged) is not NO_ARRANGEMENTS:
+        shown.timers = timers.countdowns(table, now) or UNSET
+        shown.seat_names, shown.empty = arranged.names or UNSET, arranged.empty or UNSET
     return shown
 
 
@@ -45,7 +50,7 @@ def address(shown: State, table: Table, seats: Seats, after: int, draws: bool = 
         shown.seat = seat
         return shown
     shown.turn, shown.moves = None, NO_MOVES
-    shown.can_abort = shown.can_take_back = UNSET
+    shown.can_abort = shown.can_take_back = shown.can_undo = shown.channels = UNSET
     if seat is not None:
         shown.turn = table.turns[seat]
         if (table.last_moves[seat] is None or room.parked) and may_abort(table, seats):
@@ -55,14 +60,24 @@ def address(shown: State, table: Table, seats: Seats, after: int, draws: bool = 
             seat, has_moved = seat_to_move(position, seats), position.last_mover(seats) is not None
         if room.status == "playing" and seat not in position.gone:
             shown.moves = position.moves.get(seat, NO_MOVES)
-            if position.undo_seats and "takeback" not in room.without:
-                shown.can_take_back = has_moved
+            if position.undo_seats and position.rules.allows_takebacks:
+                shown.can_take_back = UNSET if "takeback" in room.without else has_moved
+        if position.undoable and may_undo(table, seats):
+            shown.can_take_back = shown.can_undo = True
+        if position.arranged.channels:
+            shown.channels = _channels(position.arranged, seat) or UNSET
     views = position.views
     shown.seat, shown.view = seat, Raw(views[-1 if seat is None or len(views) == 1 else seat])
     shown.events = events.heard_by(table.events, seat, after, EVENTS_PER_STATE)
     if draws and table.game.draws:
         shown.board = drawing(position, seat, may_move=shown.moves is not NO_MOVES)
     return shown
+
+
+def _channels(arranged: Arrangements, seat: Seat) -> list[HeardChannel]:
+    """A seat learns nothing of a channel that it has no part in, nor who else is in one."""
+    mine = (HeardChannel(c.name, seat in c.hear, seat in c.speak) for c in arranged.channels)
+    return [c for c in mine if c.can_hear or c.can_speak or c.name == TABLE]
 
 
 def _show_clocks(shown: State, table: Table, now: float, stopped: bool) -> None:

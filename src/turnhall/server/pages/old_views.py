@@ -10,12 +10,12 @@ from typing import Any
 import msgspec
 
 from turnhall.hall.catalogue import Offered
-from turnhall.records.log import Logged, read_kept, read_seen
+from turnhall.records.log import Logged, read_kept, read_seen, shown_snapshot
 from turnhall.records.record import Archived
 from turnhall.rules.errors import Disagreement
 from turnhall.rules.migrations import carry_on
 from turnhall.rules.outcome import Seat
-from turnhall.rules.position import Snapshot, view_of
+from turnhall.rules.position import view_of
 from turnhall.rules.replay import start
 
 
@@ -27,7 +27,7 @@ def drawable_revisions(
     is_same_revision = kept.revision == today
     others = [] if is_same_revision else [today]
     try:
-        position = carry_on(game.rules, match.seed, Snapshot(kept.state), kept.revision)
+        position = carry_on(game.rules, match.seed, shown_snapshot(kept), kept.revision)
     except Disagreement:
         if not is_same_revision:
             return others

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Row, bindparam, select
 
 from turnhall.hall.table.writes import Rebuilt
 from turnhall.records.log import Logged, Run
-from turnhall.records.runs import MOST_BYTES, UNPACKED_ENTRIES, is_due, pack_runs, unpack
+from turnhall.records.runs import MOST_BYTES, is_due, pack_runs, rows_to_keep, unpack
 from turnhall.store import bulk
 from turnhall.store.errors import MissingEntry
 from turnhall.store.rows import match_id, match_key
@@ -78,7 +78,7 @@ def add(db: Connection, log: Sequence[Logged]) -> None:
 
 def pack_what_is_due(db: Connection, log: Sequence[Logged], ended: Iterable[str]) -> None:
     """Pack the older rows of the matches that have grown enough, and all of those that ended."""
-    up_to = {e.match: e.number - UNPACKED_ENTRIES for e in log if e.number % 8 == 0 and is_due(e)}
+    up_to = {e.match: e.number - rows_to_keep(e) for e in log if e.number % 8 == 0 and is_due(e)}
     up_to |= dict.fromkeys(ended, 2**31 - 1)
     if not up_to:
         return
