@@ -11,7 +11,8 @@ from turnhall import load_game
 
 
 @pytest.mark.parametrize(
-    "page", ["game-api.md", "recipes.md", "bots.md", "check.md", "pettingzoo.md"]
+    "page",
+    ["game-api.md", "time-chairs-talk.md", "recipes.md", "bots.md", "check.md", "pettingzoo.md"],
 )
 def test_the_examples_run(pytestconfig, monkeypatch, page):
     path = pytestconfig.rootpath / "docs" / page

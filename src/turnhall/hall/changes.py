@@ -12,7 +12,7 @@ from turnhall.hall.table.commands import check_match
 from turnhall.hall.table.deadlines import next_deadline
 from turnhall.hall.table.draft import Action, Draft
 from turnhall.hall.table.entries import writes_for_entry
-from turnhall.hall.table.table import Table
+from turnhall.hall.table.ticks import after_plain_tick
 from turnhall.hall.table.writes import Write
 from turnhall.hall.timekeeper import Timekeeper
 from turnhall.protocol import commands
@@ -88,10 +88,7 @@ class Changes:
         # Only the tick lets held moves out, so whatever comes between waits with them.
         waits = is_move or (live.held is not None and table.next_at == before.next_at)
         is_queued = self._queue(live, draft.writes, reply, refusal, waits=waits)
-        if is_queued and _has_only_ticked(before, table):
-            # The alarm looks for every other deadline when it rings.
-            self._alarms.bring_forward(live, min(table.next_at, draft.now + 1))
-        elif is_queued and (table.room is not before.room or not is_move or table.is_timed):
+        if is_queued and (table.room is not before.room or not is_move or table.is_timed):
             self._alarms.set(live)
 
     def meet_deadlines(self, live: LiveTable) -> None:
@@ -99,6 +96,8 @@ class Changes:
         now = self._time.now()
         while not (live.working.closed or live.is_gone or self._commits.is_down):
             before = live.working
+            if live.due_at == before.next_at <= now and self._tick(live, now):
+                return
             live.due_at, action = next_deadline(before, live.presence, now)
             if live.due_at > now:
                 return
@@ -106,6 +105,20 @@ class Changes:
             self.act(live, action, None)
             if live.working is before or live.due_at > now:
                 return
+
+    def _tick(self, live: LiveTable, now: float) -> bool:
+        """Make a tick that needs no draft, as most do. Returns whether this was one."""
+        try:
+            table = after_plain_tick(live.working, live.presence, now) if self.are_taken else None
+            if table is None:
+                return False
+            writes = writes_for_entry(table, self._time.wall(), None)
+        except RulesError:
+            return False  # The draft will fail too, and end the match.
+        live.working = table
+        self._queue(live, writes, None, None, waits=False)
+        self._alarms.bring_forward(live, table.next_at)
+        return True
 
     def _queue(
         self,
@@ -141,17 +154,6 @@ class Changes:
         if live.working.closed:
             return Refusal("not_found", "That table has closed.")
         return Moved() if live.is_gone or not self.are_taken else unavailable()
-
-
-def _has_only_ticked(before: Table, after: Table) -> bool:
-    position = after.position
-    if position is None or position is before.position or after.room is not before.room:
-        return False
-    return (
-        position.entry is not None
-        and position.entry.kind == "tick"
-        and not (position.gone or position.arranged.timers)
-    )
 
 
 def _as_refusal(error: Exception, live: LiveTable) -> Refusal:

@@ -1,3 +1,4 @@
+from itertools import pairwise
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
@@ -118,14 +119,14 @@ class Trails(OpenGame[Heading]):
     def is_wall(self, cell: Cell) -> bool:
         size, column = self.size, cell % self.size
         for rider in self.riders:
-            start = rider.trail[0]
-            for end in rider.trail:
+            for start, end in pairwise(rider.trail):
                 # Between two corners, and the wall runs along a row or down this column.
-                if (start <= cell <= end or end <= cell <= start) and (
+                if (start < cell) != (end < cell) and (
                     abs(end - start) < size or end % size == column
                 ):
                     return True
-                start = end
+            if cell in rider.trail:
+                return True
         return False
 
     def put_out(self, seats: list[Seat], how: Literal["crashed", "left"], ref: Referee) -> None:

@@ -14,8 +14,9 @@ from turnhall.hall.table.absence import deserted_at, turn_began
 from turnhall.hall.table.draft import Action, Draft
 from turnhall.hall.table.presence import LINGER, Presence
 from turnhall.hall.table.room import Room
-from turnhall.hall.table.seating import ARRIVAL_SECONDS, advance, begin, can_start, first_tick
+from turnhall.hall.table.seating import ARRIVAL_SECONDS, advance, begin, can_start
 from turnhall.hall.table.table import Table
+from turnhall.hall.table.ticks import TICK, next_tick
 from turnhall.protocol.settings import DAY
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import BadOptions, RulesError
@@ -172,12 +173,8 @@ def _count_down_again(draft: Draft) -> None:
 
 
 def _tick(draft: Draft) -> None:
-    seconds = draft.before.game.tick_seconds or 0.0
-    on_time = draft.table.next_at + seconds
-    # Ticks that were missed are not made up.
-    is_late = on_time <= draft.now + seconds / 2
-    draft.set(next_at=first_tick(draft.now, seconds) if is_late else on_time)
-    _enter_or_abort(draft, Entry("tick"))
+    draft.set(next_at=next_tick(draft.table, draft.now))
+    _enter_or_abort(draft, TICK)
 
 
 def _run_timer(draft: Draft) -> None:

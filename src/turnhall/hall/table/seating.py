@@ -1,6 +1,5 @@
 """From sitting down to the first move: joining, leaving, colours, the ready check, rematches."""
 
-import math
 import secrets
 
 from msgspec import UNSET
@@ -11,6 +10,7 @@ from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.entries import log_entry
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Chair, Room
+from turnhall.hall.table.ticks import first_tick
 from turnhall.hall.table.writes import Opening
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
@@ -190,11 +190,6 @@ def begin(draft: Draft) -> None:
         draft.set(awaited_until=draft.now + ARRIVAL_SECONDS)
     draft.run_clocks()
     draft.run_timers()
-
-
-def first_tick(now: float, seconds: float | None) -> float:
-    """When a run of ticks starts: on a hundredth of a second, so that tables share commits."""
-    return max(round(now + seconds, 2), now + seconds / 2) if seconds else math.inf
 
 
 def look(user: str, draft: Draft) -> None:

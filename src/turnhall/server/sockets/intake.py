@@ -88,8 +88,8 @@ class Intake:
 
     def receive_frame(self) -> None:
         """A ping, a pong or part of a message has come."""
-        if self._budget and self._budget.charge(_RECEIVING_SECONDS):
-            self._mind_debt(self._budget)
+        if self._budget:
+            self._charge(self._budget, _RECEIVING_SECONDS)
 
     def closed(self) -> None:
         self._is_closed = True
@@ -101,9 +101,8 @@ class Intake:
     # From the hall and the site.
 
     def send(self, message: bytes) -> None:
-        budget = self._budget
-        if budget and budget.charge(_SENDING_SECONDS + len(message) * _SECONDS_PER_BYTE):
-            self._mind_debt(budget)
+        if self._budget:
+            self._charge(self._budget, _SENDING_SECONDS + len(message) * _SECONDS_PER_BYTE)
         self._outbox.send(self._wire, message)
 
     def held(self) -> int:
@@ -177,12 +176,11 @@ class Intake:
             return
         started = time.thread_time()
         handle(data)
-        if budget.charge(time.thread_time() - started + _RECEIVING_SECONDS):
-            self._mind_debt(budget)
+        self._charge(budget, time.thread_time() - started + _RECEIVING_SECONDS)
 
-    def _mind_debt(self, budget: Budget) -> None:
-        """Close the socket that has added to a hopeless debt. So a crowd goes a few at a time."""
-        if budget.is_hopeless and not self._is_closed:
+    def _charge(self, budget: Budget, seconds: float) -> None:
+        """Close the socket that adds to a hopeless debt. So a crowd goes a few at a time."""
+        if budget.charge(seconds) and budget.is_hopeless and not self._is_closed:
             self._close(Close.POLICY, "Too much traffic.")
 
     def _refuse_for_rate(self, data: bytes) -> None:
