@@ -62,7 +62,7 @@ BUGS = {
         Draft.finish, "(self.shown and not is_logged)", "False"
     ),
     "the stored seed is not the one played": Bug(
-        seating._start, "            seed,\n", "            seed[::-1],\n"
+        seating.start_match, "            seed,\n", "            seed[::-1],\n"
     ),
     "a spectator is shown a player's view": Bug(
         views.address,

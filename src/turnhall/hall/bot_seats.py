@@ -38,6 +38,7 @@ class _Question(Struct, frozen=True):
     position: Position
     asked_at: float
     failures: int
+    joined: int | None
 
 
 class BotSeats:
@@ -79,14 +80,16 @@ class BotSeats:
         if position.moves[seat] == NO_MOVES:
             return
         live.thinking.add(seat)
-        question = _Question(live, seat, position, self._time.now(), 0)
+        joined = _joined(live.committed, seat)
+        question = _Question(live, seat, position, self._time.now(), 0, joined)
         try:
             observation = observe(position, seat)
         except RulesError:
             log.exception("The rules failed to show a bot its view at table %s", live.id)
             self._time.call_at(question.asked_at, partial(self._play, question, None))
             return
-        key = f"{live.committed.room.match}/{seat}"
+        # A bot that takes a chair remembers nothing of the last one that had it.
+        key = f"{live.committed.room.match}/{seat}" + (f"/{joined}" if joined else "")
         owner = min(live.committed.room.members(), default="")
         job = Job(key, level, observation, _seconds(live.committed, level), owner=owner)
         self._thinker.think(job, partial(self._answered, question))
@@ -131,6 +134,8 @@ def _enter(question: _Question, move: bytes, draft: Draft) -> None:
     position = draft.table.position
     if position is None or position.seed != asked.seed or draft.room.status != "playing":
         raise Refusal("stale_turn", "The match has moved on.")
+    if _joined(draft.table, question.seat) != question.joined:
+        raise Refusal("stale_turn", "The bot has left its chair.")
     # Where seats act independently, the others' moves do not make this one stale.
     is_independent = len(asked.active) > 1 or draft.before.game.tick_seconds
     # Nor does a timer that left its choices alone, or quick timers would never let it move.
@@ -139,6 +144,11 @@ def _enter(question: _Question, move: bytes, draft: Draft) -> None:
         raise Refusal("stale_turn", "The match has moved on.")
     gives_up = question.failures >= _TRIES
     draft.enter(Entry("abort") if gives_up else Entry("move", question.seat, Raw(move)))
+
+
+def _joined(table: Table, seat: Seat) -> int | None:
+    chair = table.room.chairs[seat]
+    return chair.joined if chair else None
 
 
 def _level(table: Table, seat: Seat) -> Level | None:

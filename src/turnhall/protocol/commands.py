@@ -65,8 +65,9 @@ class Move(Command, kw_only=True):
 
 
 class Join(Command, kw_only=True):
-    """Take a free seat."""
+    """Take a free seat. In a game that players drop in to, the match may be running."""
 
+    seat: Seat | None = None
     ready: bool = False
     without: Without = ()
 

@@ -108,6 +108,8 @@ class Listing(Struct, kw_only=True):
     game: str
     options: dict[str, Any]
     seats: int
+    # If it is not null, players come and go while the match runs.
+    fewest_players: int | None
     rated: bool
     clock: TimeControl | None
     move_limit: float | None

@@ -35,6 +35,7 @@ class GameInfo(Reply, frozen=True):
     has_icon: bool = False
     options: dict[str, Any] = {}
     moves: dict[str, Any] = {}
+    fewest_players: int | None = None
 
 
 class MyTable(Listing, kw_only=True):

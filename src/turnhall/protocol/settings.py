@@ -41,6 +41,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     clock: TimeControl | None = None
     public: bool = False
     countdown: float = 3
+    # How many must be ready, if the game is a `DropIn`.
+    fewest_players: int | None = None
 
     @property
     def terms(self) -> tuple[object, ...]:
@@ -77,10 +79,21 @@ def read_settings(
         raise Refusal("bad_request", str(error)) from None
     if rated and not rules.game.refereed:
         raise Refusal("bad_request", f"Nobody referees {rules.game.name}, so it is never rated.")
+    if rated and rules.is_drop_in:
+        raise Refusal(
+            "bad_request", f"Players come and go in {rules.game.name}, so it is never rated."
+        )
     if rated and seats < 2:
         raise Refusal("bad_request", "A rated match needs at least two players.")
     clock = clock and _read_clock(rules, clock)
-    return Settings(game=rules.game.name, options=whole, seats=seats, rated=rated, clock=clock)
+    return Settings(
+        game=rules.game.name,
+        options=whole,
+        seats=seats,
+        rated=rated,
+        clock=clock,
+        fewest_players=rules.fewest_players,
+    )
 
 
 def _read_clock(rules: Rulebook, clock: TimeControl) -> TimeControl:

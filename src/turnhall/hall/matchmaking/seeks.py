@@ -145,9 +145,10 @@ class Matchmaker:
         for ticket in [t for t in self._tickets.values() if not t.is_heard_from(POLL_SECONDS, now)]:
             self.unseek(ticket.user.id)
         if not (self._commits.is_down or self._limits.is_overloaded):
-            for (_, seats, _, _), pool in list(self._pools.items()):
-                for tickets in wave([t for t in pool if t.is_at_hand(now)], seats, now):
-                    self._seat(_lot.sample(tickets, seats))
+            for (game, seats, _, _), pool in list(self._pools.items()):
+                needed = self._games.find(game).rules.fewest_players or seats
+                for tickets in wave([t for t in pool if t.is_at_hand(now)], needed, now):
+                    self._seat(_lot.sample(tickets, needed))
         for ticket in self._tickets.values():
             if not ticket.is_paired and now - ticket.told_at >= _NEWS_SECONDS:
                 ticket.told_at = now
@@ -164,7 +165,9 @@ class Matchmaker:
         wanted = {name: msgspec.json.decode(value) for t in tickets for name, value in t.wants}
         settings = replace(first, options=first.options | wanted, public=True)
         chairs = [Chair(t.user, ready=True, without=t.without, gateway=t.gateway) for t in tickets]
-        self._opener.open_table(settings, chairs, None, partial(self._seated, tickets), paired=True)
+        free = [None] * (settings.seats - len(chairs))
+        seated = partial(self._seated, tickets)
+        self._opener.open_table(settings, [*chairs, *free], None, seated, paired=True)
 
     def _seated(self, tickets: list[Ticket], live: LiveTable | Refusal) -> None:
         if isinstance(live, LiveTable):

@@ -80,7 +80,7 @@ def _under(game: Offered, stored: StoredTable, now: float) -> Woken:
     """Wake a table under these rules. Raises `Disagreement`."""
     woken, quiet = Woken(_bare(game, stored, now)), stored.quiet_since
     table = _with_match(stored, stored.opening, woken) if stored.opening else woken.table
-    room = _with_todays_options(game, stored.room, table.position)
+    room = _with_todays_options(game, _with_todays_chairs(game, stored.room), table.position)
     if room.parked:
         # No time that it spent parked is charged to anyone.
         room, quiet, table = replace(room, parked=None), None, _stopped(table)
@@ -204,6 +204,19 @@ def _parked(stored: StoredTable, now: float, reason: str, fault: str) -> Woken:
 def _stopped(table: Table) -> Table:
     clocks = table.clocks and tuple(replace(clock, since=None) for clock in table.clocks)
     return replace(table, clocks=clocks)
+
+
+def _with_todays_chairs(game: Offered, room: Room) -> Room:
+    """Follow a change of `fewest_players`. A match keeps the kind of chairs that it began with."""
+    fewest = game.rules.fewest_players
+    if fewest == room.settings.fewest_players:
+        return room
+    if room.is_drop_in != game.rules.is_drop_in and (room.in_match or room.settings.rated):
+        raise Disagreement(
+            f"{game.name} is {'now' if fewest else 'no longer'} a DropIn game. "
+            "Serve the old rules until this table has finished."
+        )
+    return replace(room, settings=replace(room.settings, fewest_players=fewest))
 
 
 def _with_todays_options(game: Offered, room: Room, position: Position | None) -> Room:

@@ -54,7 +54,7 @@ def deserted_at(table: Table, presence: Presence) -> float:
     """When no person will be left in a running match, so that only bots would be playing."""
     assert table.position is not None
     room, position = table.room, table.position
-    if not position.gone or room.people_in_play(position):
+    if room.held and (not position.gone or room.people_in_play(position)):
         return math.inf
     onlookers = room.members() - {room.user_at(seat) for seat in position.departed}
     return max(map(presence.last_seen, onlookers), default=-math.inf) + _ONLOOKER_SECONDS

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from turnhall.hall.table import timers
 from turnhall.hall.table.absence import deserted_at, turn_began
 from turnhall.hall.table.draft import Action, Draft
+from turnhall.hall.table.drop_in import away_times
 from turnhall.hall.table.presence import LINGER, Presence
 from turnhall.hall.table.room import Room
 from turnhall.hall.table.seating import ARRIVAL_SECONDS, advance, begin, can_start
@@ -90,6 +91,8 @@ def _deadlines(table: Table, presence: Presence, now: float) -> Iterator[Deadlin
     if room.parked:
         return
     yield deserted_at(table, presence), _call_off
+    for moment, seat in away_times(room, presence):
+        yield moment, partial(_free_chair, seat)
     if room.status == "countdown":
         if table.next_at < math.inf:
             yield table.next_at, begin
@@ -154,6 +157,10 @@ def _start_on_return(draft: Draft) -> None:
 
 def _call_off(draft: Draft) -> None:
     _enter_or_abort(draft, Entry("abandon"))
+
+
+def _free_chair(seat: Seat, draft: Draft) -> None:
+    _enter_or_abort(draft, Entry("abandon", seat))
 
 
 def _give_up(draft: Draft) -> None:

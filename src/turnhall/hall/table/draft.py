@@ -112,7 +112,7 @@ class Draft:
         return self.table.position
 
     def players(self) -> list[Seated]:
-        chairs = [self.chair(seat) for seat in range(len(self.room.chairs))]
+        chairs = [chair or Chair() for chair in self.room.chairs]
         return [Seated(c.user.id if c.user else None, c.bot, c.colour) for c in chairs]
 
     def run_clocks(self) -> None:
@@ -144,6 +144,9 @@ class Draft:
             self.change(takeback_offers=())
         if self.room.has_offers and position.entry and position.entry.kind not in ("tick", "timer"):
             self._pass_over_offers(position.entry)
+        for seat in position.arranged.empty:
+            if (chair := self.room.chairs[seat]) and chair.joined is not None:
+                self._vacate(seat)
         if position.outcome:
             self.end()
 
@@ -171,6 +174,11 @@ class Draft:
             started_clocks=None,
             started_timers=None,
         )
+
+    def _vacate(self, seat: Seat) -> None:
+        """The rules have freed this chair. No offer is left for its next occupant to inherit."""
+        self.seat(seat, None)
+        self.change(draw_offers=(), takeback_offers=(), offered=(), declined=None)
 
     def _has_taken_part(self, seat: Seat) -> bool:
         """By moving; or, with secrets, by being dealt in, unless it lost without having looked."""

@@ -30,7 +30,7 @@ def inherited(room: Room, guest: str, heir: User) -> Room:
     return replace(
         room,
         chairs=chairs,
-        status=room.status if all(chairs) else "waiting",
+        status=room.status if all(chairs) or room.match else "waiting",
         players_chat=signed(room.players_chat),
         spectators_chat=signed(room.spectators_chat),
         mutes={renamed(muter): tuple(map(renamed, muted)) for muter, muted in room.mutes.items()},

@@ -76,7 +76,8 @@ def abort(draft: Draft, user: User, command: commands.Abort) -> None:
     if not draft.room.parked:
         draft.require("abort")
     if not may_abort(draft.before, draft.room.seats_of(user.id)):
-        raise Refusal("forbidden", "It is too late to abort. You can resign.")
+        instead = "leave" if draft.room.is_drop_in else "resign"
+        raise Refusal("forbidden", f"It is too late to abort. You can {instead}.")
     draft.enter(Entry("abort"))
 
 
@@ -88,7 +89,7 @@ def may_abort(table: Table, seats: Sequence[Seat]) -> bool:
     position = table.position
     if table.room.parked and table.room.in_match:
         return True
-    if table.is_binding:
+    if table.is_binding or table.room.is_drop_in:
         return False
     if position is None or table.last_moves[seats[0]] or not position.in_play(seats[0]):
         return False

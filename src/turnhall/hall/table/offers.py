@@ -21,7 +21,7 @@ def draw(draft: Draft, user: User, command: commands.Draw) -> None:
         return
     if not (draft.before.game.is_drawable or draft.room.draw_offers):
         raise Refusal("forbidden", f"{draft.before.game.title} has no draws.")
-    if any(draft.chair(seat).bot and position.in_play(seat) for seat in range(position.seats)):
+    if any(position.in_play(seat) and draft.chair(seat).bot for seat in range(position.seats)):
         raise Refusal("forbidden", "Bots do not agree to draws.")
     if len(set(position.ask(lambda game: list(game.teams())))) < 2:
         raise Refusal("forbidden", "There is no other side to draw with.")

@@ -32,6 +32,10 @@ class Presence:
     def linger(self, user: str, now: float) -> None:
         self._last_seen[user] = now + LINGER
 
+    def excuse(self, user: str, now: float) -> None:
+        """Count a user's absence only from now."""
+        self._last_seen[user] = max(self._last_seen.get(user, self._since), now)
+
     def is_here(self, user: str | None, now: float) -> bool:
         return user is not None and now < self.last_seen(user)
 

@@ -35,6 +35,8 @@ class Chair(Struct, frozen=True, omit_defaults=True, gc=False):
     without: tuple[Offer, ...] = ()
     # The gateway through which the seat was taken, if one was.
     gateway: str | None = None
+    # In a `DropIn` match, the ply of its `join`. That tells one occupant from the next.
+    joined: int | None = None
 
 
 class Timing(Struct, frozen=True, gc=False):
@@ -84,6 +86,10 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
         return self.status in ("countdown", "playing")
 
     @property
+    def is_drop_in(self) -> bool:
+        return self.settings.fewest_players is not None
+
+    @property
     def shelf(self) -> Shelf | None:
         """Where the lobby lists it."""
         return _SHELVES.get(self.status) if self.settings.public and not self.parked else None
@@ -95,7 +101,8 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     @property
     def has_parted(self) -> bool:
         """Whether a seek made the table, and one of those that it paired has left."""
-        return self.paired and any(chair and chair.left for chair in self.chairs)
+        is_fixed = self.paired and not self.is_drop_in
+        return is_fixed and any(chair and chair.left for chair in self.chairs)
 
     # Every move asks these, and a room outlasts many moves.
 

@@ -5,6 +5,7 @@ import secrets
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from turnhall.hall.table import drop_in
 from turnhall.hall.table.clocks import new_clocks
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.entries import log_entry
@@ -19,6 +20,7 @@ from turnhall.protocol.user import User
 from turnhall.protocol.vocabulary import COLOURS
 from turnhall.rules.entry import Entry
 from turnhall.rules.match import SEED_BYTES
+from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
 
@@ -76,7 +78,7 @@ def join(draft: Draft, user: User, command: commands.Join, gateway: str | None =
     else:
         admit(room.settings, user)
         chair = Chair(user, ready=command.ready, without=command.without, gateway=gateway)
-        draft.seat(_free_seats(draft)[0], chair)
+        _sit(draft, _chosen_seat(draft, command.seat), chair)
     draft.presence.linger(user.id, draft.now)
     advance(draft)
 
@@ -86,7 +88,7 @@ def add_bot(draft: Draft, user: User, command: commands.AddBot) -> None:
     admit_bots(draft.before.game.rules)
     if draft.room.settings.rated:
         raise Refusal("forbidden", "A rated match needs a person in every seat.")
-    draft.seat(_free_seats(draft)[-1], Chair(bot=command.level, ready=True))
+    _sit(draft, _free_seats(draft)[-1], Chair(bot=command.level, ready=True))
     advance(draft)
 
 
@@ -94,9 +96,9 @@ def leave(draft: Draft, user: User, command: commands.Leave) -> None:
     if not draft.room.seats_of(user.id):
         draft.seats_held(user.id)
     for seat in draft.room.held_by(user.id):
-        if draft.room.in_match and draft.running().in_play(seat):
+        if draft.room.in_match and _has_something_to_give_up(draft, seat):
             draft.enter(Entry("abandon", seat) if has_begun(draft) else Entry("abort"))
-        if draft.table.position:
+        if draft.table.position and draft.room.chairs[seat]:
             draft.change_chair(seat, left=True, ready=False)
         else:
             draft.seat(seat, None)
@@ -152,20 +154,25 @@ def advance(draft: Draft) -> None:
     if room.in_match:
         return
     if can_start(room, draft.presence, draft.now):
-        _start(draft)
+        start_match(draft)
     elif draft.table.position is None:
         draft.change(status="choosing" if all(room.chairs) else "waiting")
 
 
 def can_start(room: Room, presence: Presence, now: float) -> bool:
-    if room.parked or not all(room.chairs):
+    fewest = room.settings.fewest_players
+    if room.parked or not (fewest or all(room.chairs)):
         return False
     # With no colours to choose, there is nothing to get ready for but a rematch.
     skips_choosing = room.match is None and "colours" in room.without
-    return all(
-        chair and (chair.ready or skips_choosing) and is_at_hand(room, chair, presence, now)
+    ready = [
+        chair
         for chair in room.chairs
-    )
+        if chair and (chair.ready or skips_choosing) and is_at_hand(room, chair, presence, now)
+    ]
+    if fewest:
+        return len(ready) >= fewest and any(chair.user for chair in ready)
+    return len(ready) == len(room.chairs)
 
 
 def is_at_hand(room: Room, chair: Chair, presence: Presence, now: float) -> bool:
@@ -204,6 +211,34 @@ def has_begun(draft: Draft) -> bool:
     return draft.room.status == "playing" or has_entries or draft.before.is_binding
 
 
+def _has_something_to_give_up(draft: Draft, seat: Seat) -> bool:
+    """Someone who is out of a `DropIn` match still has a chair."""
+    position = draft.running()
+    return position.is_taken(seat) if draft.room.is_drop_in else position.in_play(seat)
+
+
+def _sit(draft: Draft, seat: Seat, chair: Chair) -> None:
+    """Fill a free chair. In a running match, its occupant plays at once."""
+    if not draft.room.in_match:
+        draft.seat(seat, chair)
+        return
+    # What a table offers is fixed for the match.
+    draft.seat(seat, replace(chair, ready=chair.bot is not None, without=()))
+    draft.change(chairs=tuple(_coloured([*draft.room.chairs], {})))
+    drop_in.deal_in(draft, seat)
+
+
+def _chosen_seat(draft: Draft, seat: Seat | None) -> Seat:
+    """The seat that a newcomer asked for, or else the first that is free."""
+    seats = len(draft.room.chairs)
+    if seat is not None and not 0 <= seat < seats:
+        raise Refusal("bad_request", f"The seats are 0 to {seats - 1}.")
+    free = _free_seats(draft)
+    if seat is not None and seat not in free:
+        raise Refusal("table_full", "That seat is taken.")
+    return free[0] if seat is None else seat
+
+
 def _free_seats(draft: Draft) -> list[int]:
     if draft.room.status == "over":
         draft.require("rematch")
@@ -221,10 +256,11 @@ def _clear_match(draft: Draft) -> None:
     draft.change(chairs=chairs, match=None, status="waiting")
 
 
-def _start(draft: Draft) -> None:
+def start_match(draft: Draft) -> None:
+    """Begin with those who are seated, ready or not. Only a `DropIn` can have empty chairs."""
     room, game = draft.room, draft.before.game
     settings = room.settings
-    chairs = [draft.chair(seat) for seat in range(settings.seats)]
+    chairs = [None if chair and chair.left else chair for chair in room.chairs]
     if draft.table.position:
         chairs = [*chairs[1:], chairs[0]]
     chairs = _coloured(chairs, draft.presence.cursors)
@@ -233,7 +269,7 @@ def _start(draft: Draft) -> None:
     position = Position.start(game.rules, options, settings.seats, seed)
     away = [user for user in room.members() if user not in draft.presence.connections]
     draft.change(
-        chairs=tuple(replace(chair, ready=chair.bot is not None) for chair in chairs),
+        chairs=tuple(c and replace(c, ready=c.bot is not None, joined=None) for c in chairs),
         match=match,
         yet_to_look=tuple(sorted(away)) if draft.before.is_binding else (),
         status="countdown",
@@ -258,23 +294,27 @@ def _start(draft: Draft) -> None:
     draft.writes.append(log_entry(draft.table, draft.wall, None))
     if position.outcome:
         draft.end()
-    elif room.countdown:
+    elif room.is_drop_in:
+        drop_in.deal_in_everyone(draft)
+    if not draft.room.in_match:
+        return
+    if room.countdown:
         draft.set(next_at=draft.now + room.countdown)
     else:
         begin(draft)
 
 
-def _coloured(chairs: list[Chair], cursors: dict[str, int]) -> list[Chair]:
+def _coloured(chairs: list[Chair | None], cursors: dict[str, int]) -> list[Chair | None]:
     """Give those who confirmed no colour their cursor's if it is free, then the first free."""
-    colours = [chair.colour for chair in chairs]
+    colours = [chair.colour if chair else None for chair in chairs]
     for seat, chair in enumerate(chairs):
-        cursor = cursors.get(chair.user.id) if chair.user else None
+        cursor = cursors.get(chair.user.id) if chair and chair.user else None
         if colours[seat] is None and cursor not in colours:
             colours[seat] = cursor
-    for seat in range(len(chairs)):
-        if colours[seat] is None:
+    for seat, chair in enumerate(chairs):
+        if chair and colours[seat] is None:
             colours[seat] = min(range(COLOURS), key=colours.count)
-    return [replace(chair, colour=c) for chair, c in zip(chairs, colours, strict=True)]
+    return [chair and replace(chair, colour=c) for chair, c in zip(chairs, colours, strict=True)]
 
 
 def _new_match_id() -> str:

@@ -65,6 +65,7 @@ def describe(game: Offered) -> GameInfo:
         summary=game.summary,
         how_to_play=game.how_to_play,
         seat_counts=list(rules.game.seat_counts),
+        fewest_players=rules.fewest_players,
         revision=rules.game.revision,
         edition=game.edition,
         tick_seconds=game.tick_seconds,
