@@ -92,7 +92,7 @@ def test_a_timer_that_sets_itself_keeps_exact_time():
 
 
 def test_timers_of_no_time_cannot_hang_a_match(monkeypatch):
-    monkeypatch.setattr("turnhall.rules.match._MOST_AT_ONE_INSTANT", 20)
+    monkeypatch.setattr("turnhall.rules.self_play._MOST_AT_ONE_INSTANT", 20)
     with pytest.raises(RulesError):
         asking(lambda game, ref: ref.after(0, game.again, 0)).wait(1)
 

@@ -11,17 +11,15 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from turnhall.rules.entry import Entry, method_of
-from turnhall.rules.errors import BadOptions, IllegalMove, RulesError
+from turnhall.rules.errors import BadOptions, IllegalMove
 from turnhall.rules.game import Game
 from turnhall.rules.native import native, to_json
 from turnhall.rules.outcome import Outcome, Seat
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import NoOptions, rulebook
+from turnhall.rules.self_play import first_joins, timers_within
 
 SEED_BYTES = 32
-# Waits of 0.1 and 0.2 seconds must add up to 0.3.
-_ROUNDING = 1e-9
-_MOST_AT_ONE_INSTANT = 10_000
 
 
 class Pending(Struct, frozen=True):
@@ -41,12 +39,15 @@ class Observation(Struct, frozen=True):
     seat: Seat
     view: Any
     moves: list[Any]
+    # The free chairs of a `DropIn` match.
+    empty: tuple[Seat, ...] = ()
 
 
 def observe(position: Position, seat: Seat) -> Observation:
     def look(game: Game[Any]) -> Observation:
         options = getattr(game, "options", NoOptions())
-        return Observation(type(game), options, seat, game.view(seat), _moves(position, seat))
+        view, moves = game.view(seat), _moves(position, seat)
+        return Observation(type(game), options, seat, view, moves, position.arranged.empty)
 
     return position.ask(look)
 
@@ -76,13 +77,14 @@ class Match:
         self._position = Position.start(rules, self.options, self.seats, self.seed)
         # The seconds since the last entry, while a timer is pending.
         self._waited = 0.0
+        # How long that was before each entry, but a timer's own. It decides the order of timers.
+        self._waits: list[float] = []
         if players is not None and not (rules.is_drop_in and players in range(self.seats + 1)):
             raise BadOptions(
                 f"`players` is for a DropIn game, and goes from 0 to its seats, not {players!r}."
             )
-        for seat in self.empty[:players]:
-            if not self.outcome:
-                self.join(seat)
+        for position in first_joins(self._position, players):
+            self._arrive(position)
         self._first_joins = len(self.log)
 
     def __copy__(self) -> Self:
@@ -171,17 +173,11 @@ class Match:
         left = native(seconds)
         if type(left) not in (int, float) or not 0 <= left < math.inf:
             raise ValueError(f"Expected a number of seconds from 0, not {seconds!r}.")
-        at_this_instant = 0
-        while timers := self._position.arranged.timers:
-            until = max(0.0, timers[0].due - self._position.arranged.time - self._waited)
-            if until > left + _ROUNDING:
-                self._waited += left
-                return
-            at_this_instant = 0 if until > _ROUNDING else at_this_instant + 1
-            if at_this_instant > _MOST_AT_ONE_INSTANT:
-                raise RulesError from ValueError("timers of 0 seconds follow each other for ever")
-            left -= until
-            self._enter(timers[0].entry)
+        waited = self._waited + left
+        for position, since in timers_within(self._position, waited):
+            self._arrive(position)
+            waited = since
+        self._waited = waited if self._position.arranged.timers else 0.0
 
     def join(self, seat: Seat | None = None) -> Seat:
         """Seat someone at a `DropIn` match, in this chair or else the first that is empty."""
@@ -213,7 +209,7 @@ class Match:
         """
         if self._first_joins and len(self.log) == self._first_joins:
             self._position = Position.start(self._rules, self.options, self.seats, self.seed)
-            self.log, self._waited, self._first_joins = [], 0.0, 0
+            self.log, self._waits, self._waited, self._first_joins = [], [], 0.0, 0
         for entry in log:
             self._enter(entry)
 
@@ -221,8 +217,13 @@ class Match:
         entry = replace(entry, seat=native(entry.seat))
         if not (entry.seat is None or type(entry.seat) is int):
             raise IllegalMove(f"A seat is a whole number, not {entry.seat!r}.")
-        self._position, self._waited = self._position.after(entry, self._waited), 0.0
-        self.log.append(self._position.entry or entry)
+        self._arrive(self._position.after(entry, self._waited), self._waited)
+
+    def _arrive(self, position: Position, waited: float = 0.0) -> None:
+        assert position.entry
+        self._position, self._waited = position, 0.0
+        self.log.append(position.entry)
+        self._waits.append(waited)
 
     def _seat(self, seat: Seat) -> Seat:
         seat = native(seat)

@@ -65,6 +65,8 @@ class Position(Struct, eq=False, gc=False):
     _undo_chain: Chain = None
     # How many of the newest their one mover may take back alone.
     undoable: int = 0
+    # Whether the entry that led here drew from the referee.
+    used_chance: bool = False
 
     # The rest is read from the game, by `_read`.
     state: bytes = b""
@@ -93,6 +95,7 @@ class Position(Struct, eq=False, gc=False):
             if ref.requests:
                 arranged = arranged.after(ref.requests, 0.0, seats)
             position = Position(rules, seed, events=ref.events, arranged=arranged)
+            position.used_chance = ref.used_chance
             return position._read(game, _pack(game), seats)
 
         return guarded(set_up)
@@ -253,11 +256,12 @@ class Position(Struct, eq=False, gc=False):
             self.departed,
             arranged,
         )
+        after.used_chance = ref.used_chance
         if ref.forfeits:
             after._note_departures()
         # Chance is never undone, and nobody is put back in a chair that they have left.
         elif (rules.allows_takebacks or ref.is_undoable) and not (
-            ref.used_chance or arranged.empty != self.arranged.empty
+            after.used_chance or arranged.empty != self.arranged.empty
         ):
             after._follow(self, seat, ref.is_undoable)
         return after._read(game, _pack(game), self.seats)
@@ -291,6 +295,7 @@ class Position(Struct, eq=False, gc=False):
         after = Position(
             rules, self.seed, length, self.ply + 1, entry, ref.events, forfeits, departed, arranged
         )
+        after.used_chance = ref.used_chance
         if ref.forfeits:
             after._note_departures()
         return after._read(game, _pack(game), self.seats)
