@@ -1,5 +1,6 @@
 """A clock that makes a search repeatable, and matches between bots."""
 
+import math
 import sys
 from itertools import count
 
@@ -24,15 +25,24 @@ def clock(monkeypatch):
     return install
 
 
-def finish(match, players, seconds):
-    """Play to the end, each active seat moving once between ticks. Gives the places."""
-    while not match.outcome:
+def finish(match, players, seconds, most=math.inf):
+    """Play to the end, or for `most` entries. Gives the places, if there are any.
+
+    Each active seat moves once a tick, or else once a second.
+    """
+    while not match.outcome and len(match.log) < most:
+        if not any(map(match.moves, match.active)):
+            if match.timers and not match.game.tick_seconds:
+                match.wait(match.timers[0].left)
+            elif match.empty:
+                match.join()
         for seat in match.active:
             if match.moves(seat):
                 match.play(seat, players[seat].choose(match.observe(seat), seconds))
+        match.wait(match.game.tick_seconds or 1)
         if match.game.tick_seconds and not match.outcome:
             match.tick()
-    return match.outcome.places
+    return match.outcome and match.outcome.places
 
 
 def wins(game, level, rival, matches, seconds=0.02, options=None, seats=2):

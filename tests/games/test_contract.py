@@ -12,15 +12,18 @@ import msgspec
 import pytest
 
 from tests.bots.support import finish
-from turnhall import IllegalMove, Match, Referee, bots, load_game
+from tests.support.timed_games import Builder, Cafe
+from turnhall import DropIn, IllegalMove, Match, Referee, bots, load_game
 from turnhall.rules.entry import Entry
 from turnhall.rules.loading import installed_games
 from turnhall.rules.position import Position, Snapshot
 from turnhall.rules.rulebook import rulebook
+from turnhall.rules.self_play import first_joins, idle_entry
 from turnhall.rules.vetting import overrides
 
 NAMES = installed_games()
-TABLES = [(name, seats) for name in NAMES for seats in load_game(name).seat_counts]
+GAMES = {name: load_game(name) for name in NAMES} | {g.name: g for g in (Builder, Cafe)}
+TABLES = [(name, seats) for name, game in GAMES.items() for seats in game.seat_counts]
 # Options under which even random play ends soon.
 SHORT = {
     "fifteen": {"size": 3, "slide_limit": 100},
@@ -30,6 +33,8 @@ SHORT = {
     "war": {"tricks": 20},
 }
 LONGEST = 5000
+# A `DropIn` match need not end, so it is played for only this many entries.
+A_SITTING = 150
 SEED = bytes(range(32))
 
 every_game = pytest.mark.parametrize("name", NAMES)
@@ -38,17 +43,22 @@ encode = msgspec.json.encode
 
 
 def start(name, seats, options):
-    rules = rulebook(load_game(name))
+    rules = rulebook(GAMES[name])
     return Position.start(rules, rules.read_options(options), seats, SEED)
 
 
 def play_on(position, most=LONGEST):
-    """The positions of a random continuation, this one first."""
-    source, positions = random.Random(1), [position]
+    """The positions of a random match from its start. Timers sometimes run before anyone moves."""
+    source, positions = random.Random(1), [position, *first_joins(position)]
+    position = positions[-1]
     while not position.outcome and len(positions) < most:
         able = [seat for seat in position.active if listed(position, seat)]
-        if position.rules.game.tick_seconds and (not able or source.random() < 0.6):
+        if position.next_timed() and source.random() < 0.05:
+            entry = position.next_timed()
+        elif position.rules.game.tick_seconds and (not able or source.random() < 0.6):
             entry = Entry("tick")
+        elif not able:
+            entry = idle_entry(position)
         else:
             seat = source.choice(able)
             entry = Entry("move", seat, source.choice(listed(position, seat)))
@@ -62,7 +72,11 @@ def listed(position, seat):
 
 @cache
 def playthrough(name, seats):
-    return play_on(start(name, seats, SHORT.get(name)))
+    return play_on(start(name, seats, SHORT.get(name)), longest(name))
+
+
+def longest(name):
+    return A_SITTING if issubclass(GAMES[name], DropIn) else LONGEST
 
 
 def sample(name, seats, count=12):
@@ -98,8 +112,9 @@ def test_it_describes_itself(name):
 @every_table
 def test_random_play_ends_with_a_place_for_every_seat(name, seats):
     last = playthrough(name, seats)[-1]
-    assert_sound(last.outcome, seats)
-    assert last.active == ()
+    if last.outcome or not last.rules.is_drop_in:
+        assert_sound(last.outcome, seats)
+        assert last.active == ()
 
 
 @every_table
@@ -125,7 +140,7 @@ def test_moves_that_are_not_listed_are_refused(name, seats):
     positions = sample(name, seats)
     odd = {b"-1", b"1000000", b"true", b"0.5", b"null", b'""', b"[]", b"{}"}
     elsewhere = {bytes(m) for p in positions for s in p.active for m in listed(p, s)[:3]}
-    for position in positions if load_game(name).lists_all_moves else ():
+    for position in positions if GAMES[name].lists_all_moves else ():
         for seat in {*position.active[:1], seats - 1}:
             legal = {bytes(m) for m in listed(position, seat)} if seat in position.active else set()
             for move in (odd | elsewhere) - legal:
@@ -162,7 +177,7 @@ def test_a_stored_snapshot_carries_on_as_the_match_did(name, seats):
 @every_table
 def test_a_log_replays(name, seats):
     positions = playthrough(name, seats)
-    match = Match(load_game(name), SHORT.get(name), seats, SEED)
+    match = Match(GAMES[name], SHORT.get(name), seats, SEED)
     match.replay(position.entry for position in positions[1:])
     assert msgspec.msgpack.encode(match.state) == positions[-1].state
 
@@ -184,7 +199,7 @@ def test_the_seed_is_never_shown(name, seats):
 
 
 @pytest.mark.parametrize(
-    ("name", "seats"), [table for table in TABLES if overrides(load_game(table[0]), "imagine")]
+    ("name", "seats"), [table for table in TABLES if overrides(GAMES[table[0]], "imagine")]
 )
 def test_an_imagined_state_fits_the_view(name, seats):
     for position in sample(name, seats):
@@ -202,20 +217,23 @@ def test_players_may_go_at_any_time(name, seats, kind):
         for seat in range(seats):
             if position.in_play(seat):
                 position = position.after(Entry(kind, seat))
-        # A game's own `time_out` may leave the seat in play.
-        if position.outcome or kind != "timeout":
+        if position.outcome:
             assert_sound(position.outcome, seats)
+        elif kind != "timeout":  # A game's own `time_out` may leave the seat in play.
+            assert position.rules.is_drop_in
+            assert not any(map(position.in_play, range(seats)))
 
 
-@every_game
+@pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("level", bots.LEVELS)
 def test_bots_finish_a_match_at_five_milliseconds_a_move(name, level):
-    game = load_game(name)
+    game = GAMES[name]
     seats = sorted(game.seat_counts)[:3][-1]
     players = [bots.make(game, level if seat == 0 else "easy", seat) for seat in range(seats)]
     match = Match(game, SHORT.get(name), seats, seed=3)
-    finish(match, players, 0.005)
-    assert_sound(match.outcome, seats)
+    finish(match, players, 0.005, longest(name))
+    if match.outcome or not issubclass(game, DropIn):
+        assert_sound(match.outcome, seats)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 from tests.kit.checking.sound_games import Auction, Codebreaker, Relay, Signals, Spelling
+from tests.support.timed_games import Builder, Cafe, Fuse, Plot
 from turnhall import BadOptions, IllegalMove, load_game
 from turnhall.kit.pettingzoo import env
 from turnhall.rules.loading import installed_games
@@ -24,7 +25,9 @@ def played(game, *actions, **settings):
 
 
 @pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros", "ignore:Observation")
-@pytest.mark.parametrize("game", [*TURN_BASED, Auction, Codebreaker, Signals, Spelling])
+@pytest.mark.parametrize(
+    "game", [*TURN_BASED, Auction, Codebreaker, Signals, Spelling, Builder, Cafe, Fuse, Plot]
+)
 def test_pettingzoos_own_tests_pass(game, monkeypatch):
     # With less learnt, more falls to the spare actions and the shared columns.
     monkeypatch.setattr("turnhall.kit.pettingzoo.layout._ENTRIES", 300)
@@ -101,6 +104,41 @@ def test_a_match_that_goes_on_is_truncated():
     table = played(Relay, 0, 0, 0, max_moves=3)
     assert all(table.truncations.values())
     assert not any(table.terminations.values())
+
+
+def play(table, *moves):
+    for move in moves:
+        table.step({move: action for action, move in table.moves().items()}[move])
+    return table
+
+
+def test_time_passes_by_itself_only_while_nobody_is_active():
+    table = play(env(Builder), *["brick"] * 100, "done")
+    assert (table.agent_selection, table.view("player_0")) == (
+        "player_1",
+        {"mine": 100, "turns": 1},
+    )
+
+
+def test_a_move_can_take_time():
+    table = play(env(Builder, move_seconds=25), "brick")
+    assert table.agent_selection == "player_0"
+    assert play(table, "brick").agent_selection == "player_1"
+    with pytest.raises(ValueError, match="move_seconds is a number from 0, not -1"):
+        env(Builder, move_seconds=-1)
+
+
+def test_a_drop_in_match_starts_full_and_is_truncated():
+    table = env(Cafe, max_moves=2)
+    assert table.view("player_2")["came"] == 3
+    assert not any(play(table, "sip").truncations.values())
+    assert all(play(table, "sip").truncations.values())
+
+
+def test_a_drop_in_match_ends_when_too_few_are_left():
+    table = play(env(Cafe), "bar", "bar")
+    assert all(table.terminations.values())
+    assert list(table.rewards.values()) == [1, 0, -1]
 
 
 def test_seeds_deal_differently():

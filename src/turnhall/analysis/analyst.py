@@ -2,14 +2,17 @@
 
 import asyncio
 from collections import OrderedDict
+from contextlib import suppress
 from hashlib import blake2b
 
 from turnhall.analysis.appraisal import Judged, ReviewJudgement, appraise, final, mover
 from turnhall.bots import Judgement
 from turnhall.bots.pool import Pool
+from turnhall.rules.errors import RulesError
 from turnhall.rules.match import observe
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
+from turnhall.rules.self_play import after_pause
 
 _JUDGEMENTS_KEPT = 4096
 
@@ -43,7 +46,7 @@ class Analyst:
         if position.outcome:
             return Judged(position, final(position.outcome, position.seats), None)
         if seat is None:
-            raise NoJudgement
+            return await self._judge_pause(position, seconds, owner)
         key = _key(position, seat, seconds)
         judgement = self._known.pop(key, None) or await self._think(position, seat, seconds, owner)
         # If two asked at once, both get the first answer, so that verdicts agree with the chart.
@@ -51,6 +54,15 @@ class Analyst:
         if len(self._known) > _JUDGEMENTS_KEPT:
             self._known.popitem(last=False)
         return Judged(position, judgement, seat)
+
+    async def _judge_pause(self, position: Position, seconds: float, owner: str) -> Judged:
+        """Where nobody has a move, the chances are those of the position that timers lead to."""
+        chances, later = [1 / position.seats] * position.seats, position
+        with suppress(RulesError):
+            later = after_pause(position)
+        if later.outcome or later.movers():
+            chances = (await self._judge(later, mover(later), seconds, owner)).judgement.chances
+        return Judged(position, Judgement(chances, [], []), None)
 
     async def _think(self, position: Position, seat: Seat, seconds: float, owner: str) -> Judgement:
         answer: asyncio.Future[Judgement | None] = asyncio.get_running_loop().create_future()

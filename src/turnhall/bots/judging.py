@@ -5,12 +5,13 @@ from collections.abc import Hashable
 from contextlib import suppress
 from typing import Any
 
+from msgspec.structs import replace
+
 from turnhall.bots.bot import Candidate, Judgement
 from turnhall.bots.lookahead import LOSS, WIN, Lookahead, Proof
-from turnhall.bots.sandbox import FAULTS, OutOfTime, Sandbox, movers, win_shares
+from turnhall.bots.sandbox import FAULTS, OutOfTime, Sandbox, win_shares
 from turnhall.bots.tree import Tree, key
 from turnhall.rules.game import Game
-from turnhall.rules.match import Observation
 from turnhall.rules.watchdog import watched
 
 
@@ -87,7 +88,7 @@ class Judge:
                 watched(sandbox.play, state, seat, sandbox.copy(line[-1]))
                 if state.outcome or sandbox.ref.draws != draws or state.tick_seconds:
                     break
-                [seat] = movers(state)
+                [seat] = sandbox.movers(state)
                 if ends_in:
                     line.append(self._forced(state, seat, ends_in - len(line)))
                 else:
@@ -97,9 +98,7 @@ class Judge:
     def _forced(self, state: Game[Any], seat: int, plies: int) -> Any:
         """The quickest win, or the longest defence."""
         before = self._sandbox
-        seen = Observation(
-            type(state), before.observation.options, seat, state, list(state.moves(seat))
-        )
+        seen = replace(before.observation, seat=seat, view=state, moves=list(state.moves(seat)))
         lookahead = Lookahead(Sandbox(seen, before.random, before.deadline))
         lookahead.run(plies)
         before.check_time()

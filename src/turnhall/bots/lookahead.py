@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from turnhall.bots.sandbox import FAULTS, OutOfTime, Sandbox, movers, pack, rewards
+from turnhall.bots.sandbox import FAULTS, OutOfTime, Sandbox, pack, rewards
 from turnhall.rules.outcome import Seat
 from turnhall.rules.watchdog import watched
 
@@ -54,7 +54,7 @@ class Lookahead:
         with suppress(OutOfTime, *FAULTS):
             state = self._sandbox.imagine()
             self._teams = state.teams()
-            if state.tick_seconds or len(movers(state)) > 1:
+            if state.tick_seconds or len(self._sandbox.movers(state)) > 1:
                 return
             sides = len(set(self._teams))
             # With more than two sides, a deep proof would assume that all rivals work together.
@@ -79,7 +79,7 @@ class Lookahead:
         """Whether this move brings our seat to `goal`, whatever those who resist it do."""
         sandbox = self._sandbox
         state, draws = sandbox.rules.unpack(before), sandbox.ref.draws
-        sandbox.ref.forfeits.clear()
+        sandbox.begin_variation()
         try:
             watched(sandbox.play, state, seat, sandbox.copy(move))
         except FAULTS:
@@ -87,7 +87,7 @@ class Lookahead:
         certain = sandbox.ref.draws == draws
         if certain and state.outcome:
             return rewards(state)[self._seat] == goal
-        if not certain or depth == 1 or len(seats := movers(state)) != 1:
+        if not certain or depth == 1 or len(seats := sandbox.movers(state)) != 1:
             self._cut_short = True
             return False
         key = pack(state), goal, depth

@@ -1,13 +1,16 @@
 """The fast, unchecked way to play: straight on an imagined state, with no log and no views."""
 
 import random
-from collections.abc import MutableSequence, Sequence
+from collections.abc import Iterable, MutableSequence, Sequence
 from time import perf_counter
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from turnhall.rules.applying import apply
+from turnhall.rules.arrangements import Arrangements, Withdrawal
+from turnhall.rules.entry import Kind
 from turnhall.rules.game import Game
 from turnhall.rules.match import Observation
 from turnhall.rules.outcome import Seat, rank, survival
@@ -17,6 +20,8 @@ from turnhall.rules.watchdog import Overrun
 
 # A search reaches states that no match has, so it must outlive rules that fail there.
 FAULTS = (Exception, Overrun)
+# The most timers that run with no move between them.
+_LONGEST_PAUSE = 50
 
 pack = msgspec.msgpack.Encoder().encode
 _json = msgspec.json.Encoder().encode
@@ -27,7 +32,10 @@ class OutOfTime(BaseException):
 
 
 class QuietReferee(Referee):
-    """A referee for search: it uses a fast generator, counts its draws, and drops events."""
+    """A referee for search: it uses a fast generator, counts its draws, and drops events.
+
+    It drops deadlines, channels and names too. In a search, every seat moves in time.
+    """
 
     __slots__ = ("_random", "draws")
 
@@ -50,9 +58,21 @@ class QuietReferee(Referee):
     def whisper(self, seat: Seat, event: object) -> None:
         pass
 
+    def deadline(self, seat: Seat, seconds: float) -> None:
+        pass
+
+    def channel(self, name: str, hear: Iterable[Seat], speak: Iterable[Seat] | None = None) -> None:
+        pass
+
+    def name_seat(self, seat: Seat, name: str | None, colour: str | None = None) -> None:
+        pass
+
 
 class Sandbox:
-    """Where one seat tries moves out, until a deadline on `perf_counter`."""
+    """Where one seat tries moves out, until a deadline on `perf_counter`.
+
+    It knows only the timers that are set in the variation being tried.
+    """
 
     def __init__(self, observation: Observation, source: random.Random, deadline: float) -> None:
         self.observation = observation
@@ -60,6 +80,7 @@ class Sandbox:
         self.random = source
         self.ref = QuietReferee(source)
         self.deadline = deadline
+        self._arranged = self._first_arranged = Arrangements(empty=observation.empty)
 
     def imagine(self) -> Game[Any]:
         """A fresh state that fits what the seat sees."""
@@ -68,31 +89,64 @@ class Sandbox:
         state: Any = seen.game.imagine(seen.view, seen.seat, self.ref)
         if hasattr(state, "options"):
             state.options = seen.options
-        self.ref.forfeits.clear()
+        self.begin_variation()
         # Copied, since an author's `imagine` is likely to share its lists with the view.
         return self.rules.unpack(pack(state))
+
+    def begin_variation(self) -> None:
+        """Forget the forfeits, timers and freed chairs of what was tried before."""
+        self.ref.forfeits.clear()
+        self.ref.requests.clear()
+        self._arranged = self._first_arranged
 
     def copy(self, move: Any) -> Any:
         """Copy a move that will be needed again, since `play` may change it."""
         return move if isinstance(move, int | str) else self.rules.read_move(_json(move))
 
+    def movers(self, state: Game[Any]) -> Sequence[Seat]:
+        """The seats that may move in an unfinished match."""
+        seats, empty = state.active(), self._arranged.empty
+        if state.out or empty:
+            return [seat for seat in seats if seat not in state.out and seat not in empty]
+        return seats
+
     def play(self, state: Game[Any], seat: Seat, move: Any) -> None:
-        self.check_time()
-        apply(state, "move", seat, move, self.ref)
+        """Make a move, and wait out any pause that follows it."""
+        self._apply(state, "move", seat, move)
+        if self._arranged.timers and not state.tick_seconds:
+            for _ in range(_LONGEST_PAUSE):
+                if state.outcome or self.movers(state) or not self.run_timer(state):
+                    break
 
     def tick(self, state: Game[Any]) -> None:
-        self.check_time()
-        apply(state, "tick", None, None, self.ref)
+        self._apply(state, "tick", None, None)
+        if self._arranged.timers:
+            now = self._arranged.time + (state.tick_seconds or 0)
+            while (timers := self._arranged.timers) and timers[0].due <= now and not state.outcome:
+                self.run_timer(state)
+            self._arranged = replace(self._arranged, time=now)
+
+    def run_timer(self, state: Game[Any]) -> bool:
+        """Run the next timer, and say whether there was one."""
+        if not self._arranged.timers:
+            return False
+        timer = self._arranged.timers[0]
+        spent, waited = Withdrawal(timer.call, None), timer.due - self._arranged.time
+        self._arranged = self._arranged.after([spent], waited, state.seats)
+        self._apply(state, "timer", None, timer.call)
+        return True
 
     def check_time(self) -> None:
         if perf_counter() > self.deadline:
             raise OutOfTime
 
-
-def movers(state: Game[Any]) -> Sequence[Seat]:
-    """The seats that may move in an unfinished match."""
-    seats = state.active()
-    return [seat for seat in seats if seat not in state.out] if state.out else seats
+    def _apply(self, state: Game[Any], kind: Kind, seat: Seat | None, move: Any) -> None:
+        self.check_time()
+        ref = self.ref
+        apply(state, kind, seat, move, ref, (), (), self._arranged.empty)
+        if ref.requests:
+            self._arranged = self._arranged.after(ref.requests, 0.0, state.seats)
+            ref.requests.clear()
 
 
 def rewards(state: Game[Any]) -> list[float]:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from math import sqrt
 from typing import Any
 
-from turnhall.bots.sandbox import FAULTS, OutOfTime, Sandbox, movers, pack, rewards
+from turnhall.bots.sandbox import FAULTS, OutOfTime, Sandbox, pack, rewards
 from turnhall.rules.game import Game
 from turnhall.rules.outcome import Seat
 from turnhall.rules.watchdog import watched
@@ -110,9 +110,11 @@ class Tree:
         for rounds in range(HORIZON):
             if state.outcome:
                 return rounds
-            seats = movers(state)
+            seats = self._sandbox.movers(state)
             if not rounds:
                 seats = [self._seat, *(seat for seat in seats if seat != self._seat)]
+            elif not (seats or state.tick_seconds):
+                return rounds  # It waits for a newcomer, or for a timer from before the search.
             if in_tree:
                 start, draws = len(self._path), self._sandbox.ref.draws
                 self._round(state, seats, self._select)
@@ -130,15 +132,19 @@ class Tree:
         self, state: Game[Any], seats: Sequence[Seat], pick: Callable[[Seat, Sequence[Any]], Any]
     ) -> None:
         """Each of these seats moves once, if it still may, and then a realtime game ticks."""
+        has_moved = False
         for seat in seats:
-            if seat != seats[0] and seat not in movers(state):
+            if seat != seats[0] and seat not in self._sandbox.movers(state):
                 continue
             if moves := state.moves(seat) if self._path else self._moves:
                 self._sandbox.play(state, seat, pick(seat, moves))
+                has_moved = True
                 if state.outcome:
                     return
         if state.tick_seconds:
             self._sandbox.tick(state)
+        elif not has_moved:
+            self._sandbox.run_timer(state)
 
     def _guess(self, seat: Seat, moves: Sequence[Any]) -> Any:
         source = self._sandbox.random

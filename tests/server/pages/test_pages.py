@@ -8,6 +8,7 @@ import httpx
 import pytest
 from msgspec import Struct
 
+from tests.support.timed_games import Builder, Cafe, Fuse
 from tests.web.site.conftest import shared_site  # noqa: F401
 from turnhall import Game, OpenGame, Referee, Seat, load_game
 from turnhall.hall.catalogue import Offered
@@ -165,16 +166,44 @@ class RollOnTime(Plain):
         self.play(seat, ref.choice([0, 1]), ref)
 
 
+class RollInATimer(Plain):
+    def setup(self, ref: Referee) -> None:
+        ref.after(60, self.wake)
+
+    def wake(self, ref: Referee) -> None:
+        ref.roll(1)
+
+
 class Unplayable(Plain):
     def rolls(self) -> bool:
         raise KeyError
 
 
 @pytest.mark.parametrize(
-    "game", [Plain, LateRoll, RollForThree, OptionalRoll, RollOnTime, Unplayable]
+    "game", [Plain, LateRoll, RollForThree, OptionalRoll, RollOnTime, RollInATimer, Unplayable]
 )
 def test_chance_is_found_by_playing(game):
     assert has_chance(Offered(game)) == (game is not Plain)
+
+
+def test_a_pause_and_an_empty_chair_do_not_hide_whether_there_is_chance():
+    class Certain(Builder):
+        def moves(self, seat):
+            return ["brick", "done"]
+
+    assert [has_chance(Offered(game)) for game in (Certain, Fuse, Cafe)] == [False, False, True]
+
+
+def test_each_entry_of_a_trial_is_played_once():
+    played = []
+
+    class Counted(Plain):
+        def rolls(self) -> bool:
+            played.append(self.played)
+            return self.played == 5
+
+    assert has_chance(Offered(Counted))
+    assert played == [1, 2, 3, 4, 5]
 
 
 def test_clock_names():

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from hashlib import blake2b
+from math import inf
 from time import perf_counter
 from typing import Any
 
@@ -16,8 +17,9 @@ from turnhall.rules.errors import BadGame, IllegalMove
 from turnhall.rules.game import Game
 from turnhall.rules.match import Match
 from turnhall.rules.outcome import Seat, rank, survival
+from turnhall.rules.self_play import ROUNDING
 
-# A match still going after this many moves and ticks is drawn among the seats in play.
+# A match still going after this many entries is drawn among the seats in play.
 MOST_PLIES = 20_000
 _LEAST_PACE = 0.001
 
@@ -72,6 +74,9 @@ class MatchRunner:
         self._makers = makers
         self._bots: dict[Seat, Bot] = {}
         self._stats = [SeatStats() for _ in makers]
+        # Of a `DropIn` match: the chairs that were freed, in order, and those whose bots gave up.
+        self._freed: list[Seat] = []
+        self._resigned: list[Seat] = []
 
     def play(self, entrants: Sequence[int]) -> MatchResult:
         """Play the match.
@@ -85,15 +90,20 @@ class MatchRunner:
             self._play_by_pace()
         state, outcome = match.state, match.outcome
         teams = list(state.teams())
-        places = outcome.places if outcome else rank(survival(teams, state.out))
+        out = [*dict.fromkeys([*state.out, *self._freed, *match.empty])]
+        places = outcome.places if outcome and outcome.places else rank(survival(teams, out))
+        if self._resigned:
+            # In such a match the rules give no loss for leaving, but the arena must.
+            places = rank([*zip(survival(teams, self._resigned), places, strict=True)])
+        is_finished = bool(outcome) or len(match.log) < MOST_PLIES
         fingerprint = blake2b(msgspec.msgpack.encode([entrants, state]), digest_size=8)
         fingerprint.update(msgspec.json.encode(match.log))
-        return MatchResult(
-            entrants, places, teams, self._stats, bool(outcome), fingerprint.digest()
-        )
+        return MatchResult(entrants, places, teams, self._stats, is_finished, fingerprint.digest())
 
     def _going(self) -> bool:
-        return len(self._match.log) < MOST_PLIES and not self._match.outcome
+        match = self._match
+        self._freed += [seat for seat in match.empty if seat not in self._freed]
+        return len(match.log) < MOST_PLIES and not match.outcome
 
     def _play_by_ticks(self) -> None:
         match = self._match
@@ -102,24 +112,39 @@ class MatchRunner:
                 if match.moves(seat):
                     self._move(seat)
             if self._going():
+                match.wait(match.game.tick_seconds or 0)
+            if self._going():
                 match.tick()
 
     def _play_by_pace(self) -> None:
         """Play a match that does not tick.
 
         When several seats may move, the bot with the shorter `pace` moves more often, as at a
-        table.
+        table. Timers run on the same simulated clock.
         """
         match, now = self._match, 0.0
         due: dict[Seat, float] = {}
         while self._going():
-            active = match.active
-            able = [seat for seat in active if len(active) == 1 or match.moves(seat)]
-            due = {seat: due.get(seat, now) for seat in able or active}
+            active, timers = match.active, match.timers
+            is_sure = len(active) == 1 and not (timers or match.empty)
+            able = [seat for seat in active if is_sure or match.moves(seat)]
+            if not (able or timers) and match.empty:
+                return  # Too few are left to play on, and nobody joins late.
+            thinking = able if timers else able or active
+            due = {seat: due.get(seat, now + self._pace(seat)) for seat in thinking}
+            step = min(due.values(), default=inf) - now
+            if timers and timers[0].left <= step + 2 * ROUNDING:
+                now += timers[0].left
+                match.wait(timers[0].left)
+                continue
             seat = min(due, key=due.__getitem__)
             now = due[seat]
+            match.wait(max(step, 0))
             self._move(seat)
-            due[seat] += max(self._bots.get(seat, Bot).pace, _LEAST_PACE)
+            due[seat] += self._pace(seat)
+
+    def _pace(self, seat: Seat) -> float:
+        return max(self._bots.get(seat, Bot).pace, _LEAST_PACE)
 
     def _move(self, seat: Seat) -> None:
         match = self._match
@@ -165,6 +190,8 @@ class MatchRunner:
         self._stats[seat].fault = fault
         self._bots[seat] = _StandIn("random", self._chooser.getrandbits(64))
         self._match.resign(seat)
+        if seat in self._match.empty:
+            self._resigned.append(seat)
 
 
 class _StandIn(RandomBot):

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
+from math import inf
 from operator import index
 from random import Random
 from typing import Any, Self, SupportsIndex
@@ -25,6 +26,7 @@ from turnhall.rules.native import to_json
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import rulebook
+from turnhall.rules.self_play import after_pause, seated, timers_within
 
 
 class GameEnv(AECEnv):  # type: ignore[misc]
@@ -43,6 +45,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         spare_actions: int | None = None,
         encode: Callable[[Any, Seat], ArrayLike] | None = None,
         max_moves: int = 20_000,
+        move_seconds: float = 0,
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
@@ -56,6 +59,9 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             raise ValueError(f"render_mode is 'ansi', 'human' or None, not {render_mode!r}.")
         if max_moves < 1 or (spare_actions or 0) < 0:
             raise ValueError("max_moves must be 1 or more, and spare_actions 0 or more.")
+        if not 0 <= move_seconds < inf:
+            raise ValueError(f"move_seconds is a number from 0, not {move_seconds!r}.")
+        self._move_seconds = float(move_seconds)
         self.metadata = {
             "name": rules.game.name,
             "render_modes": ["ansi", "human"],
@@ -103,7 +109,10 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
         secret = self._random.randbytes(SEED_BYTES)
-        self._arrive(Position.start(self._rules, self._options, self._seats, secret), -1)
+        self._moves_made = 0
+        # The chairs of a `DropIn` match that the rules have freed, in order.
+        self._freed: list[Seat] = []
+        self._arrive(seated(Position.start(self._rules, self._options, self._seats, secret)), -1)
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         mask = np.zeros(self._count, np.int8)
@@ -120,7 +129,9 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         if move is None:
             raise IllegalMove(f"The action {action} is not in the action mask of {agent}.")
         seat = self._seat(agent)
-        self._arrive(self._position.after(Entry("move", seat, move)), seat)
+        position = self._position.after(Entry("move", seat, move), self._waited)
+        self._moves_made += 1
+        self._arrive(position, seat)
         if self.render_mode == "human":
             self.render()
 
@@ -144,18 +155,36 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
     def _arrive(self, position: Position, mover: Seat) -> None:
         """Go to a position: select the next agent, and update legal actions, ends and rewards."""
-        self._position = position
+        position = self._position = self._wait(position)
+        self._freed += [seat for seat in position.arranged.empty if seat not in self._freed]
         # Seats that may move at once take turns, so that none can shut another out.
         seat = min(position.movers(), key=lambda s: (s - mover - 1) % self._seats, default=0)
         self.agent_selection = self.possible_agents[seat]
-        is_cut = position.length >= self._max_moves
+        is_cut = self._moves_made >= self._max_moves
         self._legal = {} if is_cut else self._number(position.listed(seat))
-        self.terminations = dict.fromkeys(self.agents, bool(position.outcome))
-        self.truncations = dict.fromkeys(self.agents, not (position.outcome or self._legal))
-        if position.outcome:
-            shares = position.ask(rewards)
+        # Nobody joins late, so a `DropIn` match is over once too few are left to play on.
+        is_deserted = self._freed and not (position.active or position.next_timed())
+        is_over = bool(position.outcome or is_deserted)
+        self.terminations = dict.fromkeys(self.agents, is_over)
+        self.truncations = dict.fromkeys(self.agents, not (is_over or self._legal))
+        if is_over:
+            shares = position.ask(self._shares)
             self.rewards = {agent: 2 * shares[self._seat(agent)] - 1 for agent in self.agents}
             self._accumulate_rewards()
+
+    def _wait(self, position: Position) -> Position:
+        """Let the time of the next move pass, and any pause before or after it."""
+        position, self._waited = after_pause(position), self._move_seconds
+        for later, since in timers_within(position, self._waited):
+            position, self._waited = later, since
+        if not position.movers():
+            position, self._waited = after_pause(position), 0.0
+        return position
+
+    def _shares(self, game: Game[Any]) -> list[float]:
+        """With no result, those who lost their chairs place by how long they lasted."""
+        game.out = [*dict.fromkeys([*game.out, *self._freed])]
+        return rewards(game)
 
     def _number(self, moves: list[msgspec.Raw]) -> dict[int, msgspec.Raw]:
         """Give each legal move its action number, or a spare one if the move is new."""

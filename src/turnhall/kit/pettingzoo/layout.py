@@ -19,6 +19,7 @@ from turnhall.rules.entry import Entry
 from turnhall.rules.match import SEED_BYTES
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
+from turnhall.rules.self_play import after_pause, seated
 
 LARGEST = float(np.finfo(np.float32).max)
 
@@ -71,14 +72,15 @@ def _turns(rules: Rulebook, options: bytes, seats: int) -> Iterator[tuple[Positi
     random, left = Random(0), _ENTRIES
     chosen = rules.read_options(msgspec.json.decode(options))
     for _ in range(_MATCHES):
-        position = Position.start(rules, chosen, seats, random.randbytes(SEED_BYTES))
+        start = Position.start(rules, chosen, seats, random.randbytes(SEED_BYTES))
+        position = after_pause(seated(start))
         yield from ((position, seat) for seat in range(seats))
         while left and position.movers() and position.length < _ENTRIES_A_MATCH:
             left -= 1
             seat = random.choice(position.movers())
             yield position, seat
             move = random.choice(position.listed(seat))
-            position = position.after(Entry("move", seat, move))
+            position = after_pause(position.after(Entry("move", seat, move)))
         yield position, 0
 
 

@@ -11,19 +11,20 @@ from msgspec.inspect import BoolType, EnumType, LiteralType, Metadata, Type, typ
 from msgspec.structs import fields
 
 from turnhall.hall.catalogue import Offered
-from turnhall.rules.applying import apply
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import BadOptions, IllegalMove, RulesError
-from turnhall.rules.match import SEED_BYTES, Match
-from turnhall.rules.position import Position, guarded
-from turnhall.rules.referee import Referee
+from turnhall.rules.match import SEED_BYTES
+from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
+from turnhall.rules.self_play import after_pause, first_joins, idle_entry, seated
 
 # More than a game that takes turns lets everyone make at once, in setting up.
 _HEAD_START = 30
 # The most entries of one trial match. The first page that shows a game waits for its trials.
 _TRIAL_ENTRIES = 200
 _MOST_TRIALS = 12
+# How often a pending timer runs before anyone moves.
+_TIMERS_SHARE = 0.1
 _SEED = bytes(SEED_BYTES)
 
 
@@ -36,11 +37,12 @@ def is_race(game: Offered) -> bool:
     if seats is None:
         return False
     try:
-        match = Match(game.rules.game, seats=seats, seed=0)
+        start = Position.start(game.rules, game.rules.default_options, seats, _SEED)
+        position = after_pause(seated(start))
         for _ in range(_HEAD_START):
-            if len(match.active) < seats or not (moves := match.moves(0)):
+            if len(position.active) < seats or not (moves := position.listed(0)):
                 return False
-            match.play(0, moves[0])
+            position = position.after(Entry("move", 0, moves[0]))
     except (IllegalMove, RulesError):
         return False
     return True
@@ -61,8 +63,9 @@ def has_chance(game: Offered) -> bool:
     true, because a needless note about fair dice does less harm than a missing one.
     """
     try:
-        trials = islice(_setups(game.rules), _MOST_TRIALS)
-        return any(_draws(game.rules, *setup, Random(n)) for n, setup in enumerate(trials))
+        setups = islice(_setups(game.rules), _MOST_TRIALS)
+        trials = (_trial(game.rules, *setup, Random(n)) for n, setup in enumerate(setups))
+        return any(position.used_chance for trial in trials for position in trial)
     except (IllegalMove, RulesError):
         return True
 
@@ -92,32 +95,30 @@ def _choices(kind: Type) -> Sequence[object]:
     return ()
 
 
-def _draws(rules: Rulebook, options: Struct, seats: int, random: Random) -> bool:
-    """Play at random, and tell whether the referee was asked for a random number."""
-    ref = Referee(_SEED, 0)
-
-    def try_out(position: Position, entry: Entry) -> None:
-        move = rules.read_move(entry.move) if entry.kind == "move" else None
-        position.ask(lambda state: apply(state, entry.kind, entry.seat, move, ref))
-
-    guarded(rules.blank(options, seats).setup, ref)
-    position = Position.start(rules, options, seats, _SEED)
-    # The rules may also play at random for someone who leaves or runs out of time.
-    for seat in position.active[:1]:
-        try_out(position, Entry("resign", seat))
-        try_out(position, Entry("timeout", seat))
-    while not (ref.used_chance or position.outcome or position.length == _TRIAL_ENTRIES):
-        entry = _any_entry(position, random)
-        try_out(position, entry)
-        position = position.after(entry)
-    return ref.used_chance
+def _trial(rules: Rulebook, options: Struct, seats: int, random: Random) -> Iterator[Position]:
+    """The positions of a match that is played at random."""
+    start = Position.start(rules, options, seats, _SEED)
+    opening = [start, *first_joins(start)]
+    yield from opening
+    position, has_turned_aside = opening[-1], False
+    while not position.outcome and position.length < _TRIAL_ENTRIES:
+        if position.active and not has_turned_aside:
+            # The rules may also play at random for someone who leaves or runs out of time.
+            has_turned_aside = True
+            for kind in "resign", "timeout":
+                yield position.after(Entry(kind, position.active[0]))
+        yield (position := position.after(_any_entry(position, random)))
 
 
 def _any_entry(position: Position, random: Random) -> Entry:
     movers = position.movers()
+    if (timed := position.next_timed()) and random.random() < _TIMERS_SHARE:
+        return timed
     if position.rules.game.tick_seconds and (position.length % 2 or not movers):
         return Entry("tick")
-    if not movers:
-        raise IllegalMove("No move is listed.")
-    seat = random.choice(movers)
-    return Entry("move", seat, random.choice(position.listed(seat)))
+    if movers:
+        seat = random.choice(movers)
+        return Entry("move", seat, random.choice(position.listed(seat)))
+    if entry := idle_entry(position):
+        return entry
+    raise IllegalMove("No move is listed.")
