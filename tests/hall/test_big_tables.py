@@ -343,3 +343,23 @@ def test_patches_lead_to_the_whole_table_whatever_happens(bench, seed):
         statuses.add(person.room["status"])
     assert {"waiting", "playing", "over"} <= statuses
     assert all(len(person.heard("table_patch")) > 50 for person in people)
+
+
+def test_a_table_is_paced_and_patched_for_as_long_as_it_is_big(bench):
+    host = bench.player().create(Poll.name, seats=4, countdown=0)
+    onlooker = Patcher(bench, None).watch(host.table)
+    for seats, kind in (SEATS, "table_patch"), (30, "table_patch"), (16, "table"), (SEATS, None):
+        host.do("configure", seats=seats)
+        assert (host.room["seats"], onlooker.room) == (seats, truth(onlooker))
+        if kind:
+            bench.player().watch(host.table).do("join")
+            host.do("colour", cursor=seats % 9)
+            bench.run(QUIET)
+            assert [m["type"] for m in onlooker.inbox if m["type"] != "state"][-1] == kind
+    # The first is shown at once, and the second is still owed when the table shrinks.
+    for _ in range(2):
+        bench.player().watch(host.table).do("join")
+    host.do("start").move(1)
+    assert (onlooker.room["seats"], onlooker.state["ply"]) == (6, 1)
+    bench.run(QUIET)
+    assert onlooker.room == truth(onlooker)

@@ -41,7 +41,7 @@ class Attendance:
         seats = live.committed.room.seats_of(user)
         is_news = old or not (seats and live.presence.is_here(user, now))
         version = BEFORE_ALL if after is None else after
-        live.watches[viewer] = Watch(user, seats, version, patches and live.pace is not None)
+        live.watches[viewer] = Watch(user, seats, version, patches)
         if user:
             self._admit(live, user)
         if old and old.user:

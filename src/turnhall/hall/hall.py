@@ -33,7 +33,7 @@ from turnhall.protocol.messages import encode
 from turnhall.protocol.user import User
 
 # Each of these may start a match.
-_STARTERS = frozenset((commands.Ready, commands.Join, commands.AddBot))
+_STARTERS = frozenset((commands.Ready, commands.Join, commands.AddBot, commands.Start))
 # How often the hall's time is stored while nothing else is: with a timer pending, and with none.
 _TIMERS_HEARTBEAT_SECONDS = 10
 _HEARTBEAT_SECONDS = 60
@@ -148,13 +148,15 @@ class Hall:
             self.limits.spend(CHAT, user.id)
         elif kind is commands.Join and not room.held_by(user.id):
             self.opener.check_room_for(user)
-        elif kind is commands.Ready and room.status == "over":
+        elif kind in (commands.Ready, commands.Start) and room.status == "over":
             self.opener.check_room_for(user)
             if budget := self.limits.budget_of(user.id, None):
                 # Each match stores the options again.
                 budget.store(len(encode(room.settings)))
         elif kind in _STARTERS and not room.in_match:
             self.limits.check_capacity()
+        elif isinstance(command, commands.Configure) and command.public:
+            self.opener.check_listed(user)
         if isinstance(command, commands.Join):
             seating.join(draft, user, command, gateway)
         else:

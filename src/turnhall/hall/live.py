@@ -65,6 +65,11 @@ class Pace(Struct):
     round_at: float = math.inf
 
 
+def pace_for(table: Table) -> Pace | None:
+    """The pace of a table that owes its watchers nothing. A small table has none."""
+    return Pace(table.version) if len(table.room.chairs) > SMALL_TABLE_SEATS else None
+
+
 class Held(Struct):
     """The changes of a realtime match that wait for its next tick."""
 
@@ -108,7 +113,7 @@ class LiveTable:
         self.presence = Presence(now)
         self.ratings: dict[str, Rating] = {}
         self.watches: Watches = {}
-        self.pace = Pace(table.version) if len(table.room.chairs) > SMALL_TABLE_SEATS else None
+        self.pace = pace_for(table)
         self.changed = Signal()
         # How many steps wait in the commit queue, and the moves that wait for the next tick.
         self.uncommitted = 0
@@ -179,13 +184,15 @@ class LiveTable:
             user = watch.user if watch.seats or watch.user in mutes else None
             message = made.get(user) or made.setdefault(user, messages.message_for(user))
             if message.tag != watch.tag:
-                old = watch.table
+                # A patch cannot change the number of seats.
+                old = watch.table if watch.table and watch.table.seats == message.seats else None
                 key = message.tag, old.tag if old else None
                 if key not in encoded:
                     encoded[key] = (
                         messages.patched(old, message) if old else messages.whole(message)
                     )
-                watch.tag, watch.table = message.tag, message if watch.takes_patches else None
+                watch.tag = message.tag
+                watch.table = message if watch.takes_patches and self.pace else None
                 viewer.send(encoded[key])
                 sent += len(encoded[key])
         return sent

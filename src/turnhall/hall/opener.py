@@ -56,11 +56,9 @@ class Opener:
         chairs = seating.first_chairs(settings, user, create, gateway)
         self.check_room_for(user)
         if settings.public and None in chairs:
-            rooms = (live.working.room for live in self._tables.tables_of(user.id))
-            listed = sum(room.shelf == "waiting" for room in rooms)
-            self._limits.cap(listed, LISTED_PER_USER, "public tables that wait for players")
+            self.check_listed(user)
         self._limits.spend(NEW_TABLES, user.id)
-        self.open_table(settings, chairs, code, done)
+        self.open_table(settings, chairs, code, done, creator=user.id)
 
     def open_table(
         self,
@@ -69,6 +67,7 @@ class Opener:
         code: str | None,
         done: Callable[[LiveTable | Refusal], None],
         *,
+        creator: str | None = None,
         paired: bool = False,
     ) -> None:
         """Open a table with these chairs. `done` is called once it is stored, or refused."""
@@ -79,6 +78,7 @@ class Opener:
             created=self._time.wall(),
             settings=settings,
             chairs=tuple(chairs),
+            creator=creator,
             paired=paired,
         )
         now = self._time.now()
@@ -94,6 +94,12 @@ class Opener:
             done(refusal or live)
 
         self._changes.act(live, seating.open_up, opened)
+
+    def check_listed(self, user: User) -> None:
+        """Refuse another table in the lobby, if the user has too many there."""
+        rooms = (live.working.room for live in self._tables.tables_of(user.id))
+        listed = sum(room.shelf == "waiting" for room in rooms)
+        self._limits.cap(listed, LISTED_PER_USER, "public tables that wait for players")
 
     def check_room_for(self, user: User) -> None:
         """Refuse another match if the server is overloaded, or the user has too many."""

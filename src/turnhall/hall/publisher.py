@@ -5,7 +5,7 @@ from functools import partial
 from turnhall.hall.attendance import Attendance
 from turnhall.hall.bot_seats import BotSeats
 from turnhall.hall.directory import Directory
-from turnhall.hall.live import LiveTable
+from turnhall.hall.live import LiveTable, pace_for
 from turnhall.hall.pacer import Pacer
 from turnhall.hall.signal import Signal
 from turnhall.hall.storage.interface import Storage
@@ -43,6 +43,10 @@ class Publisher:
             self._pacer.make_room(live, pace, table)
         live.committed, live.is_stored = table, True
         room = table.room
+        # A new number of seats is shown at once, and the table is paced afresh after that.
+        is_resized = old is not None and len(old.room.chairs) != len(room.chairs)
+        if is_resized:
+            pace = live.pace = None
         if old is None or room is not old.room or table.closed:
             self._room_changed(live, old.room if old else None, is_news)
             if table.closed:
@@ -61,6 +65,8 @@ class Publisher:
             if self._tables.user_signals and is_news:
                 for user in live.members:
                     self._tables.tell_user(user)
+        if is_resized:
+            live.pace = pace_for(table)
         if room.has_bots or (table.position and table.position.gone):
             self._bots.prompt(live)
 

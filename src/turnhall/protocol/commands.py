@@ -12,6 +12,7 @@ from turnhall.rules.outcome import Seat
 
 RequestId: TypeAlias = Annotated[str, Meta(max_length=200)] | int
 ColourNumber: TypeAlias = Annotated[int, Meta(ge=0, lt=COLOURS)]
+CountdownSeconds: TypeAlias = Annotated[float, Meta(ge=0, le=60)]
 Without: TypeAlias = Annotated[tuple[Offer, ...], Meta(max_length=20)]
 
 
@@ -37,7 +38,7 @@ class Create(Terms, kw_only=True):
 
     public: bool = False
     code: str | None = None
-    countdown: Annotated[float, Meta(ge=0, le=60)] = 3
+    countdown: CountdownSeconds = 3
     bots: list[Level] = []
     seat: Seat | Literal["random"] = 0
     ready: bool = False
@@ -96,6 +97,41 @@ class Colour(Command, kw_only=True):
     colour: ColourNumber | UnsetType | None = UNSET
     cursor: ColourNumber | UnsetType = UNSET
     seat: Seat | None = None
+
+
+class Start(Command, kw_only=True):
+    """Begin with those who are there. For the table's creator."""
+
+    # Free the seats of players who are away. Without it, their absence refuses the start.
+    unseat_away: bool = False
+
+
+class Remove(Command, kw_only=True):
+    """Take a player or a bot from their seat. For the creator of a private table."""
+
+    seat: Seat
+    # If it is given and is not who sits there now, nothing is done.
+    user: Annotated[str, Meta(max_length=40)] | None = None
+    # Whether to keep them from sitting down again.
+    bar: bool = True
+
+
+class MoveSeat(Command, kw_only=True):
+    """Move to a free seat or a bot's. The creator of a private table can swap any two."""
+
+    seat: Seat
+    to: Seat
+
+
+class Configure(Command, kw_only=True):
+    """Change the settings that are given. For the creator of a private table."""
+
+    options: dict[str, Any] | None = None
+    seats: int | None = None
+    clock: TimeControl | UnsetType | None = UNSET
+    rated: bool | None = None
+    public: bool | None = None
+    countdown: CountdownSeconds | None = None
 
 
 class Resign(Command):

@@ -115,6 +115,10 @@ class Listing(Struct, kw_only=True):
     move_limit: float | None
     public: bool
     paired: bool
+    creator: str | None = None
+    # What `seats` goes back to in the waiting room, if `start` has lowered it.
+    most_seats: int | None = None
+    teams: tuple[int, ...] | None = None
     parked: str | None
     countdown: float
     without: tuple[Offer, ...]

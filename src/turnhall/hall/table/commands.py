@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from turnhall.hall.table import absence, chat, moves, offers, seating
+from turnhall.hall.table import absence, chat, controls, moves, offers, seating
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.room import Room
 from turnhall.protocol import commands
@@ -18,6 +18,10 @@ HANDLERS: dict[type[commands.Command], Callable[[Draft, User, Any], None]] = {
     commands.Ready: seating.ready,
     commands.Unready: seating.unready,
     commands.Colour: seating.colour,
+    commands.Start: controls.start,
+    commands.Remove: controls.remove,
+    commands.MoveSeat: controls.move_seat,
+    commands.Configure: controls.configure,
     commands.Resign: moves.resign,
     commands.Abort: moves.abort,
     commands.Claim: absence.claim,

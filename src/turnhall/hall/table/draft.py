@@ -48,6 +48,7 @@ class Draft:
     def finish(self) -> Table:
         """The table that this draft leads to. `writes` then holds all that must be stored."""
         before = self.before
+        self._replace_creator()
         if self.shown:
             self.set(version=self.version, changed_at=self.now)
         table = self.table
@@ -179,6 +180,12 @@ class Draft:
         """The rules have freed this chair. No offer is left for its next occupant to inherit."""
         self.seat(seat, None)
         self.change(draw_offers=(), takeback_offers=(), offered=(), declined=None)
+
+    def _replace_creator(self) -> None:
+        """If the creator has no seat, pass the table to a player, preferring one who is here."""
+        room = self.room
+        if room.creator and room.held and room.creator not in room.held:
+            self.change(creator=max(room.held, key=self.presence.last_seen))
 
     def _has_taken_part(self, seat: Seat) -> bool:
         """By moving; or, with secrets, by being dealt in, unless it lost without having looked."""

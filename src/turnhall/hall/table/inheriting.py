@@ -30,6 +30,7 @@ def inherited(room: Room, guest: str, heir: User) -> Room:
     return replace(
         room,
         chairs=chairs,
+        creator=room.creator and renamed(room.creator),
         status=room.status if all(chairs) or room.match else "waiting",
         players_chat=signed(room.players_chat),
         spectators_chat=signed(room.spectators_chat),

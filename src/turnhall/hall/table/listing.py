@@ -12,6 +12,7 @@ from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Chair
 from turnhall.hall.table.seating import is_at_hand
 from turnhall.hall.table.table import Table
+from turnhall.hall.table.teams import fixed_teams
 from turnhall.protocol.messages import Listing, Player, TableMessage, encode, tag_of
 from turnhall.records.ratings import Rating
 from turnhall.rules.outcome import Seat
@@ -25,7 +26,7 @@ def listing(
 
     def player(seat: Seat, chair: Chair) -> Player:
         user = chair.user.id if chair.user else ""
-        rating = ratings.get(user)
+        rating = ratings.get(user) if room.settings.rated else None
         is_here = user in presence.connections or presence.is_here(user, now)
         return Player(
             seat=seat,
@@ -49,6 +50,9 @@ def listing(
         spectators=spectators,
         without=room.without,
         paired=room.paired,
+        creator=room.creator if room.held_by(room.creator) else None,
+        most_seats=room.most_seats,
+        teams=fixed_teams(table.game.rules, room.settings),
         parked=room.parked,
         move_limit=table.move_limit,
         **asdict(replace(room.settings, countdown=room.countdown)),

@@ -62,6 +62,12 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     match: str | None = None
     # Strangers met here by seeking, so a first move is due even with no clock.
     paired: bool = False
+    # Who opened it, or has taken over from them. None if a seek did, or 0.1.0.
+    creator: str | None = None
+    # The users whom the creator has removed for good.
+    barred: tuple[str, ...] = ()
+    # How many seats it had before `start` took the free ones away.
+    most_seats: int | None = None
     # Where `turn` starts in the next match.
     next_turn: int = 0
     draw_offers: tuple[Seat, ...] = ()

@@ -10,7 +10,9 @@ from turnhall.hall.table.clocks import new_clocks
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.entries import log_entry
 from turnhall.hall.table.presence import Presence
+from turnhall.hall.table.resizing import restore_seats
 from turnhall.hall.table.room import Chair, Room
+from turnhall.hall.table.teams import fixed_teams, rotated
 from turnhall.hall.table.ticks import first_tick
 from turnhall.hall.table.writes import Opening
 from turnhall.protocol import commands
@@ -70,6 +72,8 @@ def join(draft: Draft, user: User, command: commands.Join, gateway: str | None =
     room = draft.room
     if room.held_by(user.id):
         return
+    if user.id in room.barred:
+        raise Refusal("forbidden", "You were removed from this table.")
     if seats := room.seats_of(user.id):
         # What a table offers is fixed for the match.
         chosen = {} if room.in_match else {"ready": command.ready, "without": command.without}
@@ -117,7 +121,7 @@ def ready(draft: Draft, user: User, command: commands.Ready) -> None:
     for seat in seats:
         draft.change_chair(seat, ready=True)
     if any(chair and chair.left for chair in draft.room.chairs):
-        _clear_match(draft)
+        clear_match(draft)
     advance(draft)
 
 
@@ -242,18 +246,19 @@ def _chosen_seat(draft: Draft, seat: Seat | None) -> Seat:
 def _free_seats(draft: Draft) -> list[int]:
     if draft.room.status == "over":
         draft.require("rematch")
-        _clear_match(draft)
+        clear_match(draft)
     free = [seat for seat, chair in enumerate(draft.room.chairs) if chair is None]
     if not free:
         raise Refusal("table_full", "Every seat at this table is taken.")
     return free
 
 
-def _clear_match(draft: Draft) -> None:
+def clear_match(draft: Draft) -> None:
     """Put the finished match away, so that no newcomer is shown a seat's secrets."""
     draft.table = draft.table.without_match()
     chairs = tuple(None if chair and chair.left else chair for chair in draft.room.chairs)
     draft.change(chairs=chairs, match=None, status="waiting")
+    restore_seats(draft)
 
 
 def start_match(draft: Draft) -> None:
@@ -262,7 +267,7 @@ def start_match(draft: Draft) -> None:
     settings = room.settings
     chairs = [None if chair and chair.left else chair for chair in room.chairs]
     if draft.table.position:
-        chairs = [*chairs[1:], chairs[0]]
+        chairs = rotated(chairs, fixed_teams(game.rules, settings))
     chairs = _coloured(chairs, draft.presence.cursors)
     seed, match = secrets.token_bytes(SEED_BYTES), _new_match_id()
     options = game.rules.read_options(settings.options)

@@ -31,7 +31,7 @@ async def quick_join(call: Call, request: QuickJoin) -> TableMessage:
     ready, without = request.ready, request.without
     async with call.site.quick_joining:
         for room in await call.site.database.read(directory.waiting, wanted.game):
-            if room.settings.terms != wanted.terms or room.seats_of(user):
+            if room.settings.terms != wanted.terms or room.seats_of(user) or user in room.barred:
                 continue
             if not await _has_company(call, room.id):
                 continue

@@ -32,6 +32,7 @@ _STORED_BYTES = {
     commands.Join: 700,
     commands.Ready: 700,
     commands.AddBot: 700,
+    commands.Start: 700,
 }
 
 # Only one, since each thread that runs Python takes turns from the event loop.
