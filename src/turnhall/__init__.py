@@ -1,5 +1,6 @@
 """Write a game's rules as one typed class, and play it online."""
 
+from turnhall.rules.clocks import clocks
 from turnhall.rules.errors import BadGame, BadOptions, IllegalMove, RulesError
 from turnhall.rules.game import DropIn, Game, NoDraws, OpenGame
 from turnhall.rules.loading import load_game
@@ -26,6 +27,7 @@ __all__ = [
     "Seat",
     "Secret",
     "TeamPrivate",
+    "clocks",
     "load_game",
     "migration",
 ]

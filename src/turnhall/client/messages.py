@@ -24,11 +24,12 @@ _OPAQUE = frozenset(("view", "moves", "move", "event", "options"))
 
 
 class Clock(Struct, frozen=True, omit_defaults=True):
-    """Seconds to start with and seconds earned by a move; or, by correspondence, days a move."""
+    """Seconds to start with and seconds earned by a turn; or days a move; or seconds a turn."""
 
     initial: float | None = None
     increment: float | None = None
     days: int | None = None
+    per_turn: float | None = None
 
 
 class Player(Struct, frozen=True):

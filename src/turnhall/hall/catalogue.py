@@ -7,6 +7,7 @@ from typing import Any
 from turnhall.bots.likeness import likeness_for
 from turnhall.hall.fingerprints import fingerprint
 from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.settings import suited_clocks
 from turnhall.protocol.text import fold
 from turnhall.rules.drawing import draws, vet_drawing
 from turnhall.rules.errors import BadGame
@@ -22,6 +23,7 @@ class Offered:
         vet_drawing(game)
         self.draws = draws(game)
         self.is_drawable = not issubclass(game, NoDraws)
+        self.clocks = suited_clocks(self.rules)
         self.name = game.name
         self.tick_seconds = game.tick_seconds
         self.title = game.title

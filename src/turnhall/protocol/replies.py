@@ -36,6 +36,9 @@ class GameInfo(Reply, frozen=True):
     options: dict[str, Any] = {}
     moves: dict[str, Any] = {}
     fewest_players: int | None = None
+    # Those that suit the game, and the one that a search starts with.
+    clocks: list[TimeControl] = []
+    usual_clock: TimeControl | None = None
 
 
 class MyTable(Listing, kw_only=True):

@@ -8,28 +8,34 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from turnhall.protocol.refusal import Refusal
-from turnhall.rules.errors import BadOptions
+from turnhall.rules.clocks import clocks_of
+from turnhall.rules.errors import BadGame, BadOptions
 from turnhall.rules.rulebook import Rulebook
 
 DAY = 86_400
 # The seconds for each move of a rated match that has no clock.
 MOVE_LIMIT = 600
 
+_KINDS = "A clock is {initial, increment} in seconds, {per_turn} in seconds, or {days} a move."
+
 
 class TimeControl(Struct, frozen=True):
-    """A clock: seconds to start with and seconds added for each move, or else days a move."""
+    """A clock: seconds to start with and to add for each turn, days a move, or seconds a turn."""
 
     initial: Annotated[float, Meta(ge=1, le=DAY)] | UnsetType = UNSET
     increment: Annotated[float, Meta(ge=0, le=3600)] | UnsetType = UNSET
     days: Annotated[int, Meta(ge=1, le=30)] | UnsetType = UNSET
+    per_turn: Annotated[float, Meta(ge=1, le=DAY)] | UnsetType = UNSET
 
     @property
     def allowance(self) -> float:
-        return self.initial or (self.days or 0) * DAY
+        return self.initial or self.per_turn or (self.days or 0) * DAY
 
     @property
     def expected_seconds(self) -> float:
         """What one player would use in a match of forty moves."""
+        if self.per_turn:
+            return 40 * self.per_turn
         return self.allowance + 40 * (self.increment or 0)
 
 
@@ -60,8 +66,8 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     @property
     def times_each_move(self) -> bool:
-        """Whether the allowance is for each move, and not for the whole match."""
-        return not (self.clock and self.clock.initial)
+        """Whether the allowance is for each move, and not for a turn or the whole match."""
+        return self.clock is None or self.is_correspondence
 
 
 def read_settings(
@@ -96,11 +102,26 @@ def read_settings(
     )
 
 
+def suited_clocks(rules: Rulebook) -> list[TimeControl | None]:
+    """The clocks that suit a game, with the usual one first. Raises `BadGame`."""
+    suited: list[TimeControl | None] = []
+    for given in clocks_of(rules.game):
+        try:
+            if unknown := set(given or ()) - set(TimeControl.__struct_fields__):
+                raise ValueError(f"A clock has no {unknown.pop()!r}. {_KINDS}")
+            clock = msgspec.convert(given, TimeControl | None)
+            suited.append(clock and _read_clock(rules, clock))
+        except (ValueError, Refusal) as error:
+            raise BadGame(f"{rules.game.__name__} has {given} in @clocks. {error}") from None
+    return list(dict.fromkeys(suited))
+
+
 def _read_clock(rules: Rulebook, clock: TimeControl) -> TimeControl:
     if rules.game.tick_seconds:
         raise Refusal("bad_request", f"{rules.game.name} runs in real time, so it has no clock.")
-    if clock.days and not (clock.initial or clock.increment):
-        return TimeControl(days=clock.days)
-    if clock.initial and not clock.days:
+    kinds = sum(map(bool, (clock.initial, clock.per_turn, clock.days)))
+    if kinds != 1 or (clock.increment and not clock.initial):
+        raise Refusal("bad_request", _KINDS)
+    if clock.initial:
         return TimeControl(clock.initial, clock.increment or 0)
-    raise Refusal("bad_request", "A clock is {initial, increment} in seconds, or {days} a move.")
+    return TimeControl(days=clock.days, per_turn=clock.per_turn)

@@ -98,12 +98,16 @@ class _Clock(Protocol):
     def increment(self) -> float | UnsetType | None: ...
     @property
     def days(self) -> int | UnsetType | None: ...
+    @property
+    def per_turn(self) -> float | UnsetType | None: ...
 
 
 def clock_name(clock: _Clock | None) -> str:
     """Name a clock, such as "3+2" for three minutes and two seconds a move."""
     if clock and clock.days:
         return f"{plural(clock.days, 'day')} a move"
+    if clock and (seconds := clock.per_turn):
+        return f"{seconds:g}s a turn" if seconds % 60 else f"{seconds / 60:g} min a turn"
     if not (clock and clock.initial):
         return "No clock"
     start = f"{clock.initial:g}s" if clock.initial % 30 else f"{clock.initial / 60:g}"

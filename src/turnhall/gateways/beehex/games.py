@@ -58,7 +58,7 @@ def parameters_of(terms: Settings | MatchSummary | Listing) -> Parameters | None
     if (
         not SMALLEST <= size <= LARGEST
         or seconds % 1
-        or (clock and (clock.increment or clock.days))
+        or (clock and (clock.increment or not clock.initial))
     ):
         return None
     return Parameters(size, terms.rated, int(seconds))

@@ -38,7 +38,10 @@ def takeback(draft: Draft, user: User, command: commands.Takeback) -> None:
     if command.turn is not None and command.turn != draft.table.turns[held[0]]:
         raise Refusal("stale_turn", "The match has moved on.")
     if command.accept and not draft.room.takeback_offers and may_undo(draft.table, held):
-        draft.enter(Entry("takeback", position.undo_seats[-1]))
+        seat, clocks = position.undo_seats[-1], draft.table.clocks
+        if clocks and not clocks[seat].left_if_undone(draft.now):
+            raise Refusal("forbidden", "It is too late to undo: your time would have run out.")
+        draft.enter(Entry("takeback", seat))
         return
     mine = draft.seats_in_play(user.id)
     draft.require("takeback")

@@ -44,6 +44,7 @@ class Timing(Struct, frozen=True, gc=False):
 
     allowance: float
     is_for_each_move: bool
+    is_for_each_turn: bool
     increment: float
     # The lag that can be forgiven: how much each move adds, and the most that can be saved up.
     refill: float
@@ -205,6 +206,7 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
 @lru_cache(256)
 def _timing(clock: TimeControl | None, allowance: float, is_for_each_move: bool) -> Timing:
     if clock is None:
-        return Timing(allowance, is_for_each_move, 0.0, 0.0, 0.0)
+        return Timing(allowance, is_for_each_move, False, 0.0, 0.0, 0.0)
     refill = min(1.0, 0.15 + clock.expected_seconds / 250)
-    return Timing(allowance, is_for_each_move, clock.increment or 0.0, refill, 7 * refill)
+    is_for_each_turn, increment = bool(clock.per_turn), clock.increment or 0.0
+    return Timing(allowance, is_for_each_move, is_for_each_turn, increment, refill, 7 * refill)

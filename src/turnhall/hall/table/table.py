@@ -38,7 +38,7 @@ class Table(Struct, frozen=True, gc=False):
     # A user with several seats uses their first.
     turns: Sequence[int] = ()
     last_moves: Sequence[tuple[int, bytes] | None] = ()
-    # The highest ply so far. A move below it repeats one taken back, and earns no increment.
+    # The highest ply so far. A move below it repeats one taken back by consent, and earns nothing.
     furthest: int = 0
     move_bytes: int = 0
     # How many standing entries announced something. It outlasts `events`, to number a move list.
@@ -105,7 +105,7 @@ class Table(Struct, frozen=True, gc=False):
             clocks,
             turns,
             last_moves,
-            ply if ply > self.furthest else self.furthest,
+            ply if ply > before.furthest else before.furthest,
             self.move_bytes + len(entry.move),
             before.announced + is_announced,
             chain,
@@ -190,7 +190,11 @@ class Table(Struct, frozen=True, gc=False):
                 voided = self._voiding_moves(s for s in range(before.seats) if s not in spared)
                 standing = (e for e in events.newest_first(self.events) if e[1] <= position.ply)
                 announced = self.announced - events.announced_since(self.events, position.ply)
-                return replace(voided._with_events(standing), announced=announced)
+                # An undo gives back what its move earned, so that can be earned again.
+                furthest = self.furthest - (before.can_undo(seat) and self.furthest == before.ply)
+                return replace(
+                    voided._with_events(standing), announced=announced, furthest=furthest
+                )
         return self
 
     def _voiding_moves(self, seats: Iterable[Seat]) -> "Table":

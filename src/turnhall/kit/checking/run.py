@@ -20,6 +20,7 @@ from turnhall.kit.checking.matches.setups import Setups
 from turnhall.kit.checking.migrations.migrating import MigrationTrial
 from turnhall.kit.checking.migrations.old_states import Samples, choose_samples, stored_in
 from turnhall.kit.checking.probes.other_process import IN_OTHER_PROCESS
+from turnhall.protocol.settings import suited_clocks
 from turnhall.rules.drawing import vet_drawing
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
@@ -67,6 +68,7 @@ def run_check(
             named = game.game if isinstance(game, Match) else game
             rules = rulebook(load_game(named) if isinstance(named, str | os.PathLike) else named)
             vet_drawing(rules.game)
+            suited_clocks(rules)
         except BadGame as error:
             return Report(str(game), [load_fault(game, error)])
         checker = Checker(rules)

@@ -11,6 +11,7 @@ from turnhall.hall.catalogue import Offered
 from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.replies import GameInfo
+from turnhall.protocol.settings import TimeControl
 from turnhall.server.api.operation import Call, operation
 from turnhall.server.boards import find_file
 
@@ -76,7 +77,13 @@ def describe(game: Offered) -> GameInfo:
         has_icon=find_file(game, "icon.svg") is not None,
         options=_options_schema(game),
         moves=msgspec.json.schema(rules.move_type),
+        clocks=sorted(filter(None, game.clocks), key=_by_kind_and_length),
+        usual_clock=game.clocks[0],
     )
+
+
+def _by_kind_and_length(clock: TimeControl) -> tuple[bool, bool, float]:
+    return bool(clock.days), bool(clock.per_turn), clock.expected_seconds
 
 
 def _options_schema(game: Offered) -> dict[str, Any]:

@@ -3,7 +3,7 @@
  *
  * @typedef {{type: string, [field: string]: any}} Message
  * @typedef {{id: string, name: string, guest?: boolean, bot?: boolean}} User
- * @typedef {{initial?: number, increment?: number, days?: number}} Clock
+ * @typedef {{initial?: number, increment?: number, per_turn?: number, days?: number}} Clock
  * @typedef {{places: number[], reason?: string | null, scores?: number[] | null}} Outcome
  * @typedef {{version: number, ply: number, event: any}} Happening
  * @typedef {"waiting" | "choosing" | "countdown" | "playing" | "over"} Status

@@ -50,7 +50,9 @@ export function ratingRange([least, most]) {
 }
 
 /** @param {Clock | null | undefined} clock */
-function clockName(clock) {
+export function clockName(clock) {
+  const turn = clock?.per_turn;
+  if (turn) return turn % 60 === 0 ? `${turn / 60} min a turn` : `${turn}s a turn`;
   if (clock?.days) return `${plural(clock.days, "day")} a move`;
   if (!clock?.initial) return "No clock";
   const start = clock.initial % 30 === 0 ? clock.initial / 60 : `${clock.initial}s`;

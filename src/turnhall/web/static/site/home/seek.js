@@ -19,7 +19,7 @@ let own = null;
 /** @param {Terms} terms */
 function keyOf({ game, seats, rated, clock, options }) {
   const named = Object.keys(options).sort();
-  const time = [clock?.initial, clock?.increment, clock?.days];
+  const time = [clock?.initial, clock?.increment, clock?.per_turn, clock?.days];
   return JSON.stringify([game, seats, rated, time, named.map((name) => [name, options[name]])]);
 }
 
