@@ -11,6 +11,8 @@ from turnhall.records.log import Logged, LoggedKind, Run, pack, read_kept, read_
 from turnhall.rules.outcome import Seat
 
 MOST_ENTRIES = 128
+# Deleting a row rewrites a page, which holds up other tables' ticks. So few are deleted at once.
+_MOST_REALTIME_ENTRIES = 32
 MOST_BYTES = 2 << 20
 # This many of a running match's newest entries stay as rows, with the states that a takeback needs.
 UNPACKED_ENTRIES = 17
@@ -61,7 +63,7 @@ def is_due(logged: Logged) -> bool:
     Each match has its own rhythm, or realtime matches that start together would all be packed in
     one commit, and miss their ticks.
     """
-    every = MOST_ENTRIES
+    every = _MOST_REALTIME_ENTRIES if _is_realtime(logged) else MOST_ENTRIES
     while every > 8 and every * _size(logged) > MOST_BYTES:
         every //= 2
     offset = 8 * int(logged.match[-1], 16)
@@ -70,7 +72,8 @@ def is_due(logged: Logged) -> bool:
 
 def rows_to_keep(newest: Logged) -> int:
     """How many of a running match's rows hold states that a takeback or an undo could need."""
-    return max(UNPACKED_ENTRIES, read_kept(newest.kept or b"").undoable + 1)
+    undone_to = read_kept(newest.kept or b"").undoable + 1
+    return undone_to if _is_realtime(newest) else max(UNPACKED_ENTRIES, undone_to)
 
 
 def pack_runs(log: Sequence[Logged]) -> Iterator[Run]:
@@ -132,6 +135,10 @@ def _steps(values: list[int]) -> list[int]:
 def _sound(number: object) -> float:
     """Return a stored number, or 0 if it is damaged. SQLite lets a column hold anything."""
     return number if isinstance(number, _NUMBERS) and 0 <= number < 2**52 else 0
+
+
+def _is_realtime(logged: Logged) -> bool:
+    return logged.seen is not None and read_seen(logged.seen).is_realtime
 
 
 def _size(logged: Logged) -> int:
