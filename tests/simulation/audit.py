@@ -10,6 +10,7 @@ import msgspec
 
 from tests.simulation import patches
 from tests.simulation.fairness import Fairness
+from tests.simulation.timers import Timers
 from turnhall import IllegalMove, Match
 from turnhall.hall.table.writes import Opening, Result, SaveRoom
 from turnhall.records.log import Logged, read_seen
@@ -105,6 +106,7 @@ class Audit:
         self.counts = Counter()
         self.play_time = PlayTime(loop)
         self.fairness = Fairness(self.require, self.play_time, self.counts)
+        self.timers = Timers(self.require, self.play_time, self.counts)
         # By table: the newest version that is stored, and that anyone has been shown.
         self.versions, self._shown = {}, defaultdict(int)
         self._games = {game.name: game for game in games}
@@ -137,8 +139,10 @@ class Audit:
                     if write.number:
                         self._enter(write, before)
                     self._check_seen(write)
+                    self.timers.stored(write)
                 case SaveRoom():
                     self._save(write.room, write.version)
+                    self.timers.saved(write.room)
                 case Result():
                     self._end(write)
         for write in writes:
@@ -288,6 +292,7 @@ class Audit:
         self.require(state["moves"] == moves, 5, "the moves on offer are not the rules'")
         self.require(state["outcome"] == _plain(position.outcome), 1, "an outcome is not its log's")
         self.fairness.shown(story, state)
+        self.timers.shown(position, state)
         if state["clocks"]:
             for each, left in enumerate(state["clocks"]):
                 self._check_charge(story.clocks, each, left)

@@ -13,7 +13,7 @@ from turnhall.hall.recovery import Recovery
 from turnhall.hall.storage import waking
 from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.storage.loader import Loader
-from turnhall.hall.table import absence, deadlines, entries, events, moves, seating, views
+from turnhall.hall.table import absence, deadlines, entries, events, moves, seating, timers, views
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.timekeeper import Timekeeper
 from turnhall.rules import applying, migrations
@@ -116,6 +116,9 @@ BUGS = {
     "a rating is had without a move": Bug(
         Draft._has_taken_part, "self.table.last_moves[seat]", "True"
     ),
+    "a secret timer is shown": Bug(timers.countdowns, "if timer.is_shown", ""),
+    "a restart forgets when timers were set": Bug(waking._around, "kept.timers_since or 0.0", "0.0"),
+    "a move winds timers back": Bug(moves.play, "table.waited(now)", "0.0"),
     "bots play on by themselves": Bug(absence.deserted_at, "not position.gone or", "True or"),
 }
 

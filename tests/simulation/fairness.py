@@ -70,7 +70,8 @@ class Fairness:
             is_deserted = self._now() - last >= _DESERTED_SECONDS - _VOUCHED_SECONDS - _SLACK
             # A bot that cannot move calls the match off, but nobody may have asked for that.
             asked = max(self._aborts.get((opening.table, user), -math.inf) for user in users)
-            is_stuck = set(before.active) - set(people) and self._now() - asked > _SLACK
+            bots = set(before.active) - (set(people) - set(before.departed))
+            is_stuck = bots and self._now() - asked > _SLACK
             self._require(is_deserted or is_stuck, "a match of three was voided")
 
     def moved_on(self, story):

@@ -62,6 +62,8 @@ class Person:
             self.go_to(self.table)
         elif state.get("can_abort") and state["ply"] and chance.random() < 0.05:
             self._command("abort")
+        elif state.get("can_undo") and chance.random() < 0.3:
+            self._command("takeback", turn=state["turn"])
         elif state["moves"]:
             self._move(state["turn"], chance.choice(state["moves"]), was_listed=True)
         elif not self.room["yours"]:

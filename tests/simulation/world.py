@@ -16,6 +16,7 @@ from tests.simulation.patches import patched
 from tests.simulation.people import Person
 from tests.simulation.store import Store
 from tests.support import games as table_games
+from tests.support import timed_games
 from turnhall import load_game
 from turnhall.bots.job import Answer
 from turnhall.hall import bot_seats
@@ -43,6 +44,7 @@ GAMES = [
     load_game("tictactoe"),
     *(rule_games.Heap, rule_games.TeamHeap, rule_games.Pig, SlowDrift),
     *(table_games.Secrets, table_games.Rounds, table_games.Patient),
+    *(timed_games.Fuse, timed_games.Builder),
 ]
 _EXPECTED_ERRORS = "A commit failed", "The rules of"
 
