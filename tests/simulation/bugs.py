@@ -117,7 +117,9 @@ BUGS = {
         Draft._has_taken_part, "self.table.last_moves[seat]", "True"
     ),
     "a secret timer is shown": Bug(timers.countdowns, "if timer.is_shown", ""),
-    "a restart forgets when timers were set": Bug(waking._around, "kept.timers_since or 0.0", "0.0"),
+    "a restart forgets when timers were set": Bug(
+        waking._around, "kept.timers_since or 0.0", "0.0"
+    ),
     "a move winds timers back": Bug(moves.play, "table.waited(now)", "0.0"),
     "bots play on by themselves": Bug(absence.deserted_at, "not position.gone or", "True or"),
 }
