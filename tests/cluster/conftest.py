@@ -5,6 +5,7 @@ from functools import partial
 import httpx
 import pytest
 
+from tests.support import kettle
 from tests.support.client import Client
 from tests.support.clusters import cabled_cluster
 from tests.support.programs import until
@@ -15,7 +16,7 @@ LEASE_SECONDS = 3
 
 @pytest.fixture(scope="session")
 def running_cluster(tmp_path_factory):
-    games = game_files(tmp_path_factory.mktemp("games"))
+    games = [*game_files(tmp_path_factory.mktemp("games")), kettle.__file__]
     with cabled_cluster(*games, "--lease", LEASE_SECONDS, "--gateway", "all=0") as cluster:
         yield cluster
         assert [n.log for n in cluster.nodes if "Traceback" in n.log] == []

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.gateways.peers import Account, Node, eventually
+from tests.support import kettle
 from tests.support.client import Client
 from tests.support.programs import lacking
 from tests.support.server import Server, game_files
@@ -20,7 +21,7 @@ def gateways(tmp_path_factory):
         (static / page).parent.mkdir(exist_ok=True)
         (static / page).write_text(page)
     flags = "--gateway", "all=0", "--relay-static", static, "--allow-origin", FRIENDLY_ORIGIN
-    with Server(folder, *game_files(folder), *flags) as server:
+    with Server(folder, *game_files(folder), kettle.__file__, *flags) as server:
         yield server
         assert server.stop() == 0
         assert server.log == ""

@@ -123,6 +123,21 @@ def test_a_guest_forfeits_by_disconnecting_and_a_token_keeps_its_seat(meet, node
     assert client.expect("game:update-state")["ply"] == 3
 
 
+def test_players_come_and_go_while_the_match_runs(meet, node, ada):
+    room = ada.post("/api/tables", game="kettle", countdown=0, ready=True)["id"]
+    first, late = meet(Turny, node), meet(Turny, node)
+    first.emit("client:join-private-room", room)
+    first.until("game:ready")
+    start_turny([first], countdown=())
+    late.emit("client:join-private-room", room)
+    assert late.expect("room:joined") == room
+    assert late.expect("game:initial-state")["seat"] == 2
+    first.emit("client:not-ready")
+    ada.until(room, lambda state: state.get("empty") == [1])
+    late.emit("client:turn", 0)
+    assert ada.until(room, lambda state: state["outcome"])["outcome"]["places"][2] == 1
+
+
 def test_bots_fill_seats(meet, node, ada):
     client = meet(Turny, node, game="trails", seats=3, bots=2)
     client.emit("client:create-private-room")

@@ -1,10 +1,14 @@
 """The account of a user whom a host application vouches for."""
 
+from queue import Queue
+
 import pytest
 
 from tests.server import test_mounting
-from tests.server.test_mounting import finish, member
-from tests.support.client import Client, start_match
+from tests.server.test_mounting import FASTAPI, finish, hosting, member
+from tests.support.client import PATIENCE, Client, start_match
+from tests.support.kettle import Kettle
+from turnhall.hall.catalogue import Catalogue
 from turnhall.store.users import hosted
 
 host = test_mounting.host
@@ -36,6 +40,22 @@ def test_a_running_match_does_not_name_them_when_they_return(host, seats):
     assert not record["players"][0]["user"]["id"].startswith("host:")
     afresh = zed.get("/api/me/export")
     assert (afresh["matches"], afresh["user"]["ratings"]) == ([], {})
+
+
+def test_the_hook_hears_of_all_who_dropped_in_and_none_who_were_deleted(tmp_path):
+    records = Queue()
+    with hosting(FASTAPI, tmp_path, games=Catalogue([Kettle]), on_finish=records.put) as host:
+        ada, ben, cy = (member(host, name, name) for name in ("Ada", "Ben", "Cy"))
+        table = start_match([ada, ben], "kettle")
+        ben.do(table, "leave")
+        cy.do(table, "join")
+        ben.post("/api/me/delete")
+        assert ben.get("/api/me")["name"] == "Ben"
+        cy.move(table, 0)
+        record = records.get(timeout=PATIENCE)
+        assert [p.user and p.user.id for p in record.players] == ["host:Ada", "host:Cy", None]
+        assert [stay.user.name for stay in record.stays] == ["Ada", "Deleted player", "Cy"]
+        assert [len(p.get("/api/me/export")["matches"]) for p in (ada, ben, cy)] == [1, 0, 1]
 
 
 def test_their_chat_and_seat_go_even_if_another_tab_admits_them_again_at_once(host, monkeypatch):

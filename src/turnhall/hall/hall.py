@@ -28,7 +28,7 @@ from turnhall.hall.table.draft import Draft
 from turnhall.hall.timekeeper import Loop, Timekeeper
 from turnhall.limits.limiter import Limits
 from turnhall.protocol import commands
-from turnhall.protocol.limits import CHAT
+from turnhall.protocol.limits import ARRIVALS, CHAT
 from turnhall.protocol.messages import encode
 from turnhall.protocol.user import User
 
@@ -161,6 +161,12 @@ class Hall:
             seating.join(draft, user, command, gateway)
         else:
             HANDLERS[kind](draft, user, command)
+        if (
+            kind in _STARTERS
+            and room.in_match
+            and draft.table.position is not draft.before.position
+        ):
+            self.limits.spend(ARRIVALS, user.id)
 
     def _ring(self, live: LiveTable) -> None:
         """Do what a table's alarm was set for, and set the next."""

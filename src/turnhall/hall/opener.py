@@ -9,7 +9,7 @@ from turnhall.hall.changes import Changes
 from turnhall.hall.directory import Directory
 from turnhall.hall.live import LiveTable
 from turnhall.hall.table import seating
-from turnhall.hall.table.room import Chair, Room
+from turnhall.hall.table.room import BOTH, Chair, Room
 from turnhall.hall.table.table import Table
 from turnhall.hall.timekeeper import Timekeeper
 from turnhall.limits.limiter import Limits
@@ -98,7 +98,7 @@ class Opener:
     def check_listed(self, user: User) -> None:
         """Refuse another table in the lobby, if the user has too many there."""
         rooms = (live.working.room for live in self._tables.tables_of(user.id))
-        listed = sum(room.shelf == "waiting" for room in rooms)
+        listed = sum(room.shelf in ("waiting", BOTH) for room in rooms)
         self._limits.cap(listed, LISTED_PER_USER, "public tables that wait for players")
 
     def check_room_for(self, user: User) -> None:

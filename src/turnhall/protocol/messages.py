@@ -127,6 +127,13 @@ class Listing(Struct, kw_only=True):
     players: list[Player | None]
     spectators: int
 
+    @property
+    def has_room(self) -> bool:
+        """Whether a newcomer would get a seat, in a match that is running or has yet to start."""
+        if self.fewest_players and self.status in ("countdown", "playing"):
+            return None in self.players
+        return self.status == "waiting"
+
 
 class TableMessage(Listing, tag_field="type", tag="table", kw_only=True):
     table: str

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from turnhall.bots.bot import Level
 from turnhall.protocol.messages import Listing, Seeking
@@ -76,7 +76,7 @@ class Standing(GameRating, frozen=True, kw_only=True):
 
 
 class MatchPlayer(Struct, frozen=True):
-    """`rating` is from before the match."""
+    """`rating` is from before the match. An empty chair has neither a `user` nor a `bot`."""
 
     seat: Seat
     user: User | None
@@ -84,6 +84,17 @@ class MatchPlayer(Struct, frozen=True):
     colour: int | None
     rating: int | None
     rating_change: int | None
+
+
+class Stay(Struct, frozen=True):
+    """Who had a chair from the ply `joined` until the ply `vacated`, or else to the end."""
+
+    seat: Seat
+    user: User | None
+    bot: Level | None
+    colour: int | None
+    joined: int
+    vacated: int | None
 
 
 class MatchSummary(Struct, frozen=True, kw_only=True):
@@ -98,3 +109,5 @@ class MatchSummary(Struct, frozen=True, kw_only=True):
     ended: float
     players: list[MatchPlayer]
     outcome: Outcome
+    # Only where players come and go. `players` then has those who were there at the end.
+    stays: list[Stay] | UnsetType = UNSET

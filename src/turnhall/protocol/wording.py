@@ -8,12 +8,13 @@ from typing import Protocol
 
 from msgspec import UnsetType
 
-from turnhall.rules.outcome import Outcome, Seat
+from turnhall.rules.outcome import EVERYONE_LEFT, Outcome, Seat
 
 # `{}` stands for a name, a list of names or a place.
 RESULTS = {
     # Headlines.
     "aborted": "Match aborted",
+    "deserted": "Match over",
     "solo_won": "Done!",
     "solo_lost": "Not this time",
     "nobody_wins": "Nobody wins",
@@ -24,6 +25,7 @@ RESULTS = {
     "several_win": "{} win",
     # What follows a headline.
     "uncounted": "It counts for nobody.",
+    "everyone_left": "Everyone has left.",
     "you": "You",
     "you_came": "You came {}.",
     "you_lost": "You lost.",
@@ -45,18 +47,25 @@ RESULTS = {
 }
 
 
-def result(outcome: Outcome, names: Sequence[str], me: Seat | None = None) -> tuple[str, str]:
-    """Word a result as a headline and the sentences after it. `me` is the reader's seat."""
+def result(
+    outcome: Outcome, names: Sequence[str | None], me: Seat | None = None
+) -> tuple[str, str]:
+    """Word a result as a headline and the sentences after it. `me` is the reader's seat.
+
+    An empty chair has no name, and goes unmentioned.
+    """
     places = outcome.places
+    if _is_deserted(outcome):
+        return RESULTS["deserted"], RESULTS["everyone_left"]
     if not places:
         return RESULTS["aborted"], RESULTS["uncounted"]
-    placed = list(enumerate(zip(names, places, strict=False)))
-    winners = [name for _, (name, place) in placed if place == 1]
-    losers = [RESULTS["you"] if seat == me else name for seat, (name, at) in placed if at != 1]
+    named = [(seat, name) for seat, name in enumerate(names[: len(places)]) if name is not None]
+    winners = [name for seat, name in named if places[seat] == 1]
+    losers = [RESULTS["you"] if seat == me else name for seat, name in named if places[seat] != 1]
     why = _reason(outcome.reason, losers)
     if len(places) == 1:
         return RESULTS["solo_won" if winners else "solo_lost"], why
-    if not (winners and losers):
+    if not winners or max(places) == 1:
         return RESULTS["draw" if winners else "nobody_wins"], why
     if me is not None and places[me] == 1:
         return RESULTS["you_share" if len(winners) > 1 else "you_win"], why
@@ -66,17 +75,20 @@ def result(outcome: Outcome, names: Sequence[str], me: Seat | None = None) -> tu
     return RESULTS["several_win" if len(winners) > 1 else "one_wins"].format(listed(winners)), why
 
 
-def result_in_full(outcome: Outcome, names: Sequence[str], me: Seat | None = None) -> str:
+def result_in_full(outcome: Outcome, names: Sequence[str | None], me: Seat | None = None) -> str:
     """The headline and what follows it, as one line of text."""
     headline, detail = result(outcome, names, me)
     return f"{_sentence(headline)} {detail}".strip()
 
 
-def result_in_a_word(places: Sequence[int], seats: Sequence[Seat]) -> str:
-    """How a match went for the user who held these seats."""
+def result_in_a_word(outcome: Outcome, seats: Sequence[Seat]) -> str:
+    """How a match went for the user who held these seats at its end."""
+    places = outcome.places
+    if not seats or _is_deserted(outcome):
+        return RESULTS["row_played"]
     if not places:
         return RESULTS["row_aborted"]
-    if len(seats) != 1:
+    if len(seats) > 1:
         return RESULTS["row_played"]
     place = places[seats[0]]
     if place == 1:
@@ -124,6 +136,10 @@ def plural(count: int, noun: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def _is_deserted(outcome: Outcome) -> bool:
+    return not outcome.places and outcome.reason == EVERYONE_LEFT
 
 
 def _reason(reason: str | None, losers: list[str]) -> str:

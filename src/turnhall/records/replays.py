@@ -1,12 +1,13 @@
 """A finished match, position by position, as one seat saw it."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import msgspec
 from msgspec import UNSET, Raw, Struct, UnsetType
 
+from turnhall.protocol.replies import Stay
 from turnhall.records.log import Logged, read_kept, read_seen, shown_snapshot
 from turnhall.records.record import Archived
 from turnhall.rules.arrangements import SeatName
@@ -20,7 +21,7 @@ from turnhall.rules.rulebook import Rulebook
 PAGE_BYTES = 1 << 20
 
 # Gives the board for an entry and one viewer's view of it, if there is one.
-Drawer: TypeAlias = Callable[[Logged, Raw], Raw | None]
+Drawer: TypeAlias = Callable[[Logged, Seat | None, Raw], Raw | None]
 
 
 class Frame(Struct, frozen=True):
@@ -36,6 +37,8 @@ class Frame(Struct, frozen=True):
     instant: bool | UnsetType = UNSET
     seat_names: tuple[SeatName, ...] | UnsetType = UNSET
     empty: tuple[Seat, ...] | UnsetType = UNSET
+    # The seat was not the reader's at this ply, so this is what a spectator saw.
+    spectating: bool | UnsetType = UNSET
 
 
 class FrameEvent(Struct, frozen=True):
@@ -44,14 +47,25 @@ class FrameEvent(Struct, frozen=True):
 
 
 class ReplayPage:
-    """The frames from ply `first` on, gathered from a log's entries in their order."""
+    """The frames from ply `first` on, gathered from a log's entries in their order.
 
-    def __init__(self, seat: Seat | None, first: int, end: int, draw: Drawer) -> None:
+    With `stays`, the seat's own view is given only during those.
+    """
+
+    def __init__(
+        self,
+        seat: Seat | None,
+        first: int,
+        end: int,
+        draw: Drawer,
+        stays: Sequence[Stay] | None = None,
+    ) -> None:
         self.frames: list[Frame] = []
         self.first = first
         # The ply at which the next page starts.
         self.end = end
         self._seat = seat
+        self._plies = range(first, end) if stays is None else _plies_of(stays, first, end)
         self._draw = draw
         self._bytes = 0
 
@@ -59,17 +73,18 @@ class ReplayPage:
         """Add an entry's frame. It replaces the frame of a ply that was taken back."""
         if logged.kind == "takeback" or logged.seen is None:
             return
-        seen, seat = read_seen(logged.seen), self._seat
+        seen = read_seen(logged.seen)
         if not self.first <= seen.ply < self.end:
             return
+        seat = self._seat if seen.ply in self._plies else None
         heard = [
             FrameEvent(seen.ply, Raw(e)) for hearer, e in seen.events if hearer in (None, seat)
         ]
         view = view_of(seen.views, seat)
-        board = self._draw(logged, view)
+        board = self._draw(logged, seat, view)
         is_instant = seen.is_realtime and logged.kind not in ("start", "tick")
         shown = seen.ply, seen.active, view, heard, seen.outcome
-        seating = seen.names or UNSET, seen.empty or UNSET
+        seating = seen.names or UNSET, seen.empty or UNSET, seat != self._seat or UNSET
         frame = Frame(*shown, seen.revision, board or UNSET, is_instant or UNSET, *seating)
         self.frames[seen.ply - self.first :] = [frame]
         self._bytes += len(view) + len(board or b"") + sum(len(told.event) for told in heard)
@@ -77,13 +92,19 @@ class ReplayPage:
             self.end = seen.ply + 1
 
 
-def drawer(rules: Rulebook | None, match: Archived, seat: Seat | None) -> Drawer:
+def _plies_of(stays: Sequence[Stay], first: int, end: int) -> set[int]:
+    """Those of a page's plies that fall within these stays."""
+    spans = (range(max(first, stay.joined), min(end, stay.vacated or end)) for stay in stays)
+    return {ply for span in spans for ply in span}
+
+
+def drawer(rules: Rulebook | None, match: Archived) -> Drawer:
     """Make a function that draws today's Python board from a stored state.
 
     It draws only if the result shows what the viewer saw at the time.
     """
 
-    def draw(logged: Logged, view: Raw) -> Raw | None:
+    def draw(logged: Logged, seat: Seat | None, view: Raw) -> Raw | None:
         if not (rules and draws(rules.game) and logged.kept):
             return None
         kept = read_kept(logged.kept)

@@ -11,7 +11,7 @@ from turnhall.rules.arrangements import Seating
 from turnhall.rules.entry import Kind
 from turnhall.rules.errors import IllegalMove
 from turnhall.rules.game import NOT_LEGAL, DropIn, Game
-from turnhall.rules.outcome import Outcome, Seat, rank, survival
+from turnhall.rules.outcome import EVERYONE_LEFT, Outcome, Seat, rank, survival
 from turnhall.rules.referee import Referee
 from turnhall.rules.rulebook import Rulebook
 from turnhall.rules.timers import read_call
@@ -104,7 +104,7 @@ def _apply_ruling(
         case "abort", _:
             game.outcome = Outcome([], "aborted")
         case "abandon", None if isinstance(game, DropIn):
-            game.outcome = Outcome([], "everyone left")
+            game.outcome = Outcome([], EVERYONE_LEFT)
         case "abandon", None:
             game.declare_draw(reason=forfeits[-1].reason if forfeits else None)
         case "timeout" | "deadline", int(seat):

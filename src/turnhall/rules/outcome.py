@@ -7,6 +7,9 @@ from msgspec import Struct
 
 Seat: TypeAlias = int
 
+# The reason, with no places, for the end of a `DropIn` match that has no person left.
+EVERYONE_LEFT = "everyone left"
+
 
 class Outcome(Struct, frozen=True):
     """A result. `places` goes by seat: 1 means won or drew, and ties go 1, 1, 3.

@@ -189,6 +189,20 @@ matches = Table(
     Column("outcome", Text),
 )
 
+# Who had each chair of a `DropIn` match, from the ply `joined` until the ply `vacated`.
+stays = Table(
+    "stays",
+    metadata,
+    Column("match_id", BigInteger, primary_key=True),
+    Column("joined", Integer, primary_key=True),
+    Column("vacated", Integer),
+    Column("seat", Integer, nullable=False),
+    Column("user_id", Text),
+    Column("bot", Text),
+    Column("colour", Integer),
+    _sparse_index("stays_by_user", "user_id", "match_id"),
+)
+
 # The newest entries of running matches. This is the one write that an ordinary move makes.
 entries = Table(
     "entries",

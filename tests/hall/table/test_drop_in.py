@@ -222,6 +222,24 @@ def test_a_bot_inherits_nothing_and_moves_for_no_successor(bench):
     assert (ply, ben.state["ply"]) == (7, 7)
 
 
+@pytest.mark.parametrize("public", [False, True])
+def test_the_creator_frees_a_bots_chair_for_a_person(bench, public):
+    ada, ben = bench.match("queue", seats=3, public=public)
+    cy = bench.player().watch(ada.do("add_bot").table)
+    assert [p.ask("remove", seat=2) for p in (ben, cy)] == ["forbidden"] * 2
+    assert (ada.ask("remove", seat=1), cy.ask("join")) == ("forbidden", "table_full")
+    ada.do("remove", seat=2)
+    assert cy.do("join").state["seat"] == 2
+    assert ada.ask("remove", seat=2) == "forbidden"
+
+
+def test_the_creator_starts_with_the_fewest_and_keeps_the_other_chairs(bench):
+    ada = bench.player().create("cafe", seats=6, countdown=0)
+    assert ada.ask("start") == "bad_request"
+    arrival(bench, ada.table, seat=3)
+    assert (ada.do("start").state["active"], ada.state["empty"]) == ([0, 3], [1, 2, 4, 5])
+
+
 def test_a_newcomer_has_agreed_to_no_draw(bench):
     ada, ben = bench.match("queue", seats=3)
     ben.do("draw").do("leave")
@@ -259,6 +277,9 @@ def test_seekers_are_seated_as_soon_as_there_are_enough(bench):
     ada.watch(ada.heard("found")[0]["table"])
     bench.run(4)
     assert (ada.state["status"], ada.state["empty"]) == ("playing", [2, 3, 4, 5])
+    ada.do("add_bot")
+    assert bench.player().watch(ada.table).ask("remove", seat=5) == "forbidden"
+    assert ada.do("remove", seat=5).state["empty"] == [2, 3, 4, 5]
 
 
 def test_one_screen_can_make_room_for_someone_else(bench):

@@ -14,6 +14,7 @@ from turnhall import Game, OpenGame, Referee, Seat, load_game
 from turnhall.hall.catalogue import Offered
 from turnhall.protocol.settings import TimeControl
 from turnhall.protocol.wording import clock_name, result_in_a_word
+from turnhall.rules.outcome import Outcome
 from turnhall.server.pages.chart import lay_out
 from turnhall.server.pages.traits import has_chance, is_race
 
@@ -100,11 +101,12 @@ def test_a_code_leads_to_its_table_and_history_comes_in_pages(web):
         ([2, 2, 2], [0], "Lost"),
         ([1], [0], "Done"),
         ([1, 2], [0, 1], "Played"),
+        ([1, 2], [], "Played"),
         ([], [0], "Aborted"),
     ],
 )
 def test_verdicts(places, seats, word):
-    assert result_in_a_word(places, seats) == word
+    assert result_in_a_word(Outcome(places), seats) == word
 
 
 @pytest.mark.parametrize(("method", "path"), [("GET", "/no/such/page"), ("POST", "/live")])

@@ -80,7 +80,10 @@ class Scene:
             return f"Waiting for {plural(free, 'player')}" if free else "Waiting to start"
         if state.outcome:
             me = self.mine[0].seat if len(self.mine) == 1 else None
-            return result_in_full(state.outcome, self.names, me)
+            names = [
+                name if p else None for p, name in zip(self.room.players, self.names, strict=True)
+            ]
+            return result_in_full(state.outcome, names, me)
         if state.status == "countdown":
             return "Get ready"
         if state.your_turn and len(self.mine) == 1:

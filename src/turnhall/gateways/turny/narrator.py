@@ -18,7 +18,11 @@ class Narrator:
 
     def see_table(self, table: TableMessage) -> bool:
         """Take in a `table` message, and return whether the ready check has failed."""
-        is_full = all(player and not player.left for player in table.players)
+        seated = sum(not player.left for player in table.players if player)
+        # Where players come and go, enough will do, and a match goes on with fewer.
+        is_full = seated >= (table.fewest_players or table.seats) or bool(
+            table.fewest_players and table.status in ("countdown", "playing")
+        )
         was_full, before = self._was_full, self._table_status
         self._was_full, self._table_status = is_full, table.status
         is_rejoining = before is None and table.status in ("playing", "over")

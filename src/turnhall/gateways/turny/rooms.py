@@ -171,7 +171,8 @@ class TurnyClient(SocketIoClient):
 
     @property
     def _is_in_match(self) -> bool:
-        return bool(self.link.state and self.link.state.status in ("countdown", "playing"))
+        state = self.link.state
+        return bool(state and state.seat is not None and state.status in ("countdown", "playing"))
 
     async def _walk_out(self, table: str) -> None:
         self._narrator.stop()

@@ -109,6 +109,14 @@ class Matchmaker:
             ticket.sockets -= {asker}
             self._end(ticket, SeekEnded())
 
+    def end_at(self, user: str, table: str) -> None:
+        """End a seek, whose owner has been given a chair at this running table."""
+        ticket = self._tickets.get(user)
+        if ticket and not ticket.is_paired:
+            self._withdraw(ticket)
+            self._remember(user, table)
+            self._end(ticket, Found(table))
+
     def socket_closed(self, user: str, send: Send) -> None:
         ticket = self._tickets.get(user)
         if ticket and send in ticket.sockets:

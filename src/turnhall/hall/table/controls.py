@@ -13,6 +13,7 @@ from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.settings import Settings, read_settings
 from turnhall.protocol.user import User
+from turnhall.rules.entry import Entry
 from turnhall.rules.outcome import Seat
 
 # How many removed users a table remembers. The room is stored whole, so it must stay small.
@@ -43,6 +44,9 @@ def start(draft: Draft, user: User, command: commands.Start) -> None:
 
 def remove(draft: Draft, user: User, command: commands.Remove) -> None:
     """Free a seat, and every other that its player holds."""
+    if draft.room.is_drop_in and draft.room.in_match:
+        _remove_bot(draft, user, command)
+        return
     _check_private(draft.room, user, "remove a player")
     seat = _read_seat(draft.room, command.seat)
     removed = draft.room.user_at(seat)
@@ -96,6 +100,18 @@ def configure(draft: Draft, user: User, command: commands.Configure) -> None:
         draft.change(most_seats=None)
     resize(draft, settings)
     advance(draft)
+
+
+def _remove_bot(draft: Draft, user: User, command: commands.Remove) -> None:
+    """Make room for a person in a running match. Where a seek made the table, any player can."""
+    room = draft.room
+    if room.creator:
+        _check_creator(room, user, "remove a bot")
+    draft.seats_held(user.id)
+    chair = room.chairs[_read_seat(room, command.seat)]
+    if command.user or not (chair and chair.bot):
+        raise Refusal("forbidden", "Only a bot can be removed from a running match.")
+    draft.enter(Entry("abandon", command.seat))
 
 
 def _check_creator(room: Room, user: User, what: str) -> None:

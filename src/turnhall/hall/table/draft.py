@@ -14,7 +14,15 @@ from turnhall.hall.table.entries import writes_for_entry
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Chair, Room, Seats
 from turnhall.hall.table.table import AWAKE_SECONDS, Table, turn_beyond
-from turnhall.hall.table.writes import CloseTable, Mention, Result, SaveRoom, Seated, Write
+from turnhall.hall.table.writes import (
+    CloseTable,
+    Mention,
+    Result,
+    SaveRoom,
+    SaveStay,
+    Seated,
+    Write,
+)
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.vocabulary import Declined, Offer
 from turnhall.records.log import Logged, pack
@@ -113,8 +121,14 @@ class Draft:
         return self.table.position
 
     def players(self) -> list[Seated]:
-        chairs = [chair or Chair() for chair in self.room.chairs]
-        return [Seated(c.user.id if c.user else None, c.bot, c.colour) for c in chairs]
+        return [_seated(chair) if chair else Seated() for chair in self.room.chairs]
+
+    def save_stay(self, seat: Seat, vacated: int | None = None) -> None:
+        """Store who has this chair of a `DropIn` match, or had it until that ply."""
+        chair, match = self.chair(seat), self.room.match
+        assert match is not None
+        assert chair.joined is not None
+        self.writes.append(SaveStay(match, seat, _seated(chair), chair.joined, vacated))
 
     def run_clocks(self) -> None:
         """Start the clocks of the seats that are to move, and stop the rest."""
@@ -178,6 +192,7 @@ class Draft:
 
     def _vacate(self, seat: Seat) -> None:
         """The rules have freed this chair. No offer is left for its next occupant to inherit."""
+        self.save_stay(seat, self.running().ply)
         self.seat(seat, None)
         self.change(draw_offers=(), takeback_offers=(), offered=(), declined=None)
 
@@ -211,6 +226,10 @@ class Draft:
 
 # One change to a table. It raises a `Refusal` to leave the table as it was.
 Action: TypeAlias = Callable[[Draft], None]
+
+
+def _seated(chair: Chair) -> Seated:
+    return Seated(chair.user.id if chair.user else None, chair.bot, chair.colour)
 
 
 def no_seat() -> Refusal:

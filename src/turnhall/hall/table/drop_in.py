@@ -27,6 +27,7 @@ def deal_in_everyone(draft: Draft) -> None:
 def deal_in(draft: Draft, seat: Seat) -> None:
     """Tell the rules of whoever has this chair. They may turn them away again."""
     draft.change_chair(seat, joined=draft.running().ply + 1)
+    draft.save_stay(seat)
     draft.enter(Entry("join", seat))
 
 

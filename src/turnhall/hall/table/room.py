@@ -1,7 +1,7 @@
 """The part of a table that outlives its matches: who sits where, and what they have said."""
 
 from functools import cached_property, lru_cache
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -14,6 +14,8 @@ from turnhall.rules.position import Position
 
 Seats: TypeAlias = tuple[Seat, ...]
 Shelf: TypeAlias = Literal["waiting", "playing"]
+# A running match that has a free chair is listed on both shelves.
+BOTH: Final = "both"
 
 EVERYONE = "*"
 FIRST_MOVE_SECONDS = 30
@@ -97,9 +99,11 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
         return self.settings.fewest_players is not None
 
     @property
-    def shelf(self) -> Shelf | None:
+    def shelf(self) -> Shelf | Literal["both"] | None:
         """Where the lobby lists it."""
-        return _SHELVES.get(self.status) if self.settings.public and not self.parked else None
+        if self.parked or not self.settings.public:
+            return None
+        return BOTH if self.in_match and None in self.chairs else _SHELVES.get(self.status)
 
     @property
     def countdown(self) -> float:

@@ -13,7 +13,7 @@ from turnhall.rules.outcome import Outcome, Seat
 
 
 class Seated(Struct, frozen=True, omit_defaults=True):
-    """Who played a seat. Names are looked up when read, since they change."""
+    """Who played a seat, if anyone. Names are looked up when read, since they change."""
 
     user: str | None = None
     bot: Level | None = None
@@ -59,6 +59,16 @@ class Opening(Struct, frozen=True):
     first_turn: int
 
 
+class SaveStay(Struct, frozen=True):
+    """Someone has taken a chair of a `DropIn` match at one ply, or given it up at another."""
+
+    match: str
+    seat: Seat
+    player: Seated
+    joined: int
+    vacated: int | None
+
+
 class Reached(Struct, frozen=True, gc=False):
     """The position that a running match is in, or None if it is too early to tell it apart."""
 
@@ -94,5 +104,14 @@ class Uptime(Struct, frozen=True):
 
 
 Write: TypeAlias = (
-    SaveRoom | Mention | CloseTable | Opening | Logged | Reached | Rebuilt | Result | Uptime
+    SaveRoom
+    | Mention
+    | CloseTable
+    | Opening
+    | SaveStay
+    | Logged
+    | Reached
+    | Rebuilt
+    | Result
+    | Uptime
 )

@@ -49,7 +49,8 @@ async def lobby(call: Call, request: ListTables) -> LobbyPage:
         )
         tables = await glance_at(call, (table for _, table in ages[:size]))
         is_waiting = request.status == "waiting"
-        items = [listing_of(t) for t in tables if (t.status == "waiting") == is_waiting]
+        listed = (t for t in tables if (t.has_room if is_waiting else t.status != "waiting"))
+        items = list(map(listing_of, listed))
         more = "{!r}_{}".format(*ages[size - 1]) if len(ages) > size else None
         wanted = await call.site.lobby.wanted(game) if is_waiting and not before else []
         return lobby_page(items, more, wanted, call.user_id)

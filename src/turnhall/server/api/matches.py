@@ -4,12 +4,13 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from typing import Annotated
 
-from msgspec import Meta, Raw
+from msgspec import UNSET, Meta, Raw
 from msgspec.structs import replace
 
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Page, encode
 from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.replies import Stay
 from turnhall.records.log import Logged
 from turnhall.records.record import Archived, Record, RecordEntry, RecordWriter
 from turnhall.records.replays import Frame, ReplayPage, drawer
@@ -87,20 +88,15 @@ async def record_parts(call: Call, match: Archived) -> AsyncIterator[bytes]:
 @operation("GET", "/api/matches/{match}/replay")
 async def replay(call: Call, request: Replay) -> FramePage:
     match, seat = await find_match(call, request.match), request.seat
-    if seat is not None:
-        if not 0 <= seat < match.summary.seats:
-            raise Refusal("bad_request", f"The seats are 0 to {match.summary.seats - 1}.")
-        player = match.summary.players[seat].user
-        if not (match.is_open or (player and player.id == call.user_id)):
-            raise Refusal("forbidden", "This game keeps each seat's view to that seat's player.")
+    stays = None if seat is None else _admit_to_seat(match, seat, call.user_id)
     read, game = call.site.database.read, call.hall.games.get(match.summary.game)
     await call.bill.queue_as_long()
     last_ply = await rebuilt_last_ply(call, match.summary.id)
     first = read_cursor(request.cursor) or 0
     end = min(first + min(request.limit, FRAMES_PER_PAGE), last_ply + 1)
     # An entry's number is never below its ply.
-    draw = drawer(game.rules if game else None, match, seat)
-    page, number = ReplayPage(seat, first, end, draw), first - 1
+    draw = drawer(game.rules if game else None, match)
+    page, number = ReplayPage(seat, first, end, draw, stays), first - 1
     while run := await read(runs.next_run_showing, match.summary.id, number, first, page.end):
         for logged in run:
             page.add(logged)
@@ -109,6 +105,20 @@ async def replay(call: Call, request: Replay) -> FramePage:
     if first < end and not page.frames:
         raise Refusal("not_found", "What is stored of this part of the match is damaged.")
     return FramePage(page.frames, str(page.end) if page.end <= last_ply else None)
+
+
+def _admit_to_seat(match: Archived, seat: Seat, user: str | None) -> list[Stay] | None:
+    """Refuse a reader who may not have a seat's view. Returns the stays that limit it, if any."""
+    summary = match.summary
+    if not 0 <= seat < summary.seats:
+        raise Refusal("bad_request", f"The seats are 0 to {summary.seats - 1}.")
+    if summary.stays is UNSET:
+        player = summary.players[seat].user
+        if match.is_open or (player and player.id == user):
+            return None
+    elif own := [s for s in summary.stays if s.seat == seat and s.user and s.user.id == user]:
+        return own
+    raise Refusal("forbidden", "This game keeps each seat's view to that seat's player.")
 
 
 async def find_match(call: Call, match_id: str) -> Archived:

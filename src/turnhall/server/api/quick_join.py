@@ -1,7 +1,9 @@
 """The request that seats a user with whoever has waited longest for a casual match."""
 
+from collections.abc import Iterable
 from typing import cast
 
+from turnhall.hall.table.room import Room
 from turnhall.protocol import commands
 from turnhall.protocol.commands import Request, Without
 from turnhall.protocol.messages import TableMessage
@@ -26,22 +28,14 @@ class QuickJoin(Request, kw_only=True):
 
 @operation("POST", "/api/quick_join", at_leader=True)
 async def quick_join(call: Call, request: QuickJoin) -> TableMessage:
-    user, rules = call.user.id, call.hall.games.find(request.game).rules
+    rules = call.hall.games.find(request.game).rules
     wanted = read_settings(rules, None, request.seats, None, rated=False)
     ready, without = request.ready, request.without
     async with call.site.quick_joining:
-        for room in await call.site.database.read(directory.waiting, wanted.game):
-            if room.settings.terms != wanted.terms or room.seats_of(user) or user in room.barred:
-                continue
-            if not await _has_company(call, room.id):
-                continue
-            try:
-                join = commands.Join(table=room.id, ready=ready, without=without)
-                return cast("TableMessage", await call.run(join))
-            except Refusal as refusal:
-                is_parked = room.id in call.hall.loader.damaged
-                if refusal.code not in ("table_full", "not_found") and not is_parked:
-                    raise
+        rooms = await call.site.database.read(directory.waiting, wanted.game)
+        suitable = (room for room in rooms if room.settings.terms == wanted.terms)
+        if table := await join_first(call, suitable, ready=ready, without=without):
+            return table
         if not request.or_create:
             raise Refusal("not_found", "Nobody is waiting for that game.")
         opening = commands.Create(
@@ -50,9 +44,32 @@ async def quick_join(call: Call, request: QuickJoin) -> TableMessage:
         return pass_on(call, await create(call, opening))
 
 
-async def _has_company(call: Call, table: str) -> bool:
-    """Whether those who sit at a table are there to play."""
-    found = await glance_at(call, [table])
+async def join_first(
+    call: Call, rooms: Iterable[Room], *, ready: bool, without: Without
+) -> TableMessage | None:
+    """Seat the caller at the first of these tables that still has a free seat, and company."""
+    user = call.user.id
+    for room in rooms:
+        if room.seats_of(user) or user in room.barred or not await _has_company(call, room):
+            continue
+        try:
+            join = commands.Join(table=room.id, ready=ready, without=without)
+            table = cast("TableMessage", await call.run(join))
+        except Refusal as refusal:
+            is_parked = room.id in call.hall.loader.damaged
+            if refusal.code not in ("table_full", "not_found") and not is_parked:
+                raise
+        else:
+            # The rules of a running match may turn a newcomer away.
+            if table.yours:
+                return table
+    return None
+
+
+async def _has_company(call: Call, room: Room) -> bool:
+    """Whether those who sit at a table are there to play. In a running match, one will do."""
+    found = await glance_at(call, [room.id])
     if not found or found[0].parked:
         return False
-    return all(player.present for player in found[0].players if player)
+    present = [player.present for player in found[0].players if player and player.user]
+    return room.settings.is_correspondence or (any(present) if room.in_match else all(present))

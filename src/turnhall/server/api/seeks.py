@@ -1,13 +1,16 @@
 """The requests that start and stop a seek, and tell what the caller is doing now."""
 
 from turnhall.hall.signal import Signal
+from turnhall.hall.table.room import Room
 from turnhall.protocol import commands
 from turnhall.protocol.commands import Request
-from turnhall.protocol.messages import Seeking, encode, tag_of
+from turnhall.protocol.messages import Seeking, TableMessage, encode, tag_of
 from turnhall.protocol.replies import Me
+from turnhall.protocol.settings import read_settings
 from turnhall.server.api.lobby import glance_at
 from turnhall.server.api.opening import check_room
 from turnhall.server.api.operation import Call, Done, Wait, internal, operation
+from turnhall.server.api.quick_join import join_first
 from turnhall.store.play import directory
 from turnhall.store.play.ratings import ratings_in
 
@@ -32,10 +35,29 @@ async def seek(call: Call, request: commands.Seek) -> Seeking:
     user, game = call.user, call.hall.games.find(request.game)
     await check_room(call)
     ratings = await call.site.database.read(ratings_in, game.name, [user.id])
+    table = await _drop_in(call, request) if game.rules.is_drop_in else None
     seeking = call.hall.seeks.seek(user, ratings[user.id], request, call.send, call.me.gateway)
     if call.send:
         call.send(encode(seeking))
+    if table:
+        call.hall.seeks.end_at(user.id, table.id)
     return seeking
+
+
+async def _drop_in(call: Call, seek: commands.Seek) -> TableMessage | None:
+    """Seat a seeker in a running match that has their terms and a free chair, if there is one."""
+    rules = call.hall.games.find(seek.game).rules
+    wanted = read_settings(rules, seek.options, seek.seats, seek.clock, rated=seek.rated)
+    needed = (seek.options or {}) if seek.any_options else wanted.options
+
+    def suits(room: Room) -> bool:
+        given = room.settings
+        has_options = all(given.options.get(name) == wanted.options.get(name) for name in needed)
+        return has_options and (given.seats, given.clock) == (wanted.seats, wanted.clock)
+
+    rooms = await call.site.database.read(directory.waiting, wanted.game)
+    running = (room for room in rooms if room.in_match and suits(room))
+    return await join_first(call, running, ready=True, without=seek.without)
 
 
 @operation("DELETE", "/api/seeks", at_leader=True)

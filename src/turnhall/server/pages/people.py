@@ -17,6 +17,8 @@ from turnhall.server.pages.chart import Chart, lay_out
 from turnhall.server.pages.visit import Reply, Visit
 
 MATCHES_PER_PAGE = 20
+# Of those who came and went.
+_MOST_OTHERS = 8
 
 
 @get("/u/{user:str}")
@@ -88,14 +90,17 @@ async def _chart(visit: Visit, person: Profile, game: str) -> Chart | None:
 
 def _row(visit: Visit, person: Profile, match: MatchSummary) -> dict[str, Any]:
     own = [player for player in match.players if player.user and player.user.id == person.id]
+    others = [p for p in words.sitters(match) if not (p.user and p.user.id == person.id)]
+    if match.stays:
+        others = [*{(p.user, p.bot): p for p in others}.values()][:_MOST_OTHERS]
     return {
         "id": match.id,
         "game": visit.game(match.game),
         "ended": match.ended,
         "terms": words.terms(match),
-        "others": [player for player in match.players if player not in own],
+        "others": others,
         "change": own[0].rating_change if own else None,
-        "verdict": result_in_a_word(match.outcome.places, [player.seat for player in own]),
+        "verdict": result_in_a_word(match.outcome, [player.seat for player in own]),
     }
 
 

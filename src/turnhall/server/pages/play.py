@@ -2,6 +2,7 @@
 
 from litestar import get
 from litestar.params import FromPath
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from turnhall.protocol.refusal import Refusal
@@ -14,7 +15,7 @@ from turnhall.server.api.matches import find_match
 from turnhall.server.api.seeks import GetMe
 from turnhall.server.api.tables import GetTable
 from turnhall.server.http.routes import HttpRequest
-from turnhall.server.pages import previews
+from turnhall.server.pages import previews, words
 from turnhall.server.pages.old_views import drawable_revisions
 from turnhall.server.pages.visit import Reply, Shown, Visit
 from turnhall.store.play import runs
@@ -79,8 +80,9 @@ async def replay(request: HttpRequest, match: FromPath[str]) -> Reply:
     last = await _last_entry(visit, record.id)
     game = _as_played(visit.game(record.game), last)
     visitor = visit.call.user_id
-    mine = [player for player in record.players if player.user and player.user.id == visitor]
-    viewers = record.players if record.seed else mine
+    sitters = words.sitters(record)
+    mine = [*{p.seat: p for p in sitters if p.user and p.user.id == visitor}.values()]
+    viewers = sitters if record.seed and record.stays is UNSET else mine
     asked = request.query_params.get("seat", str(mine[0].seat) if mine else "")
     seat = next((player.seat for player in viewers if str(player.seat) == asked), None)
     offered = visit.call.hall.games.get(record.game)

@@ -70,7 +70,7 @@ def of_analysis(game: Game) -> Preview:
 
 def of_table(game: Game, table: Listing) -> Preview:
     free = table.players.count(None)
-    is_open = free and table.status == "waiting"
+    is_open = table.has_room
     names = [player.user.name for player in table.players if player and player.user]
     description = _sentences(
         words.terms(table),

@@ -15,12 +15,13 @@ from turnhall.hall.table.writes import (
     Rebuilt,
     Result,
     SaveRoom,
+    SaveStay,
     Uptime,
     Write,
 )
 from turnhall.protocol.text import table_key
 from turnhall.records.log import Logged
-from turnhall.store import bulk
+from turnhall.store import bulk, stays
 from turnhall.store.play import likenesses, runs
 from turnhall.store.play.ratings import apply_result
 from turnhall.store.rows import match_key, to_json
@@ -79,6 +80,10 @@ def _log_entries(db: Connection, writer: Writer, log: list[Logged]) -> None:
     runs.add(db, log)
 
 
+def _save_stays(db: Connection, writer: Writer, saves: list[SaveStay]) -> None:
+    stays.save(db, saves)
+
+
 def _save_rooms(db: Connection, writer: Writer, saves: list[SaveRoom]) -> None:
     newest = {save.room.id: (save.room, save.version) for save in saves}
     bulk.execute(
@@ -124,16 +129,12 @@ def _mention(db: Connection, writer: Writer, mentions: list[Mention]) -> None:
 
 def _end_matches(db: Connection, writer: Writer, results: list[Result]) -> None:
     """Store results one after another, so that each change of rating starts from the one before."""
-    results, deleted = with_current_players(db, results)
     ended, history = [], []
-    for result in results:
+    for result, users in with_current_players(db, results):
         key, players = match_key(result.match), apply_result(db, result)
         ended.append((key, result.at, to_json(result.outcome), to_json(players)))
-        history += [
-            (user, result.settings.game, key, result.at, seat.rating_after)
-            for user, seat in {seat.user: seat for seat in players if seat.user}.items()
-            if user not in deleted
-        ]
+        after = {seat.user: seat.rating_after for seat in players}
+        history += [(user, result.settings.game, key, result.at, after.get(user)) for user in users]
     bulk.execute(
         db,
         """UPDATE matches SET ended = new.column2, outcome = new.column3, players = new.column4
@@ -170,6 +171,7 @@ _IN_ORDER: list[tuple[type, Any]] = [
     (Opening, _open_matches),
     (Rebuilt, _replace_logs),
     (Logged, _log_entries),
+    (SaveStay, _save_stays),
     (SaveRoom, _save_rooms),
     (Mention, _mention),
     (Reached, likenesses.save),

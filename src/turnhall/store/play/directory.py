@@ -8,7 +8,7 @@ from typing import TypeAlias
 import msgspec
 from sqlalchemy import Connection, bindparam, func, select, tuple_
 
-from turnhall.hall.table.room import Room, Shelf
+from turnhall.hall.table.room import BOTH, Room, Shelf
 from turnhall.store.rows import match_id
 from turnhall.store.schema import closed_rooms, matches, mentions, rooms
 
@@ -76,19 +76,21 @@ def lobby(
 ) -> Sequence[Age]:
     """Public tables, newest first."""
     age = rooms.c.created, rooms.c.id
-    query = select(*age).where(rooms.c.shelf == shelf, rooms.c.parked.is_(None))
+    query = select(*age).where(rooms.c.parked.is_(None))
     if game is not None:
         query = query.where(rooms.c.game == game)
     if before is not None:
         query = query.where(tuple_(*age) < before)
-    rows = db.execute(query.order_by(*(column.desc() for column in age)).limit(limit))
-    return [(created, table) for created, table in rows]
+    query = query.order_by(*(column.desc() for column in age)).limit(limit)
+    # One query for both would sort every public table, and not follow the index.
+    rows = chain(*(db.execute(query.where(rooms.c.shelf == each)).all() for each in (shelf, BOTH)))
+    return sorted({(created, table) for created, table in rows}, reverse=True)[:limit]
 
 
 def waiting(db: Connection, game: str) -> list[Room]:
     """A game's public tables that have a free seat, oldest first."""
     query = select(rooms.c.room).where(
-        rooms.c.shelf == "waiting", rooms.c.game == game, rooms.c.parked.is_(None)
+        rooms.c.shelf.in_(("waiting", BOTH)), rooms.c.game == game, rooms.c.parked.is_(None)
     )
     return _read(db.scalars(query.order_by(rooms.c.created)))
 

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
+from msgspec import UNSET
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Connection, Row, Select, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, exists, or_, select
 
 from turnhall.hall.table.writes import Opening, Seated
 from turnhall.protocol.replies import MatchPlayer, MatchSummary
 from turnhall.protocol.settings import Settings
 from turnhall.records.record import Archived
 from turnhall.rules.outcome import Outcome
+from turnhall.store import schema, stays
 from turnhall.store.play.runs import whole_log
 from turnhall.store.rows import (
     is_match_id,
@@ -23,6 +25,9 @@ from turnhall.store.rows import (
     users_by_id,
 )
 from turnhall.store.schema import entries, matches, results
+
+# A long match may have had thousands of visitors.
+_LISTED_STAYS = 30
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +44,7 @@ def history(
     if game is not None:
         query = query.where(results.c.game == game)
     if viewer != user:
-        query = query.where(_may_be_listed(viewer))
+        query = query.where(_may_be_listed(viewer)).add_columns(_has_sat(viewer).label("has_sat"))
     rows: list[Row[*tuple[Any, ...]]] = []
     found = db.execute(query).all()
     while True:
@@ -47,7 +52,8 @@ def history(
         if len(rows) > limit or len(found) <= limit:
             break
         found = db.execute(query.where(results.c.id < found[-1].number)).all()
-    return _summaries(db, rows[:limit]), rows[limit - 1].number if len(rows) > limit else None
+    summaries = _summaries(db, rows[:limit], _LISTED_STAYS)
+    return summaries, rows[limit - 1].number if len(rows) > limit else None
 
 
 def finished_by(db: Connection, user: str, before: int | None, limit: int) -> list[tuple[int, str]]:
@@ -81,7 +87,7 @@ def finished(db: Connection, match: str) -> Archived | None:
         return None
     query = select(matches).where(matches.c.id == match_key(match), matches.c.ended.is_not(None))
     row = db.execute(query).first()
-    if row is None or not (summaries := _summaries(db, [row])):
+    if row is None or not (summaries := _summaries(db, [row], None)):
         return None
     return Archived(summaries[0], row.open_record, row.seed, row.digest)
 
@@ -113,7 +119,13 @@ def _is_listed(row: Row[*tuple[Any, ...]], viewer: str | None) -> bool:
         return False
     settings = msgspec.json.decode(row.settings, type=Settings)
     players = {seat.user for seat in msgspec.json.decode(row.players, type=list[Seated])}
-    return settings.public or settings.rated or (viewer is not None and viewer in players)
+    has_played = viewer is not None and (viewer in players or bool(row.has_sat))
+    return settings.public or settings.rated or has_played
+
+
+def _has_sat(viewer: str | None) -> ColumnElement[bool]:
+    stay = schema.stays.c
+    return exists().where(stay.match_id == matches.c.id, stay.user_id == (viewer or ""))
 
 
 def _may_be_listed(viewer: str | None) -> ColumnElement[bool]:
@@ -124,10 +136,13 @@ def _may_be_listed(viewer: str | None) -> ColumnElement[bool]:
     signs = [matches.c.settings.contains(f'"{flag}":true') for flag in ("public", "rated")]
     if viewer is not None:
         signs.append(matches.c.players.contains(to_json(viewer), autoescape=True))
+        signs.append(_has_sat(viewer))
     return or_(*signs)
 
 
-def _summaries(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[MatchSummary]:
+def _summaries(
+    db: Connection, rows: Sequence[Row[*tuple[Any, ...]]], most_stays: int | None
+) -> list[MatchSummary]:
     rows = list(filter(_is_whole, rows))
     lineups = [msgspec.json.decode(row.players, type=list[Seated]) for row in rows]
     people = users_by_id(db, {seat.user for lineup in lineups for seat in lineup if seat.user})
@@ -151,6 +166,7 @@ def _summaries(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Ma
                 ended=round(row.ended, 3),
                 players=players,
                 outcome=msgspec.json.decode(row.outcome, type=Outcome),
+                stays=stays.of_match(db, row.id, most_stays) if settings.fewest_players else UNSET,
             )
         )
     return summaries

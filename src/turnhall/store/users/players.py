@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, Row, Select, delete, func, insert, select, update
 
 from turnhall.hall.table.writes import Result, Seated
+from turnhall.store import stays
 from turnhall.store.rows import chunks, match_key, to_json
 from turnhall.store.schema import matches, results, rooms, users
 from turnhall.store.users.hosted import HOSTED
@@ -27,6 +28,7 @@ def lock_users(db: Connection, ids: Collection[str]) -> dict[str, Row[*tuple[Any
 def hand_over_matches(db: Connection, guest: str, heir: str) -> None:
     """Give a guest's finished matches to the heir. One that both played is listed once."""
     _replace_player(db, _finished_by(guest), guest, heir)
+    stays.reassign(db, guest, heir)
     is_guests = results.c.user_id == guest
     shared = select(matches.c.id).where(
         matches.c.id.in_(_finished_by(guest)), matches.c.id.in_(_finished_by(heir))
@@ -45,16 +47,22 @@ def disown_matches(db: Connection, user: str) -> None:
     db.execute(insert(users).values(row._asdict() | {"id": nobody}))
     for some in _finished_by(user), select(rooms.c.match_id):
         _replace_player(db, some, user, nobody)
+    stays.reassign(db, user, nobody)
 
 
-def with_current_players(db: Connection, ended: Sequence[Result]) -> tuple[list[Result], set[str]]:
-    """Lock the players, and return the results as they are to be stored, and who is deleted.
+def with_current_players(db: Connection, ended: Sequence[Result]) -> list[tuple[Result, list[str]]]:
+    """Lock the players. Return each result as it is to be stored, and whose histories list it.
 
     A table may end its match before it hears of a change to a player's account.
     """
+    visitors = {r.match: stays.users_in(db, r.match) for r in ended if r.settings.fewest_players}
     ids = {seat.user for result in ended for seat in result.players if seat.user}
-    gone = {row.id: row.heir for row in lock_users(db, ids).values() if row.name_key is None}
+    locked = lock_users(db, ids.union(*visitors.values()))
+    gone = {row.id: row.heir for row in locked.values() if row.name_key is None}
     deleted = {user for user, heir in gone.items() if heir is None}
+    for user, heir in gone.items():
+        if heir and visitors:
+            stays.reassign(db, user, heir)
     current = []
     for result in ended:
         disowned = _disowned_seats(db, result)
@@ -63,8 +71,11 @@ def with_current_players(db: Connection, ended: Sequence[Result]) -> tuple[list[
             replace(seat, user=disowned.get(at) or gone.get(seat.user) or seat.user)
             for at, seat in enumerate(result.players)
         ]
-        current.append(replace(result, players=players))
-    return current, deleted
+        users = [seat.user for seat in players if seat.user]
+        users += [gone.get(user) or user for user in sorted(visitors.get(result.match, ()))]
+        listed = [user for user in dict.fromkeys(users) if user not in deleted]
+        current.append((replace(result, players=players), listed))
+    return current
 
 
 def _disowned_seats(db: Connection, result: Result) -> dict[int, str]:
@@ -74,9 +85,13 @@ def _disowned_seats(db: Connection, result: Result) -> dict[int, str]:
     }
     if not hosted:
         return {}
-    query = select(matches.c.players).where(matches.c.id == match_key(result.match))
-    stored = msgspec.json.decode(db.execute(query).scalar_one(), type=list[Seated])
-    return {at: now for at, user in hosted.items() if (now := stored[at].user) and now != user}
+    if result.settings.fewest_players:
+        stored = stays.still_seated(db, result.match)
+    else:
+        query = select(matches.c.players).where(matches.c.id == match_key(result.match))
+        lineup = msgspec.json.decode(db.execute(query).scalar_one(), type=list[Seated])
+        stored = {at: seat.user for at, seat in enumerate(lineup)}
+    return {at: now for at, user in hosted.items() if (now := stored.get(at)) and now != user}
 
 
 def _finished_by(user: str) -> Select[int]:

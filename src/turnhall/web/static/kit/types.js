@@ -4,6 +4,7 @@
  * @typedef {object} Player
  * @property {string} name
  * @property {number} colour An index into `COLOURS`.
+ * @property {boolean} [free] Nobody has this seat.
  */
 
 /**

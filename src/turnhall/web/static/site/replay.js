@@ -1,6 +1,6 @@
 /** The replay page. */
 
-/** @import {Outcome, Player} from "../client/types.js" */
+/** @import {Outcome} from "../client/types.js" */
 import { fill, html, set } from "turnhall/svg.js";
 import { words } from "turnhall/words.js";
 import { Refusal } from "../client/client.js";
@@ -10,10 +10,11 @@ import { lineClass, lineNumber, lineParts, spoken } from "./lines.js";
 import { loadMarks } from "./marks.js";
 import { announce, attempt, client, copy, given, insist } from "./page.js";
 import { seatRows } from "./seats.js";
+import { seatedAt } from "./stays.js";
 import { named, result, settingsLine, unratedNote } from "./words.js";
 
 /** @typedef {{ply: number, active: number[], view: any, events: any[], outcome: Outcome?,
- * revision: number, instant?: boolean}} Frame */
+ * revision: number, instant?: boolean, spectating?: boolean}} Frame */
 /** @typedef {{kind: string, seat?: number, move?: unknown}} Entry */
 
 const STEP_MS = 800;
@@ -21,8 +22,7 @@ const STEP_MS = 800;
 const ADDRESS_MS = 150;
 
 const { game, record, seat, revisions } = given;
-/** @type {Player[]} */
-const seated = record.players;
+const seated = seatedAt(record, Number.MAX_SAFE_INTEGER);
 const players = named(seated, game);
 const slider = byId("slider", HTMLInputElement);
 /** @type {Frame[]} */
@@ -41,9 +41,14 @@ setText(byId("settings"), settingsLine(record, game));
 const board = await mountBoard(game, record.options, async () => false);
 await loadMarks();
 
+/** Those whom a frame's events speak of. @param {Frame} frame */
+const castOf = ({ ply }) => (record.stays ? named(seatedAt(record, ply, true), game) : players);
+
 /** @param {Frame} frame */
-const linesOf = ({ events }) =>
-  (events ?? []).flatMap(({ event }) => board.describe(event, { players }) ?? []);
+const linesOf = (frame) =>
+  (frame.events ?? []).flatMap(
+    ({ event }) => board.describe(event, { players: castOf(frame) }) ?? [],
+  );
 
 /** @param {Frame} frame */
 function add(frame) {
@@ -51,7 +56,7 @@ function add(frame) {
   const rows = linesOf(frame).map((line, nth) => {
     const number = lineNumber(nth === 0 && frame.ply > 0 && !game.tick_seconds && ++listed);
     const attributes = { tabindex: -1, onclick: () => seek(index) };
-    const button = html("button", attributes, number, lineParts(line, players));
+    const button = html("button", attributes, number, lineParts(line, castOf(frame)));
     byId("moves").append(html("li", { class: lineClass(line) }, button));
     return button;
   });
@@ -67,9 +72,11 @@ function show(index) {
   const events = at >= 0 && next === at + 1 ? (frame.events ?? []) : [];
   const status = outcome ? "over" : "playing";
   const origin = revisions && !revisions.includes(frame.revision) ? "foreign" : "stored";
-  const shown = { ...frame, active, outcome, seat, players, events };
+  const present = seatedAt(record, frame.ply);
+  const viewer = { seat: frame.spectating ? null : seat, players: named(present, game) };
+  const shown = { ...frame, ...viewer, active, outcome, events };
   board.update({ ...shown, status, moves: [], frozen: true }, origin);
-  repaint(byId("seats"), seatRows(seated, { active: game.tick_seconds ? [] : active, outcome }));
+  repaint(byId("seats"), seatRows(present, { active: game.tick_seconds ? [] : active, outcome }));
 
   for (const button of buttons[at] ?? []) button.ariaCurrent = null;
   for (const button of buttons[next]) button.ariaCurrent = "step";
@@ -78,7 +85,7 @@ function show(index) {
   box.scrollTop = row ? row.offsetTop - box.clientHeight / 2 : 0;
 
   const place = `Step ${next} of ${frames.length - 1}`;
-  const said = linesOf(frame).map((line) => spoken(line, players));
+  const said = linesOf(frame).map((line) => spoken(line, castOf(frame)));
   set(slider, { max: frames.length - 1, "aria-valuetext": [place, ...said].join(". ") });
   slider.valueAsNumber = next;
   setText(byId("place"), `${next} / ${frames.length - 1}`);

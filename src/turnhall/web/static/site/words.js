@@ -80,7 +80,7 @@ export function named(players, game) {
   const botName = (level) => (game?.has_choices === false ? "Bot" : `${capital(level)} bot`);
   return players.map((player, seat) => {
     const colour = player?.colour ?? player?.cursor ?? seat % COLOURS.length;
-    if (!player) return { name: "Free seat", colour };
+    if (!player) return { name: "Free seat", colour, free: true };
     const { user, bot } = player;
     const alike = players.filter((other) =>
       user
@@ -144,7 +144,9 @@ function scoreLine({ places, scores }, players, seat) {
   const figures = scores.map(figure);
   if (figures.length === 1) return `Score: ${figures[0]}.`;
   if (figures.length > 2) return seat === null ? "" : `Your score: ${figures[seat]}.`;
-  const seats = [...players.keys()].sort((a, b) => places[a] - places[b]);
+  const seats = [...players.keys()]
+    .filter((at) => !players[at].free)
+    .sort((a, b) => places[a] - places[b]);
   // The colon parts a score from a name that ends in a number.
   const each = seats.map(
     (at) => `${at === seat ? say("you") : players[at].name}:\u00a0${figures[at]}`,
@@ -159,10 +161,13 @@ function scoreLine({ places, scores }, players, seat) {
  * @param {number | null} seat
  */
 function ending({ places, reason }, players, seat) {
+  if (!places?.length && reason === "everyone left") {
+    return { headline: say("deserted"), detail: say("everyone_left") };
+  }
   if (!places?.length) return { headline: say("aborted"), detail: say("uncounted") };
   const names = players.map(({ name }) => name);
-  const winners = names.filter((_, at) => places[at] === 1);
-  const losers = names.filter((_, at) => places[at] !== 1);
+  const winners = names.filter((_, at) => places[at] === 1 && !players[at].free);
+  const losers = names.filter((_, at) => places[at] !== 1 && !players[at].free);
   const loser = seat !== null && places[seat] !== 1 ? say("you") : losers[0];
   const known = `reason_${reason}_${losers.length === 1 ? "one" : "other"}`;
   const own = reason ? capital(reason).replace(/(?<![.!?])$/, ".") : "";
@@ -175,7 +180,7 @@ function ending({ places, reason }, players, seat) {
 
   if (players.length === 1) return told(winners.length ? "solo_won" : "solo_lost");
   if (winners.length === 0) return told("nobody_wins");
-  if (losers.length === 0) return told("draw");
+  if (places.every((place) => place === 1)) return told("draw");
   const wins = winners.length > 1 ? "several_win" : "one_wins";
   if (seat === null) return told(wins);
   if (places[seat] === 1) return told(winners.length > 1 ? "you_share" : "you_win");
