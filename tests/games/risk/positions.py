@@ -25,10 +25,13 @@ def staged(lands, *, phase=None, hands=(), dice=(), seats=3, options=None, seed=
 
     class Loaded:
         def __init__(self, ref):
-            self.announce, self.shuffle, self.fair = ref.announce, ref.shuffle, ref.roll
+            self.ref = ref
+
+        def __getattr__(self, name):
+            return getattr(self.ref, name)
 
         def roll(self, count):
-            return [loaded.pop(0) for _ in range(count)] if loaded else self.fair(count)
+            return [loaded.pop(0) for _ in range(count)] if loaded else self.ref.roll(count)
 
     class Staged(Risk):
         def setup(self, ref: Referee):

@@ -1,6 +1,7 @@
 import json
 from functools import cache
 
+import msgspec
 import pytest
 
 from tests.games.risk.positions import (
@@ -235,3 +236,23 @@ def test_a_custom_map_as_a_person_might_have_edited_it(show, tmp_path):
     assert board.page.get_attribute(".risk-routes", "d") == "M50,50L250,150"
     board.click(token(0))
     assert board.match.state.owners[0] == 0
+
+
+def test_armies_that_come_back_leave_the_map_and_can_go_elsewhere(show):
+    board = show(staged(FRONT))
+    board.page.emulate_media(reduced_motion="no-preference")
+    board.play(Pick(ONTARIO), 3)
+    board.match.take_back(0)
+    shown = board.page.evaluate(
+        """async (state) => {
+          await (await import("/page.js")).update(JSON.parse(state));
+          return [...document.querySelectorAll(".risk-change")].map((each) => each.textContent);
+        }""",
+        msgspec.json.encode(board.state()).decode(),
+    )
+    board.page.emulate_media(reduced_motion="reduce")
+    assert shown == ["\N{MINUS SIGN}3"]
+    assert board.page.text_content(f"{token(ONTARIO)} text") == "1"
+    board.click(token(ALBERTA))
+    board.click(button(board, "Place 3"))
+    assert (board.match.state.armies[ONTARIO], board.match.state.armies[ALBERTA]) == (1, 5)

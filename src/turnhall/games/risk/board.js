@@ -173,6 +173,7 @@ export function mount(element, { play, options }) {
       animate(event, map.effects);
       if (event.type === "fought") tray.show(event, state.players);
     }
+    if (before && state.ply < before.ply && !state.frozen) showUndone(before.view.armies);
     if (state.outcome && before && !before.outcome) return map.lens.showAll();
     const ours = [...view.owners.keys()].filter((territory) => view.owners[territory] === seat);
     const capital = ours.sort((a, b) => view.armies[b] - view.armies[a]).slice(0, 1);
@@ -184,6 +185,15 @@ export function mount(element, { play, options }) {
       events.flatMap(({ event }) => sceneOf(event)).slice(-2),
     ].filter(({ length }) => length);
     map.lens.follow(action.map((territory) => territories[territory].label));
+  }
+
+  /** Show the armies that an undo has taken off the map, or sent back. @param {number[]} before */
+  function showUndone(before) {
+    fill(map.effects);
+    for (const [territory, count] of state.view.armies.entries()) {
+      const armies = count - before[territory];
+      if (armies) animate({ type: "placed", territory, armies }, map.effects);
+    }
   }
 
   return {

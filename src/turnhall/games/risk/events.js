@@ -26,6 +26,7 @@ const WORDS = {
   moved: (event) => `moves ${event.armies} from ${called(event.source)} to ${called(event.target)}`,
   eliminated: ({ loser, cards }, players) =>
     `knocks out ${sideOf(players, loser).name}${cards ? `, taking ${counted(cards, "card")}` : ""}`,
+  overran: () => "runs out of time",
   drew: () => "draws a card",
 };
 

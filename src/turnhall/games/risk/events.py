@@ -51,5 +51,9 @@ class Eliminated(Event):
     cards: int
 
 
+class Overran(Event):
+    """The turn's time has run out. The events that follow are what was played for its owner."""
+
+
 class Drew(Event):
     """Says that a card was drawn. Which one is in its owner's view alone."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from turnhall import Game, Private, Referee, Seat, Secret
 from turnhall.games.risk import cards
@@ -34,6 +34,15 @@ class Options(Struct, frozen=True):
         int,
         Meta(ge=1, le=200, title="Round limit", description="Then most territories wins."),
     ] = 50
+    # UNSET is not stored, so matches from before this option still have the same hashes.
+    turn_seconds: Annotated[
+        Annotated[int, Meta(ge=15, le=3600)] | UnsetType | None,
+        Meta(
+            title="Seconds a turn",
+            description="Then the turn is finished for you. Leave it empty for no limit.",
+            extra_json_schema={"live_default": 180},
+        ),
+    ] = UNSET
 
 
 class Turn(Struct):

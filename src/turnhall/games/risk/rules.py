@@ -6,7 +6,9 @@ from msgspec import Struct, field
 from turnhall import IllegalMove, Referee, Seat
 from turnhall.games.risk import cards, opening, turn
 from turnhall.games.risk.cards import Card
-from turnhall.games.risk.moves import Move
+from turnhall.games.risk.events import Overran
+from turnhall.games.risk.moves import Move, Trade
+from turnhall.games.risk.overdue import safe_move
 from turnhall.games.risk.realm import Realm, Turn
 
 Phase: TypeAlias = (
@@ -25,6 +27,12 @@ Phase: TypeAlias = (
     | turn.Marching
     | turn.Over
 )
+OPENING = opening.Claiming, opening.Garrisoning
+# Placing armies shows a player nothing new, so it can be undone.
+PLACING = opening.Garrisoning, turn.Rewarding, turn.Reinforcing, turn.Deploying, turn.Occupying
+# With a timer for each turn, these shorter ones run too.
+OPENING_SECONDS = 15
+DEFENCE_SECONDS = 10
 
 
 class View(Struct):
@@ -71,6 +79,7 @@ class Risk(Realm):
         self.deck = cards.new_deck(len(self.world.territories))
         ref.shuffle(self.deck)
         self.phase = opening.begin_match(self, ref)
+        self.time_the_turn(ref)
 
     def active(self) -> list[Seat]:
         return [self.phase.defender if isinstance(self.phase, turn.Defending) else self.turn.seat]
@@ -83,7 +92,38 @@ class Risk(Realm):
             raise IllegalMove(self.phase.rule)
 
     def play(self, seat: Seat, move: Any, ref: Referee) -> None:
-        self.phase = self.phase.play(self, move, ref)
+        before, whose_turn = self.phase, self.whose_turn()
+        self.phase = before.play(self, move, ref)
+        if self.whose_turn() != whose_turn:
+            self.time_the_turn(ref)
+        elif isinstance(before, PLACING) and not isinstance(move, Trade):
+            ref.undoable()
+        elif self.options.turn_seconds:
+            self.time_the_defence(ref)
+
+    def whose_turn(self) -> tuple[Seat, int]:
+        """The seat, and the round, which is 0 in the opening."""
+        return self.turn.seat, 0 if isinstance(self.phase, OPENING) else self.round
+
+    def time_the_turn(self, ref: Referee) -> None:
+        if seconds := self.options.turn_seconds:
+            seconds = OPENING_SECONDS if isinstance(self.phase, OPENING) else seconds
+            ref.after(seconds, self.finish_turn, label="Turn ends")
+
+    def time_the_defence(self, ref: Referee) -> None:
+        if isinstance(self.phase, turn.Defending):
+            ref.after(DEFENCE_SECONDS, self.play_safe, label="Defender rolls")
+        else:
+            ref.cancel(self.play_safe)
+
+    def finish_turn(self, ref: Referee) -> None:
+        ref.announce(Overran(self.turn.seat))
+        overdue = self.whose_turn()
+        while self.whose_turn() == overdue and not self.outcome:
+            self.play_safe(ref)
+
+    def play_safe(self, ref: Referee) -> None:
+        self.play(self.active()[0], safe_move(self), ref)
 
     def view(self, seat: Seat | None) -> View:
         return View(
