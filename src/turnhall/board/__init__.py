@@ -4,10 +4,12 @@ from turnhall.board.controls import button, checklist, chooser, text_box
 from turnhall.board.grids import cell, grid, hexes
 from turnhall.board.layout import column, hand, heading, note, panel, player, row, text
 from turnhall.board.pieces import card, dice, die, pile, token
+from turnhall.board.scenery import backdrop, flap, tiles
 from turnhall.rules.piece import Piece
 
 __all__ = [
     "Piece",
+    "backdrop",
     "button",
     "card",
     "cell",
@@ -16,6 +18,7 @@ __all__ = [
     "column",
     "dice",
     "die",
+    "flap",
     "grid",
     "hand",
     "heading",
@@ -27,5 +30,6 @@ __all__ = [
     "row",
     "text",
     "text_box",
+    "tiles",
     "token",
 ]

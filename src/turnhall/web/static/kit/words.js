@@ -63,6 +63,9 @@ export function describe(event, { players }) {
   /** @param {Record<string, unknown>} fields */
   const said = (fields) => {
     const only = Object.keys(fields).join();
+    if (only === "text,player" && isSeat(fields.player, players)) {
+      return `${fields.text} ${players[fields.player].name}`;
+    }
     return words(only === "move" || only === "text" ? fields[only] : fields, players);
   };
   const { seat, ...rest } = event;

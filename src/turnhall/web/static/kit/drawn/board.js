@@ -9,6 +9,7 @@ import { grid } from "./grids.js";
 import { box, hand, line, panel, player } from "./layout.js";
 import { morph } from "./morph.js";
 import { card, dice, die, pile, token } from "./pieces.js";
+import { backdrop, flap } from "./scenery.js";
 import { Turn } from "./turn.js";
 
 /** @import {Board, Context, State} from "../types.js" */
@@ -20,6 +21,7 @@ export const { aspect, narrowAspect } = generic;
 const KINDS = {
   ...{ text: line, heading: line, note: line, row: box, column: box, cell: box, hexes: grid },
   ...{ hand, panel, player, grid, token, die, dice, card, pile, button, chooser, checklist },
+  ...{ backdrop, flap, tiles: box },
   text_box: textBox,
 };
 

@@ -1,0 +1,31 @@
+/** The sky behind a board, and the flap over a secret. */
+
+import { html, set } from "../svg.js";
+import { box } from "./layout.js";
+
+/** @import {Piece, Scene} from "./types.js" */
+
+let flaps = 0;
+
+/** @param {Piece} piece @param {Scene} scene */
+export function backdrop(piece, scene) {
+  return set(box({ ...piece, kind: "column" }, scene), { "data-sky": piece.value });
+}
+
+/** @param {Piece} piece @param {Scene} scene */
+export function flap(piece, scene) {
+  const id = `drawn-flap-${flaps++}`;
+  const opener = { type: "button", class: "drawn-button", popovertarget: id };
+  // It covers the page, so that the tap that shuts it cannot also make a move.
+  const cover = html(
+    "div",
+    { id, popover: "auto", role: "dialog", "aria-label": piece.label },
+    box({ ...piece, kind: "column" }, scene),
+    html("button", { ...opener, autofocus: true }, "Hide"),
+  );
+  cover.onclick = (event) => {
+    event.preventDefault();
+    document.getElementById(id)?.hidePopover();
+  };
+  return html("div", { class: "drawn-flap" }, html("button", opener, piece.label), cover);
+}
