@@ -3,7 +3,7 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct, field
 
-from turnhall import IllegalMove, Referee, Seat
+from turnhall import IllegalMove, Referee, Seat, clocks
 from turnhall.games.risk import cards, opening, turn
 from turnhall.games.risk.cards import Card
 from turnhall.games.risk.events import Overran
@@ -51,6 +51,13 @@ class View(Struct):
     out: list[Seat]
 
 
+@clocks(
+    {"initial": 900, "increment": 30},
+    {"initial": 600, "increment": 15},
+    {"initial": 1800, "increment": 60},
+    {"days": 1},
+    {"days": 3},
+)
 class Risk(Realm):
     """Conquer the world with armies, dice and cards.
 
