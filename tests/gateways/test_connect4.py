@@ -40,6 +40,16 @@ def test_a_choice_of_colour_can_change_until_both_have_confirmed(meet):
     ben.hears((0x84, COLOUR), SECOND)
 
 
+def test_a_colour_that_the_client_does_not_know_is_shown_as_one_that_is_free(meet, ada):
+    table = ada.post("/api/tables", game="connect4", public=True)["id"]
+    ada.do(table, "colour", colour=12)
+    player = meet(Tcp)
+    player.hears(CHOOSE, (0x83, COLOUR))
+    player.send(9, COLOUR, 0x89, COLOUR, 0x83, COLOUR)
+    player.hears(REFUSED, REFUSED, (0x84, COLOUR))
+    ada.do(table, "leave")
+
+
 def test_a_rematch_keeps_the_colours_and_rotates_the_seats(meet, ada):
     first, second = start_tcp(meet)
     [table] = ada.get("/api/tables", status="playing", game="connect4")["items"]

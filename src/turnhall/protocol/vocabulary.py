@@ -13,7 +13,7 @@ Offer: TypeAlias = Literal[
     "abort", "chat", "colours", "countdown", "deadline", "draw", "rematch", "takeback"
 ]
 Proposal: TypeAlias = Literal["draw", "takeback"]
-COLOURS = 9
+COLOURS = 20
 
 
 class Reply(Struct, frozen=True):

@@ -8,8 +8,10 @@ from msgspec import Struct
 from turnhall.rules.outcome import Seat
 
 Colour: TypeAlias = Literal[
-    "red", "blue", "yellow", "green", "purple", "orange", "cyan", "pink", "slate", "black", "white"
-]
+    "red", "blue", "yellow", "green", "purple", "orange", "cyan", "pink", "slate",
+    "brown", "lime", "teal", "magenta", "sand", "navy", "mint", "wine", "lilac",
+    "olive", "silver", "black", "white",
+]  # fmt: skip
 
 
 class Piece(Struct, frozen=True, omit_defaults=True):

@@ -119,6 +119,12 @@ def test_at_a_rated_table_everyone_agrees_to_the_fewer_seats(bench):
     assert (host.room["seats"], ready(host)) == (8, [False] * 4)
 
 
+def test_twenty_players_get_twenty_colours(bench):
+    host, *_ = gather(bench, 20, seats=20)
+    host.do("colour", colour=19).do("start")
+    assert [player["colour"] for player in host.room["players"]] == [19, *range(19)]
+
+
 def test_a_drop_in_table_keeps_its_chairs(bench):
     host, ben = gather(bench, 2, "cafe", seats=6)
     host.do("start")

@@ -1,6 +1,10 @@
 from itertools import combinations
+from typing import get_args
 
 from tests.web.boards.games import Words
+from turnhall.client.terminal import colours as terminal
+from turnhall.protocol.vocabulary import COLOURS
+from turnhall.rules.piece import Colour
 
 # Each colour, with the pixels that its mark covers.
 READ = """async () => (await import("turnhall/colours.js")).COLOURS.map(colour => {
@@ -23,10 +27,15 @@ def contrast(one, other):
     return (light + 0.05) / (dark + 0.05)
 
 
-def test_nine_colours_can_be_told_apart_without_their_hue(open_board):
+def test_twenty_colours_can_be_told_apart_without_their_hue(open_board):
     colours = open_board(Words).page.evaluate(READ)
 
-    assert len({colour["name"] for colour in colours}) == 9
+    assert len({colour["name"] for colour in colours}) == COLOURS == 20
+    assert [(c["name"], c["fill"], c["ink"]) for c in colours] == [
+        (c.name, c.fill.hex.lower(), c.ink.hex.lower()) for c in terminal.COLOURS
+    ]
+    assert len({colour.mark for colour in terminal.COLOURS}) == COLOURS
+    assert {colour["name"] for colour in colours} == {*get_args(Colour)} - {"black", "white"}
     assert [colour["name"] for colour in colours[:4]] == ["red", "blue", "yellow", "green"]
     for colour in colours:
         assert contrast(colour["fill"], colour["ink"]) >= 4.5, colour["name"]

@@ -65,7 +65,7 @@ def test_the_x_player_is_an_x_from_the_waiting_room_to_the_review(arrive):
                 )
 
     shows("#roster", "#seats")
-    expect(ada.page.locator(f".swatch path[d='{marks[0]}']")).to_have_count(9)
+    expect(ada.page.locator(f".swatch:visible path[d='{marks[0]}']")).to_have_count(9)
     for person in ada, bo:
         person.ask(f"tables/{table['id']}/ready")
     for person, move in (ada, 4), (bo, 0):

@@ -1,4 +1,4 @@
-"""The site's nine colours. Each has its own mark, so nobody has to tell two apart by hue."""
+"""The site's twenty colours. Each has its own mark, so nobody has to tell two apart by hue."""
 
 from typing import NamedTuple
 
@@ -32,5 +32,16 @@ COLOURS = [
         ("cyan", "#3cc5d8", "#03303a", "☾"),
         ("pink", "#f48fc1", "#4a0c2c", "♥"),
         ("slate", "#687485", "#ffffff", "↯"),
+        ("brown", "#91592b", "#ffffff", "="),
+        ("lime", "#b2d932", "#233000", "∴"),
+        ("teal", "#0b7c76", "#ffffff", "♛"),
+        ("magenta", "#c4239b", "#ffffff", "→"),
+        ("sand", "#d6b588", "#38250a", "⧖"),
+        ("navy", "#3341a3", "#ffffff", "~"),
+        ("mint", "#8fe3bb", "#08351f", "⚑"),
+        ("wine", "#962547", "#ffffff", "▚"),
+        ("lilac", "#b9a2f4", "#24104f", "♪"),
+        ("olive", "#69751a", "#ffffff", "T"),
+        ("silver", "#b7bcc4", "#22262c", "U"),
     )
 ]

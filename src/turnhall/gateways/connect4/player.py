@@ -12,11 +12,13 @@ from turnhall.gateways.seats import claim_if_vanished, opponent_at
 from turnhall.protocol.commands import Colour, Leave, Ready, Unready
 from turnhall.protocol.messages import Error, Player, State, TableMessage
 from turnhall.protocol.refusal import Refusal
-from turnhall.protocol.vocabulary import COLOURS, Offer
+from turnhall.protocol.vocabulary import Offer
 from turnhall.server.api.quick_join import QuickJoin
 from turnhall.server.wire import Close
 
 COLOUR, MOVE, STATE = 1, 2, 3
+# The client knows only the first of the site's colours.
+COLOURS = 9
 CONFIRM, TAKE_BACK, REMATCH = 0x80, 0xFF, 1
 WITHOUT: tuple[Offer, ...] = ("abort", "chat", "countdown", "deadline", "draw", "takeback")
 # How long the client waits for an absent opponent between matches, when there is none to claim.
@@ -121,7 +123,8 @@ class Connect4Client(Client):
         if self.phase in (Phase.ARRIVING, Phase.WAITING):
             self._enter(Phase.CHOOSING, Word.CHOOSE)
         if self.phase is Phase.CHOOSING:
-            self._show_choice(opponent)
+            own = table.players[table.yours[0]] if table.yours else None
+            self._show_choice(opponent, own.colour if own else None)
         claim_if_vanished(self, table)
 
     def _time_absence(self, *, is_away: bool) -> None:
@@ -132,12 +135,13 @@ class Connect4Client(Client):
             self._away_timer.cancel()
             self._away_timer = None
 
-    def _show_choice(self, opponent: Player) -> None:
-        if opponent.cursor not in (None, self.cursor):
-            self._say(opponent.cursor or 0, COLOUR)
-        if opponent.colour != self.colour:
-            self._say(TAKE_BACK if opponent.colour is None else CONFIRM + opponent.colour, COLOUR)
-        self.cursor, self.colour = opponent.cursor, opponent.colour
+    def _show_choice(self, opponent: Player, own: int | None) -> None:
+        cursor, colour = _known(opponent.cursor, own), _known(opponent.colour, own)
+        if cursor not in (None, self.cursor):
+            self._say(cursor or 0, COLOUR)
+        if colour != self.colour:
+            self._say(TAKE_BACK if colour is None else CONFIRM + colour, COLOUR)
+        self.cursor, self.colour = cursor, colour
 
     def _see_state(self, state: State) -> None:
         if state.status == "playing" and self.phase is not Phase.PLAYING:
@@ -181,3 +185,10 @@ class Connect4Client(Client):
 
     def _say(self, value: int, kind: int = STATE) -> None:
         self.wire.send(bytes((value, kind)))
+
+
+def _known(colour: int | None, own: int | None) -> int | None:
+    """The colour, or if the client does not know it, one that it knows and has not taken."""
+    if colour is None or colour < COLOURS:
+        return colour
+    return (colour + (colour % COLOURS == own)) % COLOURS

@@ -1,4 +1,4 @@
-"""Before a match: nine colours, with everyone's cursor on them."""
+"""Before a match: the colours, with everyone's cursor on them."""
 
 from dataclasses import dataclass
 
@@ -32,7 +32,9 @@ class Palette(Grid):
 
     @property
     def shape(self) -> Size:
-        return Size(3, 3)
+        """Nine colours are enough for a small table, unless a player has one of the others."""
+        worn = max(map(COLOURS.index, self.scene.colours))
+        return Size(3, 3) if worn < 9 and self.scene.room.seats <= 9 else Size(4, 5)
 
     @property
     def is_choosing(self) -> bool:
@@ -57,7 +59,7 @@ class Palette(Grid):
             self.post_message(self.Chosen(None if self.scene.mine[0].colour == cell else cell))
 
     def extent(self, scale: Size) -> Size:
-        return Size(3 * scale.width, 3 * scale.height + 2)
+        return Size(self.shape.width * scale.width, self.shape.height * scale.height + 2)
 
     def draw(self, canvas: Canvas, scale: Size) -> None:
         room = self.scene.room
@@ -66,8 +68,8 @@ class Palette(Grid):
             canvas.centre(Region(0, 0, canvas.width, 1), invitation, TEXT, bold=True)
         if not self.scene.offers("colours"):
             return
-        for cell in range(len(COLOURS)):
-            row, column = divmod(cell, 3)
+        for cell in range(self.shape.area):
+            row, column = divmod(cell, self.shape.width)
             area = Region(column * scale.width, 2 + row * scale.height, *scale)
             canvas.cells[cell] = area
             self._draw_swatch(canvas, area, cell)

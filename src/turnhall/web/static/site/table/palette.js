@@ -8,6 +8,8 @@ import { disc } from "../marks.js";
 import { capital, list } from "../words.js";
 
 const CURSOR_MS = 80;
+/** This many colours are enough for a small table, unless a player has one of the others. */
+const FEW = 9;
 
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
@@ -17,6 +19,7 @@ export class Palette {
   #scene = null;
   #command;
   #swatches;
+  #count = FEW;
   #timer = 0;
   /** @type {number | null} Where the cursor goes back to when the mouse only passed over. */
   #resting = null;
@@ -37,7 +40,7 @@ export class Palette {
       const onkeydown = (event) => {
         if (!(event.key in STEPS)) return;
         event.preventDefault();
-        this.#swatches.at((colour + STEPS[event.key]) % COLOURS.length)?.button.focus();
+        this.#swatches[(colour + STEPS[event.key] + this.#count) % this.#count].button.focus();
       };
       const onfocus = () => {
         this.#resting = colour;
@@ -65,7 +68,12 @@ export class Palette {
   show(scene) {
     this.#scene = scene;
     const { table, players, mine, rivals } = scene;
+    const isFew = table.seats <= FEW && players.every(({ colour }) => colour < FEW);
+    this.#count = isFew ? FEW : COLOURS.length;
+    set(byId("palette"), { "data-count": this.#count });
     for (const [colour, { button, face, marks }] of this.#swatches.entries()) {
+      button.hidden = colour >= this.#count;
+      if (button.hidden && button.tabIndex === 0) this.#swatches[0].button.tabIndex = 0;
       const owner = table.players.find((player) => player?.colour === colour);
       const ours = mine.some((player) => player === owner);
       const looking = rivals.filter((rival) => rival.colour == null && rival.cursor === colour);
