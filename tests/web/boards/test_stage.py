@@ -54,3 +54,22 @@ def test_a_board_gets_its_sheet_colours_and_a_whole_state_until_destroyed(open_b
     board.destroy()
     assert board.page.title() == "destroyed"
     assert board.page.locator("#board *, link[href$='board.css']").count() == 0
+
+
+def test_a_page_that_shows_no_timers_gets_them_above_the_board(open_board):
+    board = open_board("tictactoe")
+    timers = [
+        {"label": "<b>Dusk", "seat": None, "left": 75, "seconds": 90, "still": True},
+        {"label": None, "seat": 0, "left": 2.5, "seconds": 30, "still": True},
+        {"label": None, "seat": 1, "left": 9, "seconds": 30, "still": True},
+    ]
+    board.show(timers=timers)
+    assert board.page.locator(".kit-timer").all_text_contents() == [
+        "Your time 0:03",
+        "<b>Dusk 1:15",
+    ]
+    assert board.page.locator("[data-low]").all_text_contents() == ["0:03"]
+    with_timers = board.page.locator(".board-frame").bounding_box()
+    board.show()
+    assert board.page.locator(".kit-timer").count() == 0
+    assert board.page.locator(".board-frame").bounding_box() == with_timers

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.deploys import Author
 from tests.support.server import Server
+from tests.web.site.parties import party_server
 from tests.web.site.person import Person
 from tests.web.site.proxy import Proxy
 
@@ -15,6 +16,14 @@ expect.set_options(timeout=15_000)
 @pytest.fixture(scope="session")
 def shared_site(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("site")) as server:
+        yield server
+        assert "Traceback" not in server.log
+
+
+@pytest.fixture(scope="session")
+def party_site(tmp_path_factory):
+    """It serves the games of `parties` too, under a path."""
+    with party_server(tmp_path_factory.mktemp("party"), "--root-path", "/games") as server:
         yield server
         assert "Traceback" not in server.log
 

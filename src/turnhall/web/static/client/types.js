@@ -31,6 +31,10 @@
  * @property {number | null} [first_move_in]
  * @property {boolean} [can_take_back]
  * @property {boolean} [can_abort]
+ * @property {boolean} [can_undo]
+ * @property {{label: string | null, seat: number | null, left: number, seconds: number}[]} [timers]
+ * @property {{seat: number, name: string, colour: string | null}[]} [seat_names]
+ * @property {number[]} [empty]
  *
  * @typedef {object} Player
  * @property {number} seat
@@ -51,6 +55,8 @@
  * @property {string} game
  * @property {Record<string, any>} options
  * @property {number} seats
+ * @property {number | null} [fewest_players] Null unless players come and go during a match.
+ * @property {number | null} [most_seats] What `seats` goes back to, if `start` has lowered it.
  * @property {boolean} rated
  * @property {Clock | null} [clock]
  * @property {number | null} [move_limit] The seconds for each move of a rated match with no clock.

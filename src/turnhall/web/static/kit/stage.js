@@ -2,8 +2,9 @@
 
 import { COLOURS, colourOf } from "./colours.js";
 import * as generic from "./generic.js";
-import { html } from "./svg.js";
+import { fill, html } from "./svg.js";
 import { guardTaps } from "./taps.js";
+import { startTimers, timerRows } from "./timers.js";
 import { describe } from "./words.js";
 
 /** @import {Board, BoardModule, Context, Line, Play, Setting, State} from "./types.js" */
@@ -42,9 +43,10 @@ const NONSENSE = ["undefined", "NaN", "[object Object]"];
  * @param {unknown} table.options
  * @param {Play} table.play
  * @param {(part: string, fault: unknown) => void} [table.onFault] Hears of the board's faults.
+ * @param {boolean} [table.noTimers] True if the page shows timers, so that none go above the board.
  * @returns {Promise<Stage>}
  */
-export async function stage(element, { game, base, hasBoard, options, play, onFault }) {
+export async function stage(element, { game, base, hasBoard, options, play, onFault, noTimers }) {
   const folder = new URL(`${base}`.replace(/\/?$/, "/"), document.baseURI);
   /** @param {string} part @param {unknown} fault */
   function report(part, fault) {
@@ -100,6 +102,13 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
   /** @type {State["players"]} */
   let players = [];
   let destroyed = false;
+  const timers = html("div", { class: "kit-timers" });
+
+  /** Once there has been a timer its room is kept, so that the board stays put. */
+  function showTimers(/** @type {State} */ state) {
+    fill(timers, timerRows(state));
+    if (timers.hasChildNodes() && !timers.isConnected) element.prepend(timers);
+  }
 
   /**
    * Mount a board in a frame of its own, so that a broken board can be removed whole.
@@ -171,6 +180,8 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
       const state = whole(given);
       players = state.players;
       paintSeats(element, players);
+      startTimers(state);
+      if (!noTimers) showTimers(state);
       if (drawOwn(state, origin)) {
         unmount(standIn);
         standIn = undefined;
@@ -200,6 +211,7 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
       if (destroyed) return;
       destroyed = true;
       taps.stop();
+      timers.remove();
       unmount(own);
       unmount(standIn);
       for (const sheet of sheets) sheet.remove();
@@ -233,6 +245,9 @@ function whole(state) {
     moves: state.moves ?? [],
     active: state.active ?? [],
     events: state.events ?? [],
+    timers: state.timers ?? [],
+    seat_names: state.seat_names ?? [],
+    empty: state.empty ?? [],
     players: (state.players ?? []).map((player, seat) => ({
       ...player,
       name: player?.name ?? `Player ${seat + 1}`,

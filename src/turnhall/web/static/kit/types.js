@@ -15,6 +15,18 @@
  */
 
 /**
+ * A timer that has a label, or a seat's deadline.
+ * @typedef {object} Timer
+ * @property {string | null} [label]
+ * @property {number | null} [seat]
+ * @property {number} left The seconds that it had left when its state was made.
+ * @property {number} seconds The seconds that it was set for.
+ * @property {boolean} [still] True where time passes only on request.
+ */
+
+/** @typedef {{seat: number, name: string, colour?: string | null}} SeatName */
+
+/**
  * The protocol's `state`, with the players added.
  * @template [View=any]
  * @template [Move=any]
@@ -31,6 +43,9 @@
  * @property {Outcome | null} outcome
  * @property {number} ply How many entries of the log stand.
  * @property {number[]} [out] The seats that are no longer in play.
+ * @property {Timer[]} [timers] Soonest first.
+ * @property {SeatName[]} [seat_names]
+ * @property {number[]} [empty] The free chairs of a game that players drop in to.
  * @property {any} [board] What the game's `draw_board` drew for this viewer.
  * @property {import("./hints.js").Hint[]} [hints] What the bot thinks of the moves, in analysis.
  * @property {boolean} [frozen] True where nobody can move: in a replay, and at a parked table.

@@ -28,6 +28,7 @@ export async function mountBoard(game, options, play) {
     hasBoard: game.has_board,
     options,
     play,
+    noTimers: true,
   });
   const { aspect, narrowAspect, shortAspect } = board;
   const style = { "--wide": aspect, "--narrow": narrowAspect, "--short": shortAspect };

@@ -1,5 +1,6 @@
 /** @import {Line, Player} from "turnhall/types.js" */
 import { html } from "turnhall/svg.js";
+import { isolated } from "./dom.js";
 import { disc } from "./marks.js";
 import { unseen } from "./seats.js";
 
@@ -7,17 +8,31 @@ import { unseen } from "./seats.js";
 const SHORT = 12;
 /** Longer than this, they need smaller type to do so. */
 const TINY = 6;
+const MOST_DISCS = 6;
 
 /**
  * The inside of one line of a move list.
  * @param {Line} line
  * @param {Player[]} players
+ * @param {boolean} [byName] Whether to show the mover's name as well as their disc.
  */
-export function lineParts({ seat, text }, players) {
+export function lineParts({ seat, text }, players, byName = false) {
   const player = seat == null ? null : players[seat];
-  const mover = player ? [disc(player.colour, Number(seat)), unseen(`${player.name}: `)] : [];
-  return [...mover, html("span", { class: "text" }, text)];
+  if (!player) return [html("span", { class: "text" }, text)];
+  const name = byName && html("b", {}, isolated(player.name), " ");
+  return [
+    disc(player.colour, Number(seat)),
+    !byName && unseen(`${player.name}: `),
+    html("span", { class: "text" }, name, text),
+  ];
 }
+
+/**
+ * Whether discs are too many to remember, or change hands, so that lines need names.
+ * @param {number} seats
+ * @param {boolean} dropIn
+ */
+export const needsNames = (seats, dropIn) => dropIn || seats > MOST_DISCS;
 
 /**
  * A move's number, or room for one. Moves count from 1, and what is not listed is not counted.

@@ -50,7 +50,8 @@ export async function ensureUser(name) {
 
 /** Point at the name field, since a refused name may be far from the error message. */
 function pointAtName() {
-  const field = document.querySelector("input.naming, .naming input");
+  const fields = [...document.querySelectorAll("input.naming, .naming input")];
+  const field = fields.find((each) => !each.closest("[hidden]"));
   if (!(field instanceof HTMLInputElement)) return;
   field.focus();
   field.select();

@@ -1,12 +1,13 @@
 /** The replay page. */
 
 /** @import {Outcome} from "../client/types.js" */
+/** @import {SeatName} from "turnhall/types.js" */
 import { fill, html, set } from "turnhall/svg.js";
 import { words } from "turnhall/words.js";
 import { Refusal } from "../client/client.js";
 import { mountBoard } from "./board.js";
 import { byId, icon, repaint, setText } from "./dom.js";
-import { lineClass, lineNumber, lineParts, spoken } from "./lines.js";
+import { lineClass, lineNumber, lineParts, needsNames, spoken } from "./lines.js";
 import { loadMarks } from "./marks.js";
 import { announce, attempt, client, copy, given, insist } from "./page.js";
 import { seatRows } from "./seats.js";
@@ -14,7 +15,7 @@ import { seatedAt } from "./stays.js";
 import { named, result, settingsLine, unratedNote } from "./words.js";
 
 /** @typedef {{ply: number, active: number[], view: any, events: any[], outcome: Outcome?,
- * revision: number, instant?: boolean, spectating?: boolean}} Frame */
+ * revision: number, instant?: boolean, spectating?: boolean, seat_names?: SeatName[]}} Frame */
 /** @typedef {{kind: string, seat?: number, move?: unknown}} Entry */
 
 const STEP_MS = 800;
@@ -24,6 +25,7 @@ const ADDRESS_MS = 150;
 const { game, record, seat, revisions } = given;
 const seated = seatedAt(record, Number.MAX_SAFE_INTEGER);
 const players = named(seated, game);
+const byName = needsNames(players.length, "stays" in record);
 const slider = byId("slider", HTMLInputElement);
 /** @type {Frame[]} */
 const frames = [];
@@ -56,7 +58,7 @@ function add(frame) {
   const rows = linesOf(frame).map((line, nth) => {
     const number = lineNumber(nth === 0 && frame.ply > 0 && !game.tick_seconds && ++listed);
     const attributes = { tabindex: -1, onclick: () => seek(index) };
-    const button = html("button", attributes, number, lineParts(line, castOf(frame)));
+    const button = html("button", attributes, number, lineParts(line, castOf(frame), byName));
     byId("moves").append(html("li", { class: lineClass(line) }, button));
     return button;
   });
@@ -76,7 +78,8 @@ function show(index) {
   const viewer = { seat: frame.spectating ? null : seat, players: named(present, game) };
   const shown = { ...frame, ...viewer, active, outcome, events };
   board.update({ ...shown, status, moves: [], frozen: true }, origin);
-  repaint(byId("seats"), seatRows(present, { active: game.tick_seconds ? [] : active, outcome }));
+  const facts = { active: game.tick_seconds ? [] : active, outcome, seat_names: frame.seat_names };
+  repaint(byId("seats"), seatRows(present, facts));
 
   for (const button of buttons[at] ?? []) button.ariaCurrent = null;
   for (const button of buttons[next]) button.ariaCurrent = "step";

@@ -2,7 +2,9 @@
 
 /** @import {Outcome, Player} from "../client/types.js" */
 /** @import {Child} from "turnhall/svg.js" */
+/** @import {SeatName} from "turnhall/types.js" */
 import { COLOURS } from "turnhall/colours.js";
+import { emptyChip, seatTag } from "turnhall/seats.js";
 import { html } from "turnhall/svg.js";
 import { isolated } from "./dom.js";
 import { disc } from "./marks.js";
@@ -29,17 +31,22 @@ export function rating({ rating, provisional, rating_change: change }) {
  * @param {number[]} facts.active
  * @param {number[]} [facts.out]
  * @param {Outcome | null} facts.outcome
+ * @param {SeatName[]} [facts.seat_names]
  * @param {(player: Player) => string | null} [facts.note] Such as "away".
- * @param {(seat: number) => Child} [facts.aside] Such as a clock.
+ * @param {(seat: number) => Child[]} [facts.aside] Such as a clock.
  */
-export function seatRows(players, { active, out = [], outcome, note, aside }) {
+export function seatRows(players, { active, out = [], outcome, seat_names, note, aside }) {
   const places = outcome?.places ?? [];
   const scores = places.length > 2 && outcome?.scores;
   const placed = places.length > 2 && places.some((place) => place !== 1);
   return named(players, given.game).map(({ name, colour }, seat) => {
     const player = players[seat];
-    const user = player?.user;
-    const remark = player && note?.(player);
+    if (!player) {
+      const who = html("span", { class: "who" }, html("span", {}, name));
+      return html("li", { class: "seat free" }, emptyChip(), who);
+    }
+    const { user } = player;
+    const remark = note?.(player);
     const moving = active.includes(seat);
     const look = moving ? "seat active" : out.includes(seat) && !outcome ? "seat out" : "seat";
     return html(
@@ -56,8 +63,9 @@ export function seatRows(players, { active, out = [], outcome, note, aside }) {
         html(
           "small",
           {},
+          seatTag({ seat_names }, seat),
           user?.bot && html("span", { class: "tag" }, "Bot"),
-          player && rating(player),
+          rating(player),
           placed &&
             html("b", { class: places[seat] === 1 && "up" }, standing(places, places[seat])),
           scores && html("span", { class: "score" }, `Score ${figure(scores[seat])}`),

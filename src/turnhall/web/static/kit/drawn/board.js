@@ -6,7 +6,7 @@ import { html, keep, set } from "../svg.js";
 import { button, checklist, chooser, endings, textBox } from "./controls.js";
 import { fitter } from "./fit.js";
 import { grid } from "./grids.js";
-import { box, hand, line, panel, player } from "./layout.js";
+import { box, hand, line, panel, panelled, player } from "./layout.js";
 import { morph } from "./morph.js";
 import { card, dice, die, pile, token } from "./pieces.js";
 import { backdrop, flap } from "./scenery.js";
@@ -59,11 +59,13 @@ function mountDrawing(element, { play }) {
   /** @param {State} state @returns {Scene} */
   function sceneOf(state) {
     const used = new Map();
+    const inPanels = panelled(state.board.piece);
     /** @type {Scene} */
     const scene = {
       state,
       turn,
       cursors,
+      unshown: new Set([...state.players.keys()].filter((seat) => !inPanels.includes(seat))),
       inside: ({ parts = [] }) =>
         parts.map((part) => (typeof part === "string" ? part : KINDS[part.kind](part, scene))),
       recall(memory, usual) {

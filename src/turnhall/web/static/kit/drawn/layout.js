@@ -1,7 +1,9 @@
 /** Text, and the boxes that arrange other pieces. */
 
 import { chip, colourOf } from "../colours.js";
+import { emptyChip, seatTag } from "../seats.js";
 import { html } from "../svg.js";
+import { countdown, deadlineOf } from "../timers.js";
 import { choosable, looks } from "./looks.js";
 
 /** @import {Piece, Scene} from "./types.js" */
@@ -28,11 +30,25 @@ export function hand(piece, scene) {
 }
 
 /** @param {Piece} piece @param {Scene} scene */
-export function player({ seat = 0 }, { state }) {
+export function player({ seat = 0 }, scene) {
+  const deadline = scene.unshown.delete(seat) && deadlineOf(scene.state, seat);
+  return html("span", { class: "drawn-player" }, who(seat, scene), deadline && countdown(deadline));
+}
+
+/** @param {number} seat @param {Scene} scene */
+function who(seat, { state }) {
+  if (state.empty?.includes(seat)) return [emptyChip(), html("bdi", {}, "Free seat")];
   const name = html("bdi", {}, state.players[seat]?.name ?? `Player ${seat + 1}`);
   const colour = colourOf(state.players, seat);
-  const disc = chip(colour, { "data-shows": colour.name });
-  return html("span", { class: "drawn-player" }, disc, name);
+  return [chip(colour, { "data-shows": colour.name }), name];
+}
+
+/** The seats that have a panel, anywhere in this piece. @param {Piece | string} piece */
+export function panelled(piece) {
+  if (typeof piece === "string") return [];
+  /** @type {number[]} */
+  const inside = (piece.parts ?? []).flatMap(panelled);
+  return piece.kind === "panel" && piece.seat !== undefined ? [piece.seat, ...inside] : inside;
 }
 
 /** @param {Piece} piece @param {Scene} scene */
@@ -40,11 +56,14 @@ export function panel(piece, scene) {
   const { seat, label } = piece;
   const { state } = scene;
   const standing = seat === undefined ? null : standingOf(seat, scene);
-  const tag = [seat === state.seat && "you", standing !== "active" && standing].filter(Boolean);
+  const remark = (standing === "won" || standing === "out") && standing;
+  const tag = [seat === state.seat && "you", remark].filter(Boolean);
+  const deadline = deadlineOf(state, seat ?? null);
   const title = html(
     "p",
     { class: "drawn-title" },
-    seat !== undefined && player(piece, scene),
+    seat !== undefined && html("span", { class: "drawn-player" }, who(seat, scene)),
+    seat !== undefined && seatTag(state, seat),
     label && html("span", {}, label),
     tag.length > 0 && html("small", {}, tag.join(", ")),
   );
@@ -56,11 +75,13 @@ export function panel(piece, scene) {
     { ...attributes, ...role },
     title.hasChildNodes() && title,
     apart(piece, scene),
+    deadline && countdown(deadline),
   );
 }
 
 /** @param {number} seat @param {Scene} scene */
 function standingOf(seat, { state }) {
+  if (state.empty?.includes(seat)) return "empty";
   const places = state.outcome?.places ?? [];
   if (places[seat] === 1 && (places.length === 1 || places.some((place) => place > 1)))
     return "won";

@@ -1,21 +1,14 @@
 /** What every kind of piece shares: its colour, its name for a screen reader, and being chosen. */
 
-import { COLOURS, colourOf, nameOf } from "../colours.js";
+import { colourOf, nameOf } from "../colours.js";
+import { tintOf } from "../tints.js";
 
-/** @import {Colour} from "../colours.js" */
 /** @import {Attributes} from "../svg.js" */
 /** @import {Piece, Scene} from "./types.js" */
 
-/** @type {Colour[]} */
-const NAMED = [
-  ...COLOURS.map((colour) => ({ ...colour, mark: "" })),
-  { name: "black", fill: "#2b2a2e", ink: "#ffffff", mark: "", markName: "" },
-  { name: "white", fill: "#fbf8f1", ink: "#26231e", mark: "", markName: "" },
-];
-
 /** @param {Piece} piece @param {Scene} scene */
 export function tint({ colour, seat }, { state }) {
-  if (colour) return NAMED.find(({ name }) => name === colour);
+  if (colour) return tintOf(colour);
   return seat === undefined ? undefined : colourOf(state.players, seat);
 }
 

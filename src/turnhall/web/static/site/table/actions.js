@@ -6,6 +6,7 @@ import { html } from "turnhall/svg.js";
 import { seekAgain } from "../again.js";
 import { byId, icon, repaint } from "../dom.js";
 import { base } from "../page.js";
+import { capital } from "../words.js";
 import { button, graveButton } from "./buttons.js";
 
 const QUESTIONS = {
@@ -18,6 +19,11 @@ const QUESTIONS = {
     yes: "Yes, end it",
     no: "Keep waiting",
   },
+  stand: {
+    title: "Leave the table?",
+    detail: "You give up your seat, and the others play on.",
+    yes: "Yes, leave",
+  },
   draw: { title: "End in a draw?", detail: "The match ends here.", yes: "Yes, draw" },
   offer: {
     title: "Offer a draw?",
@@ -26,8 +32,11 @@ const QUESTIONS = {
   },
 };
 
+const LEVELS = ["random", "easy", "medium", "strong"];
+
 export class Actions {
   #command;
+  #level = "medium";
 
   /** @param {Command} command */
   constructor(command) {
@@ -44,6 +53,7 @@ export class Actions {
   #inPlay(scene) {
     const { game, table, state, mine, playing, inPlay, oneScreen, offers } = scene;
     if (mine.length === 0) return [];
+    if (scene.dropIn && !scene.parked) return this.#droppedIn(scene);
     if (!inPlay) return [this.#leave(scene)];
     if (scene.parked) {
       return [graveButton("End the match unrated", QUESTIONS.end, () => this.#command("abort"))];
@@ -57,7 +67,8 @@ export class Actions {
         game.open &&
         !game.tick_seconds &&
         button("Take back", () => this.#command("takeback"), {
-          disabled: !state.can_take_back || !mayAsk("takeback", table.takeback_offers),
+          disabled:
+            !state.can_take_back || state.can_undo || !mayAsk("takeback", table.takeback_offers),
         }),
       offers("draw") &&
         game.drawable &&
@@ -70,6 +81,25 @@ export class Actions {
           { disabled: !mayAsk("draw", table.draw_offers) },
         ),
       this.#wayOut(scene),
+    ];
+  }
+
+  /** @param {Scene} scene */
+  #droppedIn({ game, table }) {
+    const addBot = () => this.#command("add_bot", { level: this.#level });
+    const levels = LEVELS.map((value) =>
+      html("option", { value, selected: value === this.#level }, capital(value)),
+    );
+    /** @param {{target: HTMLSelectElement}} event */
+    const onchange = ({ target }) => {
+      this.#level = target.value;
+    };
+    const picker = { "aria-label": "Bot level", "data-key": "level", onchange };
+    const hasRoom = table.players.includes(null);
+    return [
+      hasRoom && game.has_choices && html("select", picker, levels),
+      hasRoom && button("Add a bot", addBot),
+      graveButton("Leave the table", QUESTIONS.stand, () => this.#command("leave")),
     ];
   }
 

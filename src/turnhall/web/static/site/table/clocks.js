@@ -1,11 +1,22 @@
 /** Everything on the page that counts down between one state and the next. */
 
 /** @import {Scene} from "./scene.js" */
+import { fill, set } from "turnhall/svg.js";
+import {
+  deadlineOf,
+  labelled,
+  loseTimers,
+  secondsLeft,
+  startTimers,
+  timerRows,
+} from "turnhall/timers.js";
 import { byId, setText } from "../dom.js";
 import { sound } from "../sound.js";
 import { LOW_SECONDS, timeLeft } from "../words.js";
 
 const UNKNOWN = "–:––";
+/** A much longer `setTimeout` would overflow, and run at once. */
+const MOST_WAIT_SECONDS = 86_400;
 
 export class Clocks {
   /** @type {Scene | null} */
@@ -14,10 +25,17 @@ export class Clocks {
   #since = null;
   #timer = 0;
   #warned = false;
+  #hurrying = 0;
 
-  /** Start the countdowns from a state that has just arrived. */
-  wind() {
+  /**
+   * Start the countdowns from a state that has just arrived.
+   * @param {Scene["state"]} state
+   * @param {boolean} frozen
+   */
+  wind(state, frozen) {
     this.#since = performance.now();
+    startTimers({ ...state, frozen });
+    loseTimers(false);
   }
 
   /**
@@ -26,13 +44,28 @@ export class Clocks {
    */
   lose() {
     this.#since = null;
+    loseTimers(true);
+    clearTimeout(this.#hurrying);
     this.#tick();
   }
 
   /** @param {Scene} scene */
   show(scene) {
     this.#scene = scene;
+    this.#showTimers(scene);
     this.#tick();
+  }
+
+  /** @param {Scene} scene */
+  #showTimers({ state, playing, parked }) {
+    const isTitled = labelled(state)[0]?.label === byId("headline").textContent;
+    fill(set(byId("timers"), { "data-titled": isTitled }), parked ? [] : timerRows(state));
+    clearTimeout(this.#hurrying);
+    const own = playing && this.#since !== null && deadlineOf(state, state.seat);
+    const spare = own ? secondsLeft(own) - Math.min(LOW_SECONDS, own.seconds / 3) : 0;
+    if (spare > 0 && spare < MOST_WAIT_SECONDS) {
+      this.#hurrying = setTimeout(() => sound("low"), spare * 1000);
+    }
   }
 
   #tick() {
@@ -42,6 +75,7 @@ export class Clocks {
     const known = this.#since !== null || state.outcome !== null;
     const passed = this.#since === null ? 0 : (performance.now() - this.#since) / 1000;
 
+    byId("own-clock").hidden = !(state.clocks && me !== null && !state.outcome && !parked);
     for (const [seat, seconds] of (state.clocks ?? []).entries()) {
       const face = document.getElementById(`clock-${seat}`);
       if (!face) continue;
@@ -52,6 +86,7 @@ export class Clocks {
       face.classList.toggle("running", running);
       face.classList.toggle("low", low);
       if (seat !== me) continue;
+      setText(set(byId("own-clock"), { class: face.className }), face.textContent ?? "");
       if (low && running && !this.#warned) sound("low");
       this.#warned = low && (running || this.#warned);
     }

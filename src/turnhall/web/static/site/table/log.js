@@ -5,7 +5,7 @@
 /** @import {Scene} from "./scene.js" */
 import { html, set } from "turnhall/svg.js";
 import { byId } from "../dom.js";
-import { lineClass, lineNumber, lineParts, spoken } from "../lines.js";
+import { lineClass, lineNumber, lineParts, needsNames, spoken } from "../lines.js";
 import { announce, client } from "../page.js";
 
 const MOST_LINES = 400;
@@ -34,6 +34,8 @@ export class Log {
   /** @type {Happening[] | null} What has arrived while the past is being fetched. */
   #held = null;
   #list = byId("moves");
+  /** @type {Scene["players"]} Who is in each seat, or was last. */
+  #players = [];
   #board;
   #scene;
 
@@ -73,6 +75,9 @@ export class Log {
    */
   show(scene, events, aloud) {
     this.#scene = scene;
+    this.#players = scene.players.map((player, seat) =>
+      scene.table.players[seat] ? player : (this.#players[seat] ?? player),
+    );
     if (this.#held) this.#held.push(...events);
     const lines = this.#held ? [] : this.#add(events);
     if (aloud && lines.length > 0) announce(lines.slice(-MOST_SPOKEN).join(". "));
@@ -80,7 +85,8 @@ export class Log {
 
   /** @param {Happening[]} events */
   #add(events) {
-    const { game, players, state } = this.#scene;
+    const { game, state, dropIn } = this.#scene;
+    const players = this.#players;
     const following = events.length > 0 && isFollowing(height);
     const said = [];
     for (const { version, ply, event } of events) {
@@ -95,7 +101,7 @@ export class Log {
         "li",
         { class: lineClass(line) },
         set(lineNumber(isMove && number), { "aria-hidden": true }),
-        lineParts(line, players),
+        lineParts(line, players, needsNames(players.length, dropIn)),
       );
       this.#list.append(row);
       this.#lines.push({ version, ply, number, row });

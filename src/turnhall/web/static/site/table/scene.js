@@ -9,6 +9,18 @@ import { named } from "../words.js";
  */
 
 /**
+ * Whether the two show the same moment. They come separately, and a rematch or a newcomer changes
+ * who sits where.
+ * @param {Table} table
+ * @param {State} state
+ */
+export function agree(table, state) {
+  if (table.match !== state.match) return false;
+  if (table.fewest_players == null || state.status !== "playing" || table.parked) return true;
+  return table.players.every((player, seat) => !player === Boolean(state.empty?.includes(seat)));
+}
+
+/**
  * @param {Game} game
  * @param {Table} table
  * @param {State} state
@@ -27,6 +39,8 @@ export function sceneOf(game, table, state) {
     /** Whether a match, or the room before it, waits for its rules to come back. */
     parked,
     oneScreen,
+    /** Whether players come and go while a match runs. */
+    dropIn: table.fewest_players != null,
     players: named(table.players, game),
     /** Before a match, when there is a room and no board. */
     gathering: state.status === "waiting" || state.status === "choosing",

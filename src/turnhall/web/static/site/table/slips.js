@@ -53,7 +53,7 @@ dialog.onclick = ({ target }) => {
 };
 
 // A press may uncover the board or another button, which the rest of a double tap must not reach.
-for (const id of ["actions", "offers", "readiness", "sit", "curtain", "question"]) {
+for (const id of ["actions", "offers", "readiness", "sit", "late", "curtain", "question"]) {
   byId(id).addEventListener("click", ({ target }) => {
     if (!(target instanceof Element && target.closest("button, dialog"))) return;
     shield.hidden = false;

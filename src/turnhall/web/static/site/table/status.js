@@ -1,4 +1,5 @@
 /** @import {Scene} from "./scene.js" */
+import { labelled } from "turnhall/timers.js";
 import { list, plural, result } from "../words.js";
 
 const KEPT = "Nothing is lost: it carries on if the site fixes this.";
@@ -16,8 +17,9 @@ export function status(scene, prompt, sending) {
     return { headline: "This table is parked", detail: `${table.parked} ${KEPT}` };
   }
   if (scene.gathering) {
-    const free = table.players.filter((player) => !player).length;
-    const headline = free ? `Waiting for ${plural(free, "player")}` : "Waiting until all are ready";
+    const free = (table.fewest_players ?? table.seats) - table.players.filter(Boolean).length;
+    const headline =
+      free > 0 ? `Waiting for ${plural(free, "player")}` : "Waiting until all are ready";
     return { headline, detail: "" };
   }
   if (state.outcome) return result(state.outcome, players, me);
@@ -29,12 +31,20 @@ export function status(scene, prompt, sending) {
 
   const detail = prompt ?? "";
   if (state.status === "countdown") return { headline: "Get ready", detail };
+  if (state.active.length === 0) return { headline: pause(scene), detail };
   if (game.tick_seconds || players.length === 1)
     return { headline: prompt ?? "Playing", detail: "" };
   if (myTurn && oneScreen) return { headline: `${players[state.seat ?? 0].name} to move`, detail };
   if (myTurn) return { headline: state.active.length > 1 ? "Your move" : "Your turn", detail };
   const who = movers(scene);
   return { headline: me === null ? `${who} to move` : `Waiting for ${who}`, detail };
+}
+
+/** What a match waits for while nobody is to move. @param {Scene} scene */
+function pause({ table, state }) {
+  const lacking = (table.fewest_players ?? 0) - table.players.filter(Boolean).length;
+  if (lacking > 0) return `Waiting for ${plural(lacking, "more player")}`;
+  return labelled(state)[0]?.label ?? "One moment…";
 }
 
 /** @param {Scene} scene */

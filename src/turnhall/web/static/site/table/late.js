@@ -1,0 +1,112 @@
+/** For someone with no seat once a match has begun: sitting down now, or for the next match. */
+
+/** @import {Scene} from "./scene.js" */
+import { html, set } from "turnhall/svg.js";
+import { byId, setText } from "../dom.js";
+import { announce, attempt, client, ensureUser, visitor } from "../page.js";
+
+/** Whether they came by a shared screen's code, and so want to play. */
+const isInvited = new URLSearchParams(location.search).has("join");
+
+export class Late {
+  /** @type {Scene | null} */
+  #scene = null;
+  #form = byId("late", HTMLFormElement);
+  #button = byId("late-join");
+  #name = html("input", {
+    class: "naming",
+    "aria-label": "Your name",
+    placeholder: "Your name",
+    maxlength: this.#form.dataset.longestName,
+    autocomplete: "nickname",
+  });
+  #wantsNext = false;
+  #isJoining = false;
+  /** Whether they had a chair in this match, and have lost it or given it up. */
+  #hasStood = false;
+
+  constructor() {
+    set(this.#form, { "data-invited": isInvited });
+    this.#form.onsubmit = (event) => {
+      event.preventDefault();
+      this.#submit();
+    };
+  }
+
+  /** @param {Scene} scene */
+  show(scene) {
+    const before = this.#scene;
+    this.#scene = scene;
+    if (scene.mine.length > 0 || scene.state.match !== before?.state.match) this.#hasStood = false;
+    else if (before.mine.length > 0 && scene.dropIn) this.#stand();
+    if (scene.mine.length > 0) this.#wantsNext = false;
+    if (this.#wantsNext && isNextForming(scene)) this.#join();
+
+    const { words, label } = this.#offer(scene) ?? {};
+    set(this.#form, { hidden: !words, "data-drop-in": scene.dropIn });
+    setText(byId("late-words"), words ?? "");
+    setText(this.#button, label ?? "");
+    set(this.#button, { hidden: !label, class: this.#wantsNext ? "small" : "primary" });
+    if (!label || visitor.user) this.#name.remove();
+    else if (!this.#name.isConnected) this.#button.before(this.#name);
+  }
+
+  #stand() {
+    this.#hasStood = true;
+    announce("You are no longer at the table.");
+  }
+
+  /** @param {Scene} scene @returns {{words: string, label?: string} | null} */
+  #offer(scene) {
+    const { table, state, mine, gathering, dropIn, offers } = scene;
+    if (mine.length > 0 || gathering || table.parked) return null;
+    if (dropIn && !state.outcome) {
+      if (this.#hasStood) return sitDown("You are no longer at the table.", scene);
+      return sitDown(hasRoom(scene) ? "A seat is free." : "Every seat is taken.", scene);
+    }
+    const isOpenToThem = isInvited || !(table.public || table.paired || table.seats === 1);
+    if (!isOpenToThem || table.rated || !offers("rematch")) return null;
+    if (this.#wantsNext) {
+      const seat = hasRoom(scene) ? "You will join the next match." : "You are waiting for a seat.";
+      return { words: `${seat} Keep this page open.`, label: "Just watch" };
+    }
+    const words = state.outcome ? "This match is over." : "This match has begun. You are watching.";
+    return { words, label: "Join the next" };
+  }
+
+  async #submit() {
+    if (this.#wantsNext) {
+      this.#wantsNext = false;
+    } else if (await attempt(() => ensureUser(this.#name.value))) {
+      const scene = this.#scene;
+      if (scene?.dropIn && !scene.state.outcome) await this.#join();
+      else this.#wantsNext = true;
+    }
+    if (this.#scene) this.show(this.#scene);
+  }
+
+  /** Over HTTP, since a new guest's socket is still reconnecting. */
+  async #join() {
+    if (this.#isJoining) return;
+    [this.#isJoining, this.#wantsNext] = [true, false];
+    await attempt(() => client.ask("join", { table: this.#scene?.table.id, ready: true }));
+    this.#isJoining = false;
+  }
+}
+
+/** @param {string} words @param {Scene} scene */
+const sitDown = (words, scene) => ({ words, label: hasRoom(scene) ? "Sit down" : undefined });
+
+/** @param {Scene} scene */
+const hasRoom = ({ table }) =>
+  Boolean(table.most_seats) || table.players.some((player) => !player || player.left);
+
+/**
+ * Whether there is a seat to take in the next match. Joining puts the result away for everyone, so
+ * it waits until a player has asked for a rematch.
+ * @param {Scene} scene
+ */
+function isNextForming(scene) {
+  const isAskedFor = scene.state.outcome && scene.rivals.some(({ ready }) => ready);
+  return hasRoom(scene) && Boolean(scene.gathering || isAskedFor);
+}
