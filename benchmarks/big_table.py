@@ -2,8 +2,8 @@
 
 Each row gives the server's CPU time and the bytes that it sent, up to the moment when every player
 has been told all that there is to tell. `wait` is how long that took, which for a burst includes
-the rest between one round of messages and the next. The players watch with `patches`, as the site
-and the clients do. With `--whole` they take whole messages.
+the rest between one round of messages and the next. The players watch with `patches` and `lines`,
+as the site and the clients do. With `--whole` they take whole messages.
 """
 
 import argparse
@@ -34,7 +34,7 @@ class Player(picows.WSListener):
 
     def __init__(self, url):
         self.url, self.token = url, None
-        self.table = self.state = b""
+        self.table = self.state = self.line = b""
         self.heard_at = 0.0
 
     async def connect(self):
@@ -72,6 +72,8 @@ class Player(picows.WSListener):
                 self.table = text
             elif text.startswith(b'{"type":"state"'):
                 self.state = text
+            elif text.startswith(b'{"type":"chat"'):
+                self.line = text
             else:
                 self.answer.set_result(json.loads(text))
 
@@ -89,7 +91,7 @@ class Table:
         return self.server.cpu_seconds() - cpu, Player.received - received, wait
 
     async def watch(self, player):
-        await player.ask("watch", table=self.id, patches=not self.whole)
+        await player.ask("watch", table=self.id, patches=not self.whole, lines=not self.whole)
 
     async def until_all(self, is_so):
         await crowds.until(lambda: all(map(is_so, self.players)))
@@ -113,7 +115,9 @@ class Table:
     async def chat(self, number):
         line = f"This is line {number}."
         await self.players[number].ask("chat", table=self.id, text=line)
-        await self.until_all(lambda player: line.encode() in player.table)
+        await self.until_all(
+            lambda player: line.encode() in (player.table if self.whole else player.line)
+        )
 
     async def move(self, movers):
         state = json.loads(movers[0].state)
@@ -225,7 +229,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--run", dest="runs", action="append", choices=RUNS, help="default: all")
     parser.add_argument("--seats", type=int, default=200, help="from 10 to 200")
-    parser.add_argument("--whole", action="store_true", help="watch without `patches`")
+    parser.add_argument("--whole", action="store_true", help="watch without `patches` or `lines`")
     parser.add_argument("--limits", action="store_true", help="keep the rate limits on")
     parser.add_argument("--python", default=sys.executable, help="whose Turnhall is measured")
     crowds.run(main(**vars(parser.parse_args())))

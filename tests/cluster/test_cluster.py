@@ -63,7 +63,7 @@ def test_a_match_over_http_with_each_request_at_another_node(cluster):
     assert ben.refused("GET", "/api/tables/nowhere") == (404, "not_found")
 
 
-def test_a_big_tables_patches_cross_nodes(cluster):
+def test_a_big_tables_patches_and_lines_cross_nodes(cluster):
     home, away, _ = cluster.nodes
     ada = Client.guest(home)
     table = ada.post("/api/tables", game="tally", seats=20)["id"]
@@ -71,6 +71,9 @@ def test_a_big_tables_patches_cross_nodes(cluster):
         socket.do("watch", table=table, patches=True)
         socket.do("chat", table=table, text="hello")
         assert socket.last("table_patch")["said"][0]["text"] == "hello"
+        socket.do("watch", table=table, lines=True)
+        socket.do("chat", table=table, text="again")
+        assert (socket.last("chat")["text"], len(socket.last("table")["chat"])) == ("again", 1)
 
 
 def test_moves_keep_their_order_and_presence_chat_and_bots_cross_nodes(cluster):

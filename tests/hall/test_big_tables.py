@@ -157,7 +157,7 @@ def test_a_quiet_table_shows_a_change_at_once(bench):
     ada, ben, *_ = seated(bench)
     ada.do("chat", text="hello")
     assert [line["text"] for line in ben.room["chat"]] == ["hello"]
-    assert [message["type"] for message in news(ben)] == ["table"]
+    assert [message["type"] for message in news(ben)] == ["chat", "table"]
     bench.run(QUIET)
     ada.move(0)
     assert ben.state["ply"] == 1
@@ -182,7 +182,8 @@ def test_a_reply_follows_the_messages_that_show_it_on_each_of_the_users_sockets(
     ben.post("move", turn=0, move=0)
     ben.post("chat", text="second")
     bench.run()
-    assert [m if m == "ok" else m["type"] for m in ben.inbox[-4:]] == ["state", "ok", "table", "ok"]
+    kinds = [m if m == "ok" else m["type"] for m in ben.inbox[-5:]]
+    assert kinds == ["state", "ok", "chat", "table", "ok"]
     assert (other_tab.state["turn"], len(other_tab.room["chat"])) == (1, 2)
     assert cy.inbox == seen
 
@@ -286,8 +287,8 @@ def test_the_players_are_listed_once_for_all_who_are_sent_them(bench, monkeypatc
     ada, *_ = seated(bench)
     listings, make = [], listing.listing
     monkeypatch.setattr(listing, "listing", lambda *args: listings.append(1) or make(*args))
-    ada.do("chat", text="hello")
-    # Once for the speaker, whose reply cannot wait, and once for the rest.
+    ada.do("draw")
+    # Once for the asker, whose reply cannot wait, and once for the rest.
     assert len(listings) == 2
 
 

@@ -12,7 +12,7 @@ from tests.simulation import patches
 from tests.simulation.fairness import Fairness
 from tests.simulation.timers import Timers
 from turnhall import IllegalMove, Match
-from turnhall.hall.table.writes import Opening, Result, SaveRoom
+from turnhall.hall.table.writes import Opening, Result, SaveLine, SaveRoom
 from turnhall.records.log import Logged, read_seen
 from turnhall.rules.entry import Entry
 
@@ -143,6 +143,8 @@ class Audit:
                 case SaveRoom():
                     self._save(write.room, write.version)
                     self.timers.saved(write.room)
+                case SaveLine():
+                    self._chat.add(write.line.text)
                 case Result():
                     self._end(write)
         for write in writes:
@@ -173,6 +175,8 @@ class Audit:
             self._check_state(user, message)
         elif message["type"] == "table":
             self._check_table(message)
+        elif message["type"] == "chat":
+            self.require(message["text"] in self._chat, 2, "a line was shown unstored")
         elif message["type"] == "found":
             self.require(message["table"] in self.versions, 2, "a table was found before stored")
 
@@ -244,7 +248,6 @@ class Audit:
         chairs = tuple(c and (c.user and c.user.id, c.left) for c in room.chairs)
         ready = frozenset(seat for seat, c in enumerate(room.chairs) if c and c.ready)
         self._rooms[room.id, room.match, chairs, room.draw_offers, room.takeback_offers].add(ready)
-        self._chat.update(line.text for line in (*room.players_chat, *room.spectators_chat))
 
     def _end(self, result):
         story = self._stories[result.match]

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from turnhall.hall.storage.interface import Exchanged, StoredTable
 from turnhall.hall.table.room import Room
-from turnhall.hall.table.writes import CloseTable, Opening, SaveRoom, Uptime
+from turnhall.hall.table.writes import CloseTable, DropLine, Opening, SaveLine, SaveRoom, Uptime
 from turnhall.hall.timekeeper import PATIENCE
 from turnhall.protocol.text import table_key
 from turnhall.records.log import Logged
@@ -20,6 +20,7 @@ class Row(Struct):
     is_held: bool = True
     wake_at: float | None = None
     quiet_since: float | None = None
+    lines: dict = {}
 
 
 class Store:
@@ -88,6 +89,11 @@ class Store:
                     row = self.rows.setdefault(room.id, Row(room, version))
                     row.room, row.version = room, version
                     self._check_held(room.id)
+                case SaveLine(table, _, line_id, line) if table in self.rows:
+                    self.rows[table].lines[line_id] = line
+                    self._check_held(table)
+                case DropLine(table, line_id) if table in self.rows:
+                    del self.rows[table].lines[line_id]
                 case Opening():
                     self._openings[write.match] = write
                 case Logged():
@@ -122,7 +128,9 @@ class Store:
     def _load(self, table):
         row = self.rows[table]
         opening, log = self._openings.get(row.room.match), self._logs[row.room.match][-20:]
-        return StoredTable(row.room, row.version, row.quiet_since, opening, log)
+        return StoredTable(
+            row.room, row.version, row.quiet_since, opening, log, lines={**row.lines}
+        )
 
 
 def _free(row):

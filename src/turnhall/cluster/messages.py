@@ -34,6 +34,7 @@ class Watch(Message, tag="Look"):
     user: str | None
     after: int | None
     patches: bool = False
+    lines: bool = False
 
 
 class RunRequest(Message, tag="Ask"):

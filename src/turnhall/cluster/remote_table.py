@@ -44,6 +44,7 @@ class _Watcher(Struct):
     # The last version that it was sent, from which its events carry on at the next node.
     version: int | None
     patches: bool
+    lines: bool
     reply: Reply | None
     since: float
     n: int = -1
@@ -88,11 +89,12 @@ class RemoteTable:
         user: str | None,
         after: int | None,
         patches: bool,
+        lines: bool,
         reply: Reply | None,
     ) -> None:
         old = self._watchers.get(viewer)
         watcher = self._watchers[viewer] = _Watcher(
-            viewer, user, after, patches, reply, time.monotonic()
+            viewer, user, after, patches, lines, reply, time.monotonic()
         )
         self._send_watch(watcher)
         if old:
@@ -148,7 +150,9 @@ class RemoteTable:
     def _send_watch(self, watcher: _Watcher) -> None:
         if requester := self.current_requester():
             watcher.n = next(numbers)
-            message = Watch(watcher.n, self.id, watcher.user, watcher.version, watcher.patches)
+            message = Watch(
+                watcher.n, self.id, watcher.user, watcher.version, watcher.patches, watcher.lines
+            )
             requester.send(message, partial(self._watch_answered, requester, watcher))
 
     def _watch_answered(
@@ -220,7 +224,7 @@ class RemoteTable:
         self._done()
         for watcher in list(self._watchers.values()):
             self._hall.attendance.watch(
-                live, watcher.viewer, watcher.user, watcher.version, watcher.patches
+                live, watcher.viewer, watcher.user, watcher.version, watcher.patches, watcher.lines
             )
             watcher.answer(None)
         for pending in self._take_waiting():

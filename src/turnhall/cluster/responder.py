@@ -104,7 +104,7 @@ class Responder:
                         self, message.n, message.user, live
                     )
                     self._hall.attendance.watch(
-                        live, socket, message.user, message.after, message.patches
+                        live, socket, message.user, message.after, message.patches, message.lines
                     )
                     self._answer(message.n, None)
                 case RunRequest():

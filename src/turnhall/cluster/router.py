@@ -106,12 +106,13 @@ class ClusterRouter(Router):
         user: str | None,
         after: int | None,
         patches: bool,
+        lines: bool,
         reply: Reply,
     ) -> None:
         if remote := self._remote.get(table):
-            remote.watch(viewer, user, after, patches, reply)
+            remote.watch(viewer, user, after, patches, lines, reply)
         else:
-            super().watch(table, viewer, user, after, patches, reply)
+            super().watch(table, viewer, user, after, patches, lines, reply)
 
     def unwatch(self, table: str, viewer: Viewer) -> None:
         if remote := self._remote.get(table):
@@ -153,7 +154,7 @@ class ClusterRouter(Router):
             else:
                 self.follow(Elsewhere(live.id, table_key(room.code), room.settings.game, None))
                 self._remote[live.id].watch(
-                    viewer, watch.user, watch.version, watch.takes_patches, None
+                    viewer, watch.user, watch.version, watch.takes_patches, watch.adds_lines, None
                 )
 
     def _forget(self, table: str) -> None:

@@ -12,7 +12,16 @@ from turnhall.accounts.accounts import Caller
 from turnhall.gateways.gateway import Gateway
 from turnhall.limits.budgets import Budget
 from turnhall.protocol.commands import Join, Request, RequestId
-from turnhall.protocol.messages import Error, Found, SeekEnded, Seeking, State, TableMessage, encode
+from turnhall.protocol.messages import (
+    ChatMessage,
+    Error,
+    Found,
+    SeekEnded,
+    Seeking,
+    State,
+    TableMessage,
+    encode,
+)
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.socket_only import Ok, Unwatch, Watch
 from turnhall.protocol.vocabulary import Offer
@@ -24,7 +33,7 @@ from turnhall.server.wire import Close
 
 News: TypeAlias = TableMessage | State | Seeking | Found | SeekEnded | Error
 
-_read = msgspec.json.Decoder(News | Ok).decode
+_read = msgspec.json.Decoder(News | Ok | ChatMessage).decode
 
 
 class Listener(Protocol):
@@ -86,7 +95,7 @@ class Link:
         await self.unwatch()
         self.watched = table
         try:
-            await self.ask(Watch(table=table))
+            await self.ask(Watch(table=table, lines=True))
         except Refusal:
             self.watched = None
             raise
@@ -127,6 +136,8 @@ class Link:
                 self._answer(message.id, Refusal(message.code, message.message))
             case TableMessage() | State() | Error() if message.table not in (None, self.watched):
                 pass  # It was on its way as the table was left.
+            case ChatMessage():
+                pass  # No gateway's protocol has chat.
             case TableMessage():
                 self.table = message
                 self._listener.hear(message)

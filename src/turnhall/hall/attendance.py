@@ -5,12 +5,13 @@ from functools import partial
 
 from turnhall.hall.alarms import Alarms
 from turnhall.hall.changes import Changes
-from turnhall.hall.live import BEFORE_ALL, LiveTable, Viewer, Watch
+from turnhall.hall.live import BEFORE_ALL, LiveTable, Viewer
 from turnhall.hall.pacer import Pacer
 from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.table.absence import claim_times
 from turnhall.hall.table.seating import look
 from turnhall.hall.timekeeper import Timekeeper
+from turnhall.hall.watch import Watch
 
 # A crowd arriving is announced once, and not to everyone for each.
 _CROWD_SECONDS = 1.0
@@ -35,13 +36,14 @@ class Attendance:
         user: str | None,
         after: int | None,
         patches: bool = False,
+        lines: bool = False,
     ) -> None:
         """Send a viewer `table` and `state`, now and on each change."""
         old, now = live.watches.get(viewer), self._time.now()
         seats = live.committed.room.seats_of(user)
         is_news = old or not (seats and live.presence.is_here(user, now))
         version = BEFORE_ALL if after is None else after
-        live.watches[viewer] = Watch(user, seats, version, patches)
+        live.watches[viewer] = Watch(user, seats, version, patches, lines)
         if user:
             self._admit(live, user)
         if old and old.user:

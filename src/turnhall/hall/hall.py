@@ -12,6 +12,7 @@ from turnhall.hall.attendance import Attendance
 from turnhall.hall.bot_seats import BotSeats
 from turnhall.hall.catalogue import Catalogue
 from turnhall.hall.changes import Changes
+from turnhall.hall.chat_sender import ChatSender
 from turnhall.hall.directory import Directory
 from turnhall.hall.live import LiveTable, Reply
 from turnhall.hall.matchmaking.seeks import Matchmaker
@@ -23,6 +24,7 @@ from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.storage.interface import Storage
 from turnhall.hall.storage.loader import Loader
 from turnhall.hall.table import seating
+from turnhall.hall.table.chat import may_be_secret
 from turnhall.hall.table.commands import HANDLERS, check_match
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.timekeeper import Loop, Timekeeper
@@ -64,7 +66,13 @@ class Hall:
         self.attendance = Attendance(changes, commits, alarms, pacer, time)
         self.bots = BotSeats(thinker, changes, commits, limits, time)
         self.publisher = publisher = Publisher(
-            tables, self.attendance, pacer, self.bots, storage, limits
+            tables,
+            self.attendance,
+            pacer,
+            ChatSender(pacer, time, loop),
+            self.bots,
+            storage,
+            limits,
         )
         self.loader = Loader(
             games, tables, storage, commits, changes.act, publisher.show, time, loop
@@ -89,7 +97,8 @@ class Hall:
         gateway: str | None = None,
     ) -> None:
         """Carry out a player's command. `lag` is the round trip that the server measured."""
-        if user.id not in live.presence.connections:
+        # Everyone sees who is present.
+        if user.id not in live.presence.connections and not may_be_secret(live.working, command):
             self.attendance.touch(live, user.id)
         live.presence.lag[user.id] = lag
         if live.pace:

@@ -9,10 +9,12 @@ from msgspec import Struct
 
 from turnhall.hall.signal import Signal
 from turnhall.hall.table import listing, views
+from turnhall.hall.table.listing import TableMessages
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Seats
 from turnhall.hall.table.table import Table
 from turnhall.hall.table.writes import Write
+from turnhall.hall.watch import Updates, Watch
 from turnhall.protocol.messages import Error, Listing, State, TableMessage, encode
 from turnhall.protocol.refusal import Refusal, unavailable
 from turnhall.records.ratings import Rating
@@ -36,21 +38,6 @@ class Viewer(Protocol):
     def table_closed(self, table: str) -> None: ...
 
 
-class Watch:
-    """Who a viewer is at one table, and what they were last sent."""
-
-    __slots__ = ("seats", "table", "tag", "takes_patches", "user", "version")
-
-    def __init__(self, user: str | None, seats: Seats, version: int, takes_patches: bool) -> None:
-        self.user = user
-        self.seats = seats
-        self.version = version
-        self.tag = ""
-        self.takes_patches = takes_patches
-        # What the next patch starts from.
-        self.table: TableMessage | None = None
-
-
 Watches: TypeAlias = dict[Viewer, Watch]
 
 
@@ -63,6 +50,10 @@ class Pace(Struct):
     rests_until: float = -math.inf
     table_rests_until: float = -math.inf
     round_at: float = math.inf
+    # Of the shared part of `table`, as the last round showed it.
+    table_tag: str = ""
+    # When the `ChatSender` has lines to send.
+    chat_due: set[float] = set()
 
 
 def pace_for(table: Table) -> Pace | None:
@@ -94,6 +85,7 @@ class LiveTable:
         "presence",
         "ratings",
         "stale_at",
+        "table_polls",
         "thinking",
         "uncommitted",
         "was_wanted",
@@ -115,6 +107,8 @@ class LiveTable:
         self.watches: Watches = {}
         self.pace = pace_for(table)
         self.changed = Signal()
+        # A line wakes only the long polls of the users who hear it.
+        self.table_polls: dict[Callable[[], object], str | None] = {}
         # How many steps wait in the commit queue, and the moves that wait for the next tick.
         self.uncommitted = 0
         self.held: Held | None = None
@@ -145,7 +139,7 @@ class LiveTable:
         return listing.listing(self.committed, self.presence, self.ratings, spectators, now)
 
     def table_message(self, user: str | None, now: float) -> TableMessage:
-        return listing.TableMessages(self.committed, self.listing(now)).message_for(user)
+        return TableMessages(self.committed, self.listing(now)).message_for(user)
 
     def greet(self, viewer: Viewer, now: float, *, stopped: bool) -> None:
         """Send a new watcher both messages."""
@@ -170,38 +164,26 @@ class LiveTable:
         if self.changed and to is None:
             self.changed.fire()
 
-    def show_table(self, now: float, to: Watches | None = None) -> int:
-        """Send `table` where it has changed, to these watchers or all. Returns the bytes sent."""
+    def show_table(self, now: float, to: Watches | None = None) -> TableMessages | None:
+        """Send new lines, and `table` where it has changed, to these watchers or all."""
         watches = self.watches if to is None else to
         if not watches:
-            return 0
-        messages = listing.TableMessages(self.committed, self.listing(now))
-        mutes, sent = self.committed.room.mutes, 0
-        # Spectators who have muted nobody share one message, and one encoding of it.
-        made: dict[str | None, TableMessage] = {}
-        encoded: dict[tuple[str, str | None], bytes] = {}
+            return None
+        updates = Updates(self.committed, self.listing(now), is_big=self.pace is not None)
         for viewer, watch in watches.items():
-            user = watch.user if watch.seats or watch.user in mutes else None
-            message = made.get(user) or made.setdefault(user, messages.message_for(user))
-            if message.tag != watch.tag:
-                # A patch cannot change the number of seats.
-                old = watch.table if watch.table and watch.table.seats == message.seats else None
-                key = message.tag, old.tag if old else None
-                if key not in encoded:
-                    encoded[key] = (
-                        messages.patched(old, message) if old else messages.whole(message)
-                    )
-                watch.tag = message.tag
-                watch.table = message if watch.takes_patches and self.pace else None
-                viewer.send(encoded[key])
-                sent += len(encoded[key])
-        return sent
+            for message in updates.take(watch):
+                viewer.send(message)
+        return updates.messages
 
     def reseat(self) -> None:
         """Give each watcher the seats that the committed room gives their user."""
         named = self.committed.room.named
         for watch in self.watches.values():
-            watch.seats = named.get(watch.user or "", ())
+            seats = named.get(watch.user or "", ())
+            if bool(seats) != bool(watch.seats):
+                # The other side's lines were said earlier, so they are not sent as new.
+                watch.heard = None
+            watch.seats = seats
 
     def answer(self, reply: Reply, refusal: Refusal | None) -> None:
         """Call a reply, whose failure must not stop those behind it."""

@@ -22,6 +22,7 @@ _LONGEST_REST = 0.25
 # A whole `table` grows with the seats, so it rests for longer: as if it were sent at this rate.
 _TABLE_BYTES_PER_SECOND = 2_000_000
 _LONGEST_TABLE_REST = 5.0
+_PATCH_BYTES = 200
 
 
 class Pacer:
@@ -45,7 +46,7 @@ class Pacer:
         elif pace.version == old.version and _only_chairs_changed(old, new):
             pace.version, had = new.version, old.room.seats_of
             moved = {viewer: w for viewer, w in live.watches.items() if w.seats != had(w.user)}
-            self._show_state(live, moved)
+            self.show_state(live, moved)
         elif _is_pressing(old, new):
             self._round(live, pace, with_table=False)
         else:
@@ -65,11 +66,13 @@ class Pacer:
     ) -> None:
         """Reply to a user's command, after showing that user all that is waiting."""
         try:
-            if pace.owes_table or pace.version != live.committed.version:
-                own = {viewer: w for viewer, w in live.watches.items() if w.user == user}
-                if pace.owes_table:
+            owes_all = pace.owes_table or pace.version != live.committed.version
+            if owes_all or pace.chat_due:
+                theirs = ((viewer, w) for viewer, w in live.watches.items() if w.user == user)
+                own = {viewer: w for viewer, w in theirs if owes_all or w.owes_chat}
+                if pace.owes_table or any(watch.owes_chat for watch in own.values()):
                     live.show_table(self._time.now(), own)
-                self._show_state(live, own)
+                self.show_state(live, own)
         finally:
             reply(refusal)
 
@@ -96,19 +99,23 @@ class Pacer:
         pace.round_at = math.inf
         if with_table:
             pace.owes_table = False
-            sent = live.show_table(self._time.now())
+            shown = live.show_table(self._time.now())
+            if shown and shown.shared_tag != pace.table_tag:
+                # Chat is left out of this count, or the rest would tell of hidden lines.
+                pace.table_tag, size = shown.shared_tag, shown.shared_size
+                sent = sum(_PATCH_BYTES if w.takes_patches else size for w in live.watches.values())
         if owes_state:
-            self._show_state(live, live.watches)
-        now, seats = self._loop.time(), len(table.room.chairs)
+            self.show_state(live, live.watches)
+        now = self._loop.time()
         if sent or owes_state:
-            pace.rests_until = now + min(seats * _REST_SECONDS_PER_SEAT, _LONGEST_REST)
+            pace.rests_until = now + rest_after(live, 0)
         if sent:
-            rest = min(sent / _TABLE_BYTES_PER_SECOND, _LONGEST_TABLE_REST)
-            pace.table_rests_until = max(pace.rests_until, now + rest)
+            pace.table_rests_until = now + rest_after(live, sent)
         live.changed.fire()
         self._plan(live, pace)
 
-    def _show_state(self, live: LiveTable, watches: Watches) -> None:
+    def show_state(self, live: LiveTable, watches: Watches) -> None:
+        """Send `state` to those of these watchers who are behind."""
         table = live.committed
         if behind := {viewer: w for viewer, w in watches.items() if w.version != table.version}:
             show = partial(live.show_state, self._time.now(), behind, stopped=self._commits.is_down)
@@ -116,6 +123,12 @@ class Pacer:
                 self._limits.run_for_table(live.members, show)
             else:
                 show()
+
+
+def rest_after(live: LiveTable, table_bytes: int) -> float:
+    """The seconds of rest after a round that sent this much of `table`."""
+    for_seats = min(len(live.committed.room.chairs) * _REST_SECONDS_PER_SEAT, _LONGEST_REST)
+    return max(for_seats, min(table_bytes / _TABLE_BYTES_PER_SECOND, _LONGEST_TABLE_REST))
 
 
 def _phase(table: Table) -> object:

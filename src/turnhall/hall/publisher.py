@@ -4,6 +4,7 @@ from functools import partial
 
 from turnhall.hall.attendance import Attendance
 from turnhall.hall.bot_seats import BotSeats
+from turnhall.hall.chat_sender import ChatSender
 from turnhall.hall.directory import Directory
 from turnhall.hall.live import LiveTable, pace_for
 from turnhall.hall.pacer import Pacer
@@ -22,6 +23,7 @@ class Publisher:
         tables: Directory,
         attendance: Attendance,
         pacer: Pacer,
+        chat: ChatSender,
         bots: BotSeats,
         storage: Storage,
         limits: Limits,
@@ -29,6 +31,7 @@ class Publisher:
         self._tables = tables
         self._attendance = attendance
         self._pacer = pacer
+        self._chat = chat
         self._bots = bots
         self._storage = storage
         self._limits = limits
@@ -51,6 +54,8 @@ class Publisher:
             self._room_changed(live, old.room if old else None, is_news)
             if table.closed:
                 return
+        elif table.chat is not old.chat:
+            self._chat.show(live, old)
         if old is None or table.version != old.version:
             if pace:
                 self._pacer.state_changed(live, pace, old)

@@ -82,9 +82,8 @@ class Recovery:
             table = replace(shown, closed=True)
         elif live.is_stored and table.version == shown.version:
             # No move was stored, so the clocks carry on from where they stopped.
-            chat = ("players_chat", "spectators_chat", "mutes")
-            room = replace(shown.room, **{name: getattr(table.room, name) for name in chat})
-            table = replace(shown, room=room)
+            room = replace(shown.room, mutes=table.room.mutes)
+            table = replace(shown, room=room, chat=table.chat)
         live.working = table
         self._publisher.show(live, table, self._time.now())
 

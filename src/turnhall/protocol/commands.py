@@ -161,9 +161,10 @@ class Takeback(Command, kw_only=True):
 
 
 class Chat(Command, kw_only=True):
-    """Say something: to the players if you are one, else to the spectators."""
+    """Say something: to the players if you are one, else to the spectators; or in a channel."""
 
     text: str
+    channel: str | None = None
 
 
 class Mute(Command, kw_only=True):

@@ -159,6 +159,20 @@ class TablePatch(Message, tag="table_patch", omit_defaults=True):
     said: list[ChatLine] = []
 
 
+class ChatMessage(Message, tag="chat"):
+    """A line that has just been said at a table."""
+
+    table: str
+    number: int
+    user: User
+    text: str
+    channel: str
+
+    @classmethod
+    def of(cls, table: str, line: ChatLine) -> "ChatMessage":
+        return cls(table, line.number, line.user, line.text, line.channel)
+
+
 class Page(Reply, Generic[T], frozen=True):
     """Part of a list. Pass `next` as `cursor` for the page after this one."""
 

@@ -17,6 +17,8 @@ class Watch(Request, kw_only=True):
     table: str
     after: int | None = None
     patches: bool = False
+    # The client adds each `chat` message to its `table`, so a line needs no new `table`.
+    lines: bool = False
 
 
 class Unwatch(Request, kw_only=True):

@@ -23,10 +23,13 @@ class Reply(Struct, frozen=True):
     """
 
 
-class ChatLine(Struct, frozen=True):
+class ChatLine(Reply, frozen=True, gc=False):
+    """A line of chat. `number` counts the lines that its reader has heard."""
+
     number: int
     user: User
     text: str
+    channel: str = "table"
 
 
 class Declined(Struct, frozen=True):

@@ -103,9 +103,12 @@ class Router:
         user: str | None,
         after: int | None,
         patches: bool,
+        lines: bool,
         reply: Reply,
     ) -> None:
-        self.hall.attendance.watch(self.hall.tables.find(table), viewer, user, after, patches)
+        self.hall.attendance.watch(
+            self.hall.tables.find(table), viewer, user, after, patches, lines
+        )
         reply(None)
 
     def unwatch(self, table: str, viewer: Viewer) -> None:

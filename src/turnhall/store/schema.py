@@ -119,6 +119,15 @@ rooms = Table(
     _sparse_index("rooms_by_parked", "parked"),
 )
 
+# What has been said at the open tables, as JSON.
+chat_lines = Table(
+    "chat_lines",
+    metadata,
+    Column("room_id", Text, primary_key=True),
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("line", Text, nullable=False),
+)
+
 # The users whose names are on an open table's chairs or in its chat.
 mentions = Table(
     "mentions",

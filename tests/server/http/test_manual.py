@@ -10,7 +10,7 @@ import pytest
 from tests.support.pages import blocks, first_column, names, page, rows
 from turnhall.protocol import socket_only
 from turnhall.protocol.commands import Command, Create, Move, Request
-from turnhall.protocol.messages import State, TableMessage, TablePatch
+from turnhall.protocol.messages import ChatMessage, State, TableMessage, TablePatch
 from turnhall.protocol.refusal import Code
 from turnhall.protocol.replies import GameInfo
 from turnhall.protocol.vocabulary import Offer, Status
@@ -84,7 +84,12 @@ def test_the_words(heading, words):
 
 @pytest.mark.parametrize(
     ("title", "message"),
-    [("`state`", State), ("`table`", TableMessage), ("`table_patch`", TablePatch)],
+    [
+        ("`state`", State),
+        ("`table`", TableMessage),
+        ("`table_patch`", TablePatch),
+        ("`chat`", ChatMessage),
+    ],
 )
 def test_a_message_is_shown_truly_and_wholly(title, message):
     (example,) = blocks(section(title), "json")
@@ -124,6 +129,7 @@ def test_every_message_on_the_socket_has_a_schema():
         "state",
         "table",
         "table_patch",
+        "chat",
         "lobby",
         "seeking",
         "found",

@@ -214,6 +214,15 @@ def test_a_watch_keeps_its_patches_after_a_hello(ada, nobody):
         assert socket.last("table_patch")["said"][0]["text"] == "hello"
 
 
+def test_a_watch_that_adds_lines_still_does_after_a_hello(ada, nobody):
+    table = ada.post("/api/tables", game="tally")["id"]
+    with nobody.socket() as socket:
+        socket.do("watch", table=table, lines=True)
+        socket.do("hello", token=ada.token)
+        socket.do("chat", table=table, text="hello")
+        assert (socket.last("chat")["text"], socket.last("table")["chat"]) == ("hello", [])
+
+
 def test_messages_keep_their_order_however_they_are_framed(server):
     pings = [json.dumps({"type": "ping", "id": number}).encode() for number in range(4)]
     frames = [

@@ -104,8 +104,10 @@ def test_a_lone_server_puts_back_all_that_the_replica_lacks(pair):
     with old[0].socket() as socket:
         socket.do("watch", table=watched)
         play(watched, old, 0, 1)
+        old[0].do(watched, "chat", text="kept")
         pair.await_sleep(sleeper)
         pair.cut()
+        old[1].do(watched, "chat", text="put back")
         new = [Client.registered(server), Client.registered(server)]
         seen = [play(watched, old, 2, 4), play(sleeper, old, 0, 1), play(start_match(new), new, 0)]
         results = [play(start_match(new, rated=True), new, 0, 3, 1, 4, 2) for _ in range(2)]
@@ -121,6 +123,8 @@ def test_a_lone_server_puts_back_all_that_the_replica_lacks(pair):
     assert versions == sorted(versions)
     assert [new[0].get(f"/api/matches/{record['id']}") for record in records] == records
     assert pair.ratings() == ratings
+    lines = pair.now.query("SELECT line::json->>'text' FROM chat_lines ORDER BY id")
+    assert [text for [text] in lines] == ["kept", "put back"]
     assert ("were put back" in server.log, "cannot put back" in server.log) == (True, False)
 
 

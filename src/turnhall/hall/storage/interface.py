@@ -5,6 +5,7 @@ from typing import Protocol, TypeAlias, TypeVar
 
 from msgspec import Struct
 
+from turnhall.hall.table.chat_log import Line
 from turnhall.hall.table.room import Room
 from turnhall.hall.table.writes import Opening, Write
 from turnhall.protocol.user import User
@@ -28,6 +29,8 @@ class StoredTable(Struct, frozen=True):
     expelled: Sequence[User] = ()
     # In a cluster, whether newer rules than this node's have had it.
     is_ahead: bool = False
+    # Its chat, by id.
+    lines: dict[int, Line] = {}
 
     @property
     def table(self) -> str:

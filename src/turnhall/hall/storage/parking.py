@@ -59,6 +59,7 @@ class Recalled(Position):
             ply=self.ply + 1,
             entry=Entry("abort"),
             outcome=Outcome([], "aborted"),
+            arranged=self.arranged.at_the_end(),
         )
 
 

@@ -15,6 +15,7 @@ from turnhall.hall.storage.parking import (
     without_rules,
 )
 from turnhall.hall.storage.rebuilding import Rebuilder
+from turnhall.hall.table.chat_log import NO_CHAT, ChatLog
 from turnhall.hall.table.deadlines import reopen
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.entries import events_of, read_clocks, snapshot_of
@@ -98,7 +99,8 @@ def _under(game: Offered, stored: StoredTable, now: float) -> Woken:
 def _bare(game: Offered, stored: StoredTable, changed_at: float) -> Table:
     """The table without its match."""
     version = max(stored.version, stored.log[-1].version if stored.log else 0)
-    return Table(game, stored.room, version, changed_at)
+    chat = ChatLog.of(stored.lines, stored.room.named) if stored.lines else NO_CHAT
+    return Table(game, stored.room, version, changed_at, chat=chat)
 
 
 def _with_match(stored: StoredTable, opening: Opening, woken: Woken) -> Table:
@@ -136,7 +138,7 @@ def _rebuilt(stored: StoredTable, opening: Opening, woken: Woken) -> Table:
         if logged.number:
             rebuilder.add(logged)
     woken.rebuilt = rebuilder.finish()
-    table = replace(rebuilder.table, room=bare.room, version=bare.version)
+    table = replace(rebuilder.table, room=bare.room, version=bare.version, chat=bare.chat)
     return _as_started(replace(table, changed_at=bare.changed_at, timers_since=bare.changed_at))
 
 

@@ -16,8 +16,10 @@ from turnhall.hall.table.room import Chair, Room, Seats
 from turnhall.hall.table.table import AWAKE_SECONDS, Table, turn_beyond
 from turnhall.hall.table.writes import (
     CloseTable,
+    DropLine,
     Mention,
     Result,
+    SaveLine,
     SaveRoom,
     SaveStay,
     Seated,
@@ -59,14 +61,20 @@ class Draft:
         self._replace_creator()
         if self.shown:
             self.set(version=self.version, changed_at=self.now)
+        if self.table.chat.lines and self.room.named.keys() != before.room.named.keys():
+            self.set(chat=self.table.chat.reseated(before.room.named, self.room.named))
         table = self.table
         # An entry carries its version.
         is_logged = self.writes and type(self.writes[0]) is Logged
-        if table.closed or table.room is not before.room or (self.shown and not is_logged):
+        is_saved = table.closed or table.room is not before.room or (self.shown and not is_logged)
+        if is_saved:
             self.writes.append(
                 CloseTable(table.room.id) if table.closed else SaveRoom(table.room, table.version)
             )
-            self._mention(before.room.mentions() if before.version else {})
+        if table.chat is not before.chat:
+            self._store_chat()
+        if is_saved or table.chat is not before.chat:
+            self._mention(before.room.mentions(before.chat) if before.version else {})
         return table
 
     def set(self, **fields: Any) -> None:
@@ -218,8 +226,17 @@ class Draft:
         draw_offers = room.draw_offers if seat in room.draw_offers else ()
         self.change(draw_offers=draw_offers, takeback_offers=(), offered=(), declined=declined)
 
+    def _store_chat(self) -> None:
+        table, old, new = self.room.id, self.before.chat.lines, self.table.chat.lines
+        self.writes += [DropLine(table, line_id) for line_id in old if line_id not in new]
+        self.writes += [
+            SaveLine(table, self.table.version, line_id, line, is_edit=line_id in old)
+            for line_id, line in new.items()
+            if line != old.get(line_id)
+        ]
+
     def _mention(self, old: dict[str, bool]) -> None:
-        new = {} if self.table.closed else self.room.mentions()
+        new = {} if self.table.closed else self.room.mentions(self.table.chat)
         changed = (user for user in old | new if old.get(user) != new.get(user))
         self.writes += [Mention(self.room.id, user, new.get(user)) for user in changed]
 

@@ -2,12 +2,23 @@
 
 from msgspec.structs import replace
 
+from turnhall.hall.table.chat_log import ChatLog
+from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.room import Chair, Room
 from turnhall.protocol.user import User
-from turnhall.protocol.vocabulary import ChatLine
 
 
-def inherited(room: Room, guest: str, heir: User) -> Room:
+def inherit(guest: str, heir: User, draft: Draft) -> None:
+    room, chat = inherited(draft.room, draft.table.chat, guest, heir)
+    draft.set(chat=chat)
+    if room != draft.room:
+        draft.set(room=room)
+        draft.shown = True
+        # Or the account would count as away since the table was opened.
+        draft.presence.linger(heir.id, draft.now)
+
+
+def inherited(room: Room, chat: ChatLog, guest: str, heir: User) -> tuple[Room, ChatLog]:
     """If both sit at a match, the heir gets both seats, so that neither is forfeited."""
     is_staying = bool(room.held_by(guest) or room.held_by(heir.id))
     is_spare = room.match is None and bool(room.held_by(heir.id))
@@ -20,19 +31,15 @@ def inherited(room: Room, guest: str, heir: User) -> Room:
         # One user's seats are all held, or all left.
         return replace(chair, user=heir, left=not is_staying)
 
-    def signed(lines: tuple[ChatLine, ...]) -> tuple[ChatLine, ...]:
-        return tuple(replace(line, user=heir) if line.user.id == guest else line for line in lines)
-
     def renamed(user: str) -> str:
         return heir.id if user == guest else user
 
     chairs = tuple(map(seat, room.chairs))
-    return replace(
+    after = replace(
         room,
         chairs=chairs,
         creator=room.creator and renamed(room.creator),
         status=room.status if all(chairs) or room.match else "waiting",
-        players_chat=signed(room.players_chat),
-        spectators_chat=signed(room.spectators_chat),
         mutes={renamed(muter): tuple(map(renamed, muted)) for muter, muted in room.mutes.items()},
     )
+    return after, chat.inherited(guest, heir, room.named, after.named)

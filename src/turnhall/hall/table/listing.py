@@ -6,7 +6,7 @@ from msgspec import Raw
 from msgspec.structs import asdict, replace
 
 from turnhall.hall.table.absence import claimable
-from turnhall.hall.table.chat import heard_by
+from turnhall.hall.table.chat import heard_by, unmuted
 from turnhall.hall.table.patches import Patches
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Chair
@@ -14,6 +14,7 @@ from turnhall.hall.table.seating import is_at_hand
 from turnhall.hall.table.table import Table
 from turnhall.hall.table.teams import fixed_teams
 from turnhall.protocol.messages import Listing, Player, TableMessage, encode, tag_of
+from turnhall.protocol.vocabulary import ChatLine
 from turnhall.records.ratings import Rating
 from turnhall.rules.outcome import Seat
 
@@ -63,7 +64,7 @@ class TableMessages:
     """Each viewer's `table` at one moment. What viewers share is made and encoded once."""
 
     def __init__(self, table: Table, public: Listing) -> None:
-        self._room = room = table.room
+        self._table, room = table, table.room
         self._players = Raw(encode(public.players))
         shared = TableMessage(
             **asdict(public),
@@ -79,15 +80,21 @@ class TableMessages:
             chat=[],
             muted=(),
         )
-        self._shared = replace(shared, tag=tag_of(replace(shared, players=self._players)))
-        self._by_hearing: dict[tuple[bool, tuple[str, ...]], TableMessage] = {}
+        encoded = Raw(self.whole(shared))
+        self._shared = shared
+        # Of the part that is the same for everyone.
+        self.shared_tag, self.shared_size = tag_of(encoded), len(encoded)
+        # By the `id` of what was heard, and who is muted: the lines, and their tag.
+        self._chats: dict[tuple[int, tuple[str, ...]], tuple[list[ChatLine], str]] = {}
         self._patches = Patches()
 
     def message_for(self, user: str | None) -> TableMessage:
-        room, yours = self._room, self._room.held_by(user)
-        heard = self._with_chat(bool(room.seats_of(user)), room.mutes.get(user or "", ()))
+        room = self._table.room
+        yours, muted = room.held_by(user), room.mutes.get(user or "", ())
         offered = [offer for offer, seat in room.offered if seat in yours]
-        return replace(heard, yours=yours, offered=offered, tag=tag_of((heard.tag, yours, offered)))
+        chat, chat_tag = self._chat(user, muted)
+        tag = f"{tag_of((self.shared_tag, yours, offered, muted))}-{chat_tag}"
+        return replace(self._shared, yours=yours, offered=offered, chat=chat, muted=muted, tag=tag)
 
     def whole(self, message: TableMessage) -> bytes:
         """Encode one of these messages."""
@@ -97,11 +104,14 @@ class TableMessages:
         """Encode one of these messages as a patch, for a viewer who was last sent `old`."""
         return encode(self._patches.between(old, message))
 
-    def _with_chat(self, is_player: bool, muted: tuple[str, ...]) -> TableMessage:
-        message = self._by_hearing.get((is_player, muted))
-        if message is None:
-            chat = heard_by(self._room, is_player=is_player, muted=muted)
-            tag = tag_of((self._shared.tag, chat, muted))
-            message = replace(self._shared, chat=chat, muted=muted, tag=tag)
-            self._by_hearing[is_player, muted] = message
-        return message
+    def _chat(self, user: str | None, muted: tuple[str, ...]) -> tuple[list[ChatLine], str]:
+        heard = heard_by(self._table, user)
+        if (key := (id(heard), muted)) not in self._chats:
+            lines = unmuted(heard, muted)
+            self._chats[key] = lines, tag_of(lines)
+        return self._chats[key]
+
+
+def differ_only_in_chat(tag: str, other: str) -> bool:
+    """Compare two `table` messages by their tags."""
+    return tag.partition("-")[0] == other.partition("-")[0]

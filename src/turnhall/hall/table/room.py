@@ -1,4 +1,4 @@
-"""The part of a table that outlives its matches: who sits where, and what they have said."""
+"""The part of a table that outlives its matches: its settings, and who sits where."""
 
 from functools import cached_property, lru_cache
 from typing import Final, Literal, TypeAlias
@@ -6,9 +6,10 @@ from typing import Final, Literal, TypeAlias
 from msgspec import Struct
 
 from turnhall.bots.bot import Level
+from turnhall.hall.table.chat_log import ChatLog
 from turnhall.protocol.settings import Settings, TimeControl
 from turnhall.protocol.user import User
-from turnhall.protocol.vocabulary import ChatLine, Declined, Offer, Proposal, Status
+from turnhall.protocol.vocabulary import Declined, Offer, Proposal, Status
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 
@@ -86,8 +87,6 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     started_timers: tuple[int, float] | None = None
     # Why today's rules cannot carry it on, in the players' words.
     parked: str | None = None
-    players_chat: tuple[ChatLine, ...] = ()
-    spectators_chat: tuple[ChatLine, ...] = ()
     mutes: dict[str, tuple[str, ...]] = {}
 
     @property
@@ -200,10 +199,9 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
         """The users who hold a seat."""
         return frozenset(self.held)
 
-    def mentions(self) -> dict[str, bool]:
-        """The users whose names are here, and whether each holds a seat."""
-        named = {line.user.id: False for line in (*self.players_chat, *self.spectators_chat)}
-        named |= {chair.user.id: False for chair in self.chairs if chair and chair.user}
+    def mentions(self, chat: ChatLog) -> dict[str, bool]:
+        """The users whose names are here or in this chat, and whether each holds a seat."""
+        named = dict.fromkeys((*chat.speakers(), *self.named), False)
         return named | dict.fromkeys(self.members(), True)
 
 

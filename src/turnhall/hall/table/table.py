@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from turnhall.hall.catalogue import Offered
 from turnhall.hall.table import events
+from turnhall.hall.table.chat_log import NO_CHAT, ChatLog
 from turnhall.hall.table.clocks import Clocks, clocks_after
 from turnhall.hall.table.events import KEPT_EVENT_BYTES, MOST_EVENTS, EventChain, KeptEvent
 from turnhall.hall.table.room import Room
@@ -55,6 +56,7 @@ class Table(Struct, frozen=True, gc=False):
     closed: bool = False
     # When the position's timers had the time left that it says.
     timers_since: float = 0.0
+    chat: ChatLog = NO_CHAT
 
     def waited(self, now: float) -> float:
         """For how long the position's timers have run since its entry."""
@@ -116,6 +118,7 @@ class Table(Struct, frozen=True, gc=False):
             self.awaited_until,
             self.closed,
             now,
+            self.chat,
         )
 
     def with_match(
@@ -143,7 +146,9 @@ class Table(Struct, frozen=True, gc=False):
         )
 
     def without_match(self) -> "Table":
-        return Table(self.game, self.room, self.version, self.changed_at, closed=self.closed)
+        return Table(
+            self.game, self.room, self.version, self.changed_at, closed=self.closed, chat=self.chat
+        )
 
     @property
     def is_timed(self) -> bool:

@@ -6,6 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from turnhall.bots.bot import Level
+from turnhall.hall.table.chat_log import Line
 from turnhall.hall.table.room import Room
 from turnhall.protocol.settings import Settings
 from turnhall.records.log import Logged, Run
@@ -29,6 +30,21 @@ class Seated(Struct, frozen=True, omit_defaults=True):
 class SaveRoom(Struct, frozen=True):
     room: Room
     version: int
+
+
+class SaveLine(Struct, frozen=True):
+    """A line of chat that is new or has been edited, at this version of its table."""
+
+    table: str
+    version: int
+    id: int
+    line: Line
+    is_edit: bool
+
+
+class DropLine(Struct, frozen=True):
+    table: str
+    id: int
 
 
 class Mention(Struct, frozen=True):
@@ -105,6 +121,8 @@ class Uptime(Struct, frozen=True):
 
 Write: TypeAlias = (
     SaveRoom
+    | SaveLine
+    | DropLine
     | Mention
     | CloseTable
     | Opening

@@ -6,6 +6,7 @@ from contextlib import aclosing
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnhall.hall.table.chat import said_by
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Listing, encode
 from turnhall.protocol.refusal import Refusal
@@ -16,8 +17,8 @@ from turnhall.server.api.history import GetUser
 from turnhall.server.api.lobby import glance_at, listing_of
 from turnhall.server.api.matches import find_match, record_parts, whole_record
 from turnhall.server.api.operation import Call, in_parts, operation, read_cursor
-from turnhall.store.play.directory import tables_naming
 from turnhall.store.play.history import finished_by, history
+from turnhall.store.play.renaming import chats_naming
 
 MATCHES_PER_PAGE = 100
 _PAGE_BYTES = 256 * 1024
@@ -83,14 +84,13 @@ async def export_in_parts(call: Call, request: GetExport) -> AsyncIterator[bytes
 
 async def _without_matches(call: Call) -> Export:
     user = call.user.id
-    rooms = await call.site.database.read(tables_naming, user)
-    seated = await glance_at(call, (room.id for room in rooms if room.held_by(user)))
-    lines = [line for room in rooms for line in (*room.players_chat, *room.spectators_chat)]
+    rooms = await call.site.database.read(chats_naming, user)
+    seated = await glance_at(call, (room.id for room, _ in rooms if room.held_by(user)))
     return Export(
         user=await call.run(GetUser(user=user)),
         tokens=await call.run(ListTokens()),
         tables=[listing_of(table) for table in seated],
-        chat=[line.text for line in lines if line.user.id == user],
+        chat=[text for room, chat in rooms for text in said_by(room, chat, user)],
         next=None,
         matches=[],
         records=[],

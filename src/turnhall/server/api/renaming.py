@@ -5,7 +5,7 @@ from functools import partial
 
 from turnhall.hall.table import chat, seating
 from turnhall.hall.table.draft import Draft
-from turnhall.hall.table.inheriting import inherited
+from turnhall.hall.table.inheriting import inherit, inherited
 from turnhall.protocol import commands
 from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal, unavailable
@@ -49,11 +49,11 @@ async def follow_up(call: Call, notice: Notice) -> None:
     user, expel, database = notice.user, notice.must_leave, call.site.database
     erase_chat = notice.deleted or notice.banned
     edit = partial(chat.renamed, user=user, erase_chat=erase_chat)
-    rooms = await database.read(directory.tables_naming, user.id)
-    if any(edit(room) != room for room in rooms):
+    rooms = await database.read(renaming.chats_naming, user.id)
+    if any(edit(*stored) != stored for stored in rooms):
         await database.write_at_once(renaming.edit_rooms, user.id, edit)
     tables = await database.read(renaming.awake_tables_naming, user.id) if rooms else set()
-    tables |= {room.id for room in rooms if expel and room.held_by(user.id)}
+    tables |= {room.id for room, _ in rooms if expel and room.held_by(user.id)}
     await call.run(RenameSeeker(user=user, expel=expel))
     requests = (
         RenameAtTable(table=table, user=user, expel=expel, erase_chat=erase_chat)
@@ -106,17 +106,8 @@ async def rename_at_table(call: Call, request: RenameAtTable) -> Done:
 
 @internal()
 async def hand_over_at_table(call: Call, request: HandOverAtTable) -> Done:
-    live, heir = call.hall.tables.find(request.table), request.heir
-
-    def change(draft: Draft) -> None:
-        if (room := inherited(draft.room, request.guest, heir)) != draft.room:
-            draft.set(room=room)
-            draft.shown = True
-            # Or the account would count as away since the table was opened.
-            draft.presence.linger(heir.id, draft.now)
-
-    stored = Answer[None]()
-    call.hall.changes.act(live, change, stored.set)
+    change, stored = partial(inherit, request.guest, request.heir), Answer[None]()
+    call.hall.changes.act(call.hall.tables.find(request.table), change, stored.set)
     await stored.get()
     return Done()
 

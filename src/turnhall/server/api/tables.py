@@ -6,6 +6,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from turnhall.hall.live import BEFORE_ALL, LiveTable
+from turnhall.hall.signal import Signal
 from turnhall.hall.table.commands import COMMANDS
 from turnhall.hall.table.events import KEPT_EVENTS, announced_since, heard_by
 from turnhall.protocol import commands
@@ -116,11 +117,15 @@ async def _poll(
     live = hall.tables.find(request.table)
     if user:
         hall.attendance.arrive(live, user)
+    woken = Signal()
+    live.changed.add(woken.fire)
+    if isinstance(request, GetTable):
+        live.table_polls[woken.fire] = user
     try:
-        await call.wait(
-            live.changed, lambda: live.is_gone or mark(live) != request.after, request.wait
-        )
+        await call.wait(woken, lambda: live.is_gone or mark(live) != request.after, request.wait)
     finally:
+        live.changed.discard(woken.fire)
+        live.table_polls.pop(woken.fire, None)
         if user:
             hall.attendance.depart(live, user)
     if live.is_gone:

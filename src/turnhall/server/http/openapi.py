@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from litestar import get
 
-from turnhall.protocol.messages import Error, Found, SeekEnded, TablePatch
+from turnhall.protocol.messages import ChatMessage, Error, Found, SeekEnded, TablePatch
 from turnhall.protocol.socket_only import Ok, Pong
 from turnhall.protocol.vocabulary import Reply
 from turnhall.server.api import OPERATIONS, Operation
@@ -17,7 +17,7 @@ from turnhall.server.http.routes import HttpRequest, base_of, site_of
 
 _REF = "#/components/schemas/"
 # No reply over HTTP holds these, but a generated client needs them for the socket.
-_SOCKET_MESSAGES = Ok, Pong, Found, SeekEnded, TablePatch
+_SOCKET_MESSAGES = Ok, Pong, Found, SeekEnded, TablePatch, ChatMessage
 # A schema has its struct's name, unless Python already uses the public name for something else.
 _NAMES = {
     "MatchSummary": "Match",

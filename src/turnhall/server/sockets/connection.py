@@ -49,6 +49,7 @@ class _Watched(msgspec.Struct, gc=False):
     # What a message to the table takes from the socket's rate.
     cost: float
     patches: bool
+    lines: bool
 
 
 class Connection(Intake):
@@ -143,9 +144,11 @@ class Connection(Intake):
                 most = WATCHES_PER_USER if self._counted_as else WATCHES_PER_ADDRESS
                 limits.cap(self._budget.watches, most, "tables in view on all your sockets")
             self._count_watch(+1)
-        self._watching[table] = _Watched(self._cost_at(table), request.patches)
+        self._watching[table] = _Watched(self._cost_at(table), request.patches, request.lines)
         reply = partial(self._answer, request, table)
-        self._site.router.watch(table, self, self._user_id, request.after, request.patches, reply)
+        self._site.router.watch(
+            table, self, self._user_id, request.after, request.patches, request.lines, reply
+        )
 
     async def _fetch_table(self, request: Command | Watch) -> None:
         if isinstance(request, Command):
@@ -198,7 +201,8 @@ class Connection(Intake):
             self._site.connections.add(self)
         self._site.lobby.change_user(self.send, caller.user.id)
         for table in filter(self._site.router.at_hand, watched):
-            self._at_table(Watch(table=table, patches=watched[table].patches), table)
+            asked = watched[table]
+            self._at_table(Watch(table=table, patches=asked.patches, lines=asked.lines), table)
 
     def _count(self, change: int) -> None:
         if self in self._site.connections.open:

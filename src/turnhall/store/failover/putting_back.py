@@ -6,7 +6,16 @@ from typing import TypeAlias
 from msgspec import Struct
 from sqlalchemy import Connection, func, select
 
-from turnhall.hall.table.writes import Mention, Opening, Reached, Result, SaveRoom, Uptime, Write
+from turnhall.hall.table.writes import (
+    Mention,
+    Opening,
+    Reached,
+    Result,
+    SaveLine,
+    SaveRoom,
+    Uptime,
+    Write,
+)
 from turnhall.records.log import Logged
 from turnhall.store.failover import detecting
 from turnhall.store.play import ownership
@@ -67,9 +76,9 @@ def put_back(
     """
     known = _matches(db, changes)
     tables = {c.table for c in changes if isinstance(c, Taken)}
-    stored = detecting.versions(
-        db, tables | {c.room.id for c in changes if isinstance(c, SaveRoom)}
-    )
+    saved = {c.table: c.version % detecting.JUMP for c in changes if isinstance(c, SaveLine)}
+    saved |= {c.room.id: c.version % detecting.JUMP for c in changes if isinstance(c, SaveRoom)}
+    stored = detecting.versions(db, tables | saved.keys())
     known |= {c.match: _Match(c.table, -1, False) for c in changes if isinstance(c, Opening)}
     for change in changes:
         ids = _ids(change, known)
@@ -77,7 +86,6 @@ def put_back(
             held_up |= ids
     waiting = [change for change in changes if _ids(change, known) & held_up]
     # Another node may already have put back a later room.
-    saved = {c.room.id: c.version % detecting.JUMP for c in changes if isinstance(c, SaveRoom)}
     newer = {table for table, (_, version) in stored.items() if version > saved.get(table, version)}
     writes: list[Write] = []
     for change in changes:

@@ -9,11 +9,13 @@ from sqlalchemy import Connection
 
 from turnhall.hall.table.writes import (
     CloseTable,
+    DropLine,
     Mention,
     Opening,
     Reached,
     Rebuilt,
     Result,
+    SaveLine,
     SaveRoom,
     SaveStay,
     Uptime,
@@ -22,7 +24,7 @@ from turnhall.hall.table.writes import (
 from turnhall.protocol.text import table_key
 from turnhall.records.log import Logged
 from turnhall.store import bulk, stays
-from turnhall.store.play import likenesses, runs
+from turnhall.store.play import chat, likenesses, runs
 from turnhall.store.play.ratings import apply_result
 from turnhall.store.rows import match_key, to_json
 from turnhall.store.users.players import with_current_players
@@ -111,6 +113,14 @@ def _save_rooms(db: Connection, writer: Writer, saves: list[SaveRoom]) -> None:
     )
 
 
+def _save_lines(db: Connection, writer: Writer, saves: list[SaveLine]) -> None:
+    chat.save(db, saves)
+
+
+def _drop_lines(db: Connection, writer: Writer, drops: list[DropLine]) -> None:
+    chat.drop(db, drops)
+
+
 def _mention(db: Connection, writer: Writer, mentions: list[Mention]) -> None:
     newest = {(mention.user, mention.table): mention.seated for mention in mentions}
     bulk.execute(
@@ -154,6 +164,7 @@ def _close_tables(db: Connection, writer: Writer, closings: list[CloseTable]) ->
         """INSERT INTO closed_rooms (id, match_id) SELECT id, match_id FROM rooms
             WHERE match_id IS NOT NULL AND id IN (VALUES {rows})""",
         "DELETE FROM rooms WHERE id IN (VALUES {rows})",
+        "DELETE FROM chat_lines WHERE room_id IN (VALUES {rows})",
     ):
         bulk.execute(db, sql, ids)
 
@@ -173,6 +184,8 @@ _IN_ORDER: list[tuple[type, Any]] = [
     (Logged, _log_entries),
     (SaveStay, _save_stays),
     (SaveRoom, _save_rooms),
+    (SaveLine, _save_lines),
+    (DropLine, _drop_lines),
     (Mention, _mention),
     (Reached, likenesses.save),
     (Result, _end_matches),

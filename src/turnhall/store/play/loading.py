@@ -12,7 +12,7 @@ from turnhall.hall.storage.interface import Damaged, Loaded, StoredTable
 from turnhall.hall.table.room import Room
 from turnhall.records.log import holds_its_state
 from turnhall.rules.outcome import Outcome
-from turnhall.store.play import runs
+from turnhall.store.play import chat, runs
 from turnhall.store.rows import chunks, match_id, read_opening, user_of
 from turnhall.store.schema import matches, rooms, uptime, users
 
@@ -45,10 +45,11 @@ def load_tables(db: Connection, ids: Sequence[str] | None = None) -> list[Loaded
         results = [db.execute(_THESE_TABLES, {"ids": some}).all() for some in chunks(ids)]
     rows = [*chain(*results)]
     tails = runs.read_tails(db, (row.id for row in rows if row.id is not None))
+    lines = chat.lines_at(db, (row.table for row in rows))
     tables: list[Loaded] = []
     for row in rows:
         try:
-            tables.append(_load(db, row, tails))
+            tables.append(replace(_load(db, row, tails), lines=lines[row.table]))
         except (msgspec.DecodeError, ValueError, TypeError) as error:
             tables.append(Damaged(row.table, str(row.code), str(row.game), str(error)))
     return _with_expelled(db, tables)
