@@ -5,18 +5,21 @@ from typing import Literal
 from msgspec import Struct, field
 
 from tests.web.boards.games import Words
-from turnhall import Game, OpenGame, Seat
+from turnhall import Game, IllegalMove, OpenGame, Seat
 from turnhall.board import (
     button,
     card,
     cell,
     column,
+    faded,
     grid,
     hand,
     hexes,
     note,
+    number_box,
     panel,
     pile,
+    ring,
     row,
     text,
     text_box,
@@ -136,3 +139,40 @@ class DrawnWords(Words):
     def draw_board(view, seat, moves):
         said = [text(word) for word in view["said"]] or note("Nothing has been said.")
         return column(said, text_box("Say", hint="A new word"), button("Hello", move="hello"))
+
+
+class Offer(Struct):
+    goods: str
+    # How many, and for how much.
+    terms: list[int]
+
+
+class Offers(OpenGame[Offer | Literal["pass"]]):
+    """Any price in fives, round a table."""
+
+    seat_counts = range(2, 13)
+    lists_all_moves = False
+
+    def moves(self, seat):
+        return ["pass", Offer("wool", [1, 10]), Offer("wool", [1, 500])]
+
+    def check(self, seat, move):
+        if move != "pass" and move not in [Offer("wool", [1, n]) for n in range(10, 1001, 5)]:
+            raise IllegalMove("No such offer.")
+
+    def play(self, seat, move, ref):
+        self.to_move = (seat + 1) % self.seats
+        if move == "pass":
+            self.declare_draw()
+
+    @staticmethod
+    def draw_board(view, seat, moves):
+        panels = [panel(note("Trader"), seat=other) for other in range(view.seats)]
+        box = number_box(
+            "Offer",
+            range(10, 1001, 5) if moves else range(0),
+            move=lambda price: Offer("wool", [1, price]),
+            shortcuts={"Half": 500},
+            beside=button("Pass", move="pass"),
+        )
+        return column(ring(panels[:-1], faded(panels[-1]), middle=text("Market")), box)

@@ -2,7 +2,8 @@
 
 from turnhall.board.controls import button, checklist, chooser, text_box
 from turnhall.board.grids import cell, grid, hexes
-from turnhall.board.layout import column, hand, heading, note, panel, player, row, text
+from turnhall.board.layout import column, faded, hand, heading, note, panel, player, ring, row, text
+from turnhall.board.numbers import number_box
 from turnhall.board.pieces import card, dice, die, pile, token
 from turnhall.board.scenery import backdrop, flap, tiles
 from turnhall.rules.piece import Piece
@@ -18,15 +19,18 @@ __all__ = [
     "column",
     "dice",
     "die",
+    "faded",
     "flap",
     "grid",
     "hand",
     "heading",
     "hexes",
     "note",
+    "number_box",
     "panel",
     "pile",
     "player",
+    "ring",
     "row",
     "text",
     "text_box",

@@ -37,6 +37,16 @@ def column(*parts: Part) -> Piece:
     return make("column", parts)
 
 
+def ring(*seats: Part, middle: Part = None) -> Piece:
+    """Parts round a table, clockwise from the bottom, with `middle` on the table itself."""
+    return make("ring", [column(middle), seats])
+
+
+def faded(*parts: Part) -> Piece:
+    """Parts that are out of play for now, drawn so that they draw less attention."""
+    return make("faded", parts)
+
+
 def hand(*cards: Part) -> Piece:
     """Cards that overlap, as if held."""
     return make("hand", cards)

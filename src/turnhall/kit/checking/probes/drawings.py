@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from turnhall.board.numbers import can_make
 from turnhall.kit.checking.faults.findings import Finding, quote, who
 from turnhall.kit.checking.matches.scenes import Scene
 from turnhall.kit.checking.matches.stepping import through_json
@@ -55,8 +56,9 @@ def _draw(scene: Scene, viewer: Seat | None, *, may_move: bool) -> None:
             what = f"A piece is tied to {quote(move)}, which can never be played. {refusal}"
             raise fault("move", what, "Give it a move just as moves would list it.") from None
     if may_move and viewer is not None and all(piece["kind"] != "text_box" for piece in pieces):
+        boxes = [piece for piece in pieces if piece["kind"] == "number_box"]
         for move in scene.rules.read_moves(scene.position.moves[viewer]):
-            if repr(move) not in offered:
+            if not (repr(move) in offered or any(can_make(b, through_json(move)) for b in boxes)):
                 what = f"Seat {viewer} may play {quote(move)}, but no piece makes that move."
                 raise fault("move", what, "Tie a piece or a button to it.")
 

@@ -10,7 +10,7 @@ import { describe } from "./words.js";
 /** @import {Board, BoardModule, Context, Line, Play, Setting, State} from "./types.js" */
 /** @typedef {{frame: HTMLElement, board: Board}} Mounted */
 
-const DRAWN_SHEETS = ["layout", "pieces", "grids", "scenery"];
+const DRAWN_SHEETS = ["layout", "pieces", "grids", "scenery", "ring", "number"];
 /** What a board writes when it reads a field that is not there, or has another shape. */
 const NONSENSE = ["undefined", "NaN", "[object Object]"];
 

@@ -8,7 +8,9 @@ import { fitter } from "./fit.js";
 import { grid } from "./grids.js";
 import { box, hand, line, panel, panelled, player } from "./layout.js";
 import { morph } from "./morph.js";
+import { numberBox } from "./number.js";
 import { card, dice, die, pile, token } from "./pieces.js";
+import { ring } from "./ring.js";
 import { backdrop, flap } from "./scenery.js";
 import { Turn } from "./turn.js";
 
@@ -21,8 +23,9 @@ export const { aspect, narrowAspect } = generic;
 const KINDS = {
   ...{ text: line, heading: line, note: line, row: box, column: box, cell: box, hexes: grid },
   ...{ hand, panel, player, grid, token, die, dice, card, pile, button, chooser, checklist },
-  ...{ backdrop, flap, tiles: box },
+  ...{ backdrop, flap, tiles: box, ring, faded: box },
   text_box: textBox,
+  number_box: numberBox,
 };
 
 /** @param {HTMLElement} element @param {Context} context @returns {Board} */

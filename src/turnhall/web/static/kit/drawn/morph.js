@@ -88,8 +88,9 @@ function mend(element, wanted) {
     else element.setAttribute(name, value);
   }
   for (const name of LISTENERS) Reflect.set(element, name, Reflect.get(wanted, name));
-  if (element instanceof HTMLInputElement && element.type === "range") {
-    element.value = element.defaultValue;
+  if (element instanceof HTMLInputElement && ["range", "number"].includes(element.type)) {
+    // Setting it afresh would move the caret.
+    if (element.value !== element.defaultValue) element.value = element.defaultValue;
   }
   mendChildren(element, wanted);
 }

@@ -10,6 +10,8 @@ export class Turn {
   picks = [];
   /** @type {number[][]} The options ticked in each checklist. */
   ticks = [];
+  /** @type {string[]} What each number box holds. */
+  typed = [];
   canMove = false;
   /** @type {string[][]} After each step so far, the moves that are still possible. */
   #trail = [];
@@ -34,7 +36,7 @@ export class Turn {
     const listed = moves.map(keyOf);
     const about = JSON.stringify([seat, turn, listed]);
     if (about !== this.#about) {
-      [this.#about, this.#trail, this.picks, this.ticks] = [about, [], [], []];
+      [this.#about, this.#trail, this.picks, this.ticks, this.typed] = [about, [], [], [], []];
     }
     const isActive = status === "playing" && seat !== null && active.includes(seat);
     this.canMove = isActive && (listed.length > 0 || (board.unlisted_moves && turn != null));
