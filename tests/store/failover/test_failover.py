@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.support import kettle
 from tests.support.client import Client, start_match
 from tests.support.clusters import local_cluster
 from tests.support.probed import Probed
@@ -126,6 +127,20 @@ def test_a_lone_server_puts_back_all_that_the_replica_lacks(pair):
     lines = pair.now.query("SELECT line::json->>'text' FROM chat_lines ORDER BY id")
     assert [text for [text] in lines] == ["kept", "put back"]
     assert ("were put back" in server.log, "cannot put back" in server.log) == (True, False)
+
+
+def test_who_sat_where_is_put_back(pair):
+    server = pair.serve(kettle.__file__)
+    ada, ben, cy = (Client.guest(server) for _ in range(3))
+    table = start_match([ada, ben], "kettle")
+    pair.cut()
+    ben.do(table, "leave")
+    cy.do(table, "join")
+    pair.fail_over()
+    pair.await_play(server)
+    stays = cy.get(f"/api/matches/{cy.move(table, 0)['match']}")["stays"]
+    sitters = [(stay["user"], stay["vacated"]) for stay in stays]
+    assert sitters == [(ada.user, None), (ben.user, 3), (cy.user, None)]
 
 
 def test_a_replica_that_never_heard_of_the_server_is_brought_up_to_date(pair):
