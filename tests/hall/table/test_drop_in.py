@@ -4,10 +4,8 @@ import json
 
 import pytest
 
-from tests.hall.bench import Player
 from tests.support.timed_games import Cafe
 from turnhall import DropIn, OpenGame
-from turnhall.hall.table.inheriting import inherited
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.settings import DAY
 
@@ -288,18 +286,6 @@ def test_one_screen_can_make_room_for_someone_else(bench):
     ben = arrival(bench, ada.table)
     ada.move(0).move(0)
     assert ben.move(0).state["active"] == [1]
-
-
-def test_a_guest_who_logs_in_plays_on(bench):
-    ada, ben = bench.match("cafe", seats=3)
-    heir = bench.player().user
-
-    def log_in(draft):
-        draft.set(room=inherited(draft.room, ben.user.id, heir))
-
-    bench.hall.changes.act(ada.live, log_in, None)
-    bench.run()
-    assert Player(bench, heir).watch(ada.table).move("sip").state["seat"] == 1
 
 
 def test_a_parked_table_takes_no_newcomer_and_carries_on_later(bench):

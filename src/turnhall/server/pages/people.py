@@ -58,7 +58,7 @@ async def leaderboard(request: HttpRequest, game: FromPath[str]) -> Reply:
     page = await visit.run(Leaderboard(game=game, cursor=visit.query("cursor")))
     return visit.show(
         "leaderboard.html",
-        games=[game for game in visit.games() if max(game.seat_counts) > 1],
+        games=[g for g in visit.games() if max(g.seat_counts) > 1 and not g.fewest_players],
         game=visit.game(game),
         preview=previews.of_leaderboard(visit.game(game)),
         rows=page.items,

@@ -32,6 +32,7 @@ class Shown(Struct, frozen=True):
     summary: str = ""
     how_to_play: str = ""
     seat_counts: list[int] = []
+    fewest_players: int | None = None
     tick_seconds: float | None = None
     open: bool = True
     drawable: bool = True

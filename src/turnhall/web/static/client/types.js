@@ -61,6 +61,8 @@
  * @property {Clock | null} [clock]
  * @property {number | null} [move_limit] The seconds for each move of a rated match with no clock.
  * @property {boolean} [paired] Whether a seek made the table.
+ * @property {string | null} [creator] The id of the user who can start it.
+ * @property {number[] | null} [teams] By seat, where they follow from the seats.
  * @property {string | null} [parked] Why today's rules cannot carry the table on, if they cannot.
  * @property {Status} status
  * @property {(Player | null)[]} players
@@ -102,6 +104,7 @@
  * @property {string} summary
  * @property {string} [edition] Changes when a deploy changes its rules, words or board.
  * @property {number[]} seat_counts
+ * @property {number | null} [fewest_players] Null unless players come and go during a match.
  * @property {number | null} [tick_seconds]
  * @property {boolean} open
  * @property {boolean} drawable

@@ -117,6 +117,7 @@ export class Plan {
   }
 
   get mayBeRated() {
+    if (this.game.fewest_players) return false;
     return this.mode === "seek" || (this.mode === "friend" && this.bots === 0);
   }
 

@@ -85,7 +85,7 @@ export class Actions {
   }
 
   /** @param {Scene} scene */
-  #droppedIn({ game, table }) {
+  #droppedIn({ game, table, mine }) {
     const addBot = () => this.#command("add_bot", { level: this.#level });
     const levels = LEVELS.map((value) =>
       html("option", { value, selected: value === this.#level }, capital(value)),
@@ -96,9 +96,12 @@ export class Actions {
     };
     const picker = { "aria-label": "Bot level", "data-key": "level", onchange };
     const hasRoom = table.players.includes(null);
+    const seat = table.players.findLastIndex((player) => player?.bot);
+    const mayRemove = seat >= 0 && (!table.creator || table.creator === mine[0].user?.id);
     return [
       hasRoom && game.has_choices && html("select", picker, levels),
       hasRoom && button("Add a bot", addBot),
+      mayRemove && button("Remove a bot", () => this.#command("remove", { seat })),
       graveButton("Leave the table", QUESTIONS.stand, () => this.#command("leave")),
     ];
   }
