@@ -65,6 +65,7 @@ class Tab:
             case {"type": "table_patch", "members": members} as patch:
                 self.chat = (members.get("chat", self.chat) + patch.get("said", []))[-50:]
             case {"type": "chat", "table": _, **line} if self.lines:
+                line.pop("tag", None)
                 self.chat = [*self.chat, line][-50:]
 
     def table_closed(self, table):

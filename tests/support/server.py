@@ -77,12 +77,12 @@ class Server:
                 keeper.bind(("127.0.0.1", self.port))
 
 
-def game_files(folder):
-    """A file for each of the tests' games, to name on the command line."""
+def game_files(folder, **more):
+    """A file for each of the tests' games, to name on the command line. `more` gives modules."""
     modules = dict.fromkeys(
         ("Secrets", "Sealed", "Tally", "Bulky", "Rounds"), "tests.support.games"
     )
-    modules |= dict.fromkeys(("Faulty", "Drift", "Pig"), "tests.rules.games")
+    modules |= dict.fromkeys(("Faulty", "Drift", "Pig"), "tests.rules.games") | more
     files = []
     for game, module in modules.items():
         files.append(Path(folder) / f"{game.lower()}.py")

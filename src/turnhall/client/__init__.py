@@ -3,6 +3,7 @@
 from turnhall.client.blocking import Client, Table
 from turnhall.client.client import AsyncClient
 from turnhall.client.messages import (
+    Channel,
     Clock,
     Event,
     Listing,
@@ -25,6 +26,7 @@ from turnhall.protocol.vocabulary import ChatLine, Declined
 __all__ = [
     "AsyncClient",
     "AsyncTable",
+    "Channel",
     "ChatLine",
     "Client",
     "Clock",

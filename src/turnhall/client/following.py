@@ -64,7 +64,7 @@ class FollowedTable:
     async def _resume(self) -> None:
         after = self.state.version if self.state.version >= 0 else None
         request = {"type": "watch", "table": self.id, "after": after, "patches": True}
-        await self._connection.ask(request, resend=True)
+        await self._connection.ask(request | {"lines": True}, resend=True)
 
     def _receive(self, message: Message) -> None:
         if message.get("table") != self.id:
@@ -74,6 +74,9 @@ class FollowedTable:
                 self._table, self.room = message, read(Room, message)
             case {"type": "table_patch"} if self._table:
                 self._table = _patched(self._table, message)
+                self.room = read(Room, self._table)
+            case {"type": "chat"} if self._table:
+                self._table = _patched(self._table, {"members": {}, "said": [message]})
                 self.room = read(Room, self._table)
             case {"type": "state"}:
                 self._see(read(State, message))
@@ -99,5 +102,5 @@ def _patched(table: Message, patch: Message) -> Message:
     table, players = table | patch["members"], list(table["players"])
     for seat, members in patch.get("players", {}).items():
         players[int(seat)] = members and (players[int(seat)] or {}) | members
-    chat = (table["chat"] + patch.get("said", []))[-CHAT_LINES:]
+    chat = ((table.get("chat") or []) + patch.get("said", []))[-CHAT_LINES:]
     return {**table, "players": players, "chat": chat}

@@ -93,6 +93,14 @@ class Room(Listing, frozen=True, kw_only=True):
         return any(player.ready for player in self.players if player and player.seat in self.yours)
 
 
+class Channel(Struct, frozen=True):
+    """A chat channel that the rules have defined, and the viewer's part in it."""
+
+    name: str
+    can_hear: bool = False
+    can_speak: bool = False
+
+
 class Event(Struct, frozen=True):
     version: int
     ply: int = 0
@@ -122,6 +130,7 @@ class State(Struct, frozen=True, kw_only=True):
     can_abort: bool = False
     can_take_back: bool = False
     outcome: Outcome | None = None
+    channels: list[Channel] = []
 
     @property
     def your_turn(self) -> bool:

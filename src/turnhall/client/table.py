@@ -113,8 +113,9 @@ class AsyncTable(FollowedTable):
         """Make the opponents who have gone, and are holding the match up, forfeit."""
         await self._finish("claim")
 
-    async def chat(self, text: str) -> None:
-        await self._command("chat", resend=False, match=None, text=text)
+    async def chat(self, text: str, channel: str | None = None) -> None:
+        """Say something in the ordinary chat, or in one of `state.channels`."""
+        await self._command("chat", resend=False, match=None, text=text, channel=channel)
 
     async def mute(self, user: str | None = None, muted: bool = True) -> None:
         """Hide the chat of the user with this id, or everyone's."""

@@ -87,13 +87,15 @@ class Updates:
 
     def _encode(self, watch: Watch, message: TableMessage, seen: int) -> list[bytes]:
         said = [line for line in message.chat if line.number > seen]
-        update = [encode(ChatMessage.of(message.table, line)) for line in said]
+        news = [ChatMessage.of(message.table, line) for line in said]
         # A patch cannot change the number of seats.
         old = watch.table if watch.table and watch.table.seats == message.seats else None
         if watch.adds_lines and said:
             known = (watch.chat + said)[-CHAT_LINES:]
             if known == message.chat and differ_only_in_chat(watch.tag, message.tag):
-                return update
+                news[-1].tag = message.tag
+                return [*map(encode, news)]
             old = old and replace(old, chat=known)
         messages = self.messages
-        return [*update, messages.patched(old, message) if old else messages.whole(message)]
+        table = messages.patched(old, message) if old else messages.whole(message)
+        return [*map(encode, news), table]

@@ -167,6 +167,8 @@ class ChatMessage(Message, tag="chat"):
     user: User
     text: str
     channel: str
+    # The table's new tag, if this is the last that is sent of its change.
+    tag: str | UnsetType = UNSET
 
     @classmethod
     def of(cls, table: str, line: ChatLine) -> "ChatMessage":

@@ -135,7 +135,9 @@ def test_a_watcher_who_adds_lines_is_sent_no_table_for_one(bench):
     ben.inbox.clear()
     ada.do("chat", text="psst", channel="plot")
     (line,) = ben.room["chat"]
-    assert tab.inbox == ben.inbox[:1] == [{"type": "chat", "table": ada.table, **line}]
+    message = {"type": "chat", "table": ada.table, **line}
+    assert ben.inbox == [message, ben.room]
+    assert tab.inbox == [message | {"tag": ben.room["tag"]}]
 
 
 @pytest.mark.parametrize(("fails", "kept"), [("before", []), ("after", ["doubt"])])

@@ -71,10 +71,6 @@ def move_lines(
     return [line(happening.event) for happening in events[-SHOWN_EVENTS:]]
 
 
-def chat_lines(scene: Scene) -> list[Content]:
-    return [shown(f"{line.user.name}: ", "bold") + shown(line.text) for line in scene.room.chat]
-
-
 def _note(scene: Scene, seat: Seat) -> Content:
     player, outcome = scene.room.players[seat], scene.state.outcome
     if player is None:

@@ -15,11 +15,12 @@ from turnhall.client import AsyncTable, Refusal
 from turnhall.client.terminal.bar import Bar
 from turnhall.client.terminal.boards import Board, board_for
 from turnhall.client.terminal.boards.palette import Palette
+from turnhall.client.terminal.chat import ChatField, chat_lines
 from turnhall.client.terminal.choices import CHOICES, Choice
 from turnhall.client.terminal.rules import RulesScreen
 from turnhall.client.terminal.scene import Scene
 from turnhall.client.terminal.screen import PlayScreen
-from turnhall.client.terminal.sidebar import Lines, Roster, Scroll, chat_lines, move_lines
+from turnhall.client.terminal.sidebar import Lines, Roster, Scroll, move_lines
 from turnhall.client.terminal.text import shown, terms, time_left
 
 CONFIRM_SECONDS = 6
@@ -48,7 +49,7 @@ class TableScreen(PlayScreen):
         self._status = Lines(id="status")
         self._moves = Scroll("Moves")
         self._chat = Scroll("Chat")
-        self._field = Input(placeholder="Say something", id="say", compact=True, max_length=300)
+        self._field = ChatField(self.scene)
         self._board: Board | None = None
         self._offered: list[bool] = []
         # The choice that waits for a yes, and until when.
@@ -108,8 +109,11 @@ class TableScreen(PlayScreen):
 
     @on(Input.Submitted, "#say")
     def say(self, event: Input.Submitted) -> None:
+        if not self._field.can_speak and event.value:
+            self.complain("You cannot speak in that channel now.")
+            return
         if event.value.strip():
-            self.attempt(self._say, event.value)
+            self.attempt(self._say, event.value, self._field.channel)
         self._field.clear()
         if self._board:
             self._board.take_keys()
@@ -147,11 +151,11 @@ class TableScreen(PlayScreen):
             self.notify(message, severity="warning", timeout=CONFIRM_SECONDS)
         self.refresh_bindings()
 
-    async def _say(self, text: str) -> None:
+    async def _say(self, text: str, channel: str) -> None:
         try:
-            await self.table.chat(text)
+            await self.table.chat(text, channel)
         except Refusal:
-            self._field.value = self._field.value or text
+            self._field.give_back(text, channel)
             raise
 
     async def _point_at(self, colour: int) -> None:
@@ -185,6 +189,7 @@ class TableScreen(PlayScreen):
         moves = move_lines(scene, self.table.events, self._board.name_move)
         self._moves.show(moves)
         self._chat.show(chat_lines(scene))
+        self._field.show(scene)
         self._moves.display = not scene.is_gathering
         self._chat.display = self._field.display = scene.offers("chat")
         offered = [scene.offers("chat"), scene.is_parked, *(bool(c.when(scene)) for c in CHOICES)]

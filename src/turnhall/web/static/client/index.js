@@ -7,6 +7,8 @@ export { Refusal } from "./refusal.js";
  * @typedef {import("./client.js").Seeker} Seeker
  * @typedef {import("./watch.js").Watch} Watch
  * @typedef {import("./watch.js").Watcher} Watcher
+ * @typedef {import("./types.js").Channel} Channel
+ * @typedef {import("./types.js").ChatLine} ChatLine
  * @typedef {import("./types.js").Clock} Clock
  * @typedef {import("./types.js").Game} Game
  * @typedef {import("./types.js").Happening} Happening

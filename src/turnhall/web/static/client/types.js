@@ -8,6 +8,8 @@
  * @typedef {{version: number, ply: number, event: any}} Happening
  * @typedef {"waiting" | "choosing" | "countdown" | "playing" | "over"} Status
  * @typedef {"draw" | "takeback"} Proposal
+ * @typedef {{number: number, user: User, text: string, channel: string}} ChatLine
+ * @typedef {{name: string, can_hear: boolean, can_speak: boolean}} Channel
  *
  * @typedef {object} State
  * @property {string} table
@@ -23,6 +25,7 @@
  * @property {any} view
  * @property {any} [board] The game's drawing, for the site's own pages.
  * @property {any[]} moves
+ * @property {Channel[]} [channels] The rules' chat channels that your seat has a part in.
  * @property {Happening[]} events
  * @property {number[] | null} clocks
  * @property {number[]} running
@@ -93,7 +96,7 @@
  * @property {number[]} takeback_offers
  * @property {Proposal[]} offered What you have asked for on this move, and cannot ask for again.
  * @property {{offer: Proposal, seat: number, asker: number} | null} declined
- * @property {{number: number, user: User, text: string}[]} chat
+ * @property {ChatLine[]} chat
  * @property {string[]} muted
  *
  * @typedef {Listing & Room} Table

@@ -85,6 +85,9 @@ export class Watch {
   receive({ type, ...fields }) {
     if (type === "table_patch") {
       if (this.table) this.receive({ ...patched(this.table, fields), type: "table" });
+    } else if (type === "chat") {
+      const { table: _, tag = this.table?.tag, ...line } = fields;
+      this.receive({ type: "table_patch", members: { tag }, said: [line] });
     } else if (type === "table") {
       const lists = { yours: [], draw_offers: [], takeback_offers: [], chat: [], muted: [] };
       const rest = { without: [], offered: [], declined: null, match: null, spectators: 0 };
@@ -103,7 +106,8 @@ export class Watch {
 
   /** @param {Link} link */
   async #follow(link) {
-    await link.ask({ type: "watch", table: this.id, after: this.state?.version, patches: true });
+    const after = this.state?.version;
+    await link.ask({ type: "watch", table: this.id, after, patches: true, lines: true });
     if (this.table) return;
     // Messages name a table by its id, so none reaches a watch that has only its code.
     const { id } = await link.ask({ type: "table", table: this.id });

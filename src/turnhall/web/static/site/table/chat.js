@@ -1,14 +1,23 @@
+/** The chat box. What is typed goes to the channel that it was typed in, or nowhere. */
+
+/** @import {ChatLine, User} from "../../client/types.js" */
+/** @import {Tab} from "./channels.js" */
 /** @import {Command, Scene} from "./scene.js" */
-/** @import {User} from "../../client/types.js" */
 import { html, set } from "turnhall/svg.js";
 import { byId, icon, isolated, repaint, setText } from "../dom.js";
 import { announce, attempt, client, ensureUser, toast, visitor } from "../page.js";
+import { Channels } from "./channels.js";
 
 export class Chat {
-  /** @type {number | null} */
-  #heard = null;
+  #channels = new Channels();
+  /** @type {Map<string, string>} What was typed in each of the other channels, and not sent. */
+  #drafts = new Map();
   /** @type {Map<string, string>} Kept, since a muted user's lines no longer arrive. */
   #names = new Map();
+  /** @type {Scene | null} */
+  #scene = null;
+  #scrolledTo = "";
+  #field = byId("chat-text", HTMLInputElement);
   #ask;
 
   /** @param {string} table */
@@ -19,54 +28,123 @@ export class Chat {
         await ensureUser();
         await client.ask(type, { table, ...fields });
       });
-    const field = byId("chat-text", HTMLInputElement);
-    byId("chat-form").onsubmit = async (event) => {
+    byId("chat-form").onsubmit = (event) => {
       event.preventDefault();
-      const text = field.value.trim();
-      field.value = "";
-      if (text && !(await this.#ask("chat", { text }))) field.value ||= text;
+      this.#send();
     };
     const hush = byId("chat-mute");
     hush.onclick = () => this.#ask("mute", { muted: hush.ariaPressed !== "true" });
   }
 
   /** @param {Scene} scene */
-  show({ table, mine, rivals, gathering, offers }) {
+  show(scene) {
+    const { table, mine, rivals, gathering, offers } = scene;
+    // Someone who has left is still in the players' chat, while their name is on a chair.
+    const isPlayer = mine.length > 0 || table.players.some((player) => isMe(player?.user));
+    this.#scene = scene;
+    const said = this.#channels.follow(scene, isPlayer, this.#field.value !== "");
     const alone = rivals.length === 0 && table.chat.length === 0;
     const hushed = table.muted.includes("*");
-    byId("chat").hidden = mine.length > 0 ? alone || !offers("chat") : gathering;
+    byId("chat").hidden = isPlayer ? alone || !offers("chat") : gathering;
     byId("chat-form").hidden = hushed;
-    setText(byId("chat-title"), mine.length > 0 ? "Chat" : "Spectators’ chat");
+    setText(byId("chat-title"), isPlayer ? "Chat" : "Spectators’ chat");
     set(byId("chat-mute"), { "aria-pressed": hushed });
     for (const { user } of [...rivals, ...table.chat]) {
       if (user) this.#names.set(user.id, user.name);
     }
+    this.#showTabs();
+    this.#showLines(table.muted);
+    this.#showField(hushed);
+    for (const line of said) if (!isMe(line.user)) this.#tell(line);
+  }
 
-    const lines = table.chat.map(({ user, text }) =>
+  async #send() {
+    const { name, title, canSpeak, canHear } = this.#channels.current;
+    const text = this.#field.value.trim();
+    if (!canSpeak || !text) return;
+    this.#field.value = "";
+    if (await this.#ask("chat", { text, channel: name })) {
+      if (!canHear) toast(html("span", {}, "Sent to ", isolated(title)), "good");
+    } else if (name === this.#channels.chosen) {
+      this.#field.value ||= text;
+    } else if (!this.#drafts.get(name)) {
+      this.#drafts.set(name, text);
+    }
+  }
+
+  /** @param {string} name */
+  #choose(name) {
+    this.#drafts.set(this.#channels.chosen, this.#field.value);
+    this.#field.value = this.#drafts.get(name) ?? "";
+    this.#drafts.delete(name);
+    this.#channels.chosen = name;
+    if (this.#scene) this.show(this.#scene);
+  }
+
+  #showTabs() {
+    const { tabs, current } = this.#channels;
+    /** @param {Tab} tab */
+    const button = ({ name, title, isPrivate, unread }) =>
+      html(
+        "button",
+        {
+          class: "small",
+          "aria-pressed": name === current.name,
+          "aria-label": unread ? `${title}, ${unread} unread` : title,
+          "data-private": isPrivate,
+          "data-key": name,
+          onclick: () => this.#choose(name),
+        },
+        isPrivate && icon("lock"),
+        isolated(title),
+        unread > 0 && html("span", { class: "unread" }, `${unread}`),
+      );
+    repaint(byId("chat-tabs"), tabs.length > 1 ? tabs.map(button) : []);
+    set(byId("chat"), { "data-private": current.isPrivate });
+  }
+
+  /** @param {string[]} muted */
+  #showLines(muted) {
+    const { name, lines } = this.#channels.current;
+    const rows = lines.map(({ user, text }) =>
       html("li", {}, html("b", {}, isolated(user.name)), " ", isolated(text), this.#muter(user)),
     );
-    const muted = table.muted.map((user) => {
+    const unmuters = muted.map((user) => {
       if (user === "*") return html("li", { class: "muted" }, "Chat is muted.");
-      const name = this.#names.get(user) ?? "someone";
       const onclick = () => this.#ask("mute", { user, muted: false });
       const undo = { class: "quiet small", "data-key": user, onclick };
-      return html("li", {}, html("button", undo, "Unmute ", isolated(name)));
+      const who = isolated(this.#names.get(user) ?? "someone");
+      return html("li", {}, html("button", undo, "Unmute ", who));
     });
-    repaint(byId("chat-lines"), lines, muted);
+    repaint(byId("chat-lines"), rows, unmuters);
+    const end = `${name} ${lines.at(-1)?.number}`;
+    if (end !== this.#scrolledTo) byId("chat-box").scrollTop = byId("chat-box").scrollHeight;
+    this.#scrolledTo = end;
+  }
 
-    const newest = table.chat.at(-1)?.number ?? 0;
-    if (newest === this.#heard) return;
-    for (const { number, user, text } of table.chat) {
-      if (number <= (this.#heard ?? newest) || user.id === visitor.user?.id) continue;
-      // On a phone the chat is far below the board.
-      if (byId("chat-box").getBoundingClientRect().bottom > innerHeight) {
-        toast(html("span", { class: "said" }, isolated(user.name), ": ", isolated(text)), "good");
-      } else {
-        announce(`${user.name} says: ${text}`);
-      }
-    }
-    this.#heard = newest;
-    byId("chat-box").scrollTop = byId("chat-box").scrollHeight;
+  /** @param {boolean} hushed */
+  #showField(hushed) {
+    const { tabs, current } = this.#channels;
+    const { title, isPrivate, canSpeak } = current;
+    const hasChoice = tabs.length > 1;
+    // A disabled field would lose the focus, and the rest of a sentence would go to the board.
+    this.#field.readOnly = !canSpeak;
+    const invitation = isPrivate ? "Private" : hasChoice ? "Not private" : "Say something kind";
+    this.#field.placeholder = canSpeak ? invitation : "";
+    this.#field.ariaLabel = hasChoice ? `Message to ${title}` : "Message";
+    byId("chat-send", HTMLButtonElement).disabled = !canSpeak;
+    repaint(byId("chat-to"), hasChoice && [isPrivate && icon("lock"), isolated(title)]);
+    setText(byId("chat-note"), hushed ? "" : noteOn(current));
+  }
+
+  /** @param {ChatLine} line */
+  #tell({ user, text, channel }) {
+    const tab = this.#channels.tabs.find(({ name }) => name === channel);
+    const where = tab?.isPrivate ? [" in ", isolated(tab.title)] : [];
+    const words = html("span", { class: "said" }, isolated(user.name), where, ": ", isolated(text));
+    // On a phone the chat is far below the board.
+    if (byId("chat-form").getBoundingClientRect().top > innerHeight) toast(words, "good");
+    else announce(`${user.name} says${tab?.isPrivate ? ` in ${tab.title}` : ""}: ${text}`);
   }
 
   /** @param {User} user */
@@ -77,4 +155,15 @@ export class Chat {
     const attributes = { class: "quiet muter", "aria-label": label, title: label, "data-key": id };
     return html("button", { ...attributes, onclick }, icon("hush"));
   }
+}
+
+/** @param {User | null} [user] */
+function isMe(user) {
+  return Boolean(user) && user?.id === visitor.user?.id;
+}
+
+/** @param {Tab} tab */
+function noteOn({ canHear, canSpeak }) {
+  if (canSpeak) return canHear ? "" : "You can write here, but not read.";
+  return canHear ? "You can only listen here for now." : "This channel is closed to you.";
 }
