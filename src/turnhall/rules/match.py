@@ -78,7 +78,7 @@ class Match:
         # The seconds since the last entry, while a timer is pending.
         self._waited = 0.0
         # How long that was before each entry, but a timer's own. It decides the order of timers.
-        self._waits: list[float] = []
+        self.waits: list[float] = []
         if players is not None and not (rules.is_drop_in and players in range(self.seats + 1)):
             raise BadOptions(
                 f"`players` is for a DropIn game, and goes from 0 to its seats, not {players!r}."
@@ -93,6 +93,7 @@ class Match:
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = memo[id(self)] = object.__new__(type(self))
         memo.setdefault(id(self.log), list(self.log))  # An entry never changes.
+        memo.setdefault(id(self.waits), list(self.waits))
         vars(twin).update(deepcopy(vars(self), memo))
         return twin
 
@@ -209,7 +210,7 @@ class Match:
         """
         if self._first_joins and len(self.log) == self._first_joins:
             self._position = Position.start(self._rules, self.options, self.seats, self.seed)
-            self.log, self._waits, self._waited, self._first_joins = [], [], 0.0, 0
+            self.log, self.waits, self._waited, self._first_joins = [], [], 0.0, 0
         for entry in log:
             self._enter(entry)
 
@@ -223,7 +224,7 @@ class Match:
         assert position.entry
         self._position, self._waited = position, 0.0
         self.log.append(position.entry)
-        self._waits.append(waited)
+        self.waits.append(waited)
 
     def _seat(self, seat: Seat) -> Seat:
         seat = native(seat)

@@ -1,15 +1,21 @@
 """`check` finds each broken game's one fault, and nothing in a sound game."""
 
 import re
-from itertools import count, permutations
+from itertools import accumulate, count, permutations
+from random import Random
 
 import pytest
 
-from tests.kit.checking import broken_games, sound_games
+from tests.kit.checking import broken_games, broken_timed_games, sound_games, sound_timed_games
+from tests.support.timed_games import Builder, Cafe, Fuse, Plot
 from turnhall import Game, IllegalMove, Match, RulesError
 from turnhall.kit import check
+from turnhall.kit.checking.faults.reproduction import reproduction
+from turnhall.kit.checking.matches.players import Players
+from turnhall.kit.checking.matches.scenes import Scene, Setup, is_between_timers
 from turnhall.kit.checking.run import run_check
 from turnhall.rules.loading import installed_games
+from turnhall.rules.rulebook import rulebook
 
 
 def games_in(module):
@@ -32,12 +38,13 @@ def only_fault(game):
     pytest.fail("no fault was found")
 
 
-@pytest.mark.parametrize("game", games_in(broken_games))
+@pytest.mark.parametrize("game", games_in(broken_games) + games_in(broken_timed_games))
 def test_a_fault_is_found_at_its_line_and_can_be_reproduced(game, request, monkeypatch):
-    if game is not broken_games.UsesSetOrder:
+    if game not in (broken_games.UsesSetOrder, broken_timed_games.ChannelsInSetOrder):
         request.getfixturevalue("_in_one_process")
     monkeypatch.setattr("turnhall.kit.checking.faults.shrinking._NEAREST_SCENES", 10)
     monkeypatch.setattr("turnhall.kit.checking.faults.shrinking._OTHER_SEEDS", 1)
+    monkeypatch.setattr("turnhall.rules.self_play._MOST_AT_ONE_INSTANT", 100)
     fault = only_fault(game)
     assert fault.line.text.endswith(f"# {fault.kind}"), fault
     assert fault.cure
@@ -67,6 +74,45 @@ def test_the_reproduction_is_as_short_as_can_be(game, moves):
 @pytest.mark.parametrize("game", games_in(sound_games))
 def test_a_sound_game_raises_no_alarm(game):
     assert not any("second process" in note for note in check(game, matches=3).notes)
+
+
+@pytest.mark.parametrize("game", [*games_in(sound_timed_games), Builder, Cafe, Fuse, Plot])
+def test_a_sound_game_with_timers_undos_or_chairs_raises_no_alarm(game, request):
+    if game not in (sound_timed_games.Blitz, sound_timed_games.Saloon):
+        request.getfixturevalue("_in_one_process")
+    assert not any("second process" in note for note in check(game, matches=5).notes)
+
+
+@pytest.mark.parametrize("game", [sound_timed_games.Blitz, sound_timed_games.Saloon, Builder, Fuse])
+@pytest.mark.parametrize("style", ["habit", "quitter"])
+def test_a_reproduction_plays_the_very_same_match(game, style):
+    rules = rulebook(game)
+    for seed in range(10):
+        scene = Setup(rules, rules.default_options, game.seat_counts[0], seed).start()
+        players, scope = Players(Random(seed), style), {}
+        while (scene.length < 60 or is_between_timers(scene.position)) and (
+            step := players.choose(scene.position)
+        ):
+            scene = scene.after(*step)
+        exec(reproduction(scene.setup, scene, [], fails_alone=True), scope)
+        assert scope["match"].log == [step.entry for step in scene.steps]
+        assert scope["match"]._position.snapshot == scene.position.snapshot
+
+
+@pytest.mark.usefixtures("_in_one_process")
+def test_a_replayed_log_is_reproduced_though_its_waits_are_lost():
+    played = Match(broken_timed_games.TimerFails, seed=1)
+    for seconds in 9, 9, 9:
+        played.wait(seconds)
+        played.play(played.active[0], 2)
+    match = Match(played.game, seed=1)
+    match.replay(played.log)
+    start = Setup(rulebook(match.game), match.options, 2, 1).start()
+    *_, scene = accumulate(match.log, Scene.after, initial=start)
+    # In the replay no time has passed, so the bell is not the timer that is due first.
+    bell = scene.position.arranged.timers[-1].entry
+    exec(reproduction(scene.setup, scene.after(bell), [], fails_alone=True), scope := {})
+    assert scope["match"].log == [*match.log, bell]
 
 
 @pytest.mark.parametrize("name", installed_games())

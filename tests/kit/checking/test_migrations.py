@@ -148,3 +148,37 @@ def test_a_databases_running_matches_are_carried_on(check, tmp_path):
         assert (code, "1 state of revision 1 carried on" in said) == (0, True)
     code, said = check(migrated(), "--db", "missing.db")
     assert (code, said.startswith("There is no database")) == (1, True)
+
+
+PAUSED = """
+from turnhall import OpenGame
+class Duel(OpenGame[int]):
+    revision = 1
+    blows: int = 0
+    is_paused: bool = False
+    def active(self): return [] if self.is_paused else [self.to_move]
+    def moves(self, seat): return [1, 2]
+    def play(self, seat, move, ref):
+        self.is_paused = True
+        ref.after(5, self.land, move)
+    def land(self, blow, ref):
+        self.blows, self.is_paused = self.blows + [0, 1, 2][blow], False
+        if self.blows > 5: self.declare_winner(0)
+"""
+
+
+@pytest.mark.parametrize(
+    ("edits", "told"),
+    [
+        ({}, "states of revision 1 carried on to revision 2"),
+        ({"land": "strike"}, "A timer is pending, and Duel has no method 'land'"),
+        ({"land, move": "land, str(move)", "[0, 1, 2][blow]": "len(blow)"}, "cannot play on"),
+    ],
+)
+def test_pending_timers_are_carried_on(check, edits, told):
+    assert check(PAUSED)[0] == 0
+    edited = PAUSED.replace("revision = 1", "revision = 2")
+    for old, new in edits.items():
+        edited = edited.replace(old, new)
+    code, said = check(edited)
+    assert (code, told in said) == (bool(edits), True), said

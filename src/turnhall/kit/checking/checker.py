@@ -1,6 +1,6 @@
 """Play matches of one game, run the probes on them, and collect the faults."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from random import Random
 from time import perf_counter
@@ -12,13 +12,13 @@ from turnhall.kit.checking.faults.report import Fault, Report, Tally
 from turnhall.kit.checking.faults.reproduction import reproduction
 from turnhall.kit.checking.faults.shrinking import Shrinker
 from turnhall.kit.checking.matches.players import Players, PlayStyle
-from turnhall.kit.checking.matches.scenes import Scene, Setup
+from turnhall.kit.checking.matches.scenes import Scene, Setup, Step
 from turnhall.kit.checking.probes.determinism import entries_repeat, unrepeatable
 from turnhall.kit.checking.probes.endings import first_trapped, the_match_can_end
 from turnhall.kit.checking.probes.failures import attempt, begin
-from turnhall.kit.checking.probes.legality import every_active_seat_can_move
 from turnhall.kit.checking.probes.other_process import OtherProcessFailed, replay_in_other_processes
 from turnhall.kit.checking.probes.spelling import misspellings
+from turnhall.kit.checking.probes.stalls import the_match_goes_on
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.game import Game
@@ -28,6 +28,8 @@ from turnhall.rules.secrets import marked_fields
 _MOST_FAULTS = 5
 _SHORTEST_CUT = 30
 _LONGEST = 5000
+# A `DropIn` match need not end, so several short ones tell more than a long one.
+_LONGEST_DROP_IN = 500
 _MOST_BYTES = 20_000_000
 _REPEATED = 100
 _ENTRIES_KEPT = 2000
@@ -101,23 +103,24 @@ class Checker:
         if sum(kept.length + 1 for kept in self._kept) < _ENTRIES_KEPT:
             self._kept.append(history[: _ENTRIES_KEPT // 8][-1])
 
-    def check_given_match(self, setup: Setup, log: list[Entry], state: Game[Any]) -> None:
+    def check_given_match(self, setup: Setup, log: list[Step], state: Game[Any]) -> None:
         """Probe every scene of a match that the caller played, and that ended in `state`."""
         scene = None
         with suppress(Finding, IllegalMove, RulesError):
             scene = begin(setup)
-            for entry in log:
-                scene = scene.after(entry)
+            for step in log:
+                scene = scene.after(*step)
         if scene is None:
             self.play(setup, "random", None)
             return
         if scene.length != len(log) or scene.state() != state:
-            self._record(setup, log, unrepeatable(scene, "has two results"))
+            rest = [step.entry for step in log[scene.length :]]
+            self._record(setup, scene, unrepeatable(scene, "has two results"), rest)
             return
         history = scene.history()
         self._play_on(scene, Players(Random(setup.seed)), None, _REPEATED)
         self._run_probes([*history[1:], history[0]], [entries_repeat])
-        self._run_probes(history[::-1], [every_active_seat_can_move, *probing.ALL])
+        self._run_probes(history[::-1], [the_match_goes_on, *probing.ALL])
         self._kept.append(scene)
         self._unfinished.append((True, scene))
 
@@ -127,7 +130,7 @@ class Checker:
         if not self.report.faults:
             try:
                 if diverged := replay_in_other_processes(self._kept, processes):
-                    self._record(diverged[0].setup, diverged[0].log, diverged[1])
+                    self._record(diverged[0].setup, *diverged)
             except OtherProcessFailed as why:
                 notes.append(f"The game was not replayed in a second process: {why}.")
         for _, end in () if self.should_stop else self._unfinished:
@@ -135,7 +138,7 @@ class Checker:
                 the_match_can_end(end)
             except Finding as finding:
                 scene, finding = first_trapped(end, finding)
-                self._record(scene.setup, scene.log, finding)
+                self._record(scene.setup, scene, finding)
                 break
             if deadline and perf_counter() > deadline:
                 break
@@ -148,7 +151,7 @@ class Checker:
         try:
             return begin(setup)
         except Finding as finding:
-            self._record(setup, [], finding, fails_alone=True)
+            self._record(setup, None, finding)
             return None
 
     def _max_length(self, style: PlayStyle) -> int:
@@ -170,19 +173,19 @@ class Checker:
         """
         self.report.matches += 1
         handled = 0
-        for played in range(most):
+        for played in range(min(most, _LONGEST_DROP_IN) if self._rules.is_drop_in else most):
             is_late = deadline and played > _SHORTEST_CUT and perf_counter() > deadline
             handled += len(scene.position.state)
             try:
-                every_active_seat_can_move(scene)
+                the_match_goes_on(scene)
             except Finding:
-                return scene, every_active_seat_can_move
-            if is_late or handled > _MOST_BYTES or not (entry := players.choose(scene.position)):
+                return scene, the_match_goes_on
+            if is_late or handled > _MOST_BYTES or not (step := players.choose(scene.position)):
                 break
             try:
-                scene = attempt(scene, entry)
+                scene = attempt(scene, *step)
             except Finding as finding:
-                return scene, probing.failing_like(scene, entry, finding)
+                return scene, probing.failing_like(scene, step.entry, finding)
             self.report.entries += 1
         return scene, None
 
@@ -219,19 +222,23 @@ class Checker:
             return
         if finding.kind != "replay":
             scene, finding = Shrinker(scene, probe, finding).run()
-        log = [*scene.log, finding.then] if finding.then else scene.log
-        self._record(scene.setup, log, finding, fails_alone=bool(finding.then))
+        then = [finding.then] if finding.then else []
+        self._record(scene.setup, finding.later or scene, finding, then)
 
     def _record(
-        self, setup: Setup, log: list[Entry], finding: Finding, *, fails_alone: bool = False
+        self, setup: Setup, scene: Scene | None, finding: Finding, then: Sequence[Entry] = ()
     ) -> None:
-        """Add a finding to the report, unless the same fault is there already."""
+        """Add a finding to the report, unless the same fault is there already.
+
+        With no scene, the match could not be set up.
+        """
         if finding.key in self._found:
             return
         self._found.add(finding.key)
         line = finding.locate()
         if all((fault.kind, fault.line) != (finding.kind, line) for fault in self.report.faults):
-            script = reproduction(setup, log, fails_alone=fails_alone)
+            fails_alone = scene is None or finding.then is not None
+            script = reproduction(setup, scene, then, fails_alone=fails_alone)
             self.report.faults.append(Fault(finding.kind, finding.what, finding.cure, line, script))
 
     def _untested_notes(self) -> list[str]:
@@ -241,6 +248,7 @@ class Checker:
             notes.append(
                 "No field is marked Secret, Private or TeamPrivate, so leaks were not looked for."
             )
-        if tallies and game.refereed and not any(tally.lengths for tally in tallies):
+        must_end = game.refereed and not self._rules.is_drop_in
+        if tallies and must_end and not any(tally.lengths for tally in tallies):
             notes.append("Random play ended no match, so test your endings yourself.")
         return notes

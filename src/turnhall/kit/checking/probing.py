@@ -6,15 +6,17 @@ from collections.abc import Hashable
 
 from turnhall.kit.checking.faults.findings import Finding, Probe
 from turnhall.kit.checking.matches.scenes import Scene
-from turnhall.kit.checking.probes import legality, queries
+from turnhall.kit.checking.probes import legality, queries, stalls
 from turnhall.kit.checking.probes.determinism import the_clock_is_not_read, unrepeatable
 from turnhall.kit.checking.probes.drawings import the_board_draws
 from turnhall.kit.checking.probes.failures import attempt, raised
 from turnhall.kit.checking.probes.imagining import imagined_states_fit
+from turnhall.kit.checking.secrets.chair_leaks import newcomers_learn_no_old_secrets
 from turnhall.kit.checking.secrets.event_leaks import entries_keep_secrets
+from turnhall.kit.checking.secrets.undo_leaks import undos_keep_secrets
 from turnhall.kit.checking.secrets.view_leaks import positions_keep_secrets
 from turnhall.kit.checking.source_lines import FAULTS, source
-from turnhall.rules.entry import Entry
+from turnhall.rules.entry import Entry, method_of
 from turnhall.rules.errors import IllegalMove, RulesError
 
 # Only a scene's first finding is reported, so a probe for a cause comes before those for its
@@ -23,11 +25,15 @@ ALL: list[Probe] = [
     the_clock_is_not_read,
     queries.queries_change_nothing,
     legality.listed_moves_play,
+    legality.rulings_play,
+    stalls.time_passes,
     legality.players_can_leave,
     legality.other_moves_are_refused,
     queries.answers_survive_json,
     positions_keep_secrets,
     entries_keep_secrets,
+    undos_keep_secrets,
+    newcomers_learn_no_old_secrets,
     imagined_states_fit,
     the_board_draws,
 ]
@@ -81,11 +87,12 @@ def failing_like(failed: Scene, entry: Entry, finding: Finding) -> Probe:
 
     def probe(scene: Scene) -> None:
         if scene is not failed:
-            (
-                legality.listed_moves_play
-                if entry.kind in ("move", "tick")
-                else legality.players_can_leave
-            )(scene)
+            if entry.kind in ("move", "tick"):
+                legality.listed_moves_play(scene)
+            elif entry.kind in ("resign", "abandon", "timeout"):
+                legality.players_can_leave(scene)
+            else:
+                legality.rulings_play(scene)
             return
         attempt(scene, entry)
         change = f"fails once and then works. The failure was: {finding.what.rstrip('.')}"
@@ -95,8 +102,11 @@ def failing_like(failed: Scene, entry: Entry, finding: Finding) -> Probe:
 
 
 def _kind_of_moment(scene: Scene) -> Hashable:
-    """A key that similar scenes share: the words of the move and events, without numbers."""
+    """A key that similar scenes share, such as the words of the move and events without numbers."""
     position = scene.position
     words = [event for _, event in position.events]
     words.append(bytes(position.entry.move) if position.entry else b"")
-    return re.sub(rb"[^a-z]+", b"", b"".join(words))[:80], len(position.active), len(position.out)
+    said = re.sub(rb"[^a-z]+", b"", b"".join(words))[:80]
+    kind, arranged = position.entry and position.entry.kind, position.arranged
+    pending = frozenset(method_of(timer.entry) for timer in arranged.timers)
+    return said, len(position.active), len(position.out), kind, pending, bool(position.undoable)

@@ -15,7 +15,7 @@ from turnhall.kit.checking.checker import Checker
 from turnhall.kit.checking.faults.load_errors import load_fault
 from turnhall.kit.checking.faults.report import Report
 from turnhall.kit.checking.matches.players import PlayStyle
-from turnhall.kit.checking.matches.scenes import Setup
+from turnhall.kit.checking.matches.scenes import Setup, Step
 from turnhall.kit.checking.matches.setups import Setups
 from turnhall.kit.checking.migrations.migrating import MigrationTrial
 from turnhall.kit.checking.migrations.old_states import Samples, choose_samples, stored_in
@@ -74,7 +74,7 @@ def run_check(
         checker = Checker(rules)
         if isinstance(game, Match):
             setup = Setup(rules, game.options, game.seats, int.from_bytes(game.seed, "big"))
-            checker.check_given_match(setup, game.log, game.state)
+            checker.check_given_match(setup, [*map(Step, game.log, game.waits)], game.state)
             checker.run_slow_checks(2 * _PROCESSES, None)
         else:
             _play(checker, rules, seconds, matches, seed)
@@ -83,7 +83,7 @@ def run_check(
             todays = choose_samples(checker.kept_matches)
             stored = () if db is None else stored_in(db, rules.game.name, report.notes)
             old_states = chain(stored, samples.read(report.notes))
-            MigrationTrial(rules, report).run(old_states, todays, _PROCESSES)
+            MigrationTrial(rules, report).run(old_states, [s.state for s in todays], _PROCESSES)
             if keeps_samples and is_from_file(rules.game) and not report.faults:
                 samples.keep(todays, report.notes)
     checker.report.seconds = perf_counter() - start

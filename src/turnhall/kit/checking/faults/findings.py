@@ -35,7 +35,7 @@ class Finding(Exception):
 
     `topic` tells two faults of one kind apart. `then` is an entry that fails when it is played
     next. `locate` finds the author's line. It may be slow, so it is called only for what is
-    reported.
+    reported. A probe that played on to find the fault sets `later` to the scene that shows it.
     """
 
     def __init__(
@@ -54,6 +54,7 @@ class Finding(Exception):
         self.cure = cure
         self.locate = locate
         self.then = then
+        self.later: Scene | None = None
 
 
 def quote(value: object) -> str:

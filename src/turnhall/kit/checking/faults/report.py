@@ -17,7 +17,7 @@ _HEADINGS: dict[Kind, str] = {
     "exception": "The rules fail",
     "refused": "A listed move is refused",
     "unlisted": "A move that is not listed is accepted",
-    "stuck": "An active seat has no move",
+    "stuck": "A match cannot go on",
     "endless": "A match never ends",
     "replay": "A match does not replay",
     "encoding": "Something does not survive encoding",

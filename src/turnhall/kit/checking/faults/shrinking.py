@@ -1,7 +1,7 @@
 """Look for a shorter match that shows the same fault."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from itertools import combinations
 from random import Random
@@ -9,7 +9,7 @@ from time import thread_time
 
 from turnhall.kit.checking.faults.findings import Finding, Probe
 from turnhall.kit.checking.matches.players import Players
-from turnhall.kit.checking.matches.scenes import Scene, next_entries, play_what_fits
+from turnhall.kit.checking.matches.scenes import Scene, next_moves, next_rulings, play_what_fits
 from turnhall.rules.errors import IllegalMove, RulesError
 
 _CPU_SECONDS = 0.5  # For each method of search.
@@ -55,16 +55,16 @@ class Shrinker:
 
     def _nearest(self) -> Iterator[Scene]:
         """Yield the scenes near the start, breadth first, so that the shortest comes first."""
-        queue, seen = deque(self.scene.history()[:1]), set[bytes]()
+        queue, seen = deque(self.scene.history()[:1]), set[Hashable]()
         while queue and queue[0].length < self.scene.length - 1:
             scene = queue.popleft()
-            for entry in next_entries(scene.position):
+            for entry in next_moves(scene.position) + next_rulings(scene.position):
                 if len(seen) == _NEAREST_SCENES:
                     return
                 with suppress(IllegalMove, RulesError):
                     child = scene.after(entry)
-                    if child.position.digest not in seen:
-                        seen.add(child.position.digest)
+                    if (key := (child.position.digest, child.position.arranged)) not in seen:
+                        seen.add(key)
                         queue.append(child)
                         yield child
 
@@ -75,14 +75,14 @@ class Shrinker:
                 scene = self.scene.setup._replace(seed=seed).start()
                 yield scene
                 while scene.length < self.scene.length - 1 and (
-                    entry := players.choose(scene.position)
+                    step := players.choose(scene.position)
                 ):
-                    scene = scene.after(entry)
+                    scene = scene.after(*step)
                     yield scene
 
     def _with_parts_cut(self) -> Iterator[Scene]:
         """Yield the end of the match with different parts of its log left out."""
-        history, log = self.scene.history(), self.scene.log
+        history, log = self.scene.history(), self.scene.steps
         sizes = [len(log) >> shift for shift in range(1, len(log).bit_length())]
         cuts: list[Iterable[int]] = [
             range(start, start + size) for size in sizes for start in range(0, len(log), size)

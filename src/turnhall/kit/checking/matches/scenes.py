@@ -12,8 +12,16 @@ from turnhall.rules.game import Game
 from turnhall.rules.match import SEED_BYTES
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
+from turnhall.rules.self_play import ROUNDING, seconds_to_timer
 
 TICK = Entry("tick")
+
+
+class Step(NamedTuple):
+    """An entry, and the seconds that passed before it. They decide which timer is due first."""
+
+    entry: Entry
+    waited: float = 0.0
 
 
 class Setup(NamedTuple):
@@ -32,12 +40,15 @@ class Setup(NamedTuple):
 class Scene:
     """A position, linked to the scenes that led to it. This is what a probe tests."""
 
-    __slots__ = ("before", "position", "setup")
+    __slots__ = ("before", "position", "setup", "waited")
 
-    def __init__(self, setup: Setup, position: Position, before: "Scene | None" = None) -> None:
+    def __init__(
+        self, setup: Setup, position: Position, before: "Scene | None" = None, waited: float = 0.0
+    ) -> None:
         self.setup = setup
         self.position = position
         self.before = before
+        self.waited = waited
 
     @property
     def rules(self) -> Rulebook:
@@ -48,8 +59,13 @@ class Scene:
         return self.position.length
 
     @property
-    def log(self) -> list[Entry]:
-        return [scene.position.entry for scene in self.history() if scene.position.entry]
+    def steps(self) -> list[Step]:
+        return [Step(s.position.entry, s.waited) for s in self.history() if s.position.entry]
+
+    @property
+    def is_takeback(self) -> bool:
+        """Whether it was reached by going back, so that no rule was run."""
+        return bool(self.position.entry and self.position.entry.kind == "takeback")
 
     def history(self) -> list["Scene"]:
         """Every scene from the start to this one."""
@@ -66,36 +82,84 @@ class Scene:
         """A generator seeded by the position, so that a reproduction makes the same choices."""
         return Random(self.position.digest)
 
-    def after(self, entry: Entry) -> "Scene":
-        return Scene(self.setup, self.position.after(entry), self)
+    def after(self, entry: Entry, waited: float = 0.0) -> "Scene":
+        return Scene(self.setup, self.position.after(entry, waited), self, waited)
 
     def again(self) -> Position:
         """Play the entry that led here once more."""
         if self.before and self.position.entry:
-            return self.before.position.after(self.position.entry)
+            return self.before.position.after(self.position.entry, self.waited)
         return self.setup.start().position
 
 
-def next_entries(position: Position) -> list[Entry]:
+def is_timed(entry: Entry | None) -> bool:
+    return entry is not None and entry.kind in ("timer", "deadline")
+
+
+def is_seating(position: Position) -> bool:
+    """Whether a `DropIn` match has yet to seat the fewest players that it starts with."""
+    return bool(position.arranged.empty) and position.length < (position.rules.fewest_players or 0)
+
+
+def is_between_timers(position: Position) -> bool:
+    """Whether a timer has just run, and another is due at the same instant."""
+    return is_timed(position.entry) and seconds_to_timer(position) <= ROUNDING
+
+
+def players_can_act(position: Position) -> bool:
+    return not (position.outcome or is_seating(position) or is_between_timers(position))
+
+
+def next_moves(position: Position) -> list[Entry]:
     """Every listed move, and a tick if the game has them."""
+    if not players_can_act(position):
+        return []
     entries = [
         Entry("move", seat, move) for seat in position.active for move in position.listed(seat)
     ]
-    ticks = position.rules.game.tick_seconds and not position.outcome
-    return [*entries, TICK] if ticks else entries
+    return [*entries, TICK] if position.rules.game.tick_seconds else entries
 
 
-def play_what_fits(scene: Scene, log: Iterable[Entry]) -> Iterator[Scene]:
-    """Play a log that has parts missing, and yield each scene.
+def next_rulings(position: Position) -> list[Entry]:
+    """What else may come next: a timer, a newcomer in the first or last free chair, or an undo."""
+    if position.outcome:
+        return []
+    empty, timed = position.arranged.empty, position.next_timed()
+    joins = [Entry("join", seat) for seat in sorted({*empty[:1], *empty[-1:]})]
+    if is_seating(position):
+        return joins
+    timers = [timed] if timed else []
+    if is_between_timers(position):
+        return timers
+    undos = [Entry("takeback", position.undo_seats[-1])] if position.undoable else []
+    return [*timers, *joins, *undos]
 
-    A move out of turn is given to an active seat. An entry that fails is skipped.
+
+def play_what_fits(scene: Scene, steps: Iterable[Step]) -> Iterator[Scene]:
+    """Play a log that has parts missing, and yield each scene. An entry that fails is skipped."""
+    for step in steps:
+        if fitted := _fitted(scene.position, *step):
+            try:
+                scene = scene.after(*fitted)
+            except (IllegalMove, RulesError):
+                continue
+            yield scene
+
+
+def _fitted(position: Position, entry: Entry, waited: float) -> Step | None:
+    """The nearest step that a real match could take here.
+
+    A move out of turn is given to an active seat, and a timer stands for whichever is due first.
     """
-    for entry in log:
-        active = scene.position.active
-        if entry.kind == "move" and active and entry.seat not in active:
-            entry = Entry("move", active[0], entry.move)
-        try:
-            scene = scene.after(entry)
-        except (IllegalMove, RulesError):
-            continue
-        yield scene
+    if is_seating(position):
+        return Step(entry) if entry.kind == "join" else None
+    if is_timed(entry) or is_between_timers(position):
+        timed = position.next_timed()
+        return Step(timed) if timed else None
+    active = position.active
+    if entry.kind in ("move", "timeout") and entry.seat not in active:
+        if not active:
+            return None
+        entry = Entry(entry.kind, active[0], entry.move)
+    is_in_time = position.arranged.timers and waited + 2 * ROUNDING < seconds_to_timer(position)
+    return Step(entry, waited if is_in_time else 0.0)

@@ -68,6 +68,8 @@ class MigrationTrial:
             again = migrate(rules, state, old.revision)
         except Disagreement as why:
             cure = "Make the migrations turn such a state into one that fits the class."
+            if "timer is pending" in str(why):
+                cure = "Keep each method that a stored timer calls, with the same parameters."
             raise self._finding(old, f"would be parked. {why}", cure, why) from None
         if again != position.state:
             raise self._finding(old, "is migrated differently each time.", UNREPEATABLE)
@@ -83,10 +85,14 @@ class MigrationTrial:
         try:
             for seat in (*range(position.seats), None) if draws(self._rules.game) else ():
                 draw(position, seat, may_move=True)
+            idle = position
+            for _ in position.arranged.timers:
+                if timed := idle.next_timed():
+                    idle = idle.after(timed)
             for _ in range(_ENTRIES):
-                if not (entry := players.choose(position)):
+                if not (step := players.choose(position)):
                     break
-                position = position.after(entry)
+                position = position.after(*step)
         except (IllegalMove, RulesError) as error:
             what = f"loads, but the rules cannot play on from it: {error.__cause__ or error!r}."
             cure = (

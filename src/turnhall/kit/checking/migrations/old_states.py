@@ -6,12 +6,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from turnhall.kit.checking.faults.report import relative_path
-from turnhall.kit.checking.matches.scenes import Scene
+from turnhall.kit.checking.matches.scenes import Scene, is_seating
+from turnhall.rules.arrangements import NO_ARRANGEMENTS, Arrangements
+from turnhall.rules.entry import method_of
 from turnhall.rules.errors import Disagreement
 from turnhall.rules.loading import source_files
-from turnhall.rules.migrations import migrate
+from turnhall.rules.match import SEED_BYTES
+from turnhall.rules.migrations import carry_on
 from turnhall.rules.position import Snapshot
 from turnhall.rules.rulebook import Rulebook
 
@@ -25,6 +29,13 @@ class OldState(NamedTuple):
     # Such as "table k3v9".
     origin: str
     is_sample: bool
+
+
+class Sample(Struct, frozen=True):
+    """A state, with its timers and chairs. In a file, one that has none is just its state."""
+
+    state: bytes
+    arranged: Arrangements = NO_ARRANGEMENTS
 
 
 class Samples:
@@ -41,30 +52,32 @@ class Samples:
     def read(self, notes: list[str]) -> Iterator[OldState]:
         for revision, file in sorted(self._files().items()):
             try:
-                states = _read(file)
+                samples = _read(file)
             except (OSError, msgspec.DecodeError) as error:
                 notes.append(
                     f"{relative_path(str(file))} cannot be read, so restore or delete it: {error}"
                 )
                 continue
-            for state in states if revision <= self._rules.game.revision else ():
-                yield OldState(revision, Snapshot(state), relative_path(str(file)), is_sample=True)
+            for sample in samples if revision <= self._rules.game.revision else ():
+                snapshot = Snapshot(sample.state, arranged=sample.arranged)
+                yield OldState(revision, snapshot, relative_path(str(file)), is_sample=True)
 
-    def keep(self, states: Sequence[bytes], notes: list[str]) -> None:
-        """Save these states, if this revision has no samples or has gained a field since."""
-        if not (self._folder and states):
+    def keep(self, samples: Sequence[Sample], notes: list[str]) -> None:
+        """Save these, if this revision has no samples, or has gained a field or a timer since."""
+        if not (self._folder and samples):
             return
         revision = self._rules.game.revision
         file = self._folder / f"{revision}.json"
         try:
             is_new = not file.exists()
-            if not is_new and all(migrate(self._rules, s, revision) == s for s in _read(file)):
+            if not (is_new or self._has_grown(_read(file), samples)):
                 return
         except (OSError, msgspec.DecodeError, Disagreement):
             return  # `read` has reported it. Keep the file, to try a migration on.
         try:
             self._folder.mkdir(exist_ok=True)
-            file.write_bytes(msgspec.json.format(msgspec.json.encode(states)) + b"\n")
+            kept = [s.state if s.arranged == NO_ARRANGEMENTS else s for s in samples]
+            file.write_bytes(msgspec.json.format(msgspec.json.encode(kept)) + b"\n")
         except OSError as error:
             notes.append(
                 f"No sample states were kept in {relative_path(str(file))}: {error.strerror}."
@@ -76,25 +89,36 @@ class Samples:
                     "to try your future migrations on. Commit that file with the game."
                 )
 
+    def _has_grown(self, old: Sequence[Sample], new: Sequence[Sample]) -> bool:
+        """Raises `Disagreement` if an old sample no longer fits."""
+        rules, seed = self._rules, bytes(SEED_BYTES)
+        snapshots = (Snapshot(sample.state, arranged=sample.arranged) for sample in old)
+        states = [carry_on(rules, seed, each, rules.game.revision).state for each in snapshots]
+        had, has = ({m for s in samples for m in _pending(s.arranged)} for samples in (old, new))
+        return states != [sample.state for sample in old] or has > had
+
     def _files(self) -> dict[int, Path]:
         files = self._folder.glob("*.json") if self._folder else ()
         return {int(file.stem): file for file in files if file.stem.isdecimal()}
 
 
-def choose_samples(ends: Sequence[Scene]) -> list[bytes]:
-    """A few states of running matches, from the start to the last move."""
-    histories = [[s for s in end.history() if not s.position.outcome] for end in ends]
-    states = dict.fromkeys(
-        history[round(share * (len(history) - 1))].position.state
+def choose_samples(ends: Sequence[Scene]) -> list[Sample]:
+    """A few states of running matches: one for each timer, and from the start to the last move."""
+    played = ([scene.position for scene in end.history()] for end in ends)
+    histories = [[p for p in each if not (p.outcome or is_seating(p))] for each in played]
+    timed = {m: p for history in histories for p in history for m in _pending(p.arranged)}
+    spread = [
+        history[round(share * (len(history) - 1))]
         for history in histories
         for share in (1, 0.6, 0.3, 0)
         if history
-    )
+    ]
+    samples = dict.fromkeys(Sample(p.state, p.arranged) for p in (*timed.values(), *spread))
     chosen, size = [], 0
-    for state in list(states)[:_SAMPLES]:
+    for sample in list(samples)[:_SAMPLES]:
         if size < _SAMPLE_BYTES:
-            chosen.append(state)
-            size += len(state)
+            chosen.append(sample)
+            size += len(sample.state)
     return chosen
 
 
@@ -125,8 +149,14 @@ def stored_in(db: str | os.PathLike[str], game: str, notes: list[str]) -> Iterat
         notes.append(f"The database holds the state of no running match of {game}.")
 
 
-def _read(file: Path) -> list[bytes]:
-    states = msgspec.json.decode(file.read_bytes(), type=list[bytes])
-    for state in states:
-        msgspec.msgpack.decode(state, type=dict)
-    return states
+def _pending(arranged: Arrangements) -> list[str]:
+    return [method_of(timer.entry) for timer in arranged.timers]
+
+
+def _read(file: Path) -> list[Sample]:
+    kept = msgspec.json.decode(file.read_bytes(), type=list[bytes | Sample])
+    samples = [Sample(each) if isinstance(each, bytes) else each for each in kept]
+    for sample in samples:
+        msgspec.msgpack.decode(sample.state, type=dict)
+        _pending(sample.arranged)
+    return samples

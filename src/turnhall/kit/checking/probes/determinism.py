@@ -11,12 +11,13 @@ from zlib import crc32
 
 from turnhall.kit.checking.faults.findings import Finding, quote
 from turnhall.kit.checking.matches.scenes import Scene, play_what_fits
+from turnhall.kit.checking.matches.stepping import pack
 from turnhall.kit.checking.source_lines import FAULTS, Source, SourceLine, source
 from turnhall.kit.checking.values import differences, path_text
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.position import Position
 
-Fingerprint: TypeAlias = tuple[bytes, int]
+Fingerprint: TypeAlias = tuple[bytes, int, int]
 Trail: TypeAlias = list[tuple[SourceLine, int]]
 
 USE_THE_REFEREE = "Draw from the referee: ref.below, ref.roll, ref.choice or ref.shuffle."
@@ -31,13 +32,18 @@ _BRACKETS_TO_COMMAS = bytes.maketrans(b"[]{}", b",,,,")
 
 
 def fingerprint(position: Position) -> Fingerprint:
-    """A hash of the state, and a checksum of what is sent.
+    """A hash of the state, and checksums of what is sent and of the arrangements.
 
-    The checksum ignores order, because a list that is sent may come from a set.
+    The first checksum ignores order, because a list that is sent may come from a set.
     """
     sent = [position.view(None), position.view(0), *position.moves.values()]
     text = b",".join([*sent, *(event for _, event in position.events)])
-    return position.digest, sum(map(crc32, text.translate(_BRACKETS_TO_COMMAS).split(b",")))
+    words = text.translate(_BRACKETS_TO_COMMAS).split(b",")
+    return position.digest, sum(map(crc32, words)), crc32(pack(_arrangements(position)))
+
+
+def _arrangements(position: Position) -> tuple[object, ...]:
+    return position.arranged, position.undoable
 
 
 def entries_repeat(scene: Scene) -> None:
@@ -110,6 +116,8 @@ def _change(scene: Scene) -> str | None:
     state = scene.rules.unpack(again.state)
     for path, old, new in differences(scene.state(), state):
         return f"makes {path_text(path)} first {quote(old)} and then {quote(new)}"
+    if _arrangements(again) != _arrangements(scene.position):
+        return "gives different timers, deadlines, channels, names, chairs or undos"
     if fingerprint(again) != fingerprint(scene.position):
         return "gives different views, moves or events"
     return None
@@ -158,7 +166,7 @@ def _line_using_outside_state(
 
     def rewind() -> list[str]:
         with suppress(RulesError):  # Puts back whatever `setup` resets.
-            list(play_what_fits(scene.setup.start(), scene.log[:-1]))
+            list(play_what_fits(scene.setup.start(), scene.steps[:-1]))
         return [repr(space[name]) for space, name in kept]
 
     before, first = rewind(), trail(code, call)

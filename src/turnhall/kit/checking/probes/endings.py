@@ -8,7 +8,6 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Hashable
 from contextlib import suppress
-from itertools import pairwise
 from random import Random
 from typing import Any
 
@@ -17,10 +16,10 @@ from msgspec.structs import replace
 from turnhall.kit.checking.faults.findings import Finding
 from turnhall.kit.checking.faults.shrinking import Shrinker
 from turnhall.kit.checking.matches.players import Players
-from turnhall.kit.checking.matches.scenes import Scene, next_entries
-from turnhall.kit.checking.matches.stepping import RecordingReferee, step
+from turnhall.kit.checking.matches.scenes import Scene, next_moves
 from turnhall.kit.checking.source_lines import source
 from turnhall.kit.checking.values import Path, parts
+from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.position import Position
 
@@ -36,9 +35,9 @@ _KEPT_OF_A_LIST = 8
 
 
 def the_match_can_end(scene: Scene) -> None:
-    """Raise a `Finding` if no result can be reached from this scene."""
+    """Raise a `Finding` if no result can be reached from this scene. A `DropIn` needs none."""
     game, code = scene.rules.game, source(scene.rules.game)
-    if scene.position.outcome or not game.refereed:
+    if scene.position.outcome or scene.rules.is_drop_in or not game.refereed:
         return
     ending = next(code.matching(_ENDS_A_MATCH), None)
     what = None
@@ -95,10 +94,10 @@ def _why_trapped(scene: Scene) -> str | None:
     growing = _growing([_state(position) for position in start])
     seen = [_state_key(position, growing) for position in start]
     fresh = len(set(seen)) - len(set(seen[: _SAMPLED // 2]))
-    forced = all(len(next_entries(position)) == 1 for position in start[_SAMPLED // 2 :])
+    forced = all(len(_next_entries(position)) == 1 for position in start[_SAMPLED // 2 :])
     if fresh > _SAMPLED // 3 and not forced:  # There are too many states to search.
         return None
-    lucky = _uses_chance(scene, start)
+    lucky = any(position.used_chance for position in start[1:])
     if not (growing or lucky):
         if _search(scene.position, growing, 1) is not False:
             return None
@@ -126,9 +125,9 @@ def _run(
     positions = deque([position], keep)
     for _ in range(length):
         try:
-            if not (entry := players.choose(position)):
+            if not (step := players.choose(position)):
                 return []
-            position = position.after(entry)
+            position = position.after(*step)
         except (IllegalMove, RulesError):
             return []
         positions.append(position)
@@ -146,7 +145,7 @@ def _search(start: Position, growing: set[Path], rolls: int) -> bool | None:
     queue, seen, left = deque([start]), {_state_key(start, growing)}, _SEARCHED
     while queue:
         position = queue.popleft()
-        for entry in next_entries(position) * rolls:
+        for entry in _next_entries(position) * rolls:
             left -= 1
             if left < 0:
                 return None
@@ -164,14 +163,9 @@ def _search(start: Position, growing: set[Path], rolls: int) -> bool | None:
     return False
 
 
-def _uses_chance(scene: Scene, run: list[Position]) -> bool:
-    for before, after in pairwise(run):
-        ref = RecordingReferee(scene, after.length)
-        with suppress(IllegalMove):
-            step(scene.rules, _state(before), after.entry, ref)
-        if ref.draws:
-            return True
-    return False
+def _next_entries(position: Position) -> list[Entry]:
+    """Every move, and every pending timer: with slow enough players, any may be due first."""
+    return [*next_moves(position), *(timer.entry for timer in position.arranged.timers)]
 
 
 def _growing(samples: list[Any], path: Path = ()) -> set[Path]:
@@ -199,8 +193,9 @@ def _growing(samples: list[Any], path: Path = ()) -> set[Path]:
 
 def _state_key(position: Position, growing: set[Path]) -> Hashable:
     """A key for the state that leaves out its counters, and all but the end of each log."""
+    pending = frozenset((timer.call, timer.seat) for timer in position.arranged.timers)
     if not growing:
-        return position.state
+        return position.state, pending
     ways = {path[:depth] for path in growing for depth in range(len(path))}
 
     def trimmed(value: Any, path: Path) -> Any:
@@ -209,7 +204,7 @@ def _state_key(position: Position, growing: set[Path]) -> Hashable:
         inside = parts(value) if path in ways else None
         return value if inside is None else [trimmed(part, (*path, key)) for key, part in inside]
 
-    return repr(trimmed(_state(position), ()))
+    return repr(trimmed(_state(position), ())), pending
 
 
 def _state(position: Position) -> Any:

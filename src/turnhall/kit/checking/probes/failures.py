@@ -16,6 +16,7 @@ from turnhall.kit.checking.matches.stepping import clone, step
 from turnhall.kit.checking.source_lines import FAULTS, Source, SourceLine, is_ours, source
 from turnhall.kit.checking.values import differences, path_text
 from turnhall.rules.advice import advice
+from turnhall.rules.arrangements import NO_ARRANGEMENTS
 from turnhall.rules.entry import Entry, method_of
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.game import Game
@@ -40,10 +41,10 @@ def begin(setup: Setup) -> Scene:
         raise _explain(setup, None, None, error) from None
 
 
-def attempt(scene: Scene, entry: Entry) -> Scene:
+def attempt(scene: Scene, entry: Entry, waited: float = 0.0) -> Scene:
     """Play an entry that ought to be accepted, or raise a `Finding`."""
     try:
-        return scene.after(entry)
+        return scene.after(entry, waited)
     except IllegalMove as refusal:
         raise _refused(scene, entry, refusal) from None
     except RulesError as error:
@@ -106,21 +107,31 @@ def _explain(setup: Setup, scene: Scene | None, entry: Entry | None, error: Rule
         return raised(code, cause, entry)
 
     # The rules did not raise, so something is wrong with the state that they left.
-    def prepare() -> tuple[Game[Any], Callable[[], None]]:
+    arranged = scene.position.arranged if scene else NO_ARRANGEMENTS
+
+    def prepare() -> tuple[Game[Any], Referee, Callable[[], None]]:
         state = scene.state() if scene else rules.blank(setup.options, setup.seats)
         ref = Referee(setup.seed.to_bytes(SEED_BYTES, "big"), scene.length + 1 if scene else 0)
-        return state, lambda: step(rules, state, entry, ref)
+        return state, ref, lambda: step(rules, state, entry, ref, arranged.empty)
 
     def line_breaking(test: Callable[[Game[Any]], object]) -> SourceLine | None:
-        state, play = prepare()
+        state, _, play = prepare()
         return code.line_that_breaks(play, lambda: _error_text(lambda: test(state)) is None)
 
     def store(state: Game[Any]) -> None:
         _store(rules, state)
 
-    state, play = prepare()
+    def refusal(ref: Referee) -> str | None:
+        return _error_text(lambda: arranged.after(ref.requests, 0.0, setup.seats))
+
+    state, ref, play = prepare()
     with suppress(*FAULTS):
         play()
+    if refusal(ref) == str(cause):
+        _, fresh, replay = prepare()
+        asked = code.line_that_breaks(replay, lambda: refusal(fresh) is None)
+        what = f"The referee refuses a request: {cause}."
+        return Finding("exception", asked, what, FIX_IT, lambda: asked, entry)
     if trouble := _error_text(lambda: store(state)):
         return Finding(
             "encoding",
@@ -134,9 +145,10 @@ def _explain(setup: Setup, scene: Scene | None, entry: Entry | None, error: Rule
         return Finding(
             "stuck",
             "all",
-            "No result is declared, and no active seat has a move. "
+            "No result is declared, no timer is pending, and no active seat has a move. "
             f"active() gives {quote(list(state.active()))}.",
-            "Declare a result here, hand the turn to a seat that can move, or list a pass.",
+            "Declare a result here, hand the turn to a seat that can move, list a pass, or set a "
+            "timer.",
             lambda: code.definition(method_of(entry)),
             entry,
         )

@@ -1,4 +1,4 @@
-"""Probes of the list of moves: what is on it must play, and what is not must be refused."""
+"""Probes of the next entry: whatever may come must play, and an unlisted move must be refused."""
 
 from contextlib import suppress
 from random import Random
@@ -8,8 +8,15 @@ import msgspec
 from msgspec import Raw
 
 from turnhall.kit.checking.faults.findings import Finding, quote
-from turnhall.kit.checking.matches.scenes import Scene, next_entries
+from turnhall.kit.checking.matches.scenes import (
+    Scene,
+    is_between_timers,
+    next_moves,
+    next_rulings,
+    players_can_act,
+)
 from turnhall.kit.checking.probes.failures import attempt, explain
+from turnhall.kit.checking.probes.stalls import the_match_goes_on
 from turnhall.kit.checking.source_lines import source
 from turnhall.kit.checking.values import leaves, put
 from turnhall.rules.entry import Entry
@@ -19,36 +26,45 @@ _MOST_TRIED = 24
 _MOST_WRONG = 12
 
 
-def every_active_seat_can_move(scene: Scene) -> None:
-    game = scene.rules.game
-    if game.tick_seconds or not game.lists_all_moves:
-        return
-    movers = scene.position.movers()
-    for seat in scene.position.active:
-        if seat not in movers:
-            raise Finding(
-                "stuck",
-                "one",
-                f"Seat {seat} is active but has no move, so its clock runs while it waits.",
-                "Leave the seat out of active(), or list a pass.",
-                lambda: source(game).definition("active", "moves"),
-            )
-
-
 def listed_moves_play(scene: Scene) -> None:
-    entries = next_entries(scene.position)
+    entries = next_moves(scene.position)
     if len(entries) > _MOST_TRIED:  # Mistakes are likeliest at the ends of a list.
         entries = [entries[0], entries[-1], *scene.random().sample(entries, _MOST_TRIED - 2)]
     for entry in entries:
         attempt(scene, entry)
 
 
+def rulings_play(scene: Scene) -> None:
+    """Try the next timer before anyone has moved, a newcomer, and an undo."""
+    for entry in next_rulings(scene.position):
+        later = _attempt_and_go_on(scene, entry)
+        while is_between_timers(later.position) and later.length < scene.length + _MOST_TRIED:
+            try:
+                later = _attempt_and_go_on(later, *next_rulings(later.position))
+            except Finding as finding:
+                finding.later = finding.later or later
+                raise
+
+
 def players_can_leave(scene: Scene) -> None:
     position = scene.position
-    for seat in filter(position.in_play, range(position.seats)):
-        attempt(scene, Entry("resign", seat))
-        if seat in position.active:
+    for seat in range(position.seats) if players_can_act(position) else ():
+        if scene.rules.is_drop_in and position.is_taken(seat):
+            _attempt_and_go_on(scene, Entry("abandon", seat))
+        elif position.in_play(seat):
+            attempt(scene, Entry("resign", seat))
+        if position.in_play(seat) and seat in position.active:
             attempt(scene, Entry("timeout", seat))
+
+
+def _attempt_and_go_on(scene: Scene, entry: Entry) -> Scene:
+    later = attempt(scene, entry)
+    try:
+        the_match_goes_on(later)
+    except Finding as finding:
+        finding.later = later
+        raise
+    return later
 
 
 def other_moves_are_refused(scene: Scene) -> None:
@@ -56,7 +72,9 @@ def other_moves_are_refused(scene: Scene) -> None:
 
     It replaces the look in `moves`, so nothing else would stop a cheat.
     """
-    if not (scene.rules.has_own_check and scene.position.active):
+    if not (
+        scene.rules.has_own_check and scene.position.active and players_can_act(scene.position)
+    ):
         return
     random = scene.random()
     seat = random.choice(scene.position.active)
@@ -120,5 +138,5 @@ def _near(move: bytes) -> list[bytes]:
 def _is_another_spelling(scene: Scene, state: bytes) -> bool:
     """Whether a listed move does the same, as (2, 1) may for (1, 2)."""
     return any(
-        attempt(scene, entry).position.state == state for entry in next_entries(scene.position)
+        attempt(scene, entry).position.state == state for entry in next_moves(scene.position)
     )

@@ -18,7 +18,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from turnhall.kit.checking.faults.findings import Finding
-from turnhall.kit.checking.matches.scenes import Scene, Setup
+from turnhall.kit.checking.matches.scenes import Scene, Setup, Step
 from turnhall.kit.checking.probes.determinism import (
     Fingerprint,
     Trail,
@@ -27,7 +27,7 @@ from turnhall.kit.checking.probes.determinism import (
     trail,
 )
 from turnhall.kit.checking.source_lines import source
-from turnhall.rules.entry import Entry
+from turnhall.rules.entry import method_of
 from turnhall.rules.errors import Disagreement, IllegalMove, RulesError
 from turnhall.rules.game import Game
 from turnhall.rules.loading import file_text, import_file
@@ -50,7 +50,7 @@ class Script(Struct):
     options: Raw
     seats: int
     seed: str
-    log: list[Entry]
+    log: list[Step]
 
 
 class Job(Struct):
@@ -98,7 +98,7 @@ def replay_in_other_processes(ends: list[Scene], processes: int) -> tuple[Scene,
     def locate() -> Any:
         [seen] = _ask(_job(scene.rules.game, [scene], traced=True), hash_seed)
         line = first_difference(trail(code, scene.again), seen.trail)
-        return line or code.definition("play" if scene.before else "setup")
+        return line or code.definition(method_of(scene.position.entry))
 
     return scene, Finding(
         "replay",
@@ -136,7 +136,7 @@ def _job(
             Raw(msgspec.json.encode(end.setup.options)),
             end.setup.seats,
             hex(end.setup.seed),
-            end.log,
+            end.steps,
         )
         for end in ends
     ]
@@ -180,8 +180,8 @@ def _replay(job: Job) -> list[JobResult]:
         with suppress(IllegalMove, RulesError):
             scene = Setup(rules, options, script.seats, int(script.seed, 16)).start()
             seen.fingerprints.append(fingerprint(scene.position))
-            for entry in script.log:
-                scene = scene.after(entry)
+            for step in script.log:
+                scene = scene.after(*step)
                 seen.fingerprints.append(fingerprint(scene.position))
             if job.traced:
                 seen.trail = trail(source(rules.game), scene.again)

@@ -9,7 +9,7 @@ import msgspec
 
 from turnhall.kit.checking.faults.findings import Finding, quote, who
 from turnhall.kit.checking.matches.scenes import Scene
-from turnhall.kit.checking.matches.stepping import RecordingReferee, plain, state_before, step
+from turnhall.kit.checking.matches.stepping import plain, played_again, state_before
 from turnhall.kit.checking.source_lines import source
 from turnhall.kit.checking.values import differences, leaves, names, path_text
 from turnhall.rules.errors import IllegalMove
@@ -80,9 +80,7 @@ def answers_survive_json(scene: Scene) -> None:
                     or next(code.matching(rf"\b{names(path)[-1]}\b"), None)
                 ),
             )
-    ref = RecordingReferee(scene, scene.length)
-    step(scene.rules, state_before(scene), position.entry, ref)
-    for noted in ref.recorded:
+    for noted in () if scene.is_takeback else played_again(scene, state_before(scene)).ref.recorded:
         if lost := [leaf for _, leaf in leaves(noted.event) if _is_lost(leaf)]:
             what = f"An event has {lost[0]} in it: {noted.event!r:.160}."
             raise Finding("encoding", noted.line, what, _NO_NAN, lambda line=noted.line: line)  # type: ignore[misc]

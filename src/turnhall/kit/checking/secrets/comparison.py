@@ -3,31 +3,43 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from turnhall.kit.checking.faults.findings import Finding, quote, who
 from turnhall.kit.checking.matches.scenes import Scene
 from turnhall.kit.checking.matches.stepping import (
-    RecordedEvent,
     RecordingReferee,
+    Result,
+    arranged_before,
     clone,
     plain,
     state_before,
     step,
 )
 from turnhall.kit.checking.secrets.marks import Secret, secrets_in
+from turnhall.kit.checking.secrets.shown_arrangements import (
+    Difference,
+    describe_told,
+    difference_told,
+)
 from turnhall.kit.checking.secrets.twins import changed
 from turnhall.kit.checking.secrets.view_leaks import IF_MEANT, revealed_to
 from turnhall.kit.checking.source_lines import FAULTS, SourceLine, source
 from turnhall.kit.checking.values import Path, differences, path_text
-from turnhall.rules.entry import Entry
+from turnhall.rules.entry import Entry, method_of
 from turnhall.rules.game import Game
 from turnhall.rules.outcome import Seat
 from turnhall.rules.watchdog import watched
 
+_CURES = {
+    "an event": "Leave the secret out of the event, or whisper it to those who may know.",
+    "a countdown": "Everyone sees deadlines and labelled timers. Set the same ones, for the same "
+    "time and in the same order, whatever the secret is.",
+    "a seat's name": "Everyone sees a seat's name and colour. Show the secret in its view instead.",
+}
 
-class Result(NamedTuple):
+
+class SecretResult(NamedTuple):
     """What playing an entry led to: the state, the referee's records, and the secrets."""
 
     state: Game[Any]
@@ -46,21 +58,21 @@ class Comparison(NamedTuple):
     # them.
     others: list[tuple[Path, Any, Any]]
     learns: bool
-    events: tuple[RecordedEvent | None, RecordedEvent | None] | None
+    events: Difference | None
     views: tuple[Any, Any]
 
     def event_leak(self, cause: str) -> Finding | None:
-        """A finding if the viewer's events differ although only hidden secrets do."""
+        """A finding if the viewer is told something else although only hidden secrets do."""
         if self.others or not self.events:
             return None
-        one, other = (quote(noted.event) if noted else "nothing" for noted in self.events)
-        line = next(noted.line for noted in self.events if noted)
+        _, _, line, route = next(noted for noted in self.events if noted)
+        cure = _CURES.get(route, "Ask the referee for the same, whatever the secret is.")
         return Finding(
             "leak",
             line,
-            f"A secret reaches {who(self.viewer)} through an event.\n"
-            f"{cause}, and {who(self.viewer)} is told {other} in place of {one}.",
-            f"Leave the secret out of the event, or whisper it to those who may know. {IF_MEANT}",
+            f"A secret reaches {who(self.viewer)} through {route}.\n"
+            f"{cause}, and {who(self.viewer)} is {describe_told(self.events)}.",
+            f"{cure} {IF_MEANT}",
             lambda: line,
         )
 
@@ -91,21 +103,21 @@ class Comparison(NamedTuple):
 
 def result(
     scene: Scene, state: Game[Any], entry: Entry | None, ref: RecordingReferee
-) -> Result | None:
+) -> SecretResult | None:
     """Play an entry on a copy of `state`.
 
     Return None if the rules fail, or if the match ends, since that frees every secret.
     """
     with suppress(*FAULTS):
         state = clone(scene.rules, state)
-        step(scene.rules, state, entry, ref)
+        step(scene.rules, state, entry, ref, arranged_before(scene).empty)
         if not state.outcome:
-            return Result(clone(scene.rules, state), ref, secrets_in(state))
+            return SecretResult(clone(scene.rules, state), ref, secrets_in(state))
     return None
 
 
 def compare(
-    scene: Scene, one: Result, other: Result | None, viewer: Seat | None
+    scene: Scene, one: SecretResult, other: SecretResult | None, viewer: Seat | None
 ) -> Comparison | None:
     """Compare two results.
 
@@ -123,14 +135,13 @@ def compare(
             scene, other.state, viewer
         ):
             levelled = changed(other.state, {a.path: a.value for a, _ in hidden})
-            heard = zip_longest(one.ref.heard(viewer), other.ref.heard(viewer))
             return Comparison(
                 scene,
                 viewer,
                 hidden,
                 list(differences(one.state, levelled)),
                 len(hidden) < len(differing),
-                next(((a, b) for a, b in heard if not (a and b and a.event == b.event)), None),
+                difference_told(scene, Result(*one[:2]), Result(*other[:2]), viewer),
                 (plain(watched(one.state.view, viewer)), plain(watched(other.state.view, viewer))),
             )
     return None
@@ -141,10 +152,11 @@ def _writer(scene: Scene, field: str) -> SourceLine | None:
     before, state, code = state_before(scene), state_before(scene), source(scene.rules.game)
 
     def play() -> None:
-        step(scene.rules, state, scene.position.entry, RecordingReferee(scene, scene.length))
+        ref = RecordingReferee(scene, scene.length)
+        step(scene.rules, state, scene.position.entry, ref, arranged_before(scene).empty)
 
     line = code.line_that_breaks(play, lambda: getattr(state, field) == getattr(before, field))
-    return line or code.definition("play")
+    return line or code.definition(method_of(scene.position.entry))
 
 
 def pairs(one: Any, other: Any) -> list[tuple[Any, Any]]:

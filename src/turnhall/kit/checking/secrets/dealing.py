@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 from turnhall.kit.checking.matches.scenes import Setup
 from turnhall.kit.checking.secrets.marks import Secret, secrets_in
 from turnhall.rules.errors import RulesError
+from turnhall.rules.game import Game
+from turnhall.rules.self_play import after_pause, seated
 
 Fields: TypeAlias = tuple[str, ...]
 
@@ -35,10 +37,15 @@ def dealing(setup: Setup) -> Dealing:
         deals = []
         for seed in range(_DEALS):
             with suppress(RulesError):
-                deals.append(secrets_in(setup._replace(seed=seed).start().state()))
+                deals.append(secrets_in(_first_deal(setup._replace(seed=seed))))
         secrets = [secret for deal in deals for secret in deal]
         _studied[key] = Dealing(secrets, _packs(deals), _blanks(secrets))
     return _studied[key]
+
+
+def _first_deal(setup: Setup) -> Game[Any]:
+    """The state at the first move, since a game may deal only after joins or on a timer."""
+    return setup.rules.unpack(after_pause(seated(setup.start().position)).state)
 
 
 def _blanks(secrets: list[Secret]) -> dict[Fields, Any]:

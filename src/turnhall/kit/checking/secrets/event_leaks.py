@@ -1,4 +1,4 @@
-"""The probe for leaks in what an entry tells: its events, and its copies of a fresh secret.
+"""The probe for leaks in what an entry tells: its events, its requests, and copies of a secret.
 
 The entry is played again with one thing changed: an old secret, a draw of the referee's, or the
 move. While the difference lies in secrets alone, a viewer must be told the same of both.
@@ -13,7 +13,7 @@ from turnhall.kit.checking.matches.scenes import Scene
 from turnhall.kit.checking.matches.stepping import RecordingReferee, plain, state_before
 from turnhall.kit.checking.secrets.comparison import (
     Comparison,
-    Result,
+    SecretResult,
     compare,
     pairs,
     result,
@@ -34,14 +34,14 @@ _REPLAYS = 4
 
 
 def entries_keep_secrets(scene: Scene) -> None:
-    if not marked_fields(scene.rules.game):
+    if scene.is_takeback or not marked_fields(scene.rules.game):
         return
     real = result(
         scene, state_before(scene), scene.position.entry, RecordingReferee(scene, scene.length)
     )
     if real:
         replays = _Replays(scene, real)
-        for viewer in viewers(scene.before or scene, replays.random):
+        for viewer in viewers(scene, scene.before or scene, replays.random):
             for finding in filter(None, replays.findings(viewer)):
                 raise finding
 
@@ -49,7 +49,7 @@ def entries_keep_secrets(scene: Scene) -> None:
 class _Replays:
     """Plays one entry again with one thing changed, and compares each result with the real one."""
 
-    def __init__(self, scene: Scene, real: Result) -> None:
+    def __init__(self, scene: Scene, real: SecretResult) -> None:
         self.random = scene.random()
         self._scene = scene
         self._real = real

@@ -1,6 +1,6 @@
 """Probes for leaks in what a position shows: views, moves, who is active, and refusals."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from random import Random
 from typing import Any, NamedTuple
@@ -33,7 +33,7 @@ _VIEWERS = 4
 _SINGLE_CHANGES = 4
 
 
-class Channel(NamedTuple):
+class Route(NamedTuple):
     """One thing that a viewer is sent."""
 
     method: str
@@ -46,11 +46,11 @@ def positions_keep_secrets(scene: Scene) -> None:
         return
     random, state = scene.random(), scene.state()
     secrets, twins = secrets_in(state), Twins(scene, random)
-    for viewer in viewers(scene, random):
+    for viewer in viewers(scene, scene, random):
         hidden = [secret for secret in secrets if viewer not in secret.knowers]
         if not hidden:
             continue
-        test = _LeakTest(scene, viewer, list(_channels(scene, viewer, random)))
+        test = _LeakTest(scene, viewer, list(routes_to(scene, viewer, random)))
         few = random.choices(hidden, k=_SINGLE_CHANGES if overrides(type(state), "may_know") else 1)
         changes = [twins.change_one(secret, hidden) for secret in few]
         for change in (*changes, twins.change_all(hidden), twins.change_all(hidden)):
@@ -60,12 +60,13 @@ def positions_keep_secrets(scene: Scene) -> None:
                 raise next(filter(None, map(test.finding, tries)))
 
 
-def viewers(scene: Scene, random: Random) -> list[Seat | None]:
-    """A few viewers to test: an active seat first, then other seats, then a spectator."""
+def viewers(scene: Scene, asked: Scene, random: Random) -> list[Seat | None]:
+    """A few of a scene's viewers: a seat that is active in `asked`, others, and a spectator."""
     seats = random.sample(range(scene.setup.seats), scene.setup.seats)
-    seats.sort(key=lambda seat: seat not in scene.position.active)
-    rest = random.sample(seats[1:], min(len(seats) - 1, _VIEWERS - 2))
-    return [seats[0], *rest, None]
+    seats = [*filter(scene.position.is_taken, seats)]
+    seats.sort(key=lambda seat: seat not in asked.position.active)
+    rest = random.sample(seats[1:], min(len(seats[1:]), _VIEWERS - 2))
+    return [*seats[:1], *rest, None]
 
 
 def revealed_to(scene: Scene, state: Game[Any], viewer: Seat | None) -> Any:
@@ -82,18 +83,36 @@ def describe_change(secrets: list[Secret], change: Change) -> str:
     return " and ".join(steps) if len(steps) < 3 else f"{steps[0]}, and {len(steps) - 1} more"
 
 
+def difference_sent(
+    scene: Scene, routes: Iterable[Route], state: Game[Any], twin: Game[Any]
+) -> str | None:
+    """Say how what these routes send differs between two states. Raises whatever the rules do."""
+    for route in routes:
+        real, other = (watched(route.read, clone(scene.rules, each)) for each in (state, twin))
+        if real != other:
+            return _describe_sent(route, real, other, route.name)
+    return None
+
+
+def _describe_sent(route: Route, real: Any, other: Any, name: str) -> str:
+    path, old, new = next(differences(real, other))
+    if route.method != "view":
+        path, old, new = (), real, other
+    return f"{'view' + path_text(path) if path else name} goes from {quote(old)} to {quote(new)}"
+
+
 class _LeakTest:
     """Compares what a viewer is sent from the real state with what it is sent from a twin."""
 
-    def __init__(self, scene: Scene, viewer: Seat | None, channels: list[Channel]) -> None:
+    def __init__(self, scene: Scene, viewer: Seat | None, routes: list[Route]) -> None:
         self._scene = scene
         self._viewer = viewer
         self._state = scene.state()
         self._revealed = revealed_to(scene, self._state, viewer)
         self._real = []
-        for channel in channels:
+        for route in routes:
             with suppress(*FAULTS):  # Another probe reports it.
-                self._real.append((channel, watched(channel.read, scene.state())))
+                self._real.append((route, watched(route.read, scene.state())))
 
     def finding(self, change: Change) -> Finding | None:
         scene, twin = self._scene, changed(self._state, change)
@@ -101,37 +120,35 @@ class _LeakTest:
         with suppress(*FAULTS):
             if not change or revealed_to(scene, twin, self._viewer) != self._revealed:
                 return None
-            for channel, real in self._real:
-                other = watched(channel.read, clone(scene.rules, twin))
+            for route, real in self._real:
+                other = watched(route.read, clone(scene.rules, twin))
                 if other != real:
-                    return self._leak(channel, change, real, other)
+                    return self._leak(route, change, real, other)
         return None
 
-    def _leak(self, channel: Channel, change: Change, real: Any, other: Any) -> Finding:
+    def _leak(self, route: Route, change: Change, real: Any, other: Any) -> Finding:
         scene, code = self._scene, source(self._scene.rules.game)
-        path, old, new = next(differences(real, other))
-        if channel.method != "view":
-            path, old, new = (), real, other
+        path = next(differences(real, other))[0] if route.method == "view" else ()
         fields = dict.fromkeys(name for secret in change for name in names(secret))
 
         def locate() -> SourceLine | None:
             refusals = [answer.line for answer in (real, other) if isinstance(answer, _Refusal)]
             states = self._state, changed(self._state, change)
-            read, read_twin = (lambda s=s: channel.read(clone(scene.rules, s)) for s in states)
+            read, read_twin = (lambda s=s: route.read(clone(scene.rules, s)) for s in states)
             likely = code.lines_that_differ(read, read_twin)
             return (
                 next(filter(None, refusals), None)
                 or code.line_mentioning(read, *names(path), *fields, likely=likely)
-                or code.definition(channel.method)
+                or code.definition(route.method)
             )
 
         return Finding(
             "leak",
-            channel.method,
-            f"A secret reaches {who(self._viewer)} through {channel.name}.\n"
+            route.method,
+            f"A secret reaches {who(self._viewer)} through {route.name}.\n"
             f"Change {describe_change(secrets_in(self._state), change)}, and "
-            f"{'view' + path_text(path) if path else 'it'} goes from {quote(old)} to {quote(new)}.",
-            f"{_CURES[channel.method]} {IF_MEANT}",
+            f"{_describe_sent(route, real, other, 'it')}.",
+            f"{_CURES[route.method]} {IF_MEANT}",
             locate,
         )
 
@@ -140,25 +157,26 @@ class _Refusal(str):
     line: SourceLine | None
 
 
-def _channels(scene: Scene, viewer: Seat | None, random: Random) -> Iterator[Channel]:
+def routes_to(scene: Scene, viewer: Seat | None, random: Random) -> Iterator[Route]:
     def answer(game: Game[Any], entry: Entry) -> str:
+        ref = Referee(scene.position.seed, scene.length + 1)
         try:
-            step(scene.rules, game, entry, Referee(scene.position.seed, scene.length + 1))
+            step(scene.rules, game, entry, ref, scene.position.arranged.empty)
         except IllegalMove as error:
             refusal = _Refusal(error)
             refusal.line = source(scene.rules.game).raised(error)
             return refusal
         return "accepted"
 
-    yield Channel("view", "its view", lambda game: through_json(game.view(viewer)))
-    yield Channel("active", "the list of active seats", lambda game: list(game.active()))
+    yield Route("view", "its view", lambda game: through_json(game.view(viewer)))
+    yield Route("active", "the list of active seats", lambda game: list(game.active()))
     if viewer is None or viewer not in scene.position.active:
         return
-    yield Channel("moves", "its list of moves", lambda game: through_json(list(game.moves(viewer))))
+    yield Route("moves", "its list of moves", lambda game: through_json(list(game.moves(viewer))))
     if scene.rules.has_own_check:
         moves = scene.position.listed(viewer)
         entries = [Entry("move", viewer, move) for move in random.sample(moves, min(len(moves), 2))]
         wrong = unlisted(scene, viewer, random)
         for entry in entries + random.sample(wrong, min(len(wrong), 6)):
             name = f"the answer to the move {quote(entry.move)}"
-            yield Channel("check", name, lambda game, entry=entry: answer(game, entry))  # type: ignore[misc]
+            yield Route("check", name, lambda game, entry=entry: answer(game, entry))  # type: ignore[misc]
