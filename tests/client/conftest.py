@@ -12,6 +12,8 @@ from tests.web.site.proxy import Proxy
 from turnhall import backoff
 from turnhall.client import connection
 
+TIMED = "tests.support.timed_games"
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_pyfunc_call(pyfuncitem):
@@ -40,6 +42,15 @@ def hall(tmp_path_factory, front_end):
     """One server for all these tests. Some kill it, and they start it again."""
     folder = tmp_path_factory.mktemp("hall")
     with Server(folder, *game_files(folder), "--allow-origin", front_end.url) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def timed_hall(tmp_path_factory):
+    """A server with games that have timers, undo, chairs and teams."""
+    folder = tmp_path_factory.mktemp("timed")
+    games = game_files(folder, Fuse=TIMED, Builder=TIMED, Cafe=TIMED, Pairs="tests.client.games")
+    with Server(folder, *games) as server:
         yield server
 
 

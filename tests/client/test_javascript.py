@@ -205,3 +205,69 @@ def test_a_page_on_another_origin_plays_only_if_it_is_allowed(
         with page.expect_event("pageerror") as refused:
             page.goto(front_end.url.replace("127.0.0.1", "localhost"))
         assert refused.value.name == "Refusal"
+
+
+@on_each_link
+def test_node_counts_timers_undoes_and_changes_chairs(timed_hall, project, link, socket):
+    script = f"""
+        import {{ Client }} from "turnhall-client";
+        const WebSocket = {socket};
+        const [ada, ben] = [0, 1].map(() => new Client("{timed_hall.url}", {{ WebSocket }}));
+        await Promise.all([ada.signIn("guest"), ben.signIn("guest")]);
+        let hear = () => {{}};
+        const until = (isSo) => new Promise((done) => (hear = () => isSo() && done())());
+        const follow = (client, id) => client.watch(id, {{ state: () => hear() }});
+        const terms = {{ ready: true, countdown: 0 }};
+        const open = (game, more) => ada.ask("create", {{ game, ...terms, ...more }});
+
+        const mine = follow(ada, (await open("builder", {{ one_screen: true }})).id);
+        await until(() => mine.state);
+        await mine.play("brick");
+        await until(() => mine.state.can_undo);
+        console.log(await mine.undo());
+        await until(() => mine.state.ply === 0);
+        console.log(await mine.undo(), mine.timers[0].left < mine.state.timers[0].left);
+
+        const guest = follow(ben, (await open("cafe", {{ seats: 6 }})).id);
+        await until(() => guest.state);
+        await guest.command("join", {{ seat: 3 }});
+        await ada.ask("start", {{ table: guest.id }});
+        await until(() => guest.state.active.includes(3));
+        await guest.play("bar");
+        await until(() => guest.state.seat === null);
+        await guest.command("join", {{ seat: 5 }});
+        await until(() => guest.state.seat === 5);
+        console.log(`${{guest.state.empty}}`, await guest.play("sip"));
+        ada.close();
+        ben.close();
+    """
+    assert node(project, script).split() == ["true", "false", "true", "1,2,3,4", "true"]
+
+
+def test_a_move_is_asked_for_whenever_one_is_still_to_be_made(project):
+    script = f"""
+        import {{ Watch }} from "{(ROOT / PACKAGE / "watch.js").as_uri()}";
+        const asked = [], played = [], sent = [];
+        const watch = new Watch("T", {{
+          turn({{ version, moves }}) {{
+            asked.push(version);
+            if (moves.length) played.push(watch.play(moves[0]));
+          }},
+        }});
+        const ask = ({{ type }}) =>
+          new Promise((yes, no) => type === "move" && sent.push({{ yes, no }}));
+        watch.attach({{ ask }});
+        const see = (version, turn, moves) =>
+          watch.receive({{ type: "state", seat: 0, active: [0], version, turn, moves }});
+        const refuse = async (at, code) => (sent[at].no({{ code }}), played[at]);
+
+        see(1, 0, []);
+        see(2, 0, ["in a new round"]);
+        see(3, 0, ["after a timer"]);
+        await refuse(0, "illegal_move");
+        see(4, 200000, ["after a deadline"]);
+        await refuse(1, "stale_turn");
+        sent[2].yes();
+        console.log(`${{asked}} ${{await Promise.all(played)}}`);
+    """
+    assert node(project, script) == "1,2,3,4 false,false,true"

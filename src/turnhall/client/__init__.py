@@ -6,20 +6,23 @@ from turnhall.client.messages import (
     Channel,
     Clock,
     Event,
+    GameInfo,
     Listing,
     Me,
     Player,
     Profile,
     Rating,
     Room,
+    SeatName,
     Seeking,
     State,
     Summary,
+    Timer,
 )
 from turnhall.client.refusal import Refusal
 from turnhall.client.table import AsyncTable
 from turnhall.protocol.messages import Page
-from turnhall.protocol.replies import GameInfo, Standing
+from turnhall.protocol.replies import Standing
 from turnhall.protocol.user import User
 from turnhall.protocol.vocabulary import ChatLine, Declined
 
@@ -41,10 +44,12 @@ __all__ = [
     "Rating",
     "Refusal",
     "Room",
+    "SeatName",
     "Seeking",
     "Standing",
     "State",
     "Summary",
     "Table",
+    "Timer",
     "User",
 ]

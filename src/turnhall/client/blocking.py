@@ -14,7 +14,7 @@ from operator import attrgetter
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeAlias, TypeVar, cast
 
 from turnhall.client.client import AsyncClient
-from turnhall.client.messages import Event, Room, State
+from turnhall.client.messages import Event, Room, State, Timer
 from turnhall.client.refusal import Refusal
 from turnhall.client.table import AsyncTable
 
@@ -102,14 +102,21 @@ class Table(_Blocking):
     state = _Shared[State]()
     events = _Shared[list[Event]]()
     clocks = _Shared[list[float]]()
+    timers = _Shared[list[Timer]]()
     age = _Shared[float]()
 
     turns = _yields(AsyncTable.turns)
     changes = _yields(AsyncTable.changes)
     wait = _waits(AsyncTable.wait)
     play = _waits(AsyncTable.play)
+    undo = _waits(AsyncTable.undo)
     play_with = _waits(AsyncTable.play_with)
     sit = _waits(AsyncTable.sit)
+    stand = _waits(AsyncTable.stand)
+    start = _waits(AsyncTable.start)
+    remove = _waits(AsyncTable.remove)
+    move_seat = _waits(AsyncTable.move_seat)
+    configure = _waits(AsyncTable.configure)
     ready = _waits(AsyncTable.ready)
     unready = _waits(AsyncTable.unready)
     point_at = _waits(AsyncTable.point_at)

@@ -54,11 +54,16 @@ class AsyncClient(Requests):
         return await self._follow(await self.ask("create", game=game, ready=ready, **settings))
 
     async def join(
-        self, table: str, *, ready: bool = True, without: Sequence[str] = ()
+        self,
+        table: str,
+        *,
+        seat: Seat | None = None,
+        ready: bool = True,
+        without: Sequence[str] = (),
     ) -> AsyncTable:
-        """Sit at the table with this id or code."""
-        request = {"type": "join", "table": table.strip(), "ready": ready, "without": without}
-        await self._connection.ask(request, resend=True)
+        """Sit at the table with this id or code: in this seat, or else in any that is free."""
+        request = {"table": table.strip(), "seat": seat, "ready": ready, "without": without}
+        await self._connection.ask({"type": "join", **request}, resend=True)
         joined = await self.watch(table)
         # Joining changes nothing for someone who already has a seat.
         if ready and joined.state.match is None and not joined.room.is_ready:

@@ -4,10 +4,12 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 
+from msgspec.structs import replace
+
 from turnhall.client.changes import Changes
 from turnhall.client.connection import Connection
 from turnhall.client.link import refusal_in
-from turnhall.client.messages import Event, Message, Room, State, read
+from turnhall.client.messages import Event, Message, Room, State, Timer, read
 from turnhall.client.refusal import Refusal
 from turnhall.protocol.limits import CHAT_LINES
 
@@ -26,6 +28,7 @@ class FollowedTable:
         self._connection = connection
         self._changes = Changes()
         self._heard_at = time.monotonic()
+        self._has_sat = bool(room.yours)
 
     @property
     def age(self) -> float:
@@ -40,6 +43,12 @@ class FollowedTable:
             max(0.0, left - age) if seat in state.running else left
             for seat, left in enumerate(state.clocks)
         ]
+
+    @property
+    def timers(self) -> list[Timer]:
+        """The rules' countdowns and deadlines, with the seconds that each has left now."""
+        age = self.age if self.state.status == "playing" and not self.room.parked else 0.0
+        return [replace(timer, left=max(0.0, timer.left - age)) for timer in self.state.timers]
 
     async def wait(self, until: Callable[[], object], seconds: float | None = None) -> None:
         """Return as soon as `until()` is true, or raise `TimeoutError` after `seconds`."""
@@ -84,6 +93,7 @@ class FollowedTable:
                 raise refusal_in(message)
             case _:
                 return
+        self._has_sat |= bool(self.room.yours)
         self._changes.announce()
 
     def _end(self, reason: Refusal) -> None:

@@ -20,7 +20,7 @@ T = TypeVar("T")
 Message: TypeAlias = dict[str, Any]
 
 # These hold a game's own values, in which a null means something.
-_OPAQUE = frozenset(("view", "moves", "move", "event", "options"))
+_OPAQUE = frozenset(("view", "board", "moves", "move", "event", "options"))
 
 
 class Clock(Struct, frozen=True, omit_defaults=True):
@@ -30,6 +30,13 @@ class Clock(Struct, frozen=True, omit_defaults=True):
     increment: float | None = None
     days: int | None = None
     per_turn: float | None = None
+
+
+class GameInfo(replies.GameInfo, frozen=True):
+    """A game that the server offers. `options` and `moves` are JSON schemas."""
+
+    clocks: list[Clock] = []  # type: ignore[assignment]
+    usual_clock: Clock | None = None  # type: ignore[assignment]
 
 
 class Player(Struct, frozen=True):
@@ -60,6 +67,12 @@ class Listing(Struct, frozen=True, kw_only=True):
     move_limit: float | None = None
     public: bool = False
     paired: bool = False
+    # If it is not None, players come and go while the match runs.
+    fewest_players: int | None = None
+    # The id of the user who can start the table.
+    creator: str | None = None
+    most_seats: int | None = None
+    teams: list[int] | None = None
     # Why today's rules cannot carry the table on, if they cannot.
     parked: str | None = None
     countdown: float = 0
@@ -71,6 +84,12 @@ class Listing(Struct, frozen=True, kw_only=True):
     your_turn: bool = False
     seconds_left: float | None = None
     counting: bool = False
+
+    @property
+    def has_room(self) -> bool:
+        """Whether a newcomer would get a seat, in a match that is running or has yet to start."""
+        is_open = self.status == "waiting" or (self.fewest_players and self.status != "over")
+        return bool(is_open) and None in self.players and not self.parked
 
 
 class Room(Listing, frozen=True, kw_only=True):
@@ -92,6 +111,12 @@ class Room(Listing, frozen=True, kw_only=True):
         """Whether the viewer has said that they are ready for a match that has not begun."""
         return any(player.ready for player in self.players if player and player.seat in self.yours)
 
+    @property
+    def is_creator(self) -> bool:
+        """Whether the viewer is the one who can start the table."""
+        users = [p.user.id for p in self.players if p and p.user and p.seat in self.yours]
+        return self.creator in users
+
 
 class Channel(Struct, frozen=True):
     """A chat channel that the rules have defined, and the viewer's part in it."""
@@ -105,6 +130,23 @@ class Event(Struct, frozen=True):
     version: int
     ply: int = 0
     event: Any = None
+
+
+class Timer(Struct, frozen=True, kw_only=True):
+    """One of the rules' countdowns, which has a `label`, or the deadline of a `seat`."""
+
+    label: str | None = None
+    seat: Seat | None = None
+    left: float
+    seconds: float
+
+
+class SeatName(Struct, frozen=True):
+    """What the rules call a seat, such as "Dealer"."""
+
+    seat: Seat
+    name: str = ""
+    colour: str | None = None
 
 
 class State(Struct, frozen=True, kw_only=True):
@@ -121,13 +163,19 @@ class State(Struct, frozen=True, kw_only=True):
     out: list[Seat] = []
     stand_ins: list[Seat] = []
     view: Any = None
+    # The game's own drawing of the view, if it is drawn in Python.
+    board: Any = None
     moves: list[Any] = []
     events: list[Event] = []
     clocks: list[float] = []
     running: list[Seat] = []
     starts_in: float | None = None
     first_move_in: float | None = None
+    timers: list[Timer] = []
+    seat_names: list[SeatName] = []
+    empty: list[Seat] = []
     can_abort: bool = False
+    can_undo: bool = False
     can_take_back: bool = False
     outcome: Outcome | None = None
     channels: list[Channel] = []

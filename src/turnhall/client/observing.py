@@ -6,12 +6,14 @@ from typing import Any, get_type_hints
 import msgspec
 
 from turnhall import BadGame, Game, Observation, load_game
-from turnhall.client.messages import Room, State
+from turnhall.client.messages import Room, State, Timer
 from turnhall.rules.loading import installed_games
 from turnhall.rules.rulebook import Rulebook, rulebook
 
 # A bot spends no more than this share of its clock on a move.
 _CLOCK_SHARE = 1 / 20
+# A deadline is for one move alone.
+_DEADLINE_SHARE = 1 / 3
 
 
 def find_rules(name: str, given: str | os.PathLike[str] | type[Game[Any]] | None) -> Rulebook:
@@ -34,12 +36,15 @@ def observe(rules: Rulebook, room: Room, state: State) -> Observation:
         raise BadGame(f"The server's rules of {game.name} differ from yours: {error}.") from None
     assert state.seat is not None
     options, moves = rules.read_options(room.options), rules.read_moves(encode(state.moves))
-    return Observation(game, options, state.seat, view, moves)
+    return Observation(game, options, state.seat, view, moves, tuple(state.empty))
 
 
-def thinking_time(rules: Rulebook, state: State, wanted: float) -> float:
+def thinking_time(rules: Rulebook, state: State, timers: list[Timer], wanted: float) -> float:
     if rules.game.tick_seconds:
         return min(wanted, rules.game.tick_seconds / 3)
+    for timer in timers:
+        if timer.seat in (None, state.seat):
+            wanted = min(wanted, timer.left * (_CLOCK_SHARE if timer.label else _DEADLINE_SHARE))
     if state.clocks and state.seat is not None:
         return min(wanted, state.clocks[state.seat] * _CLOCK_SHARE)
     return wanted

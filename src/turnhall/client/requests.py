@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 from turnhall.client.address import read_address
 from turnhall.client.connection import Connection
-from turnhall.client.messages import Listing, Me, Profile, Summary, read
+from turnhall.client.messages import GameInfo, Listing, Me, Profile, Summary, read
 from turnhall.client.refusal import Refusal
 from turnhall.protocol.messages import Page
-from turnhall.protocol.replies import GameInfo, Session, Standing
+from turnhall.protocol.replies import Session, Standing
 from turnhall.protocol.user import User
 
 # These change nothing, so they can be sent again.

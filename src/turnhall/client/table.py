@@ -2,17 +2,26 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
-from turnhall import Game, Outcome
+from turnhall import Game, Outcome, Seat
 from turnhall.bots import Bot, Level, make
 from turnhall.client.connection import Connection
 from turnhall.client.following import FollowedTable
-from turnhall.client.messages import Room, State
+from turnhall.client.messages import Clock, Room, State
 from turnhall.client.observing import find_rules, observe, thinking_time
 from turnhall.client.refusal import Refusal
+
+
+class NewSettings(TypedDict, total=False):
+    options: Mapping[str, Any]
+    seats: int
+    rated: bool
+    clock: Clock | None
+    public: bool
+    countdown: float
 
 
 class AsyncTable(FollowedTable):
@@ -30,11 +39,13 @@ class AsyncTable(FollowedTable):
         self._done_with: str | None = None
 
     async def turns(self) -> AsyncIterator[State]:
-        """Each state in which it is your turn, until the match is over."""
-        await self.wait(lambda: self.state.match not in (None, self._done_with))
+        """Each state in which it is your turn, until the match is over or you lose your seat."""
+        await self.wait(
+            lambda: self.state.match not in (None, self._done_with) or self._has_lost_seat()
+        )
         match, version = self.state.match, None
         async for state in self.changes():
-            if state.match != match or state.outcome:
+            if state.match != match or state.outcome or self._has_lost_seat():
                 return
             if state.your_turn and state.version != version:
                 self._asked, version = state, state.version
@@ -45,12 +56,29 @@ class AsyncTable(FollowedTable):
         """Make a move exactly once, however often it must be sent. Raises for an illegal one.
 
         It answers `state`: by default the one that `turns` gave, or else the newest. False means
-        that the moment has passed, as after a takeback or a resignation, or at a parked table.
+        that the moment has passed, as after a deadline or a takeback, or at a parked table.
         """
         async with self._moving:
             played = await self._move(move, state or self._asked or self.state)
             self._asked = None
             return played
+
+    async def undo(self) -> bool:
+        """Take your last move back, if `state.can_undo`. False means that the moment has passed."""
+        async with self._moving:
+            state = self.state
+            if not state.can_undo:
+                return False
+            try:
+                await self._command(
+                    "takeback", is_done=lambda: self.state.ply < state.ply, turn=state.turn
+                )
+            except Refusal as refusal:
+                if refusal.code == "stale_turn" or not self.state.can_undo:
+                    return False
+                raise
+            self._asked = None
+            return self.state.turn != state.turn
 
     async def play_with(
         self,
@@ -65,19 +93,40 @@ class AsyncTable(FollowedTable):
         async for state in self.turns():
             if state.moves:
                 observation = observe(rules, self.room, state)
-                allowed = thinking_time(rules, state, seconds)
+                allowed = thinking_time(rules, state, self.timers, seconds)
                 await self.play(await asyncio.to_thread(thinker.choose, observation, allowed))
         return self.state.outcome
 
-    async def sit(self) -> None:
-        """Take a free seat at a table that you are watching."""
-        await self._connection.ask({"type": "join", "table": self.id}, resend=True)
+    async def sit(self, seat: Seat | None = None) -> None:
+        """Take this seat, or any that is free, at a table that you are watching."""
+        await self._connection.ask({"type": "join", "table": self.id, "seat": seat}, resend=True)
+
+    async def stand(self) -> None:
+        """Give up any seat, and any match in progress, and go on watching."""
+        if self._is_seated():
+            await self._command("leave", is_done=lambda: not self._is_seated())
+
+    async def start(self, *, unseat_away: bool = False) -> None:
+        """As the table's creator, begin with those who are there."""
+        await self._begin("start", unseat_away=unseat_away)
+
+    async def remove(self, seat: Seat, *, bar: bool = True) -> None:
+        """As the creator, free a seat. Its player cannot come back, unless `bar` is false."""
+        player = next((p for p in self.room.players if p and p.seat == seat), None)
+        user = player.user.id if player and player.user else None
+        await self._command("remove", resend=False, seat=seat, user=user, bar=bar)
+
+    async def move_seat(self, seat: Seat, to: Seat) -> None:
+        """Move to a free seat or a bot's, which picks a team. The creator can swap any two."""
+        await self._command("move_seat", resend=False, seat=seat, to=to)
+
+    async def configure(self, **settings: Unpack[NewSettings]) -> None:
+        """As the creator, change these settings. The others must then say `ready` again."""
+        await self._command("configure", resend=False, **settings)
 
     async def ready(self) -> None:
         """Say that you are ready for the match, or for a rematch."""
-        finished = self.state.match if self.state.outcome else None
-        await self._command("ready", is_done=lambda: self.state.in_match)
-        self._done_with = finished
+        await self._begin("ready")
 
     async def unready(self) -> None:
         await self._command("unready")
@@ -123,20 +172,28 @@ class AsyncTable(FollowedTable):
 
     async def leave(self) -> None:
         """Give up any seat, and any match in progress, and stop watching."""
-        if self._is_seated():
-            await self._command("leave", is_done=lambda: not self._is_seated())
+        await self.stand()
         await self.unwatch()
 
     async def _resume(self) -> None:
         """Watch the table again, and say ready again, since ready lapses while offline."""
-        was_ready, match = self.state.version >= 0 and self.room.is_ready, self.room.match
+        was_ready, agreed = self.state.version >= 0 and self.room.is_ready, _terms(self.room)
         await super()._resume()
-        if was_ready and self.room.match == match and not self.room.is_ready:
+        if was_ready and _terms(self.room) == agreed and not self.room.is_ready:
             with suppress(Refusal):
                 await self._command("ready")
 
     def _is_seated(self) -> bool:
         return bool(self.room.yours) and not self._changes.ending
+
+    def _has_lost_seat(self) -> bool:
+        # Where players drop in, the rules may turn someone away before they see their chair.
+        return not self.room.yours and (self._has_sat or bool(self.room.fewest_players))
+
+    async def _begin(self, kind: str, **fields: Any) -> None:
+        finished = self.state.match if self.state.outcome else None
+        await self._command(kind, is_done=lambda: self.state.in_match, **fields)
+        self._done_with = finished
 
     async def _move(self, move: Any, state: State) -> bool:
         try:
@@ -146,18 +203,28 @@ class AsyncTable(FollowedTable):
         except Refusal as refusal:
             is_late = refusal.code == "illegal_move" and self.state.version != state.version
             is_parked = refusal.code == "unavailable" and self.room.parked
-            if is_late or is_parked or refusal.code in ("stale_turn", "not_your_turn"):
+            is_unseated = refusal.code == "forbidden" and state.seat not in (None, *self.room.yours)
+            if (
+                is_late
+                or is_parked
+                or is_unseated
+                or refusal.code in ("stale_turn", "not_your_turn")
+            ):
                 return False
             raise
         # A game that ticks shows the move with its next tick.
-        await self.wait(lambda: self.state.turn != state.turn or not self.state.in_match)
+        await self.wait(
+            lambda: self.state.turn != state.turn or not (self.state.in_match and self.room.yours)
+        )
         return True
 
     async def _finish(self, kind: str, **fields: Any) -> None:
         match = self.state.match
-        await self._command(
-            kind, is_done=lambda: self.state.match != match or bool(self.state.outcome), **fields
-        )
+
+        def is_done() -> bool:
+            return self.state.match != match or bool(self.state.outcome) or self._has_lost_seat()
+
+        await self._command(kind, is_done=is_done, **fields)
 
     async def _command(
         self,
@@ -172,3 +239,9 @@ class AsyncTable(FollowedTable):
         await self._connection.ask(
             request, resend=resend, is_done=is_done, is_parked=lambda: bool(self.room.parked)
         )
+
+
+def _terms(room: Room) -> tuple[object, ...]:
+    """What a player agrees to by saying that they are ready."""
+    seats = (room.seats, room.yours) if room.rated else room.seats
+    return room.match, room.options, seats, room.rated, room.clock, room.public

@@ -9,6 +9,7 @@ from textual.theme import Theme
 
 from turnhall.client import AsyncClient, AsyncTable, GameInfo, Refusal, User
 from turnhall.client.address import read_address
+from turnhall.client.terminal.arranging import ArrangingScreen
 from turnhall.client.terminal.arrival import AccountScreen, AddressScreen
 from turnhall.client.terminal.colours import BACKGROUND, PANEL, TEXT
 from turnhall.client.terminal.lobby import LobbyScreen
@@ -119,7 +120,7 @@ class PlayApp(App[None]):
         self.show_lobby()
 
     def _go_to(self, screen: Screen[None]) -> None:
-        if isinstance(self.screen, RulesScreen):
+        if isinstance(self.screen, RulesScreen | ArrangingScreen):
             self.pop_screen()
         # Textual would let them run on while the old screen is taken apart.
         self.workers.cancel_node(self.screen)

@@ -17,8 +17,8 @@ class Bar(Static):
         self.set_interval(0.3, self._check)
 
     def retitle(self, title: Content) -> None:
-        self._title = title
-        if not self.has_class("offline"):
+        is_new, self._title = title != self._title, title
+        if is_new and not self.has_class("offline"):
             self.update(title)
 
     def _check(self) -> None:

@@ -11,7 +11,7 @@ from turnhall.client.terminal.scene import Scene
 class Choice(NamedTuple):
     key: str
     label: str
-    do: Callable[[AsyncTable], Awaitable[None]]
+    do: Callable[[AsyncTable], Awaitable[object]]
     when: Callable[[Scene], object]
     # What is asked first, if it can end the match.
     question: str | None = None
@@ -29,7 +29,8 @@ def _may_draw(scene: Scene) -> bool:
 
 def _may_take_back(scene: Scene) -> bool:
     is_new = not scene.room.takeback_offers
-    return is_new and scene.state.can_take_back and _may_offer(scene, "takeback")
+    is_asked_for = scene.state.can_take_back and not scene.state.can_undo
+    return is_new and is_asked_for and _may_offer(scene, "takeback")
 
 
 def _may_abort(scene: Scene) -> bool:
@@ -37,7 +38,16 @@ def _may_abort(scene: Scene) -> bool:
 
 
 def _may_resign(scene: Scene) -> bool:
-    return scene.may_act and not _may_abort(scene)
+    return scene.may_act and not (_may_abort(scene) or scene.room.fewest_players)
+
+
+def _may_get_up(scene: Scene) -> bool:
+    is_open = scene.room.fewest_players and scene.state.in_match and not scene.is_parked
+    return bool(is_open and scene.mine)
+
+
+def _may_start(scene: Scene, *, with_all: bool) -> bool:
+    return scene.may_start and with_all == all(p.present for p in scene.rivals if p.user)
 
 
 def _may_end_unrated(scene: Scene) -> bool:
@@ -75,6 +85,15 @@ def _is_asked_to_draw(scene: Scene) -> bool:
 
 CHOICES = (
     Choice("j", "Join", AsyncTable.sit, lambda s: s.free_seats and not s.mine),
+    Choice("g", "Start", AsyncTable.start, partial(_may_start, with_all=True)),
+    Choice(
+        "g",
+        "Start",
+        partial(AsyncTable.start, unseat_away=True),
+        partial(_may_start, with_all=False),
+        "Start without those who are away?",
+    ),
+    Choice("u", "Undo", AsyncTable.undo, lambda s: s.state.can_undo and not s.is_parked),
     Choice("r", "Ready", AsyncTable.ready, _may_get_ready),
     Choice("r", "Rematch", AsyncTable.ready, lambda s: _may_rematch(s) and not s.is_ready),
     Choice("u", "Not ready", AsyncTable.unready, _may_unready),
@@ -88,6 +107,7 @@ CHOICES = (
     Choice("w", "Claim", AsyncTable.claim, lambda s: s.vanished, "Make them forfeit?"),
     Choice("d", "Draw", AsyncTable.draw, _may_draw, "Offer a draw?"),
     Choice("t", "Take back", AsyncTable.takeback, _may_take_back),
+    Choice("x", "Get up", AsyncTable.stand, _may_get_up, "Give up your chair?"),
     Choice("x", "Abort", AsyncTable.abort, _may_abort, "Abort this match?"),
     Choice("x", "End unrated", AsyncTable.abort, _may_end_unrated, "End this match unrated?"),
     Choice("x", "Resign", AsyncTable.resign, _may_resign, "Resign this match?"),

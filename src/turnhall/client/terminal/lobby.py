@@ -146,7 +146,7 @@ class LobbyScreen(PlayScreen):
         if table.room.game in self.shell.foreign_games:
             await table.unwatch()
             raise Refusal("forbidden", "That table's game needs a client of its own.")
-        if not table.room.yours and table.room.status == "waiting" and not table.room.parked:
+        if not table.room.yours and table.room.has_room:
             try:
                 await table.sit()
             except Refusal as refusal:

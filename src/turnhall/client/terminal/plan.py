@@ -1,7 +1,7 @@
 """The form that says what to play, made from a game's description."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, TypedDict
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -11,10 +11,10 @@ from textual.widgets import Input, Label, Static
 
 from turnhall.bots import LEVELS
 from turnhall.client import Clock, GameInfo, Refusal
-from turnhall.client.client import Terms
+from turnhall.client.terminal.clock_field import ClockField
 from turnhall.client.terminal.pick import Pick
 from turnhall.client.terminal.text import has_levels, plain, shown, spaced, words
-from turnhall.protocol.wording import bot_name, capital, clock_name
+from turnhall.protocol.wording import bot_name, capital
 
 PEOPLE = {
     "seek": "Someone of your rating",
@@ -22,47 +22,58 @@ PEOPLE = {
     "friend": "A friend, by code",
     "one_screen": "Someone at this keyboard",
 }
-CLOCKS = (
-    None,
-    *(Clock(60 * minutes, gain) for minutes, gain in ((1, 0), (3, 2), (5, 3), (10, 5), (30, 20))),
-    Clock(days=1),
-    Clock(days=3),
-)
 _READERS = {"integer": int, "number": float, "string": str}
 
 
-class Plan(VerticalScroll, can_focus=False):
+class Chosen(TypedDict):
+    options: Mapping[str, Any]
+    seats: int
+    rated: bool
+    clock: Clock | None
+
+
+class TermsForm(VerticalScroll, can_focus=False):
+    """A table's players, clock, stakes and options."""
+
     BINDINGS = [
         Binding("up", "app.focus_previous", show=False),
         Binding("down", "app.focus_next", show=False),
     ]
 
-    def __init__(self, game: GameInfo, before: "Plan | None") -> None:
-        """Make the form, with the opponent and clock that the form `before` it had."""
+    def __init__(
+        self,
+        game: GameInfo,
+        clock: Clock | None,
+        seats: int | None,
+        options: Mapping[str, Any],
+        *,
+        rated: bool,
+    ) -> None:
         super().__init__()
         self.game = game
-        way, clock = (before.opponent.value, before.clock.value) if before else ("medium", None)
         counts = game.seat_counts or [2]
-        bots: dict[str, str] = {level: bot_name(level, has_levels(game)) for level in LEVELS}
-        if len(set(bots.values())) == 1:
-            # The level is kept for the next game that has levels.
-            level = way if way in bots else "medium"
-            bots = {level: bots[level]}
-        self.opponent: Pick[str] = Pick(bots | PEOPLE, way, "opponent")
-        self.clock: Pick[Clock | None] = Pick({c: clock_name(c) for c in CLOCKS}, clock, "clock")
-        self.seats = Pick({count: str(count) for count in sorted(counts)}, counts[0], "seats")
-        self._rated = Pick({False: "Casual", True: "Rated"}, False, "rated")
+        self.clock = ClockField(game.clocks, clock)
+        seats = seats if seats and seats in counts else counts[0]
+        self.seats = Pick({count: str(count) for count in sorted(counts)}, seats, "seats")
+        self._custom = _row("Custom clock", self.clock.typed)
+        self._rated = Pick({False: "Casual", True: "Rated"}, rated, "rated")
         self._limit = Static("A rated match limits each move's time.", classes="summary")
-        self._options = {name: (shape, _field(shape)) for name, shape in _options(game.options)}
-        self.on_pick_changed()
+        self._options = {
+            name: (shape, _field(shape, options.get(name, shape.get("default"))))
+            for name, shape in _options(game.options)
+        }
+
+    @property
+    def may_be_rated(self) -> bool:
+        return not self.game.fewest_players
 
     def compose(self) -> ComposeResult:
-        yield Static(shown(self.game.summary), classes="summary")
-        yield _row("Against", self.opponent)
+        self.on_pick_changed()
         if len(self.game.seat_counts) > 1:
             yield _row("Players", self.seats)
         if not self.game.tick_seconds:
-            yield _row("Clock", self.clock)
+            yield _row("Clock", self.clock.pick)
+            yield self._custom
         yield _row("Stakes", self._rated)
         yield self._limit
         for shape, field in self._options.values():
@@ -70,22 +81,47 @@ class Plan(VerticalScroll, can_focus=False):
                 yield _row(shape["title"], field)
 
     def on_pick_changed(self) -> None:
-        self._rated.disabled = self.opponent.value in (*LEVELS, "one_screen")
+        self._rated.disabled = not self.may_be_rated
         if self._rated.disabled:
             self._rated.value = False
-        is_untimed = self.clock.value is None and not self.game.tick_seconds
-        self._limit.display = self._rated.value and is_untimed
+        self._custom.display = self.clock.is_custom
+        is_timed = self.clock.is_custom or self.clock.listed or self.game.tick_seconds
+        self._limit.display = self._rated.value and not is_timed
 
-    def terms(self) -> Terms:
-        """Read the form as a match's terms. Raises a `Refusal` for an option that is unreadable."""
-        return Terms(
+    def terms(self) -> Chosen:
+        """Read the form. Raises a `Refusal` for an option or a clock that is unreadable."""
+        return Chosen(
             options={
                 n: _read(shape, field) for n, (shape, field) in self._options.items() if field
             },
             seats=self.seats.value,
             rated=self._rated.value,
-            clock=None if self.game.tick_seconds else self.clock.value,
+            clock=None if self.game.tick_seconds else self.clock.read(),
         )
+
+
+class Plan(TermsForm):
+    """The terms of a new table, and whom to play."""
+
+    def __init__(self, game: GameInfo, before: "Plan | None") -> None:
+        """Keep the opponent of the form `before` it, and its clock if that suits this game."""
+        way, clock = (before.opponent.value, before.clock.listed) if before else ("medium", None)
+        super().__init__(game, clock if clock in game.clocks else None, None, {}, rated=False)
+        bots: dict[str, str] = {level: bot_name(level, has_levels(game)) for level in LEVELS}
+        if len(set(bots.values())) == 1:
+            # The level is kept for the next game that has levels.
+            level = way if way in bots else "medium"
+            bots = {level: bots[level]}
+        self.opponent: Pick[str] = Pick(bots | PEOPLE, way, "opponent")
+
+    @property
+    def may_be_rated(self) -> bool:
+        return super().may_be_rated and self.opponent.value not in (*LEVELS, "one_screen")
+
+    def compose(self) -> ComposeResult:
+        yield Static(shown(self.game.summary), classes="summary")
+        yield _row("Against", self.opponent)
+        yield from super().compose()
 
 
 def _row(label: str, field: Widget) -> Widget:
@@ -103,9 +139,8 @@ def _options(schema: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
             yield name, target | extra | real[0] | given
 
 
-def _field(shape: dict[str, Any]) -> Input | Pick[Any] | None:
+def _field(shape: dict[str, Any], usual: Any) -> Input | Pick[Any] | None:
     """Make the field for an option. None if a form cannot ask for it, so it keeps its default."""
-    usual = shape.get("default")
     choices = [True, False] if shape.get("type") == "boolean" else shape.get("enum")
     if choices:
         choices = choices if usual in choices else [usual, *choices]

@@ -48,6 +48,12 @@ class Scene:
         self.free_seats = 0 if room.parked else len(room.players) - len(seated)
         self.is_gathering = state.match is None
         self.is_ready = room.is_ready
+        is_running_it = room.is_creator and not (state.in_match or room.parked)
+        self.may_arrange = is_running_it and not room.public
+        # Those who are here would be enough for a match.
+        is_enough = game is None or len(seated) in game.seat_counts
+        is_enough = len(seated) >= room.fewest_players if room.fewest_players else is_enough
+        self.may_start = is_running_it and self.is_gathering and is_enough
         self.is_drawable = game is None or game.drawable
         self.is_in_play = state.in_match and any(p.seat not in state.out for p in self.mine)
         self.may_act = self.is_in_play and not self.is_parked
@@ -66,6 +72,16 @@ class Scene:
     def mark(self, colour: Colour, seat: Seat) -> str:
         return _MARKS.get(self.room.game, "")[seat : seat + 1] or colour.mark
 
+    def titles(self, seat: Seat) -> list[str]:
+        """What a seat is besides its player's name: the rules' name for it, its team and so on."""
+        room, player = self.room, self.room.players[seat]
+        titles = [named.name for named in self.state.seat_names if named.seat == seat]
+        if room.teams and seat < len(room.teams):
+            titles.append(f"team {sorted({*room.teams}).index(room.teams[seat]) + 1}")
+        if self.is_gathering and player and player.user and player.user.id == room.creator:
+            titles.append("host")
+        return [title for title in titles if title]
+
     def is_asked(self, agreed: list[Seat]) -> bool:
         """Whether an offer waits for the viewer's answer."""
         return bool(agreed) and not set(agreed) & set(self.room.yours)
@@ -77,6 +93,8 @@ class Scene:
             return "This table is parked"
         if self.is_gathering:
             free = self.free_seats
+            if fewest := self.room.fewest_players:
+                free = max(0, fewest - len(self.mine + self.rivals))
             return f"Waiting for {plural(free, 'player')}" if free else "Waiting to start"
         if state.outcome:
             me = self.mine[0].seat if len(self.mine) == 1 else None
@@ -93,7 +111,8 @@ class Scene:
         movers = [self.names[s] + ("'s bot" if s in state.stand_ins else "") for s in state.active]
         who = plural(len(movers), "player") if len(movers) > 2 else listed(movers)
         if not who:
-            return "Playing"
+            is_short = len(self.mine + self.rivals) < (self.room.fewest_players or 0)
+            return "Waiting for players" if is_short else "Playing"
         return f"Waiting for {who}" if self.mine and not state.your_turn else f"{who} to move"
 
     @cached_property
@@ -103,7 +122,7 @@ class Scene:
         if self.is_parked:
             return [f"{room.parked} {_KEPT}"]
         if not self.mine:
-            return []
+            return ["Press j to sit down."] if room.has_room and self.state.in_match else []
         for agreed, theirs, ours in (
             (room.draw_offers, "offers a draw.", "You offer a draw."),
             (room.takeback_offers, "asks to take back a move.", "You offer a takeback."),

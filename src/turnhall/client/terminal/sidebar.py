@@ -1,6 +1,7 @@
 """Beside the board: who is playing, their clocks, and what has been done and said."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from textual.containers import VerticalScroll
@@ -8,11 +9,12 @@ from textual.content import Content
 from textual.widgets import Static
 
 from turnhall import Seat
-from turnhall.client import Event
+from turnhall.client import Event, Timer
 from turnhall.client.terminal.scene import Scene
 from turnhall.client.terminal.text import LOW_SECONDS, lines, shown, time_left, words
 
 SHOWN_EVENTS = 60
+SHOWN_TIMERS = 3
 
 
 class Lines(Static):
@@ -30,16 +32,24 @@ class Lines(Static):
 
 
 class Roster(Lines):
-    def show(self, scene: Scene, clocks: Sequence[float | None]) -> None:
-        rows = []
-        for seat, name in enumerate(scene.names):
-            note = _note(scene, seat)
-            if seat < len(clocks):
-                note += _clock(clocks[seat], is_running=seat in scene.state.running)
-            room = max(1, self.size.width - 4 - note.cell_length)
-            style = "bold" if seat in scene.state.active else "$text-muted"
-            label = shown(name, style).truncate(room, ellipsis=True, pad=True)
-            rows.append(Content.assemble(scene.badge(seat), " ", label, note))
+    def show(self, scene: Scene, times: Mapping[Seat, Content]) -> None:
+        """List the seats. If too many for the screen, the viewer's and the movers' come first."""
+        room, most = scene.room, max(4, self.screen.size.height // 3)
+        seats = list(range(len(scene.names)))
+        if len(seats) > most:
+            active = scene.state.active
+            seats.sort(key=lambda s: (s not in room.yours, s not in active, not room.players[s]))
+            seats = sorted(seats[: most - 1])
+        rows, has_space = [], 2 * len(seats) <= most
+        for seat in seats:
+            titles = scene.titles(seat)
+            beside = () if has_space else titles
+            rows.append(seat_line(scene, seat, beside, self.size.width, times.get(seat)))
+            if titles and has_space:
+                below = shown(f"    {' · '.join(titles)}", "$text-muted")
+                rows.append(below.truncate(max(1, self.size.width), ellipsis=True))
+        if more := len(scene.names) - len(seats):
+            rows.append(shown(f"    {more} more: press p", "$text-muted"))
         self.put(rows, layout=len(rows) != self.size.height)
 
 
@@ -56,11 +66,52 @@ class Scroll(VerticalScroll, can_focus=False):
             self.scroll_end(animate=False)
 
 
+def seat_line(
+    scene: Scene, seat: Seat, titles: Sequence[str], width: int, time: Content | None = None
+) -> Content:
+    note = _note(scene, seat) + (time or "")
+    name = shown(scene.names[seat], "bold" if seat in scene.state.active else "$text-muted")
+    beside = shown("".join(f" · {title}" for title in titles), "$text-muted")
+    room = max(1, width - 4 - note.cell_length)
+    # A long name gives way to what the rules call the seat, but keeps its first letters.
+    name = name.truncate(max(6, room - beside.cell_length), ellipsis=True)
+    label = (name + beside).truncate(room, ellipsis=True, pad=True)
+    return Content.assemble(scene.badge(seat), " ", label, note)
+
+
+def seat_times(
+    scene: Scene, clocks: Sequence[float], timers: Sequence[Timer], *, is_known: bool
+) -> dict[Seat, Content]:
+    """Each seated player's clock, or their deadline if that comes sooner."""
+    players, running = scene.room.players, {*scene.state.running}
+    times = {s: left for s, left in enumerate(clocks[: len(players)]) if players[s]}
+    for timer in timers:
+        if timer.seat is not None and timer.left < times.get(timer.seat, math.inf):
+            times[timer.seat] = timer.left
+            running.add(timer.seat)
+    return {s: _clock(t if is_known else None, is_running=s in running) for s, t in times.items()}
+
+
+def timer_lines(scene: Scene, timers: Sequence[Timer]) -> list[Content]:
+    """The rules' countdowns, and the viewer's own deadline."""
+    return [
+        shown(
+            f"{timer.label or 'Move within'} {time_left(timer.left)}",
+            "$text-warning" if timer.left < LOW_SECONDS else "",
+        )
+        for timer in timers
+        if timer.label or timer.seat in scene.room.yours
+    ][:SHOWN_TIMERS]
+
+
 def move_lines(
     scene: Scene, events: Sequence[Event], name_move: Callable[[Any], str]
 ) -> list[Content]:
     def line(event: Any) -> Content:
         match event:
+            case {"seat": int(seat), "text": str(text), **rest} if seat in range(len(scene.names)):
+                more = (words(value, scene.names, str(field)) for field, value in rest.items())
+                return scene.badge(seat) + shown(" ".join(("", scene.names[seat], text, *more)))
             case {"seat": int(seat), **rest} if seat in range(len(scene.names)):
                 only_move = rest.keys() == {"move"}
                 said = name_move(rest["move"]) if only_move else words(rest, scene.names)

@@ -12,6 +12,7 @@ from textual.content import Content
 from textual.widgets import Footer, Input
 
 from turnhall.client import AsyncTable, Refusal
+from turnhall.client.terminal.arranging import SeatsScreen, SettingsScreen
 from turnhall.client.terminal.bar import Bar
 from turnhall.client.terminal.boards import Board, board_for
 from turnhall.client.terminal.boards.palette import Palette
@@ -20,7 +21,14 @@ from turnhall.client.terminal.choices import CHOICES, Choice
 from turnhall.client.terminal.rules import RulesScreen
 from turnhall.client.terminal.scene import Scene
 from turnhall.client.terminal.screen import PlayScreen
-from turnhall.client.terminal.sidebar import Lines, Roster, Scroll, move_lines
+from turnhall.client.terminal.sidebar import (
+    Lines,
+    Roster,
+    Scroll,
+    move_lines,
+    seat_times,
+    timer_lines,
+)
 from turnhall.client.terminal.text import shown, terms, time_left
 
 CONFIRM_SECONDS = 6
@@ -33,6 +41,8 @@ class TableScreen(PlayScreen):
         # No other key does anything with Shift, so neither a slip nor a key held down gives this.
         Binding("Y", "confirm", "Yes"),
         Binding("c", "chat", "Chat"),
+        Binding("p", "seats", "Seats"),
+        Binding("o", "settings", "Settings"),
         Binding("question_mark", "rules", "Rules"),
         Binding("escape", "back", "Lobby"),
     ]
@@ -77,6 +87,10 @@ class TableScreen(PlayScreen):
                 return bool(CHOICES[number].when(self.scene))
             case "confirm", _:
                 return self._asking is not None
+            case "seats", _:
+                return len(self.scene.names) > 2 or self.scene.is_gathering
+            case "settings", _:
+                return self.scene.may_arrange and self._game is not None
             case "rules", _:
                 return self._game is not None
             case "chat", _:
@@ -96,6 +110,13 @@ class TableScreen(PlayScreen):
 
     def action_chat(self) -> None:
         self._field.focus()
+
+    def action_seats(self) -> None:
+        self.app.push_screen(SeatsScreen(self.table, self._game))
+
+    def action_settings(self) -> None:
+        if self._game:
+            self.app.push_screen(SettingsScreen(self.table, self._game))
 
     def action_rules(self) -> None:
         if self._game:
@@ -140,7 +161,6 @@ class TableScreen(PlayScreen):
         self._edition = self.table.room.edition
         await self.shell.learn_games()
         self._game = self.shell.games.get(self.table.room.game)
-        self.query_one(Bar).retitle(self._heading())
 
     def _ask(self, choice: Choice | None) -> None:
         """Ask the player to confirm this choice, in place of any earlier question."""
@@ -185,6 +205,7 @@ class TableScreen(PlayScreen):
             if not is_typing:
                 self._board.take_keys()
         self._board.show(scene)
+        self.query_one(Bar).retitle(self._heading())
         self._show_times()
         moves = move_lines(scene, self.table.events, self._board.name_move)
         self._moves.show(moves)
@@ -193,6 +214,7 @@ class TableScreen(PlayScreen):
         self._moves.display = not scene.is_gathering
         self._chat.display = self._field.display = scene.offers("chat")
         offered = [scene.offers("chat"), scene.is_parked, *(bool(c.when(scene)) for c in CHOICES)]
+        offered += scene.may_arrange, scene.is_gathering, bool(scene.mine)
         if offered != self._offered:
             self._offered = offered
             self.refresh_bindings()
@@ -201,7 +223,9 @@ class TableScreen(PlayScreen):
         state = self.scene.state
         if self._asking and time.monotonic() > self._asking_until:
             self._ask(None)
-        if state.in_match and (state.clocks or state.starts_in or state.first_move_in):
+        if state.in_match and (
+            state.clocks or state.timers or state.starts_in or state.first_move_in
+        ):
             self._show_times()
 
     def _show_times(self) -> None:
@@ -213,6 +237,8 @@ class TableScreen(PlayScreen):
             headline += f": {max(1, math.ceil(state.starts_in - age))}"
         is_news = state.your_turn or state.outcome
         rows: list[Content] = [shown(headline, "bold $text-accent" if is_news else "bold")]
+        timers = [] if scene.is_parked else self.table.timers
+        rows += timer_lines(scene, timers) if is_known else []
         if self._board and not scene.is_parked and (hint := self._board.hint):
             rows.append(shown(hint, "$text-muted"))
         if state.first_move_in is not None and state.status == "playing" and is_known:
@@ -220,4 +246,4 @@ class TableScreen(PlayScreen):
             rows.append(shown(f"First move due in {left}", "$text-muted"))
         rows += [shown(notice, "$text-warning") for notice in scene.notices]
         self._status.put(rows)
-        self._roster.show(scene, [left if is_known else None for left in self.table.clocks])
+        self._roster.show(scene, seat_times(scene, self.table.clocks, timers, is_known=is_known))

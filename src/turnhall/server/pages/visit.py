@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from turnhall.protocol.commands import Request
 from turnhall.protocol.limits import ANONYMOUS, MESSAGES
+from turnhall.protocol.settings import TimeControl
 from turnhall.protocol.user import User
 from turnhall.server.api import Call
 from turnhall.server.api.games import describe
@@ -39,6 +40,8 @@ class Shown(Struct, frozen=True):
     has_board: bool = False
     judged: bool = False
     race: bool = False
+    clocks: list[TimeControl] = []
+    usual_clock: TimeControl | None = None
     has_choices: bool = True
     has_chance: bool = True
     options: dict[str, Any] = {}

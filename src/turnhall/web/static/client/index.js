@@ -19,5 +19,6 @@ export { Refusal } from "./refusal.js";
  * @typedef {import("./types.js").Session} Session
  * @typedef {import("./types.js").State} State
  * @typedef {import("./types.js").Table} Table
+ * @typedef {import("./types.js").Timer} Timer
  * @typedef {import("./types.js").User} User
  */

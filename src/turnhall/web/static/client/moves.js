@@ -99,10 +99,13 @@ export class MoveQueue {
    */
   #refused(pending, refusal, link) {
     if (!refusal.passing) {
-      // The moves behind it were made in the belief that it would stand.
+      // The moves behind it were made in the belief that it would stand. One that was made after
+      // a deadline or an undo was not, and its turn does not follow on.
       const index = this.#pending.indexOf(pending);
       if (index < 0) return;
-      for (const { resolve } of this.#pending.splice(index)) resolve(false);
+      const behind = this.#pending.slice(index).filter(({ turn }, at) => turn <= pending.turn + at);
+      this.#pending = this.#pending.filter((other) => !behind.includes(other));
+      for (const { resolve } of behind) resolve(false);
       this.#onRefusal(refusal);
       return;
     }

@@ -10,6 +10,7 @@
  * @typedef {"draw" | "takeback"} Proposal
  * @typedef {{number: number, user: User, text: string, channel: string}} ChatLine
  * @typedef {{name: string, can_hear: boolean, can_speak: boolean}} Channel
+ * @typedef {NonNullable<State["timers"]>[number]} Timer
  *
  * @typedef {object} State
  * @property {string} table
@@ -112,6 +113,8 @@
  * @property {boolean} open
  * @property {boolean} drawable
  * @property {boolean} [refereed] False if the rules live in the clients.
+ * @property {Clock[]} clocks Those that suit it. A table may have any.
+ * @property {Clock | null} usual_clock The one that a search should start with.
  * @property {boolean} has_board
  * @property {any} options A JSON schema.
  *

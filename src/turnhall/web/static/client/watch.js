@@ -1,4 +1,4 @@
-/** @import {Link, Message, State, Table} from "./types.js" */
+/** @import {Link, Message, State, Table, Timer} from "./types.js" */
 import { MoveQueue } from "./moves.js";
 import { offline, Refusal } from "./refusal.js";
 
@@ -26,7 +26,10 @@ export class Watch {
   #link = null;
   #caughtUp = false;
   #isGone = false;
+  #heardAt = 0;
   #lastTurn = "";
+  /** The version of the state that `turn` was last called with. */
+  #askedAt = -1;
   #watcher;
   #moves;
 
@@ -37,7 +40,27 @@ export class Watch {
   constructor(id, watcher) {
     this.id = id;
     this.#watcher = watcher;
-    this.#moves = new MoveQueue((refusal) => watcher.refused?.(refusal));
+    this.#moves = new MoveQueue((refusal) => this.#refused(refusal));
+  }
+
+  /** Seconds since `state` came. Its times count from then. */
+  get age() {
+    return (performance.now() - this.#heardAt) / 1000;
+  }
+
+  /** @returns {number[]} The seconds that each seat has left now. */
+  get clocks() {
+    const { state, age } = this;
+    return (state?.clocks ?? []).map((left, seat) =>
+      state?.running.includes(seat) ? Math.max(0, left - age) : left,
+    );
+  }
+
+  /** @returns {Timer[]} The rules' countdowns and deadlines, with what each has left now. */
+  get timers() {
+    const age = this.state?.status === "playing" && !this.table?.parked ? this.age : 0;
+    const timers = this.state?.timers ?? [];
+    return timers.map((timer) => ({ ...timer, left: Math.max(0, timer.left - age) }));
   }
 
   /**
@@ -49,6 +72,22 @@ export class Watch {
     if (!this.table?.parked) return this.#moves.play(move);
     this.#watcher.refused?.(new Refusal("unavailable", this.table.parked));
     return Promise.resolve(false);
+  }
+
+  /**
+   * Take your last move back, if `state.can_undo`. It rejects while offline.
+   * @returns {Promise<boolean>} False if the moment has passed.
+   */
+  async undo() {
+    if (!this.state?.can_undo) return false;
+    try {
+      await this.command("takeback", { turn: this.state.turn });
+      return true;
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.passing) throw error;
+      if (error.code === "stale_turn" || !this.state.can_undo) return false;
+      throw error;
+    }
   }
 
   /**
@@ -98,7 +137,8 @@ export class Watch {
     } else if (type === "state") {
       const lists = { active: [], out: [], stand_ins: [], moves: [], events: [], running: [] };
       const rest = { match: null, seat: null, turn: 0, ply: 0, clocks: null, outcome: null };
-      this.#see(filled(fields, { ...lists, ...rest }));
+      const arranged = { timers: [], seat_names: [], empty: [], can_undo: false };
+      this.#see(filled(fields, { ...lists, ...rest, ...arranged }));
     } else if (type === "error" && fields.code === "not_found") {
       this.#end(new Refusal(fields.code, fields.message));
     }
@@ -123,16 +163,35 @@ export class Watch {
     const jump = !this.#caughtUp;
     this.#caughtUp = true;
     this.#isGone = false;
+    this.#heardAt = performance.now();
     this.state = { ...state, events: state.events.filter(({ version }) => version > seen) };
     this.#moves.see(state);
     if (jump && this.#link) this.#moves.resume(this.#link);
     this.#watcher.state?.(this.state, jump);
-    const { match, turn, seat, active, out } = state;
+    this.#askForMove(this.state);
+  }
+
+  /** @param {State} state */
+  #askForMove(state) {
+    const { match, turn, seat, active, out, moves } = state;
+    // A seat may stay active while it waits with no move, so getting one is a turn too.
+    const key = `${match} ${seat} ${turn} ${moves.length > 0}`;
     if (seat === null || !active.includes(seat) || out.includes(seat)) {
       this.#lastTurn = "";
-    } else if (this.#lastTurn !== `${match} ${turn}`) {
-      this.#lastTurn = `${match} ${turn}`;
-      this.#watcher.turn?.(this.state);
+    } else if (this.#lastTurn !== key) {
+      this.#lastTurn = key;
+      this.#askedAt = state.version;
+      this.#watcher.turn?.(state);
+    }
+  }
+
+  /** @param {Refusal} refusal */
+  #refused(refusal) {
+    this.#watcher.refused?.(refusal);
+    // A timer or another player has changed what is legal, so the move is still to be made.
+    if (refusal.code === "illegal_move" && this.state && this.state.version !== this.#askedAt) {
+      this.#lastTurn = "";
+      this.#askForMove(this.state);
     }
   }
 

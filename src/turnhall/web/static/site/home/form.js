@@ -6,6 +6,7 @@ import { byId, icon, setText } from "../dom.js";
 import { base, given, visitor } from "../page.js";
 import { optionFields } from "../schema.js";
 import { capital, moveLimit } from "../words.js";
+import { clockRow } from "./clock.js";
 import { chips, option } from "./controls.js";
 
 /** More than this many are folded away. */
@@ -83,10 +84,9 @@ export function showForm(plan) {
  * @param {(key: string) => (value: unknown) => void} choose
  */
 function tableRows(plan, choose) {
-  const { game, mode, seatCounts, botCounts, clocks } = plan;
+  const { game, mode, seatCounts, botCounts } = plan;
   const seats = `seats.${game.name}`;
   const levels = labelled(plan.levels, capital);
-  const times = labelled(clocks, capital);
   /** @type {[string, string][]} */
   const starts = [
     ["first", "Me"],
@@ -95,18 +95,25 @@ function tableRows(plan, choose) {
   ];
   const listing = labelled([false, true], (open) => (open ? "Public" : "Private"));
   const listed = plan.public ? "Anyone can join from the lobby." : "Only by link or code.";
-  const isLimited = plan.rated && plan.clock === "none";
-  const limit = isLimited && `A rated match still has a limit of ${moveLimit(given.move_limit)}.`;
   return [
     seatCounts.length > 1 &&
       chips("seats", "Players", labelled(seatCounts), plan.seats, choose(seats)),
     botCounts.length > 1 && chips("bots", "Bots", labelled(botCounts), plan.bots, choose("bots")),
     levels.length > 0 && chips("level", "Bot level", levels, plan.level, choose("level")),
     plan.hasOrder && chips("start", "Who starts", starts, plan.start, choose("start")),
-    clocks.length > 1 && chips("clock", "Clock", times, plan.clock, choose(`clock.${mode}`), limit),
+    plan.isTimed && timing(plan),
     plan.mayBeRated && stakes(plan, choose(`rated.${mode}`)),
     mode === "friend" && chips("public", "Table", listing, plan.public, choose("public"), listed),
   ];
+}
+
+/** @param {Plan} plan */
+function timing(plan) {
+  const limit = `A rated match still has a limit of ${moveLimit(given.move_limit)}.`;
+  return clockRow(plan.clocks, plan.clock, (clock) => plan.choose(plan.clockKey, clock), {
+    byDays: plan.mayTakeDays,
+    untimedHint: plan.rated && limit,
+  });
 }
 
 /**

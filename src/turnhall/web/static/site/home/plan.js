@@ -5,20 +5,9 @@
 /** @import {Field} from "../schema.js" */
 import { optionFields } from "../schema.js";
 import { recall, remember } from "../storage.js";
+import { isClock } from "./clock.js";
 
 /** @typedef {"solo" | "bot" | "friend" | "seek" | "screen"} Mode */
-
-/** @type {Record<string, Clock | null>} */
-const CLOCKS = {
-  none: null,
-  "1+0": { initial: 60, increment: 0 },
-  "3+2": { initial: 180, increment: 2 },
-  "5+3": { initial: 300, increment: 3 },
-  "10+5": { initial: 600, increment: 5 },
-  "30+20": { initial: 1800, increment: 20 },
-  "1 day": { days: 1 },
-  "3 days": { days: 3 },
-};
 
 export class Plan {
   #games;
@@ -105,15 +94,31 @@ export class Plan {
     return this.hasOrder ? this.pick("start", ["first", "random", "last"]) : "first";
   }
 
-  get clocks() {
-    if (this.game.tick_seconds || this.mode === "solo") return ["none"];
-    const apart = this.mode === "friend" || this.mode === "seek";
-    return Object.keys(CLOCKS).filter((name) => apart || !CLOCKS[name]?.days);
+  get isTimed() {
+    return !this.game.tick_seconds && this.mode !== "solo";
   }
 
+  /** Days are for people who are apart. */
+  get mayTakeDays() {
+    return this.mode === "friend" || this.mode === "seek";
+  }
+
+  /** In a race the turn never passes, so a clock for each turn would only mislead. */
+  get clocks() {
+    const { clocks, race } = this.game;
+    return clocks.filter(({ days, per_turn }) => (days ? this.mayTakeDays : !(race && per_turn)));
+  }
+
+  get clockKey() {
+    return `clock.${this.mode}.${this.game.name}`;
+  }
+
+  /** @returns {Clock | null} */
   get clock() {
-    const usual = this.mode === "seek" && this.clocks.length > 1 ? "5+3" : "none";
-    return this.pick(`clock.${this.mode}`, this.clocks, usual);
+    const chosen = this.#chosen[this.clockKey];
+    if (!this.isTimed || chosen === null) return null;
+    if (isClock(chosen)) return chosen;
+    return this.mode === "seek" ? this.game.usual_clock : null;
   }
 
   get mayBeRated() {
@@ -149,12 +154,11 @@ export class Plan {
 
   /** The fields of the `seek` request. */
   terms() {
-    const { game, seats, rated, anyOptions } = this;
+    const { game, seats, rated, clock, anyOptions } = this;
     const fields = optionFields(game.options).filter(
       (field) => !anyOptions && this.option(field) !== field.usual,
     );
     const options = Object.fromEntries(fields.map((field) => [field.name, this.option(field)]));
-    const clock = CLOCKS[this.clock];
     return { game: game.name, options, any_options: anyOptions, seats, rated, clock };
   }
 
