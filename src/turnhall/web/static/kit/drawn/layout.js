@@ -38,7 +38,14 @@ export function player({ seat = 0 }, scene) {
 /** @param {number} seat @param {Scene} scene */
 function who(seat, { state }) {
   if (state.empty?.includes(seat)) return [emptyChip(), html("bdi", {}, "Free seat")];
-  const name = html("bdi", {}, state.players[seat]?.name ?? `Player ${seat + 1}`);
+  const whole = state.players[seat]?.name ?? `Player ${seat + 1}`;
+  // Where a name is cut short, its number is what tells "Easy bot 12" from "Easy bot 13".
+  const [start, number] = whole.split(/(?= \d{1,4}$)/);
+  const name = html(
+    "bdi",
+    {},
+    number ? [html("span", {}, start), html("span", {}, number)] : whole,
+  );
   const colour = colourOf(state.players, seat);
   return [chip(colour, { "data-shows": colour.name }), name];
 }
