@@ -217,6 +217,10 @@ def test_players_may_go_at_any_time(name, seats, kind):
         for seat in range(seats):
             if position.in_play(seat):
                 position = position.after(Entry(kind, seat))
+        if not (position.outcome or position.rules.is_drop_in or kind == "timeout"):
+            # A game's own `leave` may hand every seat to a bot. The hall then ends the match.
+            assert not any(map(position.in_play, range(seats)))
+            position = position.after(Entry("abandon"))
         if position.outcome:
             assert_sound(position.outcome, seats)
         elif kind != "timeout":  # A game's own `time_out` may leave the seat in play.

@@ -172,6 +172,7 @@ def test_a_game_that_is_only_relayed_is_not_offered(arrive):
         ("War", ["Who starts", "One screen"]),
         ("Fifteen", ["Bot level"]),
         ("Trails", ["Bot level"]),
+        ("Village", ["Bot level"]),
     ],
 )
 def test_only_choices_that_matter_are_offered(arrive, game, offered):

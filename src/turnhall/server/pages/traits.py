@@ -30,7 +30,10 @@ _SEED = bytes(SEED_BYTES)
 
 @cache
 def is_race(game: Offered) -> bool:
-    """Whether nobody waits for anybody: one seat can play on and on while the rest stay active."""
+    """Whether nobody waits for anybody, so that nobody starts and no screen can be passed round.
+
+    Either all move at once against a timer, or one seat can play on and on while the rest may too.
+    """
     if game.tick_seconds:
         return True
     seats = next((count for count in game.rules.game.seat_counts if count > 1), None)
@@ -39,6 +42,8 @@ def is_race(game: Offered) -> bool:
     try:
         start = Position.start(game.rules, game.rules.default_options, seats, _SEED)
         position = after_pause(seated(start))
+        if len(position.active) == seats and position.next_timed():
+            return True
         for _ in range(_HEAD_START):
             if len(position.active) < seats or not (moves := position.listed(0)):
                 return False

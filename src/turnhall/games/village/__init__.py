@@ -1,0 +1,3 @@
+from turnhall.games.village.rules import Village
+
+__all__ = ["Village"]
