@@ -38,6 +38,26 @@ BOARD = """export const mount = (element) => ({
 });
 """
 
+PUB = """
+from turnhall import DropIn, OpenGame
+class Pub(OpenGame[str], DropIn):
+    seat_counts = (3,)
+    orders: int = 0
+    rung: int = 0
+    def setup(self, ref):
+        ref.channel("snug", [0, 1], [0])
+        ref.name_seat(0, "Landlord", "red")
+        ref.after(600, self.ring, 1, label="Closing time")
+    def join(self, seat, ref): pass
+    def leave(self, seat, ref): pass
+    def moves(self, seat): return ["order"]
+    def play(self, seat, move, ref):
+        ref.undoable()
+        ref.after(100, self.ring, 10)
+        self.orders += 1
+    def ring(self, times, ref): self.rung += times
+"""
+
 expect.set_options(timeout=30_000)
 
 
@@ -183,6 +203,47 @@ def test_a_realtime_game_ticks_on_its_own_board_js(page, bench):
     expect(page.locator("#fault")).to_contain_text("board.js, line 2")
     script.unlink()
     expect(page.locator("#fault")).to_be_hidden()
+
+
+def test_an_author_skips_ahead_undoes_and_frees_a_chair(page, bench):
+    bench.file.write_text(PUB)
+    page.clock.install()
+    page.goto(bench.url)
+    timers, state, log = (page.locator(name) for name in ("#timers li", "#state", "#log"))
+    seats = [page.get_by_role("region", name=f"Seat {seat}") for seat in range(3)]
+    expect(page.locator("#channels td")).to_have_text(["0, 1", "0"])
+    expect(seats[0]).to_contain_text("Landlord")
+
+    move(page, 0, "order", "4 / 4")
+    expect(timers).to_have_text(["ring(10) secret1:40", "ring(1) Closing time10:00"])
+    expect(board(page, "Seat 1").get_by_role("timer")).to_have_text(["10:00"])
+    page.get_by_label("seconds").fill("30")
+    page.get_by_role("button", name="Skip ahead").click()
+    expect(timers.first).to_contain_text("1:10")
+    page.get_by_role("button", name="Undo", exact=True).click()
+    expect(timers).to_have_text(["ring(1) Closing time9:30"])
+
+    move(page, 0, "order", "6 / 6")
+    seats[2].get_by_role("button", name="Leave").click()
+    expect(seats[2]).to_contain_text("empty chair")
+    page.get_by_role("button", name="Skip ahead").click()
+    expect(timers.first).to_contain_text("1:10")
+    assert accessibility_faults(page) == []
+
+    bench.file.write_text(PUB.replace("+= times", "+= 7 * times"))
+    expect(page.locator("#saved")).to_contain_text("Reloaded")
+    page.reload()
+    expect(timers.first).to_contain_text("1:10")
+    page.get_by_role("button", name="Next timer").click()
+    expect(state).to_contain_text("rung70")
+    seats[2].get_by_role("button", name="Sit down").click()
+    expect(log.locator("li").last).to_contain_text("sits down")
+
+    with page.expect_response("**/show"):
+        page.get_by_role("button", name="Run time").click()
+    page.clock.fast_forward(480_000)
+    expect(state).to_contain_text("rung77")
+    expect(timers).to_have_text(["No timer is pending."])
 
 
 def test_the_log_numbers_moves_and_not_ticks(page, bench):

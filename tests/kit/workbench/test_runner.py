@@ -136,3 +136,37 @@ def test_steps_are_added_unless_refused_and_the_seed_is_that_of_match(desk):
     reply = desk.show(steps=steps, level="random", seats=9, options={"gone": 1})
     assert [(entry.kind, entry.seat) for entry in reply.added] == [("move", 0)]
     assert (reply.match.length, reply.refusal) == (3, "That move is not legal now.")
+
+
+TIMED = GAME.replace(
+    "self.total += move",
+    """ref.undoable()
+        ref.after(10 * move, self.add, move)
+    def add(self, amount, ref):
+        self.total += amount""",
+)
+
+
+def timers(reply):
+    return [(timer.method, timer.args, timer.left) for timer in reply.match.timers]
+
+
+def test_time_passes_on_request_and_a_replay_keeps_the_order_of_timers(desk):
+    desk.save(TIMED)
+    one, two = (Step("move", 0, Raw(move)) for move in (b"1", b"2"))
+    reply = desk.show(log=[], steps=[two, Step("wait", seconds=15), one, Step("wait", seconds=1)])
+    assert (timers(reply), reply.match.waited) == ([("add", [2], 4), ("add", [1], 9)], 1)
+    assert timers(desk.show(log=reply.added, waited=1)) == timers(reply)
+
+    later = desk.show(log=[], start=reply.kept[-1], waited=1, steps=[Step("next_timer")])
+    assert (timers(later), bytes(later.match.state).count(b'"total":2')) == ([("add", [1], 5)], 1)
+    undone = desk.show(log=[], start=reply.kept[-1], waited=1, steps=[Step("takeback", 0)])
+    assert (timers(undone), undone.match.undoer) == ([("add", [2], 4)], 0)
+
+
+def test_a_timer_that_fails_is_traced_and_one_that_never_rests_is_stopped(desk):
+    desk.save(TIMED.replace("+= amount", "//= 0"))
+    reply = desk.show(steps=[Step("wait", seconds=60)])
+    assert (reply.fault.places[0].line, [entry.kind for entry in reply.added]) == (14, ["timer"])
+    desk.save(TIMED.replace("self.total += amount", "ref.after(0, self.add, amount)"))
+    assert desk.show(steps=[Step("next_timer")]).refusal == "Time was stopped after 500 timers."

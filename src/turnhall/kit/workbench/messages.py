@@ -5,19 +5,40 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Raw, Struct
 
 from turnhall.bots import Level
-from turnhall.rules.entry import NO_MOVE, Entry
+from turnhall.rules.arrangements import SeatName
+from turnhall.rules.entry import NO_MOVE, Entry, Kind
 from turnhall.rules.outcome import Outcome, Seat
 from turnhall.rules.position import Snapshot
 
 NULL = Raw(b"null")
 
+Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 
-class Step(Struct, frozen=True):
-    """An entry to add to the log. For `bot`, a bot chooses that seat's move."""
 
-    kind: Literal["move", "bot", "tick", "resign", "timeout"]
+class Logged(Struct, frozen=True, omit_defaults=True):
+    """An entry, and the seconds that passed before it while a timer was pending."""
+
+    kind: Kind
     seat: Seat | None = None
     move: Raw = NO_MOVE
+    waited: Seconds = 0.0
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.kind, self.seat, self.move)
+
+
+class Step(Struct, frozen=True):
+    """An entry to add to the log, or a way to find some.
+
+    For `bot`, a bot chooses that seat's move. `wait` lets `seconds` pass, `next_timer` waits for
+    one, and `first_joins` fills the chairs of a `DropIn` match.
+    """
+
+    kind: Kind | Literal["bot", "wait", "next_timer", "first_joins"]
+    seat: Seat | None = None
+    move: Raw = NO_MOVE
+    seconds: Seconds = 0.0
 
 
 class SentEvent(Struct, frozen=True):
@@ -44,7 +65,9 @@ class Plan(Struct, frozen=True):
     seats: int | None = None
     options: dict[str, Any] = {}
     start: StoredState | None = None
-    log: list[Entry] = []
+    log: list[Logged] = []
+    # Since the last entry of `log`.
+    waited: Seconds = 0.0
     steps: list[Step] = []
     level: Level = "medium"
 
@@ -71,6 +94,7 @@ class GameInfo(Struct, frozen=True):
     title: str
     seat_counts: list[int]
     tick_seconds: float | None
+    is_drop_in: bool
     options_schema: dict[str, Any]
     folders: list[str]
 
@@ -80,6 +104,23 @@ class Viewer(Struct, frozen=True):
     view: Raw
     moves: Raw
     board: Raw
+
+
+class PendingTimer(Struct, frozen=True):
+    """A timer, secret or not, or else a seat's deadline."""
+
+    method: str
+    args: list[Any]
+    label: str | None
+    seat: Seat | None
+    left: float
+    seconds: float
+
+
+class ShownChannel(Struct, frozen=True):
+    name: str
+    hear: tuple[Seat, ...]
+    speak: tuple[Seat, ...]
 
 
 class ShownMatch(Struct, frozen=True):
@@ -92,13 +133,21 @@ class ShownMatch(Struct, frozen=True):
     outcome: Outcome | None
     state: Raw
     viewers: list[Viewer]
+    # The seconds since the last entry.
+    waited: float
+    timers: list[PendingTimer]
+    channels: list[ShownChannel]
+    seat_names: tuple[SeatName, ...]
+    empty: tuple[Seat, ...]
+    # The seat that may take the last move back alone.
+    undoer: Seat | None
 
 
 class Reply(Struct):
     game: GameInfo | None = None
     match: ShownMatch | None = None
     # What the steps added to the log. One on which the rules failed is kept, to be tried again.
-    added: list[Entry] = []
+    added: list[Logged] = []
     # Each position that was made, for the page to keep.
     kept: list[StoredState] = []
     refusal: str | None = None

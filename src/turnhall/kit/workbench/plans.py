@@ -14,14 +14,18 @@ from turnhall.kit.workbench.messages import (
     NULL,
     Fault,
     GameInfo,
+    Logged,
+    PendingTimer,
     Plan,
     Reply,
     SentEvent,
+    ShownChannel,
     ShownMatch,
     Step,
     StoredState,
     Viewer,
 )
+from turnhall.rules.arrangements import Timer
 from turnhall.rules.drawing import draw, draws
 from turnhall.rules.entry import Entry, method_of
 from turnhall.rules.errors import BadOptions, Disagreement, IllegalMove, RulesError
@@ -33,8 +37,11 @@ from turnhall.rules.native import to_json
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import rulebook
+from turnhall.rules.self_play import seconds_to_timer, timers_within
 
 THINK_SECONDS = 0.3
+# The most timers that one wait runs. The page keeps a state for each.
+_MOST_TIMERS = 500
 
 
 class PlanPlayer:
@@ -48,19 +55,21 @@ class PlanPlayer:
         self._game = game
         self._rules = rulebook(game)
         self._begin = begin
-        # The position that the current plan has reached.
+        # The position that the current plan has reached, and the seconds since.
         self._position: Position
+        self._waited = 0.0
         self._about = GameInfo(
             game.name,
             game.title,
             list(game.seat_counts),
             game.tick_seconds,
+            self._rules.is_drop_in,
             msgspec.json.schema(self._rules.options_type),
             [str(file.parent) for file in source_files(game)],
         )
 
     def show(self, plan: Plan) -> Reply:
-        reply = Reply(self._about)
+        reply, self._waited = Reply(self._about), 0.0
         try:
             self._start(plan, reply)
         except (BadOptions, RulesError) as error:
@@ -71,11 +80,12 @@ class PlanPlayer:
             reply.fault = migration_fault(why)
             return reply
         try:
-            for entry in plan.log:
-                self._enter(entry, reply)
+            for logged in plan.log:
+                self._enter(logged, reply)
                 if reply.fault:
                     break
             else:
+                self._waited = plan.waited
                 self._take_steps(plan, reply)
         except IllegalMove as refusal:
             reply.fault = Fault(self._doing(), f"The rules now refuse it: {refusal}")
@@ -94,18 +104,22 @@ class PlanPlayer:
         seats = self._rules.read_seats(plan.seats if plan.seats in self._game.seat_counts else None)
         self._reach(Position.start(self._rules, options, seats, seed), reply)
 
-    def _enter(self, entry: Entry, reply: Reply) -> None:
+    def _enter(self, logged: Logged, reply: Reply) -> None:
         self._begin(False)
         try:
-            self._reach(self._position.after(entry), reply)
+            self._reach(self._position.after(logged.entry, logged.waited), reply)
         except RulesError as error:
-            suspect = getattr(self._game, method_of(entry))
-            reply.fault = fault_of(error, self._doing(), suspect)
+            self._blame(logged.entry, error, reply)
+
+    def _blame(self, entry: Entry, error: RulesError, reply: Reply) -> None:
+        suspect = getattr(self._game, method_of(entry), None)
+        reply.fault, self._waited = fault_of(error, self._doing(), suspect), 0.0
 
     def _reach(self, position: Position, reply: Reply) -> None:
-        self._position = position
-        # The page goes back through its own states, so it needs none for takebacks.
-        snapshot = replace(position.snapshot, undo=())
+        self._position, self._waited = position, 0.0
+        # The page goes back through its own states, so it needs only those for the game's undos.
+        snapshot = position.snapshot
+        snapshot = replace(snapshot, undo=snapshot.undo[len(snapshot.undo) - snapshot.undoable :])
         events = [SentEvent(snapshot.length, to, Raw(event)) for to, event in position.events]
         reply.kept.append(StoredState(snapshot.length, position.revision, snapshot, events))
 
@@ -115,38 +129,78 @@ class PlanPlayer:
     def _take_steps(self, plan: Plan, reply: Reply) -> None:
         for step in plan.steps:
             try:
-                entry = self._entry(step, plan.level)
-            except Exception as error:
-                reply.fault = fault_of(error, "Asking a bot", self._game.imagine)
-                return
-            if entry is None:
-                continue
-            try:
-                self._enter(entry, reply)
+                self._take(step, plan.level, reply)
             except IllegalMove as refusal:
                 reply.refusal = f"{'The bot was refused: ' * (step.kind == 'bot')}{refusal}"
-                return
-            reply.added.append(entry)
-            if reply.fault or self._position.outcome:
+            if reply.fault or reply.refusal or self._position.outcome:
                 return
 
-    def _entry(self, step: Step, level: str) -> Entry | None:
-        if step.kind != "bot":
-            return Entry(step.kind, step.seat, step.move)
+    def _take(self, step: Step, level: str, reply: Reply) -> None:
+        match step.kind:
+            case "wait":
+                self._wait(self._waited + step.seconds, reply)
+            case "next_timer":
+                if self._position.next_timed():
+                    self._wait(seconds_to_timer(self._position), reply)
+            case "first_joins":
+                for seat in self._position.arranged.empty:
+                    self._add(Entry("join", seat), reply)
+            case "bot":
+                try:
+                    entry = self._bots_move(step.seat, level)
+                except Exception as error:
+                    reply.fault = fault_of(error, "Asking a bot", self._game.imagine)
+                else:
+                    if entry:
+                        self._add(entry, reply)
+            case kind:
+                if kind == "tick":
+                    self._wait(self._waited + (self._game.tick_seconds or 0), reply)
+                self._add(Entry(kind, step.seat, step.move), reply)
+
+    def _add(self, entry: Entry, reply: Reply) -> None:
+        """Play a new entry, unless this plan has already met a fault or ended the match."""
+        if not (reply.fault or (reply.added and self._position.outcome)):
+            logged = Logged(entry.kind, entry.seat, entry.move, self._waited)
+            self._enter(logged, reply)
+            reply.added.append(logged)
+
+    def _wait(self, until: float, reply: Reply) -> None:
+        """Let time pass, until so many seconds after the last entry."""
+        due = timers_within(self._position, until)
+        while entry := self._position.next_timed():
+            if len(reply.added) >= _MOST_TIMERS:
+                reply.refusal = f"Time was stopped after {_MOST_TIMERS} timers."
+                return
+            self._begin(False)
+            try:
+                reached = next(due, None)
+            except RulesError as error:
+                self._blame(entry, error, reply)
+                reply.added.append(Logged(entry.kind, entry.seat, entry.move))
+                return
+            if reached is None:
+                self._waited = until
+                return
+            position, until = reached
+            self._reach(position, reply)
+            reply.added.append(Logged(entry.kind, entry.seat, entry.move))
+
+    def _bots_move(self, seat: Seat | None, level: str) -> Entry | None:
         position = self._position
-        if step.seat is None or step.seat not in position.active:
+        if seat is None or seat not in position.active:
             return None
-        seen = observe(position, step.seat)
+        seen = observe(position, seat)
         if not seen.moves:
             return None
         self._begin(True)
         seconds = min(THINK_SECONDS, (self._game.tick_seconds or 60) / (2 * position.seats))
         move = bots.make(self._game, level).choose(seen, seconds)
-        return Entry("move", step.seat, Raw(to_json(move)))
+        return Entry("move", seat, Raw(to_json(move)))
 
     def _shown(self, reply: Reply) -> ShownMatch:
         position = self._position
-        state = position.rules.unpack(position.state)
+        state, arranged = position.rules.unpack(position.state), position.arranged
         return ShownMatch(
             length=position.length,
             options=getattr(state, "options", {}),
@@ -155,10 +209,18 @@ class PlanPlayer:
             outcome=position.outcome,
             state=_as_json(state),
             viewers=[self._viewer(seat, reply) for seat in (*range(position.seats), None)],
+            waited=self._waited,
+            timers=[_pending(timer, arranged.time + self._waited) for timer in arranged.timers],
+            channels=[ShownChannel(c.name, c.hear, c.speak) for c in arranged.channels],
+            seat_names=arranged.names,
+            empty=arranged.empty,
+            undoer=position.undo_seats[-1] if position.undoable else None,
         )
 
-    def _viewer(self, seat: Seat | None, reply: Reply) -> Viewer:
+    def _viewer(self, chair: Seat | None, reply: Reply) -> Viewer:
         position, board = self._position, NULL
+        # Whoever is about to take an empty chair is still a spectator.
+        seat = None if chair in position.arranged.empty else chair
         # After one drawing has failed, skip the rest: each might take the whole timeout.
         if draws(self._game) and not (reply.fault and reply.fault.doing.startswith("Drawing")):
             self._begin(False)
@@ -169,7 +231,13 @@ class PlanPlayer:
                 suspect = self._game.draw_board
                 reply.fault = reply.fault or fault_of(error, f"Drawing for {who}", suspect)
         moves = NULL if seat is None else position.moves.get(seat, NULL)
-        return Viewer(seat, position.view(seat), moves, board)
+        return Viewer(chair, position.view(seat), moves, board)
+
+
+def _pending(timer: Timer, now: float) -> PendingTimer:
+    args = msgspec.json.decode(timer.call)["args"] if timer.call else [timer.seat]
+    left = round(max(0.0, timer.due - now), 3)
+    return PendingTimer(method_of(timer.entry), args, timer.label, timer.seat, left, timer.seconds)
 
 
 def _as_json(state: Game[Any]) -> Raw:

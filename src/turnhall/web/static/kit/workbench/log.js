@@ -2,6 +2,7 @@
 
 import { fill, html } from "../svg.js";
 import { words } from "../words.js";
+import { callText } from "./time.js";
 import { playersOf, seatChip } from "./viewers.js";
 
 /** @import {Stage} from "../stage.js" */
@@ -10,7 +11,15 @@ import { playersOf, seatChip } from "./viewers.js";
 /** How many entries are listed on each side of the present one. */
 const REACH = 100;
 /** @type {Record<string, string>} */
-const RULINGS = { tick: "tick", resign: "resigns", timeout: "runs out of time" };
+const RULINGS = {
+  tick: "tick",
+  resign: "resigns",
+  timeout: "runs out of time",
+  deadline: "misses the deadline",
+  join: "sits down",
+  abandon: "leaves",
+  takeback: "undoes a move",
+};
 
 /**
  * @param {HTMLElement} list
@@ -30,10 +39,16 @@ export function showLog(list, log, match, board, seek) {
   let moves = 0;
   const moveNumbers = log.map(({ kind }) => kind === "move" && ++moves);
 
+  /** @param {Entry} entry */
+  function textOf({ kind, move }) {
+    if (kind === "timer") return html("code", {}, callText(move));
+    return RULINGS[kind] ?? words(move, players);
+  }
+
   /** @param {number} number The entry's place in the log, from 1. */
   function row(number) {
     const entry = log[number - 1];
-    const text = entry ? (RULINGS[entry.kind] ?? words(entry.move, players)) : "Start";
+    const text = entry ? textOf(entry) : "Start";
     const events = match.events.flatMap(({ entry, hearer, event }) => {
       const line = entry === number && board?.describe(event);
       const whisper = hearer !== null && html("i", {}, ` (to seat ${hearer} alone)`);

@@ -7,6 +7,7 @@ import { words } from "../words.js";
 import { boardFault, showFault } from "./fault.js";
 import { showLog } from "./log.js";
 import { showSettings } from "./settings.js";
+import { showChannels, showTimers } from "./time.js";
 import { Panel, playersOf } from "./viewers.js";
 
 /** @import {Story} from "./story.js" */
@@ -48,13 +49,19 @@ export class Screen {
       document.title = `${game.title} · Workbench`;
       setText(byId("title"), game.title);
       byId("tick").hidden = !game.tick_seconds;
+      byId("flow").hidden = Boolean(game.tick_seconds);
       showSettings(game, match, story.settings, (to) => this.#change((s) => s.restart(to)));
     }
     this.#showPlace(story, match?.length ?? story.at);
     set(byId("viewers"), { "data-stale": !match });
     if (game && match) {
       const { viewers, options, length } = match;
-      const mounted = JSON.stringify([viewers.length, options, hasBoard && version]);
+      const mounted = JSON.stringify([
+        viewers.length,
+        options,
+        game.is_drop_in,
+        hasBoard && version,
+      ]);
       if (mounted !== this.#mounted) {
         [this.#mounted, this.#boardFault] = [mounted, null];
         const table = { game, match, hasBoard };
@@ -64,6 +71,8 @@ export class Screen {
           this.#panels.map(({ element }) => element),
         );
       }
+      showTimers(match);
+      showChannels(match);
       const played = story.log.slice(0, length);
       const since = reply.fault ? length : length - added.length;
       await Promise.all(this.#panels.map((panel) => panel.show(match, played, since)));

@@ -16,6 +16,8 @@ export class Story {
   states = [];
   /** How many entries should be played. The rules may manage fewer. */
   at = 0;
+  /** The seconds that have passed there. */
+  waited = 0;
   /** @type {Branch[]} Newest first. */
   branches = [];
 
@@ -79,6 +81,7 @@ export class Story {
   /** @param {number} at */
   seek(at) {
     this.at = Math.max(0, Math.min(at, this.log.length));
+    this.waited = 0;
   }
 
   /**
@@ -110,7 +113,7 @@ export class Story {
   /** @param {Branch} branch */
   #enter({ settings, log, states = [] }) {
     this.#leave();
-    Object.assign(this, { settings, log, states, at: log.length });
+    Object.assign(this, { settings, log, states, at: log.length, waited: 0 });
   }
 
   #leave() {

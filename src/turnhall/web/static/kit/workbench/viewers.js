@@ -1,7 +1,8 @@
 /** A panel for each seat and a spectator, with the game's real board and the view behind it. */
 
 import { COLOURS, chip, colourOf } from "../colours.js";
-import { html, keep, set } from "../svg.js";
+import { seatTag } from "../seats.js";
+import { fill, html, keep, set } from "../svg.js";
 
 /** @import {Stage} from "../stage.js" */
 /** @import {Player} from "../types.js" */
@@ -16,8 +17,12 @@ import { html, keep, set } from "../svg.js";
  */
 
 /** @param {ShownMatch} match @returns {Player[]} */
-export function playersOf({ viewers }) {
-  return viewers.slice(1).map((_, seat) => ({ name: `Seat ${seat}`, colour: seat % 9 }));
+export function playersOf({ viewers, empty }) {
+  return viewers.slice(1).map((_, seat) => ({
+    name: `Seat ${seat}`,
+    colour: seat % COLOURS.length,
+    free: empty.includes(seat),
+  }));
 }
 
 /** @param {number} seat @param {string[] | undefined} marks The board's own, by seat. */
@@ -35,8 +40,8 @@ export class Panel {
   #note = html("span", { class: "note" });
   #data = html("pre", { tabindex: 0 });
   #details = html("details", {}, html("summary", {}, "View and moves", this.#note), this.#data);
-  /** @type {HTMLElement | undefined} */
-  #timeOut;
+  #tag = html("span", { class: "tag" });
+  #tools;
 
   /**
    * @param {number | null} seat
@@ -49,9 +54,9 @@ export class Panel {
     this.#seat = seat;
     this.#frame = html("iframe", { src: "/seat", title: `${name}'s board` });
     const title = html("h2", {}, name);
-    const [resign, timeOut, bot] = seat === null ? [] : tools(seat, hands);
-    const bar = html("div", { class: "bar" }, title, resign, timeOut, bot);
-    this.#timeOut = timeOut;
+    this.#tools = seat === null ? null : new Tools(seat, game, hands);
+    const bar = html("div", { class: "bar" }, title, this.#tools?.elements);
+    this.#details.firstElementChild?.append(this.#tag);
     const attributes = { class: "viewer", "aria-label": name, style: { "--fill": colour?.fill } };
     this.element = html("section", attributes, bar, this.#frame, this.#details);
 
@@ -79,9 +84,10 @@ export class Panel {
    */
   async show(match, log, since) {
     await this.#ready;
-    const seat = this.#seat;
-    const { length, active, out, outcome } = match;
-    const { view, moves, board } = match.viewers[seat ?? match.viewers.length - 1];
+    const { length, active, out, outcome, seat_names, empty } = match;
+    const { view, moves, board } = match.viewers[this.#seat ?? match.viewers.length - 1];
+    const isEmpty = this.#seat !== null && empty.includes(this.#seat);
+    const seat = isEmpty ? null : this.#seat;
     const events = match.events
       .filter(({ entry, hearer }) => entry > since && (hearer === null || hearer === seat))
       .map(({ entry, event }) => ({ version: entry, ply: entry, event }));
@@ -91,34 +97,62 @@ export class Panel {
       status: outcome ? "over" : "playing",
       moves: moves ?? [],
       players: playersOf(match),
-      turn: log.filter((entry) => entry.kind === "move" && entry.seat === seat).length,
+      turn: log.filter((entry) => entry.seat === seat).length,
+      timers: match.timers
+        .filter((timer) => timer.label !== null || timer.seat !== null)
+        .map(({ label, seat, left, seconds, still }) => ({ label, seat, left, seconds, still })),
+      ...{ seat_names, empty },
     };
     this.board?.update(state);
 
     const isActive = seat !== null && active.includes(seat);
-    set(this.element, { "data-active": isActive });
-    // Only an active seat's clock runs, and the rules may count on that.
-    if (this.#timeOut) set(this.#timeOut, { disabled: !isActive });
+    set(this.element, { "data-active": isActive, "data-empty": isEmpty });
+    this.#tools?.show(match);
+    fill(this.#tag, this.#seat === null ? null : seatTag(match, this.#seat));
     const standing = isActive ? (this.board?.prompt(state) ?? "to move") : null;
-    const note = seat !== null && out.includes(seat) ? "out" : standing;
+    const note = isEmpty ? "empty chair" : seat !== null && out.includes(seat) ? "out" : standing;
     keep(this.#note, note, () => note);
     const text = `${pretty(view)}\n\nmoves: ${JSON.stringify(moves ?? [])}`;
     keep(this.#data, text, () => text);
   }
 }
 
-/** @param {number} seat @param {Hands} hands */
-function tools(seat, { take, bots, onBots }) {
-  /** @param {string} label @param {string} kind */
-  const button = (label, kind) =>
-    html("button", { class: "small quiet", onclick: () => take({ kind, seat }) }, label);
-  const box = html("input", { type: "checkbox", checked: bots.has(seat) });
-  box.onchange = () => {
-    if (box.checked) bots.add(seat);
-    else bots.delete(seat);
-    onBots();
-  };
-  return [button("Resign", "resign"), button("Time out", "timeout"), html("label", {}, box, "Bot")];
+/** What can be done for a seat, beside its moves. */
+class Tools {
+  #seat;
+  #buttons;
+
+  /** @param {number} seat @param {GameInfo} game @param {Hands} hands */
+  constructor(seat, game, { take, bots, onBots }) {
+    /** @param {string} label @param {string} kind */
+    const button = (label, kind) =>
+      html("button", { class: "small quiet", onclick: () => take({ kind, seat }) }, label);
+    const box = html("input", { type: "checkbox", checked: bots.has(seat) });
+    box.onchange = () => {
+      if (box.checked) bots.add(seat);
+      else bots.delete(seat);
+      onBots();
+    };
+    this.#seat = seat;
+    this.#buttons = {
+      undo: button("Undo", "takeback"),
+      join: button("Sit down", "join"),
+      leave: game.is_drop_in ? button("Leave", "abandon") : button("Resign", "resign"),
+      timeOut: button("Time out", "timeout"),
+    };
+    this.elements = [...Object.values(this.#buttons), html("label", {}, box, "Bot")];
+  }
+
+  /** @param {ShownMatch} match */
+  show({ active, empty, undoer }) {
+    const { undo, join, leave, timeOut } = this.#buttons;
+    const isEmpty = empty.includes(this.#seat);
+    undo.hidden = undoer !== this.#seat;
+    join.hidden = !isEmpty;
+    leave.hidden = isEmpty;
+    // Only an active seat's clock runs, and the rules may count on that.
+    timeOut.disabled = !active.includes(this.#seat);
+  }
 }
 
 /** JSON with a line for each field. @param {unknown} view */
