@@ -9,11 +9,24 @@ from tests.support.client import PASSWORD, Client, start_match
 from tests.support.programs import free_port
 from tests.support.server import Server, game_files
 
+TURNSTILE = """
+from turnhall import DropIn, OpenGame
+class Turnstile(OpenGame[int], DropIn):
+    seat_counts = (3,)
+    queue: list[int] = []
+    def join(self, seat, ref): self.queue.append(seat)
+    def leave(self, seat, ref): self.queue.remove(seat)
+    def active(self): return self.queue[:1] if len(self.queue) > 1 else []
+    def moves(self, seat): return [0]
+    def play(self, seat, move, ref): ref.forfeit(self.queue[1])
+"""
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("operations")
-    with Server(folder, *game_files(folder), "--log-format", "json") as server:
+    (folder / "turnstile.py").write_text(TURNSTILE)
+    with Server(folder, *game_files(folder), folder / "turnstile.py", "--log-format", "json") as server:
         yield server
 
 
@@ -63,6 +76,13 @@ def test_loadtest_plays_any_game_and_leaves_no_match_running(server, turnhall, g
     assert 0 < figures["moves"] <= after["entries_total"] - before["entries_total"]
     assert 0 < figures["delay_ms"]["p50"] <= figures["delay_ms"]["p99"]
     assert after["matches_finished_total"] - before["matches_finished_total"] >= 2
+
+
+def test_loadtest_sits_down_again_when_the_rules_free_a_chair(server, turnhall):
+    settings = "--game", "turnstile", "--matches", 1, "--rate", 100, "--seconds", 0.7, "--json"
+    code, said = turnhall("loadtest", server.url, *settings)
+    # Each move frees a chair, so without newcomers there would be two, both in the warm-up.
+    assert (code, json.loads(said)["moves"] > 0) == (0, True)
 
 
 def test_loadtest_says_why_it_cannot_run(server, turnhall):

@@ -1,5 +1,7 @@
 """One socket that plays random legal moves, asks for rematches, reconnects and resends.
 
+At a `DropIn` table it sits down again whenever the rules free its chair.
+
 It is not built on `turnhall.client`, because it must cost less than the server that it loads.
 """
 
@@ -43,6 +45,7 @@ class Seen(Struct, gc=False):
     ply: int = 0
     view: Raw = Raw(b"null")
     moves: list[Raw] = []
+    empty: list[int] = []
 
 
 _read = msgspec.json.Decoder(Seen).decode
@@ -85,6 +88,8 @@ class Player(picows.WSListener):
         # The move that has been sent and not yet seen: its turn, its text and when it went.
         self._unseen: tuple[int, bytes, float] | None = None
         self._is_thinking = False
+        # Whether it has had a chair, and has not yet asked for another since it lost that.
+        self._may_rejoin = False
         self._rematch_of: str | None = None
         self._returning: asyncio.Task[None] | None = None
 
@@ -122,9 +127,14 @@ class Player(picows.WSListener):
 
     def consider(self) -> None:
         state, table = self.state, self.table
-        if not (table and self._crowd.is_playing) or state.seat is None:
+        self._may_rejoin |= state.seat is not None
+        if not (table and self._crowd.is_playing):
             return
-        if state.status == "over" and self._rematch_of != state.match:
+        if state.seat is None:
+            if self._may_rejoin and state.empty:
+                self._may_rejoin = False
+                self._send(_encode({"type": "join", "table": table.id, "ready": True}))
+        elif state.status == "over" and self._rematch_of != state.match:
             self._rematch_of = state.match
             self._send(_encode({"type": "ready", "table": table.id, "match": state.match}))
         elif state.moves and not (self._unseen or self._is_thinking):
