@@ -26,7 +26,9 @@ class Turnstile(OpenGame[int], DropIn):
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("operations")
     (folder / "turnstile.py").write_text(TURNSTILE)
-    with Server(folder, *game_files(folder), folder / "turnstile.py", "--log-format", "json") as server:
+    with Server(
+        folder, *game_files(folder), folder / "turnstile.py", "--log-format", "json"
+    ) as server:
         yield server
 
 
