@@ -38,7 +38,7 @@ class Options(Struct, frozen=True):
     turn_seconds: Annotated[
         Annotated[int, Meta(ge=15, le=3600)] | UnsetType | None,
         Meta(
-            title="Seconds a turn",
+            title="Turn timer, in seconds",
             description="Then the turn is finished for you. Leave it empty for no limit.",
             extra_json_schema={"live_default": 180},
         ),

@@ -7,6 +7,7 @@
  * @property {string} [description]
  * @property {"boolean" | "integer" | "number" | "string" | "choice"} kind
  * @property {any} usual
+ * @property {any} [live] Only a timer has this: what to propose to friends who play live.
  * @property {any[]} choices
  * @property {number} [least]
  * @property {number} [most] For a string, these two bound its length.
@@ -39,6 +40,7 @@ export function optionFields(schema) {
       description: property.description ?? real[0].description,
       kind,
       usual: property.default ?? null,
+      live: property.live_default,
       choices: [...(shape.enum ?? []), ...(nullable ? [null] : [])],
       least: shape.minimum ?? above,
       most: shape.maximum ?? below,

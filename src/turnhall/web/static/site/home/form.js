@@ -56,11 +56,16 @@ export function showForm(plan) {
       );
     }),
   );
-  const options = optionFields(game.options).map((field) =>
-    option(field, plan.option(field), (value) => {
-      plan.choose(`option.${game.name}.${field.name}`, value);
-    }),
+  const fields = optionFields(game.options);
+  const options = fields.map((field) =>
+    option(field, plan.option(field), (value) => plan.choose(plan.optionKey(field), value)),
   );
+  const showOffered = () => {
+    for (const [at, row] of options.entries()) row.hidden = !plan.offers(fields[at]);
+  };
+  showOffered();
+  // The row of clocks does not draw the form again.
+  byId("rows").onchange = showOffered;
   const open = document.getElementById("more")?.hasAttribute("open");
   const folded = () => {
     const summary = html("summary", {}, `${options.length} options for ${game.title}`);

@@ -142,9 +142,21 @@ export class Plan {
     return mayBeAny && this.pick(`any.${this.game.name}`, [false, true]);
   }
 
+  /** A timer that suits one way of playing need not suit another. @param {Field} field */
+  optionKey({ name, live }) {
+    return `option.${this.game.name}.${name}${live === undefined ? "" : `.${this.mode}`}`;
+  }
+
+  /** A live timer would spoil a match by days. @param {Field} field */
+  offers({ live }) {
+    return live === undefined || !this.clock?.days;
+  }
+
   /** @param {Field} field */
-  option({ name, kind, usual, choices, least, most, nullable }) {
-    const value = this.#chosen[`option.${this.game.name}.${name}`];
+  option(field) {
+    const { kind, choices, least, most, nullable } = field;
+    const usual = this.mode === "friend" ? (field.live ?? field.usual) : field.usual;
+    const value = this.#chosen[this.optionKey(field)];
     if (kind === "choice") return choices.includes(value) ? value : usual;
     if (value === null && nullable) return null;
     if (typeof value !== (kind === "integer" ? "number" : kind)) return usual;
@@ -156,7 +168,7 @@ export class Plan {
   terms() {
     const { game, seats, rated, clock, anyOptions } = this;
     const fields = optionFields(game.options).filter(
-      (field) => !anyOptions && this.option(field) !== field.usual,
+      (field) => !anyOptions && this.offers(field) && this.option(field) !== field.usual,
     );
     const options = Object.fromEntries(fields.map((field) => [field.name, this.option(field)]));
     return { game: game.name, options, any_options: anyOptions, seats, rated, clock };
