@@ -79,6 +79,7 @@ class Opener:
             settings=settings,
             chairs=tuple(chairs),
             creator=creator,
+            keeper=None if any(chair and chair.user for chair in chairs) else creator,
             paired=paired,
         )
         now = self._time.now()

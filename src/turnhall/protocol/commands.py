@@ -34,13 +34,13 @@ class Terms(Request, kw_only=True):
 
 
 class Create(Terms, kw_only=True):
-    """Open a table, and sit at it."""
+    """Open a table, and sit at it unless `seat` is null."""
 
     public: bool = False
     code: str | None = None
     countdown: CountdownSeconds = 3
     bots: list[Level] = []
-    seat: Seat | Literal["random"] = 0
+    seat: Seat | Literal["random"] | None = 0
     ready: bool = False
     one_screen: bool = False
 

@@ -37,6 +37,17 @@ class Person:
         self.page.mouse.move(0, 0)
         self.page.context.clear_cookies()
 
+    def without_sockets(self):
+        """Have pages poll, so that a test can hold their requests back."""
+
+        def serve(route):
+            reply = route.fetch()
+            route.fulfill(
+                response=reply, body=reply.text().replace("Socket = Socket", "Socket = 0")
+            )
+
+        self.page.route("**/client/connection.js", serve)
+
     def open(self, path="/"):
         return self.page.goto(self.site + path)
 

@@ -89,7 +89,7 @@ def test_a_move_that_comes_too_late_is_no_error(arrive, party_site):
     ada = arrive(party_site.url)
     held = []
     ada.page.route("**/moves", lambda route: held.append(route))
-    ada.page.route("**/client/connection.js", without_sockets)
+    ada.without_sockets()
     table, _ = begin(party_site, ada, "vote")
     with ada.page.expect_request("**/moves"):
         ada.press("yes")
@@ -97,8 +97,3 @@ def test_a_move_that_comes_too_late_is_no_error(arrive, party_site):
     ada.sees("#timers", "Night")
     held[0].continue_()
     ada.sees("#toast .good", "The match moved on")
-
-
-def without_sockets(route):
-    reply = route.fetch()
-    route.fulfill(response=reply, body=reply.text().replace("#Socket = Socket", "#Socket = null"))

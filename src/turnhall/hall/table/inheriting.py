@@ -38,6 +38,7 @@ def inherited(room: Room, chat: ChatLog, guest: str, heir: User) -> tuple[Room, 
     after = replace(
         room,
         chairs=chairs,
+        keeper=room.keeper and renamed(room.keeper),
         creator=room.creator and renamed(room.creator),
         status=room.status if all(chairs) or room.match else "waiting",
         mutes={renamed(muter): tuple(map(renamed, muted)) for muter, muted in room.mutes.items()},

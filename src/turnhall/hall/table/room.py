@@ -68,6 +68,8 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     paired: bool = False
     # Who opened it, or has taken over from them. None if a seek did, or 0.1.0.
     creator: str | None = None
+    # Who opened it without sitting down. It stays open while it is empty, and counts as theirs.
+    keeper: str | None = None
     # The users whom the creator has removed for good.
     barred: tuple[str, ...] = ()
     # How many seats it had before `start` took the free ones away.
@@ -200,8 +202,10 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
         return frozenset(self.held)
 
     def mentions(self, chat: ChatLog) -> dict[str, bool]:
-        """The users whose names are here or in this chat, and whether each holds a seat."""
+        """The users whose names are here or in this chat, and whether it counts as their table."""
         named = dict.fromkeys((*chat.speakers(), *self.named), False)
+        if self.keeper and not self.held:
+            named[self.keeper] = True
         return named | dict.fromkeys(self.members(), True)
 
 

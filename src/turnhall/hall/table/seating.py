@@ -34,6 +34,8 @@ def first_chairs(
     settings: Settings, user: User, create: commands.Create, gateway: str | None
 ) -> list[Chair | None]:
     seats = settings.seats
+    if create.seat is None:
+        return _chairs_for_others(settings, create)
     if len(create.bots) >= seats:
         raise Refusal("bad_request", f"With you seated, the most bots that fit is {seats - 1}.")
     if settings.rated and (create.bots or create.one_screen):
@@ -47,6 +49,18 @@ def first_chairs(
     chairs += [Chair(bot=level, ready=True) for level in create.bots]
     chairs.insert(seat, mine)
     return chairs
+
+
+def _chairs_for_others(settings: Settings, create: commands.Create) -> list[Chair | None]:
+    """The chairs of a table that a shared screen opens, and does not sit at."""
+    free = settings.seats - len(create.bots)
+    if settings.public or settings.rated or create.one_screen:
+        raise Refusal(
+            "bad_request", "A table that you do not sit at cannot be public, rated or one_screen."
+        )
+    if free < 1:
+        raise Refusal("bad_request", f"The most bots that fit is {settings.seats - 1}.")
+    return [*[None] * free, *(Chair(bot=level, ready=True) for level in create.bots)]
 
 
 def open_up(draft: Draft) -> None:
@@ -108,7 +122,7 @@ def leave(draft: Draft, user: User, command: commands.Leave) -> None:
             draft.seat(seat, None)
     if draft.room.has_parted:
         draft.change(chairs=tuple(c and replace(c, ready=False) for c in draft.room.chairs))
-    draft.set(closed=not (draft.table.position or draft.room.members()))
+    draft.set(closed=not (draft.table.position or draft.room.members() or draft.room.keeper))
     advance(draft)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from turnhall.hall.live import BEFORE_ALL, LiveTable
 from turnhall.hall.signal import Signal
@@ -13,10 +13,15 @@ from turnhall.protocol import commands
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Event, State, TableMessage
 from turnhall.protocol.refusal import Moved, no_table
+from turnhall.protocol.replies import Stay
 from turnhall.server.api.operation import Call, Wait, operation
 from turnhall.server.router import Answer
+from turnhall.store import stays
+from turnhall.store.rows import match_key
 
 T = TypeVar("T")
+
+_MOST_STAYS = 200
 
 
 class GetTable(Request, tag="table", kw_only=True):
@@ -50,6 +55,8 @@ class Events(Struct):
     version: int
     events: list[Event]
     earlier: int
+    # Only where players come and go: who has lately sat where.
+    stays: list[Stay] | UnsetType = UNSET
 
 
 @operation("GET", "/api/tables/{table}")
@@ -75,7 +82,11 @@ async def events(call: Call, request: GetEvents) -> Events:
     heard = heard_by(table.events, seat, BEFORE_ALL, KEPT_EVENTS)
     shown = announced_since(table.events, heard[0].ply - 1) if heard else table.announced
     earlier = max(0, table.announced - shown)
-    return Events(table.room.match, table.version, heard, earlier)
+    reply = Events(table.room.match, table.version, heard, earlier)
+    if table.room.is_drop_in and reply.match:
+        key = match_key(reply.match)
+        reply.stays = await call.site.database.read(stays.of_match, key, _MOST_STAYS)
+    return reply
 
 
 @operation("POST", "/api/tables/{table}/moves")

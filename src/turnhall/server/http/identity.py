@@ -59,6 +59,9 @@ async def identify(site: Site, scope: Mapping[str, Any]) -> Caller | None:
     origin, is_ours = headers.get("origin"), is_own_page(headers)
     if not (origin is None or is_ours or origin.lower() in site.config.allow_origins):
         raise Refusal("forbidden", "Pages on that origin may not use this server.")
+    # A browser cannot keep its cookies off a socket, and a shared screen must show no secrets.
+    if b"anonymous=1" in scope.get("query_string", b"").split(b"&"):
+        return None
     if caller := await vouched_for(site, scope):
         return caller
     agent = headers.get("user-agent", "")

@@ -1,12 +1,13 @@
 """The site's pages. Each is drawn from the protocol's own requests, run in this process."""
 
-from turnhall.server.pages import account, analysis, assets, brand, people, play
+from turnhall.server.pages import account, analysis, assets, brand, people, play, screen
 from turnhall.server.pages.errors import ErrorPage
 
 __all__ = ["ROUTES", "ErrorPage"]
 
 ROUTES = [
     *play.ROUTES,
+    *screen.ROUTES,
     *analysis.ROUTES,
     *people.ROUTES,
     *account.ROUTES,

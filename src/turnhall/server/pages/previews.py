@@ -17,7 +17,7 @@ from turnhall.protocol.wording import listed
 from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import words
 
-_HOST = re.compile(r"([\w.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(:[0-9]{1,5})?", re.ASCII)
+HOST = re.compile(r"([\w.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(:[0-9]{1,5})?", re.ASCII)
 _MOST_NAMED = 4
 
 
@@ -47,7 +47,7 @@ def origin_of(request: HttpRequest) -> str:
     """
     host = request.headers.get("host", "")
     scheme = "https" if request.scope.get("scheme") == "https" else "http"
-    return f"{scheme}://{host}" if _HOST.fullmatch(host) else ""
+    return f"{scheme}://{host}" if HOST.fullmatch(host) else ""
 
 
 def of_site(name: str, games: Sequence[Game]) -> Preview:

@@ -111,10 +111,12 @@ class Handover(asyncio.Protocol):
 
     async def _ask_app(self, first: bytes, headers: _Headers) -> None:
         accept = partial(self._accept, _key_of(first, headers))
+        path, _, query = first.split(b" ")[1].partition(b"?")
         scope = {
             "type": "websocket",
             "scheme": "ws",
-            "path": unquote(first.split(b" ")[1].partition(b"?")[0].decode("latin-1")),
+            "path": unquote(path.decode("latin-1")),
+            "query_string": query,
             "headers": headers,
             "client": self._transport.get_extra_info("peername"),
             "extensions": {"websocket.http.response": {}, TAKE_OVER: {"accept": accept}},

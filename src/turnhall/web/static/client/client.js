@@ -36,9 +36,10 @@ export class Client {
    * @param {object} [options]
    * @param {string} [options.token] The site's own pages need none.
    * @param {SocketClass} [options.WebSocket] Where there is none, as in Node 20, it long-polls.
+   * @param {boolean} [options.anonymous] Be nobody, even in a browser that is logged in.
    */
-  constructor(site, { token, WebSocket = globalThis.WebSocket } = {}) {
-    this.#http = new Http(site, token);
+  constructor(site, { token, anonymous, WebSocket = globalThis.WebSocket } = {}) {
+    this.#http = new Http(site, token, anonymous);
     /** @type {ConnectionListener} */
     const listener = {
       link: (link) => this.#attach(link),

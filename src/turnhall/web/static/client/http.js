@@ -49,14 +49,17 @@ export class Http {
   /**
    * @param {string} site The site's whole address, with any path prefix.
    * @param {string} [token] Not needed by the site's own pages, which have a cookie.
+   * @param {boolean} [anonymous]
    */
-  constructor(site, token) {
+  constructor(site, token, anonymous = false) {
     if (!/^\s*https?:\/\/[^/\s]/i.test(site)) {
       throw new TypeError(`Expected an address like http://localhost:8000, not ${site}`);
     }
     const { origin, pathname } = new URL(site);
     this.site = origin + pathname.replace(/\/+$/, "");
     this.token = token?.trim();
+    /** What each address ends with. */
+    this.query = anonymous ? "?anonymous=1" : "";
   }
 
   /**
@@ -75,7 +78,7 @@ export class Http {
       }
       return encodeURIComponent(value);
     });
-    const url = new URL(`${this.site}/api/${path}`);
+    const url = new URL(`${this.site}/api/${path}${this.query}`);
     const headers = new Headers(this.token ? { Authorization: `Bearer ${this.token}` } : {});
     const body = method === "POST" ? JSON.stringify(fields) : undefined;
     if (body) headers.set("Content-Type", "application/json");

@@ -27,9 +27,10 @@ export class SocketLink {
    * @param {LinkListener} listener
    * @param {SocketClass} Socket
    */
-  constructor({ site, token }, listener, Socket) {
+  constructor({ site, token, query }, listener, Socket) {
     this.#listener = listener;
-    this.#socket = /** @type {WebSocket} */ (new Socket(`${site.replace(/^http/, "ws")}/ws`));
+    const address = `${site.replace(/^http/, "ws")}/ws${query}`;
+    this.#socket = /** @type {WebSocket} */ (new Socket(address));
     this.#heartbeat = new Heartbeat(
       () => this.#send({ type: "ping" }),
       () => this.close(),

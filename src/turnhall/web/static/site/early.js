@@ -37,12 +37,14 @@
   };
 
   /**
-   * Hold back a form that is sent before the page's script, which handles it, has loaded.
+   * Hold back a form that is sent before the page's script, which handles it, has loaded. A
+   * `data-plain` one needs no script.
    * @param {SubmitEvent} event
    */
   const hold = (event) => {
     const form = event.target;
     if (event.defaultPrevented || !(form instanceof HTMLFormElement)) return;
+    if ("plain" in form.dataset) return;
     event.preventDefault();
     if (form.ariaBusy) return;
     form.ariaBusy = "true";

@@ -24,7 +24,7 @@ export const base = dataset.base ?? "";
 export const given = JSON.parse(dataset.given ?? "{}");
 /** @type {{user: User | null}} */
 export const visitor = { user: JSON.parse(dataset.user ?? "null") };
-export const client = new Client(location.origin + base);
+export const client = new Client(location.origin + base, { anonymous: given.anonymous });
 
 /** @param {string} table */
 export const tablePath = (table) => `${base}/t/${encodeURIComponent(table)}`;

@@ -1,7 +1,8 @@
 /** Makes the pieces as large as the room allows. Every size in the style sheets is in `--unit`. */
 
 /** In pixels. A drawing that does not fit at the least scrolls. */
-const [LEAST, MOST] = [9, 40];
+const LEAST = 9;
+const MOST_REM = 2.5;
 const PRECISION = 0.25;
 
 /**
@@ -11,7 +12,7 @@ const PRECISION = 0.25;
  * @param {HTMLElement} table The drawing, which is the frame's only child.
  */
 export function fitter(frame, table) {
-  let [unit, height] = [MOST, 0];
+  let [unit, height] = [most(), 0];
 
   /** @param {number} size */
   function fitsAt(size) {
@@ -39,9 +40,13 @@ export function fitter(frame, table) {
   }
 
   const resizes = new ResizeObserver(() => {
-    [unit, height] = [MOST, 0];
+    [unit, height] = [most(), 0];
     fit();
   });
   resizes.observe(frame, { box: "border-box" });
   return { fit, stop: () => resizes.disconnect() };
+}
+
+function most() {
+  return MOST_REM * Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
 }

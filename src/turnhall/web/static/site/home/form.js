@@ -41,7 +41,8 @@ export function showForm(plan) {
 
   setText(byId("game-title"), game.title);
   setText(byId("game-summary"), game.summary);
-  setText(byId("go"), mode === "bot" && plan.seats > 2 ? "Play the bots" : MODES[mode].button);
+  const go = mode === "bot" && plan.seats > 2 ? "Play the bots" : MODES[mode].button;
+  setText(byId("go"), plan.isScreen ? "Open the shared screen" : go);
   fill(
     byId("modes"),
     plan.modes.map((each) => {
@@ -100,7 +101,11 @@ function tableRows(plan, choose) {
   ];
   const listing = labelled([false, true], (open) => (open ? "Public" : "Private"));
   const listed = plan.public ? "Anyone can join from the lobby." : "Only by link or code.";
+  const devices = labelled([false, true], (shared) => (shared ? "Shared screen" : "Plays"));
+  const shown = plan.isScreen && "It shows the table, and everyone joins from their phone.";
   return [
+    mode === "friend" &&
+      chips("shared", "This device", devices, plan.isScreen, choose("shared"), shown),
     seatCounts.length > 1 &&
       chips("seats", "Players", labelled(seatCounts), plan.seats, choose(seats)),
     botCounts.length > 1 && chips("bots", "Bots", labelled(botCounts), plan.bots, choose("bots")),
@@ -108,7 +113,7 @@ function tableRows(plan, choose) {
     plan.hasOrder && chips("start", "Who starts", starts, plan.start, choose("start")),
     plan.isTimed && timing(plan),
     plan.mayBeRated && stakes(plan, choose(`rated.${mode}`)),
-    mode === "friend" && chips("public", "Table", listing, plan.public, choose("public"), listed),
+    plan.isInviting && chips("public", "Table", listing, plan.public, choose("public"), listed),
   ];
 }
 

@@ -42,8 +42,9 @@ byId("new-game").onsubmit = async (event) => {
   const seeking = plan.mode === "seek";
   const done = await attempt(async () => {
     await ensureUser(chosenName());
-    if (seeking) seek(plan.terms(), plan.game);
-    else location.assign(tablePath((await client.ask("create", plan.settings())).id));
+    if (seeking) return seek(plan.terms(), plan.game);
+    const { id } = await client.ask("create", plan.settings());
+    location.assign(tablePath(id) + (plan.isScreen ? "/screen" : ""));
   });
   if (seeking || !done) go.ariaBusy = null;
 };

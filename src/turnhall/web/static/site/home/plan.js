@@ -86,8 +86,18 @@ export class Plan {
     return this.pick("level", this.levels, "easy");
   }
 
+  /** Whether this device is to show the table to a room, and take no seat. */
+  get isScreen() {
+    return this.mode === "friend" && this.pick("shared", [false, true]);
+  }
+
+  /** Whether this device takes a seat at a table that waits for friends. */
+  get isInviting() {
+    return this.mode === "friend" && !this.isScreen;
+  }
+
   get hasOrder() {
-    return (this.mode === "bot" || this.mode === "friend") && !this.game.race;
+    return (this.mode === "bot" || this.isInviting) && !this.game.race;
   }
 
   get start() {
@@ -123,7 +133,7 @@ export class Plan {
 
   get mayBeRated() {
     if (this.game.fewest_players) return false;
-    return this.mode === "seek" || (this.mode === "friend" && this.bots === 0);
+    return this.mode === "seek" || (this.isInviting && this.bots === 0);
   }
 
   get rated() {
@@ -134,7 +144,7 @@ export class Plan {
   }
 
   get public() {
-    return this.mode === "friend" && this.pick("public", [false, true]);
+    return this.isInviting && this.pick("public", [false, true]);
   }
 
   get anyOptions() {
@@ -182,7 +192,7 @@ export class Plan {
     return {
       ...shared,
       bots: Array(this.bots).fill(this.level),
-      seat: { first: 0, random: "random", last: seats - 1 }[this.start],
+      seat: this.isScreen ? null : { first: 0, random: "random", last: seats - 1 }[this.start],
       public: this.public,
       one_screen: mode === "screen",
       ready: mode !== "friend",

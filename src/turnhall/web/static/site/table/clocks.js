@@ -75,7 +75,8 @@ export class Clocks {
     const known = this.#since !== null || state.outcome !== null;
     const passed = this.#since === null ? 0 : (performance.now() - this.#since) / 1000;
 
-    byId("own-clock").hidden = !(state.clocks && me !== null && !state.outcome && !parked);
+    const hasOwn = state.clocks && me !== null && !state.outcome && !parked;
+    document.getElementById("own-clock")?.toggleAttribute("hidden", !hasOwn);
     for (const [seat, seconds] of (state.clocks ?? []).entries()) {
       const face = document.getElementById(`clock-${seat}`);
       if (!face) continue;

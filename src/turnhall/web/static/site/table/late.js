@@ -8,6 +8,8 @@ import { announce, attempt, client, ensureUser, visitor } from "../page.js";
 /** Whether they came by a shared screen's code, and so want to play. */
 const isInvited = new URLSearchParams(location.search).has("join");
 
+const WITHDRAW = "Just watch";
+
 export class Late {
   /** @type {Scene | null} */
   #scene = null;
@@ -46,7 +48,7 @@ export class Late {
     set(this.#form, { hidden: !words, "data-drop-in": scene.dropIn });
     setText(byId("late-words"), words ?? "");
     setText(this.#button, label ?? "");
-    set(this.#button, { hidden: !label, class: this.#wantsNext ? "small" : "primary" });
+    set(this.#button, { hidden: !label, class: label !== WITHDRAW && "primary" });
     if (!label || visitor.user) this.#name.remove();
     else if (!this.#name.isConnected) this.#button.before(this.#name);
   }
@@ -58,31 +60,30 @@ export class Late {
 
   /** @param {Scene} scene @returns {{words: string, label?: string} | null} */
   #offer(scene) {
-    const { table, state, mine, gathering, dropIn, offers } = scene;
+    const { table, state, mine, gathering, dropIn, hasRoom, offers } = scene;
     if (mine.length > 0 || gathering || table.parked) return null;
     if (dropIn && !state.outcome) {
-      if (this.#hasStood) return sitDown("You are no longer at the table.", scene);
-      return sitDown(hasRoom(scene) ? "A seat is free." : "Every seat is taken.", scene);
+      const label = hasRoom ? "Sit down" : undefined;
+      if (this.#hasStood) return { words: "You are no longer at the table.", label };
+      return { words: hasRoom ? "A seat is free." : "Every seat is taken.", label };
     }
     const isOpenToThem = isInvited || !(table.public || table.paired || table.seats === 1);
     if (!isOpenToThem || table.rated || !offers("rematch")) return null;
+    if (state.outcome && hasRoom) return { words: "This match is over.", label: "Join now" };
     if (this.#wantsNext) {
-      const seat = hasRoom(scene) ? "You will join the next match." : "You are waiting for a seat.";
-      return { words: `${seat} Keep this page open.`, label: "Just watch" };
+      const seat = hasRoom ? "You will join the next match." : "You are waiting for a seat.";
+      return { words: `${seat} Keep this page open.`, label: WITHDRAW };
     }
     const words = state.outcome ? "This match is over." : "This match has begun. You are watching.";
     return { words, label: "Join the next" };
   }
 
   async #submit() {
-    if (this.#wantsNext) {
-      this.#wantsNext = false;
-    } else if (await attempt(() => ensureUser(this.#name.value))) {
-      const scene = this.#scene;
-      if (scene?.dropIn && !scene.state.outcome) await this.#join();
-      else this.#wantsNext = true;
-    }
-    if (this.#scene) this.show(this.#scene);
+    if (!this.#scene || !(await attempt(() => ensureUser(this.#name.value)))) return;
+    const { state, dropIn, hasRoom } = this.#scene;
+    if (state.outcome ? hasRoom : dropIn) await this.#join();
+    else this.#wantsNext = !this.#wantsNext;
+    this.show(this.#scene);
   }
 
   /** Over HTTP, since a new guest's socket is still reconnecting. */
@@ -94,13 +95,6 @@ export class Late {
   }
 }
 
-/** @param {string} words @param {Scene} scene */
-const sitDown = (words, scene) => ({ words, label: hasRoom(scene) ? "Sit down" : undefined });
-
-/** @param {Scene} scene */
-const hasRoom = ({ table }) =>
-  Boolean(table.most_seats) || table.players.some((player) => !player || player.left);
-
 /**
  * Whether there is a seat to take in the next match. Joining puts the result away for everyone, so
  * it waits until a player has asked for a rematch.
@@ -108,5 +102,5 @@ const hasRoom = ({ table }) =>
  */
 function isNextForming(scene) {
   const isAskedFor = scene.state.outcome && scene.rivals.some(({ ready }) => ready);
-  return hasRoom(scene) && Boolean(scene.gathering || isAskedFor);
+  return scene.hasRoom && Boolean(scene.gathering || isAskedFor);
 }

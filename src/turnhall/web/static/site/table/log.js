@@ -2,11 +2,14 @@
 
 /** @import {Happening} from "../../client/types.js" */
 /** @import {Stage} from "turnhall/stage.js" */
+/** @import {Stay} from "../stays.js" */
 /** @import {Scene} from "./scene.js" */
 import { html, set } from "turnhall/svg.js";
 import { byId } from "../dom.js";
 import { lineClass, lineNumber, lineParts, needsNames, spoken } from "../lines.js";
 import { announce, client } from "../page.js";
+import { seatedAt } from "../stays.js";
+import { named } from "../words.js";
 
 const MOST_LINES = 400;
 const MOST_SPOKEN = 4;
@@ -60,7 +63,8 @@ export class Log {
     if (past?.match !== match) return void this.#add(held);
     this.#drop(() => true);
     this.#earlier = past.earlier;
-    this.#add([...past.events, ...held.filter(({ version }) => version > past.version)]);
+    this.#add(past.events, past.stays);
+    this.#add(held.filter(({ version }) => version > past.version));
   }
 
   /** Stop for good: the list belongs to another match now. */
@@ -83,14 +87,28 @@ export class Log {
     if (aloud && lines.length > 0) announce(lines.slice(-MOST_SPOKEN).join(". "));
   }
 
-  /** @param {Happening[]} events */
-  #add(events) {
+  /**
+   * Those whom the events of one ply speak of.
+   * @param {number} ply
+   * @param {Stay[]} [stays]
+   */
+  #castAt(ply, stays) {
+    if (!stays) return this.#players;
+    const { game, table } = this.#scene;
+    const then = named(seatedAt({ players: table.players, stays }, ply, true), game);
+    // Only the newest stays are sent, so a seat with none has been one player's for long.
+    const isKnown = (/** @type {number} */ seat) => stays.some((stay) => stay.seat === seat);
+    return then.map((player, seat) => (isKnown(seat) ? player : this.#players[seat]));
+  }
+
+  /** @param {Happening[]} events @param {Stay[]} [stays] */
+  #add(events, stays) {
     const { game, state, dropIn } = this.#scene;
-    const players = this.#players;
     const following = events.length > 0 && isFollowing(height);
     const said = [];
     for (const { version, ply, event } of events) {
       this.#drop((old) => old.version < version && old.ply >= ply);
+      const players = this.#castAt(ply, stays);
       const line = this.#board.describe(event, { players });
       if (!line) continue;
       const last = this.#lines.at(-1) ?? { ply: 0, number: this.#earlier };

@@ -88,6 +88,7 @@ export class Match {
    * @param {Scene} scene
    */
   #curtained({ game, state, players, oneScreen }) {
+    if (!document.getElementById("curtain")) return false;
     const hasSecrets = !game.open && this.#mounted?.board.curtain === true;
     const drawn = oneScreen && hasSecrets && !state.outcome && state.seat !== this.#holder;
     const button = byId("lift");

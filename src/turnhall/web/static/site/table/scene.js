@@ -41,6 +41,8 @@ export function sceneOf(game, table, state) {
     oneScreen,
     /** Whether players come and go while a match runs. */
     dropIn: table.fewest_players != null,
+    /** Whether a seat is free, or will be for the next match. */
+    hasRoom: Boolean(table.most_seats) || table.players.some((player) => !player || player.left),
     players: named(table.players, game),
     /** Before a match, when there is a room and no board. */
     gathering: state.status === "waiting" || state.status === "choosing",

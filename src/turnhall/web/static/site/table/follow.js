@@ -1,0 +1,98 @@
+/** Follows the page's table, and draws what a player's page and the shared screen both have. */
+
+/** @import {Refusal} from "../../client/refusal.js" */
+/** @import {Happening} from "../../client/types.js" */
+/** @import {Scene} from "./scene.js" */
+import { byId, setText } from "../dom.js";
+import { loadMarks } from "../marks.js";
+import { client, given, whenOffline } from "../page.js";
+import { Clocks } from "./clocks.js";
+import { Edition } from "./edition.js";
+import { Match } from "./match.js";
+import { Players } from "./players.js";
+import { agree, sceneOf } from "./scene.js";
+
+/** @typedef {{headline: string, detail: string}} Words */
+
+/**
+ * What is the page's own. Whatever arrives, it is given the newest whole scene.
+ * @typedef {object} Page
+ * @property {(scene: Scene, prompt: string | null, record?: Match["record"]) => Words} words
+ * @property {(scene: Scene, words: Words, record?: Match["record"]) => void} show
+ * @property {() => void} gone
+ * @property {(move: unknown) => Promise<boolean>} [play]
+ * @property {(refusal: Refusal) => void} [refused]
+ * @property {() => void} [retitled] A deploy has given the page a new title.
+ */
+
+/** @param {Page} page */
+export function follow(page) {
+  /** @type {Match | null} */
+  let match = null;
+  /** @type {Happening[]} Events that no scene has carried yet. */
+  let unshown = [];
+  let jumped = false;
+
+  const players = new Players();
+  const clocks = new Clocks();
+  const edition = new Edition((isNew) => {
+    if (isNew) {
+      match?.close();
+      match = null;
+      page.retitled?.();
+      showMarks();
+    }
+    render();
+  });
+  whenOffline(() => clocks.lose());
+
+  const watch = client.watch(given.table, {
+    table(table) {
+      edition.follow(table);
+      render();
+    },
+    state(state, jump) {
+      clocks.wind(state, Boolean(watch.table?.parked));
+      unshown.push(...state.events);
+      jumped ||= jump;
+      render();
+    },
+    refused: page.refused,
+    gone() {
+      client.unwatch(watch);
+      if (!watch.state?.outcome) setText(byId("headline"), "Table closed");
+      byId("expired").hidden = false;
+      page.gone();
+    },
+  });
+
+  async function showMarks() {
+    await loadMarks();
+    players.forget();
+    render();
+  }
+
+  function render() {
+    const { table, state } = watch;
+    if (!table || !state || !agree(table, state) || edition.isComing) return;
+    const scene = sceneOf(given.game, table, state);
+    const id = scene.gathering ? null : state.match;
+    if (id !== (match?.id ?? null)) {
+      match?.close();
+      match = id ? new Match(scene, page.play ?? (async () => false), render) : null;
+    }
+    const [events, jump] = [unshown, jumped];
+    [unshown, jumped] = [[], false];
+
+    const prompt = match?.show(scene, events, jump, edition.isOther ? "stored" : "current");
+    const words = page.words(scene, prompt ?? null, match?.record);
+    setText(byId("headline"), words.headline);
+    setText(byId("detail"), words.detail);
+    players.show(scene, match?.record?.players);
+    clocks.show(scene);
+    page.show(scene, words, match?.record);
+  }
+
+  showMarks();
+  return { watch, render };
+}
