@@ -11,7 +11,8 @@ from turnhall import DropIn, Game
 from turnhall.protocol.messages import encode
 
 CHANNELS = "table", "red", "blue"
-STEPS = 160
+# By the number of seats.
+STEPS = {4: 360, 17: 160}
 
 
 class Cliques(Game[int]):
@@ -145,8 +146,11 @@ class Evening:
         channel = table.position and table.position.arranged.channel(name or "table")
         if theirs and channel:
             is_heard = bool({*mine} & {*channel.hear})
+        elif theirs:
+            is_heard = bool(mine)
         else:
-            is_heard = bool(mine) == bool(theirs)
+            # Anyone may read the spectators' chat, so a player who gets up then finds it there.
+            is_heard = not mine or self.game is OpenCliques
         if is_heard or self.with_hidden or person is self.subject:
             is_said = person.ask("chat", text=text, channel=name) == "ok"
             self.hidden += is_said and not is_heard
@@ -164,7 +168,7 @@ def spend_evening(monkeypatch, game, seats, seed, *, with_hidden):
     monkeypatch.setattr(secrets, "randbits", dice.getrandbits)
     monkeypatch.setattr(secrets, "token_bytes", dice.randbytes)
     evening = Evening(game, seats, seed, with_hidden=with_hidden)
-    for step in range(1, STEPS + 1):
+    for step in range(1, STEPS[seats] + 1):
         evening.step()
         if step % 40 == 0:
             evening.check_that_every_tab_has_caught_up()
