@@ -33,7 +33,7 @@ def test_the_smallest_game_needs_nothing_more():
 
 
 def test_a_bot_is_given_nothing_but_what_its_seat_may_see():
-    assert Observation.__struct_fields__ == ("game", "options", "seat", "view", "moves")
+    assert Observation.__struct_fields__ == ("game", "options", "seat", "view", "moves", "empty")
 
 
 def test_importing_turnhall_loads_the_rules_alone():
