@@ -5,14 +5,15 @@ import math
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 import msgspec
 
 from tests.simulation import patches
 from tests.simulation.fairness import Fairness
 from tests.simulation.timers import Timers
-from turnhall import IllegalMove, Match
-from turnhall.hall.table.writes import Opening, Result, SaveLine, SaveRoom
+from turnhall import DropIn, IllegalMove, Match
+from turnhall.hall.table.writes import Opening, Result, SaveLine, SaveRoom, SaveStay
 from turnhall.records.log import Logged, read_seen
 from turnhall.rules.entry import Entry
 
@@ -67,7 +68,11 @@ class Story:
     def __init__(self, game, opening):
         settings = opening.settings
         self.opening = opening
-        self.match = Match(game, settings.options, settings.seats, opening.seed)
+        self.is_drop_in = issubclass(game, DropIn)
+        players = 0 if self.is_drop_in else None
+        self.match = Match(game, settings.options, settings.seats, opening.seed, players)
+        # In a drop-in match, by seat and by the ply of the join.
+        self.stays = {}
         self.has_result = False
         # The seats whose own players have moved.
         self.movers = set()
@@ -96,8 +101,20 @@ class Story:
         self.match._position = patches.under(game, self.match._position)
         self._carried = self.positions[-1], self.match._position
 
-    def seats_of(self, user):
-        return [seat for seat, p in enumerate(self.opening.players) if user and p.user == user]
+    def user_at(self, seat, position):
+        if not self.is_drop_in:
+            return self.opening.players[seat].user
+        is_empty = seat in position.arranged.empty
+        return None if is_empty else self.stays[seat, self.joined(seat, position)]
+
+    def joined(self, seat, position):
+        """The ply from which this seat has had its present player."""
+        plies = (ply for at, ply in self.stays if at == seat and ply <= position.ply)
+        return max(plies, default=0)
+
+    def seats_of(self, user, position):
+        seats = range(position.seats)
+        return [seat for seat in seats if user and self.user_at(seat, position) == user]
 
 
 class Audit:
@@ -143,6 +160,8 @@ class Audit:
                 case SaveRoom():
                     self._save(write.room, write.version)
                     self.timers.saved(write.room)
+                case SaveStay(match, seat, player, joined):
+                    self._stories[match].stays[seat, joined] = player.user
                 case SaveLine():
                     self._chat.add(write.line.text)
                 case Result():
@@ -207,7 +226,7 @@ class Audit:
             listed = json.loads(bytes(before.moves.get(seat, b"[]")))
             self.require(json.loads(logged.move) in listed, 5, "an unlisted move was stored")
         if logged.turn is not None:
-            key = table, story.opening.players[seat].user, logged.turn, logged.move
+            key = table, story.user_at(seat, before), logged.turn, logged.move
             self.require(key not in self._played, 3, "a move was played twice")
             self.require(self._sent[key], 3, "a move was stored that was refused or never sent")
             self._played.add(key)
@@ -215,8 +234,8 @@ class Audit:
         if logged.kind == "timeout":
             self.counts["flags"] += 1
             self._check_charge(story.clocks if seat in story.movers else story.firsts, seat, 0)
-            if story.clocks:
-                story.clocks[0][seat] = 0
+        if story.clocks and _sets_a_clock_back(logged.kind, seat, before):
+            story.clocks[0][seat] = 0
         if not is_parked:
             self.fairness.entered(story, logged)
         try:
@@ -281,13 +300,15 @@ class Audit:
             self.require(state["view"] is None, 4, "a view was shown with no match")
             return
         story = self._stories[state["match"]]
-        position, mine = story.today(version), story.seats_of(user)
+        position = story.today(version)
+        mine = story.seats_of(user, position)
         self.require(seat in mine if mine else seat is None, 4, "a viewer was given another seat")
         self.require(state["ply"] == position.ply, 1, "a state is not its log's")
         self.require(state["view"] == _plain(position.view(seat)), 4, "a view is not the seat's")
         for told in state["events"]:
             at, event = told["version"], msgspec.json.encode(told["event"])
-            may_hear = {(at, None, event), (at, seat, event)} & story.events
+            hearers = {None, seat if told["ply"] >= story.joined(seat, position) else None}
+            may_hear = {(at, hearer, event) for hearer in hearers} & story.events
             self.require(may_hear, 4, "an event went to the wrong ears")
         is_parked = self._is_parked(story.opening.settings)
         may_move = state["status"] == "playing" and seat not in position.gone and not is_parked
@@ -301,8 +322,8 @@ class Audit:
                 self._check_charge(story.clocks, each, left)
             story.clocks = [*state["clocks"]], self.play_time.now()
             # A flag that is stored and not yet shown has been checked already.
-            for later in story.positions[bisect_right(story.versions, version) :]:
-                if later.entry.kind == "timeout":
+            for earlier, later in pairwise(story.positions[bisect_right(story.versions, version) - 1 :]):
+                if _sets_a_clock_back(later.entry.kind, later.entry.seat, earlier):
                     story.clocks[0][later.entry.seat] = 0
         if "first_move_in" in state:
             story.firsts = [state["first_move_in"]] * position.seats, self.play_time.now()
@@ -312,6 +333,11 @@ class Audit:
             clocks, then = shown
             extra = clocks[seat] - left - (self.play_time.now() - then)
             self.require(extra <= _CLOCK_SLACK, "clocks", f"a clock lost {extra:.1f} s too much")
+
+
+def _sets_a_clock_back(kind, seat, before):
+    """An undo takes away what its move gave, and a newcomer's clock starts afresh."""
+    return kind in ("timeout", "join") or (kind == "takeback" and before.can_undo(seat))
 
 
 def _plain(value):

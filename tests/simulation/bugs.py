@@ -15,6 +15,7 @@ from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.storage.loader import Loader
 from turnhall.hall.table import absence, deadlines, entries, events, moves, seating, timers, views
 from turnhall.hall.table.draft import Draft
+from turnhall.hall.table.table import Table
 from turnhall.hall.timekeeper import Timekeeper
 from turnhall.rules import applying, migrations
 
@@ -121,6 +122,7 @@ BUGS = {
         waking._around, "kept.timers_since or 0.0", "0.0"
     ),
     "a move winds timers back": Bug(moves.play, "table.waited(now)", "0.0"),
+    "a newcomer hears old whispers": Bug(Table._interrupted, "if e[2] != seat", ""),
     "bots play on by themselves": Bug(absence.deserted_at, "not position.gone or", "True or"),
 }
 

@@ -20,6 +20,7 @@ class Fairness:
         # By table and user: the spans in which they watched, and when they last asked for anything.
         self._visits, self._asked_at = defaultdict(list), {}
         self._watching, self._leavers, self._aborts = Counter(), {}, {}
+        self._removals = {}
         # By user, the options that they have sought; by match, when each seat's turn came.
         self._sought, self._turns = defaultdict(list), {}
 
@@ -37,6 +38,8 @@ class Fairness:
         self._asked_at[table, user] = self._now()
         if kind in ("abort", "resign", "leave"):
             self._aborts[table, user] = self._now()
+        if kind == "remove":
+            self._removals[table] = self._now()
         if kind == "leave":
             self._leavers[table, user] = self._now()
 
@@ -48,7 +51,8 @@ class Fairness:
         self._turns[opening.match] = dict.fromkeys(story.positions[0].active, now)
         is_new = opening.version == 1
         for user in filter(None, (player.user for player in opening.players)):
-            if not (is_new or opening.settings.is_correspondence):
+            # Nothing is at stake in a drop-in match, so it deals in all who are seated.
+            if not (is_new or opening.settings.is_correspondence or story.is_drop_in):
                 away = now - self._last_there(opening.table, user, now)
                 self._require(away <= _SLACK, f"a match began {away:.0f} s after a player went")
             if is_new and room.paired:
@@ -57,6 +61,10 @@ class Fairness:
     def entered(self, story, logged):
         """Before the story takes the entry in."""
         opening, before, seat = story.opening, story.positions[-1], logged.seat
+        if story.is_drop_in:
+            if logged.kind == "abandon" and seat is not None:
+                self._check_chair_given_up(opening.table, story.user_at(seat, before))
+            return
         people = [s for s, player in enumerate(opening.players) if player.user]
         has_people = not set(people) <= set(before.departed)
         self._require(has_people or logged.kind == "abandon", "bots played on with nobody there")
@@ -104,6 +112,14 @@ class Fairness:
         # A visit that began since the claim was made does not count.
         held = now - max(turn, self._last_watched(opening.table, user, now - _SLACK))
         self._require(held >= _SHORTEST_CLAIM - _SLACK, "a seat that held nothing up was claimed")
+
+    def _check_chair_given_up(self, table, user):
+        now = self._now()
+        self._counts["chairs given up"] += 1
+        is_asked = now - self._aborts.get((table, user), -math.inf) <= _SLACK
+        is_removed = user is None or now - self._removals.get(table, -math.inf) <= _SLACK
+        is_away = now - self._last_watched(table, user, now - _SLACK) >= _SHORTEST_CLAIM - _SLACK
+        self._require(is_asked or is_removed or is_away, "a player who was there lost their chair")
 
     def _chose(self, user, story):
         given = story.opening.settings.options

@@ -10,7 +10,10 @@ from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
 from turnhall.records.ratings import Rating
 
-CLOCKS = None, None, {"initial": 8}, {"initial": 60, "increment": 2}, {"initial": 600}, {"days": 1}
+CLOCKS = [
+    *(None, None, {"initial": 8}, {"initial": 60, "increment": 2}, {"initial": 600}),
+    *({"days": 1}, {"per_turn": 20}),
+]
 _ASIDES = [
     *[("draw", {}), ("takeback", {})] * 3,
     *[(kind, {}) for kind in ("ready", "unready", "abort", "claim", "resign", "leave", "join")],
@@ -20,6 +23,10 @@ _ASIDES = [
     ("colour", {"colour": 1}),
     ("colour", {"cursor": 2}),
     ("mute", {}),
+    ("start", {}),
+    ("remove", {"seat": 1, "bar": False}),
+    ("move_seat", {"seat": 0, "to": 1}),
+    ("configure", {"seats": 3}),
 ]
 
 

@@ -44,7 +44,7 @@ GAMES = [
     load_game("tictactoe"),
     *(rule_games.Heap, rule_games.TeamHeap, rule_games.Pig, SlowDrift),
     *(table_games.Secrets, table_games.Rounds, table_games.Patient),
-    *(timed_games.Fuse, timed_games.Builder),
+    *(timed_games.Fuse, timed_games.Builder, timed_games.Cafe),
 ]
 _EXPECTED_ERRORS = "A commit failed", "The rules of"
 
