@@ -322,7 +322,9 @@ class Audit:
                 self._check_charge(story.clocks, each, left)
             story.clocks = [*state["clocks"]], self.play_time.now()
             # A flag that is stored and not yet shown has been checked already.
-            for earlier, later in pairwise(story.positions[bisect_right(story.versions, version) - 1 :]):
+            for earlier, later in pairwise(
+                story.positions[bisect_right(story.versions, version) - 1 :]
+            ):
                 if _sets_a_clock_back(later.entry.kind, later.entry.seat, earlier):
                     story.clocks[0][later.entry.seat] = 0
         if "first_move_in" in state:

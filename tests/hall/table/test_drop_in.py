@@ -316,3 +316,10 @@ def test_a_table_follows_a_change_of_fewest_players_but_not_of_the_kind_of_chair
     assert waiting.watch(waiting.table).do("ready").state["status"] == "playing"
     bench.restart([Fixed])
     assert playing.watch(playing.table).room["parked"]
+
+
+def test_a_move_from_one_chair_does_not_count_again_from_another(bench):
+    ada, _ = bench.match("cafe", seats=3)
+    turn = ada.state["turn"]
+    ada.move("sip").do("leave").do("join", seat=2)
+    assert ada.ask("move", turn=turn, move="sip") == "stale_turn"

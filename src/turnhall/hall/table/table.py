@@ -182,11 +182,11 @@ class Table(Struct, frozen=True, gc=False):
                 # A move that was meant for one phase must not count in the next.
                 return self._voiding_moves(before.active)
             case "join", int(seat):
-                last_moves = [
-                    None if at == seat else last for at, last in enumerate(self.last_moves)
-                ]
+                turns, last_moves = [*self.turns], [*self.last_moves]
+                # Or a move that its player made from another chair could be sent again, and count.
+                turns[seat], last_moves[seat] = max(turns), None
                 kept = (e for e in events.newest_first(self.events) if e[2] != seat)
-                return replace(self._with_events(kept), last_moves=last_moves)
+                return replace(self._with_events(kept), turns=turns, last_moves=last_moves)
             case "takeback", int(seat):
                 # One player's undo leaves the moves of those who play at the same time alone.
                 spared = (
