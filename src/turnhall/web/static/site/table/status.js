@@ -1,5 +1,5 @@
 /** @import {Scene} from "./scene.js" */
-import { labelled } from "turnhall/timers.js";
+import { deadlineOf, labelled } from "turnhall/timers.js";
 import { list, plural, result } from "../words.js";
 
 const KEPT = "Nothing is lost: it carries on if the site fixes this.";
@@ -49,7 +49,9 @@ function pause({ table, state }) {
 
 /** @param {Scene} scene */
 function movers({ state, players }) {
-  const names = state.active.map((seat) => {
+  // Play waits for those with a deadline. The rest may act when they like, as to sit back in.
+  const pressed = state.active.filter((seat) => deadlineOf(state, seat));
+  const names = (pressed.length > 0 ? pressed : state.active).map((seat) => {
     const { name } = players[seat];
     return state.stand_ins.includes(seat) ? `${name}’s bot` : name;
   });
