@@ -28,6 +28,7 @@ TABLES = [(name, seats) for name, game in GAMES.items() for seats in game.seat_c
 SHORT = {
     "fifteen": {"size": 3, "slide_limit": 100},
     "hex": {"size": 7},
+    "holdem": {"hands": 3},
     "risk": {"rounds": 2},
     "trails": {"arena": "small"},
     "war": {"tricks": 20},

@@ -12,7 +12,17 @@ from turnhall.server.http.routes import HttpRequest, base_of, site_of
 from turnhall.server.pages import previews
 
 # The games that come with Turnhall, in the order shown. An operator's own go before them.
-_USUAL_ORDER = ("hex", "connect4", "tictactoe", "risk", "village", "war", "fifteen", "trails")
+_USUAL_ORDER = (
+    "hex",
+    "connect4",
+    "tictactoe",
+    "risk",
+    "holdem",
+    "village",
+    "war",
+    "fifteen",
+    "trails",
+)
 
 
 def playable(games: Catalogue) -> list[Offered]:

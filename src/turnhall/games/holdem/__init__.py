@@ -1,0 +1,3 @@
+from turnhall.games.holdem.rules import Holdem
+
+__all__ = ["Holdem"]
