@@ -113,7 +113,8 @@ class Attendance:
         """Work out when someone will next turn absent or claimable, and set the alarm."""
         table, presence = live.working, live.presence
         members = table.room.members()
-        presence.keep_only(members)
+        # Someone who has just lost their seat has it again if that is never stored.
+        presence.keep_only(members | live.members)
         unconnected = members.difference(presence.connections)
         moments = *map(presence.last_seen, unconnected), *claim_times(table, presence).values()
         live.stale_at = min([live.stale_at, *(moment for moment in moments if moment > now)])

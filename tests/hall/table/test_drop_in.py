@@ -323,3 +323,15 @@ def test_a_move_from_one_chair_does_not_count_again_from_another(bench):
     turn = ada.state["turn"]
     ada.move("sip").do("leave").do("join", seat=2)
     assert ada.ask("move", turn=turn, move="sip") == "stale_turn"
+
+
+def test_a_departure_that_is_never_stored_does_not_count_as_a_long_absence(bench):
+    ada, ben = bench.match("cafe", seats=3)
+    bench.skip(400)
+    bench.disk.fails, bench.disk.delay = "before", 0.1
+    ben.post("leave")
+    ben.go_away()
+    bench.run(0.2)
+    bench.disk.fails = None
+    bench.run(5)
+    assert sitting(ada) == [ada.user.id, ben.user.id, None]
