@@ -1,5 +1,7 @@
 """Starting with those who are there, and the other controls of a table's creator."""
 
+import random
+
 import msgspec
 import pytest
 
@@ -234,3 +236,34 @@ def test_the_terms_cannot_change_under_a_client_that_would_not_be_asked(bench):
     (host,) = gather(bench, 1)
     bench.player().watch(host.table).do("join", without=["colours"])
     assert host.ask("configure", options={"music": True}) == "forbidden"
+
+
+@pytest.mark.parametrize("game", ["party", "teamheap", "cafe"])
+def test_no_order_of_commands_muddles_the_seats(bench, game):
+    chance = random.Random(game)
+    host = bench.player().create(game, seats=6, countdown=0)
+    people = [host, *(bench.player().watch(host.table) for _ in range(5))]
+    matches = set()
+    for _ in range(600):
+        room = host.live.committed.room
+        creator = next(player for player in people if player.user.id == room.creator)
+        seat, to = chance.randrange(7), chance.randrange(7)
+        kind, fields = chance.choice(
+            [
+                *[("join", {})] * 4,
+                *[(kind, {}) for kind in ("leave", "ready", "resign", "add_bot", "start")],
+                ("remove", {"seat": seat, "bar": False}),
+                ("move_seat", {"seat": seat, "to": to}),
+                ("configure", {"seats": chance.choice([None, 3, 4, 6, 20])}),
+            ]
+        )
+        player = chance.choice(people if kind == "join" else [creator, chance.choice(people)])
+        if kind not in ("leave", "resign") or len(room.held) > 1:
+            assert player.ask(kind, **fields) != "server_error"
+        table = host.live.committed
+        seats = table.position.seats if table.position else table.room.settings.seats
+        assert len(table.room.chairs) == table.room.settings.seats == seats
+        assert all(len(held) == 1 for held in table.room.held.values())
+        assert table.room.creator in table.room.held
+        matches.add(table.room.match)
+    assert len(matches) > 3

@@ -100,6 +100,7 @@ function tableRows(plan, choose) {
     ["last", "Not me"],
   ];
   const listing = labelled([false, true], (open) => (open ? "Public" : "Private"));
+  const fewer = mode === "friend" && "At most. You can start with fewer.";
   const listed = plan.public ? "Anyone can join from the lobby." : "Only by link or code.";
   const devices = labelled([false, true], (shared) => (shared ? "Shared screen" : "Plays"));
   const shown = plan.isScreen && "It shows the table, and everyone joins from their phone.";
@@ -107,7 +108,7 @@ function tableRows(plan, choose) {
     mode === "friend" &&
       chips("shared", "This device", devices, plan.isScreen, choose("shared"), shown),
     seatCounts.length > 1 &&
-      chips("seats", "Players", labelled(seatCounts), plan.seats, choose(seats)),
+      chips("seats", "Players", labelled(seatCounts), plan.seats, choose(seats), fewer),
     botCounts.length > 1 && chips("bots", "Bots", labelled(botCounts), plan.bots, choose("bots")),
     levels.length > 0 && chips("level", "Bot level", levels, plan.level, choose("level")),
     plan.hasOrder && chips("start", "Who starts", starts, plan.start, choose("start")),

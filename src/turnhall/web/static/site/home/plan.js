@@ -9,6 +9,8 @@ import { isClock } from "./clock.js";
 
 /** @typedef {"solo" | "bot" | "friend" | "seek" | "screen"} Mode */
 
+const SMALL_TABLE = 9;
+
 export class Plan {
   #games;
   #canRate;
@@ -65,13 +67,16 @@ export class Plan {
   }
 
   get seats() {
-    return this.pick(`seats.${this.game.name}`, this.seatCounts);
+    const most = Math.max(...this.seatCounts);
+    // A party's host need not count heads, since they can start with those who come.
+    const usual = this.mode === "friend" && most > SMALL_TABLE ? most : this.seatCounts[0];
+    return this.pick(`seats.${this.game.name}`, this.seatCounts, usual);
   }
 
-  /** How many bots may join a table that is meant for people. */
+  /** How many bots may join a table that is meant for people. More can be added at the table. */
   get botCounts() {
     const room = this.mode === "friend" || this.mode === "screen" ? this.seats - 2 : 0;
-    return [...Array(room + 1).keys()];
+    return [...Array(Math.min(room + 1, SMALL_TABLE)).keys()];
   }
 
   get bots() {

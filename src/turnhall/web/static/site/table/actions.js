@@ -137,7 +137,10 @@ export class Actions {
   /** @param {Scene} scene */
   #again(scene) {
     const rematch = this.#rematch(scene);
-    if (!scene.table.paired) return [rematch];
+    const { isCreator, table, oneScreen, rivals } = scene;
+    const isHost = rematch && isCreator && !table.public && !oneScreen && rivals.length > 0;
+    const gather = () => this.#command("configure");
+    if (!table.paired) return [rematch, isHost && button("Waiting room", gather)];
     const seek = async () => (await this.#command("leave")) && seekAgain(scene.table);
     return [rematch, button("New opponent", seek, { class: !rematch && "primary" })];
   }

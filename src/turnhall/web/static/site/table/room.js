@@ -1,18 +1,24 @@
-/** The waiting room: the invitation, the seats, colours and the ready check. */
+/** The waiting room: the invitation, the seats, colours, settings and the start. */
 
 /** @import {Command, Scene} from "./scene.js" */
-import { html } from "turnhall/svg.js";
-import { byId, icon, isolated, repaint, setText } from "../dom.js";
-import { disc } from "../marks.js";
-import { attempt, base, client, copy, ensureUser, tablePath, visitor } from "../page.js";
-import { rating } from "../seats.js";
+import { byId, repaint, setText } from "../dom.js";
+import { attempt, base, client, copy, ensureUser, tablePath, toast, visitor } from "../page.js";
+import { plural, settingsLine } from "../words.js";
 import { Palette } from "./palette.js";
+import { readiness } from "./readiness.js";
+import { ROOMY_SEATS, roster } from "./roster.js";
+import { SeatMenu } from "./seat-menu.js";
+import { Settings } from "./settings.js";
 
 export class Room {
   #id;
   #command;
   #palette;
-  #seated = false;
+  #menu;
+  #settings;
+  /** @type {Scene | null} */
+  #scene = null;
+  #isLeaving = false;
 
   /**
    * @param {string} id The table's.
@@ -22,8 +28,10 @@ export class Room {
     this.#id = id;
     this.#command = command;
     this.#palette = new Palette(command, (colour) =>
-      this.#seated ? command("colour", { colour }) : this.#join(colour),
+      this.#scene?.mine.length ? command("colour", { colour }) : this.#join(colour),
     );
+    this.#menu = new SeatMenu(command);
+    this.#settings = new Settings(command);
     const link = byId("invite-link", HTMLInputElement);
     link.value = location.origin + tablePath(id);
     link.onfocus = () => link.select();
@@ -41,71 +49,87 @@ export class Room {
 
   /** @param {Scene} scene */
   show(scene) {
-    const { table, mine, gathering, parked } = scene;
+    const { table, mine, gathering, parked, isCreator } = scene;
+    if (this.#scene && !this.#isLeaving) tellOfChanges(this.#scene, scene);
+    this.#scene = scene;
+    const mayManage = gathering && isCreator && !table.public && !parked;
     byId("room").hidden = !gathering;
     this.#palette.show(scene);
+    this.#menu.show(scene, mayManage);
+    this.#settings.show(scene, mayManage);
     if (!gathering) return;
+    const seated = mine.length > 0;
     const free = table.players.includes(null) && !parked;
     const barred = table.rated && (visitor.user?.guest ?? true);
-    const canSit = mine.length === 0 && free && !barred;
-    this.#seated = mine.length > 0;
-    byId("invite").hidden = !(this.#seated && free);
-    byId("bots").hidden = !(this.#seated && free) || table.rated;
+    const canSit = !seated && free && !barred;
+    byId("invite").hidden = !(seated && free);
+    byId("bots").hidden = !(seated && free) || table.rated;
     byId("sit").hidden = !canSit;
     byId("register-first").hidden = !(free && barred);
-    const mayPick = (this.#seated || canSit) && !scene.oneScreen && scene.offers("colours");
+    const mayPick = (seated || canSit) && !scene.oneScreen && scene.offers("colours");
     byId("colours").hidden = !mayPick;
     setText(byId("code"), table.code);
-    repaint(byId("roster"), this.#roster(scene));
-    repaint(byId("readiness"), this.#seated ? this.#readiness(mine[0].ready ?? false, parked) : []);
-  }
-
-  /** @param {Scene} scene */
-  #roster({ table, players }) {
-    return table.players.map((player, seat) => {
-      if (!player) return html("li", { class: "free" }, icon("seat"), "Free seat");
-      const away = player.user && player.present === false;
-      return html(
-        "li",
-        { class: player.colour == null && "undecided" },
-        disc(players[seat].colour, seat),
-        html("span", { class: "name" }, isolated(players[seat].name)),
-        table.yours.includes(seat) && html("span", { class: "muted" }, "(you)"),
-        rating(player),
-        player.ready
-          ? html("span", { class: "state up" }, icon("tick"), "Ready")
-          : html("span", { class: "state muted" }, away ? "Away" : "Not ready"),
-      );
-    });
-  }
-
-  /** @param {boolean} ready @param {boolean} parked */
-  #readiness(ready, parked) {
-    const toggle = () => this.#command(ready ? "unready" : "ready");
-    const leave = async () => {
-      // This is refused if the match has just begun, when leaving would lose it.
-      if (ready && !parked && !(await this.#command("unready"))) return;
-      if (await this.#command("leave")) location.assign(`${base}/`);
+    const count = `${table.players.filter(Boolean).length} of ${table.seats}`;
+    setText(byId("headcount"), table.seats > 2 ? count : "");
+    const powers = {
+      take: (seated && !parked) || canSit ? this.#take : null,
+      manage: mayManage ? this.#manage : null,
     };
-    const look = ready ? "wide" : "primary wide";
-    return [
-      !parked &&
-        html(
-          "button",
-          { class: look, "data-key": "ready", onclick: toggle },
-          ready ? "Not ready" : "Ready",
-        ),
-      html("button", { class: "quiet", "data-key": "leave", onclick: leave }, "Leave"),
-    ];
+    byId("roster").classList.toggle("compact", table.seats > ROOMY_SEATS);
+    repaint(byId("roster"), roster(scene, powers));
+    repaint(byId("readiness"), seated ? readiness(scene, this.#command, this.#leave) : []);
   }
 
-  /** @param {number | null} colour Someone who sits down by picking one may want to look around. */
-  #join(colour) {
+  /** @param {number} to */
+  #take = (to) => {
+    const seat = this.#scene?.table.yours[0];
+    return seat === undefined ? this.#join(null, to) : this.#command("move_seat", { seat, to });
+  };
+
+  /** @param {number} seat */
+  #manage = (seat) => this.#scene && this.#menu.open(this.#scene, seat);
+
+  #leave = async () => {
+    // This is refused if the match has just begun, when leaving would lose it.
+    if (!this.#scene?.parked && !(await this.#command("unready"))) return;
+    this.#isLeaving = true;
+    if (await this.#command("leave")) location.assign(`${base}/`);
+    else this.#isLeaving = false;
+  };
+
+  /**
+   * Someone who sits down by picking a colour or a seat may want to look around, so is not ready.
+   * @param {number | null} colour
+   * @param {number} [seat]
+   */
+  #join(colour, seat) {
     return attempt(async () => {
       const name = document.querySelector("#sit input");
       await ensureUser(name instanceof HTMLInputElement ? name.value : undefined);
-      await client.ask("join", { table: this.#id, ready: colour === null });
+      const ready = colour === null && seat === undefined;
+      await client.ask("join", { table: this.#id, ready, seat });
       if (colour !== null) await client.ask("colour", { table: this.#id, colour });
     });
+  }
+}
+
+/**
+ * Tell a player what others have done to their place at the table.
+ * @param {Scene} old
+ * @param {Scene} scene
+ */
+function tellOfChanges(old, { game, table, mine, gathering, isCreator }) {
+  if (!old.gathering || old.mine.length === 0) return;
+  /** @param {Scene["table"]} of */
+  const terms = (of) =>
+    [plural(of.seats, "seat"), settingsLine(of, game), of.public && "Public"]
+      .filter(Boolean)
+      .join(" · ");
+  if (mine.length === 0) {
+    toast("You no longer have a seat at this table.");
+  } else if (isCreator && !old.isCreator) {
+    toast("The table’s creator has left, and you take over.", "good");
+  } else if (gathering && terms(table) !== terms(old.table)) {
+    toast(`The settings are now: ${terms(table)}.`, "good");
   }
 }

@@ -43,6 +43,7 @@ export function sceneOf(game, table, state) {
     dropIn: table.fewest_players != null,
     /** Whether a seat is free, or will be for the next match. */
     hasRoom: Boolean(table.most_seats) || table.players.some((player) => !player || player.left),
+    isCreator: yours.some((seat) => table.players[seat]?.user?.id === table.creator),
     players: named(table.players, game),
     /** Before a match, when there is a room and no board. */
     gathering: state.status === "waiting" || state.status === "choosing",

@@ -42,7 +42,7 @@ export function askFirst(button, { title, detail, yes, no = "Keep playing" }, ac
 
 /** Close a question whose button has gone, as when the offer is withdrawn or the match ends. */
 export function dropStaleQuestion() {
-  if (dialog.open && !document.querySelector(`#side [data-key="${subject}"]:enabled`)) {
+  if (dialog.open && !document.querySelector(`#match [data-key="${subject}"]:enabled`)) {
     dialog.close();
   }
 }

@@ -1,6 +1,7 @@
 /** @import {Scene} from "./scene.js" */
 import { deadlineOf, labelled } from "turnhall/timers.js";
 import { list, plural, result } from "../words.js";
+import { waitingFor } from "./headcount.js";
 
 const KEPT = "Nothing is lost: it carries on if the site fixes this.";
 
@@ -16,12 +17,7 @@ export function status(scene, prompt, sending) {
   if (scene.parked) {
     return { headline: "This table is parked", detail: `${table.parked} ${KEPT}` };
   }
-  if (scene.gathering) {
-    const free = (table.fewest_players ?? table.seats) - table.players.filter(Boolean).length;
-    const headline =
-      free > 0 ? `Waiting for ${plural(free, "player")}` : "Waiting until all are ready";
-    return { headline, detail: "" };
-  }
+  if (scene.gathering) return waitingFor(scene);
   if (state.outcome) return result(state.outcome, players, me);
   if (me !== null && state.out.includes(me)) {
     const headline = state.stand_ins.includes(me) ? "A bot has your seat" : "You are out";

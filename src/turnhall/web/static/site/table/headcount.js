@@ -1,0 +1,46 @@
+/** Whether a waiting room has enough players to start, and the words for that. */
+
+/** @import {Scene} from "./scene.js" */
+import { plural } from "../words.js";
+
+/** @param {Scene} scene */
+export function headcount({ game, table }) {
+  const seated = table.players.filter((player) => player !== null);
+  const away = seated.filter(
+    ({ seat, present, ready }) =>
+      present === false && !table.yours.includes(seat) && !(ready && table.clock?.days),
+  );
+  const here = seated.length - away.length;
+  const fewest = table.fewest_players;
+  const counts = game.seat_counts.filter((n) => n <= table.seats && (n > 1 || !table.rated));
+  // Someone who has opened a table for several is not yet content to play alone.
+  const enough = fewest ?? Math.min(...counts.filter((n) => n >= Math.max(2, here)), table.seats);
+  return {
+    away,
+    here,
+    free: table.seats - seated.length,
+    /** How many more must come before the creator can start. */
+    needed: Math.max(0, enough - here),
+    canStart: fewest ? here >= fewest : counts.includes(here),
+  };
+}
+
+/** What a waiting room is waiting for. @param {Scene} scene */
+export function waitingFor(scene) {
+  const { table, players, mine } = scene;
+  const { free, needed, away } = headcount(scene);
+  const creator = table.players.find((player) => player?.user?.id === table.creator);
+  const spare = free > 0 ? `${plural(free, "seat")} free.` : "";
+  if (table.fewest_players) {
+    const ready = `Waiting until ${table.fewest_players} are ready`;
+    const headline = needed ? `${needed} more needed to start` : ready;
+    return { headline, detail: "Others can sit down while you play." };
+  }
+  if (free === 0) return { headline: "Waiting until all are ready", detail: "" };
+  if (!creator || needed >= free + away.length) {
+    return { headline: `Waiting for ${plural(free, "player")}`, detail: "" };
+  }
+  if (needed) return { headline: `${needed} more needed to start`, detail: spare };
+  const theirs = `Waiting for ${players[creator.seat].name} to start`;
+  return { headline: mine.includes(creator) ? "Start when you like" : theirs, detail: spare };
+}

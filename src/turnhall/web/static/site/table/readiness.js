@@ -1,0 +1,46 @@
+/** The buttons at the foot of the waiting room. */
+
+/** @import {Command, Scene} from "./scene.js" */
+import { list, plural } from "../words.js";
+import { button, graveButton } from "./buttons.js";
+import { headcount } from "./headcount.js";
+
+const MOST_NAMED = 3;
+
+/** @param {Scene} scene @param {Command} command @param {() => unknown} leave */
+export function readiness(scene, command, leave) {
+  const { table, mine, parked, isCreator } = scene;
+  const { ready } = mine[0];
+  const { free, needed } = headcount(scene);
+  // For two, Ready is all there is to say.
+  const starts = isCreator && table.seats > 2;
+  const leads = starts && free > 0 && needed === 0;
+  const toggle = () => command(ready ? "unready" : "ready");
+  const look = { class: !ready && !leads && "primary", "data-key": "ready" };
+  return [
+    !parked && starts && start(scene, command, leads),
+    !parked && button(ready ? "Not ready" : "Ready", toggle, look),
+    button("Leave", leave, { class: "quiet", "data-key": "leave" }),
+  ];
+}
+
+/** @param {Scene} scene @param {Command} command @param {boolean} leads */
+function start(scene, command, leads) {
+  const { away, here, canStart } = headcount(scene);
+  const isFull = here === scene.table.seats;
+  const label = canStart && !isFull ? `Start with ${here}` : "Start";
+  const look = { class: leads && "primary", disabled: !canStart || (isFull && scene.table.rated) };
+  if (away.length === 0)
+    return button(label, () => command("start"), { ...look, "data-key": "go" });
+  const names = away.map(({ seat }) => scene.players[seat].name);
+  const question = {
+    title: `Start without ${names.length > MOST_NAMED ? plural(names.length, "player") : list(names)}?`,
+    detail: "Whoever is away loses their seat.",
+    yes: "Yes, start",
+    no: "Keep waiting",
+  };
+  // With their seats in its key, the question closes if anyone comes or goes.
+  const key = { "data-key": `go-${away.map(({ seat }) => seat).join("-")}` };
+  const go = () => command("start", { unseat_away: true });
+  return graveButton(label, question, go, { ...look, ...key });
+}
