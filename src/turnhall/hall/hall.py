@@ -36,6 +36,10 @@ from turnhall.protocol.user import User
 
 # Each of these may start a match.
 _STARTERS = frozenset((commands.Ready, commands.Join, commands.AddBot, commands.Start))
+# Each of these leads from a finished match to another.
+_REOPENERS = frozenset(
+    (commands.Ready, commands.Start, commands.Remove, commands.MoveSeat, commands.Configure)
+)
 # How often the hall's time is stored while nothing else is: with a timer pending, and with none.
 _TIMERS_HEARTBEAT_SECONDS = 10
 _HEARTBEAT_SECONDS = 60
@@ -157,7 +161,7 @@ class Hall:
             self.limits.spend(CHAT, user.id)
         elif kind is commands.Join and not room.held_by(user.id):
             self.opener.check_room_for(user)
-        elif kind in (commands.Ready, commands.Start) and room.status == "over":
+        elif kind in _REOPENERS and room.status == "over":
             self.opener.check_room_for(user)
             if budget := self.limits.budget_of(user.id, None):
                 # Each match stores the options again.

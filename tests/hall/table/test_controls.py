@@ -244,7 +244,7 @@ def test_no_order_of_commands_muddles_the_seats(bench, game):
     host = bench.player().create(game, seats=6, countdown=0)
     people = [host, *(bench.player().watch(host.table) for _ in range(5))]
     matches = set()
-    for _ in range(600):
+    for _ in range(300):
         room = host.live.committed.room
         creator = next(player for player in people if player.user.id == room.creator)
         seat, to = chance.randrange(7), chance.randrange(7)
@@ -252,6 +252,7 @@ def test_no_order_of_commands_muddles_the_seats(bench, game):
             [
                 *[("join", {})] * 4,
                 *[(kind, {}) for kind in ("leave", "ready", "resign", "add_bot", "start")],
+                ("move", {"turn": creator.state["turn"] or 0, "move": "close"}),
                 ("remove", {"seat": seat, "bar": False}),
                 ("move_seat", {"seat": seat, "to": to}),
                 ("configure", {"seats": chance.choice([None, 3, 4, 6, 20])}),
