@@ -9,6 +9,7 @@ from turnhall.client import Player, Room, State
 from turnhall.client.terminal.boards import board_for
 from turnhall.client.terminal.boards.canvas import Canvas
 from turnhall.client.terminal.boards.generic import AnyBoard, outline
+from turnhall.client.terminal.boards.palette import Palette
 from turnhall.client.terminal.colours import COLOURS
 from turnhall.client.terminal.scene import Scene
 from turnhall.client.terminal.text import time_left
@@ -41,6 +42,17 @@ def text_in(canvas, area):
 def test_a_tictactoe_player_is_marked_with_their_letter():
     assert [scene("tictactoe").badge(seat).plain for seat in (0, 1)] == [" X ", " O "]
     assert scene("hex").badge(0).plain == " ▲ "
+
+
+@pytest.mark.parametrize(("seats", "offered"), [(9, 9), (10, 20)])
+def test_the_palette_names_as_many_colours_as_the_table_needs(seats, offered):
+    room = Room(id="T", game="hex", seats=seats, status="waiting", players=[None] * seats)
+    palette = Palette(Scene(room, State(table="T", match=None, version=1, status="waiting")))
+    canvas = Canvas(*palette.extent(palette.SCALES[0]))
+    palette.draw(canvas, palette.SCALES[0])
+    assert len(canvas.cells) == offered
+    for cell, area in canvas.cells.items():
+        assert f"{COLOURS[cell].mark} {COLOURS[cell].name.title()}" in text_in(canvas, area)
 
 
 def test_connect4_stacks_discs_from_the_bottom():

@@ -8,6 +8,8 @@ import { isolated } from "./dom.js";
 import { base, given, tablePath } from "./page.js";
 import { named, settingsLine } from "./words.js";
 
+const MOST_NAMED = 5;
+
 /**
  * @param {Listing} table
  * @param {Child} aside
@@ -20,8 +22,10 @@ export function listingRow(table, aside, without) {
   const others = table.players.flatMap((player, seat) => {
     if (!player || player.user?.id === (without ?? "")) return [];
     const rating = player.rating == null ? "" : ` (${Math.round(player.rating)})`;
-    return [", ", isolated(names[seat].name + rating)];
+    return [isolated(names[seat].name + rating)];
   });
+  const shown = others.slice(0, MOST_NAMED).flatMap((name, at) => [at ? ", " : " · ", name]);
+  const more = others.length > MOST_NAMED && ` and ${others.length - MOST_NAMED} more`;
   return html(
     "li",
     {},
@@ -29,7 +33,7 @@ export function listingRow(table, aside, without) {
     html(
       "a",
       { class: "what", href: tablePath(table.id), "data-key": table.id },
-      html("b", {}, game?.title ?? table.game, others.length > 0 && " · ", others.slice(1)),
+      html("b", {}, game?.title ?? table.game, shown, more),
       html("small", {}, settingsLine(table, game)),
     ),
     aside,
