@@ -1,5 +1,7 @@
 """The board in a browser. tests/web/site/test_holdem.py has it on the table's page."""
 
+from playwright.sync_api import expect
+
 from tests.games.holdem.tables import check_down, dealt, play
 from tests.web.boards.harness import PHONE
 
@@ -17,6 +19,13 @@ def test_each_button_makes_its_move(open_board):
     board.click(button(board, "All in"))
     board.click(button(board, "Raise to"))
     assert (board.sent, board.refused) == (["rebuy", 70, "fold", "call", "check", 75, 1930], [])
+
+
+def test_nine_players_and_the_buttons_fit_on_a_phone_on_its_side(open_board):
+    match = dealt(*[2000] * 9)
+    play(match, *["call"] * 8, "check")
+    board = open_board(match, size=(640, 328))
+    expect(button(board, "Check")).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_showdown_lights_the_winning_cards_and_offers_the_loser_a_rebuy(open_board):
