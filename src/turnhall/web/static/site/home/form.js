@@ -90,7 +90,8 @@ export function showForm(plan) {
  * @param {(key: string) => (value: unknown) => void} choose
  */
 function tableRows(plan, choose) {
-  const { game, mode, seatCounts, botCounts } = plan;
+  const { game, mode, botCounts } = plan;
+  const seatCounts = plan.seatCounts.toSorted((a, b) => a - b);
   const seats = `seats.${game.name}`;
   const levels = labelled(plan.levels, capital);
   /** @type {[string, string][]} */
