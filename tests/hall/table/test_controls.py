@@ -8,9 +8,7 @@ import pytest
 from tests.hall.bench import GAMES, play_out
 from tests.support.timed_games import Cafe
 from turnhall import OpenGame
-from turnhall.hall.table.inheriting import inherited
 from turnhall.protocol import commands
-from turnhall.protocol.user import User
 
 
 class Party(OpenGame[int]):
@@ -153,11 +151,6 @@ def test_the_table_passes_to_a_player_who_is_here_and_does_not_come_back(bench):
     assert host.do("leave").room["creator"] == "p2"
     assert host.do("join").ask("configure") == "forbidden"
     assert cy.ask("configure") == "ok"
-
-
-def test_the_creator_is_still_the_creator_after_logging_in(bench):
-    host = bench.player(guest=True).create("party")
-    assert inherited(host.live.committed.room, "p0", User("ada", "Ada", False)).creator == "ada"
 
 
 def test_someone_who_is_removed_cannot_sit_down_again(bench):

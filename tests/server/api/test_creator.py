@@ -1,4 +1,4 @@
-from tests.support.client import Client
+from tests.support.client import PASSWORD, Client
 
 
 def test_the_creator_runs_a_table_over_http(server, ada, ben):
@@ -16,3 +16,11 @@ def test_the_creator_runs_a_table_over_http(server, ada, ben):
     assert ben.refused("POST", f"{path}/start") == (403, "forbidden")
     started = ada.post(f"{path}/start")
     assert (started["status"], started["seats"]) == ("countdown", 2)
+
+
+def test_a_guest_who_logs_in_is_still_the_creator(server, ada, ben):
+    account = Client.registered(server)
+    table = ada.post("/api/tables", game="trails", seats=3)["id"]
+    ben.do(table, "join")
+    ada.post("/api/logins", name=account.user["name"], password=PASSWORD)
+    assert account.do(table, "configure", seats=4)["creator"] == account.user["id"]
