@@ -10,6 +10,8 @@ from msgspec import UnsetType
 
 from turnhall.rules.outcome import EVERYONE_LEFT, Outcome, Seat
 
+# A headline counts any more than this, and names none.
+_MOST_WINNERS = 4
 # `{}` stands for a name, a list of names or a place.
 RESULTS = {
     # Headlines.
@@ -72,7 +74,8 @@ def result(
     if me is not None and len(places) > 2:
         mine = RESULTS["you_came" if _is_ranked(places) else "you_lost"]
         why = f"{why} {mine.format(_ordinal(places[me]))}".strip()
-    return RESULTS["several_win" if len(winners) > 1 else "one_wins"].format(listed(winners)), why
+    who = f"{len(winners)} players" if len(winners) > _MOST_WINNERS else listed(winners)
+    return RESULTS["several_win" if len(winners) > 1 else "one_wins"].format(who), why
 
 
 def result_in_full(outcome: Outcome, names: Sequence[str | None], me: Seat | None = None) -> str:

@@ -55,15 +55,17 @@ TELL_EACH = """async ([cases, names]) => {
 
 
 def test_the_browser_and_python_tell_every_result_alike(arrive):
-    names = ["Ada", "$& {}", "Cy", "Di"]
+    names = ["Ada", "$& {}", "Cy", "Di", "Eve", "Flo"]
     reasons = None, "resigned", "timeout", "abandoned", "agreed", "four in a row", "why {not}?"
     cases = [
         [list(places), reason, seat]
-        for seats in range(len(names) + 1)
+        for seats in range(5)
         for places in product((1, 2, 3), repeat=seats)
         for reason in reasons
         for seat in (None, *range(seats))
     ]
+    cases += [[[1] * 4 + [5, 5], None, None], [[1] * 5 + [6], None, None]]
+    assert wording.result(Outcome(cases[-1][0]), names)[0] == "5 players win"
     ada = arrive()
     ada.open()
     assert ada.page.evaluate(TELL_EACH, [cases, names]) == [

@@ -10,6 +10,8 @@ const HOUR = 3600;
 const DAY = 24 * HOUR;
 /** Hardly anyone is rated above this, so a range that passes it is told as open. */
 const TOP_RATING = 3000;
+/** A headline counts any more than this, and names none. */
+const MOST_WINNERS = 4;
 /** Below this many seconds, a clock shows tenths. */
 export const LOW_SECONDS = 10;
 /** The sentences of results, from `protocol/wording.py`. @type {Record<string, string>} */
@@ -174,7 +176,10 @@ function ending({ places, reason }, players, seat) {
   const detail = known in RESULTS ? say(known, loser) : own;
   /** @param {string} key */
   const told = (key, more = "") => ({
-    headline: say(key, list(winners)),
+    headline: say(
+      key,
+      winners.length > MOST_WINNERS ? plural(winners.length, "player") : list(winners),
+    ),
     detail: `${detail} ${more}`.trim(),
   });
 

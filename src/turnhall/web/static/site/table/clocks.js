@@ -87,7 +87,8 @@ export class Clocks {
       face.classList.toggle("running", running);
       face.classList.toggle("low", low);
       if (seat !== me) continue;
-      setText(set(byId("own-clock"), { class: face.className }), face.textContent ?? "");
+      const copy = set(byId("own-clock"), { class: `own-${face.className}` });
+      setText(copy, face.textContent ?? "");
       if (low && running && !this.#warned) sound("low");
       this.#warned = low && (running || this.#warned);
     }

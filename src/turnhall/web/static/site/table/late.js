@@ -68,13 +68,13 @@ export class Late {
       return { words: hasRoom ? "A seat is free." : "Every seat is taken.", label };
     }
     const isOpenToThem = isInvited || !(table.public || table.paired || table.seats === 1);
-    if (!isOpenToThem || table.rated || !offers("rematch")) return null;
-    if (state.outcome && hasRoom) return { words: "This match is over.", label: "Join now" };
+    const words = state.outcome ? "This match is over." : "This match has begun. You are watching.";
+    if (!isOpenToThem || table.rated || !offers("rematch")) return isInvited ? { words } : null;
+    if (state.outcome && hasRoom) return { words, label: "Join now" };
     if (this.#wantsNext) {
       const seat = hasRoom ? "You will join the next match." : "You are waiting for a seat.";
       return { words: `${seat} Keep this page open.`, label: WITHDRAW };
     }
-    const words = state.outcome ? "This match is over." : "This match has begun. You are watching.";
     return { words, label: "Join the next" };
   }
 
