@@ -39,7 +39,8 @@ class Roster(Lines):
         if len(seats) > most:
             active = scene.state.active
             seats.sort(key=lambda s: (s not in room.yours, s not in active, not room.players[s]))
-            seats = sorted(seats[: most - 1])
+            # In a match, the moves and the chat need the lines more.
+            seats = sorted(seats[: most - 1 if scene.is_gathering else max(3, most // 2 - 1)])
         rows, has_space = [], 2 * len(seats) <= most
         for seat in seats:
             titles = scene.titles(seat)
