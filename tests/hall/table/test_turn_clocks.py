@@ -141,10 +141,11 @@ def test_moving_and_undoing_for_ever_loses_on_time(bench, terms, seconds, move):
     ada, ben = running(bench, **terms)
     for spent in range(1, 10):
         ada.move("try").move(move)
-        bench.run(seconds / 10)
+        # Skipping takes a fifth of a second itself.
+        bench.skip(seconds / 10 - 0.2)
         assert [ada.ask("takeback"), ada.ask("takeback")] == ["ok", "ok"]
         assert clocks(ben) == [seconds * (10 - spent) / 10, seconds]
-    bench.run(seconds / 10 + 0.01)
+    bench.skip(seconds / 10 + 0.01)
     assert ben.state["outcome"]["places"] == [2, 1]
 
 
@@ -159,7 +160,7 @@ def test_an_undoable_move_that_stands_renews_an_allowance_for_each_move(bench):
 
 def test_an_undo_that_would_lose_on_time_is_refused_after_a_restart_too(bench):
     ada, _ = running(bench, clock={"days": 1})
-    bench.run(DAY - 100)
+    bench.skip(DAY - 100)
     ada.move("offer")
     bench.run(200)
     bench.restart(GAMES)

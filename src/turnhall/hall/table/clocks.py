@@ -86,15 +86,20 @@ def clocks_after(
             changed[seat] = _undone(clocks[seat], timing, now)
         elif entry.kind == "takeback":
             changed = [_stopped(clock, timing, now) for clock in clocks]
-    return run_for(changed, room, after, awaited, now)
+    return _run(changed, room, after, awaited, now)
 
 
 def run_for(
     clocks: Collection[Clock], room: Room, position: Position, awaited: Collection[Seat], now: float
 ) -> Clocks:
     """Start the clocks of the people who are to move and are not awaited. Stop the others."""
+    return _run([*clocks], room, position, awaited, now)
+
+
+def _run(
+    changed: list[Clock], room: Room, position: Position, awaited: Collection[Seat], now: float
+) -> Clocks:
     timed: Collection[Seat] = room.waits_for(position)
-    changed = [*clocks]
     if awaited:
         # Their clocks are stopped already, but a turn of theirs may have ended.
         for seat in {*awaited} - {*position.able}:
@@ -102,7 +107,10 @@ def run_for(
         timed = {*timed} - {*awaited}
     elif len(timed) > 1:
         timed = {*timed}
-    for seat, clock in enumerate(changed):
+    # Every move comes this way, and counting by hand is quicker than `enumerate`.
+    seat = -1
+    for clock in changed:
+        seat += 1
         if seat in timed:
             if clock.since is None:
                 changed[seat] = Clock(
@@ -145,9 +153,11 @@ def _press(
     # The last to move in a simultaneous round stays active, but others join it in the next.
     passes = seat not in after.able or {*after.able} != {*before.able}
     renews = timing.is_for_each_move or (timing.is_for_each_turn and (passes or _is_solo(after)))
-    flags = clock.undo_flags if after.undoable > 1 else ()
-    if after.undoable and (passes or renews or flags):
-        flags = (*flags, now + left)[-after.undoable :]
+    flags: tuple[float, ...] = ()
+    if after.undoable:
+        flags = clock.undo_flags if after.undoable > 1 else ()
+        if passes or renews or flags:
+            flags = (*flags, now + left)[-after.undoable :]
     if renews:
         left = timing.allowance
     # A turn made of many steps must not earn with each.
