@@ -94,6 +94,9 @@ async def test_people_come_and_go_and_a_bot_stops_when_its_chair_is_freed(hall):
         await ada.play("sip")
         await catch_up(table, ada)
         assert (table.state.seat, table.state.view["went"]) == (None, 3)
+        await ada.play("close")
+        (summary,) = (await cy.history((await cy.me()).id)).items
+        assert [stay.seat for stay in summary.stays if stay.vacated] == [4, 5, 2]
 
 
 async def test_the_creator_arranges_the_table_and_starts_it(hall):

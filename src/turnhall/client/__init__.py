@@ -16,6 +16,7 @@ from turnhall.client.messages import (
     SeatName,
     Seeking,
     State,
+    Stay,
     Summary,
     Timer,
 )
@@ -48,6 +49,7 @@ __all__ = [
     "Seeking",
     "Standing",
     "State",
+    "Stay",
     "Summary",
     "Table",
     "Timer",

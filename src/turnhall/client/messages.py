@@ -218,6 +218,17 @@ class Profile(replies.Profile, frozen=True):
     ratings: dict[str, Rating] = {}  # type: ignore[assignment]
 
 
+class Stay(Struct, frozen=True, kw_only=True):
+    """Who had a chair from the ply `joined` until the ply `vacated`, or else to the end."""
+
+    seat: Seat
+    user: User | None = None
+    bot: str | None = None
+    colour: int | None = None
+    joined: int
+    vacated: int | None = None
+
+
 class Summary(Struct, frozen=True, kw_only=True):
     """A finished match."""
 
@@ -232,6 +243,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     ended: float = 0
     players: list[Player] = []
     outcome: Outcome
+    # Only where players come and go.
+    stays: list[Stay] = []
 
 
 def read(kind: type[T], message: object) -> T:
