@@ -41,7 +41,7 @@ def test_placed_armies_come_back_a_step_at_a_time_and_the_timer_runs_on():
     while states:
         match.take_back(0)
         assert match.state == states.pop()
-    assert timers(match) == [("Turn ends", 15)]
+    assert timers(match) == [("Turn", 15)]
 
 
 def test_moving_in_comes_back_and_the_dice_do_not():
@@ -73,7 +73,7 @@ def test_an_overdue_turn_reinforces_the_weakest_border_and_keeps_its_set():
     match.wait(60)
     assert [event["type"] for event in match.events(None)] == ["overran", "placed", "began"]
     assert (match.state.armies[ONTARIO], len(match.state.hands[0])) == (4, 3)
-    assert (match.active, match.outcome, timers(match)) == ([1], None, [("Turn ends", 60)])
+    assert (match.active, match.outcome, timers(match)) == ([1], None, [("Turn", 60)])
 
 
 def test_an_overdue_turn_trades_a_full_hand():
@@ -93,11 +93,11 @@ def test_a_defender_has_ten_seconds_to_answer():
     lands = {ALASKA: (0, 20), KAMCHATKA: (1, 20)}
     match = staged(lands, phase=turn.Attacking(), options=TIMED | {"defence": "ask"})
     play(match, Attack(ALASKA, KAMCHATKA), Roll(3))
-    assert timers(match) == [("Defender rolls", 10), ("Turn ends", 60)]
+    assert timers(match) == [("Defence", 10), ("Turn", 60)]
     match.wait(10)
     assert (match.active, len(match.events(None)[0]["throws"][0][1])) == ([0], 2)
     play(match, Roll(3), Roll(1))
-    assert timers(match) == [("Turn ends", 50)]
+    assert timers(match) == [("Turn", 50)]
 
 
 def test_time_can_run_out_at_any_step_and_costs_only_that_turn():

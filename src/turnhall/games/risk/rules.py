@@ -115,11 +115,11 @@ class Risk(Realm):
     def time_the_turn(self, ref: Referee) -> None:
         if seconds := self.options.turn_seconds:
             seconds = OPENING_SECONDS if isinstance(self.phase, OPENING) else seconds
-            ref.after(seconds, self.finish_turn, label="Turn ends")
+            ref.after(seconds, self.finish_turn, label="Turn")
 
     def time_the_defence(self, ref: Referee) -> None:
         if isinstance(self.phase, turn.Defending):
-            ref.after(DEFENCE_SECONDS, self.play_safe, label="Defender rolls")
+            ref.after(DEFENCE_SECONDS, self.play_safe, label="Defence")
         else:
             ref.cancel(self.play_safe)
 
