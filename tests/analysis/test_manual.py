@@ -19,6 +19,7 @@ from turnhall import load_game
 from turnhall.analysis import appraisal, reading, sgf
 from turnhall.cli import app
 from turnhall.cli.verify import MAX_BYTES
+from turnhall.records.record import Record
 from turnhall.rules.entry import Kind
 from turnhall.rules.loading import installed_games
 from turnhall.rules.rulebook import rulebook
@@ -85,7 +86,7 @@ def test_the_options_and_the_json_of_analyse(run):
 
 def test_the_members_of_a_record_and_the_kinds_of_entry():
     record, table = json.loads(own_record()), rows(RECORDS, "member")
-    assert first_column(table) == record.keys()
+    assert first_column(table) == {*record, "stays"} == set(Record.__struct_fields__)
     assert members(dict(table)["`log`"]) == [list(record["log"][0])]
     assert first_column(rows(RECORDS, "`kind`")) == set(get_args(Kind))
 

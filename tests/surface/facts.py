@@ -25,8 +25,15 @@ def write_released(facts):
 def breaks(released, today):
     owners = {_owner(fact) for fact in released}
     gone = [f"gone: {fact}" for fact in released - today if not _is_demand(fact)]
-    new = [f"new: {f}" for f in today - released if _is_demand(f) and _owner(f) in owners]
-    return sorted(gone + new)
+    new = [fact for fact in today - released if _is_demand(fact) and _owner(fact) in owners]
+    return sorted(gone + [f"new: {fact}" for fact in new if not _raises_a_limit(fact, released)])
+
+
+def _raises_a_limit(fact, released):
+    demand, _, limit = fact.rpartition(" ")
+    if not demand.endswith(("needs maximum", "needs exclusiveMaximum", "needs maxLength")):
+        return False
+    return any(float(old.split()[-1]) < float(limit) for old in released if old.startswith(demand))
 
 
 def _owner(fact):

@@ -73,6 +73,13 @@ def test_which_changes_to_a_message_break_it(fields, breaks_a_request, breaks_a_
         assert bool(breaks({*read("card", "", *old)}, {*read("card", "", *new)})) == is_break
 
 
+@pytest.mark.parametrize(("most", "is_break"), [(8, True), (9, False), (20, False)])
+def test_a_request_may_take_larger_numbers_and_not_only_smaller_ones(most, is_break):
+    cards = (defstruct("Card", [("rank", Annotated[int, Meta(le=le)])]) for le in (9, most))
+    old, new = ({*protocol.taken("card", "", *protocol.schema_of(card))} for card in cards)
+    assert bool(breaks(old, new)) == is_break
+
+
 def test_a_new_member_of_game_could_take_an_authors_name():
     released = read_released()
     assert breaks(released, released | {"turnhall.Game | needs the name score"})
