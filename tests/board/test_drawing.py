@@ -46,6 +46,7 @@ def test_a_grid_finds_the_cells_of_plain_moves_and_takes_over_those_of_its_piece
         (lambda: cell(colour="mauve"), "no colour 'mauve'"),
         (lambda: card(1, "cups"), "no suit 'cups'"),
         (lambda: card(1, starts=3), "takes a list of moves"),
+        (lambda: card(1, key=object()), "key= takes text"),
         (lambda: pile([1, 2]), "the number of cards"),
         (lambda: grid([None] * 8, 3), "8 cells do not make rows of 3"),
         (lambda: grid([None], 0), "at least one cell"),

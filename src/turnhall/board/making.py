@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Any, TypeAlias, TypedDict, Unpack, get_args
 
+import msgspec
+
 from turnhall.rules.outcome import Seat
 from turnhall.rules.piece import Colour, Piece
 
@@ -20,6 +22,7 @@ class Traits(TypedDict, total=False):
     colour: Colour | None
     label: str | None
     lit: bool
+    key: Any
 
 
 def make(
@@ -52,6 +55,7 @@ def make(
         _colour(traits.get("colour")),
         value,
         bool(traits.get("lit")),
+        key=_key(traits.get("key")),
     )
 
 
@@ -82,6 +86,15 @@ def _moves(keyword: str, moves: object) -> Iterable[Any]:
     if not isinstance(moves, Iterable) or isinstance(moves, str):
         raise TypeError(f"{keyword}= takes a list of moves, not {moves!r:.60}")
     return moves
+
+
+def _key(key: object) -> str | None:
+    try:
+        return None if key is None else msgspec.json.encode(key).decode()
+    except TypeError:
+        raise TypeError(
+            f"key= takes text, a number, a tuple or a Struct, not {key!r:.60}"
+        ) from None
 
 
 def _colour(colour: object) -> str | None:

@@ -27,3 +27,5 @@ class Piece(Struct, frozen=True, omit_defaults=True):
     colour: str | None = None
     value: Any = None
     lit: bool = False
+    # Which piece this is, from one drawing to the next.
+    key: str | None = None

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 
 from tests.kit.checking.sound_games import Auction, Bluff, Duel, Nim, Noughts, Signals, Tricks
 from turnhall import IllegalMove, OpenGame, Private
-from turnhall.board import button, row, text
+from turnhall.board import button, card, row, text
 
 
 class OffTheEnd(Noughts):
@@ -251,6 +251,17 @@ class ShowsTheNextCard(Tricks):
         return view
 
 
+class KeysHiddenCardsByWhatTheyAre(Tricks):
+    def view(self, seat):
+        view = super().view(seat)
+        view["keys"] = [held for hand in self.hands for held in hand]  # leak
+        return view
+
+    @staticmethod
+    def draw_board(view, seat, moves):
+        return row(card(n if n in view["hand"] else None, move=n, key=n) for n in view["keys"])
+
+
 class ShowsSpectatorsAHand(Tricks):
     def view(self, seat):
         view = super().view(seat)
@@ -355,3 +366,9 @@ class BoardLeavesOutAMove(Noughts):
     @staticmethod  # board
     def draw_board(view, seat, moves):
         return row([button(cell, move=cell) for cell in range(8)])
+
+
+class BoardRepeatsAKey(Noughts):
+    @staticmethod  # board
+    def draw_board(view, seat, moves):
+        return row([button(cell, move=cell, key=cell % 8) for cell in range(9)])

@@ -1,5 +1,6 @@
 """The probe of a board that is drawn in Python."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -44,6 +45,11 @@ def _draw(scene: Scene, viewer: Seat | None, *, may_move: bool) -> None:
             line,
         ) from None
     pieces = list(_pieces(board["piece"]))
+    for key, count in Counter(piece["key"] for piece in pieces if "key" in piece).items():
+        if count > 1:
+            what = f"{count} pieces have the key {key} in the drawing for {who(viewer)}."
+            cure = "Give each piece a key of its own, and none to a second picture of it."
+            raise fault("key", what, cure)
     tied = [move for piece in pieces for move in piece.get("moves", ())]
     tied += [move for piece in pieces for _, move in piece.get("steps", ())]
     offered = set()

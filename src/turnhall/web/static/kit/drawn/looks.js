@@ -17,6 +17,7 @@ export function looks(piece, scene) {
   const colour = tint(piece, scene);
   return {
     class: `drawn-${piece.kind}`,
+    "data-key": piece.key,
     "data-lit": piece.lit,
     "data-tinted": Boolean(colour),
     style: colour && { "--fill": colour.fill, "--ink": colour.ink },

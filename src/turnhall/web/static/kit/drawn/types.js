@@ -14,6 +14,7 @@
  * @property {string} [colour]
  * @property {any} [value]
  * @property {boolean} [lit]
+ * @property {string} [key]
  */
 
 /**
