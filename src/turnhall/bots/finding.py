@@ -27,7 +27,7 @@ def make(
     """
     known = _read_level(level)
     rules = _rules(game)
-    return RandomBot(known, seed) if known == "random" else _bot_class(rules.game)(known, seed)
+    return RandomBot(known, seed) if known == "random" else bot_class(rules.game)(known, seed)
 
 
 def judge_for(game: str | os.PathLike[str] | type[Game[Any]], seed: int | None = None) -> Bot:
@@ -36,7 +36,7 @@ def judge_for(game: str | os.PathLike[str] | type[Game[Any]], seed: int | None =
     Raises `ValueError` for a game that has secrets, no `imagine` and no judge of its own.
     """
     rules = _rules(game)
-    own = _bot_class(rules.game)
+    own = bot_class(rules.game)
     if own.judge not in (Bot.judge, SearchBot.judge):
         return own("strong", seed)
     if not overrides(rules.game, "imagine"):
@@ -78,7 +78,8 @@ def _read_level(level: object) -> Level:
 
 
 @cache
-def _bot_class(game: Any) -> type[Bot]:
+def bot_class(game: Any) -> type[Bot]:
+    """The class of a game's own bot, or else the general search. Raises `BadGame`."""
     module = module_beside(game, "bot")
     return _only_bot(module, Path(inspect.getfile(module))) if module else SearchBot
 

@@ -136,6 +136,11 @@ class Sandbox:
         self._apply(state, "timer", None, timer.call)
         return True
 
+    def after(self, share: float) -> float:
+        """The time at which this share of what is left will have passed."""
+        now = perf_counter()
+        return min(self.deadline, now + share * (self.deadline - now))
+
     def check_time(self) -> None:
         if perf_counter() > self.deadline:
             raise OutOfTime

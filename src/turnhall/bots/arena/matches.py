@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from turnhall.bots.arena.engine import EngineFault
 from turnhall.bots.bot import Bot, RandomBot
+from turnhall.bots.estimating import BadEstimate
 from turnhall.bots.process import timeout_for
 from turnhall.rules.errors import BadGame, IllegalMove
 from turnhall.rules.game import Game
@@ -159,7 +160,7 @@ class MatchRunner:
             move = self._think(seat, seen)
         except Resigns:
             self._give_up(seat, None)
-        except EngineFault as fault:
+        except (EngineFault, BadEstimate) as fault:
             self._give_up(seat, str(fault))
         except (Exception, SystemExit) as error:
             self._give_up(seat, _describe(error))

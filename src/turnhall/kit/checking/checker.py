@@ -15,6 +15,7 @@ from turnhall.kit.checking.matches.players import Players, PlayStyle
 from turnhall.kit.checking.matches.scenes import Scene, Setup, Step
 from turnhall.kit.checking.probes.determinism import entries_repeat, unrepeatable
 from turnhall.kit.checking.probes.endings import first_trapped, the_match_can_end
+from turnhall.kit.checking.probes.estimates import bot_notes
 from turnhall.kit.checking.probes.failures import attempt, begin
 from turnhall.kit.checking.probes.other_process import OtherProcessFailed, replay_in_other_processes
 from turnhall.kit.checking.probes.spelling import misspellings
@@ -40,7 +41,9 @@ class Checker:
     """The state of one check. What it has found so far is in `report`."""
 
     def __init__(self, rules: Rulebook) -> None:
-        self.report = Report(rules.game.name, notes=misspellings(rules.game))
+        self.report = Report(
+            rules.game.name, notes=misspellings(rules.game) + bot_notes(rules.game)
+        )
         self._rules = rules
         self._found: set[Hashable] = set()
         self._options: set[str] = set()

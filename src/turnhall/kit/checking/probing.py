@@ -9,6 +9,7 @@ from turnhall.kit.checking.matches.scenes import Scene
 from turnhall.kit.checking.probes import legality, queries, stalls
 from turnhall.kit.checking.probes.determinism import the_clock_is_not_read, unrepeatable
 from turnhall.kit.checking.probes.drawings import the_board_draws
+from turnhall.kit.checking.probes.estimates import estimates_are_numbers
 from turnhall.kit.checking.probes.failures import attempt, raised
 from turnhall.kit.checking.probes.imagining import imagined_states_fit
 from turnhall.kit.checking.secrets.chair_leaks import newcomers_learn_no_old_secrets
@@ -36,6 +37,7 @@ ALL: list[Probe] = [
     newcomers_learn_no_old_secrets,
     imagined_states_fit,
     the_board_draws,
+    estimates_are_numbers,
 ]
 
 _AT_RANDOM = 4

@@ -22,6 +22,7 @@ Kind: TypeAlias = Literal[
     "leak",
     "marks",
     "imagine",
+    "estimate",
     "board",
     "migration",
 ]

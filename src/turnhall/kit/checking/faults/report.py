@@ -25,6 +25,7 @@ _HEADINGS: dict[Kind, str] = {
     "leak": "A secret leaks",
     "marks": "A secret has no owner",
     "imagine": "An imagined state does not fit the view",
+    "estimate": "The bot's estimate cannot be used",
     "board": "The board is drawn wrongly",
     "migration": "A running match would not carry on",
 }
