@@ -4,7 +4,9 @@ from turnhall.board.controls import button, checklist, chooser, text_box
 from turnhall.board.grids import cell, grid, hexes
 from turnhall.board.layout import column, faded, hand, heading, note, panel, player, ring, row, text
 from turnhall.board.numbers import number_box
+from turnhall.board.pictures import picture, sheet, spots
 from turnhall.board.pieces import card, dice, die, pile, token
+from turnhall.board.planes import plane
 from turnhall.board.scenery import backdrop, flap, tiles
 from turnhall.rules.piece import Piece
 
@@ -28,10 +30,14 @@ __all__ = [
     "note",
     "number_box",
     "panel",
+    "picture",
     "pile",
+    "plane",
     "player",
     "ring",
     "row",
+    "sheet",
+    "spots",
     "text",
     "text_box",
     "tiles",

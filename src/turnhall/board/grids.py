@@ -62,7 +62,8 @@ def hexes(
 def _within(piece: Piece) -> Iterator[Piece]:
     yield piece
     for part in piece.parts:
-        if isinstance(part, Piece):
+        # Each spot of a picture is a target of its own.
+        if isinstance(part, Piece) and part.kind != "spot":
             yield from _within(part)
 
 

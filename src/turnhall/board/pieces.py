@@ -5,6 +5,7 @@ from enum import Enum
 from typing import Unpack
 
 from turnhall.board.making import Part, Traits, make, word
+from turnhall.board.pictures import Source, card_back
 from turnhall.rules.outcome import Seat
 from turnhall.rules.piece import Piece
 
@@ -42,12 +43,18 @@ def card(
     suit: str | Enum | None = None,
     *,
     seat: Seat | None = None,
+    back: Source | None = None,
     **traits: Unpack[Traits],
 ) -> Piece:
-    """A card: `card("Q", "hearts")`, `card(7, colour="red")` or, face down, `card(None)`."""
+    """A card: `card("Q", "hearts")`, `card(7, colour="red")` or, face down, `card(None)`.
+
+    A face that is a `picture` fills the card. `back` is the picture to show while it is face down.
+    """
     name = None if suit is None else _SUIT_NAMES.get(word(suit).strip().lower())
     if suit is not None and name is None:
         raise ValueError(f"there is no suit {suit!r}. Use {', '.join(_SUITS)}, or else colour=")
+    if face is None and back is not None:
+        return make("card", card_back(back), seat=seat, **traits)
     return make("card", face, seat=seat, value=None if face is None else name, **traits)
 
 

@@ -1,15 +1,18 @@
 """Pieces for a party: a sky behind the board, a crowd of panels, and a flap over a secret."""
 
 from turnhall.board.making import Part, make
+from turnhall.board.pictures import Source, picture
 from turnhall.rules.piece import Piece
 
 _SKIES = "dawn", "day", "dusk", "night"
 
 
-def backdrop(sky: str, /, *parts: Part) -> Piece:
-    """A column that puts roofs and a sky behind the whole board, whatever the page's theme."""
+def backdrop(sky: Source, /, *parts: Part) -> Piece:
+    """A column that puts roofs and a sky behind the whole board, or else a picture of your own."""
+    if not isinstance(sky, str) or "." in sky:
+        return make("backdrop", [picture(sky, label=""), parts])
     if sky not in _SKIES:
-        raise ValueError(f"there is no sky {sky!r}. Use: {', '.join(_SKIES)}")
+        raise ValueError(f"there is no sky {sky!r}. Use a picture, or: {', '.join(_SKIES)}")
     return make("backdrop", parts, value=sky)
 
 

@@ -1,3 +1,4 @@
+import { zoomButtons } from "turnhall/camera.js";
 import { chip } from "turnhall/colours.js";
 import { flight } from "turnhall/flight.js";
 import { fill, html, keep } from "turnhall/svg.js";
@@ -52,7 +53,8 @@ export function mount(element, { play, options }) {
   const panel = html("div", { class: "risk-panel" }, progress, say, announcer, controls, hand);
   const scene = html("div", { class: "risk-scene" }, map.element);
   const notes = html("div", { class: "risk-notes" }, caption, tray.element);
-  const strips = [players, scene, notes, zooms(), panel, legend];
+  const zooms = zoomButtons(map.lens, "Show the whole map");
+  const strips = [players, scene, notes, zooms, panel, legend];
   const root = html("div", { class: "risk", "data-lists-players": true }, strips);
   element.append(root);
 
@@ -60,7 +62,6 @@ export function mount(element, { play, options }) {
   root.addEventListener("keydown", () => (usesKeys = true), { capture: true });
   root.onkeydown = ({ key }) => {
     if (key === "Escape") choose(null);
-    else if (key === "+" || key === "-") map.lens.zoom(key === "+" ? 1.6 : 1 / 1.6);
   };
 
   /** @param {number} [territory] */
@@ -95,19 +96,6 @@ export function mount(element, { play, options }) {
     // A finger never leaves, as a mouse does.
     for (const fade of caption.getAnimations()) fade.cancel();
     if (land) caption.animate({ opacity: 0 }, { delay: 3600, duration: 400, fill: "forwards" });
-  }
-
-  function zooms() {
-    /** @param {string} sign @param {string} title @param {() => void} onclick */
-    const zoom = (sign, title, onclick) =>
-      html("button", { type: "button", title, "aria-label": title, onclick }, sign);
-    return html(
-      "div",
-      { class: "risk-zooms" },
-      zoom("+", "Zoom in", () => map.lens.zoom(1.6)),
-      zoom("−", "Zoom out", () => map.lens.zoom(1 / 1.6)),
-      zoom("▭", "Show the whole map", map.lens.showAll),
-    );
   }
 
   /** @param {State} next @param {Move | undefined} sent */

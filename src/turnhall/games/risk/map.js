@@ -1,9 +1,9 @@
 /** Draws the map and its armies. It knows no rules: each phase says what may be chosen. */
 
+import { camera, HEADINGS } from "turnhall/camera.js";
 import { mark } from "turnhall/colours.js";
 import { fill, keep, set, svg } from "turnhall/svg.js";
 import { under } from "turnhall/taps.js";
-import { camera } from "./camera.js";
 import { armies, sideOf } from "./sides.js";
 import * as world from "./world.js";
 
@@ -13,8 +13,8 @@ import * as world from "./world.js";
 
 const { territories, continents, called } = world;
 
-/** @type {Record<string, [number, number]>} */
-const HEADINGS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** In pixels from one territory to the next: the room that a finger needs, and the most to give. */
+const [FINGER, CLOSEST] = [32, 160];
 const KEYS = "Arrow keys move about, N goes to the next choice, Enter chooses, Escape goes back.";
 
 /**
@@ -69,11 +69,16 @@ export function drawMap({ choose, point }) {
     ),
   );
 
-  const lens = camera(element, (scale) => {
-    const room = world.spacing * scale;
-    const radius = Math.min(Math.max(room * 0.25, Math.min(9.5, room * 0.48)), 16);
-    set(element, { style: { "--token": radius / 12 / scale, "--pixel": 1 / scale } });
-    element.classList.toggle("roomy", room > 46);
+  const lens = camera(element, {
+    bounds: { x: 0, y: 0, width: world.width, height: world.height },
+    start: FINGER / world.spacing,
+    closest: CLOSEST / world.spacing,
+    moved({ scale }) {
+      const room = world.spacing * scale;
+      const radius = Math.min(Math.max(room * 0.25, Math.min(9.5, room * 0.48)), 16);
+      set(element, { style: { "--token": radius / 12 / scale, "--pixel": 1 / scale } });
+      element.classList.toggle("roomy", room > 46);
+    },
   });
 
   /** @param {EventTarget | null} target */

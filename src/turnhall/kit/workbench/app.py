@@ -44,7 +44,7 @@ def create_workbench(runner: Runner) -> Litestar:
 
     @get("/board/{name:path}", sync_to_thread=True)
     def board_file(request: Request[Any, Any, Any], name: FromPath[str]) -> Response[Any]:
-        file = find_in(runner.folders, name)
+        file = find_in(runner.folders, name, draws=runner.draws)
         if file is None and name.lstrip("/") == "board.css":
             return Response("", media_type="text/css")
         return send_file(request, file)

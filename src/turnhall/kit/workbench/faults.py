@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import turnhall
+from turnhall.kit.pictures import BadPicture
 from turnhall.kit.source_text import read_lines
 from turnhall.kit.workbench.messages import Excerpt, Fault
 from turnhall.rules.advice import explained
@@ -50,7 +51,7 @@ def fault_of(error: BaseException, doing: str, suspect: Any = None) -> Fault:
         message = f"{type(error).__name__}: {error.msg}"
     elif isinstance(error, Overrun):
         message = f"This may be an endless loop: {error}."
-    elif isinstance(error, BadGame):
+    elif isinstance(error, BadGame | BadPicture):
         message = str(error)
     places = _places(reversed(frames))
     if not places and (code := getattr(suspect, "__code__", None)):

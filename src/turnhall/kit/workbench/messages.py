@@ -97,6 +97,8 @@ class GameInfo(Struct, frozen=True):
     is_drop_in: bool
     options_schema: dict[str, Any]
     folders: list[str]
+    draws: bool
+    has_pictures: bool
 
 
 class Viewer(Struct, frozen=True):

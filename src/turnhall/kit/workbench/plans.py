@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from turnhall import bots
 from turnhall.kit.checking.values import parts
+from turnhall.kit.pictures import BadPicture, vet_pictures
 from turnhall.kit.workbench.faults import fault_of, migration_fault
 from turnhall.kit.workbench.messages import (
     NULL,
@@ -30,7 +31,6 @@ from turnhall.rules.drawing import draw, draws
 from turnhall.rules.entry import Entry, method_of
 from turnhall.rules.errors import BadOptions, Disagreement, IllegalMove, RulesError
 from turnhall.rules.game import Game
-from turnhall.rules.loading import source_files
 from turnhall.rules.match import SEED_BYTES, observe
 from turnhall.rules.migrations import carry_on
 from turnhall.rules.native import to_json
@@ -38,6 +38,7 @@ from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import rulebook
 from turnhall.rules.self_play import seconds_to_timer, timers_within
+from turnhall.web.game_files import folders_of, pictures_in
 
 THINK_SECONDS = 0.3
 # The most timers that one wait runs. The page keeps a state for each.
@@ -65,7 +66,9 @@ class PlanPlayer:
             game.tick_seconds,
             self._rules.is_drop_in,
             msgspec.json.schema(self._rules.options_type),
-            [str(file.parent) for file in source_files(game)],
+            [str(folder) for folder in folders_of(game)],
+            draws(game),
+            bool(pictures_in(folders_of(game))),
         )
 
     def show(self, plan: Plan) -> Reply:
@@ -226,7 +229,8 @@ class PlanPlayer:
             self._begin(False)
             try:
                 board = draw(position, seat, may_move=True)
-            except RulesError as error:
+                vet_pictures(self._game, board)
+            except (RulesError, BadPicture) as error:
                 who = "a spectator" if seat is None else f"seat {seat}"
                 suspect = self._game.draw_board
                 reply.fault = reply.fault or fault_of(error, f"Drawing for {who}", suspect)

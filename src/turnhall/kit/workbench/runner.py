@@ -25,6 +25,7 @@ class Runner:
 
     def __init__(self, game: str, timeout: float = TIMEOUT_SECONDS) -> None:
         self.folders: list[Path] = []
+        self.draws = False
         self.game = game
         self._timeout = timeout
         self._watcher = Watcher()
@@ -54,6 +55,7 @@ class Runner:
         self._watcher.watch(map(Path, reply.files + blamed))
         if reply.game:
             self.folders = [Path(folder) for folder in reply.game.folders]
+            self.draws = reply.game.draws
         return reply
 
     async def close(self) -> None:

@@ -33,7 +33,7 @@ def _stamps(files: set[Path]) -> dict[Path, tuple[int, int]]:
     for folder in {file.parent for file in files}:
         with suppress(OSError):
             found |= {path for path in folder.iterdir() if path.suffix in _BESIDE}
-            found |= set(folder.glob("assets/*"))
+            found |= set(folder.glob("assets/**/*"))
     stamps = {}
     for path in found:
         with suppress(OSError):

@@ -15,7 +15,14 @@ from turnhall.server.http.routes import site_of
 from turnhall.web import STATIC
 
 # Windows takes these from its registry, where .js is often text/plain.
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".webp": "image/webp",
+}
+# Opened by its own address, an SVG is a page of this site.
+_SVG_POLICY = "script-src 'none'; object-src 'none'; frame-src 'none'; form-action 'none'"
 # A page that outlives a deploy needs new addresses for the new files.
 _IN_EDITION = re.compile(r"@([0-9a-f]+)(?:\.\d+)?/(.+)")
 
@@ -52,7 +59,11 @@ def send_file(request: Request[Any, Any, Any], file: Path | None) -> Response[An
         raise NotFoundException
     stat = file.stat()
     headers = {"etag": f'"{stat.st_mtime_ns:x}-{stat.st_size:x}"', "cache-control": "no-cache"}
+    kind = _TYPES.get(file.suffix.lower()) or mimetypes.guess_type(file)[0]
+    if kind == _TYPES[".svg"]:
+        headers["content-security-policy"] = _SVG_POLICY
     if headers["etag"] in request.headers.get("if-none-match", ""):
         return Response(b"", status_code=304, headers=headers)
-    kind = _TYPES.get(file.suffix) or mimetypes.guess_type(file)[0] or "application/octet-stream"
-    return Response(file.read_bytes(), media_type=kind, headers=headers)
+    return Response(
+        file.read_bytes(), media_type=kind or "application/octet-stream", headers=headers
+    )

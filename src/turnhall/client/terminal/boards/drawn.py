@@ -13,7 +13,7 @@ from turnhall.rules.piece import Piece
 _SUITS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
 _STYLES = {"heading": "bold", "note": "$text-muted", "faded": "$text-muted"}
 _ON_ONE_LINE = frozenset(
-    ("text", "heading", "note", "player", "hand", "dice", "token", "die", "card", "pile")
+    ("text", "heading", "note", "player", "hand", "dice", "token", "die", "card", "pile", "picture")
 )
 # The list of moves stands in for these.
 _CONTROLS = frozenset(("button", "chooser", "checklist", "text_box", "number_box"))
@@ -79,6 +79,9 @@ class Drawing:
             return []
         if part.kind == "flap":
             return [shown(f"{part.label}: press f", "$text-muted")]
+        if part.kind == "plane":
+            squares = [self._square(cell) for cell in part.parts if isinstance(cell, Piece)]
+            return _in_columns(rows, width) if (rows := [*filter(None, squares)]) else []
         blocks = [block for inner in part.parts if (block := self._block(inner, width))]
         rows = [line for block in blocks for line in block]
         if part.kind == "faded":
@@ -86,6 +89,11 @@ class Drawing:
         if part.kind == "row" and rows and len(rows) == len(blocks):
             return [Content("  ").join(rows)]
         return _in_columns(rows, width) if part.kind == "tiles" and rows else rows
+
+    def _square(self, cell: Piece) -> Content:
+        """A square of a plane, after its place. An empty one is left to the list of moves."""
+        holds = shown(cell.label) if cell.label and cell.parts else self._inline(cell)
+        return holds and shown(f"{words(cell.value)}: ", "$text-muted") + holds
 
     def _inline(self, part: Piece | str) -> Content:
         if isinstance(part, str):
@@ -100,6 +108,12 @@ class Drawing:
                 name = shown(self._scene.names[part.seat or 0], "bold")
                 line = Content.assemble(badge, " ", name, "  ", inner)
                 line = line if part.kind == "panel" else name
+            case "picture":
+                named = [badge, shown(part.label or ""), inner]
+                line = Content(" ").join(filter(None, named))
+                line = line and Content.assemble("[", line, "]")
+            case "card" if _is_pictured(part):
+                line = shown(f"[{part.label}]") if part.label else inner
             case "card" if inner:
                 ink = "#c62828" if part.value in ("hearts", "diamonds") else "black"
                 sign = _SUITS.get(str(part.value), f" {part.colour}" if part.colour else "")
@@ -124,6 +138,10 @@ def _within(piece: Piece, depth: int = 0) -> Iterator[Piece]:
     for part in piece.parts:
         if isinstance(part, Piece):
             yield from _within(part, depth + 1)
+
+
+def _is_pictured(card: Piece) -> bool:
+    return [isinstance(part, Piece) and part.kind for part in card.parts] == ["picture"]
 
 
 def _in_columns(rows: list[Content], width: int) -> list[Content]:

@@ -12,6 +12,7 @@ from turnhall.kit.checking.matches.scenes import Scene
 from turnhall.kit.checking.matches.stepping import through_json
 from turnhall.kit.checking.probes.failures import FIX_IT
 from turnhall.kit.checking.source_lines import SourceLine, source
+from turnhall.kit.pictures import BadPicture, vet_pictures
 from turnhall.rules.advice import advice
 from turnhall.rules.drawing import draw, draws
 from turnhall.rules.errors import IllegalMove, RulesError
@@ -33,7 +34,10 @@ def _draw(scene: Scene, viewer: Seat | None, *, may_move: bool) -> None:
         return Finding("board", topic, what, cure, lambda: line or code.definition("draw_board"))
 
     try:
-        board = through_json(draw(scene.position, viewer, may_move=may_move))
+        drawn = draw(scene.position, viewer, may_move=may_move)
+        vet_pictures(scene.rules.game, drawn)
+    except BadPicture as error:
+        raise fault("picture", error.what, error.cure) from None
     except RulesError as error:
         cause = error.__cause__ or error
         line = code.raised(cause)
@@ -44,7 +48,7 @@ def _draw(scene: Scene, viewer: Seat | None, *, may_move: bool) -> None:
             advice(cause) or f"{FIX_IT} Every view is drawn, even with no moves or after the end.",
             line,
         ) from None
-    pieces = list(_pieces(board["piece"]))
+    pieces = list(_pieces(through_json(drawn)["piece"]))
     for key, count in Counter(piece["key"] for piece in pieces if "key" in piece).items():
         if count > 1:
             what = f"{count} pieces have the key {key} in the drawing for {who(viewer)}."

@@ -10,7 +10,16 @@ import { describe } from "./words.js";
 /** @import {Board, BoardModule, Context, Line, Play, Setting, State} from "./types.js" */
 /** @typedef {{frame: HTMLElement, board: Board}} Mounted */
 
-const DRAWN_SHEETS = ["layout", "pieces", "grids", "scenery", "ring", "number"];
+const DRAWN_SHEETS = [
+  "layout",
+  "pieces",
+  "grids",
+  "scenery",
+  "ring",
+  "number",
+  "pictures",
+  "plane",
+];
 /** What a board writes when it reads a field that is not there, or has another shape. */
 const NONSENSE = ["undefined", "NaN", "[object Object]"];
 
@@ -94,6 +103,7 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
   /** @type {Context} */
   const context = {
     options: options ?? {},
+    folder,
     play(move) {
       taps.moved();
       return play(move);

@@ -64,7 +64,7 @@
  * The second argument of `mount`.
  * @template [Options=any]
  * @template [Move=any]
- * @typedef {{play: Play<Move>, options: Options}} Context
+ * @typedef {{play: Play<Move>, options: Options, folder: URL}} Context
  */
 
 /**

@@ -4,12 +4,15 @@ import { flight } from "../flight.js";
 import * as generic from "../generic.js";
 import { html, keep, set } from "../svg.js";
 import { button, checklist, chooser, endings, textBox } from "./controls.js";
+import { Files } from "./files.js";
 import { fitter } from "./fit.js";
 import { grid } from "./grids.js";
 import { box, hand, line, panel, panelled, player } from "./layout.js";
 import { morph } from "./morph.js";
 import { numberBox } from "./number.js";
+import { picture } from "./pictures.js";
 import { card, dice, die, pile, token } from "./pieces.js";
+import { plane, zoom } from "./plane.js";
 import { ring } from "./ring.js";
 import { backdrop, flap } from "./scenery.js";
 import { Turn } from "./turn.js";
@@ -24,6 +27,7 @@ const KINDS = {
   ...{ text: line, heading: line, note: line, row: box, column: box, cell: box, hexes: grid },
   ...{ hand, panel, player, grid, token, die, dice, card, pile, button, chooser, checklist },
   ...{ backdrop, flap, tiles: box, ring, faded: box },
+  ...{ picture, plane, zoom },
   text_box: textBox,
   number_box: numberBox,
 };
@@ -47,7 +51,7 @@ export function mount(element, context) {
 }
 
 /** @param {HTMLElement} element @param {Context} context @returns {Board} */
-function mountDrawing(element, { play }) {
+function mountDrawing(element, { play, folder }) {
   const { update, send, redraw } = flight(play, draw);
   const turn = new Turn(send, redraw);
   /** @type {number[]} */
@@ -57,7 +61,14 @@ function mountDrawing(element, { play }) {
   const hint = html("p", { class: "sr-only", role: "status" });
   frame.addEventListener("keydown", ({ key }) => key === "Escape" && turn.cancel());
   element.append(frame, hint);
-  const { fit, stop } = fitter(frame, table);
+  const { fit, refit, stop } = fitter(frame, table);
+  /** @type {Scene["viewports"]} */
+  const viewports = [];
+  const files = new Files(folder, () => {
+    if (!frame.isConnected) return;
+    redraw();
+    refit();
+  });
 
   /** @param {State} state @returns {Scene} */
   function sceneOf(state) {
@@ -68,6 +79,8 @@ function mountDrawing(element, { play }) {
       state,
       turn,
       cursors,
+      files,
+      viewports,
       unshown: new Set([...state.players.keys()].filter((seat) => !inPanels.includes(seat))),
       inside: ({ parts = [] }) =>
         parts.map((part) => (typeof part === "string" ? part : KINDS[part.kind](part, scene))),

@@ -39,12 +39,15 @@ export function fitter(frame, table) {
     frame.scrollTop = scrollTop;
   }
 
-  const resizes = new ResizeObserver(() => {
+  /** Fit it afresh, so that pieces may grow again. */
+  function refit() {
     [unit, height] = [most(), 0];
     fit();
-  });
+  }
+
+  const resizes = new ResizeObserver(refit);
   resizes.observe(frame, { box: "border-box" });
-  return { fit, stop: () => resizes.disconnect() };
+  return { fit, refit, stop: () => resizes.disconnect() };
 }
 
 function most() {

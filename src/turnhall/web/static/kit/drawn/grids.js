@@ -2,10 +2,12 @@
 
 import { mark } from "../colours.js";
 import { hint, hintWords } from "../hints.js";
-import { html, svg } from "../svg.js";
+import { html, set, svg } from "../svg.js";
 import { choosable, looks, spoken, tint } from "./looks.js";
+import { hasLiveSpots } from "./pictures.js";
 
 /** @import {Hint} from "../hints.js" */
+/** @import {Attributes} from "../svg.js" */
 /** @import {Piece, Scene} from "./types.js" */
 
 /** A row of hexagons is this much of their width below the last. */
@@ -24,29 +26,45 @@ export function grid(piece, scene) {
   const lines = rows.map((cells, row) => {
     const drawn = cells.map((cell, column) => {
       const own = ++index;
-      const advice = scene.state.hints?.find(({ move }) => scene.turn.finishes(cell, move));
-      const words = [spoken(cell, scene) || "empty", ...(advice ? [hintWords(advice)] : [])];
-      const attributes = {
-        ...looks(cell, scene),
-        "aria-disabled": true,
-        onclick: () => scene.turn.cancel(),
-        ...choosable(cell, scene),
-        "aria-pressed": null,
-        "aria-selected": scene.turn.roleOf(cell) === "chosen" || null,
-        "aria-label": `Row ${row + 1}, column ${column + 1}, ${words.join(", ")}`,
+      return gridCell(cell, scene, `Row ${row + 1}, column ${column + 1}`, {
         "data-cell": own,
         "data-dark": piece.value === "checkered" && (row + column) % 2 === 1,
-        role: "gridcell",
         tabindex: own === Math.min(cursor, count - 1) ? 0 : -1,
         onfocus: () => own !== cursor && moveCursor(own),
-      };
-      return html("div", attributes, contents(cell, scene), advice && heat(advice));
+      });
     });
     return html("div", { role: "row", style: { "--indent": indents[row] } }, drawn);
   });
   const style = { "--across": Math.max(width, height) };
   const name = { role: "grid", "aria-label": piece.label, onkeydown: walk };
   return html("div", { class: `drawn-${piece.kind}`, style, ...name }, lines);
+}
+
+/**
+ * A cell of a grid or of a plane.
+ * @param {Piece} cell
+ * @param {Scene} scene
+ * @param {string} place Where it is, in words.
+ * @param {Attributes} own
+ */
+export function gridCell(cell, scene, place, own) {
+  const advice = scene.state.hints?.find(({ move }) => scene.turn.finishes(cell, move));
+  const words = [spoken(cell, scene) || "empty", ...(advice ? [hintWords(advice)] : [])];
+  const isLive = hasLiveSpots(cell);
+  const attributes = {
+    ...looks(cell, scene),
+    "aria-disabled": true,
+    onclick: () => scene.turn.cancel(),
+    ...choosable(cell, scene),
+    // A screen reader would take all that is in a disabled cell to be disabled.
+    ...(isLive && { "aria-disabled": null }),
+    "aria-pressed": null,
+    "aria-selected": scene.turn.roleOf(cell) === "chosen" || null,
+    "aria-label": `${place}, ${words.join(", ")}`,
+    role: "gridcell",
+  };
+  const inside = set(contents(cell, scene), { inert: !isLive });
+  return set(html("div", attributes, inside, advice && heat(advice)), own);
 }
 
 /** @param {Hint} advice */
@@ -69,7 +87,7 @@ function contents(/** @type {Piece} */ cell, /** @type {Scene} */ scene) {
     ...(cell.parts ?? []).map((p) => (typeof p === "string" ? p.length : 1)),
   );
   const style = { "--letters": letters, "--crowd": Math.ceil(Math.sqrt(cell.parts?.length ?? 1)) };
-  return html("span", { inert: true, style }, cell.parts ? scene.inside(cell) : owner || null);
+  return html("span", { style }, cell.parts ? scene.inside(cell) : owner || null);
 }
 
 /** How far a row is shifted right, in cells. */

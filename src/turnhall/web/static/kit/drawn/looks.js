@@ -70,6 +70,10 @@ export function spoken(piece, scene) {
     card: piece.parts ? [owner, ...inside, value && `of ${value}`] : [owner, "face-down card"],
     pile: [`pile of ${value}`, ...inside.map((top) => `topped by ${top}`)],
   };
+  if (kind === "picture") {
+    const own = [owner, label ?? "picture"].filter(Boolean).join(" ");
+    return [own, ...inside, lit && "highlighted"].filter(Boolean).join(", ");
+  }
   const said = label ?? (kinds[kind] ?? [owner, ...inside]).filter((part) => part || part === 0);
   return [[said].flat().join(" "), lit && "highlighted"].filter(Boolean).join(", ");
 }

@@ -47,6 +47,11 @@ export function dice(piece, scene) {
 /** @param {Piece} piece @param {Scene} scene */
 export function card(piece, scene) {
   if (!piece.parts) return thing(piece, scene, html("span", { class: "drawn-back" }));
+  const [first, more] = piece.parts;
+  if (typeof first === "object" && first.kind === "picture" && !more) {
+    const side = `drawn-${first.value.is_back ? "back" : "face"} drawn-pictured`;
+    return thing(piece, scene, html("span", { class: side }, scene.inside(piece)));
+  }
   const suit = SUITS[/** @type {keyof typeof SUITS} */ (piece.value)];
   const words = piece.parts.every((part) => typeof part === "string") ? piece.parts.join(" ") : "";
   const isShort = words.length > 0 && [...words].length <= CORNER;

@@ -2,6 +2,7 @@
 
 import { html, set } from "../svg.js";
 import { box } from "./layout.js";
+import { wallpaper } from "./pictures.js";
 
 /** @import {Piece, Scene} from "./types.js" */
 
@@ -9,7 +10,12 @@ let flaps = 0;
 
 /** @param {Piece} piece @param {Scene} scene */
 export function backdrop(piece, scene) {
-  return set(box({ ...piece, kind: "column" }, scene), { "data-sky": piece.value });
+  if (piece.value)
+    return set(box({ ...piece, kind: "column" }, scene), { "data-sky": piece.value });
+  const [picture, ...parts] = /** @type {Piece[]} */ (piece.parts);
+  const column = box({ kind: "column", parts }, scene);
+  column.append(wallpaper(picture, scene));
+  return column;
 }
 
 /** @param {Piece} piece @param {Scene} scene */

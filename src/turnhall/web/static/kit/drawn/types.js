@@ -25,6 +25,8 @@
  * @property {(piece: Piece) => Child[]} inside Draws a piece's parts.
  * @property {<T>(memory: T[], usual: T) => [T, (value: T) => void]} recall
  *   The next control's entry in a list that outlasts this drawing, and a way to change it.
+ * @property {import("./files.js").Files} files
+ * @property {(import("./viewport.js").Viewport | null)[]} viewports
  * @property {number[]} cursors The keyboard's cell in each grid.
  * @property {Set<number>} unshown The seats whose deadline no panel shows, nor any `player` so far.
  */

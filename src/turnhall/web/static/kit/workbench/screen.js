@@ -60,7 +60,7 @@ export class Screen {
         viewers.length,
         options,
         game.is_drop_in,
-        hasBoard && version,
+        (hasBoard || game.has_pictures) && version,
       ]);
       if (mounted !== this.#mounted) {
         [this.#mounted, this.#boardFault] = [mounted, null];

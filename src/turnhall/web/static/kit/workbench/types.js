@@ -20,6 +20,7 @@
  * @property {number[]} seat_counts
  * @property {number | null} tick_seconds
  * @property {boolean} is_drop_in
+ * @property {boolean} has_pictures
  * @property {unknown} options_schema
  */
 
