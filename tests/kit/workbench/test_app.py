@@ -294,3 +294,21 @@ def test_a_missing_game_and_a_busy_port_are_explained(capsys):
     with socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(SystemExit):
         dev("Hex", port=busy.getsockname()[1])
     assert "Try --port 0" in capsys.readouterr().err
+
+
+def test_a_missing_picture_is_named_and_a_saved_one_shows(page, bench):
+    source = f"{TICKING}    @staticmethod\n    def draw_board(view, seat, moves):\n"
+    source += "        from turnhall.board import picture\n"
+    source += "        return picture('assets/art/fuse.svg')\n"
+    bench.file.write_text(source.replace("tick_seconds = 0.01", "tick_seconds = 5"), "utf-8")
+    page.goto(bench.url)
+    expect(page.locator("#fault")).to_contain_text("There is no picture assets/art/fuse.svg")
+
+    (folder := bench.file.parent / "assets/art").mkdir(parents=True)
+    for width in 2, 30:
+        drawing = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} 1"/>'
+        (folder / "fuse.svg").write_text(drawing)
+        fuse = board(page, "Spectator").get_by_role("img", name="fuse")
+        expect(fuse).to_have_attribute("style", re.compile(rf"--art-shape: {width}\b"))
+        expect(page.locator("#fault")).to_be_hidden()
+    shutil.rmtree(folder.parent)
