@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from tests.web.boards.games import Words
-from turnhall import Game, IllegalMove, OpenGame, Seat
+from turnhall import Game, IllegalMove, Match, OpenGame, Seat
 from turnhall.board import (
     button,
     card,
@@ -150,7 +150,7 @@ class Offer(Struct):
 class Offers(OpenGame[Offer | Literal["pass"]]):
     """Any price in fives, round a table."""
 
-    seat_counts = range(2, 13)
+    seat_counts = range(2, 21)
     lists_all_moves = False
 
     def moves(self, seat):
@@ -176,3 +176,23 @@ class Offers(OpenGame[Offer | Literal["pass"]]):
             beside=button("Pass", move="pass"),
         )
         return column(ring(panels[:-1], faded(panels[-1]), middle=text("Market")), box)
+
+
+def showing(piece, seats=2):
+    """A match whose board is this piece. The move 0 does nothing, and with 1, seat 1 wins."""
+
+    class Showing(OpenGame[int]):
+        seat_counts = (seats,)
+
+        def moves(self, seat):
+            return [0, 1]
+
+        def play(self, seat, move, ref):
+            if move:
+                self.declare_winner(1)
+
+        @staticmethod
+        def draw_board(view, seat, moves):
+            return piece
+
+    return Match(Showing)

@@ -1,6 +1,6 @@
 """Describe a game's board in Python. The browser lays it out and makes it playable."""
 
-from turnhall.board.controls import button, checklist, chooser, text_box
+from turnhall.board.controls import action_bar, button, checklist, chooser, text_box
 from turnhall.board.grids import cell, grid, hexes
 from turnhall.board.layout import column, faded, hand, heading, note, panel, player, ring, row, text
 from turnhall.board.numbers import number_box
@@ -8,10 +8,12 @@ from turnhall.board.pictures import picture, sheet, spots
 from turnhall.board.pieces import card, dice, die, pile, token
 from turnhall.board.planes import plane
 from turnhall.board.scenery import backdrop, flap, tiles
+from turnhall.board.scores import score_sheet
 from turnhall.rules.piece import Piece
 
 __all__ = [
     "Piece",
+    "action_bar",
     "backdrop",
     "button",
     "card",
@@ -36,6 +38,7 @@ __all__ = [
     "player",
     "ring",
     "row",
+    "score_sheet",
     "sheet",
     "spots",
     "text",

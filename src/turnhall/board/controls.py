@@ -1,13 +1,17 @@
 """Buttons, choosers and text boxes: ways to make a move without a piece on the board."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Unpack
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from turnhall.board.making import Part, Traits, make, word
+from turnhall.board.numbers import number_box
 from turnhall.rules.piece import Piece
+
+# A chooser of more numbers than this is a number box, whose size does not grow with them.
+_MOST_LISTED = 50
 
 
 def button(*parts: Part, **traits: Unpack[Traits]) -> Piece:
@@ -15,14 +19,21 @@ def button(*parts: Part, **traits: Unpack[Traits]) -> Piece:
     return make("button", parts, **traits)
 
 
+def action_bar(*parts: Part) -> Piece:
+    """Controls at the foot of the board. On a phone they stay on the screen as the page scrolls."""
+    return make("action_bar", parts)
+
+
 def chooser(label: str, moves: Iterable[Any], /, **looks: Callable[[Any], Part]) -> Piece | None:
     """Pick one of many moves, a field at a time, and make it with a button that says `label`.
 
     A keyword says how to show a field's values: `chooser("Bid", bids, face=die)`.
     """
-    listed = list(moves)
+    listed = moves if isinstance(moves, range) else list(moves)
     if not listed:
         return None
+    if not looks and (numbers := _wide_range(listed)):
+        return number_box(label, numbers)
     records = [_fields(move) for move in listed]
     names = list(records[0])
     if any(list(record) != names for record in records):
@@ -37,7 +48,7 @@ def chooser(label: str, moves: Iterable[Any], /, **looks: Callable[[Any], Part])
     # For each move, the number of its option in each field.
     picks = [[values[name].index(record[name]) for name in names] for record in records]
     made = make("chooser", fields, label=label, value=picks)
-    return replace(made, moves=listed)
+    return replace(made, moves=list(listed))
 
 
 def checklist(label: str, moves: Iterable[Any], look: Callable[[Any], Part] = word) -> Piece | None:
@@ -64,9 +75,22 @@ def checklist(label: str, moves: Iterable[Any], look: Callable[[Any], Part] = wo
     return replace(make("checklist", parts, label=label, value=value), moves=listed)
 
 
-def text_box(label: str, /, *, hint: str = "") -> Piece:
+def text_box(label: str, *, hint: str = "") -> Piece:
     """A box for a move that is typed, such as a word, with a button that says `label`."""
     return make("text_box", label=label, value=str(hint) or None)
+
+
+def _wide_range(moves: Sequence[Any]) -> range | None:
+    """The range that these moves make up, if they are many whole numbers at even steps."""
+    if not moves[_MOST_LISTED:]:
+        return None
+    if isinstance(moves, range):
+        return moves if moves.step > 0 else moves[::-1]
+    if any(type(move) is not int for move in moves):
+        return None
+    ordered = sorted(moves)
+    numbers = range(ordered[0], ordered[-1] + 1, ordered[1] - ordered[0] or 1)
+    return numbers if len(numbers) == len(ordered) and list(numbers) == ordered else None
 
 
 def _fields(move: Any) -> dict[str, Any]:

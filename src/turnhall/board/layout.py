@@ -38,7 +38,7 @@ def column(*parts: Part) -> Piece:
 
 
 def ring(*seats: Part, middle: Part = None) -> Piece:
-    """Parts round a table, clockwise from the bottom, with `middle` on the table itself."""
+    """Parts clockwise round a table, turned so that the viewer's is at the bottom."""
     return make("ring", [column(middle), seats])
 
 

@@ -22,6 +22,8 @@ class Traits(TypedDict, total=False):
     colour: Colour | None
     label: str | None
     lit: bool
+    tip: str | None
+    closer: Part
     key: Any
 
 
@@ -55,6 +57,8 @@ def make(
         _colour(traits.get("colour")),
         value,
         bool(traits.get("lit")),
+        tip=_tip(traits.get("tip")),
+        closer=_closer(traits.get("closer")),
         key=_key(traits.get("key")),
     )
 
@@ -95,6 +99,16 @@ def _key(key: object) -> str | None:
         raise TypeError(
             f"key= takes text, a number, a tuple or a Struct, not {key!r:.60}"
         ) from None
+
+
+def _tip(tip: object) -> str | None:
+    if tip and not isinstance(tip, str):
+        raise TypeError(f"tip= takes text, not {tip!r:.60}. For pieces, use closer=")
+    return str(tip) if tip else None
+
+
+def _closer(closer: Part) -> tuple[Piece | str, ...] | bool:
+    return True if closer is True else (closer is not None and tuple(flatten(closer))) or False
 
 
 def _colour(colour: object) -> str | None:

@@ -11,11 +11,12 @@ from turnhall.rules.piece import Piece
 # The keys and indexes that lead to a part of a move's JSON.
 Path: TypeAlias = list[str | int]
 
+_MOST_EXACT = 2**53
+
 
 def number_box(
     label: str,
     numbers: range,
-    /,
     *,
     move: Callable[[int], Any] = int,
     shortcuts: Mapping[str, int] | None = None,
@@ -28,6 +29,8 @@ def number_box(
     """
     if not (isinstance(numbers, range) and numbers.step > 0):
         raise TypeError(f"number_box() needs a range that goes up, not {numbers!r:.60}")
+    if max(abs(numbers.start), abs(numbers.stop)) > _MOST_EXACT:
+        raise ValueError(f"a browser cannot count exactly beyond {_MOST_EXACT:,}, as in {numbers}")
     value: dict[str, Any] = {"shortcuts": []}
     for name, number in (shortcuts or {}).items():
         if type(number) is not int:
@@ -40,14 +43,17 @@ def number_box(
     return make("number_box", beside, label=label, value=value, move=move(least))
 
 
+def numbers_of(box: Mapping[str, Any]) -> range:
+    """The numbers of a number box that is given as plain JSON values."""
+    value = box["value"]
+    return range(value["least"], value["most"] + 1, value["step"]) if "moves" in box else range(0)
+
+
 def can_make(box: Mapping[str, Any], move: Any) -> bool:
     """Whether a number box can make this move. Both are given as plain JSON values."""
-    if "moves" not in box:
-        return False
-    value = box["value"]
-    numbers = range(value["least"], value["most"] + 1, value["step"])
-    return all(
-        path == value["path"] and type(number) is int and number in numbers
+    numbers = numbers_of(box)
+    return bool(numbers) and all(
+        path == box["value"]["path"] and type(number) is int and number in numbers
         for path, _, number in _differences(box["moves"][0], move, [])
     )
 

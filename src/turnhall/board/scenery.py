@@ -7,7 +7,7 @@ from turnhall.rules.piece import Piece
 _SKIES = "dawn", "day", "dusk", "night"
 
 
-def backdrop(sky: Source, /, *parts: Part) -> Piece:
+def backdrop(sky: Source, *parts: Part) -> Piece:
     """A column that puts roofs and a sky behind the whole board, or else a picture of your own."""
     if not isinstance(sky, str) or "." in sky:
         return make("backdrop", [picture(sky, label=""), parts])
@@ -21,6 +21,6 @@ def tiles(*panels: Part) -> Piece:
     return make("tiles", panels)
 
 
-def flap(label: str, /, *parts: Part) -> Piece:
+def flap(label: str, *parts: Part) -> Piece:
     """A button that shows its parts until the next tap. Shut, it gives nothing away."""
     return make("flap", parts, label=label)

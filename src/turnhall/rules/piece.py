@@ -27,5 +27,8 @@ class Piece(Struct, frozen=True, omit_defaults=True):
     colour: str | None = None
     value: Any = None
     lit: bool = False
+    tip: str | None = None
+    # What a closer look shows. True is the piece itself.
+    closer: "tuple[Piece | str, ...] | bool" = False
     # Which piece this is, from one drawing to the next.
     key: str | None = None

@@ -8,7 +8,19 @@ import pytest
 from tests.client.people import guest, in_lobby, terminal
 from tests.client.scripted import STATE, TABLE, USER, ok, scripted
 from turnhall import Match, load_game
-from turnhall.board import card, column, dice, grid, number_box, pile, row, text, token
+from turnhall.board import (
+    action_bar,
+    card,
+    column,
+    dice,
+    grid,
+    number_box,
+    pile,
+    row,
+    score_sheet,
+    text,
+    token,
+)
 from turnhall.client import Room, State
 from turnhall.client.terminal.boards.drawn import Drawing
 from turnhall.client.terminal.memory import Memory
@@ -32,6 +44,17 @@ def test_pieces_are_put_into_words_and_text_stays_text():
     )
     lines = [line.plain for line in drawing(board).lines(60, lifted=False)]
     assert lines == [" Q♥   ▒▒   (pile of 3)", "[b]Roll\ufffd [2] [?] (D)"]
+
+
+def test_a_score_sheet_is_a_table_and_tips_are_read_on_request():
+    sheet = score_sheet({"Roads": [1200, 3], "Towns": [None, 4]})
+    cards = card("Skip", tip="Miss a turn"), card(7, closer=text("Lucky")), card(8, closer=True)
+    board = drawing(column(sheet, action_bar(cards)))
+    head, first, second, bar = (line.plain for line in board.lines(60, lifted=False))
+    assert (head.split(), bar.split()) == (["Roads", "Towns", "Total"], ["Skip", "7", "8"])
+    assert (first[head.index("Total") :], second[head.index("Towns") :]) == ("1,200", "4      7")
+    notes = [line.plain for line in board.lines(60, lifted=True)]
+    assert notes == [" Skip : Miss a turn", " 7 : Lucky"]
 
 
 @pytest.mark.parametrize("piece", [None, {"kind": 3}, column(grid([None] * 4, 2))])

@@ -58,9 +58,12 @@ def test_a_number_box_is_greyed_out_of_turn(open_board):
 
 
 @pytest.mark.parametrize("size", [PHONE, (900, 600)])
-def test_seats_go_clockwise_from_the_bottom_and_cover_nothing(open_board, size):
-    for seats in 2, 3, 5, 6, 7, 9, 12:
-        board = open_board(Match(Offers, seats=seats), size=size, names=["Someone"] * 12)
+def test_seats_go_clockwise_from_the_viewer_at_the_bottom_and_cover_nothing(open_board, size):
+    for seats in 2, 3, 5, 6, 7, 9, 13, 20:
+        names = [f"Someone {seat}" for seat in range(seats)]
+        board = open_board(Match(Offers, seats=seats), size=size, names=names, seat=1)
+        assert board.page.locator(".drawn-title bdi").all_text_contents() == [*names[1:], names[0]]
+        assert board.page.eval_on_selector(".drawn", "all => all.scrollHeight <= all.clientHeight")
         middle, *panels = board.page.eval_on_selector_all(".drawn-centre p, .drawn-panel", BOXES)
         for a, b in combinations([middle, *panels], 2):
             is_beside = a["right"] <= b["left"] or b["right"] <= a["left"]

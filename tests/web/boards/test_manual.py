@@ -6,6 +6,7 @@ import pytest
 
 from tests.web.boards.harness import cell, open_board  # noqa: F401
 from turnhall import board as pieces
+from turnhall.kit import check
 
 MANUAL = Path(__file__).parents[3] / "docs" / "boards.md"
 
@@ -18,6 +19,16 @@ def test_the_manuals_python_board_plays(open_board, tmp_path):  # noqa: F811
         board.click(cell(square))
     board.click(board.page.get_by_role("button", name="Pass"))
     assert board.sent == [[12, 8], [1, 5], "pass"]
+
+
+def test_the_manuals_auction_takes_any_bid_and_passes_check(open_board, tmp_path):  # noqa: F811
+    blocks = re.findall(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)
+    (tmp_path / "auction.py").write_text(next(b for b in blocks if "class Auction" in b), "utf-8")
+    board = open_board(tmp_path / "auction.py")
+    board.page.get_by_role("spinbutton").fill("123456")
+    board.press("Enter")
+    assert (board.sent, board.refused) == ([123456], [])
+    check(board.match)
 
 
 def test_the_manuals_first_board_plays(open_board):  # noqa: F811

@@ -25,6 +25,7 @@ class Drawing:
         self._root, self._scene = root, scene
         self._pieces = list(_within(root))
         self.flaps = [piece for piece in self._pieces if piece.kind == "flap"]
+        self.explained = [piece for piece in self._pieces if piece.tip or piece.closer]
         self._box = next((p for p in self._pieces if p.kind == "number_box" and p.moves), None)
 
     @staticmethod
@@ -45,9 +46,11 @@ class Drawing:
         return ""
 
     def lines(self, width: int, *, lifted: bool) -> list[Content]:
-        """The board, or else what lies under its flaps."""
+        """The board, or else what lies under its flaps, and then its tips and closer looks."""
         parts = [part for flap in self.flaps for part in flap.parts] if lifted else [self._root]
-        return [line for part in parts for line in self._block(part, width)]
+        rows = [line for part in parts for line in self._block(part, width)]
+        notes = {note.plain: note for note in map(self._note, self.explained if lifted else ())}
+        return [*rows, *filter(None, notes.values())]
 
     def with_amount(self, amount: int) -> Any:
         """The move that the board makes of a typed number."""
@@ -71,6 +74,28 @@ class Drawing:
             return f"{self._box.label} {move:,}"
         return None
 
+    def _note(self, piece: Piece) -> Content:
+        closer = () if isinstance(piece.closer, bool) else piece.closer
+        said = self._inline(Piece("text", (*closer, piece.tip or "")))
+        name = self._inline(Piece("text", piece.parts) if piece.kind == "button" else piece)
+        return Content(": ").join(filter(None, (name, said))) if said else said
+
+    def _scores(self, sheet: Piece) -> list[Content]:
+        """A line for each player, since their names are longer than their scores."""
+        seats = sheet.value if isinstance(sheet.value, list) else []
+        outcome = self._scene.state.outcome
+        places = outcome.places if outcome else []
+        winners = [seat for seat, place in enumerate(places) if place == 1 < max(places)]
+        names = [Piece("text", (Piece("player", seat=s), "★" * (s in winners))) for s in seats]
+        columns = [row.parts for row in sheet.parts if isinstance(row, Piece)]
+        columns.insert(0, ("", *names))
+        padded = []
+        for column in columns:
+            cells = [self._inline(part) for part in column]
+            width = max((cell.cell_length for cell in cells), default=0)
+            padded.append([cell.truncate(width, pad=True) for cell in cells])
+        return [Content("  ").join(cells).rstrip() for cells in zip(*padded, strict=False)]
+
     def _block(self, part: Piece | str, width: int) -> list[Content]:
         if isinstance(part, str) or part.kind in _ON_ONE_LINE or part.seat is not None:
             line = self._inline(part)
@@ -82,11 +107,13 @@ class Drawing:
         if part.kind == "plane":
             squares = [self._square(cell) for cell in part.parts if isinstance(cell, Piece)]
             return _in_columns(rows, width) if (rows := [*filter(None, squares)]) else []
+        if part.kind == "score_sheet":
+            return self._scores(part)
         blocks = [block for inner in part.parts if (block := self._block(inner, width))]
         rows = [line for block in blocks for line in block]
         if part.kind == "faded":
             return [line.stylize("dim") for line in rows]
-        if part.kind == "row" and rows and len(rows) == len(blocks):
+        if part.kind in ("row", "action_bar") and rows and len(rows) == len(blocks):
             return [Content("  ").join(rows)]
         return _in_columns(rows, width) if part.kind == "tiles" and rows else rows
 

@@ -108,7 +108,7 @@ class AnyBoard(Board):
 
     @property
     def _has_flaps(self) -> bool:
-        return bool(self._drawing and self._drawing.flaps)
+        return bool(self._drawing and (self._drawing.flaps or self._drawing.explained))
 
     def _draw(self) -> None:
         self._is_lifted &= self._has_flaps

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from turnhall.board.numbers import can_make
+from turnhall.board.numbers import can_make, numbers_of
 from turnhall.kit.checking.faults.findings import Finding, quote, who
 from turnhall.kit.checking.matches.scenes import Scene
 from turnhall.kit.checking.matches.stepping import through_json
@@ -71,6 +71,15 @@ def _draw(scene: Scene, viewer: Seat | None, *, may_move: bool) -> None:
             if not (repr(move) in offered or any(can_make(b, through_json(move)) for b in boxes)):
                 what = f"Seat {viewer} may play {quote(move)}, but no piece makes that move."
                 raise fault("move", what, "Tie a piece or a button to it.")
+        legal = msgspec.json.decode(scene.position.moves[viewer]) if boxes else []
+        for box in boxes if scene.rules.game.lists_all_moves else ():
+            count, listed = len(numbers_of(box)), sum(can_make(box, move) for move in legal)
+            if 0 < listed < count:
+                raise fault(
+                    "move",
+                    f"A number box offers {count:,} numbers, but moves lists only {listed:,}.",
+                    "Set lists_all_moves = False and write check, or narrow the box's range.",
+                )
 
 
 def _pieces(piece: Any) -> Iterator[dict[str, Any]]:

@@ -1,6 +1,7 @@
 /** The board of a game that has no board.js: its view, a button for each move, and a box to type in. */
 
 import { flight } from "./flight.js";
+import { inkGlyphs } from "./glyphs.js";
 import { outline } from "./outline.js";
 import { html, keep, set } from "./svg.js";
 import { isRecord, words } from "./words.js";
@@ -63,6 +64,7 @@ export function mount(element, { play }) {
     const { moves, players, seat } = state;
     const known = essentials(state);
     keep(view, JSON.stringify([known, players]), () => outline(known, players));
+    inkGlyphs(view);
 
     canMove = state.status === "playing" && seat !== null && state.active.includes(seat);
     choices = moves.map((move) => ({ move, label: words(move, players) }));
@@ -81,6 +83,7 @@ export function mount(element, { play }) {
       ...page.map(({ move, label }) => html("button", { onclick: () => send(move) }, label)),
       found.length > shown && html("button", { class: "quiet", onclick: showMore }, "Show more"),
     ]);
+    inkGlyphs(buttons);
     if (hadFocus && !buttons.contains(document.activeElement)) buttons.focus();
 
     const count = page.length < choices.length && `${page.length} of ${choices.length} moves shown`;

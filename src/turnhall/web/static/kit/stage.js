@@ -19,6 +19,9 @@ const DRAWN_SHEETS = [
   "number",
   "pictures",
   "plane",
+  "bar",
+  "scores",
+  "tips",
 ];
 /** What a board writes when it reads a field that is not there, or has another shape. */
 const NONSENSE = ["undefined", "NaN", "[object Object]"];

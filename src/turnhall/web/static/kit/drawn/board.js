@@ -2,7 +2,9 @@
 
 import { flight } from "../flight.js";
 import * as generic from "../generic.js";
+import { inkGlyphs } from "../glyphs.js";
 import { html, keep, set } from "../svg.js";
+import { actionBar, barKeeper, withBarLast } from "./bar.js";
 import { button, checklist, chooser, endings, textBox } from "./controls.js";
 import { Files } from "./files.js";
 import { fitter } from "./fit.js";
@@ -15,6 +17,8 @@ import { card, dice, die, pile, token } from "./pieces.js";
 import { plane, zoom } from "./plane.js";
 import { ring } from "./ring.js";
 import { backdrop, flap } from "./scenery.js";
+import { scoreSheet } from "./scores.js";
+import { Tips } from "./tips.js";
 import { Turn } from "./turn.js";
 
 /** @import {Board, Context, State} from "../types.js" */
@@ -30,6 +34,8 @@ const KINDS = {
   ...{ picture, plane, zoom },
   text_box: textBox,
   number_box: numberBox,
+  action_bar: actionBar,
+  score_sheet: scoreSheet,
 };
 
 /** @param {HTMLElement} element @param {Context} context @returns {Board} */
@@ -69,6 +75,8 @@ function mountDrawing(element, { play, folder }) {
     redraw();
     refit();
   });
+  const bar = barKeeper(frame);
+  const tips = new Tips(frame);
 
   /** @param {State} state @returns {Scene} */
   function sceneOf(state) {
@@ -104,14 +112,16 @@ function mountDrawing(element, { play, folder }) {
     const scene = sceneOf(state);
     const hadFocus = frame.contains(document.activeElement);
     const wasEnding = table.querySelector(".drawn-endings");
-    const drawn = scene.inside({ kind: "table", parts: [state.board.piece] });
-    morph(table, html("div", {}, drawn, endings(scene)));
+    const drawn = scene.inside({ kind: "table", parts: withBarLast(state.board.piece) });
+    morph(table, inkGlyphs(html("div", {}, drawn, endings(scene))));
     set(frame, {
       "aria-busy": sent !== undefined,
       "data-moving": turn.canMove,
       "data-under-way": turn.isUnderWay,
     });
     fit();
+    bar.follow();
+    tips.follow(scene);
 
     const ending = table.querySelector(".drawn-endings button");
     if (ending instanceof HTMLElement && !wasEnding) ending.focus();
@@ -120,5 +130,11 @@ function mountDrawing(element, { play, folder }) {
     keep(hint, words, () => words);
   }
 
-  return { update, destroy: stop };
+  function destroy() {
+    stop();
+    bar.stop();
+    tips.stop();
+  }
+
+  return { update, destroy };
 }

@@ -9,7 +9,7 @@ const PRECISION = 0.25;
  * Make a function that fits the drawing to its frame. Until the frame changes size, pieces only get
  * smaller, so that nothing jumps about as controls come and go.
  * @param {HTMLElement} frame
- * @param {HTMLElement} table The drawing, which is the frame's only child.
+ * @param {HTMLElement} table The drawing, which alone takes up room in the frame.
  */
 export function fitter(frame, table) {
   let [unit, height] = [most(), 0];

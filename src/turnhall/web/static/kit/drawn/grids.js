@@ -3,6 +3,7 @@
 import { mark } from "../colours.js";
 import { hint, hintWords } from "../hints.js";
 import { html, set, svg } from "../svg.js";
+import { isSign, sizeOfWords } from "./lettering.js";
 import { choosable, looks, spoken, tint } from "./looks.js";
 import { hasLiveSpots } from "./pictures.js";
 
@@ -35,7 +36,9 @@ export function grid(piece, scene) {
     });
     return html("div", { role: "row", style: { "--indent": indents[row] } }, drawn);
   });
-  const style = { "--across": Math.max(width, height) };
+  const worded = rows.flat().filter((cell) => !isSign(cell));
+  const words = sizeOfWords(`${piece.label} ${width} ${count}`, worded, scene);
+  const style = { "--across": Math.max(width, height), "--words": words };
   const name = { role: "grid", "aria-label": piece.label, onkeydown: walk };
   return html("div", { class: `drawn-${piece.kind}`, style, ...name }, lines);
 }
@@ -82,12 +85,15 @@ function contents(/** @type {Piece} */ cell, /** @type {Scene} */ scene) {
   const colour = tint(cell, scene);
   const owner =
     colour?.mark && svg("svg", { viewBox: "-3 -3 6 6", "data-shows": colour.name }, mark(colour));
-  const letters = Math.max(
-    1,
-    ...(cell.parts ?? []).map((p) => (typeof p === "string" ? p.length : 1)),
-  );
-  const style = { "--letters": letters, "--crowd": Math.ceil(Math.sqrt(cell.parts?.length ?? 1)) };
-  return html("span", { style }, cell.parts ? scene.inside(cell) : owner || null);
+  const parts = cell.parts ?? [];
+  // Words are set smaller as a whole, and so take one place between them.
+  const places = parts.filter((part) => typeof part !== "string").length;
+  const crowd = Math.ceil(Math.sqrt(places + (places < parts.length ? 1 : 0))) || 1;
+  const attributes = { "data-sign": isSign(cell), style: { "--crowd": crowd } };
+  const drawn = scene
+    .inside(cell)
+    .map((part) => (typeof part === "string" ? html("span", {}, part) : part));
+  return html("span", attributes, cell.parts ? drawn : owner || null);
 }
 
 /** How far a row is shifted right, in cells. */

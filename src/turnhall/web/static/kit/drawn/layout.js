@@ -36,7 +36,7 @@ export function player({ seat = 0 }, scene) {
 }
 
 /** @param {number} seat @param {Scene} scene */
-function who(seat, { state }) {
+export function who(seat, { state }) {
   if (state.empty?.includes(seat)) return [emptyChip(), html("bdi", {}, "Free seat")];
   const whole = state.players[seat]?.name ?? `Player ${seat + 1}`;
   // Where a name is cut short, its number is what tells "Easy bot 12" from "Easy bot 13".
@@ -87,7 +87,7 @@ export function panel(piece, scene) {
 }
 
 /** @param {number} seat @param {Scene} scene */
-function standingOf(seat, { state }) {
+export function standingOf(seat, { state }) {
   if (state.empty?.includes(seat)) return "empty";
   const places = state.outcome?.places ?? [];
   if (places[seat] === 1 && (places.length === 1 || places.some((place) => place > 1)))
@@ -97,6 +97,6 @@ function standingOf(seat, { state }) {
 }
 
 /** A box's parts, with each run of bare text in an element so that it is laid out alone. */
-function apart(/** @type {Piece} */ piece, /** @type {Scene} */ scene) {
+export function apart(/** @type {Piece} */ piece, /** @type {Scene} */ scene) {
   return scene.inside(piece).map((part) => (typeof part === "string" ? html("p", {}, part) : part));
 }

@@ -2,6 +2,7 @@
 
 import { colourOf, nameOf } from "../colours.js";
 import { tintOf } from "../tints.js";
+import { explained } from "./tips.js";
 
 /** @import {Attributes} from "../svg.js" */
 /** @import {Piece, Scene} from "./types.js" */
@@ -21,6 +22,7 @@ export function looks(piece, scene) {
     "data-lit": piece.lit,
     "data-tinted": Boolean(colour),
     style: colour && { "--fill": colour.fill, "--ink": colour.ink },
+    ...explained(piece),
   };
 }
 

@@ -3,6 +3,7 @@
 import { piece as disc, mark } from "../colours.js";
 import { html, svg } from "../svg.js";
 import { spacedOut } from "./layout.js";
+import { sizeOfWords, sizeToFit, widthOf } from "./lettering.js";
 import { choosable, looks, spoken, tint } from "./looks.js";
 
 /** @import {Child} from "../svg.js" */
@@ -16,6 +17,11 @@ const PLAIN = { name: "", fill: "#e9e1cf", ink: "#26231e", mark: "", markName: "
 const BOX = "-1 -1 2 2";
 /** A card's text goes in its corner too, if it is no longer than this. */
 const CORNER = 3;
+/** As a share of a card's width. */
+const LARGEST_WORDS = 0.3;
+
+/** @type {WeakMap<Scene, number>} */
+const cardWords = new WeakMap();
 
 /** @param {Piece} piece @param {Scene} scene */
 export function token(piece, scene) {
@@ -53,17 +59,36 @@ export function card(piece, scene) {
     return thing(piece, scene, html("span", { class: side }, scene.inside(piece)));
   }
   const suit = SUITS[/** @type {keyof typeof SUITS} */ (piece.value)];
-  const words = piece.parts.every((part) => typeof part === "string") ? piece.parts.join(" ") : "";
-  const isShort = words.length > 0 && [...words].length <= CORNER;
-  const longest = Math.max(...words.split(" ").map(({ length }) => length), words.length / 4);
-  const corner = html("span", { class: "drawn-corner", "data-text": `${words}\n${suit ?? ""}` });
+  const index = indexOf(piece);
+  const corner = html("span", { class: "drawn-corner", "data-text": `${index}\n${suit ?? ""}` });
+  const size = index ? 1 / (suit ? 1 : widthOf(index)) : sizeOnCards(piece, scene);
   const middle = html(
     "span",
-    { class: "drawn-middle", style: { "--letters": isShort && suit ? 1 : longest || 6 } },
-    isShort && suit ? suit : [...spacedOut(piece, scene), suit],
+    { class: "drawn-middle", style: { "--words": size } },
+    index && suit ? suit : [...spacedOut(piece, scene), suit],
   );
   const attributes = { class: "drawn-face", "data-suit": piece.value };
-  return thing(piece, scene, html("span", attributes, isShort && corner, middle));
+  return thing(piece, scene, html("span", attributes, index ? corner : null, middle));
+}
+
+/** A card's text, if it is short enough to go in the corner too. @param {Piece} card */
+function indexOf({ parts = [] }) {
+  const words = parts.every((part) => typeof part === "string") ? parts.join(" ") : "";
+  return [...words].length <= CORNER ? words : "";
+}
+
+/** The size of the words on this card, and on all others. @param {Piece} piece @param {Scene} scene */
+function sizeOnCards(piece, scene) {
+  /** @param {Piece | string} part @returns {Piece[]} */
+  function worded(part) {
+    if (typeof part === "string") return [];
+    return part.kind === "card" && !indexOf(part) ? [part] : (part.parts ?? []).flatMap(worded);
+  }
+  const shared =
+    cardWords.get(scene) ?? sizeOfWords("cards", worded(scene.state.board.piece), scene);
+  cardWords.set(scene, shared);
+  // A card that is only in a closer look may have more to say than those on the board.
+  return Math.min(shared, sizeToFit(piece), LARGEST_WORDS);
 }
 
 /** @param {Piece} piece @param {Scene} scene */
@@ -84,6 +109,7 @@ function thing(piece, scene, face) {
   const control = choosable(piece, scene);
   const role = control ? { role: "button", tabindex: 0, ...control } : { role: "img" };
   face.ariaHidden = "true";
+  for (const inner of face.querySelectorAll("[role=img]")) inner.removeAttribute("tabindex");
   face.dataset.shows = JSON.stringify([piece.kind, piece.parts, piece.value, tint(piece, scene)]);
   return html(
     "span",
@@ -94,7 +120,7 @@ function thing(piece, scene, face) {
 
 /** Text that fits a round or square face. @returns {Child} */
 function inscribed(/** @type {string} */ text, /** @type {string} */ ink, /** @type {number} */ y) {
-  const size = Math.min(1.15, 2.3 / [...text].length);
+  const size = Math.min(1.15, 1.55 / widthOf(text));
   // Set large and scaled down, since a browser may refuse tiny type.
   const transform = `translate(0 ${y}) scale(${size / 100})`;
   return svg("text", { fill: ink, "font-size": 100, transform }, text);

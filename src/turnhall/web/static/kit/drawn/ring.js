@@ -8,25 +8,45 @@ import { panelled } from "./layout.js";
 
 /** The most seats in the top row. */
 const ACROSS = { wide: 4, tall: 3 };
+/** A table of more seats than this gets a longer top row. */
+const CROWD = 12;
 const SIDE = 24.5;
 
 /** @param {Piece} piece @param {Scene} scene */
 export function ring(piece, scene) {
-  const [middle, ...seats] = scene.inside(piece);
-  const [wide, tall] = [ACROSS.wide, ACROSS.tall].map((across) => arrange(seats.length, across));
+  const [centre, ...parts] = piece.parts ?? [];
+  const own = parts.findIndex((part) => ownerOf(part) === scene.state.seat);
+  const turned = [...parts.splice(Math.max(own, 0)), ...parts];
+  const [middle, ...seats] = scene.inside({ ...piece, parts: [centre, ...turned] });
+  const more = seats.length > CROWD ? 2 : 0;
+  const [wide, tall] = [ACROSS.wide + more, ACROSS.tall + more / 2].map((across) =>
+    arrange(seats.length, across),
+  );
   const placed = seats.map((seat, index) => {
     const style = {
       ...styleOf("wide", wide.places[index]),
       ...styleOf("tall", tall.places[index]),
     };
-    const isOwn = index === 0 && scene.state.seat !== null;
+    const isOwn = index === 0 && own >= 0;
     return html("div", { class: "drawn-place", "data-own": isOwn, style }, seat);
   });
   const style = { "--wide-rows": wide.rows, "--tall-rows": tall.rows };
   // A phone's page then puts its own list of players below the board.
   const listsPlayers = panelled(piece).length > 0;
-  const attributes = { class: "drawn-ring", style, "data-lists-players": listsPlayers };
+  const marks = { "data-lists-players": listsPlayers, "data-crowd": more > 0 };
+  const attributes = { class: "drawn-ring", style, ...marks };
   return html("div", attributes, html("div", { class: "drawn-centre" }, middle), placed);
+}
+
+/**
+ * The seat of the first panel or player's name in a part.
+ * @param {Piece | string} part
+ * @returns {number | undefined}
+ */
+function ownerOf(part) {
+  if (typeof part === "string") return undefined;
+  if (["panel", "player"].includes(part.kind) && part.seat !== undefined) return part.seat;
+  return part.parts?.map(ownerOf).find((seat) => seat !== undefined);
 }
 
 /**
@@ -50,7 +70,7 @@ function arrange(count, across) {
   const side = (centre) => range(each).map((index) => ({ row: index + 2, centre, width: SIDE }));
 
   // The first seat is the viewer's, and gets more room.
-  const first = { row: rows + 2, centre: 50, width: bottom > 1 ? 45 : 50 };
+  const first = { row: rows + 2, centre: 50, width: bottom > 1 ? 45 : 100 };
   const flank = (/** @type {number} */ centre) =>
     bottom > 1 ? [{ row: rows + 2, centre, width: 26 }] : [];
   const [left, right] = [side(SIDE / 2).reverse(), side(100 - SIDE / 2)];

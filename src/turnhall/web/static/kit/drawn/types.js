@@ -14,6 +14,8 @@
  * @property {string} [colour]
  * @property {any} [value]
  * @property {boolean} [lit]
+ * @property {string} [tip]
+ * @property {(Piece | string)[] | true} [closer]
  * @property {string} [key]
  */
 

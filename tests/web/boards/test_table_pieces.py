@@ -1,0 +1,133 @@
+"""The bar of actions, the score sheet, tips and closer looks, as a player uses them."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.board.drawn_games import showing
+from tests.web.boards.harness import FINGERTIP, PHONE, cell
+from turnhall.board import (
+    action_bar,
+    button,
+    card,
+    column,
+    grid,
+    pile,
+    row,
+    score_sheet,
+    text,
+    token,
+)
+
+SHEET = {"Roads": range(20), "Monasteries": range(1000, 1020), "Fields": [None, *[-2] * 19]}
+NAMES = [f"Medium bot {seat}" for seat in range(20)]
+EXPLAINED = row(
+    card("Skip", move=0, tip="The next <b>player</b> misses a turn", closer=True),
+    token(0, move=1, tip="A farmer"),
+    pile(3, card("Wild", closer=text("Any colour"))),
+    grid([token(1, tip="A knight")], 1, moves=[0]),
+)
+
+
+def sheet_of(seats):
+    return score_sheet({name: scores[:seats] for name, scores in SHEET.items()})
+
+
+def hold(board, target, shown):
+    """Keep a finger on something until `shown` appears."""
+    box = target.bounding_box()
+    finger = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2} | FINGERTIP
+    board._devtools.send(
+        "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [finger]}
+    )
+    expect(shown).to_be_visible()
+    board._devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    board.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+    board.settle()
+
+
+def test_a_bar_stays_on_a_phones_screen_as_the_board_or_the_page_scrolls(open_board):
+    tall = column(action_bar(button("Pass", move=0)), [text("line", n) for n in range(60)])
+    board = open_board(showing(tall), size=PHONE)
+    passing = board.page.get_by_role("button", name="Pass")
+    expect(passing).to_be_in_viewport(ratio=0.99)
+    assert passing.bounding_box()["height"] >= 44
+    scroll = "by => { document.querySelector('#board').style.translate = by }"
+    try:
+        for by in "0 300px", "0 -900px":
+            board.page.evaluate(scroll, by)
+            expect(board.page.locator(".drawn-bar:popover-open")).to_be_in_viewport(ratio=0.99)
+            board.tap(passing)
+        assert board.sent == [0, 0]
+        board.show(frozen=True)
+        expect(passing).not_to_be_in_viewport()
+    finally:
+        board.page.evaluate(scroll, "")
+
+
+@pytest.mark.parametrize("seats", [2, 6, 9])
+def test_a_score_sheet_fits_a_phone_and_marks_the_winner_by_the_outcome(open_board, seats):
+    board = open_board(showing(sheet_of(seats), seats), size=PHONE, names=NAMES, dark=seats == 6)
+    star = board.page.get_by_role("img", name="Winner")
+    assert star.count() == 0
+    board.play(1, seat=0)
+    assert "Medium bot 1" in star.locator("..").text_content()
+    assert board.page.locator("td[data-won][data-total]").all_inner_texts() == ["1,000"]
+    fits = "all => all.scrollWidth <= all.clientWidth && all.scrollHeight <= all.clientHeight"
+    assert board.page.eval_on_selector(".drawn", fits)
+    assert seats != 6 or board.accessibility_faults() == []
+
+
+def test_a_tip_shows_on_hover_and_on_focus_and_goes_with_its_piece(open_board):
+    board = open_board(showing(EXPLAINED))
+    tip, skip = board.page.locator(".drawn-tip"), board.page.get_by_role("button", name="Skip")
+    board.page.hover(cell(0))
+    expect(tip).to_have_text("A knight")
+    board.page.mouse.move(0, 0)
+    expect(tip).to_be_hidden()
+    board.press("Tab", "Tab")
+    expect(tip).to_contain_text("The next <b>player</b> misses a turn")
+    expect(skip).to_have_accessible_description(
+        "The next <b>player</b> misses a turn Press Z for a closer look."
+    )
+    assert board.accessibility_faults() == []
+    board.press("Escape")
+    expect(tip).to_be_hidden()
+    board.press("Tab")
+    expect(tip).to_have_text("A farmer")
+    board.match = showing(text("Nothing"))
+    board.show()
+    expect(tip).to_be_hidden()
+
+
+def test_a_long_press_makes_no_move_and_a_tap_still_does(open_board):
+    board = open_board(showing(EXPLAINED), size=PHONE)
+    page = board.page
+    look, skip = page.get_by_role("dialog"), page.get_by_role("button", name="Skip")
+    hold(board, page.get_by_role("button", name="Ada"), page.locator(".drawn-tip"))
+    expect(page.locator(".drawn-tip")).to_be_in_viewport(ratio=0.99)
+    hold(board, skip, look)
+    box = skip.bounding_box()
+    assert look.get_by_role("img", name="Skip").bounding_box()["width"] > 2 * box["width"]
+    board.touch(box["x"] + 20, box["y"] + 20)
+    assert (look.is_visible(), board.sent) == (False, [])
+    board.tap(skip)
+    assert board.sent == [0]
+
+
+def test_a_closer_look_opens_by_mouse_and_keyboard_and_follows_the_board(open_board):
+    board = open_board(showing(EXPLAINED))
+    look, skip = board.page.get_by_role("dialog"), board.page.get_by_role("button", name="Skip")
+    board.click(skip, button="right")
+    expect(look).to_contain_text("misses a turn")
+    assert board.accessibility_faults() == []
+    board.press("Escape")
+    expect(skip).to_be_focused()
+    board.press("z")
+    expect(look).to_be_visible()
+    board.press("Enter")
+    board.click(".drawn-pile")
+    board.show()
+    expect(look).to_contain_text("Any colour")
+    board.match = showing(text("Nothing"))
+    board.show()
+    assert (look.is_visible(), board.sent) == (False, [])
