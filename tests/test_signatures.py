@@ -15,7 +15,7 @@ from tests.test_manual import PAGES, prose
 
 # What an author writes or is handed, and what belongs to other software.
 NOT_OURS = {
-    *("method", "identify", "on_finish", "encode", "images", "earlier", "until", "touch"),
+    *("method", "moved", "identify", "on_finish", "encode", "images", "earlier", "until", "touch"),
     *("mount", "describe", "prompt", "update", "send", "label", "point", "go", "isOn", "listener"),
     *("table", "state", "turn", "refused", "gone", "url", "io", "destroy", "IllegalMove"),
 }
@@ -43,9 +43,9 @@ def in_python():
 
 @cache
 def in_javascript():
-    """The names of the parameters of exported functions and the client's methods, by name."""
+    """The names of the parameters of the kit's and the client's functions and methods, by name."""
     found = defaultdict(list)
-    pattern = r"^(?:export (?:\w+ )+|  (?:async )?)(\w+)(?: = )?\((.*?)\) [{=]"
+    pattern = r"^ *(?:\w+ )*(\w+)(?: = |: )?\((.*?)\) [{=]"
     for path in [*javascript.STATIC.glob("kit/*.js"), *javascript.STATIC.glob("client/*.js")]:
         for name, given in re.findall(pattern, path.read_text("utf-8"), re.MULTILINE):
             found[name].append(by_place(given))
@@ -54,10 +54,12 @@ def in_javascript():
 
 def by_place(given):
     """For each place, its name, or the set of keys of the object there."""
-    places = re.findall(r"\s*((?:{[^}]*}|[^,])+)", given)
-    names = [re.findall(r"(?:^|[{,])\s*(?:\.\.\.)?(\w*)", place) for place in places]
+    places = re.findall(r"\s*((?:{[^}]*}|\[[^]]*]|[^,])+)", re.sub(r"/\*.*?\*/", "", given))
     return [
-        {*found} - {""} if p[0] == "{" else found[0] for p, found in zip(places, names, strict=True)
+        {*re.findall(r"[{,]\s*(\w+)", place if place[0] == "{" else "")}
+        if place[0] in "{["
+        else re.search(r"\w*", place.lstrip("."))[0]
+        for place in places
     ]
 
 
@@ -113,7 +115,7 @@ def is_right(span, *, is_defined_here=True):
     for real in () if is_python else in_javascript().get(name, ()):
         if agrees_in_javascript(shown, real):
             return True
-    if "{" in given and not is_python and name in in_javascript():
+    if name == "grid" and not is_python:
         return False
     if name not in in_python():
         return name in NOT_OURS

@@ -7,13 +7,13 @@ from turnhall.rules.piece import Piece
 _SKIES = "dawn", "day", "dusk", "night"
 
 
-def backdrop(sky: Source, *parts: Part) -> Piece:
+def backdrop(source: Source, *parts: Part) -> Piece:
     """A column that puts roofs and a sky behind the whole board, or else a picture of your own."""
-    if not isinstance(sky, str) or "." in sky:
-        return make("backdrop", [picture(sky, label=""), parts])
-    if sky not in _SKIES:
-        raise ValueError(f"there is no sky {sky!r}. Use a picture, or: {', '.join(_SKIES)}")
-    return make("backdrop", parts, value=sky)
+    if not isinstance(source, str) or "." in source:
+        return make("backdrop", [picture(source, label=""), parts])
+    if source not in _SKIES:
+        raise ValueError(f"there is no sky {source!r}. Use a picture, or: {', '.join(_SKIES)}")
+    return make("backdrop", parts, value=source)
 
 
 def tiles(*panels: Part) -> Piece:

@@ -48,6 +48,8 @@ def _pictures(piece: Piece, *, is_labelled: bool) -> Iterator[tuple[Piece, bool]
     for part in piece.parts:
         if isinstance(part, Piece):
             yield from _pictures(part, is_labelled=is_labelled)
+    if isinstance(piece.closer, tuple):
+        yield from _pictures(Piece("column", piece.closer), is_labelled=False)
 
 
 # The workbench starts afresh when a file changes.

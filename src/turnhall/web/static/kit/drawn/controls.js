@@ -13,7 +13,8 @@ const MOST_NUMBERS = 6;
 
 /** @param {Piece} piece @param {Scene} scene */
 export function button(piece, scene) {
-  const control = choosable(piece, scene) ?? { "aria-disabled": true };
+  const idle = piece.closer ? { "aria-haspopup": "dialog" } : { "aria-disabled": true };
+  const control = choosable(piece, scene) ?? idle;
   const attributes = { ...looks(piece, scene), ...control, "aria-label": piece.label };
   return html("button", attributes, html("span", {}, spacedOut(piece, scene)));
 }

@@ -3,7 +3,7 @@
 import { mark } from "../colours.js";
 import { hint, hintWords } from "../hints.js";
 import { html, set, svg } from "../svg.js";
-import { isSign, sizeOfWords } from "./lettering.js";
+import { isSign, sizeInCells } from "./lettering.js";
 import { choosable, looks, spoken, tint } from "./looks.js";
 import { hasLiveSpots } from "./pictures.js";
 
@@ -36,8 +36,7 @@ export function grid(piece, scene) {
     });
     return html("div", { role: "row", style: { "--indent": indents[row] } }, drawn);
   });
-  const worded = rows.flat().filter((cell) => !isSign(cell));
-  const words = sizeOfWords(`${piece.label} ${width} ${count}`, worded, scene);
+  const words = sizeInCells(`${piece.label} ${width} ${count}`, rows.flat(), scene);
   const style = { "--across": Math.max(width, height), "--words": words };
   const name = { role: "grid", "aria-label": piece.label, onkeydown: walk };
   return html("div", { class: `drawn-${piece.kind}`, style, ...name }, lines);

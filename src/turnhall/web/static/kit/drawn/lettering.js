@@ -42,6 +42,18 @@ export function sizeOfWords(name, pieces, { turn }) {
   return size;
 }
 
+/**
+ * Like `sizeOfWords`, but a cell with a lone sign has no say, since it keeps its full size.
+ * @type {typeof sizeOfWords}
+ */
+export function sizeInCells(name, cells, scene) {
+  return sizeOfWords(
+    name,
+    cells.filter((cell) => !isSign(cell)),
+    scene,
+  );
+}
+
 /** The font size at which a piece's words fill a square, as a share of its side. @param {Piece} piece */
 export function sizeToFit(piece) {
   let [widest, area] = [1, 0];

@@ -3,6 +3,7 @@
 import { HEADINGS } from "../camera.js";
 import { html } from "../svg.js";
 import { gridCell } from "./grids.js";
+import { sizeInCells } from "./lettering.js";
 import { frameOf, picture, spotsOf } from "./pictures.js";
 import { Viewport } from "./viewport.js";
 
@@ -43,7 +44,8 @@ export function plane(piece, scene) {
     return html("div", { role: "row", "data-shows": y }, drawn);
   });
   const name = { role: "grid", "aria-label": piece.label, "aria-description": KEYS };
-  const attributes = { class: "drawn-plane", ...(rows.length > 0 && name), onkeydown: walk };
+  const style = { "--words": sizeInCells(`${piece.label}`, cells, scene) };
+  const attributes = { class: "drawn-plane", style, ...(rows.length > 0 && name), onkeydown: walk };
   return viewport.draw(html("div", attributes, rows));
 }
 

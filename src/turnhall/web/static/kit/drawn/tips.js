@@ -173,7 +173,9 @@ export class Tips {
       return this.#close();
     }
     const element = this.#pieceAt(target);
-    if (element && this.#isIdle(target)) this.#explain(element);
+    if (!(element && this.#isIdle(target))) return;
+    drop(click);
+    this.#explain(element);
   }
 
   /** A right click, the menu key or, on some phones, a long press. @param {MouseEvent} event */
@@ -214,8 +216,8 @@ export class Tips {
 
   /** Whether choosing this would do nothing else. @param {Element} target */
   #isIdle(target) {
-    const busy = "[data-role], [data-under-way], input, button:not([aria-disabled='true'])";
-    return !target.closest(busy);
+    const button = "button:not([aria-disabled='true'], [aria-haspopup])";
+    return !target.closest(`[data-role], [data-under-way], input, ${button}`);
   }
 
   /** @param {HTMLElement} element */
@@ -231,11 +233,10 @@ export class Tips {
 
   #fillCloser() {
     const { closer, tip } = this.#opened?.element.dataset ?? {};
-    keep(this.#enlarged, `${closer} ${tip}`, () => {
-      const parts = closer ? [...JSON.parse(closer), ...(tip ? [tip] : [])] : [];
-      return this.#scene?.inside({ kind: "closer", parts: [{ kind: "column", parts }] });
-    });
-    inkGlyphs(this.#enlarged);
+    const parts = closer ? [...JSON.parse(closer), ...(tip ? [tip] : [])] : [];
+    const drawn = this.#scene?.inside({ kind: "closer", parts: [{ kind: "column", parts }] });
+    const wanted = inkGlyphs(html("div", {}, drawn));
+    keep(this.#enlarged, wanted.innerHTML, () => [...wanted.childNodes]);
   }
 
   #close() {
@@ -243,7 +244,7 @@ export class Tips {
     this.#opened = null;
     this.#closer.togglePopover(false);
     this.#fillCloser();
-    (element?.isConnected ? element : this.#frame).focus({ preventScroll: true });
+    (element?.checkVisibility() ? element : this.#frame).focus({ preventScroll: true });
     this.#hideTip();
   }
 
