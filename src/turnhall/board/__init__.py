@@ -1,6 +1,6 @@
 """Describe a game's board in Python. The browser lays it out and makes it playable."""
 
-from turnhall.board.controls import action_bar, button, checklist, chooser, text_box
+from turnhall.board.controls import action_bar, button, checklist, choices, chooser, text_box
 from turnhall.board.grids import cell, grid, hexes
 from turnhall.board.layout import column, faded, hand, heading, note, panel, player, ring, row, text
 from turnhall.board.numbers import number_box
@@ -19,6 +19,7 @@ __all__ = [
     "card",
     "cell",
     "checklist",
+    "choices",
     "chooser",
     "column",
     "dice",

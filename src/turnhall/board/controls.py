@@ -75,6 +75,16 @@ def checklist(label: str, moves: Iterable[Any], look: Callable[[Any], Part] = wo
     return replace(make("checklist", parts, label=label, value=value), moves=listed)
 
 
+def choices(label: str, moves: Iterable[Any], look: Callable[[Any], Part]) -> Piece | None:
+    """Say how to show moves that have the same steps, as in a promotion. It takes no room.
+
+    Once the steps are taken, the player is asked `label`, and offered `look(move)` for each.
+    """
+    options = [make("option", look(move), value=move) for move in moves]
+    named = [option for option in options if option.parts]
+    return make("choices", named, label=label) if named else None
+
+
 def text_box(label: str, *, hint: str = "") -> Piece:
     """A box for a move that is typed, such as a word, with a button that says `label`."""
     return make("text_box", label=label, value=str(hint) or None)

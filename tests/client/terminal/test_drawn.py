@@ -11,6 +11,7 @@ from turnhall import Match, load_game
 from turnhall.board import (
     action_bar,
     card,
+    choices,
     column,
     dice,
     grid,
@@ -65,6 +66,12 @@ def test_a_grid_or_nonsense_leaves_the_view_to_be_outlined(piece):
 def test_a_typed_amount_goes_where_the_board_puts_it():
     box = drawing(number_box("Bid", range(5, 2001), move=lambda n: {"bid": ["gold", n]}))
     assert (box.amounts, box.with_amount(77)) == ("Bid 5 to 2,000", {"bid": ["gold", 77]})
+
+
+def test_choices_take_no_room_and_name_their_moves():
+    board = drawing(column("Your turn", choices("Promote to", ["a8q"], lambda _: "Queen")))
+    assert [line.plain for line in board.lines(60, lifted=False)] == ["Your turn"]
+    assert (board.name("a8q"), board.name("a7")) == ("a8q: Queen", None)
 
 
 async def test_holdem_shows_your_cards_and_takes_any_bet(hall, tmp_path):

@@ -117,6 +117,26 @@ class Board:
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
         self.settle()
 
+    def hold(self, start, end):
+        """Drag from one locator or selector to another with the mouse, and do not let go."""
+        self.page.mouse.move(*self.centre(start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.centre(end), steps=2)
+
+    def drag(self, start, end):
+        self.hold(start, end)
+        self.page.mouse.up()
+        self.settle()
+
+    def swipe(self, start, end):
+        """Like `drag`, with a finger."""
+        (x, y), (far_x, far_y) = self.centre(start), self.centre(end)
+        self.gesture([(x, y)], [((x + far_x) / 2, (y + far_y) / 2)], [(far_x, far_y)])
+
+    def centre(self, target):
+        box = self._find(target).first.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)

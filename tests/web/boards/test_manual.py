@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.board.drawn_games import Step
 from tests.web.boards.harness import cell, open_board  # noqa: F401
 from turnhall import board as pieces
 from turnhall.kit import check
@@ -31,14 +32,36 @@ def test_the_manuals_auction_takes_any_bid_and_passes_check(open_board, tmp_path
     check(board.match)
 
 
+def block(language, holding):
+    blocks = re.findall(rf"```{language}\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)
+    return next(code for code in blocks if holding in code)
+
+
 def test_the_manuals_first_board_plays(open_board):  # noqa: F811
-    blocks = dict(re.findall(r"```(js|css)\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S))
-    board = open_board("tictactoe", files={"board.js": blocks["js"], "board.css": blocks["css"]})
+    tray = 'const tray = element.appendChild(html("p", { id: "tray" }, "Stone"));'
+    script = 'import { dragging } from "turnhall/drag.js";' + block("js", "mount(").replace(
+        "  element.append(", f"{tray} {block('js', 'dragging(')} element.append("
+    )
+    files = {"board.js": script, "board.css": block("css", ".squares")}
+    board = open_board("tictactoe", files=files)
     board.click(board.page.get_by_role("button", name="Square 5, empty"))
 
     square = board.page.get_by_role("button", name="Square 5, Ada (red)").bounding_box()
     assert round(square["width"]) == round(square["height"]) > 100
     assert board.describe(board.match.events(0)[0]) == {"seat": 0, "text": "square 5"}
+    for square in 5, 1:
+        board.drag("#tray", board.page.get_by_role("button", name=f"Square {square}"))
+    assert board.sent == [4, 0]
+
+
+@pytest.mark.parametrize(
+    ("row", "moves"),
+    [('"b7a8q"', ["a2a3", "b7a8q"]), ("Step", [Step(2, 3), Step(6, 1, crown="Q")])],
+)
+def test_each_way_of_wording_a_choice_words_only_the_promotion(row, moves):
+    code = re.search(rf"^\| `{row}.* `(.+)` \|$", MANUAL.read_text(encoding="utf-8"), re.M)[1]
+    [option] = eval(code, vars(pieces) | {"moves": moves, "seat": 0}).parts
+    assert option.value == moves[1]
 
 
 def test_the_manuals_test_passes(open_board):  # noqa: F811

@@ -16,7 +16,7 @@ _ON_ONE_LINE = frozenset(
     ("text", "heading", "note", "player", "hand", "dice", "token", "die", "card", "pile", "picture")
 )
 # The list of moves stands in for these.
-_CONTROLS = frozenset(("button", "chooser", "checklist", "text_box", "number_box"))
+_CONTROLS = frozenset(("button", "choices", "chooser", "checklist", "text_box", "number_box"))
 _MOST_DEPTH = 40
 
 
@@ -65,6 +65,9 @@ class Drawing:
         for piece in self._pieces:
             if piece.kind == "button" and move in piece.moves:
                 return self._inline(Piece("text", piece.parts)).plain or piece.label
+            for option in piece.parts if piece.kind == "choices" else ():
+                if isinstance(option, Piece) and option.value == move:
+                    return f"{words(move)}: {self._inline(Piece('text', option.parts)).plain}"
             is_made = move in piece.moves or any(move == made for _, made in piece.steps)
             match move:
                 case {"type": str(kind), **rest} if is_made and piece.seat in range(len(names)):

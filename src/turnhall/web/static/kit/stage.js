@@ -22,6 +22,7 @@ const DRAWN_SHEETS = [
   "bar",
   "scores",
   "tips",
+  "motion",
 ];
 /** What a board writes when it reads a field that is not there, or has another shape. */
 const NONSENSE = ["undefined", "NaN", "[object Object]"];

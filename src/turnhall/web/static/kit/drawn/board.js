@@ -5,7 +5,9 @@ import * as generic from "../generic.js";
 import { inkGlyphs } from "../glyphs.js";
 import { html, keep, set } from "../svg.js";
 import { actionBar, barKeeper, withBarLast } from "./bar.js";
-import { button, checklist, chooser, endings, textBox } from "./controls.js";
+import { button, checklist, chooser, textBox } from "./controls.js";
+import { dragger } from "./dragging.js";
+import { endings, placeEndings } from "./endings.js";
 import { Files } from "./files.js";
 import { fitter } from "./fit.js";
 import { grid } from "./grids.js";
@@ -18,6 +20,7 @@ import { plane, zoom } from "./plane.js";
 import { ring } from "./ring.js";
 import { backdrop, flap } from "./scenery.js";
 import { scoreSheet } from "./scores.js";
+import { beforeSliding } from "./slide.js";
 import { Tips } from "./tips.js";
 import { Turn } from "./turn.js";
 
@@ -26,12 +29,14 @@ import { Turn } from "./turn.js";
 
 export const { aspect, narrowAspect } = generic;
 
-/** @type {Record<string, (piece: Piece, scene: Scene) => HTMLElement>} */
+/** @type {Record<string, (piece: Piece, scene: Scene) => HTMLElement | null>} */
 const KINDS = {
   ...{ text: line, heading: line, note: line, row: box, column: box, cell: box, hexes: grid },
   ...{ hand, panel, player, grid, token, die, dice, card, pile, button, chooser, checklist },
   ...{ backdrop, flap, tiles: box, ring, faded: box },
   ...{ picture, plane, zoom },
+  // `endings` draws them, when they are needed.
+  choices: () => null,
   text_box: textBox,
   number_box: numberBox,
   action_bar: actionBar,
@@ -77,6 +82,9 @@ function mountDrawing(element, { play, folder }) {
   });
   const bar = barKeeper(frame);
   const tips = new Tips(frame);
+  const drags = dragger(frame, turn);
+  /** @type {unknown} */
+  let shown;
 
   /** @param {State} state @returns {Scene} */
   function sceneOf(state) {
@@ -113,6 +121,8 @@ function mountDrawing(element, { play, folder }) {
     const hadFocus = frame.contains(document.activeElement);
     const wasEnding = table.querySelector(".drawn-endings");
     const drawn = scene.inside({ kind: "table", parts: withBarLast(state.board.piece) });
+    const slide = state.board === shown ? null : beforeSliding(frame, table, drags.dropped);
+    shown = state.board;
     morph(table, inkGlyphs(html("div", {}, drawn, endings(scene))));
     set(frame, {
       "aria-busy": sent !== undefined,
@@ -122,18 +132,22 @@ function mountDrawing(element, { play, folder }) {
     fit();
     bar.follow();
     tips.follow(scene);
+    placeEndings(table, turn);
+    slide?.();
 
     const ending = table.querySelector(".drawn-endings button");
     if (ending instanceof HTMLElement && !wasEnding) ending.focus();
     else if (hadFocus && !frame.contains(document.activeElement)) frame.focus();
     const words = turn.isUnderWay && "Chosen. Now choose the next step, or press Escape.";
     keep(hint, words, () => words);
+    drags.follow(state, sent);
   }
 
   function destroy() {
     stop();
     bar.stop();
     tips.stop();
+    drags.stop();
   }
 
   return { update, destroy };

@@ -2,7 +2,7 @@
 
 import { readMove } from "../generic.js";
 import { html } from "../svg.js";
-import { isRecord, spaced, words } from "../words.js";
+import { spaced, words } from "../words.js";
 import { spacedOut } from "./layout.js";
 import { choosable, looks, spoken } from "./looks.js";
 
@@ -138,27 +138,4 @@ export function textBox({ label, value }, { state, turn }) {
     html("input", { "aria-label": value ?? label, placeholder: value, ...quiet }),
     html("button", { class: "primary", "aria-disabled": !turn.canMove }, label),
   );
-}
-
-/** A button for each move that the steps so far could mean, as in a promotion. @param {Scene} scene */
-export function endings({ turn, state }) {
-  const moves = turn.complete;
-  if (moves.length === 0) return null;
-  const buttons = moves.map((move) => {
-    const label = moves.length > 1 ? words(distinctive(move, moves), state.players) : "Done";
-    return html("button", { class: "primary", onclick: () => turn.send(move) }, label);
-  });
-  const cancel = html("button", { onclick: () => turn.cancel() }, "Cancel");
-  const group = { role: "group", "aria-label": "Finish the move" };
-  return html("div", { class: "drawn-row drawn-endings", ...group }, buttons, cancel);
-}
-
-/** A move, less the parts that all of these moves share. @param {any} move @param {any[]} moves */
-function distinctive(move, moves) {
-  if (!(isRecord(move) || Array.isArray(move))) return move;
-  const own = Object.entries(move).filter(([name, part]) =>
-    moves.some((other) => JSON.stringify(other?.[name]) !== JSON.stringify(part)),
-  );
-  const isWord = own.length === 1 && typeof own[0][1] === "string";
-  return isWord || Array.isArray(move) ? own.map(([, part]) => part) : Object.fromEntries(own);
 }

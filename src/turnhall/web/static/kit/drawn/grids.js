@@ -69,6 +69,11 @@ export function gridCell(cell, scene, place, own) {
   return set(html("div", attributes, inside, advice && heat(advice)), own);
 }
 
+/** The element that holds what stands on a cell. Null for any other piece. @param {Element} piece */
+export function contentsOf(piece) {
+  return piece.matches(".drawn-cell, .drawn-target") ? piece.firstElementChild : null;
+}
+
 /** @param {Hint} advice */
 function heat(advice) {
   const shows = { "data-shows": JSON.stringify(advice), "aria-hidden": true };

@@ -5,6 +5,7 @@ import { tintOf } from "../tints.js";
 import { explained } from "./tips.js";
 
 /** @import {Attributes} from "../svg.js" */
+/** @import {Turn} from "./turn.js" */
 /** @import {Piece, Scene} from "./types.js" */
 
 /** @param {Piece} piece @param {Scene} scene */
@@ -42,6 +43,7 @@ export function choosable(piece, { turn }) {
     turn.choose(piece);
   }
   return {
+    getPiece: () => piece,
     "data-role": role,
     "aria-disabled": !role,
     "aria-pressed": role === "chosen" || (role === "start" ? false : null),
@@ -52,6 +54,19 @@ export function choosable(piece, { turn }) {
       if (["Enter", " "].includes(event.key) && !event.repeat) choose(event);
     },
   };
+}
+
+/** The piece that a choosable element draws. @param {Element | null} element @returns {Piece | undefined} */
+export function pieceOf(element) {
+  return element && Reflect.get(element, "getPiece")?.();
+}
+
+/** The element that was chosen as that step. @param {number} step @param {Element} board @param {Turn} turn */
+export function chosenAt(step, board, turn) {
+  return [...board.querySelectorAll("[data-role]")].find((element) => {
+    const piece = pieceOf(element);
+    return piece && turn.isStep(piece, step);
+  });
 }
 
 /**

@@ -1,34 +1,11 @@
 /** Turns one drawing into the next in place, so that focus and a screen reader's place survive. */
 
-import { reducedMotion } from "../svg.js";
 import { align } from "./align.js";
 
-const LISTENERS = ["onclick", "onkeydown", "onfocus", "oninput", "onsubmit"];
+const FUNCTIONS = ["onclick", "onkeydown", "onfocus", "oninput", "onsubmit", "getPiece"];
 /** These are known by what they show, and not by where they are. */
 const BY_FACE = ".drawn-card, .drawn-token, .drawn-hand > *";
 const FOCUSABLE = "button, [tabindex]";
-const SLIDE = { duration: 220, easing: "ease-out" };
-
-/**
- * Give `element` the children of `wanted`. One whose `data-shows` has changed is replaced, which
- * starts its animation, and a token that has gone from one place to another slides there.
- * @param {Element} element
- * @param {Element} wanted
- */
-export function morph(element, wanted) {
-  const tokens = () => [...element.querySelectorAll(".drawn-cell .drawn-token > [data-shows]")];
-  const before = new Map(tokens().map((token) => [token, token.getBoundingClientRect()]));
-  mendChildren(element, wanted);
-
-  const arrived = tokens().filter((token) => !before.has(token));
-  if (arrived.length !== 1 || reducedMotion()) return;
-  const [token] = arrived;
-  const from = [...before].find(([old]) => !old.isConnected && isAlike(old, token))?.[1];
-  if (!from) return;
-  for (const arrival of token.getAnimations()) arrival.cancel();
-  const to = token.getBoundingClientRect();
-  token.animate({ translate: [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"] }, SLIDE);
-}
 
 /** @param {Node} old @param {Node} next */
 function isAlike(old, next) {
@@ -37,8 +14,13 @@ function isAlike(old, next) {
   return old.tagName === next.tagName && shows(old) === shows(next);
 }
 
-/** @param {Element} element @param {Element} wanted */
-function mendChildren(element, wanted) {
+/**
+ * Give `element` the children of `wanted`. One whose `data-shows` has changed is replaced, which
+ * starts its animation.
+ * @param {Element} element
+ * @param {Element} wanted
+ */
+export function morph(element, wanted) {
   const [olds, nexts] = [[...element.childNodes], [...wanted.childNodes]];
   // The same number of dice is a new roll, in which each die keeps its place.
   const known = olds.length === nexts.length ? BY_FACE : `${BY_FACE}, .drawn-die`;
@@ -87,10 +69,10 @@ function mend(element, wanted) {
     else if (value === null) element.removeAttribute(name);
     else element.setAttribute(name, value);
   }
-  for (const name of LISTENERS) Reflect.set(element, name, Reflect.get(wanted, name));
+  for (const name of FUNCTIONS) Reflect.set(element, name, Reflect.get(wanted, name));
   if (element instanceof HTMLInputElement && ["range", "number"].includes(element.type)) {
     // Setting it afresh would move the caret.
     if (element.value !== element.defaultValue) element.value = element.defaultValue;
   }
-  mendChildren(element, wanted);
+  morph(element, wanted);
 }

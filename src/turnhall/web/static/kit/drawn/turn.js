@@ -60,6 +60,16 @@ export class Turn {
     return this.#trail.length > 0;
   }
 
+  /** How many steps have been taken. */
+  get steps() {
+    return this.#trail.length;
+  }
+
+  /** Whether a move that is under way could take another step. */
+  get canGoOn() {
+    return this.#trail.at(-1)?.some((key) => this.#lengths.get(key) !== this.steps) ?? false;
+  }
+
   /** The moves whose steps have all been taken, when more than one is left. */
   get complete() {
     const done = this.#trail.at(-1)?.filter((key) => this.#lengths.get(key) === this.#trail.length);
@@ -97,6 +107,27 @@ export class Turn {
     this.#redraw();
   }
 
+  /** Whether a drag from this piece could make a move, or go on with one. @param {Piece} piece */
+  canLift(piece) {
+    return this.goesOnFrom(piece) || this.#leadingFrom(piece).length > 0;
+  }
+
+  /** Make this piece the last step taken, as a drag from it does. @param {Piece} piece */
+  lift(piece) {
+    if (!this.goesOnFrom(piece)) this.#trail = [this.#leadingFrom(piece)];
+    this.#redraw();
+  }
+
+  /** Whether this piece is the last step taken, and more can follow. @param {Piece} piece */
+  goesOnFrom(piece) {
+    return this.canGoOn && this.isStep(piece, this.steps - 1);
+  }
+
+  /** Whether this piece was chosen as that step. @param {Piece} piece @param {number} step */
+  isStep(piece, step) {
+    return this.#at(piece, step).some((key) => this.#trail[step]?.includes(key));
+  }
+
   /**
    * Whether choosing this piece now would be the whole of that move, or the last of its steps.
    * @param {Piece} piece
@@ -124,9 +155,12 @@ export class Turn {
 
   /** @param {Piece} piece */
   #chosenAt(piece) {
-    return this.#trail.findIndex((left, step) =>
-      this.#at(piece, step).some((key) => left.includes(key)),
-    );
+    return this.#trail.findIndex((_, step) => this.isStep(piece, step));
+  }
+
+  /** The moves that begin at this piece and end at another. @param {Piece} piece */
+  #leadingFrom(piece) {
+    return this.#at(piece, 0).filter((key) => this.#lengths.get(key) !== 1);
   }
 
   /** @param {Piece | string} piece */
@@ -144,7 +178,7 @@ export class Turn {
  * Make a key that is equal for equal moves, whatever the order of their fields.
  * @param {unknown} move
  */
-function keyOf(move) {
+export function keyOf(move) {
   return JSON.stringify(move, (_, value) =>
     isRecord(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
