@@ -12,6 +12,7 @@ from turnhall.games.risk.realm import Turn
 NUMBER = {land.id: number for number, land in enumerate(Risk.world.territories)}
 ALASKA, ALBERTA, ONTARIO, QUEBEC = map(NUMBER.get, ("alaska", "alberta", "ontario", "quebec"))
 KAMCHATKA, JAPAN, PERU, EGYPT = map(NUMBER.get, ("kamchatka", "japan", "peru", "egypt"))
+NORTHWEST = NUMBER["northwest_territory"]
 
 INFANTRY, CAVALRY, ARTILLERY, WILD = map(Card, ("infantry", "cavalry", "artillery", "wild"))
 

@@ -11,6 +11,7 @@ from tests.games.risk.positions import (
     INFANTRY,
     JAPAN,
     KAMCHATKA,
+    NORTHWEST,
     ONTARIO,
     PERU,
     WILD,
@@ -123,6 +124,26 @@ def test_choosing_elsewhere_changes_ones_mind(show):
     board.click(token(ALASKA))
     board.click(token(KAMCHATKA))
     assert board.match.state.phase == turn.Battling(ALASKA, KAMCHATKA)
+
+
+def test_a_drag_attacks_and_leaves_the_map_where_it_is(show):
+    board = show(staged(FRONT, phase=turn.Attacking()))
+    board.hold(token(ALASKA), token(ONTARIO))
+    assert KAMCHATKA in offered(board)
+    before = window(board)
+    board.page.mouse.move(*centre(board, token(ALBERTA)), steps=2)
+    board.page.mouse.up()
+    assert (window(board), offered(board)) == (before, {ALASKA, ALBERTA})
+    board.drag(token(ALASKA), token(NORTHWEST))
+    assert board.sent == [{"type": "attack", "source": ALASKA, "target": NORTHWEST}]
+
+
+def test_a_swipe_fortifies_even_if_it_ends_before_the_server_answers(show):
+    board = show(staged(FRONT, phase=turn.Fortifying()))
+    board.swipe(token(ALASKA), token(NORTHWEST))
+    assert board.match.state.phase == turn.Fortifying()
+    board.swipe(token(ALASKA), token(ONTARIO))
+    assert board.match.state.phase == turn.Marching(ALASKA, ONTARIO)
 
 
 def test_a_turn_by_keyboard(show):

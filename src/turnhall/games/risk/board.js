@@ -4,6 +4,7 @@ import { flight } from "turnhall/flight.js";
 import { fill, html, keep } from "turnhall/svg.js";
 import { drawHand } from "./cards.js";
 import { diceTray } from "./dice.js";
+import { dragArmies } from "./dragging.js";
 import { animate, sceneOf } from "./events.js";
 import { drawMap } from "./map.js";
 import { PHASES } from "./phases.js";
@@ -57,6 +58,7 @@ export function mount(element, { play, options }) {
   const strips = [players, scene, notes, zooms, panel, legend];
   const root = html("div", { class: "risk", "data-lists-players": true }, strips);
   element.append(root);
+  const drags = dragArmies(scene, () => step, choose);
 
   root.addEventListener("pointerdown", () => (usesKeys = false), { capture: true });
   root.addEventListener("keydown", () => (usesKeys = true), { capture: true });
@@ -121,6 +123,7 @@ export function mount(element, { play, options }) {
     if (usesKeys && hadFocus && moves.length) keepFocus(isNewStep);
     else if (usesKeys && hadFocus && !root.contains(document.activeElement)) map.focus();
     if (state.ply !== before.state?.ply || isNewStep) follow(before.state);
+    if (!moves.length) drags.cancel();
   }
 
   function drawPanel() {
@@ -187,6 +190,7 @@ export function mount(element, { play, options }) {
   return {
     update: turn.update,
     destroy() {
+      drags.stop();
       map.lens.destroy();
       tray.clear();
     },

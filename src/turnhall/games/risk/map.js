@@ -81,12 +81,6 @@ export function drawMap({ choose, point }) {
     },
   });
 
-  /** @param {EventTarget | null} target */
-  function territoryOf(target) {
-    const found = target instanceof Element && target.closest("[data-territory]");
-    return found ? Number(found.getAttribute("data-territory")) : null;
-  }
-
   /** @param {number} territory */
   function moveCursor(territory) {
     set(lands[cursor], { tabindex: -1 });
@@ -162,6 +156,12 @@ export function drawMap({ choose, point }) {
       );
     },
   };
+}
+
+/** @param {EventTarget | null} target */
+export function territoryOf(target) {
+  const found = target instanceof Element && target.closest("[data-territory]");
+  return found ? Number(found.getAttribute("data-territory")) : null;
 }
 
 /** A group at a territory's label, for things that keep their size as the map zooms.

@@ -26,6 +26,7 @@ import { called } from "./world.js";
  * @property {number} [target]
  * @property {boolean} [hostile] Whether the territories on offer are enemies.
  * @property {Map<number, {hint: string, tag?: string, take: () => unknown}>} [offers]
+ * @property {Map<number, () => unknown>} [lifts] What to do as a drag begins from each territory.
  * @property {() => Child[]} [controls]
  */
 
@@ -95,6 +96,7 @@ export const PHASES = {
       doing: "is attacking",
       source,
       offers,
+      lifts: new Map(attacks.map(({ source }) => [source, () => hold(source)])),
       hostile: source !== undefined,
       controls: () => [done(scene, "End attacks")],
     };
@@ -141,13 +143,17 @@ export const PHASES = {
     controls: () => howMany(scene, (count) => `Move in ${count}`),
   }),
 
-  fortifying: (_, scene) => ({
-    part: "Fortify",
-    ask: scene.moves.length > 1 ? "Fortify: choose armies to move" : "You have no armies to move",
-    doing: "is fortifying",
-    offers: picks(scene, "Move armies from here"),
-    controls: () => [done(scene, "End turn")],
-  }),
+  fortifying: (_, scene) => {
+    const offers = picks(scene, "Move armies from here");
+    return {
+      part: "Fortify",
+      ask: offers.size ? "Fortify: choose armies to move" : "You have no armies to move",
+      doing: "is fortifying",
+      offers,
+      lifts: new Map([...offers].map(([source, { take }]) => [source, take])),
+      controls: () => [done(scene, "End turn")],
+    };
+  },
 
   routing: ({ source }, scene) => ({
     part: "Fortify",
@@ -155,6 +161,7 @@ export const PHASES = {
     doing: "is fortifying",
     source,
     offers: picks(scene, "Move armies here"),
+    lifts: new Map(scene.moves.length ? [[source, () => {}]] : []),
     controls: () => [back(scene)],
   }),
 
