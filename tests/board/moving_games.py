@@ -27,6 +27,10 @@ def square(name):
     return chess.square_mirror(chess.parse_square(name))
 
 
+def path(move):
+    return square(move[:2]), square(move[2:4])
+
+
 def man(piece):
     glyph = chess.Piece(piece.piece_type, chess.BLACK).unicode_symbol()
     colour = chess.COLOR_NAMES[piece.color]
@@ -56,9 +60,6 @@ class Chess(OpenGame[str]):
         def promoted(move):
             return move[4:] and man(chess.Piece(chess.PIECE_SYMBOLS.index(move[4]), board.turn))
 
-        def path(move):
-            return square(move[:2]), square(move[2:4])
-
         return column(
             grid(men, 8, moves=moves, path=path, checkered=True),
             choices("Promote to", moves, promoted),
@@ -67,6 +68,23 @@ class Chess(OpenGame[str]):
 
 class Promoting(Chess):
     fen: str = PROMOTING
+
+
+class Glyphs(Promoting):
+    """The least that an author could draw."""
+
+    @staticmethod
+    def draw_board(view, seat, moves):
+        men = map(chess.Board(view.fen).piece_at, READING_ORDER)
+        signs = [piece and piece.unicode_symbol() for piece in men]
+        return column(
+            grid(signs, 8, moves=moves, path=path, checkered=True),
+            choices(
+                "Promote to",
+                moves,
+                lambda move: dict(zip("qrbn", "♕♖♗♘", strict=True)).get(move[4:]),
+            ),
+        )
 
 
 class Rows(OpenGame[tuple[int, int]]):

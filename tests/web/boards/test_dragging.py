@@ -95,13 +95,19 @@ def test_a_card_can_be_dropped_on_what_is_inside_its_target(open_board):
 def test_only_a_piece_that_can_move_keeps_a_finger_from_scrolling(open_board):
     board = open_board(Rows, size=PHONE)
     board.page.evaluate("document.body.style.height = '300vh'")
-    scrolls = []
-    for name in "1", "9":
-        x, y = board.centre(f"[data-key='{name}']")
+
+    def swipe_up(number):
+        x, y = board.centre(f"[data-key='{number}']")
         board.gesture(*([(x, y - up)] for up in (0, 40, 80, 80, 80, 80, 80)))
-        scrolls.append(board.page.evaluate("scrollY > 0"))
-    board.page.evaluate("document.body.style.height = ''")
-    assert scrolls == [False, True]
+
+    try:
+        swipe_up(1)
+        assert board.page.evaluate("scrollY") == 0
+        with board.page.expect_console_message(lambda message: message.text == "scrolled"):
+            board.page.evaluate("() => { onscroll = () => console.log('scrolled') }")
+            swipe_up(9)
+    finally:
+        board.page.evaluate("onscroll = null; document.body.style.height = ''")
 
 
 @pytest.mark.parametrize("how", ["drag", "swipe"])

@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from tests.board.moving_games import Camp, Hops, Promoting, Rows, square
+from tests.board.moving_games import Camp, Glyphs, Hops, Promoting, Rows, square
 from tests.web.boards.harness import cell
 from turnhall.board import card, row
 
@@ -56,10 +56,11 @@ def test_nothing_slides_for_a_player_who_asked_for_less_motion(open_board):
     assert first_seen(board, (2, 0), key(2)) == [board.centre(key(2))]
 
 
-def test_castling_slides_two_tokens_that_have_no_keys(open_board):
-    board = open_board(Promoting, seat=1, motion=True)
+@pytest.mark.parametrize("game", [Promoting, Glyphs])
+def test_castling_slides_two_pieces_that_have_no_keys(open_board, game):
+    board = open_board(game, seat=1, motion=True)
     before = [board.centre(cell(square(name))) for name in ("e1", "h1")]
-    tokens = [f"{cell(square(name))} .drawn-token" for name in ("g1", "f1")]
+    tokens = [f"{cell(square(name))} > span > *" for name in ("g1", "f1")]
     assert first_seen(board, "e1g1", *tokens) == before
 
 
@@ -68,7 +69,7 @@ def test_a_dragged_king_is_there_at_once_and_its_rook_slides(open_board):
     board.hold(cell(square("e1")), cell(square("g1")))
     board.page.mouse.up()
     places = [board.centre(cell(square(name))) for name in ("g1", "h1")]
-    tokens = [f"{cell(square(name))} .drawn-token" for name in ("g1", "f1")]
+    tokens = [f"{cell(square(name))} > span > *" for name in ("g1", "f1")]
     assert first_seen(board, "e1g1", *tokens, call="answer") == places
 
 

@@ -6,8 +6,13 @@ import { contentsOf } from "./grids.js";
 
 const SLIDE = { duration: 280, easing: "cubic-bezier(0.33, 1, 0.68, 1)" };
 const PLACES = ".drawn-cell, .drawn-spot";
-const STANDING = `:is(${PLACES}) .drawn-token, :is(.drawn-cell > span, .drawn-spot) > .drawn-picture`;
-const LOOSE_FACES = `:is(${STANDING}):not([data-key], [data-key] > span > *) > [data-shows]`;
+/** With no key, these are known by their look. */
+const STANDING = [
+  `:is(${PLACES}) .drawn-token`,
+  ":is(.drawn-cell > span, .drawn-spot) > .drawn-picture",
+  ".drawn-cell > [data-sign] > :has(.kit-glyph)",
+];
+const UNKEYED = `:is(${STANDING}):not([data-key], [data-key] > span > *)`;
 
 /** @typedef {ReturnType<typeof placeOf>} Place */
 
@@ -25,20 +30,17 @@ export function beforeSliding(frame, table, dropped) {
     isDropped: Boolean(dropped && (dropped.contains(piece) || piece.contains(dropped))),
   });
   const places = new Map([...keyed(table)].map(([key, piece]) => [key, note(piece)]));
-  const faces = new Map(looseFaces(table).map((face) => [face, note(wearerOf(face))]));
+  const stood = unkeyed(table).map((each) => ({ ...each, from: note(each.piece) }));
 
   return () => {
     const pairs = [...keyed(table)].map(([key, piece]) => ({ piece, from: places.get(key) }));
-    // With no keys to go by, the only piece of its look that has come is the only one that has gone.
-    const come = looseFaces(table).filter((face) => !faces.has(face));
-    const gone = [...faces.keys()].filter((face) => !face.isConnected);
-    for (const face of come) {
-      const isLike = (/** @type {HTMLElement} */ other) =>
-        other.dataset.shows === face.dataset.shows;
+    // The only piece of its look that has come is the only one that has gone.
+    const stands = unkeyed(table);
+    const [come, gone] = [without(stands, stood), without(stood, stands)];
+    for (const { piece, look } of come) {
+      const isLike = (/** @type {{look: string}} */ other) => other.look === look;
       const [old, another] = gone.filter(isLike);
-      if (!another && come.filter(isLike).length === 1) {
-        pairs.push({ piece: wearerOf(face), from: faces.get(old) });
-      }
+      if (!another && come.filter(isLike).length === 1) pairs.push({ piece, from: old?.from });
     }
 
     const known = pairs.flatMap(({ piece, from }) => (from ? [{ piece, from }] : []));
@@ -75,13 +77,24 @@ function keyed(/** @type {HTMLElement} */ table) {
 }
 
 /** @param {HTMLElement} table */
-function looseFaces(table) {
-  return /** @type {HTMLElement[]} */ ([...table.querySelectorAll(LOOSE_FACES)]);
+function unkeyed(table) {
+  return /** @type {HTMLElement[]} */ ([...table.querySelectorAll(UNKEYED)]).map((piece) => ({
+    piece,
+    look: piece.firstElementChild?.getAttribute("data-shows") ?? piece.textContent,
+    cell: piece.closest(PLACES),
+  }));
 }
 
-/** @param {HTMLElement} face */
-function wearerOf(face) {
-  return /** @type {HTMLElement} */ (face.parentElement);
+/**
+ * The pieces whose cell has none of their look among the others.
+ * @template {{look: string, cell: Element | null}} T
+ * @param {T[]} pieces
+ * @param {{look: string, cell: Element | null}[]} others
+ */
+function without(pieces, others) {
+  return pieces.filter(
+    ({ look, cell }) => !others.some((it) => it.cell === cell && it.look === look),
+  );
 }
 
 /** Where a piece is. Its clipper is the nearest box that hides overflow. @param {HTMLElement} piece */
