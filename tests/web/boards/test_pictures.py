@@ -16,6 +16,7 @@ from turnhall.board import (
     cell,
     grid,
     hand,
+    hexes,
     picture,
     pile,
     row,
@@ -104,6 +105,12 @@ def test_cards_take_their_pictures_shape_and_everything_has_words(open_board):
     named(board, "Tapped").focus()
     board.press("Enter")
     assert board.sent == [[0, -1]]
+
+
+def test_a_picture_in_a_hexagon_is_cut_to_it(open_board):
+    board = loaded(open_board(showing(hexes([picture("assets/felt.jpg"), picture(TILES[2])], 2))))
+    middle, corner = colours(board.page.locator(".drawn-picture").last, (0.5, 0.6), (0.9, 0.95))
+    assert middle == YELLOW != corner
 
 
 def test_a_missing_picture_shows_its_words_and_tells_the_console(open_board):

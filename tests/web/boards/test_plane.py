@@ -4,7 +4,9 @@ import pytest
 
 from tests.web.boards.harness import PHONE
 from tests.web.boards.test_pictures import MEADOW, loaded, named, showing
-from turnhall.board import cell, spots, token
+from tests.web.boards.test_sliding import first_seen, key
+from turnhall import OpenGame
+from turnhall.board import cell, plane, spots, token
 
 LONG = {"start": 12}
 
@@ -149,3 +151,33 @@ def test_a_map_with_spots_can_zoom(open_board):
     assert board.accessibility_faults() == []
     board.click(named(board, "Spot 1"))
     assert board.sent == [[1, 0]]
+
+
+class Hopper(OpenGame[tuple[int, int]]):
+    at: int = 5
+
+    def moves(self, seat):
+        return [(self.at, self.at - 1), (self.at, self.at + 1)]
+
+    def play(self, seat, move, ref):
+        self.at = move[1]
+
+    @staticmethod
+    def draw_board(view, seat, moves):
+        squares = {
+            (x, 0): cell(x == view.at and token(0, key="frog"), colour="sand") for x in range(12)
+        }
+        return plane(squares, moves=moves, path=lambda move: [(x, 0) for x in move])
+
+
+def test_a_piece_is_dragged_and_slides_in_a_zoomed_plane_which_stays_still(open_board):
+    board = loaded(open_board(Hopper))
+    zoom_in(board, 2)
+    zoomed = view(board)
+    board.drag(square(board, 5, 0), square(board, 6, 0))
+    board.swipe(square(board, 6, 0), square(board, 5, 0))
+    assert (board.sent, view(board)) == ([[5, 6], [6, 5]], zoomed)
+
+    board.page.emulate_media(reduced_motion="no-preference")
+    assert first_seen(board, (5, 6), key("frog")) == [zoomed[:2]]
+    assert board.centre(key("frog")) == pytest.approx(view(board, 6, 0)[:2], abs=1)
