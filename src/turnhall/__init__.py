@@ -2,7 +2,7 @@
 
 from turnhall.rules.clocks import clocks
 from turnhall.rules.errors import BadGame, BadOptions, IllegalMove, RulesError
-from turnhall.rules.game import DropIn, Game, NoDraws, OpenGame
+from turnhall.rules.game import DropIn, Game, NoBots, NoDraws, OpenGame
 from turnhall.rules.loading import load_game
 from turnhall.rules.match import Match, Observation
 from turnhall.rules.migrations import migration
@@ -17,6 +17,7 @@ __all__ = [
     "Game",
     "IllegalMove",
     "Match",
+    "NoBots",
     "NoDraws",
     "Observation",
     "OpenGame",

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from turnhall import Game, IllegalMove, Match, OpenGame, Seat
+from turnhall import Game, IllegalMove, Match, NoBots, OpenGame, Seat
 
 
 def played(game, *moves, **settings):
@@ -43,6 +43,10 @@ class Heap(OpenGame[int]):
         self.to_move = next_in(self, seat)
         if not self.stones:
             self.declare_winner(seat)
+
+
+class Human(Heap, NoBots):
+    """Only people play it."""
 
 
 class TeamHeap(Heap):

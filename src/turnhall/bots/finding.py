@@ -59,10 +59,16 @@ def bot_in_file(game: type[Game[Any]], path: Path, name: str = "") -> type[Bot]:
 
 def module_beside(game: type[Game[Any]], name: str) -> ModuleType | None:
     """Load a file that is beside a game's rules, or those that it extends. Raises `BadGame`."""
+    found = file_beside(game, name)
+    return _import_beside(*found) if found else None
+
+
+def file_beside(game: type[Game[Any]], name: str) -> tuple[ModuleType, Path] | None:
+    """The nearest module of a game's rules that has this file beside it, and the file."""
     for rules in source_modules(game):
         path = Path(inspect.getfile(rules)).with_name(f"{name}.py")
         if path.is_file():
-            return _import_beside(rules, path)
+            return rules, path
     return None
 
 

@@ -78,6 +78,8 @@ class BotSeats:
 
     def _ask(self, live: LiveTable, seat: Seat, position: Position, level: Level) -> None:
         if position.moves[seat] == NO_MOVES:
+            if _is_stuck(position):
+                self._changes.act(live, _end_if_stuck, None)
             return
         live.thinking.add(seat)
         joined = _joined(live.committed, seat)
@@ -146,6 +148,22 @@ def _enter(question: _Question, move: bytes, draft: Draft) -> None:
     draft.enter(Entry("abort") if gives_up else Entry("move", question.seat, Raw(move)))
 
 
+def _is_stuck(position: Position) -> bool:
+    """Whether the match waits only for players who have gone, and lists no move for a stand-in."""
+    if position.outcome or position.arranged.timers or position.rules.game.tick_seconds:
+        return False
+    is_idle = [s in position.departed and position.moves[s] == NO_MOVES for s in position.able]
+    return bool(is_idle) and all(is_idle)
+
+
+def _end_if_stuck(draft: Draft) -> None:
+    """End the match as if everyone had left, so that the sides still in play come first."""
+    position = draft.table.position
+    if not (position and draft.room.status == "playing" and _is_stuck(position)):
+        raise Refusal("stale_turn", "The match has moved on.")
+    draft.enter(Entry("abandon"))
+
+
 def _joined(table: Table, seat: Seat) -> int | None:
     chair = table.room.chairs[seat]
     return chair.joined if chair else None
@@ -156,8 +174,10 @@ def _level(table: Table, seat: Seat) -> Level | None:
     chair = table.room.chairs[seat]
     if chair and chair.bot:
         return chair.bot
-    has_gone = table.position and seat in table.position.departed
-    return STAND_IN if has_gone and table.game.rules.game.refereed else None
+    if not (table.position and seat in table.position.departed and table.game.rules.game.refereed):
+        return None
+    # A game without bots may still wait for this seat's moves, so they are made by lot.
+    return STAND_IN if table.game.rules.has_bots else "random"
 
 
 def _seconds(table: Table, level: Level) -> float:

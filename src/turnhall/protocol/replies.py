@@ -2,9 +2,9 @@
 
 from typing import Any, Literal
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Struct, UnsetType, field
 
-from turnhall.bots.bot import Level
+from turnhall.bots.bot import LEVELS, Level
 from turnhall.protocol.messages import Listing, Seeking
 from turnhall.protocol.settings import TimeControl
 from turnhall.protocol.user import User
@@ -39,6 +39,8 @@ class GameInfo(Reply, frozen=True):
     # Those that suit the game, and the one that a search starts with.
     clocks: list[TimeControl] = []
     usual_clock: TimeControl | None = None
+    # Those that really differ, weakest first. Empty if the game has no bots.
+    bot_levels: list[Level] = field(default_factory=lambda: list(LEVELS))
 
 
 class MyTable(Listing, kw_only=True):

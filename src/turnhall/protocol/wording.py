@@ -100,7 +100,7 @@ def result_in_a_word(outcome: Outcome, seats: Sequence[Seat]) -> str:
 
 
 def bot_name(level: str, has_levels: bool = True) -> str:
-    """What one of the server's bots is called. A game with only one move has no levels."""
+    """What one of the server's bots is called. A game that offers one level names none."""
     return f"{capital(level)} bot" if has_levels else "Bot"
 
 

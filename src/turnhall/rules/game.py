@@ -171,6 +171,12 @@ class NoDraws:
     __slots__ = ()
 
 
+class NoBots:
+    """Mix this into a game, and no table can have a bot. Its matches can still be rated."""
+
+    __slots__ = ()
+
+
 class DropIn:
     """Mix this into a game whose players come and go. Its `seat_counts` are numbers of chairs.
 

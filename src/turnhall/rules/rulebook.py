@@ -10,7 +10,7 @@ from msgspec import Struct, inspect
 
 from turnhall.rules.advice import explained
 from turnhall.rules.errors import BadGame, BadOptions, IllegalMove, RulesError
-from turnhall.rules.game import DropIn, Game, OpenGame
+from turnhall.rules.game import DropIn, Game, NoBots, OpenGame
 from turnhall.rules.methods import vet_methods
 from turnhall.rules.native import encode_native, native
 from turnhall.rules.vetting import move_type, overrides, vet
@@ -32,6 +32,7 @@ class Rulebook:
         self.is_drop_in = issubclass(game, DropIn)
         # How many must be there for a `DropIn` match to start.
         self.fewest_players = game.fewest_players if issubclass(game, DropIn) else None
+        self.has_bots = game.refereed and not issubclass(game, NoBots)
         self.has_own_check = overrides(game, "check")
         # A game that writes its own view may have secrets, and a move may have revealed one.
         self.allows_takebacks = self.has_one_view and game.tick_seconds is None

@@ -9,8 +9,9 @@ import pytest
 from tests.client.people import eventually, guest, in_lobby, terminal
 from tests.client.scripted import STATE, TABLE, USER, error, ok, scripted
 from turnhall.cli.play import play
-from turnhall.client import Clock
+from turnhall.client import Clock, GameInfo
 from turnhall.client.terminal.memory import Memory
+from turnhall.client.terminal.plan import Plan
 from turnhall.rules.game import NOT_LEGAL
 
 
@@ -230,14 +231,28 @@ async def test_no_text_from_a_server_acts_as_markup_or_an_escape_code(tmp_path):
 
 async def test_a_bot_has_a_level_only_where_it_has_choices(hall, tmp_path):
     async with in_lobby(tmp_path, hall.url) as tess:
-        await tess.sees("Medium bot")
+        await tess.sees("Against")
         games = tess.app.screen.query_one("#games")
+        games.highlighted = list(tess.app.games).index("hex")
+        await tess.sees("Medium bot")
         games.highlighted = list(tess.app.games).index("war")
         await tess.sees("◂ Bot")
         games.focus()
         await tess.press("enter", "enter")
         await tess.sees("Code ", " Bot")
         assert "Medium" not in tess.text
+
+
+def test_the_form_offers_only_a_games_own_levels():
+    def form(before, *levels):
+        return Plan(GameInfo("any", seat_counts=[2], bot_levels=[*levels]), before)
+
+    first = form(None, "easy", "medium", "strong")
+    first.opponent.value = "easy"
+    blind = form(first, "random")
+    without = form(blind)
+    assert (blind.opponent.value, without.opponent.value) == ("random", "seek")
+    assert form(without, "easy", "medium").opponent.value == "easy"
 
 
 async def test_no_key_pressed_twice_ends_a_match_and_a_refusal_is_told(hall, tmp_path):

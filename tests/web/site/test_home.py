@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.programs import until
+from tests.support.server import Server, game_files
 
 
 def test_one_click_reaches_a_first_move(arrive):
@@ -198,6 +199,28 @@ def test_a_waiting_room_offers_no_level_where_bots_have_no_choice(arrive):
     ada.open(f"/t/{ada.ask('tables', game='war')['id']}")
     expect(ada.button("Add a bot")).to_be_visible()
     expect(ada.page.get_by_label("Bot level")).to_be_hidden()
+
+
+def test_pages_offer_no_bot_that_a_game_lacks(arrive, tmp_path):
+    games = game_files(tmp_path, Human="tests.rules.games", BlindDice="tests.rules.games")
+    with Server(tmp_path, *games[-2:]) as server:
+        ada = arrive(server.url)
+        ada.open()
+        ada.choose("Human", "Friend")
+        ada.choose("3")
+        assert "Bot" not in ada.page.locator("#new-game").inner_text()
+        ada.press("Invite a friend")
+        expect(ada.page.locator("#invite")).to_be_visible()
+        expect(ada.button("Add a bot")).to_be_hidden()
+
+        ada.open()
+        ada.choose("BlindDice", "Bot")
+        assert "Bot level" not in ada.page.locator("#choices").inner_text()
+        ada.press("Play the bot")
+        ada.is_told("Your turn")
+        table = ada.get("tables/" + ada.page.url.rpartition("/")[2])
+        assert table["players"][1]["bot"] == "random"
+        ada.page.goto("about:blank")
 
 
 def test_a_code_may_be_any_form_of_the_tables_link(arrive, shared_site):

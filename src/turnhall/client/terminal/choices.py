@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NamedTuple
 
+from turnhall.bots import LEVELS, Level
 from turnhall.client import AsyncTable
 from turnhall.client.terminal.scene import Scene
 
@@ -15,6 +16,10 @@ class Choice(NamedTuple):
     when: Callable[[Scene], object]
     # What is asked first, if it can end the match.
     question: str | None = None
+
+
+def _may_add(scene: Scene, level: Level) -> object:
+    return level == scene.bot_level and scene.mine and scene.free_seats and not scene.room.rated
 
 
 def _may_offer(scene: Scene, what: str) -> bool:
@@ -97,8 +102,9 @@ CHOICES = (
     Choice("r", "Ready", AsyncTable.ready, _may_get_ready),
     Choice("r", "Rematch", AsyncTable.ready, lambda s: _may_rematch(s) and not s.is_ready),
     Choice("u", "Not ready", AsyncTable.unready, _may_unready),
-    Choice(
-        "b", "Add a bot", AsyncTable.add_bot, lambda s: s.mine and s.free_seats and not s.room.rated
+    *(
+        Choice("b", "Add a bot", partial(AsyncTable.add_bot, level=it), partial(_may_add, level=it))
+        for it in LEVELS
     ),
     Choice("y", "Accept", AsyncTable.draw, _is_asked_to_draw, "Agree to a draw?"),
     Choice("y", "Accept", AsyncTable.takeback, lambda s: _is_asked(s) and not s.room.draw_offers),

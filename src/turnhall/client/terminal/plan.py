@@ -13,7 +13,7 @@ from turnhall.bots import LEVELS
 from turnhall.client import Clock, GameInfo, Refusal
 from turnhall.client.terminal.clock_field import ClockField
 from turnhall.client.terminal.pick import Pick
-from turnhall.client.terminal.text import has_levels, plain, shown, spaced, words
+from turnhall.client.terminal.text import has_levels, plain, shown, spaced, usual_level, words
 from turnhall.protocol.wording import bot_name, capital
 
 PEOPLE = {
@@ -105,14 +105,18 @@ class Plan(TermsForm):
 
     def __init__(self, game: GameInfo, before: "Plan | None") -> None:
         """Keep the opponent of the form `before` it, and its clock if that suits this game."""
-        way, clock = (before.opponent.value, before.clock.listed) if before else ("medium", None)
+        way, clock = (before.wanted, before.clock.listed) if before else ("medium", None)
         super().__init__(game, clock if clock in game.clocks else None, None, {}, rated=False)
-        bots: dict[str, str] = {level: bot_name(level, has_levels(game)) for level in LEVELS}
-        if len(set(bots.values())) == 1:
-            # The level is kept for the next game that has levels.
-            level = way if way in bots else "medium"
-            bots = {level: bots[level]}
-        self.opponent: Pick[str] = Pick(bots | PEOPLE, way, "opponent")
+        bots: dict[str, str] = {each: bot_name(each, has_levels(game)) for each in game.bot_levels}
+        ways = bots | PEOPLE
+        self._inherited: str = way
+        self._offered: str = way if way in ways else usual_level(game) or "seek"
+        self.opponent: Pick[str] = Pick(ways, self._offered, "opponent")
+
+    @property
+    def wanted(self) -> str:
+        """The opponent that was last chosen. A level that this game lacks is kept for the next."""
+        return self._inherited if self.opponent.value == self._offered else self.opponent.value
 
     @property
     def may_be_rated(self) -> bool:

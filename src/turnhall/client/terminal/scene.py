@@ -7,7 +7,7 @@ from textual.content import Content
 from turnhall import Seat
 from turnhall.client import GameInfo, Listing, Player, Room, State
 from turnhall.client.terminal.colours import COLOURS, Colour
-from turnhall.client.terminal.text import has_levels, shown
+from turnhall.client.terminal.text import has_levels, shown, usual_level
 from turnhall.protocol.text import DELETED_NAME
 from turnhall.protocol.wording import bot_name, capital, listed, plural, result_in_full
 
@@ -55,6 +55,7 @@ class Scene:
         is_enough = len(seated) >= room.fewest_players if room.fewest_players else is_enough
         self.may_start = is_running_it and self.is_gathering and is_enough
         self.is_drawable = game is None or game.drawable
+        self.bot_level = usual_level(game)
         self.is_in_play = state.in_match and any(p.seat not in state.out for p in self.mine)
         self.may_act = self.is_in_play and not self.is_parked
         # The rivals whom the viewer can make forfeit.

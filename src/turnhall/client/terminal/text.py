@@ -7,6 +7,7 @@ from typing import Any
 
 from textual.content import Content
 
+from turnhall.bots import LEVELS, Level
 from turnhall.client import GameInfo, Listing
 from turnhall.protocol.wording import clock_name
 
@@ -42,8 +43,14 @@ def spaced(name: str) -> str:
 
 
 def has_levels(game: GameInfo | None) -> bool:
-    """Whether a bot's level matters. It does not in a game that has only one move."""
-    return not (game and not game.tick_seconds and len(game.moves.get("enum", ())) == 1)
+    """Whether a bot's level matters. It does not where all of a game's bots play alike."""
+    return not (game and len(game.bot_levels) == 1)
+
+
+def usual_level(game: GameInfo | None) -> Level | None:
+    """The level to offer first: `medium`, or else the strongest. None if the game has no bots."""
+    levels = game.bot_levels if game else LEVELS
+    return "medium" if "medium" in levels else next(reversed(levels), None)
 
 
 def terms(table: Listing) -> str:

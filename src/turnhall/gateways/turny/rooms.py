@@ -12,6 +12,7 @@ from turnhall.gateways.link import News
 from turnhall.gateways.seats import claim_if_vanished, own_tables
 from turnhall.gateways.turny.narrator import Narrator
 from turnhall.gateways.turny.socket_io import SocketIoClient
+from turnhall.hall.table.seating import admit_bots
 from turnhall.protocol.commands import Create, Leave, Ready, Unready
 from turnhall.protocol.limits import message_cost
 from turnhall.protocol.messages import Error, State, TableMessage
@@ -58,6 +59,8 @@ class TurnyClient(SocketIoClient):
         self._game = settings.game
         if auth.bots >= settings.seats:
             raise Refusal("bad_request", f"The most bots that fit is {settings.seats - 1}.")
+        if auth.bots:
+            admit_bots(rules)
         if auth.token:
             caller = await check_token(site, auth.token, self.address)
             site.limits.check_connections(caller.user.id, self.address)

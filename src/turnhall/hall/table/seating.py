@@ -79,6 +79,8 @@ def admit_bots(rules: Rulebook) -> None:
         raise Refusal(
             "bad_request", f"The rules of {rules.game.name} are not here: it has no bots."
         )
+    if not rules.has_bots:
+        raise Refusal("bad_request", f"{rules.game.title} has no bots: only people play it.")
 
 
 def join(draft: Draft, user: User, command: commands.Join, gateway: str | None = None) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from turnhall.bots.levels import distinct_levels
 from turnhall.hall.catalogue import Offered
 from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal
@@ -79,6 +80,7 @@ def describe(game: Offered) -> GameInfo:
         moves=msgspec.json.schema(rules.move_type),
         clocks=sorted(filter(None, game.clocks), key=_by_kind_and_length),
         usual_clock=game.clocks[0],
+        bot_levels=list(distinct_levels(rules)),
     )
 
 

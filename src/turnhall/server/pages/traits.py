@@ -54,13 +54,6 @@ def is_race(game: Offered) -> bool:
 
 
 @cache
-def has_choices(game: Offered) -> bool:
-    """False if there is only one move, and so no way for a bot to play well or badly."""
-    move = type_info(game.rules.move_type)
-    return bool(game.tick_seconds) or not (isinstance(move, LiteralType) and len(move.values) == 1)
-
-
-@cache
 def has_chance(game: Offered) -> bool:
     """Whether the rules draw a random number in a few short trial matches.
 

@@ -7,6 +7,7 @@ from litestar import Response
 from litestar.response import Redirect
 from msgspec import Struct
 
+from turnhall.bots.bot import Level
 from turnhall.protocol.commands import Request
 from turnhall.protocol.limits import ANONYMOUS, MESSAGES
 from turnhall.protocol.settings import TimeControl
@@ -18,7 +19,7 @@ from turnhall.server.http.routes import HttpRequest, base_of, call_of
 from turnhall.server.pages.frame import frame_of, playable
 from turnhall.server.pages.preloads import board_urls
 from turnhall.server.pages.rendering import render
-from turnhall.server.pages.traits import has_chance, has_choices, is_race
+from turnhall.server.pages.traits import has_chance, is_race
 
 Reply: TypeAlias = Response[Any]
 
@@ -42,7 +43,7 @@ class Shown(Struct, frozen=True):
     race: bool = False
     clocks: list[TimeControl] = []
     usual_clock: TimeControl | None = None
-    has_choices: bool = True
+    bot_levels: list[Level] = []
     has_chance: bool = True
     options: dict[str, Any] = {}
 
@@ -99,7 +100,6 @@ class Visit:
             icon=icon,
             judged=is_judged(offered.rules),
             race=is_race(offered),
-            has_choices=has_choices(offered),
             has_chance=has_chance(offered),
             **shared,
         )

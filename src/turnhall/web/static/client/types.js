@@ -112,6 +112,7 @@
  * @property {number | null} [tick_seconds]
  * @property {boolean} open
  * @property {boolean} drawable
+ * @property {string[]} bot_levels Those that really differ. Empty if it has no bots.
  * @property {boolean} [refereed] False if the rules live in the clients.
  * @property {Clock[]} clocks Those that suit it. A table may have any.
  * @property {Clock | null} usual_clock The one that a search should start with.

@@ -6,7 +6,7 @@ import { Client, Refusal } from "../client/client.js";
 import { byId, icon, isolated } from "./dom.js";
 
 /**
- * @typedef {{judged: boolean, race: boolean, has_choices: boolean, has_chance: boolean}} Traits
+ * @typedef {{judged: boolean, race: boolean, has_chance: boolean}} Traits
  * @typedef {Described & Traits & {icon: string}} Game
  */
 

@@ -74,12 +74,12 @@ export function timeLeft(seconds) {
 /**
  * A name and a colour for each seat. One person's several seats go by their colours.
  * @param {(Player | null)[]} players
- * @param {{has_choices: boolean} | undefined} game Where there is no choice, a level means nothing.
+ * @param {{bot_levels: string[]} | undefined} game Where all bots play alike, a level means nothing.
  * @returns {Named[]}
  */
 export function named(players, game) {
   /** @param {string} level */
-  const botName = (level) => (game?.has_choices === false ? "Bot" : `${capital(level)} bot`);
+  const botName = (level) => (game?.bot_levels.length === 1 ? "Bot" : `${capital(level)} bot`);
   return players.map((player, seat) => {
     const colour = player?.colour ?? player?.cursor ?? seat % COLOURS.length;
     if (!player) return { name: "Free seat", colour, free: true };

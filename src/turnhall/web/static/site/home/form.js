@@ -111,7 +111,7 @@ function tableRows(plan, choose) {
     seatCounts.length > 1 &&
       chips("seats", "Players", labelled(seatCounts), plan.seats, choose(seats), fewer),
     botCounts.length > 1 && chips("bots", "Bots", labelled(botCounts), plan.bots, choose("bots")),
-    levels.length > 0 && chips("level", "Bot level", levels, plan.level, choose("level")),
+    levels.length > 1 && chips("level", "Bot level", levels, plan.level, choose("level")),
     plan.hasOrder && chips("start", "Who starts", starts, plan.start, choose("start")),
     plan.isTimed && timing(plan),
     plan.mayBeRated && stakes(plan, choose(`rated.${mode}`)),

@@ -51,9 +51,10 @@ export class Plan {
 
   /** @returns {Mode[]} */
   get modes() {
-    const { seat_counts: counts, race } = this.game;
+    const { seat_counts: counts, race, bot_levels: levels } = this.game;
     /** @type {Mode[]} */
-    const together = race ? ["bot", "friend", "seek"] : ["bot", "friend", "seek", "screen"];
+    const together = race ? ["friend", "seek"] : ["friend", "seek", "screen"];
+    if (levels.length > 0) together.unshift("bot");
     const modes = counts.some((count) => count > 1) ? together : [];
     return counts.includes(1) ? ["solo", ...modes] : modes;
   }
@@ -75,7 +76,8 @@ export class Plan {
 
   /** How many bots may join a table that is meant for people. More can be added at the table. */
   get botCounts() {
-    const room = this.mode === "friend" || this.mode === "screen" ? this.seats - 2 : 0;
+    const isForPeople = this.mode === "friend" || this.mode === "screen";
+    const room = isForPeople && this.game.bot_levels.length > 0 ? this.seats - 2 : 0;
     return [...Array(Math.min(room + 1, SMALL_TABLE)).keys()];
   }
 
@@ -84,11 +86,12 @@ export class Plan {
   }
 
   get levels() {
-    return this.bots > 0 && this.game.has_choices ? ["random", "easy", "medium", "strong"] : [];
+    return this.bots > 0 ? this.game.bot_levels : [];
   }
 
   get level() {
-    return this.pick("level", this.levels, "easy");
+    const { levels } = this;
+    return this.pick("level", levels, levels.find((level) => level !== "random") ?? "random");
   }
 
   /** Whether this device is to show the table to a room, and take no seat. */

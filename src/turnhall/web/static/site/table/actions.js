@@ -32,8 +32,6 @@ const QUESTIONS = {
   },
 };
 
-const LEVELS = ["random", "easy", "medium", "strong"];
-
 export class Actions {
   #command;
   #level = "medium";
@@ -86,8 +84,10 @@ export class Actions {
 
   /** @param {Scene} scene */
   #droppedIn({ game, table, mine }) {
+    const offered = game.bot_levels;
+    if (!offered.includes(this.#level)) this.#level = offered.at(-1) ?? this.#level;
     const addBot = () => this.#command("add_bot", { level: this.#level });
-    const levels = LEVELS.map((value) =>
+    const levels = offered.map((value) =>
       html("option", { value, selected: value === this.#level }, capital(value)),
     );
     /** @param {{target: HTMLSelectElement}} event */
@@ -99,8 +99,8 @@ export class Actions {
     const seat = table.players.findLastIndex((player) => player?.bot);
     const mayRemove = seat >= 0 && (!table.creator || table.creator === mine[0].user?.id);
     return [
-      hasRoom && game.has_choices && html("select", picker, levels),
-      hasRoom && button("Add a bot", addBot),
+      hasRoom && offered.length > 1 && html("select", picker, levels),
+      hasRoom && offered.length > 0 && button("Add a bot", addBot),
       mayRemove && button("Remove a bot", () => this.#command("remove", { seat })),
       graveButton("Leave the table", QUESTIONS.stand, () => this.#command("leave")),
     ];

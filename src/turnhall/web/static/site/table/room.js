@@ -49,7 +49,7 @@ export class Room {
 
   /** @param {Scene} scene */
   show(scene) {
-    const { table, mine, gathering, parked, isCreator } = scene;
+    const { game, table, mine, gathering, parked, isCreator } = scene;
     if (this.#scene && !this.#isLeaving) tellOfChanges(this.#scene, scene);
     this.#scene = scene;
     const mayManage = gathering && isCreator && !table.public && !parked;
@@ -63,7 +63,7 @@ export class Room {
     const barred = table.rated && (visitor.user?.guest ?? true);
     const canSit = !seated && free && !barred;
     byId("invite").hidden = !(seated && free);
-    byId("bots").hidden = !(seated && free) || table.rated;
+    byId("bots").hidden = !(seated && free) || table.rated || game.bot_levels.length === 0;
     byId("sit").hidden = !canSit;
     byId("register-first").hidden = !(free && barred);
     const mayPick = (seated || canSit) && !scene.oneScreen && scene.offers("colours");
