@@ -1,9 +1,11 @@
 """The board in a browser. tests/web/site/test_holdem.py has it on the table's page."""
 
+import msgspec
 from playwright.sync_api import expect
 
-from tests.games.holdem.tables import check_down, dealt, play
+from tests.games.holdem.tables import check_down, dealt, pause, play
 from tests.web.boards.harness import PHONE
+from turnhall.games.holdem import Holdem
 
 DEAL = {"holes": ["AS AH", "KS KH", "QS QH"], "board": "2C 7D 9H JS 3D"}
 
@@ -42,3 +44,57 @@ def test_a_showdown_lights_the_winning_cards_and_offers_the_loser_a_rebuy(open_b
     assert board.accessibility_faults() == []
     board.click(button(board, "Rebuy 2,000 chips"))
     assert board.sent == ["rebuy"]
+
+
+def keys(match, seat=None):
+    """The kind of piece that has each key."""
+
+    def within(piece):
+        return [piece, *(p for part in piece.parts if type(part) is not str for p in within(part))]
+
+    pieces = [piece for piece in within(Holdem.draw_board(match.view(seat), seat, [])) if piece.key]
+    assert len({piece.key for piece in pieces}) == len(pieces)
+    return {piece.key: piece.kind for piece in pieces}
+
+
+def test_every_card_comes_from_the_deck_and_the_bets_go_to_the_pot():
+    match = dealt(2000, 2000, 2000, **DEAL)
+    play(match, "call", "call")
+    before = keys(match)
+    play(match, "check")
+    flop = keys(match)
+    assert [before[key] for key, kind in flop.items() if kind == "card" != before[key]] == [
+        "picture"
+    ] * 3
+    assert len({key for key in before if "bet" in key} & flop.keys()) == 3
+    check_down(match)
+    before = keys(match)
+    pause(match)
+    assert [before[key] for key, kind in keys(match).items() if kind == "card"] == ["picture"] * 6
+
+
+def test_a_drawing_is_the_same_whatever_the_hidden_cards():
+    def drawing(*holes):
+        match = dealt(2000, 2000, 2000, holes=["AS AH", *holes], board=DEAL["board"])
+        play(match, "call", "fold", "check")
+        return msgspec.json.encode(Holdem.draw_board(match.view(0), 0, []))
+
+    assert drawing("KS KH", "QS QH") == drawing("2S 3H", "4S 5H")
+
+
+def test_your_cards_give_a_closer_look_and_the_last_hand_a_score_sheet(open_board):
+    match = dealt(2000, 2000, 2000, hands=1, seats=4, **DEAL)
+    play(match, 100, "fold", "call")
+    board = open_board(match, seat=0, size=PHONE)
+    board.tap(board.page.get_by_role("img", name="A of hearts"))
+    expect(board.page.get_by_role("dialog")).to_contain_text("A pair of aces")
+    check_down(match)
+    pause(match)
+    board.show()
+    expect(board.page.get_by_role("dialog")).to_be_hidden()
+    assert board.page.locator("td[data-total]").all_inner_texts() == [
+        "110",
+        "\u221210",
+        "\u2212100",
+    ]
+    assert board.page.locator("th[data-won]").inner_text().strip() == "Ada"

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.games.village.tables import dealt, night, skip_to
+from tests.games.village.tables import day, dealt, night, skip_to
 from turnhall.games.village.view import Accuse, Vote
 
 TWENTY = "VWSHVVWVVVWVVVVWVVVV"
@@ -66,3 +66,25 @@ def test_a_role_shows_only_under_its_flap_which_shuts_without_a_move(open_board)
     assert role.is_visible()
     board.press("Enter")
     assert not role.is_visible()
+
+
+def test_your_card_takes_one_more_tap_and_the_end_shows_every_role(open_board):
+    match = skip_to(dealt("WSVVV"), "midnight")
+    board = open_board(match, seat=1, size=(360, 514))
+    board.tap(button(board, "My role"))
+    assert board.page.locator(".drawn-picture").count() == 0
+    board.tap(button(board, "Show my card"))
+    look = board.page.get_by_role("dialog", name="Closer look")
+    expect(look).to_contain_text("Seer")
+    expect(look.locator(".drawn-picture")).to_be_in_viewport(ratio=0.99)
+    board.tap(button(board, "Close"))
+    assert (look.is_visible(), board.sent) == (False, [])
+
+    day(night(match, 4), {1: 0, 2: 0})
+    board.show()
+    lines = [house(board, seat).locator(".drawn-line").all_inner_texts() for seat in (0, 1, 4)]
+    assert [[line.strip() for line in each] for each in lines] == [
+        ["wolf", "Banished, day 1"],
+        ["seer", "Alive"],
+        ["villager", "Eaten, night 1"],
+    ]

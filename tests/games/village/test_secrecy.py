@@ -86,7 +86,10 @@ def test_a_sleeping_wolf_still_kills():
 
 def test_every_role_has_a_flap_of_one_shape():
     def shape(part):
-        return {**part, "parts": [*map(shape, part.get("parts", ()))]} if type(part) is dict else ""
+        if type(part) is not dict:
+            return ""
+        # A closer look is not on the screen until its player asks for it.
+        return {**part, "parts": [*map(shape, part.get("parts", ()))], "closer": "closer" in part}
 
     boards = [Village.draw_board(dealt(letters).view(0), 0, []) for letters in DEALS]
     first, *others = (shape(msgspec.json.decode(msgspec.json.encode(board))) for board in boards)

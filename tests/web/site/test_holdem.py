@@ -38,6 +38,9 @@ def test_at_a_full_table_a_phone_shows_your_cards_and_buttons_and_bets_any_amoun
     for part in *cards.all(), *ada.page.locator(".drawn-panel").all(), *buttons, box:
         expect(part).to_be_in_viewport(ratio=0.99)
     assert ada.page.evaluate("[scrollY, document.documentElement.scrollWidth]") == [0, PHONE[0]]
+    ada.page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    for part in ada.page.locator(".drawn-bar:popover-open"), ada.page.locator("#headline"):
+        expect(part).to_be_in_viewport(ratio=0.99)
     box.fill("137")
     ada.press("Raise to")
     ada.sees("#moves", "raises to 137")

@@ -1,4 +1,8 @@
-"""The table as one viewer sees it, with their own chair at the bottom."""
+"""The table as one viewer sees it, with their own chair at the bottom.
+
+A card slides from the deck because a picture with its key lay there first. Keys say only where a
+card belongs, never which card it is.
+"""
 
 from collections.abc import Collection
 from typing import Any
@@ -6,6 +10,7 @@ from typing import Any
 from turnhall import Seat
 from turnhall.board import (
     Piece,
+    action_bar,
     button,
     card,
     column,
@@ -15,8 +20,11 @@ from turnhall.board import (
     note,
     number_box,
     panel,
+    picture,
     ring,
     row,
+    score_sheet,
+    spots,
     text,
     token,
 )
@@ -30,15 +38,28 @@ STATUSES = {
     "mucked": "Mucked",
     "sitting_out": "Sitting out",
 }
+RANKING = (
+    "From best to worst: straight flush, four of a kind, full house, flush, straight, "
+    "three of a kind, two pair, pair, high card."
+)
+DEALER = "The dealer acts last after the flop."
+BACK, CHIP, POT = "assets/back.svg", "assets/chip.svg", "assets/pot.svg"
 
 
 def draw(view: View, seat: Seat | None, moves: list[Any]) -> Piece:
+    if view.is_final:
+        return column(heading(f"After {view.hand:,} hand{'s' * (view.hand != 1)}"), _scores(view))
     best = _winning_hand(view)
-    seats = [*range(seat or 0, len(view.chairs)), *range(seat or 0)]
-    chairs = [_chair(view, other, other == seat, best, moves) for other in seats]
+    chairs = [_chair(view, other, other == seat, best, moves) for other in range(len(view.chairs))]
     mine = None if seat is None else view.chairs[seat]
-    controls = _controls(view, mine, moves) if mine else None
-    return column(ring(chairs, middle=_middle(view, best)), controls)
+    bar = action_bar(_controls(view, mine, moves)) if mine else None
+    return column(ring(chairs, middle=_middle(view, best)), bar)
+
+
+def _scores(view: View) -> Piece:
+    chips = [chair.chips if chair else None for chair in view.chairs]
+    bought = [chair.winnings - chair.chips if chair else None for chair in view.chairs]
+    return score_sheet({"Chips": chips, "Bought": bought})
 
 
 def _winning_hand(view: View) -> Collection[Card]:
@@ -53,22 +74,63 @@ def _face_up(chair: Chair) -> list[Card]:
     return [held for held in chair.cards if held]
 
 
-def _card(held: Card | None, best: Collection[Card]) -> Piece:
-    return card(face(held), held[1], lit=held in best) if held else card(None)
+def _card(held: Card | None, best: Collection[Card] = (), key: str | None = None) -> Piece:
+    return card(face(held), held[1], lit=held in best, key=key) if held else card(None, key=key)
+
+
+def _card_key(number: int, owner: Seat | None, index: int) -> str:
+    """The key of a place in the hand of that number: on the board, or in front of a seat."""
+    return f"{number % 2}{'board' if owner is None else owner}{index}"
+
+
+def _bet_key(cards_on_board: int, seat: Seat) -> str:
+    return f"bet{cards_on_board}{seat}"
+
+
+def _heap(source: str, top: str, keys: list[str], share: float, **traits: Any) -> Piece:
+    """A picture with a small one on it for each key, from which or to which a piece can slide."""
+    placed = [(0.5, 0.5, picture(top, label="", key=key)) for key in keys]
+    return spots(source, placed, spot_size=share, label="", **traits)
+
+
+def _deck(view: View) -> Piece:
+    """It holds the cards that are still to come, and those that have been folded."""
+    seated = [(seat, chair) for seat, chair in enumerate(view.chairs) if chair]
+    holes = [(view.hand, seat) for seat, chair in seated if not chair.cards]
+    if view.is_over or view.button is None:
+        holes += [(view.hand + 1, seat) for seat, _ in seated]
+    keys = [_card_key(number, seat, index) for number, seat in holes for index in (0, 1)]
+    keys += [_card_key(view.hand, None, index) for index in range(len(view.board), 5)]
+    return _heap(BACK, BACK, keys, 1.4)
+
+
+def _pot(view: View) -> Piece | None:
+    """It gathers the bets of the last round. Once it is won, it lies with its winner."""
+    if view.is_over:
+        return None
+    before = {3: 0, 4: 3, 5: 4}.get(len(view.board))
+    seats = [seat for seat, chair in enumerate(view.chairs) if chair and chair.status == "playing"]
+    keys = [] if before is None else [_bet_key(before, seat) for seat in seats]
+    return _heap(POT, CHIP, keys, 0.5, key="pot", size=0.75)
 
 
 def _middle(view: View, best: Collection[Card]) -> Piece:
     options = view.options
     if view.button is None:
         is_dealing = sum(bool(chair and chair.status == "waiting") for chair in view.chairs) > 1
-        return text("Shuffling…" if is_dealing else "Waiting for another player")
+        return text(_deck(view), "Shuffling…" if is_dealing else "Waiting for another player")
     count = f"Hand {view.hand}" + (f" of {options.hands}" if options.hands else "")
+    shared = [_card(held, best, _card_key(view.hand, None, n)) for n, held in enumerate(view.board)]
     return column(
-        heading(f"Pot {view.pot:,}"),
+        heading(_pot(view), f"Pot {view.pot:,}"),
         len(view.pots) > 1 and note(_side_pots(view.pots)),
-        hand(_card(held, best) for held in view.board) if view.board else None,
-        text(ranking.name(ranking.value(list(best))).capitalize()) if best else note(count),
+        hand(shared) if shared else None,
+        text(_deck(view), _name(best)) if best else note(_deck(view), count),
     )
+
+
+def _name(cards: Collection[Card]) -> str:
+    return ranking.name(ranking.value(list(cards))).capitalize()
 
 
 def _side_pots(pots: list[int]) -> str:
@@ -81,31 +143,65 @@ def _chair(
     chair = view.chairs[seat]
     if chair is None:
         return faded(panel(note("Free seat")))
-    cards = [_card(held, best) for held in chair.cards]
+    cards = [_card(held, best, _card_key(view.hand, seat, n)) for n, held in enumerate(chair.cards)]
     can_top_up = is_mine and "rebuy" in moves and chair.chips > 0
     chips = column(text(f"{chair.chips:,}"), can_top_up and button("Rebuy", move="rebuy"))
-    dealer = seat == view.button and token(text="D", colour="yellow", label="Dealer")
+    dealer = seat == view.button and token(text="D", colour="yellow", label="Dealer", tip=DEALER)
     line = text if chair.status == "playing" and (chair.won or chair.bet) else note
     drawn = panel(
         row(hand(cards) if cards else None, chips),
-        line(_doing(view, chair, is_mine)),
+        line(_stake(view, seat, chair), _doing(view, chair, is_mine)),
         dealer,
         seat=seat,
         lit=chair.won > 0,
+        tip=_record(chair),
+        closer=_closer_look(view, chair),
     )
     is_in = chair.status == "playing" and (chair.won or not view.is_over)
     return drawn if is_in or (chair.status == "waiting" and view.button is None) else faded(drawn)
 
 
+def _stake(view: View, seat: Seat, chair: Chair) -> Piece | None:
+    """The chips in front of a player: their bet, or what they have won."""
+    if chair.won:
+        is_first = not any(other and other.won for other in view.chairs[:seat])
+        return picture(POT, label="", size=0.7, key="pot" if is_first else None)
+    if chair.bet and chair.status == "playing" and not view.is_over:
+        return picture(CHIP, label="", size=0.6, key=_bet_key(len(view.board), seat))
+    return None
+
+
+def _record(chair: Chair) -> str:
+    """How a player has done, and played, since they sat down."""
+    habits = [f"{count:,} {name}{'s' * (count != 1)}" for name, count in chair.habits.items()]
+    return " · ".join([_trend(chair), *habits])
+
+
+def _trend(chair: Chair) -> str:
+    trend = "Up" if chair.winnings > 0 else "Down"
+    return f"{trend} {abs(chair.winnings):,}" if chair.winnings else "Even"
+
+
+def _closer_look(view: View, chair: Chair) -> list[Piece | None]:
+    """The cards that the viewer can see, with the board and what they make together."""
+    if not (held := _face_up(chair)):
+        return []
+    shared = hand(map(_card, view.board)) if view.board else None
+    made = heading(_name(view.board + held)) if view.board else None
+    return [hand(map(_card, held)), shared, made, note(RANKING)]
+
+
 def _doing(view: View, chair: Chair, is_mine: bool) -> str:
     if view.is_over and chair.status == "folded":
-        trend = "Up" if chair.winnings > 0 else "Down"
-        return f"{trend} {abs(chair.winnings):,}" if chair.winnings else "Even"
+        return _trend(chair)
     if chair.status != "playing":
         return STATUSES[chair.status]
     if view.is_over:
         return f"Wins {chair.won:,}" if chair.won else "Loses"
     if action := (chair.action if chair.chips else "all in"):
+        # A phone has no room for a word beside a chip and a long number.
+        if chair.bet >= 1000 and chair.chips:
+            return f"{chair.bet:,}"
         return action.capitalize() + (f" {chair.bet:,}" if chair.bet else "")
     if is_mine and view.board:
         return ranking.value(view.board + _face_up(chair)).kind.name.replace("_", " ").capitalize()

@@ -254,7 +254,9 @@ class Holdem(Game[Move], DropIn, NoDraws):
     # What is shown.
 
     def view(self, seat: Seat | None) -> View:
-        return view_of(seat, self.options, self.hands_dealt, self.players, self.hand)
+        view = view_of(seat, self.options, self.hands_dealt, self.players, self.hand)
+        view.is_final = bool(self.outcome and self.outcome.scores)
+        return view
 
     def may_know(self, seat: Seat | None) -> list[list[Card]]:
         return [self.hand.holes[shower] for shower in self.hand.shown] if self.hand else []

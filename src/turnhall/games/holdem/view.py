@@ -46,6 +46,8 @@ class View(Struct):
     pots: list[int] = []
     turn: Turn | None = None
     is_over: bool = False
+    # The last hand has been played, and the players placed.
+    is_final: bool = False
 
 
 def view_of(

@@ -7,14 +7,17 @@ drawn from what everyone knows.
 from turnhall import Seat
 from turnhall.board import (
     Piece,
+    action_bar,
     backdrop,
     button,
     flap,
     heading,
     note,
     panel,
+    picture,
     player,
     row,
+    sheet,
     text,
     tiles,
     token,
@@ -35,6 +38,12 @@ DUTIES: dict[Role, str] = {
     "healer": "Visit the player whom you would save. No wolf can eat them on that night.",
     "villager": "Visit the player whom you suspect. There is gossip about the most visited.",
 }
+GOALS = "You win once the wolves are gone.", "You win once the wolves are half of the living."
+ACCUSING = "Claim to be the seer, truly or not. Then tap the player whom you call a wolf."
+READY = "Keep your vote as it is. The village moves on once everyone is ready."
+PORTRAITS = sheet("assets/roles.svg", 4, names=["wolf", "seer", "healer", "villager"])
+# A phone fits this many houses with a large picture in each.
+MOST_PORTRAITS = 9
 VOTING = "day", "last call", "dusk"
 
 
@@ -84,9 +93,7 @@ def rumour(view: View) -> Piece:
 
 def house(view: View, owner: Seat, viewer: Seat | None, moves: list[Move]) -> Piece:
     if view.winners or owner not in view.living:
-        role = view.roles[owner]
-        line = text(token(text="W", colour="red"), role) if role == "wolf" else note(role)
-        return panel(line, seat=owner)
+        return unmasked(view, owner)
     is_my_vote = view.phase in VOTING and viewer is not None and view.votes.get(viewer) == owner
     move = Visit(owner) if view.phase == "midnight" else "abstain" if is_my_vote else Vote(owner)
     return panel(
@@ -98,14 +105,38 @@ def house(view: View, owner: Seat, viewer: Seat | None, moves: list[Move]) -> Pi
     )
 
 
+def unmasked(view: View, owner: Seat) -> Piece:
+    """The house of a player whose role everyone knows. At the end it tells their fate too."""
+    role = view.roles[owner]
+    assert role
+    death = next((death for death in view.deaths if death.seat == owner), None)
+    when = death and f"{'night' if death.fate == 'eaten' else 'day'} {death.round}"
+    fate = f"{death.fate.capitalize()}, {when}" if death else "Alive"
+    line = text if role == "wolf" else note
+    has_room = view.winners and len(view.roles) <= MOST_PORTRAITS
+    face = picture(PORTRAITS[role], label="", size=0.8)
+    return panel(
+        [face, line(role)] if has_room else line(face, role),
+        view.winners and note(fate),
+        seat=owner,
+        tip=fate,
+        closer=portrait(role),
+    )
+
+
+def portrait(role: Role) -> list[Piece]:
+    return [picture(PORTRAITS[role], label=""), heading(role.capitalize())]
+
+
 def doings(view: View, owner: Seat) -> Piece:
     """The votes against a living player, their own vote, and what else all can see of them."""
     against = [*view.votes.values()].count(owner)
     is_claimant = any(accusation.seat == owner for accusation in view.accusations)
     is_done, vote = owner in view.done, view.votes.get(owner)
+    votes, claim = f"{against} against", "claims to be the seer"
     return note(
-        against > 0 and token(text=against, colour="black", label=f"{against} against"),
-        is_claimant and token(text="S", colour="purple", label="claims to be the seer"),
+        against > 0 and token(text=against, colour="black", label=votes, tip=f"Votes: {votes}"),
+        is_claimant and token(text="S", colour="purple", label=claim, tip=claim.capitalize()),
         vote is not None and ("→", player(vote)),
         is_done and ("has visited" if view.phase == "midnight" else "✓"),
         owner in view.dozing and not is_done and "dozing",
@@ -114,22 +145,26 @@ def doings(view: View, owner: Seat) -> Piece:
 
 def controls(view: View, seat: Seat, moves: list[Move]) -> Piece:
     accusations = [move for move in moves if isinstance(move, Accuse)]
-    return row(
+    return action_bar(
         flap("My role", secrets(view, seat)),
-        bool(accusations) and button("Accuse as seer", starts=accusations),
-        "ready" in moves and button("Ready", move="ready", colour="green"),
+        bool(accusations) and button("Accuse as seer", starts=accusations, tip=ACCUSING),
+        "ready" in moves and button("Ready", move="ready", colour="green", tip=READY),
     )
 
 
 def secrets(view: View, seat: Seat) -> list[Piece]:
-    """Every role gets the same lines, so that only their words differ."""
+    """Every role gets the same lines, so that only their words differ.
+
+    Its picture could be known from across the room, so that takes one more tap.
+    """
     role = view.roles[seat]
     assert role
     others = [other for other in view.living if other != seat]
     healer = ["a healer"] * view.cast["healer"]
     wolves = "a wolf" if view.cast["wolf"] == 1 else f"{view.cast['wolf']} wolves"
+    card = [*portrait(role), text(DUTIES[role]), note(GOALS[role == "wolf"])]
     return [
-        text("You are a", f"{role}."),
+        row(text("You are a", f"{role}."), button("Show my card", closer=card)),
         note(DUTIES[role]),
         tiles(panel(note(view.roles[other] or "?"), seat=other) for other in others),
         note("Your last visit:", player(view.visit) or "none"),

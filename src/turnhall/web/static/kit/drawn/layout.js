@@ -64,7 +64,8 @@ export function panel(piece, scene) {
   const { state } = scene;
   const standing = seat === undefined ? null : standingOf(seat, scene);
   const remark = (standing === "won" || standing === "out") && standing;
-  const tag = [seat === state.seat && "you", remark].filter(Boolean);
+  const you = seat === state.seat ? "you" : "";
+  const aside = remark && html("span", { class: "drawn-remark" }, you && ", ", remark);
   const deadline = deadlineOf(state, seat ?? null);
   const title = html(
     "p",
@@ -72,7 +73,7 @@ export function panel(piece, scene) {
     seat !== undefined && html("span", { class: "drawn-player" }, who(seat, scene)),
     seat !== undefined && seatTag(state, seat),
     label && html("span", {}, label),
-    tag.length > 0 && html("small", {}, tag.join(", ")),
+    (you || aside) && html("small", {}, you, aside),
   );
   const control = choosable(piece, scene);
   const attributes = { ...looks(piece, scene), "data-standing": standing };
