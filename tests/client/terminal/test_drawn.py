@@ -58,6 +58,11 @@ def test_a_score_sheet_is_a_table_and_tips_are_read_on_request():
     assert notes == [" Skip : Miss a turn", " 7 : Lucky"]
 
 
+def test_chessmen_keep_their_colours():
+    [line] = drawing(text("takes ♞")).lines(60, lifted=False)
+    assert [(span.start, span.style) for span in line.spans] == [(6, "black on white")]
+
+
 @pytest.mark.parametrize("piece", [None, {"kind": 3}, column(grid([None] * 4, 2))])
 def test_a_grid_or_nonsense_leaves_the_view_to_be_outlined(piece):
     assert drawing(piece) is None

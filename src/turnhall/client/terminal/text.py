@@ -31,7 +31,9 @@ def plain(text: str) -> str:
 
 def shown(text: str, style: str = "") -> Content:
     """Wrap a text so that it is shown as it is. Textual would read a plain `str` as markup."""
-    return Content.styled(plain(text), style) if style else Content(plain(text))
+    content = Content.styled(plain(text), style) if style else Content(plain(text))
+    # In a dark terminal's own colours, black chessmen would look white.
+    return content if text.isascii() else content.highlight_regex("[♔-♟]", style="black on white")
 
 
 def lines(parts: Sequence[Content]) -> Content:

@@ -1,4 +1,5 @@
 /** @import {Line, Player} from "turnhall/types.js" */
+import { inkGlyphs } from "turnhall/glyphs.js";
 import { html } from "turnhall/svg.js";
 import { isolated } from "./dom.js";
 import { disc } from "./marks.js";
@@ -18,12 +19,12 @@ const MOST_DISCS = 6;
  */
 export function lineParts({ seat, text }, players, byName = false) {
   const player = seat == null ? null : players[seat];
-  if (!player) return [html("span", { class: "text" }, text)];
+  if (!player) return [inkGlyphs(html("span", { class: "text" }, text))];
   const name = byName && html("b", {}, isolated(player.name), " ");
   return [
     disc(player.colour, Number(seat)),
     !byName && unseen(`${player.name}: `),
-    html("span", { class: "text" }, name, text),
+    inkGlyphs(html("span", { class: "text" }, name, text)),
   ];
 }
 
