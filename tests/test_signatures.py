@@ -15,9 +15,23 @@ from tests.test_manual import PAGES, prose
 
 # What an author writes or is handed, and what belongs to other software.
 NOT_OURS = {
-    *("method", "moved", "identify", "on_finish", "encode", "images", "earlier", "until", "touch"),
+    *(
+        "method",
+        "moved",
+        "grab",
+        "target",
+        "drop",
+        "drag",
+        "identify",
+        "on_finish",
+        "encode",
+        "images",
+        "earlier",
+        "until",
+        "touch",
+    ),
     *("mount", "describe", "prompt", "update", "send", "label", "point", "go", "isOn", "listener"),
-    *("table", "state", "turn", "refused", "gone", "url", "io", "destroy", "IllegalMove"),
+    *("table", "state", "turn", "refused", "gone", "url", "io", "destroy", "IllegalMove", "Step"),
 }
 # Callbacks whose names Python's functions also have.
 CALLBACKS = {"draw(state, sent)", "choose(cell, byTouch)", "play(move)", "state(state, jump)"}

@@ -32,14 +32,19 @@ def sheet_of(seats):
     return score_sheet({name: scores[:seats] for name, scores in SHEET.items()})
 
 
-def hold(board, target, shown):
-    """Keep a finger on something until `shown` appears."""
+def hold(board, target, shown, then=None):
+    """Keep a finger on something until `shown` appears, and perhaps move it on before lifting."""
     box = target.bounding_box()
     finger = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2} | FINGERTIP
     board._devtools.send(
         "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [finger]}
     )
     expect(shown).to_be_visible()
+    if then:
+        moved = finger | dict(zip("xy", then, strict=True))
+        board._devtools.send(
+            "Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [moved]}
+        )
     board._devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     board.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
     board.settle()
@@ -131,3 +136,14 @@ def test_a_closer_look_opens_by_mouse_and_keyboard_and_follows_the_board(open_bo
     board.match = showing(text("Nothing"))
     board.show()
     assert (look.is_visible(), board.sent) == (False, [])
+
+
+def test_a_drag_can_follow_a_tip_but_not_a_closer_look(open_board):
+    cards = card(7, starts=[0], closer=True), card(8, starts=[0], tip="Eight")
+    board = open_board(showing(row(cards, pile(0, ends=[0]))), size=PHONE)
+    page, end = board.page, board.centre(".drawn-pile")
+    hold(board, page.get_by_role("button", name="7"), page.get_by_role("dialog"), end)
+    board.press("Escape")
+    assert board.sent == []
+    hold(board, page.get_by_role("button", name="8"), page.locator(".drawn-tip"), end)
+    assert (board.sent, page.locator(".drawn-tip").is_visible()) == ([0], False)

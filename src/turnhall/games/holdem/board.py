@@ -87,10 +87,10 @@ def _bet_key(cards_on_board: int, seat: Seat) -> str:
     return f"bet{cards_on_board}{seat}"
 
 
-def _heap(source: str, top: str, keys: list[str], share: float, **traits: Any) -> Piece:
+def _heap(source: str, top: str, keys: list[str], share: float, size: float = 1) -> Piece:
     """A picture with a small one on it for each key, from which or to which a piece can slide."""
     placed = [(0.5, 0.5, picture(top, label="", key=key)) for key in keys]
-    return spots(source, placed, spot_size=share, label="", **traits)
+    return spots(source, placed, spot_size=share, size=size, label="")
 
 
 def _deck(view: View) -> Piece:
@@ -111,7 +111,7 @@ def _pot(view: View) -> Piece | None:
     before = {3: 0, 4: 3, 5: 4}.get(len(view.board))
     seats = [seat for seat, chair in enumerate(view.chairs) if chair and chair.status == "playing"]
     keys = [] if before is None else [_bet_key(before, seat) for seat in seats]
-    return _heap(POT, CHIP, keys, 0.5, key="pot", size=0.75)
+    return _heap(POT, CHIP, [*keys, f"pot{view.hand}"], 0.5, size=0.75)
 
 
 def _middle(view: View, best: Collection[Card]) -> Piece:
@@ -124,7 +124,7 @@ def _middle(view: View, best: Collection[Card]) -> Piece:
     return column(
         heading(_pot(view), f"Pot {view.pot:,}"),
         len(view.pots) > 1 and note(_side_pots(view.pots)),
-        hand(shared) if shared else None,
+        hand(shared),
         text(_deck(view), _name(best)) if best else note(_deck(view), count),
     )
 
@@ -165,7 +165,7 @@ def _stake(view: View, seat: Seat, chair: Chair) -> Piece | None:
     """The chips in front of a player: their bet, or what they have won."""
     if chair.won:
         is_first = not any(other and other.won for other in view.chairs[:seat])
-        return picture(POT, label="", size=0.7, key="pot" if is_first else None)
+        return picture(POT, label="", size=0.6, key=f"pot{view.hand}" if is_first else None)
     if chair.bet and chair.status == "playing" and not view.is_over:
         return picture(CHIP, label="", size=0.6, key=_bet_key(len(view.board), seat))
     return None

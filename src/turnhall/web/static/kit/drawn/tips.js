@@ -8,7 +8,7 @@ import { fill, html, keep, set } from "../svg.js";
 
 const [HOVER_MS, HOLD_MS] = [350, 450];
 /** In pixels: how far a finger may stray in a long press, and the space around a tip. */
-const [STRAY, MARGIN] = [10, 8];
+const [STRAY, MARGIN] = [6, 8];
 const EXPLAINED = "[data-tip], [data-closer]";
 /** These stand for what is in them, which neither a pointer nor the keyboard can reach. */
 const HOLDERS = ["cell", "pile"];
@@ -155,12 +155,11 @@ export class Tips {
   /** @param {HTMLElement} element */
   #hold(element) {
     const down = this.#press;
-    this.#endPress();
     this.#wasHeld = true;
-    // Whatever was waiting to drag or pan with this finger lets go of it.
+    // A finger may go on from a tip to a drag. Under a closer look, whatever waits for it lets go.
     const { pointerId, pointerType } = down ?? {};
     const cancel = new PointerEvent("pointercancel", { bubbles: true, pointerId, pointerType });
-    down?.target?.dispatchEvent(cancel);
+    if (element.dataset.closer) down?.target?.dispatchEvent(cancel);
     this.#explain(element);
   }
 
