@@ -52,6 +52,14 @@ def test_a_sound_game_gets_its_figures(tmp_path, capsys):
     assert (seats, unfinished, shortest, verdict) == ("2", "0", "3", "No faults found.")
 
 
+def test_a_game_that_need_not_end_passes_as_checked_in_part(tmp_path, capsys):
+    (tmp_path / "count.py").write_text(GAME.partition("        if ")[0] + "    refereed = False\n")
+    check("count.py", matches=1)
+    told = capsys.readouterr().out
+    assert "Checked in part: no match was played to its end." in told
+    assert "No faults" not in told
+
+
 def test_the_printed_reproduction_runs_as_it_is(tmp_path):
     (tmp_path / "my game.py").write_text(GAME.replace("+= move", "+= move + 0 // (self.total - 4)"))
     done = python("-m", "turnhall", "check", "my game.py", "--matches", "9")

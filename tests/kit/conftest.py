@@ -8,3 +8,9 @@ def _with_shorter_runs(monkeypatch):
     monkeypatch.setattr("turnhall.kit.checking.probes.endings._LONG", 2000)
     monkeypatch.setattr("turnhall.kit.checking.faults.shrinking._OTHER_SEEDS", 4)
     monkeypatch.setattr("turnhall.kit.checking.run._PROCESSES", 1)
+
+
+@pytest.fixture
+def _in_one_process(monkeypatch):
+    """For a fault that needs no second process, which is slow to start."""
+    monkeypatch.setattr("turnhall.kit.checking.checker.replay_in_other_processes", lambda *_: None)

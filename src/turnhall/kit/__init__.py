@@ -24,6 +24,7 @@ def check(
     Give a game's class, name or path, or a `Match` to examine that one alone. With `matches`, it
     plays that many however long they take. With `db`, it carries on that site's running matches.
     A fault raises `AssertionError`, whose message is the report and whose `report` holds it.
+    If the report's `ended` is 0, the game's ending was not checked.
     """
     __tracebackhide__ = True
     from turnhall.kit.checking.faults.report import CheckFailed

@@ -6,7 +6,14 @@ from random import Random
 
 import pytest
 
-from tests.kit.checking import broken_games, broken_timed_games, sound_games, sound_timed_games
+from tests.kit.checking import (
+    broken_games,
+    broken_secret_games,
+    broken_timed_games,
+    sound_games,
+    sound_secret_games,
+    sound_timed_games,
+)
 from tests.support.timed_games import Builder, Cafe, Fuse, Plot
 from turnhall import Game, IllegalMove, Match, RulesError
 from turnhall.kit import check
@@ -23,12 +30,6 @@ def games_in(module):
     return [cls for cls in classes if issubclass(cls, Game) and cls.__module__ == module.__name__]
 
 
-@pytest.fixture
-def _in_one_process(monkeypatch):
-    """For a fault that needs no second process, which is slow to start."""
-    monkeypatch.setattr("turnhall.kit.checking.checker.replay_in_other_processes", lambda *_: None)
-
-
 def only_fault(game):
     """From as few matches as will show it."""
     for matches in (1, 4, 12):
@@ -38,7 +39,9 @@ def only_fault(game):
     pytest.fail("no fault was found")
 
 
-@pytest.mark.parametrize("game", games_in(broken_games) + games_in(broken_timed_games))
+@pytest.mark.parametrize(
+    "game", games_in(broken_games) + games_in(broken_timed_games) + games_in(broken_secret_games)
+)
 def test_a_fault_is_found_at_its_line_and_can_be_reproduced(game, request, monkeypatch):
     if game not in (broken_games.UsesSetOrder, broken_timed_games.ChannelsInSetOrder):
         request.getfixturevalue("_in_one_process")
@@ -74,6 +77,12 @@ def test_the_reproduction_is_as_short_as_can_be(game, moves):
 @pytest.mark.parametrize("game", games_in(sound_games))
 def test_a_sound_game_raises_no_alarm(game):
     assert not any("second process" in note for note in check(game, matches=3).notes)
+
+
+@pytest.mark.parametrize("game", games_in(sound_secret_games))
+@pytest.mark.usefixtures("_in_one_process")
+def test_a_clue_a_typed_answer_or_a_known_bag_raises_no_alarm(game):
+    assert check(game, matches=3).ended
 
 
 @pytest.mark.parametrize("game", [*games_in(sound_timed_games), Builder, Cafe, Fuse, Plot])
@@ -184,6 +193,24 @@ def test_what_was_not_tested_is_said():
         "its class is not at the top level of a file.",
         "No field is marked Secret, Private or TeamPrivate, so leaks were not looked for.",
     ]
+
+
+@pytest.mark.parametrize("game", [sound_games.Towers, sound_games.Relay, sound_timed_games.Saloon])
+@pytest.mark.usefixtures("_in_one_process")
+def test_a_check_in_which_no_match_ended_passes_but_says_what_it_left_out(game):
+    report = check(game, matches=5)  # In the fifth, a player gives up.
+    assert report.ended == 0
+    assert "No faults" not in str(report)
+    assert "Not covered: later play, the ending" in str(report)
+
+
+@pytest.mark.usefixtures("_in_one_process")
+def test_a_match_played_by_hand_is_checked_in_part_until_it_has_ended():
+    match = Match(sound_games.Nim, options={"stones": 2})
+    match.play(0, 1)
+    assert "Checked in part" in str(check(match))
+    match.play(1, 1)
+    assert str(check(match)).endswith("No faults found.")
 
 
 def test_an_event_with_the_same_digits_in_another_order_does_not_repeat():

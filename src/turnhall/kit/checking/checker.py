@@ -20,6 +20,8 @@ from turnhall.kit.checking.probes.failures import attempt, begin
 from turnhall.kit.checking.probes.other_process import OtherProcessFailed, replay_in_other_processes
 from turnhall.kit.checking.probes.spelling import misspellings
 from turnhall.kit.checking.probes.stalls import the_match_goes_on
+from turnhall.kit.checking.secrets.reveals import Reveals
+from turnhall.rules.applying import REASONS
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.game import Game
@@ -48,6 +50,7 @@ class Checker:
         self._found: set[Hashable] = set()
         self._options: set[str] = set()
         self._sampler = probing.Sampler()
+        self._reveals = Reveals(self.report)
         self._kept: list[Scene] = []
         # The longest unfinished matches. Those of random play come first (True), because players
         # with a habit can stall any game.
@@ -77,6 +80,7 @@ class Checker:
         """
         if start := self._begin(setup):
             end, failed = self._play_on(start, Players(Random(setup.seed)), deadline, _LONGEST)
+            self._count_ending(end)
             if failed:
                 self._run_probes([end], [failed])
             elif end.position.outcome or perf_counter() < deadline:
@@ -89,6 +93,7 @@ class Checker:
         deadline = None if seconds is None else perf_counter() + seconds
         players = Players(Random(setup.seed), style)
         end, failed = self._play_on(start, players, deadline, self._max_length(style))
+        self._count_ending(end)
         history = end.history()
         sample = self._sampler.choose(history)
         # The first scene is repeated last, because the game's `setup` may reset a global that the
@@ -102,7 +107,9 @@ class Checker:
             del self._unfinished[_UNFINISHED_STUDIED:]
         if style == "random" and not failed:
             self._tally(end)
-        self._run_probes(sample, probing.ALL, deadline and deadline + (seconds or 0) / 2)
+        deadline = deadline and deadline + (seconds or 0) / 2
+        self._run_probes(self._reveals.sample(history), [self._reveals.study], deadline)
+        self._run_probes(sample, probing.ALL, deadline)
         if sum(kept.length + 1 for kept in self._kept) < _ENTRIES_KEPT:
             self._kept.append(history[: _ENTRIES_KEPT // 8][-1])
 
@@ -124,6 +131,8 @@ class Checker:
         self._play_on(scene, Players(Random(setup.seed)), None, _REPEATED)
         self._run_probes([*history[1:], history[0]], [entries_repeat])
         self._run_probes(history[::-1], [the_match_goes_on, *probing.ALL])
+        self._run_probes(history, [self._reveals.study])
+        self._count_ending(scene)
         self._kept.append(scene)
         self._unfinished.append((True, scene))
 
@@ -192,6 +201,12 @@ class Checker:
             self.report.entries += 1
         return scene, None
 
+    def _count_ending(self, end: Scene) -> None:
+        """Any match ends if its players give up, which says nothing of the game's own ending."""
+        entry = end.position.entry
+        if end.position.outcome and not (entry and entry.kind in REASONS):
+            self.report.ended += 1
+
     def _tally(self, end: Scene) -> None:
         seats, outcome = end.setup.seats, end.position.outcome
         tally = self.report.tallies.setdefault(seats, Tally([0] * seats))
@@ -252,6 +267,6 @@ class Checker:
                 "No field is marked Secret, Private or TeamPrivate, so leaks were not looked for."
             )
         must_end = game.refereed and not self._rules.is_drop_in
-        if tallies and must_end and not any(tally.lengths for tally in tallies):
+        if self.report.ended and must_end and tallies and not any(t.lengths for t in tallies):
             notes.append("Random play ended no match, so test your endings yourself.")
         return notes

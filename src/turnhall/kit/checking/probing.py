@@ -13,6 +13,7 @@ from turnhall.kit.checking.probes.estimates import estimates_are_numbers
 from turnhall.kit.checking.probes.failures import attempt, raised
 from turnhall.kit.checking.probes.imagining import imagined_states_fit
 from turnhall.kit.checking.secrets.chair_leaks import newcomers_learn_no_old_secrets
+from turnhall.kit.checking.secrets.copy_leaks import copies_keep_secrets
 from turnhall.kit.checking.secrets.event_leaks import entries_keep_secrets
 from turnhall.kit.checking.secrets.undo_leaks import undos_keep_secrets
 from turnhall.kit.checking.secrets.view_leaks import positions_keep_secrets
@@ -33,6 +34,7 @@ ALL: list[Probe] = [
     queries.answers_survive_json,
     positions_keep_secrets,
     entries_keep_secrets,
+    copies_keep_secrets,
     undos_keep_secrets,
     newcomers_learn_no_old_secrets,
     imagined_states_fit,

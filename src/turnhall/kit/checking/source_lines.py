@@ -77,6 +77,17 @@ class Source:
             frame = frame.f_back
         return SourceLine(frame.f_code.co_filename, frame.f_lineno) if frame else None
 
+    def calls(self, line: SourceLine, frame: FrameType) -> tuple[SourceLine, ...]:
+        """A line of this frame, and the author's lines that called it, innermost first."""
+        lines = [line]
+        while frame.f_back:
+            frame = frame.f_back
+            if frame.f_code is Source.trace.__code__:
+                break
+            if self.owns(frame.f_code.co_filename):
+                lines.append(SourceLine(frame.f_code.co_filename, frame.f_lineno))
+        return tuple(dict.fromkeys(lines))
+
     def definition(self, *methods: str) -> SourceLine | None:
         """The first of these methods that the author wrote, or else `play`."""
         for name in (*methods, "play"):

@@ -72,6 +72,12 @@ def put(whole: Any, path: Path, value: Any) -> Any:
     return changed
 
 
+def changed(whole: Any, change: dict[Path, Any]) -> Any:
+    for path, value in change.items():
+        whole = put(whole, path, value)
+    return whole
+
+
 def differences(one: Any, other: Any, path: Path = ()) -> Iterator[tuple[Path, Any, Any]]:
     """The smallest parts in which two values differ."""
     if one == other:

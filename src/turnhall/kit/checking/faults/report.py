@@ -4,6 +4,7 @@ import os
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from statistics import median_low
 
@@ -53,6 +54,19 @@ class Fault(Struct, frozen=True):
         return "\n\n".join(parts)
 
 
+class Reveal(Struct, frozen=True):
+    """One way in which a marked secret became known, and how many of the entries studied did it."""
+
+    field: str
+    to: str
+    through: str
+    line: SourceLine
+    # The lines that called that one, innermost first.
+    callers: tuple[SourceLine, ...]
+    after: str
+    times: int
+
+
 class Tally(Struct):
     """The results of the matches of one seat count that were played wholly at random."""
 
@@ -70,8 +84,13 @@ class Report(Struct):
     # What could not be tested, and what may be a mistake.
     notes: list[str] = []
     tallies: dict[int, Tally] = {}
+    reveals: list[Reveal] = []
     matches: int = 0
+    # How many of them were played to an end, with nobody leaving or running out of time to end it.
+    ended: int = 0
     entries: int = 0
+    # How many of them were studied for `reveals`.
+    entries_studied: int = 0
     option_sets: int = 0
     seconds: float = 0.0
 
@@ -85,10 +104,38 @@ class Report(Struct):
             )
         if self.tallies:
             parts.append("\n".join(self._figures()))
+        if self.reveals:
+            parts.append("\n".join(self._reveals()))
         parts += [_wrap(f"Note: {note}", "") for note in self.notes]
         parts += [f"Fault {number}. {fault}" for number, fault in enumerate(self.faults, 1)]
-        found = counted(len(self.faults), "fault", "faults") if self.faults else "No faults"
-        return "\n\n".join([*parts, f"{found} found."])
+        return "\n\n".join([*parts, self._verdict()])
+
+    def _verdict(self) -> str:
+        if self.faults:
+            return f"{counted(len(self.faults), 'fault', 'faults')} found."
+        if self.ended:
+            return "No faults found."
+        return _wrap(
+            "Checked in part: no match was played to its end.\n"
+            "Covered: setting up, and the play that was reached. Nothing was wrong there.\n"
+            "Not covered: later play, the ending, the result, and what is shown once it is over.\n"
+            "If this game has an end, allow more --seconds, or play a Match to its end and give it "
+            "to turnhall.kit.check.",
+            "",
+        )
+
+    def _reveals(self) -> Iterator[str]:
+        studied = counted(self.entries_studied, "entry", "entries")
+        yield f"How secrets became known, in a sample of {studied}. Did you mean each of these?"
+        for way, rows in groupby(
+            self.reveals, lambda r: (r.field, r.to, r.through, r.line, r.callers)
+        ):
+            field, to, through, line, callers = way
+            often = sorted(rows, key=lambda row: -row.times)
+            places = [f"{Path(each.path).name}:{each.number}" for each in (line, *callers)]
+            yield f"  {field} to {to}, through {through}"
+            yield f"    {' from '.join(places)}: {textwrap.shorten(line.text, _WIDTH * 2 // 3)}"
+            yield _wrap("after " + ", ".join(f"{r.after} ({r.times:,})" for r in often), " " * 4)
 
     def _figures(self) -> Iterator[str]:
         rows: list[tuple[str, ...]] = [

@@ -1,6 +1,7 @@
 """Call the rules directly on any state, with a referee that records events and draws."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable, MutableSequence, Sequence
 from typing import Any, NamedTuple
 
@@ -54,6 +55,7 @@ class RecordingReferee(Referee):
         super().__init__(scene.position.seed, entry)
         self.recorded: list[RecordedEvent] = []
         self.draws: list[Draw] = []
+        self.shuffled: list[Counter[str]] = []
         self.asked: list[tuple[Request, SourceLine | None]] = []
         self.requests = _NotedRequests(lambda request: self.asked.append((request, self._line())))
         self.undoable_line: SourceLine | None = None
@@ -68,6 +70,7 @@ class RecordingReferee(Referee):
         return number
 
     def shuffle(self, items: MutableSequence[Any]) -> None:
+        self.shuffled.append(Counter(map(repr, items)))
         self._shuffling = True
         super().shuffle(items)
         self._shuffling = False

@@ -11,7 +11,7 @@ from turnhall.kit.checking.matches.scenes import Scene, players_can_act
 from turnhall.kit.checking.matches.stepping import played_again
 from turnhall.kit.checking.secrets.marks import secrets_in
 from turnhall.kit.checking.secrets.shown_arrangements import describe_told, difference_told
-from turnhall.kit.checking.secrets.twins import Change, Twins, changed
+from turnhall.kit.checking.secrets.twins import Change, Twins
 from turnhall.kit.checking.secrets.view_leaks import (
     IF_MEANT,
     describe_change,
@@ -20,6 +20,7 @@ from turnhall.kit.checking.secrets.view_leaks import (
     routes_to,
 )
 from turnhall.kit.checking.source_lines import FAULTS, source
+from turnhall.kit.checking.values import changed
 from turnhall.rules.entry import Entry
 from turnhall.rules.outcome import Seat
 from turnhall.rules.secrets import marked_fields

@@ -1,7 +1,8 @@
 """Compare two results of one entry, as one viewer sees them."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -16,17 +17,17 @@ from turnhall.kit.checking.matches.stepping import (
     state_before,
     step,
 )
-from turnhall.kit.checking.secrets.marks import Secret, secrets_in
+from turnhall.kit.checking.secrets.marks import Fields, Secret, fields_of, public_parts, secrets_in
 from turnhall.kit.checking.secrets.shown_arrangements import (
     Difference,
     describe_told,
     difference_told,
 )
-from turnhall.kit.checking.secrets.twins import changed
+from turnhall.kit.checking.secrets.twins import Change
 from turnhall.kit.checking.secrets.view_leaks import IF_MEANT, revealed_to
 from turnhall.kit.checking.source_lines import FAULTS, SourceLine, source
-from turnhall.kit.checking.values import Path, differences, path_text
-from turnhall.rules.entry import Entry, method_of
+from turnhall.kit.checking.values import Path, changed, differences, path_text
+from turnhall.rules.entry import Entry
 from turnhall.rules.game import Game
 from turnhall.rules.outcome import Seat
 from turnhall.rules.watchdog import watched
@@ -60,10 +61,14 @@ class Comparison(NamedTuple):
     learns: bool
     events: Difference | None
     views: tuple[Any, Any]
+    told: tuple[list[Any], list[Any]]
 
     def event_leak(self, cause: str) -> Finding | None:
         """A finding if the viewer is told something else although only hidden secrets do."""
-        if self.others or not self.events:
+        return None if self.others else self.told_leak(cause)
+
+    def told_leak(self, cause: str) -> Finding | None:
+        if not self.events:
             return None
         _, _, line, route = next(noted for noted in self.events if noted)
         cure = _CURES.get(route, "Ask the referee for the same, whatever the secret is.")
@@ -88,17 +93,66 @@ class Comparison(NamedTuple):
             for path, one, other in self.others
             if values is None or (shows(one, other, values) and shows(*self.views, values))
         ]
-        if not copies:
-            return None
-        path, one, other = copies[0]
-        return Finding(
-            "leak",
-            path[0],
-            f"A new secret reaches {who(self.viewer)} through the unmarked field {path[0]}.\n"
-            f"{cause}, and {path_text(path)} is {quote(other)} in place of {quote(one)}.",
-            f"Keep all trace of it out of that field until it is revealed. {IF_MEANT}",
-            lambda: _writer(self.scene, path[0]),
-        )
+        return self.field_leak(cause, fields_of(copies[0][0])) if copies else None
+
+    def field_leak(self, cause: str, field: Fields) -> Finding | None:
+        """A finding for what differs in this unmarked field."""
+        for path, one, other in self.others:
+            if fields_of(path)[: len(field)] == field:
+                return Finding(
+                    "leak",
+                    path[0],
+                    f"A secret that is still marked reaches {who(self.viewer)} through the "
+                    f"unmarked field {'.'.join(field)}.\n"
+                    f"{cause}, and {path_text(path)} is {quote(other)} in place of {quote(one)}.",
+                    f"Keep all trace of it out of that field until it is revealed. {IF_MEANT}",
+                    lambda: _writer(self.scene, field),
+                )
+        return None
+
+    def dealt(
+        self, before: list[Secret], after: list[Secret], change: Change
+    ) -> list[tuple[Any, Any]] | None:
+        """The changed values that went to another hiding place. None if any came out of hiding."""
+        dealt = []
+        for old in (secret for secret in before if secret.path in change):
+            now = self._holder(old.value, change[old.path])
+            if now is None or not (old.knowers or now.knowers or _stayed(old, before, after)):
+                return None
+            if place(now) != place(old):
+                dealt += pairs(old.value, change[old.path])
+        return dealt
+
+    def _holder(self, one: Any, other: Any) -> Secret | None:
+        """The secret that is `one` where the twin has `other`, though its hand may be sorted."""
+        if now := next((a for a, b in self.secrets if (a.value, b.value) == (one, other)), None):
+            return now
+        for now in (a for a, _ in self.secrets if a.value == one and a.knowers):
+            here = [(a, b) for a, b in self.secrets if place(a) == place(now)]
+            if repr(one) in gains(here) and repr(other) in gains([(b, a) for a, b in here]):
+                return now
+        return None
+
+
+def place(secret: Secret) -> Hashable:
+    return secret.field, secret.knowers
+
+
+def gains(secrets: list[tuple[Secret, Secret]]) -> Counter[str]:
+    """What the first of each pair hold between them, and the second do not."""
+    return Counter(repr(a.value) for a, _ in secrets) - Counter(repr(b.value) for _, b in secrets)
+
+
+def _stayed(secret: Secret, old: list[Secret], new: list[Secret]) -> bool:
+    """Whether a secret's pile only lost cards from one end, and still holds it.
+
+    A card that is turned up and then put under a pile has been shown, not leaked.
+    """
+    before, after = (
+        [s.value for s in secrets if (s.path[:-1], s.field) == (secret.path[:-1], secret.field)]
+        for secrets in (old, new)
+    )
+    return secret.value in after and after in (before[: len(after)], before[-len(after) :])
 
 
 def result(
@@ -143,11 +197,16 @@ def compare(
                 len(hidden) < len(differing),
                 difference_told(scene, Result(*one[:2]), Result(*other[:2]), viewer),
                 (plain(watched(one.state.view, viewer)), plain(watched(other.state.view, viewer))),
+                (_heard(one, viewer), _heard(other, viewer)),
             )
     return None
 
 
-def _writer(scene: Scene, field: str) -> SourceLine | None:
+def _heard(played: SecretResult, viewer: Seat | None) -> list[Any]:
+    return [noted.event for noted in played.ref.heard(viewer)]
+
+
+def _writer(scene: Scene, field: Fields) -> SourceLine | None:
     """The author's line that changed this field during the scene's entry."""
     before, state, code = state_before(scene), state_before(scene), source(scene.rules.game)
 
@@ -155,8 +214,15 @@ def _writer(scene: Scene, field: str) -> SourceLine | None:
         ref = RecordingReferee(scene, scene.length)
         step(scene.rules, state, scene.position.entry, ref, arranged_before(scene).empty)
 
-    line = code.line_that_breaks(play, lambda: getattr(state, field) == getattr(before, field))
-    return line or code.definition(method_of(scene.position.entry))
+    def held(state: Game[Any]) -> Any:
+        if len(field) == 1:
+            return getattr(state, field[0])
+        parts = public_parts(state, secrets_in(state))
+        return [part for name, part in parts.items() if name[: len(field)] == field[: len(name)]]
+
+    line = code.line_that_breaks(play, lambda: held(state) == held(before))
+    state = state_before(scene)
+    return line or code.line_mentioning(play, field[-1])
 
 
 def pairs(one: Any, other: Any) -> list[tuple[Any, Any]]:
@@ -165,10 +231,10 @@ def pairs(one: Any, other: Any) -> list[tuple[Any, Any]]:
 
 def shows(one: Any, other: Any, values: Iterable[tuple[Any, Any]]) -> bool:
     """Whether `one` has the first of some pair of values where `other` has the second."""
-    found, texts = pairs(one, other), (repr(plain(one)), repr(plain(other)))
+    found, texts = pairs(one, other), [repr(plain(side)).casefold() for side in (one, other)]
 
     def gain(value: Any) -> int:
-        word = rf"(?<![0-9]){re.escape(str(value))}(?![0-9])"
+        word = rf"(?<![0-9]){re.escape(str(value).casefold())}(?![0-9])"
         return len(re.findall(word, texts[0])) - len(re.findall(word, texts[1]))
 
     return any((a, b) in found or gain(a) > 0 > gain(b) for a, b in values)

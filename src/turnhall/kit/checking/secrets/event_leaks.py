@@ -4,8 +4,7 @@ The entry is played again with one thing changed: an old secret, a draw of the r
 move. While the difference lies in secrets alone, a viewer must be told the same of both.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from turnhall.kit.checking.faults.findings import Finding, quote
@@ -15,14 +14,17 @@ from turnhall.kit.checking.secrets.comparison import (
     Comparison,
     SecretResult,
     compare,
+    gains,
     pairs,
+    place,
     result,
     shows,
 )
 from turnhall.kit.checking.secrets.marks import Secret, secrets_in
-from turnhall.kit.checking.secrets.twins import Change, Twins, changed
+from turnhall.kit.checking.secrets.twins import Twins
+from turnhall.kit.checking.secrets.typed import letters, other_moves
 from turnhall.kit.checking.secrets.view_leaks import describe_change, revealed_to, viewers
-from turnhall.kit.checking.values import leaves
+from turnhall.kit.checking.values import changed, leaves
 from turnhall.rules.entry import Entry
 from turnhall.rules.game import Game
 from turnhall.rules.outcome import Seat
@@ -71,13 +73,17 @@ class _Replays:
             moves = [move for move in before.position.listed(entry.seat) if move != entry.move]
             others = [Entry("move", entry.seat, move) for move in self._some(moves, _REPLAYS)]
             yield self._with_another_move(viewer, entry, others)
+            if not before.rules.game.lists_all_moves:
+                moves = self._some(other_moves(before.rules.game, entry.move), 2 * _REPLAYS)
+                others = [Entry("move", entry.seat, move) for move in moves]
+                yield self._with_another_move(viewer, entry, others)
 
     def _suspects(self, hidden: list[Secret]) -> list[Secret]:
         """The secrets to try changing: some that the entry moved or mentioned, and some others."""
         in_events = [leaf for _, leaf in leaves([noted.event for noted in self._real.ref.recorded])]
-        kept = {(_place(secret), repr(secret.value)) for secret in self._real.secrets}
+        kept = {(place(secret), repr(secret.value)) for secret in self._real.secrets}
         likely = [
-            s for s in hidden if s.value in in_events or (_place(s), repr(s.value)) not in kept
+            s for s in hidden if s.value in in_events or (place(s), repr(s.value)) not in kept
         ]
         return self._some(likely, _SUSPECTS) + self._some(hidden, _SUSPECTS)
 
@@ -89,7 +95,7 @@ class _Replays:
             change = self._twins.change_one(secret, hidden)
             twin = changed(self._before, change)
             seen = self._contrast(viewer, twin, self._entry) if change else None
-            dealt = seen and self._dealt(seen, change)
+            dealt = seen and seen.dealt(self._old, self._real.secrets, change)
             if not seen or dealt is None:
                 continue
             if revealed_to(scene, twin, viewer) == revealed_to(scene, self._before, viewer):
@@ -99,38 +105,15 @@ class _Replays:
                     return leak
         return _if_all_leak(copies)
 
-    def _dealt(self, seen: Comparison, change: Change) -> list[tuple[Any, Any]] | None:
-        """The changed values that went to another hiding place. None if any came out of hiding."""
-        dealt = []
-        for old in (secret for secret in self._old if secret.path in change):
-            values = old.value, change[old.path]
-            now = next((a for a, b in seen.secrets if (a.value, b.value) == values), None)
-            if now is None or not (old.knowers or now.knowers or self._stayed_in_pile(old)):
-                return None
-            if _place(now) != _place(old):
-                dealt += pairs(*values)
-        return dealt
-
-    def _stayed_in_pile(self, secret: Secret) -> bool:
-        """Whether a secret's pile only lost cards from one end, and still holds it.
-
-        A card that is turned up and then put under a pile has been shown, not leaked.
-        """
-        before, after = (
-            [s.value for s in secrets if (s.path[:-1], s.field) == (secret.path[:-1], secret.field)]
-            for secrets in (self._old, self._real.secrets)
-        )
-        return secret.value in after and after in (before[: len(after)], before[-len(after) :])
-
     def _with_another_draw(self, viewer: Seat | None, number: int) -> Finding | None:
-        draw, leaks = self._real.ref.draws[number], []
+        draw, leaks, trials = self._real.ref.draws[number], [], []
         for by in range(1, min(draw.choices, _REPLAYS + 1)):
             seen = self._contrast(viewer, self._before, self._entry, number, by)
             if not seen or self._is_running_total(seen):
                 continue
             values = [pair for a, b in seen.secrets for pair in pairs(a.value, b.value)]
             if draw.in_shuffle:
-                is_secret = not _gains(seen.secrets)
+                is_secret = is_kept = not gains(seen.secrets)
             else:  # A die may be rolled in the open, and then do something secret.
                 other = (draw.number + by) % draw.choices
                 one, two = (noted and noted.event for noted in seen.events or (None, None))
@@ -138,19 +121,28 @@ class _Replays:
                 is_secret = is_kept or shows(one, two, values)
             secret, twin = seen.secrets[0]
             cause = f"Let chance change {describe_change([secret], {secret.path: twin.value})}"
-            dealt = [pair for a, b in seen.secrets if a.knowers for pair in pairs(a.value, b.value)]
+            # What is left in a bag changes with a draw that is made in the open.
+            is_hidden = is_kept if draw.in_shuffle else not self._twins.is_in_bag(secret)
+            dealt = [
+                pair
+                for a, b in seen.secrets
+                if a.knowers or is_hidden
+                for pair in pairs(a.value, b.value)
+            ]
             leak = seen.event_leak(cause) if is_secret else None
             if leak and draw.in_shuffle:
                 return leak
             leaks.append(leak or seen.copy_leak(cause, dealt))
-            if not leaks[-1]:
+            if is_kept and (is_hidden or secret.knowers) and (leak := seen.copy_leak(cause, None)):
+                trials.append((seen, leak))
+            elif not leaks[-1]:
                 break
-        return _if_all_leak(leaks)
+        return _if_all_leak(leaks) or self._if_told_apart(trials)
 
     def _with_another_move(
         self, viewer: Seat | None, entry: Entry, others: list[Entry]
     ) -> Finding | None:
-        read, leaks = self._scene.rules.read_move, []
+        read, leaks, trials = self._scene.rules.read_move, [], []
         waiting = {*self._before.active()} - {entry.seat}
         # While others have yet to choose, nothing is due to be revealed.
         is_early = bool(waiting) and waiting == {*self._real.state.active()}
@@ -159,16 +151,49 @@ class _Replays:
             if not seen or self._is_running_total(seen):
                 continue
             chosen = pairs(read(entry.move), read(other.move))
-            kept = [(s, pair) for pair in chosen for s, _ in seen.secrets if _keeps(seen, s, pair)]
-            if not kept or _was_fetched(seen, entry.seat, [pair for _, pair in kept]):
+            kept = [pair for pair in chosen if any(_keeps(seen, s, pair) for s, _ in seen.secrets)]
+            if not kept or _was_fetched(seen, entry.seat, kept):
                 return None
-            is_last = sum(s.field == kept[0][0].field for s in self._old) >= self._before.seats - 1
-            copied = [] if is_last else [pair for _, pair in kept]
             cause = f"Change the secret move from {quote(entry.move)} to {quote(other.move)}"
-            leaks.append(
-                seen.event_leak(cause) or seen.copy_leak(cause, None if is_early else copied)
+            leak = seen.event_leak(cause) or seen.copy_leak(cause, None if is_early else kept)
+            is_told = not seen.learns and shows(*seen.told, kept)
+            leaks.append(leak or (seen.told_leak(cause) if is_told else None))
+            if leak := seen.copy_leak(cause, None):
+                trials.append((seen, leak))
+        if is_early:
+            return next(filter(None, leaks), None)
+        leak = _if_all_leak(leaks) or self._if_told_apart(trials * (len(trials) == len(leaks)))
+        return leak if leak and not (trials and self._may_settle(viewer, others)) else None
+
+    def _may_settle(self, viewer: Seat | None, others: list[Entry]) -> bool:
+        """Whether what is shown of a move depends on other secrets, as a winning bid does."""
+        scene, hidden = self._scene, [s for s in self._old if s.knowers]
+
+        def shown(state: Game[Any]) -> list[Any]:
+            real = result(scene, state, self._entry, RecordingReferee(scene, scene.length))
+            played = (
+                result(scene, state, e, RecordingReferee(scene, scene.length)) for e in others
             )
-        return next(filter(None, leaks), None) if is_early else _if_all_leak(leaks)
+            seen = (real and compare(scene, real, other, viewer) for other in played)
+            return [both and pairs(*both.views) for both in seen]
+
+        ours = shown(self._before)
+        twins = (changed(self._before, self._twins.change_all(hidden)) for _ in range(2 * _REPLAYS))
+        return any(
+            a is not None and b is not None and a != b
+            for twin in twins
+            for a, b in zip(ours, shown(twin), strict=True)
+        )
+
+    def _if_told_apart(self, trials: list[tuple[Comparison, Finding]]) -> Finding | None:
+        """A finding if each value of a new secret gives another view, as a copy in words would.
+
+        A seat's number is no copy: whoever holds a certain card may go first.
+        """
+        views = {repr(seen.views[1]) for seen, _ in trials}
+        values = [new for seen, _ in trials for _, _, new in seen.others]
+        are_seats = all(type(new) is int and 0 <= new < self._before.seats for new in values)
+        return trials[0][1] if len(views) == len(trials) > 2 and not are_seats else None
 
     def _is_running_total(self, seen: Comparison) -> bool:
         """Whether the secret is a running total, to which a public number may have been added."""
@@ -193,20 +218,14 @@ class _Replays:
         return self.random.sample(items, min(len(items), most))
 
 
-def _place(secret: Secret) -> Hashable:
-    return secret.field, secret.knowers
-
-
-def _gains(secrets: list[tuple[Secret, Secret]]) -> Counter[str]:
-    """What the first of each pair hold between them, and the second do not."""
-    return Counter(repr(a.value) for a, _ in secrets) - Counter(repr(b.value) for _, b in secrets)
-
-
 def _keeps(seen: Comparison, secret: Secret, chosen: tuple[Any, Any]) -> bool:
     """Whether the place of this secret has gained whichever value was chosen."""
-    here = [(a.value, b.value) for a, b in seen.secrets if _place(a) == _place(secret)]
+    here = [(a.value, b.value) for a, b in seen.secrets if place(a) == place(secret)]
     ones, others = ([leaf for _, leaf in leaves(plain(side))] for side in zip(*here, strict=True))
     one, other = chosen
+    if isinstance(one, str) and isinstance(other, str) and one not in ones:
+        # A typed text may be tidied, or split into words.
+        return letters(ones) == letters(one) != letters(other) == letters(others)
     return ones.count(one) > others.count(one) and others.count(other) > ones.count(other)
 
 

@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Hashable
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
 
 from turnhall.kit.checking.faults.findings import Finding
+from turnhall.kit.checking.matches.scenes import Scene
 from turnhall.kit.checking.source_lines import source
 from turnhall.kit.checking.values import PLAIN, Field, Path, names, parts, path_text
 from turnhall.rules.game import Game
 from turnhall.rules.outcome import Seat
 from turnhall.rules.secrets import Knower, marked_fields
+
+# A path without its indexes and keys.
+Fields: TypeAlias = tuple[str, ...]
 
 _OWNER_FIELDS = "owner", "seat"
 _UNKNOWN = object()
@@ -22,8 +27,7 @@ class Secret(NamedTuple):
     value: Any
     # The seats that may know it.
     knowers: tuple[Seat, ...]
-    # The path without its indexes and keys.
-    field: tuple[str, ...]
+    field: Fields
     sort: Hashable
 
 
@@ -36,6 +40,33 @@ def sort_of(value: Any) -> tuple[type, tuple[bool, ...]]:
     return type(value), tuple(part is None for _, part in inside) if inside else ()
 
 
+def fields_of(path: Path) -> Fields:
+    return tuple([step for step in path if type(step) is Field])
+
+
+@lru_cache(maxsize=128)
+def secrets_at(scene: Scene) -> list[Secret]:
+    """A scene's secrets. The list is shared, so the caller must not change it."""
+    return secrets_in(scene.state())
+
+
+def public_parts(state: Game[Any], secrets: list[Secret]) -> dict[Fields, list[Any]]:
+    """The largest parts of a state that have no secret in them, by field."""
+    hidden = {secret.path for secret in secrets}
+    holders = {path[:end] for path in {p[:-1] for p in hidden} for end in range(len(path) + 1)}
+    found: dict[Fields, list[Any]] = {}
+
+    def walk(value: Any, path: Path) -> None:
+        for step, part in parts(value) or ():
+            if (inner := (*path, step)) in holders:
+                walk(part, inner)
+            elif inner not in hidden:
+                found.setdefault(fields_of(inner), []).append(part)
+
+    walk(state, ())
+    return found
+
+
 def secrets_in(state: Game[Any]) -> list[Secret]:
     marks, teams = marked_fields(type(state)), list(state.teams())
     found: list[Secret] = []
@@ -43,7 +74,7 @@ def secrets_in(state: Game[Any]) -> list[Secret]:
     def walk(value: Any, path: Path, knower: Knower | None, owner: Any) -> None:
         marked = marks.get(type(value), {})
         if knower and value is not None and not marked and _is_small(value):
-            field = tuple([step for step in path if type(step) is Field])
+            field = fields_of(path)
             found.append(Secret(path, value, knowers(knower, owner, path), field, sort_of(value)))
             return
         inside = parts(value) or []

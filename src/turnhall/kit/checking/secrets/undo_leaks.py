@@ -11,7 +11,7 @@ from turnhall.kit.checking.matches.scenes import Scene
 from turnhall.kit.checking.matches.stepping import Result, played_again
 from turnhall.kit.checking.secrets.marks import Secret, secrets_in
 from turnhall.kit.checking.secrets.shown_arrangements import describe_told, difference_told
-from turnhall.kit.checking.secrets.twins import Change, Twins, changed
+from turnhall.kit.checking.secrets.twins import Change, Twins
 from turnhall.kit.checking.secrets.view_leaks import (
     describe_change,
     difference_sent,
@@ -19,6 +19,7 @@ from turnhall.kit.checking.secrets.view_leaks import (
     routes_to,
 )
 from turnhall.kit.checking.source_lines import FAULTS, SourceLine
+from turnhall.kit.checking.values import changed
 from turnhall.rules.outcome import Seat
 from turnhall.rules.secrets import marked_fields
 from turnhall.rules.vetting import overrides

@@ -10,9 +10,9 @@ from turnhall.kit.checking.matches.scenes import Scene
 from turnhall.kit.checking.matches.stepping import clone, step, through_json
 from turnhall.kit.checking.probes.legality import unlisted
 from turnhall.kit.checking.secrets.marks import Secret, secrets_in
-from turnhall.kit.checking.secrets.twins import Change, Twins, changed
+from turnhall.kit.checking.secrets.twins import Change, Twins
 from turnhall.kit.checking.source_lines import FAULTS, SourceLine, source
-from turnhall.kit.checking.values import differences, names, path_text
+from turnhall.kit.checking.values import changed, differences, names, path_text
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove
 from turnhall.rules.game import Game
@@ -29,6 +29,7 @@ _CURES = {
     "active": "Everyone sees who is active. Keep the other seats active too, and give each a pass.",
     "check": "Refuse a move only for reasons that the player already knows, and quote no secret.",
 }
+_SORT_IT = "Only the order differs. Sort it, even if it comes from a set."
 _VIEWERS = 4
 _SINGLE_CHANGES = 4
 
@@ -75,6 +76,24 @@ def revealed_to(scene: Scene, state: Game[Any], viewer: Seat | None) -> Any:
         return None
     answer = watched(clone(scene.rules, state).may_know, viewer)
     return list(answer) if isinstance(answer, Iterator) else answer
+
+
+def unrevealed(
+    scene: Scene, state: Game[Any], secrets: list[Secret], viewer: Seat | None
+) -> list[Secret]:
+    """Those of a state's secrets that `may_know` has nothing of for this viewer."""
+    if not (secrets and overrides(type(state), "may_know")):
+        return secrets
+    twins, known = Twins(scene, scene.random()), revealed_to(scene, state, viewer)
+
+    def sift(some: list[Secret]) -> list[Secret]:
+        with suppress(*FAULTS):
+            if revealed_to(scene, changed(state, twins.replace(some)), viewer) == known:
+                return some
+        half = len(some) // 2
+        return sift(some[:half]) + sift(some[half:]) if half else []
+
+    return sift(secrets)
 
 
 def describe_change(secrets: list[Secret], change: Change) -> str:
@@ -148,9 +167,17 @@ class _LeakTest:
             f"A secret reaches {who(self._viewer)} through {route.name}.\n"
             f"Change {describe_change(secrets_in(self._state), change)}, and "
             f"{_describe_sent(route, real, other, 'it')}.",
-            f"{_CURES[route.method]} {IF_MEANT}",
+            f"{_SORT_IT if _is_reordered(real, other) else _CURES[route.method]} {IF_MEANT}",
             locate,
         )
+
+
+def _is_reordered(real: Any, other: Any) -> bool:
+    """Whether a list that is sent has the same items in another order."""
+    if isinstance(real, dict) and isinstance(other, dict):
+        return all(_is_reordered(real[k], other.get(k)) for k in real if real[k] != other.get(k))
+    are_lists = isinstance(real, list) and isinstance(other, list)
+    return are_lists and sorted(map(repr, real)) == sorted(map(repr, other))
 
 
 class _Refusal(str):
