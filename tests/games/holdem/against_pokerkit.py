@@ -5,9 +5,10 @@ python -m tests.games.holdem.against_pokerkit 10000
 
 import sys
 from collections import Counter
+from itertools import takewhile
 from random import Random
 
-from pokerkit import Automation, NoLimitTexasHoldem
+from pokerkit import Automation, BoardDealing, HoleDealing, NoLimitTexasHoldem
 
 from tests.games.holdem.tables import pause
 from turnhall import Match
@@ -15,6 +16,7 @@ from turnhall.games.holdem import Holdem
 from turnhall.games.holdem.pots import pots
 
 BIG_BLIND = 6
+DEALS = BoardDealing, HoleDealing
 BY_HAND = Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING
 AUTOMATIC = tuple(
     step for step in Automation if step not in (*BY_HAND, Automation.HOLE_CARDS_SHOWING_OR_MUCKING)
@@ -98,11 +100,9 @@ def act(match, theirs, seats, random, had):
     assert owed == theirs.checking_or_calling_amount
     least = theirs.min_completion_betting_or_raising_to_amount
     if bool(totals) != (least is not None):
-        # PokerKit takes a round's first all-in for a full bet, however short it is, and it keeps
-        # one count of short all-ins for all players.
-        assert betting.stakes[seat].acted_at is not None
+        assert bool(totals) == is_reopened(theirs)
         assert not betting.stakes[betting.last_raiser].chips
-        had.add("a short all-in that reopens betting in only one")
+        had.add(f"a raise that PokerKit {'forbids' if totals else 'allows'} against the TDA's rule")
         totals = None
     elif totals:
         assert (totals[0], totals[-1]) == (
@@ -120,6 +120,19 @@ def act(match, theirs, seats, random, had):
     else:
         theirs.check_or_call()
         match.play(seat, "call" if owed else "check")
+
+
+def is_reopened(theirs):
+    """The TDA's rule 47-A, on PokerKit's figures: whoever has acted must face a full raise.
+
+    PokerKit itself takes a round's first all-in for a full bet, however short it is, and it keeps
+    one count of short all-ins for all players.
+    """
+    actor = theirs.actor_index
+    this_round = takewhile(lambda step: not isinstance(step, DEALS), reversed(theirs.operations))
+    has_acted = any(getattr(step, "player_index", None) == actor for step in this_round)
+    full_raise = max(BIG_BLIND, theirs.completion_betting_or_raising_amount)
+    return not has_acted or max(theirs.bets) - theirs.bets[actor] >= full_raise
 
 
 def compare_many(count):
