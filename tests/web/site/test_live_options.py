@@ -28,3 +28,14 @@ def test_marchlands_has_a_turn_timer_between_friends_unless_they_play_by_days(ar
     ada.choose("1 day")
     expect(timer).to_be_hidden()
     assert seconds_at_a_new_table() is None
+
+    ada.page.get_by_text("Change the settings").click()
+    expect(timer).to_be_hidden()
+    for clock, seconds in ("None", 180), ("1 day", None):
+        ada.choose(clock)
+        expect(timer).to_have_count(int(bool(seconds)))
+        ada.press("Save the settings")
+        expect(ada.button("Save the settings")).to_be_hidden()
+        table = ada.get("tables/" + ada.page.url.rpartition("/")[2])
+        assert table["options"].get("turn_seconds") == seconds
+        ada.page.get_by_text("Change the settings").click()

@@ -1,8 +1,9 @@
 /** The form in which a private table's creator changes its settings. */
 
+/** @import {Clock} from "../../client/types.js" */
 /** @import {Field} from "../schema.js" */
 /** @import {Command, Scene} from "./scene.js" */
-import { fill } from "turnhall/svg.js";
+import { fill, html } from "turnhall/svg.js";
 import { byId } from "../dom.js";
 import { clockRow } from "../home/clock.js";
 import { chips, option } from "../home/controls.js";
@@ -64,15 +65,36 @@ export class Settings {
       [false, no],
       [true, yes],
     ];
+    const fields = optionFields(game.options);
+    const optionRows = html("div", { class: "option-rows" });
+    let isByDays = Boolean(table.clock?.days);
+    const drawOptions = () => {
+      const chosen = { ...table.options, ...options };
+      const rows = fields
+        .filter(({ live }) => live === undefined || !isByDays)
+        .map((field) =>
+          option(field, chosen[field.name], (value) => {
+            options[field.name] = value;
+          }),
+        );
+      fill(optionRows, rows);
+    };
+    /** A live timer would spoil a match by days. @param {Clock | null} clock */
+    const changeClock = (clock) => {
+      this.#changes.clock = clock;
+      if (isByDays === Boolean(clock?.days)) return;
+      isByDays = !isByDays;
+      for (const { name, live, usual } of fields) {
+        if (live !== undefined) options[name] = isByDays ? usual : live;
+      }
+      drawOptions();
+    };
+    drawOptions();
     fill(
       byId("setup-rows"),
       choices.length > 1 && option(seats, table.seats, change("seats")),
-      !game.tick_seconds && clockRow(game.clocks, table.clock ?? null, change("clock")),
-      optionFields(game.options).map((field) =>
-        option(field, table.options[field.name], (value) => {
-          options[field.name] = value;
-        }),
-      ),
+      !game.tick_seconds && clockRow(game.clocks, table.clock ?? null, changeClock),
+      optionRows,
       mayRate && chips("rated", "Stakes", either("Casual", "Rated"), table.rated, change("rated")),
       chips("public", "Table", either("Private", "Public"), false, change("public"), PUBLIC),
     );
