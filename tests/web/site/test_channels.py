@@ -1,5 +1,7 @@
 """The chat box, where the rules have channels."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -26,8 +28,14 @@ def test_what_is_typed_in_a_channel_never_goes_to_the_table(arrive, site):
 
     field.fill("good luck")
     boss.do(table, "chat", text="the baker?", channel="plot")
-    expect(ben.button("Plot, 1 unread")).to_be_visible()
-    expect(lines).to_be_empty()
+    boss.do(table, "chat", text="hello")
+    ben.sees("#chat-lines", "hello")
+    # Until it is opened, a neighbour sees nothing of the plot.
+    assert not re.search(
+        "baker|Plot", " ".join(ben.page.locator("#chat, #notices").all_inner_texts())
+    )
+    ben.press("Private channels")
+    expect(lines).not_to_contain_text("baker")
     ben.press("Plot, 1 unread")
     ben.sees("#chat-lines", "the baker?")
     expect(ben.page.get_by_label("Message to Plot")).to_be_empty()
@@ -50,7 +58,12 @@ def test_what_is_typed_in_a_channel_never_goes_to_the_table(arrive, site):
     ben.press("Send")
     expect(lines).to_contain_text("good luck")
     said = [(line["channel"], line["text"]) for line in boss.get(f"/api/tables/{table}")["chat"]]
-    assert said == [("plot", "the baker?"), ("plot", "agreed"), ("table", "good luck")]
+    assert said == [
+        ("plot", "the baker?"),
+        ("table", "hello"),
+        ("plot", "agreed"),
+        ("table", "good luck"),
+    ]
     assert ben.page.evaluate("document.documentElement.scrollWidth") == 360
 
 

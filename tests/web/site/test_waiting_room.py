@@ -77,8 +77,10 @@ def test_a_host_starts_a_table_for_twenty_with_those_who_came(arrive, site, sit)
     assert not AXE.exists() or accessibility_faults(ada.page) == []
 
     guests[0].hang_up()
+    assert ada.page.evaluate("scrollY") > 0
     ada.confirm("Start with 11")
     ada.is_told("Your turn")
+    assert ada.page.evaluate("scrollY") == 0
     started = ada.get(f"tables/{table}")
     assert (started["seats"], started["players"][0]["colour"]) == (11, 19)
 

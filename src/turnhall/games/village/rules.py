@@ -29,19 +29,19 @@ WELCOME, NEWS, LAST_CALL = 10, 7, 20
 class Options(Struct, frozen=True):
     night_seconds: Annotated[
         int,
-        Meta(ge=5, le=300, title="Night, in seconds", description="To think, or to plot."),
+        Meta(ge=5, le=300, title="Night seconds", description="To think, or to plot."),
     ] = 15
     midnight_seconds: Annotated[
         int,
-        Meta(ge=10, le=120, title="Midnight, in seconds", description="To tap a house."),
+        Meta(ge=10, le=120, title="Midnight seconds", description="To tap a house."),
     ] = 15
     day_seconds: Annotated[
         int,
-        Meta(ge=15, le=1800, title="Day, in seconds", description="Or until everyone is ready."),
+        Meta(ge=15, le=1800, title="Day seconds", description="Or until everyone is ready."),
     ] = 180
     wolves_chat: Annotated[
         bool,
-        Meta(title="Wolves' chat", description="Turn it off in one room, where typing shows."),
+        Meta(title="Wolves' chat", description="In one room, a wolf who types may be seen."),
     ] = True
 
 

@@ -9,7 +9,7 @@ import { unseen } from "./seats.js";
 const SHORT = 12;
 /** Longer than this, they need smaller type to do so. */
 const TINY = 6;
-const MOST_DISCS = 6;
+const MOST_DISCS = 4;
 
 /**
  * The inside of one line of a move list.

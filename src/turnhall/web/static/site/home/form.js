@@ -43,6 +43,8 @@ export function showForm(plan) {
   setText(byId("game-summary"), game.summary);
   const go = mode === "bot" && plan.seats > 2 ? "Play the bots" : MODES[mode].button;
   setText(byId("go"), plan.isScreen ? "Open the shared screen" : go);
+  // A shared screen takes no seat, and so needs no name.
+  byId("choices").querySelector(".naming")?.toggleAttribute("hidden", plan.isScreen);
   fill(
     byId("modes"),
     plan.modes.map((each) => {

@@ -9,6 +9,8 @@ import { base } from "../page.js";
 import { capital } from "../words.js";
 import { button, graveButton } from "./buttons.js";
 
+const AMONG_MANY = "You cannot come back into it, and it may count as a loss.";
+
 const QUESTIONS = {
   abort: { title: "Abort this match?", detail: "It will count for nobody.", yes: "Yes, abort" },
   resign: { title: "Resign this match?", detail: "It counts as a loss.", yes: "Yes, resign" },
@@ -113,7 +115,10 @@ export class Actions {
     }
     const resign = () => this.#command("resign");
     if (table.seats === 1) return graveButton("Give up", QUESTIONS.giveUp, resign);
-    if (!oneScreen) return graveButton("Resign", QUESTIONS.resign, resign);
+    // Among many, the rules may have a bot play on, and the seat can still win.
+    const question =
+      table.seats > 2 ? { ...QUESTIONS.resign, detail: AMONG_MANY } : QUESTIONS.resign;
+    if (!oneScreen) return graveButton("Resign", question, resign);
     const title = `Resign for ${players[state.seat ?? 0].name}?`;
     // With the seat in its key, the question closes if the turn passes to another.
     const key = { "data-key": `resign-${state.seat}` };
@@ -146,7 +151,7 @@ export class Actions {
   }
 
   /** @param {Scene} scene */
-  #rematch({ table, mine, rivals, offers }) {
+  #rematch({ game, table, mine, rivals, offers }) {
     if (!offers("rematch")) return null;
     if (mine[0].ready) {
       return button("Cancel rematch", () => this.#command("unready"), { "data-key": "again" });
@@ -154,7 +159,9 @@ export class Actions {
     // A stranger who has closed the page of a live table is not coming back.
     if (table.paired && !table.clock?.days && rivals.some(({ present }) => !present)) return null;
     let label = table.seats === 1 ? "Play again" : "Rematch";
-    if (rivals.some(({ left }) => left)) label = "Wait for a new player";
+    const staying = table.players.filter((player) => player && !player.left).length;
+    const isEnough = staying > 1 && table.creator && game.seat_counts.includes(staying);
+    if (rivals.some(({ left }) => left) && !isEnough) label = "Wait for a new player";
     else if (rivals.some(({ ready }) => ready)) label = "Accept rematch";
     return button(label, () => this.#command("ready"), { "data-key": "again", class: "primary" });
   }

@@ -14,11 +14,17 @@
  * @property {number} unread
  */
 
+const PHONE = matchMedia("(width < 58rem), (pointer: coarse)");
+
 export class Channels {
   /** @type {Tab[]} */
   tabs = [];
   /** The channel that is shown, and written in. During a match only the player changes it. */
   chosen = "";
+  /** Whether private channels lie behind a button that every player has, for a neighbour to see. */
+  isGuarded = false;
+  /** Whether the player has opened that button, in this match. */
+  isOpened = false;
   /** @type {Map<string, number>} By channel, the newest line that has been shown. */
   #read = new Map();
   /** The same for a channel that has not been opened. */
@@ -41,7 +47,7 @@ export class Channels {
    * @param {boolean} isTyping Then the channel stays, even if it has closed.
    * @returns {ChatLine[]} The lines that have just been said.
    */
-  follow({ table, state }, isPlayer, isTyping) {
+  follow({ game, table, state, inPlay }, isPlayer, isTyping) {
     const ordinary = isPlayer ? "table" : "spectators";
     const newest = table.chat.at(-1)?.number ?? 0;
     const isNewSide = ordinary !== this.#ordinary;
@@ -55,10 +61,21 @@ export class Channels {
     }
     if ((isNewSide || state.match !== this.#match) && !isTyping) this.chosen = ordinary;
     this.chosen ||= ordinary;
+    if (state.match !== this.#match) this.isOpened = false;
     [this.#ordinary, this.#match] = [ordinary, state.match];
 
-    const open = (isPlayer && state.channels) || [];
-    const lines = table.chat.filter((l) => l.channel === ordinary || l.number > this.#outdated);
+    const mine = (isPlayer && state.channels) || [];
+    // A bot that plays on for someone has their secrets to keep.
+    const isLive = inPlay || table.yours.some((seat) => state.stand_ins.includes(seat));
+    const hasSecrets = !game.open && isLive && state.match !== null && !state.outcome;
+    const hasLines = table.chat.some((l) => l.channel !== ordinary && l.number > this.#outdated);
+    this.isGuarded = hasSecrets && (mine.length > 0 || hasLines) && PHONE.matches;
+    if (this.chosen !== ordinary) this.isOpened = true;
+    const isShut = this.isGuarded && !this.isOpened;
+    const open = mine.filter(({ name }) => name === ordinary || !isShut);
+    const lines = table.chat.filter(
+      ({ channel, number }) => channel === ordinary || (!isShut && number > this.#outdated),
+    );
     const names = [ordinary, ...open.map((c) => c.name), ...lines.map((l) => l.channel)];
     this.#read.set(this.chosen, Math.max(newest, this.#newest));
     this.tabs = [...new Set([...names, this.chosen])].map((name) => this.#tab(name, open, lines));

@@ -8,6 +8,8 @@ import { byId, icon, isolated, repaint, setText } from "../dom.js";
 import { announce, attempt, client, ensureUser, toast, visitor } from "../page.js";
 import { Channels } from "./channels.js";
 
+const NO_CHANNEL = "You have no private channel.";
+
 export class Chat {
   #channels = new Channels();
   /** @type {Map<string, string>} What was typed in each of the other channels, and not sent. */
@@ -31,6 +33,11 @@ export class Chat {
     byId("chat-form").onsubmit = (event) => {
       event.preventDefault();
       this.#send();
+    };
+    byId("chat-private").onclick = () => {
+      this.#channels.isOpened = !this.#channels.isOpened;
+      const { tabs, isOpened } = this.#channels;
+      this.#choose(isOpened ? this.#channels.chosen : tabs[0].name);
     };
     const hush = byId("chat-mute");
     hush.onclick = () => this.#ask("mute", { muted: hush.ariaPressed !== "true" });
@@ -82,7 +89,7 @@ export class Chat {
   }
 
   #showTabs() {
-    const { tabs, current } = this.#channels;
+    const { tabs, current, isGuarded, isOpened } = this.#channels;
     /** @param {Tab} tab */
     const button = ({ name, title, isPrivate, unread }) =>
       html(
@@ -99,7 +106,9 @@ export class Chat {
         isolated(title),
         unread > 0 && html("span", { class: "unread" }, `${unread}`),
       );
-    repaint(byId("chat-tabs"), tabs.length > 1 ? tabs.map(button) : []);
+    const none = isGuarded && isOpened && html("p", { class: "muted" }, NO_CHANNEL);
+    repaint(byId("chat-tabs"), tabs.length > 1 ? tabs.map(button) : none);
+    set(byId("chat-private"), { hidden: !isGuarded, "aria-pressed": isOpened });
     set(byId("chat"), { "data-private": current.isPrivate });
   }
 

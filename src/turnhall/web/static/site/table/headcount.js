@@ -37,10 +37,12 @@ export function waitingFor(scene) {
     return { headline, detail: "Others can sit down while you play." };
   }
   if (free === 0) return { headline: "Waiting until all are ready", detail: "" };
-  if (!creator || needed >= free + away.length) {
+  // The first to join a shared screen's empty table becomes its creator.
+  const hasStarter = creator || free === table.seats;
+  if (!hasStarter || needed >= free + away.length) {
     return { headline: `Waiting for ${plural(free, "player")}`, detail: "" };
   }
-  if (needed) return { headline: `${needed} more needed to start`, detail: spare };
+  if (needed || !creator) return { headline: `${needed} more needed to start`, detail: spare };
   const theirs = `Waiting for ${players[creator.seat].name} to start`;
   return { headline: mine.includes(creator) ? "Start when you like" : theirs, detail: spare };
 }

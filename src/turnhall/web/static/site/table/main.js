@@ -26,6 +26,8 @@ const TOO_LATE = "The match moved on just before your move arrived.";
 const unanswered = new Set();
 /** @type {{state: State, move: unknown} | null} The newest move, and the state it was made in. */
 let lastMove = null;
+/** @type {string | null | undefined} The match that the page last showed, or null for none. */
+let lastMatch;
 
 /** @type {Command} */
 const command = (type, fields) =>
@@ -56,6 +58,10 @@ const { watch, render } = follow({
     for (const part of [room, late, offers, actions, undo, chat]) part.show(scene);
     dropStaleQuestion();
     alerts.show(scene, words);
+    // On a phone, Start and Rematch are far below where the board appears.
+    const { match } = scene.state;
+    if (match && lastMatch !== undefined && match !== lastMatch) scrollTo(0, 0);
+    lastMatch = match;
   },
   play,
   retitled: () => alerts.retitle(),
