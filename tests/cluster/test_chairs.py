@@ -32,3 +32,26 @@ def test_a_timer_outlives_its_node_and_a_newcomer_sits_down_at_another(cluster):
     replay = cy.get(f"/api/matches/{record['id']}/replay", seat=1)
     assert str(secret) not in str(replay)
     assert str(state["view"]["cup"]) in str(replay)
+
+
+def test_a_creator_arranges_and_starts_a_table_from_another_node(cluster):
+    home, away, far = cluster.nodes
+    opener = Client.guest(home)
+    table = opener.post("/api/tables", game="risk", seats=6, countdown=0)["id"]
+    assert cluster.owner_of(table) is home
+    ada, ben, cy = at(away, opener), at(far, Client.guest(home)), at(far, Client.guest(home))
+    with ben.socket() as socket:
+        socket.do("watch", table=table)
+        socket.do("join", table=table, ready=True)
+        cy.do(table, "join")
+        assert socket.ask("remove", table=table, seat=2)["code"] == "forbidden"
+        ada.do(table, "remove", seat=2)
+        assert cy.refused("POST", f"/api/tables/{table}/join") == (403, "forbidden")
+        ada.do(table, "move_seat", seat=0, to=4)
+        ada.do(table, "configure", clock={"per_turn": 90})
+        assert socket.ask("ready", table=table, terms=0)["code"] == "stale_turn"
+        ada.do(table, "add_bot")
+        ada.do(table, "start")
+    room = ben.get(f"/api/tables/{table}")
+    assert (room["status"], room["seats"], room["yours"]) == ("playing", 3, [0])
+    assert room["clock"]["per_turn"] == 90

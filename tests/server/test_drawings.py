@@ -43,3 +43,15 @@ def test_every_drawing_is_sent(tmp_path):
         sent = str([ada.state(table), *(socket.heard for socket in sockets)])
     numbers = {int(number) for number in re.findall(r"drawing (\d+)", sent)}
     assert numbers == set(range(3 * 6 + 1))
+
+
+def test_a_replay_draws_the_pauses_in_which_nobody_is_active(tmp_path):
+    with Server(tmp_path) as server:
+        players = [Client.guest(server), Client.guest(server)]
+        table = start_match(players, "holdem", seats=2)
+        match = players[0].state(table)["match"]
+        for player in players:
+            player.do(table, "leave")
+        frames = players[0].get(f"/api/matches/{match}/replay")["items"]
+    assert (frames[2]["active"], frames[2].get("empty")) == ([], None)
+    assert all("board" in frame for frame in frames)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from turnhall import DropIn, Game, Private, Secret
+from turnhall import DropIn, Game, OpenGame, Private, Secret
 
 
 class Fuse(Game[Literal["light", "snuff", "pass", "hide"]]):
@@ -156,3 +156,17 @@ class Cafe(Game[Literal["sip", "close", "bar"]], DropIn):
 
     def view(self, seat):
         return {"number": self.numbers.get(seat), "came": self.came, "went": self.went}
+
+
+class Resting(OpenGame[int]):
+    """Both may always move. After a 0, nobody waits for the mover."""
+
+    def active(self):
+        return [0, 1]
+
+    def moves(self, seat):
+        return [0, 1]
+
+    def play(self, seat, move, ref):
+        if move == 0:
+            ref.excuse(seat)

@@ -71,6 +71,7 @@ class Listing(Struct, frozen=True, kw_only=True):
     fewest_players: int | None = None
     # The id of the user who can start the table.
     creator: str | None = None
+    terms: int | None = None
     most_seats: int | None = None
     teams: list[int] | None = None
     # Why today's rules cannot carry the table on, if they cannot.
@@ -174,6 +175,8 @@ class State(Struct, frozen=True, kw_only=True):
     timers: list[Timer] = []
     seat_names: list[SeatName] = []
     empty: list[Seat] = []
+    # The active seats that nobody waits for.
+    excused: list[Seat] = []
     can_abort: bool = False
     can_undo: bool = False
     can_take_back: bool = False

@@ -125,8 +125,8 @@ class AsyncTable(FollowedTable):
         await self._command("configure", resend=False, **settings)
 
     async def ready(self) -> None:
-        """Say that you are ready for the match, or for a rematch."""
-        await self._begin("ready")
+        """Say that you are ready for the match, or for a rematch, on the terms in `room`."""
+        await self._begin("ready", terms=self.room.terms)
 
     async def unready(self) -> None:
         await self._command("unready")
@@ -181,7 +181,7 @@ class AsyncTable(FollowedTable):
         await super()._resume()
         if was_ready and _terms(self.room) == agreed and not self.room.is_ready:
             with suppress(Refusal):
-                await self._command("ready")
+                await self._command("ready", terms=self.room.terms)
 
     def _is_seated(self) -> bool:
         return bool(self.room.yours) and not self._changes.ending

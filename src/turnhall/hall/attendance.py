@@ -9,6 +9,7 @@ from turnhall.hall.live import BEFORE_ALL, LiveTable, Viewer
 from turnhall.hall.pacer import Pacer
 from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.table.absence import claim_times
+from turnhall.hall.table.creator import lent_at
 from turnhall.hall.table.seating import look
 from turnhall.hall.timekeeper import Timekeeper
 from turnhall.hall.watch import Watch
@@ -110,12 +111,13 @@ class Attendance:
             self._review(live, now)
 
     def _review(self, live: LiveTable, now: float) -> None:
-        """Work out when someone will next turn absent or claimable, and set the alarm."""
+        """Work out when someone will next turn absent, claimable or creator, and set the alarm."""
         table, presence = live.working, live.presence
         members = table.room.members()
         # Someone who has just lost their seat has it again if that is never stored.
         presence.keep_only(members | live.members)
         unconnected = members.difference(presence.connections)
-        moments = *map(presence.last_seen, unconnected), *claim_times(table, presence).values()
+        moments = [*map(presence.last_seen, unconnected), *claim_times(table, presence).values()]
+        moments.append(lent_at(table.room, presence))
         live.stale_at = min([live.stale_at, *(moment for moment in moments if moment > now)])
         self._alarms.set(live)

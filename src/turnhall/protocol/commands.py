@@ -70,6 +70,8 @@ class Join(Command, kw_only=True):
 
     seat: Seat | None = None
     ready: bool = False
+    # If it is given and is not the table's `terms` now, you are seated but not ready.
+    terms: int | None = None
     without: Without = ()
 
 
@@ -83,8 +85,11 @@ class AddBot(Command, kw_only=True):
     level: Level = "medium"
 
 
-class Ready(Command):
+class Ready(Command, kw_only=True):
     """Say that you are ready for the match, or for a rematch."""
+
+    # If it is given and is not the table's `terms` now, nothing is done.
+    terms: int | None = None
 
 
 class Unready(Command):

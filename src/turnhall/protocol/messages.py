@@ -83,6 +83,7 @@ class State(Message, tag="state", gc=False):
     timers: list[Countdown] | UnsetType = UNSET
     seat_names: Sequence[SeatName] | UnsetType = UNSET
     empty: Sequence[Seat] | UnsetType = UNSET
+    excused: Sequence[Seat] | UnsetType = UNSET
     channels: list[HeardChannel] | UnsetType = UNSET
     board: Any = UNSET
 
@@ -116,6 +117,8 @@ class Listing(Struct, kw_only=True):
     public: bool
     paired: bool
     creator: str | None = None
+    # Goes up whenever Ready is taken back, because what it agrees to has changed.
+    terms: int = 0
     # What `seats` goes back to in the waiting room, if `start` has lowered it.
     most_seats: int | None = None
     teams: tuple[int, ...] | None = None

@@ -13,7 +13,7 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from turnhall.rules.applying import Forfeit
-from turnhall.rules.arrangements import NO_ARRANGEMENTS, Arrangements, SeatName
+from turnhall.rules.arrangements import NO_ARRANGEMENTS, Arrangements, SeatName, Timer
 from turnhall.rules.entry import NO_MOVE, Entry, Kind
 from turnhall.rules.outcome import Outcome, Seat
 from turnhall.rules.position import Snapshot
@@ -63,6 +63,7 @@ class Seen(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     revision: int = 1
     names: tuple[SeatName, ...] = ()
     empty: tuple[Seat, ...] = ()
+    excused: tuple[Seat, ...] = ()
 
 
 class Kept(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -92,6 +93,9 @@ read_seen = msgspec.msgpack.Decoder(Seen).decode
 read_kept = msgspec.msgpack.Decoder(Kept).decode
 pack = msgspec.msgpack.Encoder().encode
 
+# It calls a method that every game has, and is never run.
+_ANY_TIMER = Timer('{"method":"setup","args":[]}', None, 0.0)
+
 
 def entry_of(logged: Logged) -> Entry:
     assert logged.kind != "start"
@@ -100,7 +104,9 @@ def entry_of(logged: Logged) -> Entry:
 
 def shown_snapshot(kept: Kept) -> Snapshot:
     """Enough of a position to show it."""
-    return Snapshot(kept.state, arranged=replace(kept.arranged, timers=()))
+    # The stored timers may call methods that have gone. But a pause is legal only with a timer.
+    timers = (_ANY_TIMER,) if kept.arranged.timers else ()
+    return Snapshot(kept.state, arranged=replace(kept.arranged, timers=timers))
 
 
 def holds_its_state(logged: Logged) -> bool:

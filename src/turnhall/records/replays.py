@@ -37,6 +37,7 @@ class Frame(Struct, frozen=True):
     instant: bool | UnsetType = UNSET
     seat_names: tuple[SeatName, ...] | UnsetType = UNSET
     empty: tuple[Seat, ...] | UnsetType = UNSET
+    excused: tuple[Seat, ...] | UnsetType = UNSET
     # The seat was not the reader's at this ply, so this is what a spectator saw.
     spectating: bool | UnsetType = UNSET
 
@@ -84,7 +85,8 @@ class ReplayPage:
         board = self._draw(logged, seat, view)
         is_instant = seen.is_realtime and logged.kind not in ("start", "tick")
         shown = seen.ply, seen.active, view, heard, seen.outcome
-        seating = seen.names or UNSET, seen.empty or UNSET, seat != self._seat or UNSET
+        arranged = seen.names or UNSET, seen.empty or UNSET, seen.excused or UNSET
+        seating = *arranged, seat != self._seat or UNSET
         frame = Frame(*shown, seen.revision, board or UNSET, is_instant or UNSET, *seating)
         self.frames[seen.ply - self.first :] = [frame]
         self._bytes += len(view) + len(board or b"") + sum(len(told.event) for told in heard)

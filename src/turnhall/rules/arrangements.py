@@ -69,7 +69,14 @@ class Seating(Struct, frozen=True, gc=False):
     is_taken: bool
 
 
-Request: TypeAlias = Timer | Withdrawal | Channel | SeatName | Seating
+class Excuse(Struct, frozen=True, gc=False):
+    """Nobody waits for this seat to move, or they do again."""
+
+    seat: Seat
+    is_excused: bool
+
+
+Request: TypeAlias = Timer | Withdrawal | Channel | SeatName | Seating | Excuse
 
 
 class Arrangements(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -81,6 +88,8 @@ class Arrangements(Struct, frozen=True, array_like=True, omit_defaults=True, gc=
     channels: tuple[Channel, ...] = ()
     # The free chairs of a `DropIn` match.
     empty: tuple[Seat, ...] = ()
+    # The active seats that nobody waits for.
+    excused: tuple[Seat, ...] = ()
 
     def channel(self, name: str) -> Channel | None:
         return next((channel for channel in self.channels if channel.name == name), None)
@@ -100,7 +109,7 @@ class Arrangements(Struct, frozen=True, array_like=True, omit_defaults=True, gc=
         """The arrangements so many seconds later, with these changes. Raises `ValueError`."""
         time = self.time + waited
         timers = {(timer.call, timer.seat): timer for timer in self.timers}
-        names, channels, empty = self.names, self.channels, self.empty
+        names, channels, empty, excused = self.names, self.channels, self.empty, self.excused
         for request in requests:
             match request:
                 case Timer(call, seat):
@@ -119,26 +128,38 @@ class Arrangements(Struct, frozen=True, array_like=True, omit_defaults=True, gc=
                     names = tuple(sorted(named, key=attrgetter("seat")))
                 case Seating(seat, is_taken):
                     empty = tuple(sorted({*empty} - {seat} if is_taken else {*empty, seat}))
+                case Excuse(seat, is_excused):
+                    _check_seats("excuse", (seat,), seats)
+                    excused = tuple(sorted({*excused, seat} if is_excused else {*excused} - {seat}))
         if len(timers) > MOST_TIMERS or len(channels) > MOST_CHANNELS:
             raise ValueError(
                 f"a match can have {MOST_TIMERS:,} timers pending and {MOST_CHANNELS:,} channels"
             )
         soonest_first = tuple(sorted(timers.values(), key=attrgetter("due")))
-        return Arrangements(soonest_first, time, names, channels, empty)
+        return Arrangements(soonest_first, time, names, channels, empty, excused)
 
     def while_active(self, active: Sequence[Seat]) -> "Arrangements":
-        """Without the deadlines of the seats that are no longer active."""
+        """Without the deadlines and excuses of the seats that are no longer active."""
         timers = tuple(timer for timer in self.timers if timer.call or timer.seat in active)
-        return self if len(timers) == len(self.timers) else replace(self, timers=timers)
+        excused = self.excused and tuple(seat for seat in self.excused if seat in active)
+        if len(timers) == len(self.timers) and excused == self.excused:
+            return self
+        return replace(self, timers=timers, excused=excused)
 
     def at_the_end(self) -> "Arrangements":
         """What is left once the match is over: no timer runs, and everyone may talk again."""
-        if self.timers or self.channels:
+        if self.timers or self.channels or self.excused:
             return Arrangements(names=self.names, empty=self.empty)
         return self
 
 
 NO_ARRANGEMENTS = Arrangements()
+
+
+def spent_by_move(seat: Seat, arranged: Arrangements, keeps_deadline: bool) -> list[Request]:
+    """What a seat's move ends, before the rules' own requests."""
+    spent: list[Request] = [] if keeps_deadline else [Withdrawal(None, seat)]
+    return [*spent, Excuse(seat, is_excused=False)] if seat in arranged.excused else spent
 
 
 def _check_seats(method: str, given: Iterable[Seat], seats: int) -> None:

@@ -134,6 +134,11 @@ class Match:
         return list(self._position.arranged.empty)
 
     @property
+    def excused(self) -> list[Seat]:
+        """The active seats that nobody waits for."""
+        return list(self._position.arranged.excused)
+
+    @property
     def seat_names(self) -> dict[Seat, str]:
         return {named.seat: named.name for named in self._position.arranged.names}
 

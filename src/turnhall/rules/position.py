@@ -10,7 +10,13 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from turnhall.rules.applying import Forfeit, apply, check_move
-from turnhall.rules.arrangements import NO_ARRANGEMENTS, Arrangements, Request, Withdrawal
+from turnhall.rules.arrangements import (
+    NO_ARRANGEMENTS,
+    Arrangements,
+    Request,
+    Withdrawal,
+    spent_by_move,
+)
 from turnhall.rules.entry import Entry, Kind
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.game import Game
@@ -177,6 +183,10 @@ class Position(Struct, eq=False, gc=False):
         """Which of these seats made the newest move that could be taken back."""
         return next((seat for seat in reversed(self.undo_seats) if seat in seats), None)
 
+    def can_time_out(self, seat: Seat) -> bool:
+        """Whether this seat's clock would be running, if it had one."""
+        return self.in_play(seat) and seat in self.active and seat not in self.arranged.excused
+
     def can_take_back(self, seat: Seat) -> bool:
         return self.in_play(seat) and seat in self.undo_seats
 
@@ -243,8 +253,9 @@ class Position(Struct, eq=False, gc=False):
             forfeits = apply(game, "move", seat, move, ref, self.forfeits, self.out, arranged.empty)
         except IllegalMove as refusal:
             raise _Refused(refusal) from None
-        if ref.requests or arranged.timers:
-            arranged = arranged.after([Withdrawal(None, seat), *ref.requests], waited, self.seats)
+        if ref.requests or arranged.timers or arranged.excused:
+            spent = spent_by_move(seat, arranged, ref.keeps_deadline)
+            arranged = arranged.after(spent + ref.requests, waited, self.seats)
         after = Position(
             rules,
             self.seed,
@@ -336,7 +347,7 @@ class Position(Struct, eq=False, gc=False):
             self.arranged, self.undoable = arranged.at_the_end(), 0
         else:
             self.active = self.able = _active(game, arranged.empty)
-            if arranged.timers:
+            if arranged.timers or arranged.excused:
                 self.arranged = arranged = arranged.while_active(self.active)
             for seat in self.active:
                 legal = game.moves(seat)

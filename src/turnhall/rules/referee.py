@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar, get_args
 
 import msgspec
 
-from turnhall.rules.arrangements import Channel, Request, SeatName, Timer, Withdrawal
+from turnhall.rules.arrangements import Channel, Excuse, Request, SeatName, Timer, Withdrawal
 from turnhall.rules.native import native
 from turnhall.rules.outcome import Seat
 from turnhall.rules.piece import Colour
@@ -38,6 +38,7 @@ class Referee:
         "events",
         "forfeits",
         "is_undoable",
+        "keeps_deadline",
         "requests",
     )
 
@@ -49,7 +50,7 @@ class Referee:
         self.events: list[Event] = []
         self.forfeits: list[Seat] = []
         self.requests: list[Request] = []
-        self.is_undoable = False
+        self.is_undoable = self.keeps_deadline = False
 
     @property
     def used_chance(self) -> bool:
@@ -115,6 +116,14 @@ class Referee:
     def deadline(self, seat: Seat, seconds: float) -> None:
         """Call `time_out(seat, ref)` later, unless that seat moves or stops being active first."""
         self.requests.append(Timer(None, _seat(seat), _seconds(seconds)))
+
+    def keep_deadline(self) -> None:
+        """Let the mover's deadline run on after this move, if they stay active."""
+        self.keeps_deadline = True
+
+    def excuse(self, seat: Seat) -> None:
+        """Let nobody wait for this active seat, until it moves or stops being active."""
+        self.requests.append(Excuse(_seat(seat), is_excused=True))
 
     def undoable(self) -> None:
         """Let the mover take this move back alone. It has no effect if the move uses chance."""

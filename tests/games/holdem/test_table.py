@@ -122,11 +122,12 @@ def test_someone_who_sits_out_can_return_at_any_time_and_pays_the_blinds_they_mi
     sat_out(match, 3)
     while match.view(0).button != 2 or each(match, "bet")[:2] != [10, 20]:
         next_hand(match)
-    assert match.moves(3) == ["sit_in"]
+    assert (match.moves(3), match.excused) == (["sit_in"], [3])
     with pytest.raises(IllegalMove, match="You can sit_in"):
         match.play(3, 100)
     chips = each(match, "chips")[3]
     match.play(3, "sit_in")
+    assert match.excused == []
     assert "lose_chair" not in [timer.method for timer in match.timers]
     next_hand(match)
     assert each(match, "chips")[3] == chips - 30
@@ -145,8 +146,10 @@ def test_a_player_with_no_chips_may_rebuy_and_it_counts_against_their_winnings()
 
 def test_a_short_stack_gets_as_much_as_a_newcomer_but_only_after_the_hand():
     match = dealt(500, 2000)
+    match.wait(20)
     play(match, "rebuy")
-    assert (match.moves(0), match.timers[0].seat) == (["fold", "call", 40, 60, 500], 0)
+    assert match.moves(0) == ["fold", "call", 40, 60, 500]
+    assert [(timer.seat, timer.left) for timer in match.timers] == [(0, 10)]
     play(match, "fold")
     assert (each(match, "chips"), each(match, "winnings")) == ([2000, 2010], [-10, 10])
 

@@ -153,6 +153,42 @@ def test_the_table_passes_to_a_player_who_is_here_and_does_not_come_back(bench):
     assert cy.ask("configure") == "ok"
 
 
+def test_a_creator_who_stays_away_lends_the_role_until_they_are_back(bench):
+    host, ben, cy, *_ = gather(bench, 4)
+    host.go_away()
+    bench.run(55)
+    assert (cy.room["creator"], ben.ask("start")) == ("p0", "forbidden")
+    bench.run(20)
+    assert (cy.room["creator"], cy.ask("configure")) == ("p1", "forbidden")
+    assert ben.do("move_seat", seat=1, to=7).room["creator"] == "p1"
+    host.watch(host.table)
+    assert (cy.room["creator"], ben.ask("configure")) == ("p0", "forbidden")
+    host.go_away()
+    bench.run(75)
+    assert names(ben.do("start", unseat_away=True)) == ["p2", "p3", "p1"]
+    assert cy.room["creator"] == "p1"
+
+
+def test_a_stand_in_cannot_bar_the_creator_and_by_days_there_is_none(bench):
+    (host, ben), (slow_host, cy) = gather(bench, 2), gather(bench, 2, clock={"days": 1})
+    host.go_away(), slow_host.go_away()
+    bench.run(75)
+    assert cy.ask("remove", seat=0) == "forbidden"
+    ben.do("remove", seat=0)
+    assert host.watch(host.table).ask("join") == "ok"
+
+
+def test_a_ready_that_crosses_a_change_of_terms_does_not_count(bench):
+    host, ben = gather(bench, 2, seats=3)
+    seen = ben.room["terms"]
+    host.do("configure", options={"music": True}).do("ready")
+    bench.restart(SERVED)
+    assert ben.watch(ben.table).ask("ready", terms=seen) == "stale_turn"
+    bench.player().watch(host.table).do("join", ready=True, terms=seen)
+    assert ready(ben)[1:] == [False, False]
+    assert ready(ben.do("ready", terms=ben.room["terms"]))[1:] == [True, False]
+
+
 def test_someone_who_is_removed_cannot_sit_down_again(bench):
     host, ben, cy = gather(bench, 3, bots=["easy"])
     assert host.ask("remove", seat=1, user="p2") == "stale_turn"

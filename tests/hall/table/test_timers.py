@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx  # noqa: PT013
 
-from tests.support.timed_games import Builder, Fuse
+from tests.support.timed_games import Builder, Fuse, Resting
 from turnhall import OpenGame
 from turnhall.protocol.settings import DAY
 
@@ -30,7 +30,7 @@ class Ticking(Slow):
     def tick(self, ref): ...
 
 
-GAMES = [Fuse, Builder, Slow, Ticking]
+GAMES = [Fuse, Builder, Slow, Ticking, Resting]
 
 
 @pytest.fixture
@@ -53,6 +53,22 @@ def test_everyone_sees_deadlines_and_labelled_timers_and_nobody_a_secret_one(ben
     assert ada.state["seat_names"] == [{"seat": 0, "name": "White", "colour": "white"}]
     bench.run(1.01)
     assert ([e["event"] for e in ben.state["events"]], ada.state["events"]) == (["ring"], [])
+
+
+def test_an_excused_seat_is_not_timed_or_claimed_against_until_it_moves(bench):
+    ada, ben = bench.match("resting", clock={"initial": 600})
+    ada.move(1)
+    ben.move(0).go_away()
+    bench.restart(GAMES)
+    ada.watch(ada.table)
+    bench.skip(300)
+    state = ada.fresh_state()
+    assert (state["excused"], state["running"], state["clocks"][1]) == ([1], [0], 600)
+    assert ada.ask("claim") == "forbidden"
+    ben.watch(ada.table).move(1).go_away()
+    assert ("excused" in ada.state, ada.state["running"]) == (False, [0, 1])
+    bench.skip(100)
+    assert ada.ask("claim") == "ok"
 
 
 def test_timers_wait_for_the_countdown(bench):

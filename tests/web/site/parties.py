@@ -6,7 +6,7 @@ from typing import Literal
 import httpx
 
 from tests.support.server import Server
-from tests.support.timed_games import Builder, Cafe, Fuse
+from tests.support.timed_games import Builder, Cafe, Fuse, Resting
 from turnhall import Game, Private
 from turnhall.board import button, column, heading, panel, row, text
 
@@ -84,7 +84,7 @@ class Bar(Cafe):
 
 def party_server(folder, *args):
     files = []
-    for game in Vote, Bar, Builder, Fuse:
+    for game in Vote, Bar, Builder, Fuse, Resting:
         files.append(Path(folder) / f"{game.__name__.lower()}.py")
         files[-1].write_text(
             f"import sys\nsys.path.append({str(Path(__file__).parents[3])!r})\n"

@@ -97,3 +97,17 @@ def test_a_move_that_comes_too_late_is_no_error(arrive, party_site):
     ada.sees("#timers", "Night")
     held[0].continue_()
     ada.sees("#toast .good", "The match moved on")
+
+
+def test_an_excused_player_is_not_called_to_move(arrive, party_site):
+    ada, bo = arrive(party_site.url), Program(party_site.url, "Unrested Bo")
+    ada.ask("guests")
+    table = ada.ask("tables", game="resting", ready=True, countdown=0)
+    ada.open(f"/t/{table['id']}")
+    ada.is_told("Waiting for 1 player")
+    bo.ask(f"tables/{table['id']}/join", ready=True)
+    ada.is_told("Your move")
+    move(ada, table, 0)
+    ada.is_told("Waiting for Unrested Bo")
+    assert "Your turn" not in ada.page.title()
+    assert not ada.get("me")["tables"][0]["your_turn"]

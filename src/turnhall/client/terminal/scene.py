@@ -105,16 +105,26 @@ class Scene:
             return result_in_full(state.outcome, names, me)
         if state.status == "countdown":
             return "Get ready"
-        if state.your_turn and len(self.mine) == 1:
+        if self.is_called and len(self.mine) == 1:
             return "Your turn"
         if len(self.mine) == 1 and not self.is_in_play:
             return "A bot has your seat" if self.mine[0].seat in state.stand_ins else "You are out"
-        movers = [self.names[s] + ("'s bot" if s in state.stand_ins else "") for s in state.active]
+        movers = [self.names[s] + ("'s bot" if s in state.stand_ins else "") for s in self.awaited]
         who = plural(len(movers), "player") if len(movers) > 2 else listed(movers)
         if not who:
             is_short = len(self.mine + self.rivals) < (self.room.fewest_players or 0)
             return "Waiting for players" if is_short else "Playing"
-        return f"Waiting for {who}" if self.mine and not state.your_turn else f"{who} to move"
+        return f"Waiting for {who}" if self.mine and not self.is_called else f"{who} to move"
+
+    @cached_property
+    def awaited(self) -> list[int]:
+        """The seats that the match waits for."""
+        return [seat for seat in self.state.active if seat not in self.state.excused]
+
+    @cached_property
+    def is_called(self) -> bool:
+        """Whether the match waits for the viewer."""
+        return self.state.your_turn and self.state.seat in self.awaited
 
     @cached_property
     def notices(self) -> list[str]:

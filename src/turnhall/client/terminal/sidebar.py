@@ -37,7 +37,7 @@ class Roster(Lines):
         room, most = scene.room, max(4, self.screen.size.height // 3)
         seats = list(range(len(scene.names)))
         if len(seats) > most:
-            active = scene.state.active
+            active = scene.awaited
             seats.sort(key=lambda s: (s not in room.yours, s not in active, not room.players[s]))
             # In a match, the moves and the chat need the lines more.
             seats = sorted(seats[: most - 1 if scene.is_gathering else max(3, most // 2 - 1)])
@@ -71,7 +71,7 @@ def seat_line(
     scene: Scene, seat: Seat, titles: Sequence[str], width: int, time: Content | None = None
 ) -> Content:
     note = _note(scene, seat) + (time or "")
-    name = shown(scene.names[seat], "bold" if seat in scene.state.active else "$text-muted")
+    name = shown(scene.names[seat], "bold" if seat in scene.awaited else "$text-muted")
     beside = shown("".join(f" · {title}" for title in titles), "$text-muted")
     room = max(1, width - 4 - note.cell_length)
     # A long name gives way to what the rules call the seat, but keeps its first letters.

@@ -235,7 +235,7 @@ class TableScreen(PlayScreen):
         is_known = self.client.is_online or not state.in_match
         if state.starts_in is not None and is_known:
             headline += f": {max(1, math.ceil(state.starts_in - age))}"
-        is_news = state.your_turn or state.outcome
+        is_news = scene.is_called or state.outcome
         rows: list[Content] = [shown(headline, "bold $text-accent" if is_news else "bold")]
         timers = [] if scene.is_parked else self.table.timers
         rows += timer_lines(scene, timers) if is_known else []

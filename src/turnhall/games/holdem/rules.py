@@ -93,6 +93,7 @@ class Holdem(Game[Move], DropIn, NoDraws):
     def sit_out(self, seat: Seat, ref: Referee) -> None:
         self.seated[seat].is_sitting_out = True
         say(ref, seat, "sits out" if self.seated[seat].chips else "is out of chips")
+        ref.excuse(seat)
         ref.after(LONGEST_SIT_OUT, self.lose_chair, seat)
 
     def sit_in(self, seat: Seat, ref: Referee) -> None:
@@ -150,7 +151,7 @@ class Holdem(Game[Move], DropIn, NoDraws):
             # Only the chips that began a hand can be played in it. It is still their turn.
             player.wants_rebuy = True
             say(ref, seat, "will rebuy after this hand")
-            ref.deadline(seat, self.options.seconds)
+            ref.keep_deadline()
         else:
             habit = "raise" if isinstance(move, int) else move
             player.habits[habit] = player.habits.get(habit, 0) + 1

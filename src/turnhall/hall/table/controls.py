@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from turnhall.hall.table.creator import acting_creator
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.resizing import ask_again, resize
 from turnhall.hall.table.room import Chair, Room
@@ -23,7 +24,7 @@ _MOST_NAMED = 5
 
 def start(draft: Draft, user: User, command: commands.Start) -> None:
     """Begin with those who are there."""
-    _check_creator(draft.room, user, "start the match")
+    _check_creator(draft, user, "start the match")
     if draft.room.in_match:
         return
     if draft.table.position:
@@ -47,7 +48,7 @@ def remove(draft: Draft, user: User, command: commands.Remove) -> None:
     if draft.room.is_drop_in and draft.room.in_match:
         _remove_bot(draft, user, command)
         return
-    _check_private(draft.room, user, "remove a player")
+    _check_private(draft, user, "remove a player")
     seat = _read_seat(draft.room, command.seat)
     removed = draft.room.user_at(seat)
     if command.user not in (None, removed):
@@ -59,7 +60,8 @@ def remove(draft: Draft, user: User, command: commands.Remove) -> None:
     _check_between_matches(draft)
     for each in draft.room.seats_of(removed) or (seat,):
         draft.seat(each, None)
-    if removed and command.bar:
+    # Someone who stands in for the creator cannot keep them out.
+    if removed and command.bar and removed != draft.room.creator:
         draft.change(barred=(*draft.room.barred, removed)[-_MOST_BARRED:])
     _gather(draft)
     advance(draft)
@@ -71,10 +73,10 @@ def move_seat(draft: Draft, user: User, command: commands.MoveSeat) -> None:
     seat, to = _read_seat(room, command.seat), _read_seat(room, command.to)
     mover, other = room.chairs[seat], room.chairs[to]
     if seat not in mine or (other and other.user and not other.left and to not in mine):
-        _check_private(room, user, "move another player")
+        _check_private(draft, user, "move another player")
     if mover is None:
         raise Refusal("bad_request", f"Nobody sits in seat {seat}.")
-    if draft.table.position and room.creator != user.id and not room.in_match:
+    if draft.table.position and not _is_creator(draft, user) and not room.in_match:
         raise Refusal("forbidden", "Seats can change once the table is back in its waiting room.")
     _check_between_matches(draft)
     draft.seat(seat, other)
@@ -87,7 +89,7 @@ def move_seat(draft: Draft, user: User, command: commands.MoveSeat) -> None:
 
 def configure(draft: Draft, user: User, command: commands.Configure) -> None:
     """Change the settings that are given, and ask the others to agree to them."""
-    _check_private(draft.room, user, "change the settings")
+    _check_private(draft, user, "change the settings")
     _check_between_matches(draft)
     _gather(draft)
     room = draft.room
@@ -106,7 +108,7 @@ def _remove_bot(draft: Draft, user: User, command: commands.Remove) -> None:
     """Make room for a person in a running match. Where a seek made the table, any player can."""
     room = draft.room
     if room.creator:
-        _check_creator(room, user, "remove a bot")
+        _check_creator(draft, user, "remove a bot")
     draft.seats_held(user.id)
     chair = room.chairs[_read_seat(room, command.seat)]
     if command.user or not (chair and chair.bot):
@@ -114,14 +116,20 @@ def _remove_bot(draft: Draft, user: User, command: commands.Remove) -> None:
     draft.enter(Entry("abandon", command.seat))
 
 
-def _check_creator(room: Room, user: User, what: str) -> None:
-    if room.creator != user.id or not room.held_by(user.id):
+def _is_creator(draft: Draft, user: User) -> bool:
+    # A request over HTTP shows that the creator is back, if nothing else has.
+    creators = draft.room.creator, acting_creator(draft.room, draft.presence, draft.now)
+    return user.id in creators and user.id in draft.room.held
+
+
+def _check_creator(draft: Draft, user: User, what: str) -> None:
+    if not _is_creator(draft, user):
         raise Refusal("forbidden", f"Only the table's creator can {what}.")
 
 
-def _check_private(room: Room, user: User, what: str) -> None:
-    _check_creator(room, user, what)
-    if room.settings.public:
+def _check_private(draft: Draft, user: User, what: str) -> None:
+    _check_creator(draft, user, what)
+    if draft.room.settings.public:
         raise Refusal("forbidden", f"At a public table, nobody can {what}.")
 
 

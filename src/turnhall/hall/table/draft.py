@@ -208,7 +208,8 @@ class Draft:
         """If the creator has no seat, pass the table to a player, preferring one who is here."""
         room = self.room
         if room.creator and room.held and room.creator not in room.held:
-            self.change(creator=max(room.held, key=self.presence.last_seen))
+            heir = self.presence.first_here(room.held, self.now)
+            self.change(creator=heir or max(room.held, key=self.presence.last_seen))
 
     def _has_taken_part(self, seat: Seat) -> bool:
         """By moving; or, with secrets, by being dealt in, unless it lost without having looked."""

@@ -41,6 +41,7 @@ def log_entry(table: Table, at: float, turn: int | None) -> Logged:
         revision,
         arranged.names,
         arranged.empty,
+        arranged.excused,
     )
     kept = Kept(
         position.state,

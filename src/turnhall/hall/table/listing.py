@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 
 from turnhall.hall.table.absence import claimable
 from turnhall.hall.table.chat import heard_by, unmuted
+from turnhall.hall.table.creator import acting_creator
 from turnhall.hall.table.patches import Patches
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Chair
@@ -51,7 +52,8 @@ def listing(
         spectators=spectators,
         without=room.without,
         paired=room.paired,
-        creator=room.creator if room.held_by(room.creator) else None,
+        creator=acting_creator(room, presence, now),
+        terms=room.terms,
         most_seats=room.most_seats,
         teams=fixed_teams(table.game.rules, room.settings),
         parked=room.parked,

@@ -1,6 +1,7 @@
 """Who is at a table just now. None of this is stored."""
 
 import math
+from collections.abc import Collection
 
 # How long an HTTP request vouches for its sender, who has no connection to show that they left.
 LINGER = 10.0
@@ -42,6 +43,11 @@ class Presence:
     def has_come(self, user: str | None, now: float) -> bool:
         """Whether they are here, and have been to the table itself: a seek seats people unseen."""
         return user in self._callers and self.is_here(user, now)
+
+    def first_here(self, users: Collection[str], now: float) -> str | None:
+        """Of these users, the one who came first and is still here."""
+        in_order = (*self._callers, *users)
+        return next((user for user in in_order if user in users and self.is_here(user, now)), None)
 
     def last_seen(self, user: str) -> float:
         """Infinite while connected, and a little in the future after an HTTP request."""

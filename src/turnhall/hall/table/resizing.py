@@ -36,4 +36,4 @@ def ask_again(draft: Draft, but: str | None = None) -> None:
         replace(chair, ready=False) if chair and chair.user and chair.user.id != but else chair
         for chair in draft.room.chairs
     )
-    draft.change(chairs=tuple(chairs))
+    draft.change(chairs=tuple(chairs), terms=draft.room.terms + 1)

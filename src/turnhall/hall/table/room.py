@@ -74,6 +74,8 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     barred: tuple[str, ...] = ()
     # How many seats it had before `start` took the free ones away.
     most_seats: int | None = None
+    # How often Ready has been taken back, because what it agrees to has changed.
+    terms: int = 0
     # Where `turn` starts in the next match.
     next_turn: int = 0
     draw_offers: tuple[Seat, ...] = ()
@@ -192,10 +194,13 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
         """The seats whose people are holding the match up. The hall's bots never do."""
         if self.status != "playing":
             return ()
-        return self._people_of(position) if self.has_bots or position.gone else position.able
+        if self.has_bots or position.gone or position.arranged.excused:
+            return self._people_of(position)
+        return position.able
 
     def _people_of(self, position: Position) -> Seats:
-        return tuple(s for s in position.able if self.user_at(s) and s not in position.gone)
+        spared = position.gone + position.arranged.excused
+        return tuple(s for s in position.able if self.user_at(s) and s not in spared)
 
     def members(self) -> frozenset[str]:
         """The users who hold a seat."""

@@ -90,14 +90,15 @@ def join(draft: Draft, user: User, command: commands.Join, gateway: str | None =
         return
     if user.id in room.barred:
         raise Refusal("forbidden", "You were removed from this table.")
+    is_ready = command.ready and command.terms in (None, room.terms)
     if seats := room.seats_of(user.id):
         # What a table offers is fixed for the match.
-        chosen = {} if room.in_match else {"ready": command.ready, "without": command.without}
+        chosen = {} if room.in_match else {"ready": is_ready, "without": command.without}
         for seat in seats:
             draft.change_chair(seat, left=False, gateway=gateway, **chosen)
     else:
         admit(room.settings, user)
-        chair = Chair(user, ready=command.ready, without=command.without, gateway=gateway)
+        chair = Chair(user, ready=is_ready, without=command.without, gateway=gateway)
         _sit(draft, _chosen_seat(draft, command.seat), chair)
     draft.presence.linger(user.id, draft.now)
     advance(draft)
@@ -132,6 +133,8 @@ def ready(draft: Draft, user: User, command: commands.Ready) -> None:
     seats = draft.seats_held(user.id)
     if draft.room.in_match:
         return
+    if command.terms not in (None, draft.room.terms):
+        raise Refusal("stale_turn", "The table has just changed. Say again if you are ready.")
     if draft.table.position:
         draft.require("rematch")
     for seat in seats:

@@ -36,6 +36,7 @@ def shared_state(table: Table, now: float, stopped: bool) -> State:
     if (arranged := position.arranged) is not NO_ARRANGEMENTS:
         shown.timers = timers.countdowns(table, now) or UNSET
         shown.seat_names, shown.empty = arranged.names or UNSET, arranged.empty or UNSET
+        shown.excused = arranged.excused or UNSET
     return shown
 
 

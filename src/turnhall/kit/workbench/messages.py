@@ -141,6 +141,7 @@ class ShownMatch(Struct, frozen=True):
     channels: list[ShownChannel]
     seat_names: tuple[SeatName, ...]
     empty: tuple[Seat, ...]
+    excused: tuple[Seat, ...]
     # The seat that may take the last move back alone.
     undoer: Seat | None
 

@@ -217,6 +217,7 @@ class PlanPlayer:
             channels=[ShownChannel(c.name, c.hear, c.speak) for c in arranged.channels],
             seat_names=arranged.names,
             empty=arranged.empty,
+            excused=arranged.excused,
             undoer=position.undo_seats[-1] if position.undoable else None,
         )
 

@@ -73,6 +73,7 @@ async def glance(call: Call, request: Glance) -> MyTable:
         state = live.state(call.user_id, table.version, now, stopped=stopped, draws=False)
         assert state.seat is not None
         your_turn = state.seat in state.active and table.position.in_play(state.seat)
+        your_turn &= state.seat not in table.position.arranged.excused
         seconds_left = state.clocks[state.seat] if state.clocks else None
         counting = state.seat in state.running
         if your_turn and not counting and state.first_move_in is not UNSET:

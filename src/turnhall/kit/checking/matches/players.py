@@ -93,7 +93,8 @@ class Players:
             return None
         seat = random.choice(movers)
         if self.style == "quitter" and position.in_play(seat) and random.random() < 0.05:
-            return Entry(random.choice(("resign", "timeout")), seat)
+            is_timeout = random.choice((False, True)) and position.can_time_out(seat)
+            return Entry("timeout" if is_timeout else "resign", seat)
         moves = position.listed(seat)
         place = random.random()
         if self.style == "habit" and random.random() < 0.9:

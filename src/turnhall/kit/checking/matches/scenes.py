@@ -161,5 +161,7 @@ def _fitted(position: Position, entry: Entry, waited: float) -> Step | None:
         if not active:
             return None
         entry = Entry(entry.kind, active[0], entry.move)
+    if entry.kind == "timeout" and entry.seat in position.arranged.excused:
+        return None
     is_in_time = position.arranged.timers and waited + 2 * ROUNDING < seconds_to_timer(position)
     return Step(entry, waited if is_in_time else 0.0)

@@ -53,7 +53,7 @@ def players_can_leave(scene: Scene) -> None:
             _attempt_and_go_on(scene, Entry("abandon", seat))
         elif position.in_play(seat):
             attempt(scene, Entry("resign", seat))
-        if position.in_play(seat) and seat in position.active:
+        if position.can_time_out(seat):
             attempt(scene, Entry("timeout", seat))
 
 

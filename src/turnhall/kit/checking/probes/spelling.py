@@ -4,13 +4,14 @@ from difflib import get_close_matches
 from typing import Any
 
 from turnhall.kit.checking.source_lines import source
-from turnhall.rules.game import Game
+from turnhall.rules.game import DropIn, Game
 from turnhall.rules.vetting import MEMBERS
 
 
 def misspellings(game: type[Game[Any]]) -> list[str]:
     notes = []
-    for name in sorted(set(dir(game)) - MEMBERS - set(game.__struct_fields__)):
+    members = MEMBERS | set(dir(DropIn)) if issubclass(game, DropIn) else MEMBERS
+    for name in sorted(set(dir(game)) - members - set(game.__struct_fields__)):
         meant = get_close_matches(name, MEMBERS, n=1, cutoff=0.75)
         if "player" in name and isinstance(getattr(game, name), int):
             meant = ["seat_counts"]

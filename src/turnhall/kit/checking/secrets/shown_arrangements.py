@@ -15,7 +15,16 @@ from turnhall.kit.checking.matches.stepping import (
     arranged_before,
 )
 from turnhall.kit.checking.source_lines import SourceLine
-from turnhall.rules.arrangements import TABLE, Channel, Request, SeatName, Timer, Withdrawal
+from turnhall.rules.arrangements import (
+    TABLE,
+    Channel,
+    Excuse,
+    Request,
+    SeatName,
+    Timer,
+    Withdrawal,
+    spent_by_move,
+)
 from turnhall.rules.outcome import Seat
 from turnhall.rules.timers import method_called
 
@@ -25,6 +34,7 @@ Difference: TypeAlias = tuple[RecordedEvent | None, RecordedEvent | None]
 # Each thing that is shown, and the requests that change it.
 _REQUESTS: dict[str, tuple[type, ...]] = {
     "a countdown": (Timer, Withdrawal),
+    "an excuse": (Excuse,),
     "a seat's name": (SeatName,),
     "its channels": (Channel,),
     "can_undo": (),
@@ -38,7 +48,9 @@ def difference_told(
     for a, b in zip_longest(one.ref.heard(viewer), other.ref.heard(viewer)):
         if not (a and b and a.event == b.event):
             return a, b
-    if not any(ref.requests or ref.is_undoable for ref in (one.ref, other.ref)):
+    if not any(
+        ref.requests or ref.is_undoable or ref.keeps_deadline for ref in (one.ref, other.ref)
+    ):
         return None
     shown = zip(_REQUESTS, _shown(scene, one, viewer), _shown(scene, other, viewer), strict=True)
     for route, ours, theirs in shown:
@@ -62,16 +74,18 @@ def _shown(scene: Scene, result: Result, viewer: Seat | None) -> Iterator[list[d
     spent, waited = list[Request](), scene.waited
     if entry and (timer := before.timer_of(entry)):
         spent, waited = [Withdrawal(timer.call, timer.seat)], max(waited, timer.due - before.time)
-    elif entry and entry.kind == "move":
-        spent = [Withdrawal(None, entry.seat)]
+    elif entry and entry.kind == "move" and entry.seat is not None:
+        spent = spent_by_move(entry.seat, before, ref.keeps_deadline)
     pending = replace(before, timers=tuple(map(_without_arguments, before.timers)))
     now = pending.after(map(_without_arguments, (*spent, *ref.requests)), waited, state.seats)
     active = [seat for seat in state.active() if seat not in (*state.out, *now.empty)]
+    now = now.while_active(active)
     yield [
         {"label": t.label, "seat": t.seat, "seconds": t.seconds, "left": round(t.due - now.time, 3)}
-        for t in now.while_active(active).timers
+        for t in now.timers
         if t.is_shown
     ]
+    yield [{"excused": seat} for seat in now.excused]
     yield [{"seat": n.seat, "name": n.name, "colour": n.colour} for n in now.names]
     yield [
         {"name": c.name, "can_hear": viewer in c.hear, "can_speak": viewer in c.speak}

@@ -39,6 +39,7 @@
  * @property {{label: string | null, seat: number | null, left: number, seconds: number}[]} [timers]
  * @property {{seat: number, name: string, colour: string | null}[]} [seat_names]
  * @property {number[]} [empty]
+ * @property {number[]} [excused] The active seats that nobody waits for.
  *
  * @typedef {object} Player
  * @property {number} seat
@@ -66,6 +67,7 @@
  * @property {number | null} [move_limit] The seconds for each move of a rated match with no clock.
  * @property {boolean} [paired] Whether a seek made the table.
  * @property {string | null} [creator] The id of the user who can start it.
+ * @property {number} [terms] Goes up whenever Ready is taken back, because the table has changed.
  * @property {number[] | null} [teams] By seat, where they follow from the seats.
  * @property {string | null} [parked] Why today's rules cannot carry the table on, if they cannot.
  * @property {Status} status

@@ -92,12 +92,14 @@ export class Watch {
 
   /**
    * Send a command such as `ready` or `chat`. It names the match, so it cannot land in a later one.
+   * `ready` also names the table's terms.
    * @param {string} type
    * @param {object} [fields]
    */
   async command(type, fields) {
     if (!this.#link) throw offline();
-    await this.#link.ask({ match: this.state?.match, ...fields, type, table: this.id });
+    const terms = type === "ready" ? this.table?.terms : undefined;
+    await this.#link.ask({ match: this.state?.match, terms, ...fields, type, table: this.id });
   }
 
   /**
@@ -137,7 +139,7 @@ export class Watch {
     } else if (type === "state") {
       const lists = { active: [], out: [], stand_ins: [], moves: [], events: [], running: [] };
       const rest = { match: null, seat: null, turn: 0, ply: 0, clocks: null, outcome: null };
-      const arranged = { timers: [], seat_names: [], empty: [], can_undo: false };
+      const arranged = { timers: [], seat_names: [], empty: [], excused: [], can_undo: false };
       this.#see(filled(fields, { ...lists, ...rest, ...arranged }));
     } else if (type === "error" && fields.code === "not_found") {
       this.#end(new Refusal(fields.code, fields.message));

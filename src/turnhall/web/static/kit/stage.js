@@ -262,6 +262,7 @@ function whole(state) {
     timers: state.timers ?? [],
     seat_names: state.seat_names ?? [],
     empty: state.empty ?? [],
+    excused: state.excused ?? [],
     players: (state.players ?? []).map((player, seat) => ({
       ...player,
       name: player?.name ?? `Player ${seat + 1}`,

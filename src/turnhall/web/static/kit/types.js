@@ -46,6 +46,7 @@
  * @property {Timer[]} [timers] Soonest first.
  * @property {SeatName[]} [seat_names]
  * @property {number[]} [empty] The free chairs of a game that players drop in to.
+ * @property {number[]} [excused] The active seats that nobody waits for.
  * @property {any} [board] What the game's `draw_board` drew for this viewer.
  * @property {import("./hints.js").Hint[]} [hints] What the bot thinks of the moves, in analysis.
  * @property {boolean} [frozen] True where nobody can move: in a replay, and at a parked table.

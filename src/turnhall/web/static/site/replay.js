@@ -15,7 +15,8 @@ import { seatedAt } from "./stays.js";
 import { named, result, settingsLine, unratedNote } from "./words.js";
 
 /** @typedef {{ply: number, active: number[], view: any, events: any[], outcome: Outcome?,
- * revision: number, instant?: boolean, spectating?: boolean, seat_names?: SeatName[]}} Frame */
+ * revision: number, instant?: boolean, spectating?: boolean, seat_names?: SeatName[],
+ * excused?: number[]}} Frame */
 /** @typedef {{kind: string, seat?: number, move?: unknown}} Entry */
 
 const STEP_MS = 800;
@@ -78,7 +79,8 @@ function show(index) {
   const viewer = { seat: frame.spectating ? null : seat, players: named(present, game) };
   const shown = { ...frame, ...viewer, active, outcome, events };
   board.update({ ...shown, status, moves: [], frozen: true }, origin);
-  const facts = { active: game.tick_seconds ? [] : active, outcome, seat_names: frame.seat_names };
+  const awaited = active.filter((other) => !frame.excused?.includes(other));
+  const facts = { active: game.tick_seconds ? [] : awaited, outcome, seat_names: frame.seat_names };
   repaint(byId("seats"), seatRows(present, facts));
 
   for (const button of buttons[at] ?? []) button.ariaCurrent = null;

@@ -94,7 +94,7 @@ export function standingOf(seat, { state }) {
   if (places[seat] === 1 && (places.length === 1 || places.some((place) => place > 1)))
     return "won";
   if (state.out?.includes(seat)) return "out";
-  return state.active.includes(seat) ? "active" : null;
+  return state.active.includes(seat) && !state.excused?.includes(seat) ? "active" : null;
 }
 
 /** A box's parts, with each run of bare text in an element so that it is laid out alone. */

@@ -38,6 +38,7 @@
  * @property {{name: string, hear: number[], speak: number[]}[]} channels
  * @property {SeatName[]} seat_names
  * @property {number[]} empty
+ * @property {number[]} excused
  * @property {number | null} undoer
  * @property {SentEvent[]} events The page adds these, from the states that it keeps.
  */

@@ -84,7 +84,7 @@ export class Panel {
    */
   async show(match, log, since) {
     await this.#ready;
-    const { length, active, out, outcome, seat_names, empty } = match;
+    const { length, active, out, outcome, seat_names, empty, excused } = match;
     const { view, moves, board } = match.viewers[this.#seat ?? match.viewers.length - 1];
     const isEmpty = this.#seat !== null && empty.includes(this.#seat);
     const seat = isEmpty ? null : this.#seat;
@@ -101,7 +101,7 @@ export class Panel {
       timers: match.timers
         .filter((timer) => timer.label !== null || timer.seat !== null)
         .map(({ label, seat, left, seconds, still }) => ({ label, seat, left, seconds, still })),
-      ...{ seat_names, empty },
+      ...{ seat_names, empty, excused },
     };
     this.board?.update(state);
 
@@ -144,14 +144,14 @@ class Tools {
   }
 
   /** @param {ShownMatch} match */
-  show({ active, empty, undoer }) {
+  show({ active, excused, empty, undoer }) {
     const { undo, join, leave, timeOut } = this.#buttons;
     const isEmpty = empty.includes(this.#seat);
     undo.hidden = undoer !== this.#seat;
     join.hidden = !isEmpty;
     leave.hidden = isEmpty;
-    // Only an active seat's clock runs, and the rules may count on that.
-    timeOut.disabled = !active.includes(this.#seat);
+    // Only an awaited seat's clock runs, and the rules may count on that.
+    timeOut.disabled = !active.includes(this.#seat) || excused.includes(this.#seat);
   }
 }
 

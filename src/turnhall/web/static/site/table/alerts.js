@@ -43,7 +43,7 @@ export class Alerts {
       sound("call");
     } else if (state.ply > before.state.ply && !game.tick_seconds) {
       // In a race every seat is always moving, and only one's own moves are worth hearing.
-      if (state.active.length < 2 || state.turn !== before.state.turn) sound("move");
+      if (scene.awaited.length < 2 || state.turn !== before.state.turn) sound("move");
     }
   }
 }

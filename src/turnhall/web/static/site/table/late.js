@@ -90,7 +90,8 @@ export class Late {
   async #join() {
     if (this.#isJoining) return;
     [this.#isJoining, this.#wantsNext] = [true, false];
-    await attempt(() => client.ask("join", { table: this.#scene?.table.id, ready: true }));
+    const { id, terms } = this.#scene?.table ?? {};
+    await attempt(() => client.ask("join", { table: id, ready: true, terms }));
     this.#isJoining = false;
   }
 }

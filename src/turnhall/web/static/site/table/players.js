@@ -19,12 +19,12 @@ export class Players {
    * @param {Scene} scene
    * @param {Player[]} [recorded] The players in the match's record, with their new ratings.
    */
-  show({ game, table, state, oneScreen }, recorded) {
+  show({ game, table, state, oneScreen, awaited }, recorded) {
     const players = table.players.map((player, seat) => {
       const { rating, rating_change } = recorded?.[seat] ?? {};
       return player && rating_change != null ? { ...player, rating, rating_change } : player;
     });
-    const active = game.tick_seconds || table.seats === 1 ? [] : state.active;
+    const active = game.tick_seconds || table.seats === 1 ? [] : awaited;
     const { outcome, out, stand_ins: standIns, seat_names } = state;
     const deadlines = players.map((_, seat) => deadlineOf(state, seat));
     // The clocks write into these rows, so comparing the markup would always find a change.

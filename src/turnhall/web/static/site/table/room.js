@@ -103,11 +103,12 @@ export class Room {
    * @param {number} [seat]
    */
   #join(colour, seat) {
+    const terms = this.#scene?.table.terms;
     return attempt(async () => {
       const name = document.querySelector("#sit input");
       await ensureUser(name instanceof HTMLInputElement ? name.value : undefined);
       const ready = colour === null && seat === undefined;
-      await client.ask("join", { table: this.#id, ready, seat });
+      await client.ask("join", { table: this.#id, ready, terms, seat });
       if (colour !== null) await client.ask("colour", { table: this.#id, colour });
     });
   }
@@ -128,7 +129,9 @@ function tellOfChanges(old, { game, table, mine, gathering, isCreator }) {
   if (mine.length === 0) {
     toast("You no longer have a seat at this table.");
   } else if (isCreator && !old.isCreator) {
-    toast("The table’s creator has left, and you take over.", "good");
+    const last = table.players.find((player) => player?.user?.id === old.table.creator);
+    if (!last) toast("The table’s creator has left, and you take over.", "good");
+    else if (!last.present) toast("The table’s creator is away, and you stand in.", "good");
   } else if (gathering && terms(table) !== terms(old.table)) {
     toast(`The settings are now: ${terms(table)}.`, "good");
   }

@@ -31,6 +31,7 @@ export function sceneOf(game, table, state) {
   const parked = Boolean(table.parked) && !state.outcome;
   const playing = state.status === "playing" && !parked;
   const oneScreen = yours.length > 1;
+  const awaited = state.active.filter((seat) => !state.excused?.includes(seat));
   return {
     game,
     table,
@@ -60,7 +61,8 @@ export function sceneOf(game, table, state) {
      * @param {string} what
      */
     offers: (what) => (table.parked ? what === "chat" : true) && !table.without?.includes(what),
-    myTurn:
-      playing && state.active.some((seat) => yours.includes(seat) && !state.out.includes(seat)),
+    /** The seats that the match waits for. */
+    awaited,
+    myTurn: playing && awaited.some((seat) => yours.includes(seat) && !state.out.includes(seat)),
   };
 }

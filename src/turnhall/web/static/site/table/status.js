@@ -1,5 +1,5 @@
 /** @import {Scene} from "./scene.js" */
-import { deadlineOf, labelled } from "turnhall/timers.js";
+import { labelled } from "turnhall/timers.js";
 import { list, plural, result } from "../words.js";
 import { waitingFor } from "./headcount.js";
 
@@ -13,7 +13,7 @@ const KEPT = "Nothing is lost: it carries on if the site fixes this.";
  * @returns {{headline: string, detail: string}}
  */
 export function status(scene, prompt, sending) {
-  const { game, table, state, players, me, myTurn, oneScreen } = scene;
+  const { game, table, state, players, me, myTurn, oneScreen, awaited } = scene;
   if (scene.parked) {
     return { headline: "This table is parked", detail: `${table.parked} ${KEPT}` };
   }
@@ -27,11 +27,11 @@ export function status(scene, prompt, sending) {
 
   const detail = prompt ?? "";
   if (state.status === "countdown") return { headline: "Get ready", detail };
-  if (state.active.length === 0) return { headline: pause(scene), detail };
+  if (awaited.length === 0) return { headline: pause(scene), detail };
   if (game.tick_seconds || players.length === 1)
     return { headline: prompt ?? "Playing", detail: "" };
   if (myTurn && oneScreen) return { headline: `${players[state.seat ?? 0].name} to move`, detail };
-  if (myTurn) return { headline: state.active.length > 1 ? "Your move" : "Your turn", detail };
+  if (myTurn) return { headline: awaited.length > 1 ? "Your move" : "Your turn", detail };
   const who = movers(scene);
   return { headline: me === null ? `${who} to move` : `Waiting for ${who}`, detail };
 }
@@ -44,10 +44,8 @@ function pause({ table, state }) {
 }
 
 /** @param {Scene} scene */
-function movers({ state, players }) {
-  // Play waits for those with a deadline. The rest may act when they like, as to sit back in.
-  const pressed = state.active.filter((seat) => deadlineOf(state, seat));
-  const names = (pressed.length > 0 ? pressed : state.active).map((seat) => {
+function movers({ state, players, awaited }) {
+  const names = awaited.map((seat) => {
     const { name } = players[seat];
     return state.stand_ins.includes(seat) ? `${name}’s bot` : name;
   });
