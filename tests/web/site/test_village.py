@@ -1,10 +1,12 @@
 """Village on a real server."""
 
+import json
 from contextlib import ExitStack
 
 from playwright.sync_api import expect
+from websockets.sync.client import connect
 
-from tests.support.client import Client
+from tests.support.client import PATIENCE, Client
 from turnhall.server.http.identity import COOKIE
 
 
@@ -15,11 +17,15 @@ def test_every_phone_looks_the_same_and_a_desk_keeps_the_players_in_sight(arrive
     table = screen.ask("tables", seats=12, seat=None, **settings)["id"]
     screen.open(f"/t/{table}/screen")
     screen.is_told("5 more needed to start")
+    address = f"ws://127.0.0.1:{shared_site.port}/ws"
     with ExitStack() as sockets:
         for player in players:
-            socket = sockets.enter_context(player.socket())
-            socket.do("watch", table=table)
-            socket.do("join", table=table, ready=True)
+            player.do(table, "join")
+            opening = connect(address, additional_headers=player.headers, max_queue=None)
+            socket = sockets.enter_context(opening)
+            socket.send(json.dumps({"type": "watch", "table": table}))
+            socket.recv(PATIENCE)
+        players[0].do(table, "start")
     roles = [player.state(table)["view"]["roles"][seat] for seat, player in enumerate(players)]
     wolves = [player for player, role in zip(players, roles, strict=True) if role == "wolf"]
     villager = players[roles.index("villager")]
