@@ -23,8 +23,8 @@ def check(url, source):
     games = [game["name"] for game in json.loads(get("api/games"))]
     assert games == sorted(rules.parent.name for rules in source.glob("games/*/rules.py"))
     boards = {board.parent.name for board in source.glob("games/*/board.js")}
-    # Two are drawn in Python, and lockstep's clients draw for themselves.
-    assert boards == set(games) - {"holdem", "village", "lockstep"}
+    # Three are drawn in Python, and lockstep's clients draw for themselves.
+    assert boards == set(games) - {"holdem", "tarnwood", "village", "lockstep"}
     for game in games:
         folder = source / "games" / game
         shipped = [*folder.glob("*.js"), *folder.glob("*.css"), *folder.glob("assets/*")]

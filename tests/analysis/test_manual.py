@@ -108,8 +108,8 @@ def test_the_marks():
 
 def test_the_games_that_have_analysis():
     judged = {name for name in installed_games() if variations.is_judged(rulebook(load_game(name)))}
-    assert judged == {"hex", "connect4", "tictactoe"}
-    assert "Hex, Connect 4 and tic-tac-toe have analysis" in ANALYSIS
+    assert judged == {"hex", "connect4", "tictactoe", "tarnwood"}
+    assert "Hex, Connect 4, tic-tac-toe and Tarnwood have analysis" in ANALYSIS
 
 
 def test_the_limits_on_reading():

@@ -30,6 +30,7 @@ SHORT = {
     "hex": {"size": 7},
     "holdem": {"hands": 3},
     "risk": {"rounds": 2},
+    "tarnwood": {"tiles": 10},
     "trails": {"arena": "small"},
     "war": {"tricks": 20},
 }

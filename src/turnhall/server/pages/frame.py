@@ -16,6 +16,7 @@ _USUAL_ORDER = (
     "hex",
     "connect4",
     "tictactoe",
+    "tarnwood",
     "risk",
     "holdem",
     "village",

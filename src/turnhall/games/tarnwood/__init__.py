@@ -1,0 +1,3 @@
+from turnhall.games.tarnwood.rules import Tarnwood
+
+__all__ = ["Tarnwood"]
