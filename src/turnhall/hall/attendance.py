@@ -49,16 +49,18 @@ class Attendance:
             self._admit(live, user)
         if old and old.user:
             self.depart(live, old.user)
-        if is_news and not live.pace and live.working.room.held_by(user):
-            # Everyone is sent `table`, so this viewer's is not made apart.
+        own = {viewer: live.watches[viewer]}
+        # If everyone is sent `table` at once, this viewer's is not made apart.
+        is_told_to_all = is_news and not live.pace and live.working.room.held_by(user)
+        if is_told_to_all:
             self.refresh(live)
-            live.show_state(now, {viewer: live.watches[viewer]}, stopped=self._commits.is_down)
-            return
-        live.greet(viewer, now, stopped=self._commits.is_down)
-        if is_news:
-            self._noticed(live, user)
         else:
+            live.show_table(now, own)
+        live.show_state(now, own, stopped=self._commits.is_down)
+        if not is_news:
             self._review(live, now)
+        elif not is_told_to_all:
+            self._noticed(live, user)
 
     def unwatch(self, live: LiveTable, viewer: Viewer) -> None:
         if watch := live.watches.pop(viewer, None):

@@ -141,13 +141,6 @@ class LiveTable:
     def table_message(self, user: str | None, now: float) -> TableMessage:
         return TableMessages(self.committed, self.listing(now)).message_for(user)
 
-    def greet(self, viewer: Viewer, now: float, *, stopped: bool) -> None:
-        """Send a new watcher both messages."""
-        watch = self.watches[viewer]
-        self.show_table(now, {viewer: watch})
-        viewer.send(encode(self.state(watch.user, watch.version, now, stopped=stopped)))
-        watch.version = self.committed.version
-
     def show_state(self, now: float, to: Watches | None = None, *, stopped: bool = False) -> None:
         """Send `state` to these watchers, or else to all. Spectators share one encoding of it."""
         table = self.committed
