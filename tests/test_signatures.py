@@ -27,6 +27,8 @@ NOT_OURS = {
         "encode",
         "images",
         "earlier",
+        "sorted",
+        "list",
         "until",
         "touch",
     ),
