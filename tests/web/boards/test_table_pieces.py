@@ -61,7 +61,7 @@ def test_a_bar_stays_on_a_phones_screen_as_the_board_or_the_page_scrolls(open_bo
         for by in "0 300px", "0 -900px":
             board.page.evaluate(scroll, by)
             expect(board.page.locator(".drawn-bar:popover-open")).to_be_in_viewport(ratio=0.99)
-            board.tap(passing)
+            board.touch(*board.centre(passing))
         assert board.sent == [0, 0]
         board.show(frozen=True)
         expect(passing).not_to_be_in_viewport()
