@@ -30,6 +30,14 @@ def test_nine_players_and_the_buttons_fit_on_a_phone_on_its_side(open_board):
     expect(button(board, "Check")).to_be_in_viewport(ratio=0.99)
 
 
+def test_a_deadline_lies_clear_of_the_name_on_a_phone(open_board):
+    board = open_board(dealt(*[2000] * 9), seat=0, size=PHONE)
+    board.show(timers=[{"label": None, "seat": 3, "left": 28, "seconds": 30}])
+    seat = board.page.locator(".drawn-panel:has(> .kit-countdown)")
+    badge, name = (seat.locator(part).bounding_box() for part in (".kit-countdown", "bdi"))
+    assert badge["y"] + badge["height"] <= name["y"] + 1
+
+
 def test_a_showdown_lights_the_winning_cards_and_offers_the_loser_a_rebuy(open_board):
     match = dealt(2000, 2000, 2000, **DEAL)
     play(match, 2000, "fold", "call")
