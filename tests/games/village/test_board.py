@@ -68,6 +68,13 @@ def test_a_role_shows_only_under_its_flap_which_shuts_without_a_move(open_board)
     assert not role.is_visible()
 
 
+def test_every_role_is_told_where_the_wolves_chat_is_if_there_is_one():
+    for has_chat in True, False:
+        match = dealt("WSVVV", {"wolves_chat": has_chat})
+        drawings = [repr(match.game.draw_board(match.view(seat), seat, [])) for seat in range(5)]
+        assert ["Private" in drawing for drawing in drawings] == [has_chat] * 5
+
+
 def test_your_card_takes_one_more_tap_and_the_end_shows_every_role(open_board):
     match = skip_to(dealt("WSVVV"), "midnight")
     board = open_board(match, seat=1, size=(360, 514))

@@ -40,6 +40,7 @@ DUTIES: dict[Role, str] = {
 }
 GOALS = "You win once the wolves are gone.", "You win once the wolves are half of the living."
 ACCUSING = "Claim to be the seer, truly or not. Then tap the player whom you call a wolf."
+WOLVES_CHAT = "On a phone, the wolves' chat is under “Private”."
 READY = "Keep your vote as it is. The village moves on once everyone is ready."
 PORTRAITS = sheet("assets/roles.svg", 4, names=["wolf", "seer", "healer", "villager"])
 # A phone fits this many houses with a large picture in each.
@@ -165,7 +166,7 @@ def secrets(view: View, seat: Seat) -> list[Piece]:
     card = [*portrait(role), text(DUTIES[role]), note(GOALS[role == "wolf"])]
     return [
         row(text("You are a", f"{role}."), button("Show my card", closer=card)),
-        note(DUTIES[role]),
+        note(DUTIES[role], view.wolves_chat and WOLVES_CHAT),
         tiles(panel(note(view.roles[other] or "?"), seat=other) for other in others),
         note("Your last visit:", player(view.visit) or "none"),
         note("Dealt:", ", ".join([wolves, *healer]), "and a seer."),

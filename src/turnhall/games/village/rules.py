@@ -266,6 +266,7 @@ class Village(Game[Move], NoDraws):
             past_votes=self.past_votes,
             accusations=self.accusations,
             winners=self.winners(),
+            wolves_chat=self.options.wolves_chat,
         )
 
     draw_board = staticmethod(board.draw)

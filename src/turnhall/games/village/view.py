@@ -59,6 +59,7 @@ class View(Struct):
     past_votes: list[dict[Seat, Seat]]
     accusations: list[Accusation]
     winners: Literal["village", "wolves"] | None
+    wolves_chat: bool
 
 
 def leaders(named: Iterable[Seat]) -> list[Seat]:
