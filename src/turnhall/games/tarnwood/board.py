@@ -80,7 +80,9 @@ def controls(view: View, land: Land, moves: list[Move]) -> list[Piece | None]:
         buttons = [button(words, move=Claim(side)) for (_, _, side), words in offers]
         return [*buttons, button("Confirm", move="confirm", colour="green")]
     if not (tile := view.tile):
-        return [text(player(view.to_move), "may claim"), bag(view)]
+        last = view.laid[-1]
+        has_claimed = any(each.edge[:2] == (last.x, last.y) for each in view.rangers)
+        return [text(player(view.to_move), "to confirm" if has_claimed else "may claim"), bag(view)]
     lays = [move for move in moves if isinstance(move, Lay)]
     return [
         picture(ART[tile], size=1.15, label=describe(tile), closer=True, key=len(view.laid)),
