@@ -128,6 +128,26 @@ class StepsPastTheEnd(OpenGame[int]):
             self.declare_winner(seat)  # endless
 
 
+class DeclaresNothing(OpenGame[int]):
+    """Only the other games in this file declare results."""
+
+    def moves(self, seat):
+        return [0]
+
+    def play(self, seat, move, ref):  # endless
+        self.to_move = 1 - seat
+
+
+class BorrowsAnEnding(OpenGame[int]):
+    total: int = 0
+
+    def moves(self, seat):
+        return [1, 2, 3]
+
+    def play(self, seat, move, ref):
+        StepsPastTheEnd.play(self, seat, move, ref)
+
+
 class RollsPastTheEnd(OpenGame[Literal["roll"]]):
     square: int = 0
 

@@ -1,5 +1,6 @@
 """`turnhall check` tries an author's migrations."""
 
+import errno
 from pathlib import Path
 
 import pytest
@@ -52,6 +53,20 @@ def test_a_bad_migration_is_a_fault(check, body, told):
         said
     )
     assert not SAMPLES.with_stem("2").exists()
+
+
+@pytest.mark.parametrize("refused", ["mkdir", "write_bytes"])
+def test_a_folder_that_cannot_be_written_gives_a_note_and_no_fault(check, monkeypatch, refused):
+    allowed = getattr(Path, refused)
+
+    def read_only(path, *args, **keywords):  # Permissions would not stop a test that runs as root.
+        if SAMPLES.parent.name in path.parts:
+            raise OSError(errno.EROFS, "Read-only file system")
+        return allowed(path, *args, **keywords)
+
+    monkeypatch.setattr(Path, refused, read_only)
+    code, said = check(DUEL)
+    assert (code, f"No sample states were kept in {SAMPLES}: Read-only" in said) == (0, True)
 
 
 def test_a_gap_is_a_fault_only_if_an_old_state_needs_the_migration(check):

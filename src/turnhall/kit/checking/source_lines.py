@@ -1,5 +1,6 @@
 """Find the line of the author's source that a fault should point to."""
 
+import ast
 import dis
 import inspect
 import re
@@ -106,14 +107,23 @@ class Source:
     def _spans(self) -> Iterator[tuple[str, int, int]]:
         """Yield (path, first line, end line) for the game's classes, and then for its modules.
 
-        It is lazy, because finding a class means parsing its file.
+        Another game in a module is left out, unless this one names it. It is lazy, because finding
+        a class means parsing its file.
         """
+        words = {cls.__name__ for cls in self.game.__mro__}
         for cls in self.game.__mro__:
             with suppress(OSError, TypeError, SyntaxError, ValueError):
                 if self.owns(path := inspect.getfile(cls)):
-                    yield path, *_span(cls)
+                    first, end = _span(cls)
+                    yield path, first, end
+                    words.update(_words(path, first, end))
         for module in self.modules():
-            yield module.__file__, 1, sys.maxsize
+            first = 1
+            for name, start, end in _games_in(module):
+                if name not in words:
+                    yield module.__file__, first, start
+                    first = end
+            yield module.__file__, first, sys.maxsize
 
     def trace(
         self, call: Callable[[], object], look: Callable[[SourceLine, FrameType, object], None]
@@ -209,6 +219,25 @@ def _inlined(code: CodeType) -> set[str]:
 def _span(cls: type) -> tuple[int, int]:
     text, first = inspect.getsourcelines(cls)
     return first, first + len(text)
+
+
+def _words(path: str, first: int, end: int) -> list[str]:
+    return re.findall(r"\w+", " ".join(read_lines(path)[first - 1 : end - 1]))
+
+
+@cache
+def _games_in(module: Any) -> list[tuple[str, int, int]]:
+    """The name, first line and end line of each game that a module defines."""
+    try:
+        body = ast.parse("\n".join(read_lines(module.__file__))).body
+    except (SyntaxError, ValueError):
+        return []
+    return [
+        (node.name, node.lineno, (node.end_lineno or node.lineno) + 1)
+        for node in body
+        if isinstance(node, ast.ClassDef)
+        and Game in getattr(vars(module).get(node.name), "__mro__", ())
+    ]
 
 
 @cache

@@ -283,7 +283,7 @@ def _after(scene: Scene) -> str:
     """The kind of entry that led to a scene, in words."""
     entry = scene.position.entry
     if entry is None or scene.position.outcome:
-        return "the last entry"
+        return "the end of the match"
     if entry.kind == "timer":
         return f"the timer {method_of(entry)}"
     if entry.kind != "move":
