@@ -82,6 +82,12 @@ def test_a_square_takes_over_the_moves_of_its_picture_but_not_those_of_its_spots
     assert (square.value, square.moves) == ((-3, 4), ("turn",))
 
 
+def test_pieces_at_one_place_share_a_spot():
+    pawns = [(0.5, 0, token(0)), (1, 0, token(1)), (0, 0, None), (0.1 + 0.4, 0.0, token(2))]
+    track = spots(TILES[0], pawns)
+    assert [[pawn.seat for pawn in spot.parts] for spot in track.parts] == [[0, 2], [1]]
+
+
 def test_the_terminal_says_what_each_picture_is_and_where():
     tile = spots(TILES["lake"], [(0, 0, token(text="M"))], rotation=-90)
     hand = card(picture("assets/red-dragon.png")), card(None, back="assets/back.png")

@@ -150,10 +150,14 @@ def spots(
 ) -> Piece:
     """A picture with a part at each `(x, y, part)`, from its top left, 0, to its bottom right, 1.
 
-    The spots turn with the picture, and their parts stay upright. `spot_size` is a spot's share of
-    the picture's width. With `zoom`, the player can pan and zoom it.
+    Parts at the same place stand side by side. The spots turn with the picture, and their parts
+    stay upright. `spot_size` is a spot's share of the picture's width. With `zoom`, the player can
+    pan and zoom it.
     """
-    parts = [spot for each in placed if (spot := _spot(each)).parts]
+    at: dict[tuple[float, float], list[Part]] = {}
+    for place, part in map(_placed, placed):
+        at.setdefault(place, []).append(part)
+    parts = [spot for place in at if (spot := make("spot", at[place], value=place)).parts]
     made = picture(_sprite(source), parts, rotation=rotation, size=size, **traits)
     share = None if spot_size is None else _size("spot_size", spot_size)
     made = replace(made, value=replace(made.value, spot_size=share, is_map=True))
@@ -193,13 +197,13 @@ def _whole_file(name: str) -> Sprite:
     return Sprite(name, re.sub("[-_]+", " ", PurePosixPath(name).stem))
 
 
-def _spot(placed: object) -> Piece:
+def _placed(placed: object) -> tuple[tuple[float, float], Part]:
     if not (isinstance(placed, Sequence) and len(placed) == 3):
         raise TypeError(f"spots() needs a list of (x, y, piece), not {placed!r:.60}")
     x, y = _number("x", placed[0]), _number("y", placed[1])
     if not (0 <= x <= 1 and 0 <= y <= 1):
         raise ValueError(f"the spot ({x}, {y}) is off the picture. Give x and y from 0 to 1")
-    return make("spot", placed[2], value=(round(x, 4), round(y, 4)))
+    return (round(x, 4), round(y, 4)), placed[2]
 
 
 def _number(name: str, number: object) -> float:

@@ -11,7 +11,10 @@ from turnhall.board import (
     card,
     column,
     grid,
+    hand,
+    panel,
     pile,
+    ring,
     row,
     score_sheet,
     text,
@@ -80,6 +83,33 @@ def test_a_score_sheet_fits_a_phone_and_marks_the_winner_by_the_outcome(open_boa
     fits = "all => all.scrollWidth <= all.clientWidth && all.scrollHeight <= all.clientHeight"
     assert board.page.eval_on_selector(".drawn", fits)
     assert seats != 6 or board.accessibility_faults() == []
+
+
+@pytest.mark.parametrize(("name", "is_beside"), [("Mountains", True), ("Longest road", False)])
+def test_on_a_phone_a_short_category_is_beside_four_scores(open_board, name, is_beside):
+    sheet = score_sheet({name: range(1000, 1004)})
+    board = open_board(showing(sheet, 4), size=PHONE, names=NAMES)
+    category = board.page.get_by_role("rowheader", name=name).bounding_box()
+    assert (category["width"] > 0) == is_beside
+    assert board.page.eval_on_selector(".drawn", "all => all.scrollWidth <= all.clientWidth")
+
+
+def test_a_long_row_of_cards_stays_in_its_seat_round_a_table(open_board):
+    seats = [panel(hand(map(card, range(20))), seat=seat) for seat in range(5)]
+    board = open_board(showing(ring(seats), 5), size=PHONE)
+    spills = """panels => panels.map(panel => [...panel.querySelectorAll('.drawn-card')].some(
+        card => card.getBoundingClientRect().right > panel.getBoundingClientRect().right))"""
+    assert board.page.eval_on_selector_all(".drawn-panel", spills) == [False] * 5
+
+
+def test_a_pile_that_takes_cards_is_not_greyed_and_its_outline_shows_on_the_cloth(open_board):
+    table = ring([panel(seat=0), panel(seat=1)], middle=pile(2, card("K"), ends=[0]))
+    board = open_board(showing(column(table, card(7, starts=[0]), card(8, move=5))))
+    discards, unplayable = board.page.locator(".drawn-pile"), board.page.get_by_label("8")
+    expect(discards).to_have_css("filter", "none")
+    expect(unplayable).not_to_have_css("filter", "none")
+    board.click(board.page.get_by_role("button", name="7"))
+    expect(discards).to_have_css("outline-color", "rgb(168, 240, 216)")
 
 
 def test_a_tip_shows_on_hover_and_on_focus_and_goes_with_its_piece(open_board):

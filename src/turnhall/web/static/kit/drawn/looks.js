@@ -45,6 +45,7 @@ export function choosable(piece, { turn }) {
   return {
     getPiece: () => piece,
     "data-role": role,
+    "data-ahead": turn.isAhead(piece),
     "aria-disabled": !role,
     "aria-pressed": role === "chosen" || (role === "start" ? false : null),
     // The second half of a double click would take back the step that the first half took.

@@ -7,6 +7,8 @@ import { spacedOut, standingOf, who } from "./layout.js";
 
 /** A phone has room for this many players side by side. */
 const MOST_ACROSS = 6;
+/** And for this many beside categories whose names have no more than so many letters. */
+const BESIDE = { players: 4, letters: 9 };
 
 /** @param {Piece} piece @param {Scene} scene */
 export function scoreSheet(piece, scene) {
@@ -40,7 +42,13 @@ export function scoreSheet(piece, scene) {
     ? [header, ...players.sort((a, b) => a.place - b.place).map(({ cells }) => cells)]
     : header.map((first, row) => [first, ...players.map(({ cells }) => cells[row])]);
   const [head, ...body] = lines.map((cells) => html("tr", {}, cells));
-  const shape = { "data-by-row": isByRow, "data-crowded": !isByRow && seats.length > 3 };
+  const isCrowded = !isByRow && seats.length > 3;
+  const hasLongName = categories.some((name) => `${name.textContent}`.length > BESIDE.letters);
+  const shape = {
+    "data-by-row": isByRow,
+    "data-crowded": isCrowded,
+    "data-stacked": isCrowded && (seats.length > BESIDE.players || hasLongName),
+  };
   return html(
     "table",
     {

@@ -90,6 +90,11 @@ export class Turn {
     return begun.some((key) => this.#lengths.get(key) !== 1) ? "start" : "move";
   }
 
+  /** Whether a move that has not been begun could lead to this piece. @param {Piece} piece */
+  isAhead({ steps = [] }) {
+    return !this.isUnderWay && steps.some(([step, move]) => step > 0 && this.allows(move));
+  }
+
   /** @param {Piece} piece */
   choose(piece) {
     const role = this.roleOf(piece);

@@ -140,6 +140,8 @@ class Tools {
       leave: game.is_drop_in ? button("Leave", "abandon") : button("Resign", "resign"),
       timeOut: button("Time out", "timeout"),
     };
+    // Until the board has loaded, and `show` says that they apply.
+    this.#buttons.undo.hidden = this.#buttons.join.hidden = true;
     this.elements = [...Object.values(this.#buttons), html("label", {}, box, "Bot")];
   }
 
