@@ -81,7 +81,8 @@ def test_the_name_is_text_in_every_title_and_header(crawled):
     for path, text in pages_of(crawled):
         page = Html(text)
         assert page.title.endswith(f" · {NAME}"), path
-        assert ("span", NAME) in page.texts
+        # A shared screen has no header.
+        assert (("span", NAME) in page.texts) != path.endswith("/screen"), path
         assert page.preview["og:site_name"] == NAME
         assert "<b>Dice" not in text
     replies = dict(crawled[0])

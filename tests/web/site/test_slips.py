@@ -141,7 +141,8 @@ def test_a_claim_asks_first_and_its_banner_goes_with_the_seat(arrive):
       const { parse } = JSON;
       JSON.parse = (text) => parse(text, (key, value) => key === "claimable" || value);
     }""")
-    bo.ask(f"tables/{table['id']}/chat", text="back soon")
+    # This has `table` sent again.
+    ada.ask(f"tables/{table['id']}/mute")
     ada.press("Make them forfeit")
     bo.ask(f"tables/{table['id']}/resign")
     expect(ada.page.locator("#offers")).to_be_empty()

@@ -207,11 +207,13 @@ def test_the_pages_classes_do_not_style_a_boards(arrive):
     ada.is_told("Red to move")
     reaching = ada.page.evaluate(
         """() => {
-          const flat = (rule) => [rule, ...[...(rule.cssRules ?? [])].flatMap(flat)];
+          const within = (outer) => (rule) => {
+            const own = rule.selectorText?.replaceAll("&", `:is(${outer})`);
+            return [own ?? [], [...(rule.cssRules ?? [])].flatMap(within(own ?? outer))].flat();
+          };
           const selectors = [...document.styleSheets]
             .filter(({ href }) => /css\\/(?!base)/.test(href))
-            .flatMap(flat)
-            .flatMap((rule) => rule.selectorText?.replaceAll("&", "#match") ?? []);
+            .flatMap(within(":root"));
           let inner = document.getElementById("board");
           const probes = ["div", "div", "ul", "li", "button", "span", "p"].map((tag) => {
             inner = inner.appendChild(document.createElement(tag));
