@@ -20,7 +20,11 @@ def check(url, source):
 
     static = source / "web" / "static"
     files = {f"static/{f.relative_to(static)}": f for f in static.rglob("*") if f.is_file()}
-    games = [game["name"] for game in json.loads(get("api/games"))]
+    seats = {
+        game["name"]: min(count for count in game["seat_counts"] if count > 1)
+        for game in json.loads(get("api/games"))
+    }
+    games = list(seats)
     assert games == sorted(rules.parent.name for rules in source.glob("games/*/rules.py"))
     boards = {board.parent.name for board in source.glob("games/*/board.js")}
     # Three are drawn in Python, and lockstep's clients draw for themselves.
@@ -34,14 +38,22 @@ def check(url, source):
     for path, file in files.items():
         assert get(path) == file.read_bytes(), path
 
-    token, friend = (json.loads(get("api/guests", {}))["token"] for _ in range(2))
+    tokens = [json.loads(get("api/guests", {}))["token"] for _ in range(max(seats.values()))]
+    token = tokens[0]
     for game in games:
-        settings = {"game": game, "seats": 2, "ready": True, "countdown": 0}
+        settings = {"game": game, "seats": seats[game], "ready": True, "countdown": 0}
+        settings |= {"options": {"night_seconds": 5}} if game == "village" else {}
         table = json.loads(get("api/tables", settings, token))["id"]
-        get(f"api/tables/{table}/join", {"ready": True}, friend)
-        state = json.loads(get(f"api/tables/{table}/state", None, token))
+        for friend in tokens[1 : seats[game]]:
+            get(f"api/tables/{table}/join", {"ready": True}, friend)
+        state = json.loads(get(f"api/tables/{table}/state"))
+        # Some games begin with a pause.
+        if not state["active"]:
+            state = json.loads(get(f"api/tables/{table}/state?after={state['version']}&wait=50"))
+        mover = tokens[state["active"][0]]
+        state = json.loads(get(f"api/tables/{table}/state", None, mover))
         move = {"turn": state["turn"], "move": state["moves"][0]}
-        assert json.loads(get(f"api/tables/{table}/moves", move, token))["ply"], game
+        assert json.loads(get(f"api/tables/{table}/moves", move, mover))["ply"] > state["ply"], game
         assert b"</html>" in get(f"t/{table}"), game
 
     settings = {"game": "hex", "bots": ["easy"], "seat": 1, "ready": True, "countdown": 0}
