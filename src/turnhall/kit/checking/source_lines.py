@@ -117,13 +117,23 @@ class Source:
                     first, end = _span(cls)
                     yield path, first, end
                     words.update(_words(path, first, end))
-        for module in self.modules():
+        for module in self._modules_in_use():
             first = 1
             for name, start, end in _games_in(module):
                 if name not in words:
                     yield module.__file__, first, start
                     first = end
             yield module.__file__, first, sys.maxsize
+
+    def _modules_in_use(self) -> list[Any]:
+        """The game's own modules and those that they name, which its tests are not among."""
+        homes = {cls.__module__ for cls in self.game.__mro__}
+        modules = self.modules()
+        used = [module for module in modules if module.__name__ in homes]
+        for user in used:
+            words = {*_words(user.__file__, 1, sys.maxsize)}
+            used += [m for m in modules if m not in used and m.__name__.split(".")[-1] in words]
+        return used
 
     def trace(
         self, call: Callable[[], object], look: Callable[[SourceLine, FrameType, object], None]
