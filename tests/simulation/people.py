@@ -132,6 +132,10 @@ class Person:
                     self._world.audit.fairness.came(table, self.user.id)
                 self.is_watching = True
                 self._world.hall.attendance.watch(live, self, self.user.id, after)
+                # As a reader over HTTP is answered.
+                now, stopped = self._world.hall.time.now(), self._world.hall.commits.is_down
+                read = live.state(self.user.id, live.committed.version, now, stopped=stopped)
+                self._world.hear(self.user.id, msgspec.json.encode(read))
             reply(None)
 
         self._at_table(watch)

@@ -237,7 +237,8 @@ class World(logging.Handler):
             for person in self.people:
                 person.disconnect()
             self._skip(61 * DAY)
-            self.loop.run(2)
+            # Long enough for a bot's turn of several moves.
+            self.loop.run(10)
         require(not (self.store.rows or len(self.hall.tables)), "life", "a table never closed")
 
 
