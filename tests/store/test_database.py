@@ -84,20 +84,23 @@ def test_an_old_sqlite_is_refused(tmp_path, monkeypatch):
 
 def test_any_text_is_stored_and_sorts_alike_in_both_databases(database):
     def store(db):
-        db.execute(insert(schema.notices), [{"user_id": text} for text in "aBé_\0\ud800"])
-        return "".join(db.scalars(select(schema.notices.c.user_id).order_by("user_id")))
+        db.execute(insert(schema.account_changes), [{"user_id": text} for text in "aBé_\0\ud800"])
+        return "".join(db.scalars(select(schema.account_changes.c.user_id).order_by("user_id")))
 
     assert asyncio.run(database.write(store)) == "B_aé\ufffd\ufffd"
 
 
 def test_a_change_that_fails_leaves_nothing(database):
     def half(db):
-        db.execute(insert(schema.notices).values(user_id="u"))
+        db.execute(insert(schema.account_changes).values(user_id="u"))
         raise KeyError
 
     with pytest.raises(KeyError):
         asyncio.run(database.write(half))
-    assert asyncio.run(database.read(lambda db: db.execute(select(schema.notices)).all())) == []
+    assert (
+        asyncio.run(database.read(lambda db: db.execute(select(schema.account_changes)).all()))
+        == []
+    )
 
 
 def test_only_one_hall_has_a_database_though_tools_may_open_it(database, place):

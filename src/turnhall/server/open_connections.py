@@ -15,11 +15,11 @@ from turnhall.accounts.accounts import Caller
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.router import Router
 from turnhall.store.database import Database
-from turnhall.store.users import notices
-from turnhall.store.users.notices import Notice
+from turnhall.store.users import changes
+from turnhall.store.users.changes import AccountChange
 
-NOTICE_SECONDS = 1.0
-# In a cluster, how long a notice is left for every node to read.
+CHANGES_SECONDS = 1.0
+# In a cluster, how long a change is left for every node to read.
 _KEPT_SECONDS = 60.0
 # Longer than any request waits between the check of its token and its start.
 _REMEMBERED_SECONDS = 600.0
@@ -43,14 +43,17 @@ class OpenConnection(Protocol):
 
 class OpenConnections:
     def __init__(
-        self, database: Database, router: Router, follow_up: Callable[[Notice], Awaitable[None]]
+        self,
+        database: Database,
+        router: Router,
+        follow_up: Callable[[AccountChange], Awaitable[None]],
     ) -> None:
         self._database = database
         self._router = router
         self._follow_up = follow_up
         self.open: set[OpenConnection] = set()
         self.are_ending = False
-        # The notices applied to the connections here, and when each was applied to the tables.
+        # The changes applied to the connections here, and when each was applied to the tables.
         self._seen: set[int] = set()
         self._followed: dict[int, float] = {}
         self._read_at = time.monotonic()
@@ -58,7 +61,7 @@ class OpenConnections:
         self._changed_at: dict[str, float] = {}
         self._doubted: set[str] = set()
         # While this is held, no connection is told of a change.
-        self.notice_lock = asyncio.Lock()
+        self.changes_lock = asyncio.Lock()
 
     def add(self, connection: OpenConnection) -> None:
         """Keep a connection in step from now on. Call it again when its caller changes."""
@@ -79,29 +82,29 @@ class OpenConnections:
 
     async def catch_up(self, user: str) -> None:
         """Apply a change just made to this account, to connections and tables. Safe to repeat."""
-        # The change itself is made, and `follow_notices` will try again.
+        # The change itself is made, and `follow_changes` will try again.
         with suppress(Refusal):
-            await self._read_notices()
+            await self._read_changes()
         await self.update_tables(user)
 
     async def update_tables(self, user: str) -> None:
         """Apply a change to this account's tables. Its connections learn of it within a second."""
         with suppress(Refusal):
-            await self._follow_up((await self._database.read(notices.read, [user]))[user])
+            await self._follow_up((await self._database.read(changes.read, [user]))[user])
 
-    async def follow_notices(self) -> None:
+    async def follow_changes(self) -> None:
         while True:
             try:
-                pending = await self._read_notices()
+                pending = await self._read_changes()
                 if pending and self._router.is_leader:
                     await self._apply_and_clear(pending)
             except Exception as error:
                 log.warning("Could not follow changes to accounts: %r", error)
-            await asyncio.sleep(NOTICE_SECONDS)
+            await asyncio.sleep(CHANGES_SECONDS)
 
-    async def _read_notices(self) -> dict[int, str]:
-        async with self.notice_lock:
-            pending = await self._database.read(notices.pending)
+    async def _read_changes(self) -> dict[int, str]:
+        async with self.changes_lock:
+            pending = await self._database.read(changes.pending)
             changed = {user for n, user in pending.items() if n not in self._seen}
             self._remember(changed)
             doubted, self._doubted = self._doubted, set()
@@ -114,7 +117,7 @@ class OpenConnections:
             self._seen = set(pending)
             gap, self._read_at = time.monotonic() - self._read_at, time.monotonic()
         if gap > _KEPT_SECONDS / 2 and not self._router.is_alone:
-            # Notices may have come and gone. Clients return, and their tokens are checked again.
+            # Changes may have come and gone. Clients return, and their tokens are checked again.
             for connection in [connection for connection in self.open if connection.caller]:
                 connection.end()
         return pending
@@ -129,26 +132,26 @@ class OpenConnections:
     async def _update_callers(self, users: list[str]) -> None:
         # Taken first: a connection that opens during the read may have a token too new to be in it.
         callers = [(connection, connection.caller) for connection in self.open]
-        latest = await self._database.read(notices.read, users)
+        latest = await self._database.read(changes.read, users)
         for connection, caller in callers:
-            if caller and caller is connection.caller and (notice := latest.get(caller.user.id)):
-                is_vouched = caller.token.id == HOST_TOKEN and not (notice.banned or notice.deleted)
-                if is_vouched or caller.token.id in notice.token_ids:
-                    connection.caller = replace(caller, user=notice.user)
+            if caller and caller is connection.caller and (change := latest.get(caller.user.id)):
+                is_vouched = caller.token.id == HOST_TOKEN and not (change.banned or change.deleted)
+                if is_vouched or caller.token.id in change.token_ids:
+                    connection.caller = replace(caller, user=change.user)
                 else:
                     connection.revoke()
 
     async def _apply_and_clear(self, pending: dict[int, str]) -> None:
-        """Apply notices to the tables, and clear each once its effects are stored."""
+        """Apply changes to the tables, and clear each once its effects are stored."""
         now = time.monotonic()
         users = {user for n, user in pending.items() if n not in self._followed}
-        for notice in (await self._database.read(notices.read, list(users))).values():
-            await self._follow_up(notice)
+        for change in (await self._database.read(changes.read, list(users))).values():
+            await self._follow_up(change)
         self._followed = {n: self._followed.get(n, now) for n in pending}
         kept = 0 if self._router.is_alone else _KEPT_SECONDS
         if old := [n for n, at in self._followed.items() if now - at >= kept]:
-            async with self.notice_lock:
-                # SQLite gives a cleared notice's number to the next.
+            async with self.changes_lock:
+                # SQLite gives a cleared row's number to the next.
                 self._seen.difference_update(old)
                 self._followed = {n: at for n, at in self._followed.items() if now - at < kept}
-                await self._database.write_transient(notices.clear, old)
+                await self._database.write_transient(changes.clear, old)

@@ -91,7 +91,7 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         stack.push_async_callback(site.users.uses.save_at_close)
         stack.push_async_callback(drain, hall)
         stack.callback(site.connections.end_all)
-        chores = site.connections.follow_notices(), site.lobby.feed(), watch_for_overload(site)
+        chores = site.connections.follow_changes(), site.lobby.feed(), watch_for_overload(site)
         upkeep = [rebuild_old_matches(own_call), keep_pruning(site)]
         if config.backups:
             upkeep.append(Backups(site, config.backups).keep_making(hall.wall))

@@ -19,7 +19,7 @@ from turnhall.store.database import Database
 from turnhall.store.rows import chunks, user_of, users_by_id
 from turnhall.store.schema import ratings, results, tokens, users
 from turnhall.store.tokens import Uses, add_token, make_room_for_login, token_of, tokens_of
-from turnhall.store.users import names, notices, pruning
+from turnhall.store.users import changes, names, pruning
 from turnhall.store.users.hosted import HOSTED
 from turnhall.store.users.players import disown_matches, hand_over_matches, lock_users
 
@@ -56,7 +56,7 @@ class DatabaseAccounts:
             if _lock_asker(db, asker).password_hash is not None:
                 raise Refusal("forbidden", "This guest has already registered.")
             _take_name(db, update(users).where(users.c.id == asker.user), account, {}, token)
-            notices.leave(db, asker.user)
+            changes.record(db, asker.user)
 
         await self._write(change)
 
@@ -145,7 +145,7 @@ class DatabaseAccounts:
             lock_users(db, [user])
             theirs = delete(tokens).where(tokens.c.user_id == user, tokens.c.id == token_id)
             if was_there := db.execute(theirs).rowcount > 0:
-                notices.leave(db, user)
+                changes.record(db, user)
             return was_there
 
         return await self._write(change)
@@ -162,7 +162,7 @@ class DatabaseAccounts:
         return await self._database.read(query)
 
     async def forget(self, token: Token) -> None:
-        """Delete a token that no connection uses. No server needs a notice of that."""
+        """Delete a token that no connection uses. No server needs to hear of that."""
         statement = delete(tokens).where(tokens.c.hash == token.hash)
         await self._write(lambda db: db.execute(statement))
 
@@ -266,6 +266,6 @@ def _take_name(
 
 
 def _change(db: Connection, user: str, **values: Any) -> None:
-    """Change an account, and leave a notice for the running server."""
+    """Change an account, and record that for the running server."""
     db.execute(update(users).where(users.c.id == user).values(values))
-    notices.leave(db, user)
+    changes.record(db, user)

@@ -86,11 +86,60 @@ tokens = Table(
 
 # Users whose accounts have changed, until the running server has acted on it. This is how a ban
 # from the command line reaches it.
-notices = Table(
-    "notices",
+account_changes = Table(
+    "account_changes",
     metadata,
     Column("id", Key, primary_key=True),
     Column("user_id", Text, nullable=False),
+)
+
+# Each user's notices. An id is never used twice, so a greater one is newer.
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("id", Key, primary_key=True),
+    Column("user_id", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("read", Boolean, nullable=False),
+    # What it asked of its user can no longer be done.
+    Column("stale", Boolean, nullable=False, server_default=false()),
+    Column("sender", Text),
+    Column("room_id", Text),
+    Column("match", Text),
+    Column("tournament", Text),
+    Column("game", Text),
+    # The values that its wording needs, as JSON.
+    Column("details", Text, nullable=False),
+    # What is still to be done with it: "announce" it to open pages, then "push" it.
+    Column("next_step", Text),
+    Index("inbox_by_user", "user_id", "read", "id"),
+    _sparse_index("inbox_by_sender", "sender"),
+    _sparse_index("inbox_by_room", "room_id"),
+    _sparse_index("inbox_by_next_step", "next_step", "id"),
+    sqlite_autoincrement=True,
+)
+
+# The browsers that take Web Push. Each belongs to a session, by its token's id.
+push_subscriptions = Table(
+    "push_subscriptions",
+    metadata,
+    Column("endpoint", Text, primary_key=True),
+    Column("user_id", Text, nullable=False),
+    Column("token_id", Text, nullable=False),
+    Column("public_key", LargeBinary, nullable=False),
+    Column("secret", LargeBinary, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("renewed", Double, nullable=False),
+    Index("push_subscriptions_by_user", "user_id"),
+)
+
+# One row: the private key by which push services know this site.
+push_key = Table(
+    "push_key",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("pem", Text, nullable=False),
 )
 
 # The open tables.

@@ -14,7 +14,7 @@ from turnhall.store import bulk
 from turnhall.store.database import Database
 from turnhall.store.rows import chunks
 from turnhall.store.schema import tokens
-from turnhall.store.users import notices
+from turnhall.store.users import changes
 
 # How far behind a token's `used` may be.
 USED_WITHIN_SECONDS = 300
@@ -55,7 +55,7 @@ def make_room_for_login(db: Connection, user: str, lately: Mapping[bytes, float]
     if ended := [token.hash for token in logins[LOGINS_PER_USER - 1 :]]:
         for some in chunks(ended):
             db.execute(delete(tokens).where(tokens.c.hash.in_(some)))
-        notices.leave(db, user)
+        changes.record(db, user)
 
 
 class Uses:

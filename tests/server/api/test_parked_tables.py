@@ -31,7 +31,7 @@ def test_a_deletion_a_ban_and_a_new_name_reach_parked_tables(tmp_path, turnhall)
         gone = "Leaver", "Oldname", f"said at {tables[0]}"
         assert [words for words in gone if words in stored] == []
         assert turnhall("users", "ban", "Cheat", "--db", server.db)[0] == 0
-        until(lambda: not sql(server, "SELECT 1 FROM notices"))
+        until(lambda: not sql(server, "SELECT 1 FROM account_changes"))
         assert f"said at {tables[1]}" not in str(sql(server, "SELECT room FROM rooms"))
 
         server.args = games

@@ -140,14 +140,15 @@ def test_a_copy_that_differs_is_not_kept(new_place, turnhall):
     for path in (source, target):
         Database(path).close()
     with closing(sqlite3.connect(source)) as db, db:
-        db.execute("INSERT INTO notices VALUES (1, 'ada')")
+        db.execute("INSERT INTO account_changes VALUES (1, 'ada')")
     with closing(sqlite3.connect(target)) as db:
         db.execute(
-            "CREATE TRIGGER rot AFTER INSERT ON notices BEGIN UPDATE notices SET user_id = 'x'; END"
+            "CREATE TRIGGER rot AFTER INSERT ON account_changes "
+            "BEGIN UPDATE account_changes SET user_id = 'x'; END"
         )
         assert turnhall("copy", source, target) == (
             1,
-            "The copy of notices differs, so nothing was kept.\n",
+            "The copy of account_changes differs, so nothing was kept.\n",
         )
-        assert db.execute("SELECT * FROM notices").fetchall() == []
+        assert db.execute("SELECT * FROM account_changes").fetchall() == []
     assert "There is no database" in turnhall("copy", Path(source).with_name("no.db"), target)[1]

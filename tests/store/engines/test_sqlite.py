@@ -68,7 +68,9 @@ def test_a_busy_log_is_left_alone_until_it_is_large_and_fits_its_file_at_every_s
     with closing(Database(path)) as database:
         before = path.stat().st_size
         for megabytes in range(1, 11):
-            run_sql(database, "INSERT INTO notices (user_id) VALUES (hex(zeroblob(500000)))")
+            run_sql(
+                database, "INSERT INTO account_changes (user_id) VALUES (hex(zeroblob(500000)))"
+            )
             with database.backend.writes.connect() as db:
                 database.backend.checkpoint(db)
             assert (path.stat().st_size > before) == (megabytes > 4)
@@ -76,4 +78,4 @@ def test_a_busy_log_is_left_alone_until_it_is_large_and_fits_its_file_at_every_s
             for ending in ("", "-wal"):
                 shutil.copy(f"{path}{ending}", f"{crashed}{ending}")
             with closing(Database(crashed)) as reopened:
-                assert run_sql(reopened, "SELECT count(*) FROM notices") == megabytes
+                assert run_sql(reopened, "SELECT count(*) FROM account_changes") == megabytes

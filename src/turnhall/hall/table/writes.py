@@ -8,6 +8,7 @@ from msgspec import Struct
 from turnhall.bots.bot import Level
 from turnhall.hall.table.chat_log import Line
 from turnhall.hall.table.room import Room
+from turnhall.protocol.notices import Details
 from turnhall.protocol.settings import Settings
 from turnhall.records.log import Logged, Run
 from turnhall.rules.outcome import Outcome, Seat
@@ -113,6 +114,33 @@ class Result(Struct, frozen=True):
     idle: tuple[Seat, ...] = ()
 
 
+class Notify(Struct, frozen=True):
+    """A notice for a user's inbox. `protocol/notice_kinds.py` has the kinds.
+
+    Users are given by id. `details` holds what the wording needs: no text to translate, no secret.
+    """
+
+    user: str
+    kind: str
+    at: float
+    table: str | None = None
+    match: str | None = None
+    tournament: str | None = None
+    game: str | None = None
+    sender: str | None = None
+    details: Details = {}
+    # True if the user saw it happen, so that it is only a record.
+    read: bool = False
+
+
+class Withdraw(Struct, frozen=True):
+    """A table's notices of this kind, to one user or to all, can no longer be acted on."""
+
+    table: str
+    kind: str
+    user: str | None = None
+
+
 class Uptime(Struct, frozen=True):
     """The hall's time, from which the next start carries on."""
 
@@ -131,5 +159,7 @@ Write: TypeAlias = (
     | Reached
     | Rebuilt
     | Result
+    | Notify
+    | Withdraw
     | Uptime
 )

@@ -15,7 +15,7 @@ from turnhall.server.api.devices import device_name
 from turnhall.server.api.operation import Call, Done, operation
 from turnhall.server.api.renaming import follow_up
 from turnhall.server.open_connections import HOST_TOKEN
-from turnhall.store.users.notices import Notice
+from turnhall.store.users.changes import AccountChange
 
 
 class Guest(Request, kw_only=True):
@@ -109,7 +109,7 @@ async def login(call: Call, request: Login) -> Session:
     session = await site.accounts.log_in(request.name, request.password, call.address, call.agent)
     if call.caller and call.user.guest and request.keep_matches:
         # A socket must have its new token before it hears that the guest's has ended.
-        async with site.connections.notice_lock:
+        async with site.connections.changes_lock:
             await site.users.adopt(call.me.token, session.user.id)
             if call.hello:
                 with suppress(Refusal):
@@ -141,7 +141,9 @@ async def delete_account(call: Call, request: DeleteAccount) -> Done:
         await call.site.users.delete(call.user.id)
         # Their next request admits them afresh, and the store then no longer says "deleted".
         gone = User(call.user.id, DELETED_NAME)
-        await follow_up(call, Notice(gone, banned=False, deleted=True, token_ids=frozenset()))
+        await follow_up(
+            call, AccountChange(gone, banned=False, deleted=True, token_ids=frozenset())
+        )
     else:
         await call.site.accounts.delete(call.me, request.password, call.address)
     await call.site.connections.catch_up(call.user.id)

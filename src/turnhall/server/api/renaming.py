@@ -13,7 +13,7 @@ from turnhall.protocol.user import User
 from turnhall.server.api.operation import Call, Done, internal
 from turnhall.server.router import Answer
 from turnhall.store.play import directory, renaming
-from turnhall.store.users.notices import Notice
+from turnhall.store.users.changes import AccountChange
 
 _REACH_SECONDS = 2.0
 
@@ -36,18 +36,18 @@ class RenameSeeker(Request, kw_only=True):
     expel: bool
 
 
-async def follow_up(call: Call, notice: Notice) -> None:
+async def follow_up(call: Call, change: AccountChange) -> None:
     """Apply a change to a user's tables and seek.
 
     The stored rooms are changed first, since a table may be parked or out of reach.
 
     Raises `unavailable` if a table has yet to be told.
     """
-    if notice.heir:
-        await _hand_over(call, notice.user, notice.heir)
+    if change.heir:
+        await _hand_over(call, change.user, change.heir)
         return
-    user, expel, database = notice.user, notice.must_leave, call.site.database
-    erase_chat = notice.deleted or notice.banned
+    user, expel, database = change.user, change.must_leave, call.site.database
+    erase_chat = change.deleted or change.banned
     edit = partial(chat.renamed, user=user, erase_chat=erase_chat)
     rooms = await database.read(renaming.chats_naming, user.id)
     if any(edit(*stored) != stored for stored in rooms):

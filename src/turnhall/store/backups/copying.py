@@ -38,7 +38,7 @@ def copy(source: Database, target: Database, progress: Callable[[str, int], obje
             if checksum != sum(map(_checksum, _batches(new, table))):
                 raise StoreError(f"The copy of {table.name} differs, so nothing was kept.")
         if target.is_postgres:
-            for table in (schema.results, schema.notices):
+            for table in (schema.results, schema.account_changes, schema.inbox):
                 numbers = func.pg_get_serial_sequence(table.name, "id")
                 new.execute(select(func.setval(numbers, func.coalesce(func.max(table.c.id), 1))))
         free(new, schema.rooms.c.owner.is_not(None))

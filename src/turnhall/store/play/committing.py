@@ -11,6 +11,7 @@ from turnhall.hall.table.writes import (
     CloseTable,
     DropLine,
     Mention,
+    Notify,
     Opening,
     Reached,
     Rebuilt,
@@ -19,11 +20,12 @@ from turnhall.hall.table.writes import (
     SaveRoom,
     SaveStay,
     Uptime,
+    Withdraw,
     Write,
 )
 from turnhall.protocol.text import table_key
 from turnhall.records.log import Logged
-from turnhall.store import bulk, stays
+from turnhall.store import bulk, inbox, stays
 from turnhall.store.play import chat, likenesses, runs
 from turnhall.store.play.ratings import apply_result
 from turnhall.store.rows import match_key, to_json
@@ -47,6 +49,8 @@ def commit(db: Connection, writer: Writer, writes: Sequence[Write]) -> None:
     for kind, store in _IN_ORDER:
         if kind in kinds:
             store(db, writer, kinds[kind])
+    if Notify in kinds or Withdraw in kinds:
+        inbox.apply(db, [write for write in writes if isinstance(write, Notify | Withdraw)])
     runs.pack_what_is_due(db, kinds[Logged], (result.match for result in kinds[Result]))
 
 

@@ -10,7 +10,7 @@ from turnhall.protocol.user import User
 from turnhall.store import schema
 from turnhall.store.rows import match_id, match_key, user_of
 from turnhall.store.schema import matches, users
-from turnhall.store.users import names, notices
+from turnhall.store.users import changes, names
 
 # What the id of each of a host's users starts with.
 HOSTED = "host:"
@@ -36,7 +36,7 @@ def admit(db: Connection, user: str, name: str, now: float) -> User:
     named = next(filter(None, (names.claim(db, each, user, now) for each in spellings)))
     row = named | {"password_hash": _NO_PASSWORD}
     if db.execute(update(users).where(users.c.id == user).values(row)).rowcount:
-        notices.leave(db, user)
+        changes.record(db, user)
     else:
         db.execute(insert(users).values(id=user, bot=False, banned=False, created=now, **row))
     return User(user, named["name"], guest=False)

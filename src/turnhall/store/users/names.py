@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Row, bindparam, func, select, update
 
 from turnhall.protocol.text import fold, guest_name, tidy
 from turnhall.store.schema import mentions, results, tokens, users
-from turnhall.store.users import notices
+from turnhall.store.users import changes
 
 GUEST_KEEPS_NAME_SECONDS = 30 * 86_400
 
@@ -40,7 +40,7 @@ def claim(db: Connection, name: str, user: str, now: float) -> dict[str, Any] | 
         db.execute(
             update(users).where(still_guest, users.c.name_key == key).values(_columns(spare))
         )
-        notices.leave(db, row.id)
+        changes.record(db, row.id)
     return _columns(name)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, select, update
 
 from turnhall.accounts.accounts import Caller, Token
-from turnhall.store.schema import mentions, notices, ratings, results, stays, tokens, users
+from turnhall.store.schema import account_changes, mentions, ratings, results, stays, tokens, users
 from turnhall.store.users.players import lock_users
 
 # How far behind a guest's stored last use may be. Well under a day, the least time that is kept.
@@ -70,6 +70,6 @@ def _signs(since: float) -> list[ColumnElement[bool]]:
         ~exists().where(tokens.c.user_id == users.c.id, last_use >= since),
         *(
             ~exists().where(table.c.user_id == users.c.id)
-            for table in (results, stays, mentions, ratings, notices)
+            for table in (results, stays, mentions, ratings, account_changes)
         ),
     ]

@@ -1,4 +1,4 @@
-"""Notices of changes to accounts, kept until every running server has acted on them."""
+"""Changes to accounts, kept until every running server has acted on them."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,10 @@ from sqlalchemy import Connection, delete, insert, select
 
 from turnhall.protocol.user import User
 from turnhall.store.rows import chunks, user_of, users_by_id
-from turnhall.store.schema import notices, tokens, users
+from turnhall.store.schema import account_changes, tokens, users
 
 
-class Notice(Struct, frozen=True):
+class AccountChange(Struct, frozen=True):
     """A user as they are after a change to their account or their tokens."""
 
     user: User
@@ -27,18 +27,18 @@ class Notice(Struct, frozen=True):
         return self.heir is None and (self.banned or self.deleted or is_logged_out)
 
 
-def leave(db: Connection, user: str) -> None:
-    db.execute(insert(notices).values(user_id=user))
+def record(db: Connection, user: str) -> None:
+    db.execute(insert(account_changes).values(user_id=user))
 
 
 def pending(db: Connection) -> dict[int, str]:
-    """The user that each notice is about, by the notice's id."""
-    return {row.id: row.user_id for row in db.execute(select(notices))}
+    """The user that each change is about, by the change's id."""
+    return {row.id: row.user_id for row in db.execute(select(account_changes))}
 
 
-def read(db: Connection, ids: Sequence[str]) -> dict[str, Notice]:
+def read(db: Connection, ids: Sequence[str]) -> dict[str, AccountChange]:
     return {
-        row.id: Notice(
+        row.id: AccountChange(
             user_of(row),
             row.banned,
             row.name_key is None and row.heir is None,
@@ -52,4 +52,4 @@ def read(db: Connection, ids: Sequence[str]) -> dict[str, Notice]:
 
 def clear(db: Connection, numbers: Sequence[int]) -> None:
     for some in chunks(numbers):
-        db.execute(delete(notices).where(notices.c.id.in_(some)))
+        db.execute(delete(account_changes).where(account_changes.c.id.in_(some)))

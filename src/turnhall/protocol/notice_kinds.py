@@ -1,0 +1,64 @@
+"""The kinds of notice, and their wording. To add a kind, add one function here.
+
+It is given the notice and its game's title, and returns a whole sentence. The inbox, the prompt on
+an open page and Web Push all show that.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from turnhall.language import tr
+from turnhall.protocol.notices import Notice
+
+Wording: TypeAlias = Callable[[Notice, str], str]
+
+
+class Kind(Struct, frozen=True):
+    wording: Wording
+    # It asks for something at its table. A newer one replaces it, and it goes stale when it is
+    # withdrawn or the table closes.
+    asks: bool = False
+    # Once stale it is deleted, rather than kept as a record.
+    fleeting: bool = False
+    # An open page shows it in a prompt, and not just on the bell.
+    prompts: bool = False
+    # How long a push service may keep it for a device that is off. With 0 it is never pushed.
+    push_seconds: int = 86_400
+
+
+KINDS: dict[str, Kind] = {}
+
+
+def _kind(
+    *, asks: bool = False, fleeting: bool = False, prompts: bool = False, push_seconds: int = 86_400
+) -> Callable[[Wording], Wording]:
+    """Register a kind, named after the function that words it."""
+
+    def register(wording: Wording) -> Wording:
+        KINDS[wording.__name__] = Kind(wording, asks, fleeting, prompts, push_seconds)
+        return wording
+
+    return register
+
+
+def _sender(notice: Notice) -> str:
+    return notice.sender.name if notice.sender else tr("Someone")
+
+
+@_kind(asks=True, prompts=True)
+def invited(notice: Notice, game: str) -> str:
+    return tr("{name} invites you to play {game}.", name=_sender(notice), game=game)
+
+
+@_kind()
+def declined(notice: Notice, game: str) -> str:
+    return tr("{name} declined your invitation to {game}.", name=_sender(notice), game=game)
+
+
+@_kind(asks=True, prompts=True)
+def paired(notice: Notice, game: str) -> str:
+    if notice.tournament:
+        return tr("Your next {game} match in the tournament is ready.", game=game)
+    return tr("You have been paired for a match of {game}.", game=game)
