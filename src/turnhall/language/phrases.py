@@ -1,16 +1,56 @@
 """Mark text for translation, and fill in its values."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from turnhall.language import blanks
+from turnhall.language.catalogue import CONTEXT, ENGLISH, Catalogue
+
+_spoken = ContextVar("spoken", default=ENGLISH)
+
+
+@contextmanager
+def speaking(catalogue: Catalogue) -> Iterator[None]:
+    """Have marked text come out in this language. Elsewhere it is English.
+
+    Never await inside: whatever the await started would go on in this language, for anyone.
+    """
+    token = _spoken.set(catalogue)
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
+
+
+def spoken() -> Catalogue:
+    return _spoken.get()
+
 
 def tr(text: str, /, **values: object) -> str:
     """Mark text for translation. Each `{name}` in it stands for one of `values`."""
-    return text.format_map(values)
+    return _fill(spoken().message(text), values)
 
 
-def trn(one: str, many: str, count: int, /, **values: object) -> str:
+def trn(one: str, many: str, count: float, /, **values: object) -> str:
     """Mark text that depends on a number, which is `{count}` in it."""
-    return tr(one if count == 1 else many, count=count, **values)
+    return _fill(spoken().counted(one, many, count), {"count": _count(count)} | values)
 
 
 def trc(context: str, text: str, /, **values: object) -> str:
     """Mark text that means different things in different places. `context` says which."""
-    return tr(text, **values)
+    return tr(context + CONTEXT + text, **values)
+
+
+def _count(count: float) -> str:
+    return spoken().number(f"{count:,}")
+
+
+def _fill(message: str, values: Mapping[str, object]) -> str:
+    def value(name: str, spec: str) -> str:
+        if name not in values:
+            return f"{{{name}}}"
+        text = format(values[name], spec)
+        return spoken().number(text) if spec else text
+
+    return blanks.fill(message, value)

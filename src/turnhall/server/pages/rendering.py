@@ -13,7 +13,7 @@ from jinja2.utils import htmlsafe_json_dumps
 from litestar import Response
 
 from turnhall.accounts.passwords import SHORTEST
-from turnhall.language import tr, trc, trn
+from turnhall.language.markup import MARKS
 from turnhall.protocol.text import MAX_CHAT, MAX_NAME
 from turnhall.protocol.wording import RESULTS
 from turnhall.server.brand.gallery import CARD_SIZE
@@ -63,7 +63,7 @@ def _templates() -> Environment:
         "needs": site_files,
         "player_name": player_name,
     }
-    templates.globals |= {"tr": tr, "trn": trn, "trc": trc}
+    templates.globals |= MARKS
     templates.globals["limits"] = {"name": MAX_NAME, "chat": MAX_CHAT, "password": SHORTEST}
     templates.globals["results"] = RESULTS
     templates.globals["card_size"] = CARD_SIZE
