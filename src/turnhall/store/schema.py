@@ -54,7 +54,7 @@ users = Table(
     Column("name", Text, nullable=False),
     # The name without letter case or Unicode form. Null once it is deleted, or has an heir.
     Column("name_key", Text),
-    # Null for a guest.
+    # Null for a guest, and `NO_PASSWORD` for a user who logs in elsewhere.
     Column("password_hash", Text),
     Column("bot", Boolean, nullable=False),
     Column("banned", Boolean, nullable=False),
@@ -140,6 +140,80 @@ push_key = Table(
     metadata,
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("pem", Text, nullable=False),
+)
+
+# Users' email addresses, once they are confirmed.
+emails = Table(
+    "emails",
+    metadata,
+    Column("user_id", Text, primary_key=True),
+    Column("address", Text, nullable=False),
+    # The address without letter case.
+    Column("address_key", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("reminders", Boolean, nullable=False),
+    Index("emails_by_address", "address_key", unique=True),
+)
+
+# Each mail, from when it is asked for until its link has expired.
+mails = Table(
+    "mails",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("created", Double, nullable=False),
+    # These four are null if it is for nobody, or its user has been deleted.
+    Column("user_id", Text),
+    Column("address", Text),
+    Column("language", Text),
+    Column("room_id", Text),
+    # A hash of the address, if the mail counts toward that address's daily limit.
+    Column("mailbox", LargeBinary),
+    # When to try next. Null once it has been sent, or is not to be.
+    Column("send_at", Double),
+    Column("tries", Integer, nullable=False),
+    # The hash of its link's secret, from when it is sent until the link is used or ended.
+    Column("link", LargeBinary),
+    Column("expires", Double, nullable=False),
+    _sparse_index("mails_by_user", "user_id"),
+    _sparse_index("mails_by_mailbox", "mailbox"),
+    _sparse_index("mails_by_send_at", "send_at"),
+    _sparse_index("mails_by_link", "link"),
+)
+
+# The seats that have been warned of a low clock, until the hall's time at which it would fall.
+low_clocks = Table(
+    "low_clocks",
+    metadata,
+    Column("match_id", BigInteger, primary_key=True),
+    Column("seat", Integer, primary_key=True),
+    Column("falls", Double, nullable=False),
+)
+
+# Who users are at an OpenID Connect provider.
+identities = Table(
+    "identities",
+    metadata,
+    Column("issuer", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),
+    Column("user_id", Text, nullable=False),
+    Column("created", Double, nullable=False),
+    Index("identities_by_user", "user_id", "issuer", unique=True),
+)
+
+# Browsers that have been sent to the provider, by the hash of the secret in their cookie.
+oidc_attempts = Table(
+    "oidc_attempts",
+    metadata,
+    Column("hash", LargeBinary, primary_key=True),
+    Column("expires", Double, nullable=False),
+    # The account that is being linked or confirmed. Null when logging in.
+    Column("user_id", Text),
+    Column("next", Text, nullable=False),
+    Column("keep_matches", Boolean, nullable=False),
+    # What the provider has said: who this is, and a name to suggest.
+    Column("subject", Text),
+    Column("name", Text),
 )
 
 # The open tables.
