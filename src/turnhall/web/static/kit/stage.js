@@ -94,6 +94,8 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
     }
   }
 
+  const root = element.getRootNode();
+  const addSheet = sheetAdder(root instanceof ShadowRoot ? root : document.head);
   const [module, ...sheets] = await Promise.all([
     load(),
     addSheet(new URL("kit.css", import.meta.url)),
@@ -288,14 +290,15 @@ function paintSeats(element, players) {
 }
 
 /**
- * Add a style sheet. It resolves once the sheet applies, or turns out not to exist.
- * @param {URL} url
- * @returns {Promise<HTMLLinkElement>}
+ * Make a function that adds a style sheet, and resolves once it applies or turns out not to exist.
+ * @param {ParentNode} parent
+ * @returns {(url: URL) => Promise<HTMLLinkElement>}
  */
-function addSheet(url) {
-  return new Promise((resolve) => {
-    const link = html("link", { rel: "stylesheet", href: url.href });
-    link.onload = link.onerror = () => resolve(link);
-    document.head.append(link);
-  });
+export function sheetAdder(parent) {
+  return (url) =>
+    new Promise((resolve) => {
+      const link = html("link", { rel: "stylesheet", href: url.href });
+      link.onload = link.onerror = () => resolve(link);
+      parent.append(link);
+    });
 }
