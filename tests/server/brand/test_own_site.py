@@ -183,7 +183,7 @@ def test_the_stylesheet_comes_last_with_what_it_links_to(tmp_path, caplog):
     ("games", "sections", "statuses"),
     [
         (["trails"], ["Play", "Watch", "Ranks"], [200, 404, 303]),
-        (["hex", "trails"], ["Play", "Watch", "Study", "Ranks"], [200, 200, 303]),
+        (["hex", "trails"], ["Play", "Watch", "Ranks", "Study"], [200, 200, 303]),
         (["lockstep"], [], [404, 404, 404]),
     ],
 )
@@ -193,7 +193,7 @@ def test_the_header_offers_only_what_the_games_have(tmp_path, games, sections, s
 
     replies = mounted(tmp_path, paths, only=games)
     assert [reply.status_code for reply in replies] == statuses
-    assert re.findall(r">(Play|Watch|Study|Ranks)</a>", replies[0].text) == sections
+    assert re.findall(r">(Play|Watch|Study|Ranks)</span></a>", replies[0].text) == sections
 
 
 def test_a_named_site_with_no_logo_has_its_games_icon():

@@ -6,7 +6,10 @@ The error page has them too, so nothing here runs a game's rules.
 from typing import Any
 from urllib.parse import quote
 
+from msgspec import Struct
+
 from turnhall.hall.catalogue import Catalogue, Offered
+from turnhall.language import trc
 from turnhall.server.api.variations import is_judged
 from turnhall.server.http.routes import HttpRequest, base_of, site_of
 from turnhall.server.pages import previews
@@ -24,6 +27,15 @@ _USUAL_ORDER = (
     "fifteen",
     "trails",
 )
+
+
+class Section(Struct, frozen=True):
+    """A link in the header. A template in it sets `section` to its `name`."""
+
+    name: str
+    label: str
+    path: str
+    icon: str
 
 
 def playable(games: Catalogue) -> list[Offered]:
@@ -49,12 +61,14 @@ def frame_of(request: HttpRequest, preview: previews.Preview | None) -> dict[str
     }
 
 
-def _sections(games: list[Offered]) -> list[tuple[str, str]]:
+def _sections(games: list[Offered]) -> list[Section]:
     """The header's links, without those that would lead to nothing."""
+    has_rivals = any(max(game.rules.game.seat_counts) > 1 for game in games)
+    has_analysis = any(is_judged(game.rules) for game in games)
     sections = [
-        ("Play", "/", bool(games)),
-        ("Watch", "/live", bool(games)),
-        ("Study", "/analysis", any(is_judged(game.rules) for game in games)),
-        ("Ranks", "/leaderboards", any(max(game.rules.game.seat_counts) > 1 for game in games)),
+        (Section("Play", trc("section", "Play"), "/", "die"), bool(games)),
+        (Section("Watch", trc("section", "Watch"), "/live", "eye"), bool(games)),
+        (Section("Ranks", trc("section", "Ranks"), "/leaderboards", "podium"), has_rivals),
+        (Section("Study", trc("section", "Study"), "/analysis", "book"), has_analysis),
     ]
-    return [(name, path) for name, path, is_wanted in sections if is_wanted]
+    return [section for section, is_wanted in sections if is_wanted]
