@@ -124,6 +124,7 @@ class Table(_Blocking):
     add_bot = _waits(AsyncTable.add_bot)
     draw = _waits(AsyncTable.draw)
     takeback = _waits(AsyncTable.takeback)
+    hurry = _waits(AsyncTable.hurry)
     resign = _waits(AsyncTable.resign)
     abort = _waits(AsyncTable.abort)
     claim = _waits(AsyncTable.claim)

@@ -151,6 +151,10 @@ class AsyncTable(FollowedTable):
         """Ask to undo your last move, or agree to the request. False declines or withdraws."""
         await self._command("takeback", resend=not accept, accept=accept)
 
+    async def hurry(self, on: bool = True) -> None:
+        """Ask the bots not to pause before their moves, for the rest of this match."""
+        await self._command("hurry", on=on)
+
     async def resign(self) -> None:
         await self._finish("resign")
 

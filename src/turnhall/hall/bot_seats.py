@@ -13,6 +13,7 @@ from turnhall.hall.changes import Changes
 from turnhall.hall.live import LiveTable
 from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.table.draft import Draft
+from turnhall.hall.table.hurry import HURRIED_PACE, is_hurried
 from turnhall.hall.table.table import Table
 from turnhall.hall.timekeeper import Timekeeper
 from turnhall.limits.limiter import Limits
@@ -101,7 +102,10 @@ class BotSeats:
         has_company = any(_level(table, s) is None for s in range(position.seats))
         if answer and has_company and not table.game.tick_seconds:
             play = partial(self._play, question, answer.move)
-            self._time.call_at(question.asked_at + answer.pace, play)
+            pace = answer.pace
+            if is_hurried(table, question.live.presence, self._time.now()):
+                pace = min(pace, HURRIED_PACE)
+            self._time.call_at(question.asked_at + pace, play)
         else:
             self._play(question, answer.move if answer else None)
 

@@ -165,6 +165,12 @@ class Takeback(Command, kw_only=True):
     turn: int | None = None
 
 
+class Hurry(Command, kw_only=True):
+    """Ask the bots not to pause before their moves, for the rest of this match."""
+
+    on: bool = True
+
+
 class Chat(Command, kw_only=True):
     """Say something: to the players if you are one, else to the spectators; or in a channel."""
 

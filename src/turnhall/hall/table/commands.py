@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from turnhall.hall.table import absence, chat, controls, moves, offers, seating
+from turnhall.hall.table import absence, chat, controls, hurry, moves, offers, seating
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.room import Room
 from turnhall.protocol import commands
@@ -27,6 +27,7 @@ HANDLERS: dict[type[commands.Command], Callable[[Draft, User, Any], None]] = {
     commands.Claim: absence.claim,
     commands.Draw: offers.draw,
     commands.Takeback: offers.takeback,
+    commands.Hurry: hurry.hurry,
     commands.Chat: chat.chat,
     commands.Mute: chat.mute,
 }

@@ -8,7 +8,7 @@ LINGER = 10.0
 
 
 class Presence:
-    __slots__ = ("_callers", "_last_seen", "_since", "connections", "cursors", "lag")
+    __slots__ = ("_callers", "_last_seen", "_since", "connections", "cursors", "hurrying", "lag")
 
     def __init__(self, now: float) -> None:
         self._since = now
@@ -19,6 +19,8 @@ class Presence:
         # By user: the colour that they are looking at, and their measured round trip.
         self.cursors: dict[str, int] = {}
         self.lag: dict[str, float] = {}
+        # By user: the match in which they have asked the bots to hurry.
+        self.hurrying: dict[str, str] = {}
 
     def arrive(self, user: str) -> None:
         self._callers[user] = None
@@ -57,6 +59,6 @@ class Presence:
 
     def keep_only(self, users: frozenset[str]) -> None:
         """Forget those who have no seat, so that passers-by do not pile up."""
-        for known in (self._callers, self._last_seen, self.cursors, self.lag):
+        for known in (self._callers, self._last_seen, self.cursors, self.hurrying, self.lag):
             for user in known.keys() - users:
                 del known[user]

@@ -7,7 +7,7 @@ import { guardTaps } from "./taps.js";
 import { startTimers, timerRows } from "./timers.js";
 import { describe } from "./words.js";
 
-/** @import {Board, BoardModule, Context, Line, Play, Setting, State} from "./types.js" */
+/** @import {Board, BoardModule, Context, Line, Live, Play, Setting, State} from "./types.js" */
 /** @typedef {{frame: HTMLElement, board: Board}} Mounted */
 
 const DRAWN_SHEETS = [
@@ -55,11 +55,13 @@ const NONSENSE = ["undefined", "NaN", "[object Object]"];
  * @param {boolean} table.hasBoard
  * @param {unknown} table.options
  * @param {Play} table.play
+ * @param {Live} [table.live]
  * @param {(part: string, fault: unknown) => void} [table.onFault] Hears of the board's faults.
  * @param {boolean} [table.noTimers] True if the page shows timers, so that none go above the board.
  * @returns {Promise<Stage>}
  */
-export async function stage(element, { game, base, hasBoard, options, play, onFault, noTimers }) {
+export async function stage(element, { game, base, hasBoard, options, play, onFault, ...page }) {
+  const { live, noTimers } = page;
   const folder = new URL(`${base}`.replace(/\/?$/, "/"), document.baseURI);
   /** @param {string} part @param {unknown} fault */
   function report(part, fault) {
@@ -110,6 +112,7 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
   const context = {
     options: options ?? {},
     folder,
+    live,
     play(move) {
       taps.moved();
       return play(move);

@@ -50,6 +50,7 @@
  * @property {any} [board] What the game's `draw_board` drew for this viewer.
  * @property {import("./hints.js").Hint[]} [hints] What the bot thinks of the moves, in analysis.
  * @property {boolean} [frozen] True where nobody can move: in a replay, and at a parked table.
+ * @property {boolean} [can_undo]
  * @property {number} [turn]
  * @property {number} [version]
  * @property {string | null} [match]
@@ -62,10 +63,17 @@
  */
 
 /**
+ * What a board can ask of a table. A replay and the workbench have none.
+ * @typedef {object} Live
+ * @property {() => Promise<State["events"] | null>} recentEvents The newest 400, or null if offline.
+ * @property {(turn?: number) => Promise<boolean>} undo Takes a move back, given the state's `turn`.
+ */
+
+/**
  * The second argument of `mount`.
  * @template [Options=any]
  * @template [Move=any]
- * @typedef {{play: Play<Move>, options: Options, folder: URL}} Context
+ * @typedef {{play: Play<Move>, options: Options, folder: URL, live?: Live}} Context
  */
 
 /**

@@ -20,14 +20,16 @@ export const boardFolder = (game, edition = current) =>
  * @param {Game} game
  * @param {unknown} options
  * @param {(move: unknown) => Promise<boolean>} play
+ * @param {import("turnhall/types.js").Live} [live]
  */
-export async function mountBoard(game, options, play) {
+export async function mountBoard(game, options, play, live) {
   const board = await stage(byId("board"), {
     game: game.name,
     base: boardFolder(game),
     hasBoard: game.has_board,
     options,
     play,
+    live,
     noTimers: true,
   });
   const { aspect, narrowAspect, shortAspect } = board;

@@ -6,6 +6,7 @@
 import { byId, setText } from "../dom.js";
 import { loadMarks } from "../marks.js";
 import { client, given, whenOffline } from "../page.js";
+import { newestOnly } from "./bursts.js";
 import { Clocks } from "./clocks.js";
 import { Edition } from "./edition.js";
 import { Match } from "./match.js";
@@ -32,6 +33,8 @@ export function follow(page) {
   /** @type {Happening[]} Events that no scene has carried yet. */
   let unshown = [];
   let jumped = false;
+  let turn = 0;
+  const renderSoon = newestOnly(render);
 
   const players = new Players();
   const clocks = new Clocks();
@@ -55,7 +58,11 @@ export function follow(page) {
       clocks.wind(state, Boolean(watch.table?.parked));
       unshown.push(...state.events);
       jumped ||= jump;
-      render();
+      // A board's `play` resolves next, and promises that the move has been shown.
+      const isOwnMove = state.turn !== turn;
+      turn = state.turn;
+      if (isOwnMove) render();
+      else renderSoon();
     },
     refused: page.refused,
     gone() {

@@ -11,6 +11,7 @@ import { Actions } from "./actions.js";
 import { Alerts } from "./alerts.js";
 import { Chat } from "./chat.js";
 import { follow } from "./follow.js";
+import { Hurry } from "./hurry.js";
 import { Late } from "./late.js";
 import { Offers } from "./offers.js";
 import { Room } from "./room.js";
@@ -55,7 +56,7 @@ const { watch, render } = follow({
       "data-parked": scene.parked,
     });
     showFacts(scene, record?.seed);
-    for (const part of [room, late, offers, actions, undo, chat]) part.show(scene);
+    for (const part of [room, late, offers, actions, undo, hurry, chat]) part.show(scene);
     dropStaleQuestion();
     alerts.show(scene, words);
     // On a phone, Start and Rematch are far below where the board appears.
@@ -75,6 +76,7 @@ const { watch, render } = follow({
   },
 });
 const undo = new Undo(watch);
+const hurry = new Hurry(watch);
 
 /** @param {unknown} move */
 async function play(move) {

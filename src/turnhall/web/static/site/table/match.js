@@ -2,6 +2,7 @@
 
 /** @import {Happening, Outcome, Player} from "../../client/types.js" */
 /** @import {Origin, Stage} from "turnhall/stage.js" */
+/** @import {Live} from "turnhall/types.js" */
 /** @import {Scene} from "./scene.js" */
 import { mountBoard } from "../board.js";
 import { byId, setText } from "../dom.js";
@@ -33,7 +34,16 @@ export class Match {
   constructor(scene, play, refresh) {
     this.id = scene.state.match;
     this.#refresh = refresh;
-    mountBoard(scene.game, scene.table.options, play).then((board) => {
+    const about = { table: scene.state.table, match: this.id };
+    /** @type {Live} */
+    const live = {
+      async recentEvents() {
+        const past = await client.ask("events", { table: about.table }).catch(() => null);
+        return past?.match === about.match ? past.events : null;
+      },
+      undo: (turn) => client.ask("takeback", { ...about, turn }).then(Boolean, () => false),
+    };
+    mountBoard(scene.game, scene.table.options, play, live).then((board) => {
       if (this.#closed) return board.destroy();
       this.#mounted = { board, log: new Log(board, scene) };
       refresh();
