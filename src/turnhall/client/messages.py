@@ -52,6 +52,7 @@ class Player(Struct, frozen=True):
     rating: int | None = None
     rating_change: int | None = None
     provisional: bool = False
+    points: float | None = None
 
 
 class Listing(Struct, frozen=True, kw_only=True):

@@ -100,6 +100,8 @@ class Player(Struct, kw_only=True):
     claimable: bool
     rating: int | None
     provisional: bool | None
+    # Over the table's matches.
+    points: float | None = None
 
 
 class Listing(Struct, kw_only=True):

@@ -1,4 +1,4 @@
-"""A finished match, position by position, as one seat saw it."""
+"""A match, position by position, as one seat saw it."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -7,9 +7,7 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec import UNSET, Raw, Struct, UnsetType
 
-from turnhall.protocol.replies import Stay
 from turnhall.records.log import Logged, read_kept, read_seen, shown_snapshot
-from turnhall.records.record import Archived
 from turnhall.rules.arrangements import SeatName
 from turnhall.rules.drawing import drawing, draws
 from turnhall.rules.errors import Disagreement
@@ -22,6 +20,8 @@ PAGE_BYTES = 1 << 20
 
 # Gives the board for an entry and one viewer's view of it, if there is one.
 Drawer: TypeAlias = Callable[[Logged, Seat | None, Raw], Raw | None]
+# The ply at which someone took a chair, and the one at which they left it, if they have.
+Span: TypeAlias = tuple[int, int | None]
 
 
 class Frame(Struct, frozen=True):
@@ -59,7 +59,7 @@ class ReplayPage:
         first: int,
         end: int,
         draw: Drawer,
-        stays: Sequence[Stay] | None = None,
+        stays: Sequence[Span] | None = None,
     ) -> None:
         self.frames: list[Frame] = []
         self.first = first
@@ -94,13 +94,13 @@ class ReplayPage:
             self.end = seen.ply + 1
 
 
-def _plies_of(stays: Sequence[Stay], first: int, end: int) -> set[int]:
+def _plies_of(stays: Sequence[Span], first: int, end: int) -> set[int]:
     """Those of a page's plies that fall within these stays."""
-    spans = (range(max(first, stay.joined), min(end, stay.vacated or end)) for stay in stays)
+    spans = (range(max(first, joined), min(end, vacated or end)) for joined, vacated in stays)
     return {ply for span in spans for ply in span}
 
 
-def drawer(rules: Rulebook | None, match: Archived) -> Drawer:
+def drawer(rules: Rulebook | None, seed: bytes, is_open: bool) -> Drawer:
     """Make a function that draws today's Python board from a stored state.
 
     It draws only if the result shows what the viewer saw at the time.
@@ -111,12 +111,12 @@ def drawer(rules: Rulebook | None, match: Archived) -> Drawer:
             return None
         kept = read_kept(logged.kept)
         try:
-            position = carry_on(rules, match.seed, shown_snapshot(kept), kept.revision)
+            position = carry_on(rules, seed, shown_snapshot(kept), kept.revision)
         except Disagreement:
             return None
         # Today's view may tell more than the seat was told, of a match that is not open to all.
         today = position.view(seat)
-        if today == view or (match.is_open and _values(view) <= _values(today)):
+        if today == view or (is_open and _values(view) <= _values(today)):
             return drawing(position, seat, may_move=False)
         return None
 

@@ -90,7 +90,8 @@ def test_no_request_gives_a_newcomer_the_last_occupants_whisper(ada, ben, cy):
         cy.do(table, "join", seat=1)
         socket.do("watch", table=table, after=0)
         events = cy.get(f"/api/tables/{table}/events")
-        for heard in poll.result(), cy.state(table, after=0), socket.heard, events:
+        past = cy.get(f"/api/tables/{table}/past")
+        for heard in poll.result(), cy.state(table, after=0), socket.heard, events, past:
             assert str(cup(cy, table)) in json.dumps(heard)
             assert secret not in json.dumps(heard)
 

@@ -13,6 +13,7 @@ from turnhall.hall.table import clocks
 from turnhall.hall.table.entries import writes_for_entry
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Chair, Room, Seats
+from turnhall.hall.table.series import scored
 from turnhall.hall.table.table import AWAKE_SECONDS, Table, turn_beyond
 from turnhall.hall.table.writes import (
     CloseTable,
@@ -188,6 +189,7 @@ class Draft:
         self.set(next_at=math.inf, awaited=())
         self.change(
             status="over",
+            chairs=scored(room.chairs, position.outcome.places),
             next_turn=turn_beyond(self.table.turns),
             draw_offers=(),
             takeback_offers=(),

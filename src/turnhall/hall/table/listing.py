@@ -12,6 +12,7 @@ from turnhall.hall.table.patches import Patches
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Chair
 from turnhall.hall.table.seating import is_at_hand
+from turnhall.hall.table.series import points_of
 from turnhall.hall.table.table import Table
 from turnhall.hall.table.teams import fixed_teams
 from turnhall.protocol.messages import Listing, Player, TableMessage, encode, tag_of
@@ -24,7 +25,7 @@ def listing(
     table: Table, presence: Presence, ratings: dict[str, Rating], spectators: int, now: float
 ) -> Listing:
     room = table.room
-    gone = claimable(table, presence, now)
+    gone, points = claimable(table, presence, now), points_of(room.chairs)
 
     def player(seat: Seat, chair: Chair) -> Player:
         user = chair.user.id if chair.user else ""
@@ -40,6 +41,7 @@ def listing(
             present=chair.bot is not None or (is_here and not chair.left),
             left=chair.left,
             claimable=seat in gone,
+            points=points[seat],
             rating=rating.points if rating else None,
             provisional=rating.provisional if rating else None,
         )

@@ -40,6 +40,8 @@ class Chair(Struct, frozen=True, omit_defaults=True, gc=False):
     gateway: str | None = None
     # In a `DropIn` match, the ply of its `join`. That tells one occupant from the next.
     joined: int | None = None
+    # Its player's score over the table's matches. None until they have had a result.
+    points: float | None = None
 
 
 class Timing(Struct, frozen=True, gc=False):

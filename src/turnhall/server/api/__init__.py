@@ -14,6 +14,7 @@ from turnhall.server.api import (  # noqa: F401
     opening,
     quick_join,
     renaming,
+    running,
     seeks,
     tables,
 )

@@ -10,10 +10,9 @@ from msgspec.structs import replace
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Page, encode
 from turnhall.protocol.refusal import Refusal
-from turnhall.protocol.replies import Stay
 from turnhall.records.log import Logged
 from turnhall.records.record import Archived, Record, RecordEntry, RecordWriter
-from turnhall.records.replays import Frame, ReplayPage, drawer
+from turnhall.records.replays import Frame, ReplayPage, Span, drawer
 from turnhall.rules.outcome import Seat
 from turnhall.server.api.operation import Call, in_parts, operation, read_cursor
 from turnhall.server.api.rebuilding import rebuilt_last_ply
@@ -95,7 +94,7 @@ async def replay(call: Call, request: Replay) -> FramePage:
     first = read_cursor(request.cursor) or 0
     end = min(first + min(request.limit, FRAMES_PER_PAGE), last_ply + 1)
     # An entry's number is never below its ply.
-    draw = drawer(game.rules if game else None, match)
+    draw = drawer(game.rules if game else None, match.seed, match.is_open)
     page, number = ReplayPage(seat, first, end, draw, stays), first - 1
     while run := await read(runs.next_run_showing, match.summary.id, number, first, page.end):
         for logged in run:
@@ -107,7 +106,7 @@ async def replay(call: Call, request: Replay) -> FramePage:
     return FramePage(page.frames, str(page.end) if page.end <= last_ply else None)
 
 
-def _admit_to_seat(match: Archived, seat: Seat, user: str | None) -> list[Stay] | None:
+def _admit_to_seat(match: Archived, seat: Seat, user: str | None) -> list[Span] | None:
     """Refuse a reader who may not have a seat's view. Returns the stays that limit it, if any."""
     summary = match.summary
     if not 0 <= seat < summary.seats:
@@ -117,7 +116,7 @@ def _admit_to_seat(match: Archived, seat: Seat, user: str | None) -> list[Stay] 
         if match.is_open or (player and player.id == user):
             return None
     elif own := [s for s in summary.stays if s.seat == seat and s.user and s.user.id == user]:
-        return own
+        return [(stay.joined, stay.vacated) for stay in own]
     raise Refusal("forbidden", "This game keeps each seat's view to that seat's player.")
 
 

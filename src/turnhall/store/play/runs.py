@@ -163,6 +163,11 @@ def next_run_showing(db: Connection, match: str, after: int, first: int, end: in
         return []
 
 
+def rows_after(db: Connection, match: str, number: int) -> list[Logged]:
+    """The entries after `number` that have not been packed into runs yet."""
+    return list(map(_logged, db.execute(_ROWS_AFTER, {"key": match_key(match), "after": number})))
+
+
 def last_ply(db: Connection, match: str) -> int | None:
     """The last ply of a finished match, or None if its replay has not been rebuilt yet."""
     ply: int | None = db.scalar(_LAST_PLY, {"key": match_key(match)})

@@ -54,6 +54,7 @@
  * @property {boolean} [provisional]
  * @property {boolean} [left]
  * @property {boolean} [claimable]
+ * @property {number | null} [points] Over the table's matches.
  *
  * @typedef {object} Listing A table as the lobby lists it.
  * @property {string} id
