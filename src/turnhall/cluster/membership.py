@@ -131,7 +131,7 @@ class Cluster:
             self._router.set_leader(members[0], is_us=members[0] == node)
             addresses = set(map(address_of, members))
             self._peers.cut_off(self._members - addresses)
-            self._members = addresses
+            self._members, self._router.others = addresses, addresses - {self._address}
             self._router.seeks.renew_lost()
             self._newer, self._goes_last = newer.running, False
             for table in parked:

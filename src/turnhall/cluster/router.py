@@ -1,7 +1,9 @@
 """Takes a request to whichever node has its table, or to the leader."""
 
+import asyncio
 import time
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,11 +16,14 @@ from turnhall.hall.hall import Hall
 from turnhall.hall.live import LiveTable, Reply, Viewer
 from turnhall.hall.storage.interface import Elsewhere
 from turnhall.protocol.commands import Command, Request, Seek
-from turnhall.protocol.refusal import Moved
+from turnhall.protocol.refusal import Moved, Refusal
 from turnhall.protocol.text import table_key
 from turnhall.protocol.user import User
 from turnhall.server.api.seeks import Unseek
 from turnhall.server.router import RoutedCall, Router
+
+# A request to every node does not wait for one that has gone silent.
+_EVERYWHERE_SECONDS = 1.0
 
 
 class ClusterRouter(Router):
@@ -29,6 +34,8 @@ class ClusterRouter(Router):
         self.seeks = RemoteSeeks(peers)
         # By this machine's monotonic clock. None while this node has no lease.
         self.lease_until: float | None = None
+        # The addresses of the other nodes.
+        self.others: set[str] = set()
         self._peers = peers
         self._remote: dict[str, RemoteTable] = {}
         self._remote_codes: dict[str, str] = {}
@@ -145,6 +152,16 @@ class ClusterRouter(Router):
         if call.send and isinstance(request, Seek | Unseek):
             return await self.seeks.run(requester, call, call.send, request)
         return await requester.run(call, request)
+
+    async def run_everywhere(self, call: RoutedCall, request: Request) -> list[Any]:
+        async def ask(address: str) -> None:
+            with suppress(Refusal, TimeoutError):
+                async with asyncio.timeout(_EVERYWHERE_SECONDS):
+                    replies.append(await self._peers.reach(address).run(call, request))
+
+        replies = await super().run_everywhere(call, request)
+        await asyncio.gather(*map(ask, self.others))
+        return replies
 
     def _send_watchers_after(self, live: LiveTable) -> None:
         room, watches, live.watches = live.committed.room, live.watches, {}

@@ -4,6 +4,7 @@ A change goes one way through them: `changes` makes it, `commits` stores it, and
 it. No part waits for a socket or a disk, though the rules do run on this thread.
 """
 
+from collections.abc import Sequence
 from functools import partial
 
 from turnhall.bots.job import Thinker
@@ -23,14 +24,14 @@ from turnhall.hall.recovery import Recovery
 from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.storage.interface import Storage
 from turnhall.hall.storage.loader import Loader
-from turnhall.hall.table import seating
+from turnhall.hall.table import blocking, seating
 from turnhall.hall.table.chat import may_be_secret
 from turnhall.hall.table.commands import HANDLERS, check_match
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.timekeeper import Loop, Timekeeper
 from turnhall.limits.limiter import Limits
 from turnhall.protocol import commands
-from turnhall.protocol.limits import ARRIVALS, CHAT
+from turnhall.protocol.limits import ARRIVALS, CHAT, INVITATIONS_TO_ONE
 from turnhall.protocol.messages import encode
 from turnhall.protocol.user import User
 
@@ -125,6 +126,16 @@ class Hall:
                 # If that was the last person, the match ends in the same commit.
                 self.changes.meet_deadlines(live)
 
+    def update_blocks(self, users: Sequence[str] | None, pairs: Sequence[tuple[str, str]]) -> None:
+        """Replace the blocks by and of these users, or all, and show the chat as it now is."""
+        blocks = self.tables.blocks
+        before = {user: set(blocks.blocked_by(user)) for user in users or ()}
+        blocks.update(users, pairs)
+        if changed := [user for user in before if before[user] != blocks.blocked_by(user)]:
+            for live in self.tables:
+                if not live.presence.connections.keys().isdisjoint(changed):
+                    self.attendance.refresh(live)
+
     def stop_taking_changes(self) -> None:
         """Refuse new changes. Those already taken are still stored and shown."""
         self.changes.are_taken = False
@@ -170,8 +181,12 @@ class Hall:
             self.limits.check_capacity()
         elif isinstance(command, commands.Configure) and command.public:
             self.opener.check_listed(user)
+        if self.tables.blocks and kind in _STARTERS | _REOPENERS:
+            blocking.check(self.tables.blocks, user, command, draft)
         if isinstance(command, commands.Join):
             seating.join(draft, user, command, gateway)
+            if invitation := room.pending.get(user.id):
+                self.limits.refund(INVITATIONS_TO_ONE, (invitation.inviter, user.id))
         else:
             HANDLERS[kind](draft, user, command)
         if (

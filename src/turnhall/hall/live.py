@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from turnhall.hall.signal import Signal
 from turnhall.hall.table import listing, views
+from turnhall.hall.table.blocks import Blocks
 from turnhall.hall.table.listing import TableMessages
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Seats
@@ -73,6 +74,7 @@ class LiveTable:
 
     __slots__ = (
         "alarm_at",
+        "blocks",
         "changed",
         "committed",
         "due_at",
@@ -93,8 +95,9 @@ class LiveTable:
         "working",
     )
 
-    def __init__(self, table: Table, now: float, *, is_stored: bool) -> None:
+    def __init__(self, table: Table, now: float, blocks: Blocks, *, is_stored: bool) -> None:
         self.id = table.room.id
+        self.blocks = blocks
         self.working = self.committed = table
         self.is_stored = is_stored
         # It has left this hall: closed, asleep, or with another node.
@@ -139,7 +142,7 @@ class LiveTable:
         return listing.listing(self.committed, self.presence, self.ratings, spectators, now)
 
     def table_message(self, user: str | None, now: float) -> TableMessage:
-        return TableMessages(self.committed, self.listing(now)).message_for(user)
+        return TableMessages(self.committed, self.listing(now), self.blocks).message_for(user)
 
     def show_state(self, now: float, to: Watches | None = None, *, stopped: bool = False) -> None:
         """Send `state` to these watchers, or else to all. Spectators share one encoding of it."""
@@ -162,7 +165,9 @@ class LiveTable:
         watches = self.watches if to is None else to
         if not watches:
             return None
-        updates = Updates(self.committed, self.listing(now), is_big=self.pace is not None)
+        updates = Updates(
+            self.committed, self.listing(now), self.blocks, is_big=self.pace is not None
+        )
         for viewer, watch in watches.items():
             for message in updates.take(watch):
                 viewer.send(message)

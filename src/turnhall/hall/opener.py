@@ -8,7 +8,7 @@ from turnhall.hall.catalogue import Catalogue
 from turnhall.hall.changes import Changes
 from turnhall.hall.directory import Directory
 from turnhall.hall.live import LiveTable
-from turnhall.hall.table import seating
+from turnhall.hall.table import invitations, seating
 from turnhall.hall.table.room import BOTH, Chair, Room
 from turnhall.hall.table.table import Table
 from turnhall.hall.timekeeper import Timekeeper
@@ -42,6 +42,7 @@ class Opener:
         code: str,
         done: Callable[[LiveTable | Refusal], None],
         gateway: str | None = None,
+        invitees: Sequence[User] = (),
     ) -> None:
         """Open a table for a user. Raises a `Refusal` of the request itself."""
         game = self._games.find(create.game)
@@ -58,7 +59,7 @@ class Opener:
         if settings.public and None in chairs:
             self.check_listed(user)
         self._limits.spend(NEW_TABLES, user.id)
-        self.open_table(settings, chairs, code, done, creator=user.id)
+        self.open_table(settings, chairs, code, done, creator=user, invitees=invitees)
 
     def open_table(
         self,
@@ -67,7 +68,8 @@ class Opener:
         code: str | None,
         done: Callable[[LiveTable | Refusal], None],
         *,
-        creator: str | None = None,
+        creator: User | None = None,
+        invitees: Sequence[User] = (),
         paired: bool = False,
     ) -> None:
         """Open a table with these chairs. `done` is called once it is stored, or refused."""
@@ -78,13 +80,15 @@ class Opener:
             created=self._time.wall(),
             settings=settings,
             chairs=tuple(chairs),
-            creator=creator,
-            keeper=None if any(chair and chair.user for chair in chairs) else creator,
+            creator=creator.id if creator else None,
+            keeper=creator.id if creator and not any(c and c.user for c in chairs) else None,
             paired=paired,
         )
         now = self._time.now()
+        if creator and invitees:
+            room = invitations.with_invited(room, creator, invitees, self._tables.blocks, now)
         table = Table(self._games.find(settings.game), room, 0, now)
-        live = LiveTable(table, now, is_stored=False)
+        live = LiveTable(table, now, self._tables.blocks, is_stored=False)
         self._tables.add(live)
         for user in room.members():
             live.presence.linger(user, now)

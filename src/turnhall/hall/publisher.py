@@ -79,7 +79,8 @@ class Publisher:
         room, members = live.committed.room, live.members
         live.reseat()
         self._tables.refile(live, None if live.committed.closed else room)
-        for user in members - live.members:
+        invited = (each.user.id for each in (*room.invited, *(old.invited if old else ())))
+        for user in (members - live.members).union(invited if is_news else ()):
             self._tables.tell_user(user)
         if live.committed.closed:
             self._tables.remove(live)

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 from msgspec.structs import replace
 
+from turnhall.hall.table.blocks import Blocks
 from turnhall.hall.table.chat import heard_by
 from turnhall.hall.table.chat_log import Heard
 from turnhall.hall.table.listing import TableMessages, differ_only_in_chat
@@ -59,8 +60,9 @@ class Watch:
 class Updates:
     """What each watch needs, to know a table as it is now. What they share is encoded once."""
 
-    def __init__(self, table: Table, public: Listing, *, is_big: bool) -> None:
-        self.messages = TableMessages(table, public)
+    def __init__(self, table: Table, public: Listing, blocks: Blocks, *, is_big: bool) -> None:
+        self.messages = TableMessages(table, public, blocks)
+        self._blocks = blocks
         self._table = table
         self._is_big = is_big
         self._made: dict[str | None, tuple[TableMessage, Heard]] = {}
@@ -68,8 +70,9 @@ class Updates:
 
     def take(self, watch: Watch) -> list[bytes]:
         """A `chat` for each new line, and then `table` if need be. They count as sent."""
-        # Spectators who have muted nobody share one message.
-        user = watch.user if watch.seats or watch.user in self._table.room.mutes else None
+        # Spectators who have muted and blocked nobody share one message.
+        is_own = watch.seats or watch.user in self._table.room.mutes
+        user = watch.user if is_own or self._blocks.blocked_by(watch.user) else None
         if user not in self._made:
             self._made[user] = self.messages.message_for(user), heard_by(self._table, user)
         message, heard = self._made[user]

@@ -66,6 +66,9 @@ class Limits:
     def check_user_connections(self, user: str) -> None:
         self.cap(self._connections[user], CONNECTIONS_PER_USER, "connections")
 
+    def is_connected(self, user: str) -> bool:
+        return user in self._connections
+
     def count_connection(self, user: str | None, address: str, change: int) -> None:
         for who in (user, address) if user else (address,):
             self._connections[who] += change

@@ -14,6 +14,8 @@ RequestId: TypeAlias = Annotated[str, Meta(max_length=200)] | int
 ColourNumber: TypeAlias = Annotated[int, Meta(ge=0, lt=COLOURS)]
 CountdownSeconds: TypeAlias = Annotated[float, Meta(ge=0, le=60)]
 Without: TypeAlias = Annotated[tuple[Offer, ...], Meta(max_length=20)]
+# Each is a name or an id.
+Invitees: TypeAlias = Annotated[list[str], Meta(max_length=200)]
 
 
 def _snake_case(name: str) -> str:
@@ -43,6 +45,7 @@ class Create(Terms, kw_only=True):
     seat: Seat | Literal["random"] | None = 0
     ready: bool = False
     one_screen: bool = False
+    invite: Invitees = []
 
 
 class Seek(Terms, kw_only=True):
@@ -77,6 +80,16 @@ class Join(Command, kw_only=True):
 
 class Leave(Command):
     """Give up your seat, and any match in progress."""
+
+
+class Decline(Command):
+    """Turn down your invitation, which frees the seat that was kept for you."""
+
+
+class Uninvite(Command, kw_only=True):
+    """Withdraw an invitation. For the table's creator."""
+
+    user: Annotated[str, Meta(max_length=256)]
 
 
 class AddBot(Command, kw_only=True):

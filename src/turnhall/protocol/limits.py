@@ -24,6 +24,8 @@ TABLES_PER_SOCKET = 1000
 # On all of a user's sockets, and on all those of an address that have no user.
 WATCHES_PER_USER = 2000
 WATCHES_PER_ADDRESS = 10_000
+FOLLOWS_PER_USER = 500
+BLOCKS_PER_USER = 1000
 TOKENS_PER_USER = 100
 # How many of the newest lines a `table` holds.
 CHAT_LINES = 50
@@ -36,6 +38,12 @@ NEW_USERS = Rate(2, 300, "new players from this address")
 NEW_TABLES = Rate(5, 200, "new tables")
 ARRIVALS = Rate(0.2, 60, "seats taken in running matches")
 CHAT = Rate(1, 10, "chat messages")
+INVITATIONS = Rate(1 / 10, 200, "invitations")
+# One that is accepted is given back.
+INVITATIONS_TO_ONE = Rate(1 / 1800, 10, "invitations to that player")
+# Or new guests could pester in turn.
+INVITATIONS_TO_ONE_BY_ADDRESS = Rate(1 / 300, 40, "invitations to that player")
+NEW_TIES = Rate(1 / 2, 500, "follows and blocks from this address")
 GUESSES = Rate(1 / 30, 5, "wrong passwords")
 GUESSES_AT_NAME = Rate(1 / 10, 50, "wrong passwords for this name")
 GUESSES_BY_ADDRESS = Rate(1, 100, "wrong passwords from this address")

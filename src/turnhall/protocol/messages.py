@@ -104,6 +104,14 @@ class Player(Struct, kw_only=True):
     points: float | None = None
 
 
+class Invited(Struct, frozen=True):
+    """Someone who has been invited, and the seat kept for them. None is, once they decline."""
+
+    user: User
+    seat: Seat | None
+    declined: bool
+
+
 class Listing(Struct, kw_only=True):
     """What anyone may know of a table."""
 
@@ -131,10 +139,13 @@ class Listing(Struct, kw_only=True):
     match: str | None
     players: list[Player | None]
     spectators: int
+    invited: list[Invited] = []
 
     @property
     def has_room(self) -> bool:
         """Whether a newcomer would get a seat, in a match that is running or has yet to start."""
+        if self.invited and self.players.count(None) <= sum(not i.declined for i in self.invited):
+            return False
         if self.fewest_players and self.status in ("countdown", "playing"):
             return None in self.players
         return self.status == "waiting"

@@ -50,12 +50,20 @@ class MyTable(Listing, kw_only=True):
     counting: bool
 
 
+class MyInvitation(Listing, kw_only=True):
+    """A table at which a seat is kept for you, for `seconds_left` more."""
+
+    inviter: User
+    seconds_left: float
+
+
 class Me(Struct, kw_only=True):
     id: str
     name: str
     user: User
     status: Literal["idle", "seeking", "playing"]
     tables: list[MyTable]
+    invitations: list[MyInvitation]
     seek: Seeking | None
     found: str | None
     tag: str

@@ -15,7 +15,7 @@ from turnhall.accounts.accounts import Caller
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.router import Router
 from turnhall.store.database import Database
-from turnhall.store.users import changes
+from turnhall.store.users import changes, ties
 from turnhall.store.users.changes import AccountChange
 
 CHANGES_SECONDS = 1.0
@@ -60,6 +60,7 @@ class OpenConnections:
         # When each account last changed, oldest first, and those whose tokens need another look.
         self._changed_at: dict[str, float] = {}
         self._doubted: set[str] = set()
+        self._lacks_blocks = False
         # While this is held, no connection is told of a change.
         self.changes_lock = asyncio.Lock()
 
@@ -84,8 +85,13 @@ class OpenConnections:
         """Apply a change just made to this account, to connections and tables. Safe to repeat."""
         # The change itself is made, and `follow_changes` will try again.
         with suppress(Refusal):
-            await self._read_changes()
+            await self.read_changes()
         await self.update_tables(user)
+
+    async def read_blocks(self, users: list[str] | None = None) -> None:
+        """Give the hall the blocks by and of these users, or all."""
+        self._router.hall.update_blocks(users, await self._database.read(ties.blocks_of, users))
+        self._lacks_blocks = False
 
     async def update_tables(self, user: str) -> None:
         """Apply a change to this account's tables. Its connections learn of it within a second."""
@@ -95,14 +101,14 @@ class OpenConnections:
     async def follow_changes(self) -> None:
         while True:
             try:
-                pending = await self._read_changes()
+                pending = await self.read_changes()
                 if pending and self._router.is_leader:
                     await self._apply_and_clear(pending)
             except Exception as error:
                 log.warning("Could not follow changes to accounts: %r", error)
             await asyncio.sleep(CHANGES_SECONDS)
 
-    async def _read_changes(self) -> dict[int, str]:
+    async def read_changes(self) -> dict[int, str]:
         async with self.changes_lock:
             pending = await self._database.read(changes.pending)
             changed = {user for n, user in pending.items() if n not in self._seen}
@@ -111,6 +117,8 @@ class OpenConnections:
             try:
                 if changed or doubted:
                     await self._update_callers(list(changed | doubted))
+                if changed or self._lacks_blocks:
+                    await self.read_blocks(None if self._lacks_blocks else list(changed))
             except BaseException:
                 self._doubted |= doubted
                 raise
@@ -118,6 +126,7 @@ class OpenConnections:
             gap, self._read_at = time.monotonic() - self._read_at, time.monotonic()
         if gap > _KEPT_SECONDS / 2 and not self._router.is_alone:
             # Changes may have come and gone. Clients return, and their tokens are checked again.
+            self._lacks_blocks = True
             for connection in [connection for connection in self.open if connection.caller]:
                 connection.end()
         return pending

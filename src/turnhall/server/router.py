@@ -123,3 +123,7 @@ class Router:
 
     def run_at_leader(self, call: RoutedCall, request: Request) -> Awaitable[Any]:
         return call.run_here(request)
+
+    async def run_everywhere(self, call: RoutedCall, request: Request) -> list[Any]:
+        """Run a request on every node, and return the replies of those that answer."""
+        return [await call.run_here(request)]

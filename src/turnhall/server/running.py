@@ -78,6 +78,7 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         site = Site(config, database, cluster.router(hall) if cluster else Router(hall), pool)
         own_call = Call(site, None, "")
         site.connections = OpenConnections(database, site.router, partial(follow_up, own_call))
+        await site.connections.read_blocks()
         site.lobby = LobbyFeed(
             hall, partial(own_call.run, ListTables()), partial(own_call.run, ListWanted())
         )

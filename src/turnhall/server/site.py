@@ -15,6 +15,7 @@ from turnhall.server.metrics import Metrics
 from turnhall.server.open_connections import OpenConnections
 from turnhall.server.outbox import Outbox
 from turnhall.server.router import Router
+from turnhall.server.whereabouts import Whereabouts
 from turnhall.store.accounts import DatabaseAccounts
 from turnhall.store.database import Database
 from turnhall.store.play import likenesses
@@ -38,6 +39,7 @@ class Site:
         self.metrics = Metrics(hall, lambda: self.is_ready, lambda: len(self.connections.open))
         self.admission = Admission(hall.limits.budgets)
         self.outbox = Outbox()
+        self.whereabouts = Whereabouts()
         # Two who arrive together must not each open a table, or each take one code.
         self.quick_joining = asyncio.Lock()
         self.taking_code = asyncio.Lock()

@@ -216,6 +216,25 @@ oidc_attempts = Table(
     Column("name", Text),
 )
 
+# In these two, `user_id` follows or has blocked `other_id`.
+follows = Table(
+    "follows",
+    metadata,
+    Column("user_id", Text, primary_key=True),
+    Column("other_id", Text, primary_key=True),
+    Index("follows_by_other", "other_id"),
+    sqlite_with_rowid=False,
+)
+
+blocks = Table(
+    "blocks",
+    metadata,
+    Column("user_id", Text, primary_key=True),
+    Column("other_id", Text, primary_key=True),
+    Index("blocks_by_other", "other_id"),
+    sqlite_with_rowid=False,
+)
+
 # The open tables.
 rooms = Table(
     "rooms",
@@ -397,6 +416,12 @@ results = Table(
     Column("ended", Double, nullable=False),
     # After the match, if it was rated.
     Column("rating", Integer),
+    # Null unless the user had exactly one of several seats.
+    Column("place", Integer),
+    # "won", "drawn", "lost" or just "played". Null if it was aborted.
+    Column("verdict", Text),
+    # Whether the match was public or rated, so that anyone may know of it.
+    Column("listed", Boolean),
     Index("results_by_user", "user_id", "id"),
     Index("results_by_game", "user_id", "game", "id", "rating"),
 )

@@ -1,6 +1,6 @@
 """Choose who plays whom."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from operator import attrgetter
 from typing import TypeVar
 
@@ -25,10 +25,16 @@ class Seeker(Struct, eq=False):
 S = TypeVar("S", bound=Seeker)
 
 
-def wave(seekers: Iterable[S], seats: int, now: float) -> list[list[S]]:
+def wave(
+    seekers: Iterable[S],
+    seats: int,
+    now: float,
+    is_barred: Callable[[S, list[S]], bool] | None = None,
+) -> list[list[S]]:
     """Form full tables from the seekers.
 
-    Each is within every other's rating window, and their wishes do not conflict.
+    Each is within every other's rating window, and their wishes do not conflict. `is_barred`
+    says whether a seeker must be kept from some others.
     """
     alike: dict[Hashable, list[S]] = {}
     for seeker in seekers:
@@ -36,13 +42,19 @@ def wave(seekers: Iterable[S], seats: int, now: float) -> list[list[S]]:
     tables: list[list[S]] = []
     left_over: list[S] = []
     for group in alike.values():
-        left_over += _seat(group, seats, now, tables) if len(group) >= seats else group
+        left_over += _seat(group, seats, now, tables, is_barred) if len(group) >= seats else group
     if len(alike) > 1:
-        _seat(left_over, seats, now, tables)
+        _seat(left_over, seats, now, tables, is_barred)
     return tables
 
 
-def _seat(seekers: list[S], seats: int, now: float, out: list[list[S]]) -> list[S]:
+def _seat(
+    seekers: list[S],
+    seats: int,
+    now: float,
+    out: list[list[S]],
+    is_barred: Callable[[S, list[S]], bool] | None,
+) -> list[S]:
     """Add the tables that these can make to `out`, and return those who are left."""
     seekers.sort(key=attrgetter("rating"))
     seated: set[S] = set()
@@ -59,6 +71,8 @@ def _seat(seekers: list[S], seats: int, now: float, out: list[list[S]]) -> list[
             spread = other.rating - lowest.rating
             if len(table) == seats or spread > window:
                 break
+            if is_barred and is_barred(other, table):
+                continue
             if spread <= other.window(now) and (
                 other.wants == wants or _agree(wants | other.wants)
             ):

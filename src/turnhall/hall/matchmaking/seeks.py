@@ -155,7 +155,9 @@ class Matchmaker:
         if not (self._commits.is_down or self._limits.is_overloaded):
             for (game, seats, _, _), pool in list(self._pools.items()):
                 needed = self._games.find(game).rules.fewest_players or seats
-                for tickets in wave([t for t in pool if t.is_at_hand(now)], needed, now):
+                for tickets in wave(
+                    [t for t in pool if t.is_at_hand(now)], needed, now, self._is_blocked
+                ):
                     self._seat(_lot.sample(tickets, needed))
         for ticket in self._tickets.values():
             if not ticket.is_paired and now - ticket.told_at >= _NEWS_SECONDS:
@@ -164,6 +166,9 @@ class Matchmaker:
                 self._tables.tell_user(ticket.user.id)
         if self._tickets:
             self._plan_wave(now + WAVE_SECONDS)
+
+    def _is_blocked(self, ticket: Ticket, others: list[Ticket]) -> bool:
+        return self._tables.blocks.keep_from(ticket.user.id, (other.user.id for other in others))
 
     def _seat(self, tickets: list[Ticket]) -> None:
         for ticket in tickets:

@@ -200,7 +200,9 @@ class Loader:
             return
         try:
             woken = wake(self._games, stored, self._time.now())
-            live = LiveTable(woken.table, woken.table.changed_at, is_stored=False)
+            live = LiveTable(
+                woken.table, woken.table.changed_at, self._tables.blocks, is_stored=False
+            )
             self._tables.add(live)
             self._show(live, woken.table, self._time.now(), False)
         except Exception as error:

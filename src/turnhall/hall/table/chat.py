@@ -93,7 +93,7 @@ def said_by(room: Room, chat: ChatLog, user: str) -> list[str]:
 def rename(draft: Draft, user: User, *, erase_chat: bool) -> None:
     """Bring the table up to date with a user's new name."""
     room, chat = renamed(draft.room, draft.table.chat, user, erase_chat=erase_chat)
-    draft.change(chairs=room.chairs)
+    draft.change(chairs=room.chairs, invited=room.invited)
     draft.set(chat=chat)
 
 
@@ -103,4 +103,5 @@ def renamed(room: Room, chat: ChatLog, user: User, *, erase_chat: bool) -> tuple
         replace(c, user=user) if c and at in theirs else c for at, c in enumerate(room.chairs)
     )
     chat = chat.renamed(user.id, None if erase_chat else user, room.named)
-    return replace(room, chairs=tuple(chairs)), chat
+    invited = (replace(i, user=user) if i.user.id == user.id else i for i in room.invited)
+    return replace(room, chairs=tuple(chairs), invited=tuple(invited)), chat

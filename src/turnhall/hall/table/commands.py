@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from turnhall.hall.table import absence, chat, controls, hurry, moves, offers, seating
+from turnhall.hall.table import absence, chat, controls, hurry, invitations, moves, offers, seating
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.room import Room
 from turnhall.protocol import commands
@@ -14,6 +14,8 @@ from turnhall.protocol.user import User
 HANDLERS: dict[type[commands.Command], Callable[[Draft, User, Any], None]] = {
     commands.Join: seating.join,
     commands.Leave: seating.leave,
+    commands.Decline: invitations.decline,
+    commands.Uninvite: invitations.uninvite,
     commands.AddBot: seating.add_bot,
     commands.Ready: seating.ready,
     commands.Unready: seating.unready,
@@ -33,7 +35,15 @@ HANDLERS: dict[type[commands.Command], Callable[[Draft, User, Any], None]] = {
 }
 COMMANDS: tuple[type[commands.Command], ...] = (commands.Move, *HANDLERS)
 # All that a parked table takes.
-_WITHOUT_RULES = commands.Abort, commands.Resign, commands.Leave, commands.Chat, commands.Mute
+_WITHOUT_RULES = (
+    commands.Abort,
+    commands.Resign,
+    commands.Leave,
+    commands.Chat,
+    commands.Mute,
+    commands.Decline,
+    commands.Uninvite,
+)
 
 
 def check_match(room: Room, command: commands.Command) -> None:

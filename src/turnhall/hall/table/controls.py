@@ -10,6 +10,7 @@ from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.resizing import ask_again, resize
 from turnhall.hall.table.room import Chair, Room
 from turnhall.hall.table.seating import admit, advance, clear_match, start_match
+from turnhall.language import tr
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.settings import Settings, read_settings
@@ -76,7 +77,7 @@ def move_seat(draft: Draft, user: User, command: commands.MoveSeat) -> None:
         _check_private(draft, user, "move another player")
     if mover is None:
         raise Refusal("bad_request", f"Nobody sits in seat {seat}.")
-    if draft.table.position and not _is_creator(draft, user) and not room.in_match:
+    if draft.table.position and not is_creator(draft, user) and not room.in_match:
         raise Refusal("forbidden", "Seats can change once the table is back in its waiting room.")
     _check_between_matches(draft)
     draft.seat(seat, other)
@@ -116,14 +117,14 @@ def _remove_bot(draft: Draft, user: User, command: commands.Remove) -> None:
     draft.enter(Entry("abandon", command.seat))
 
 
-def _is_creator(draft: Draft, user: User) -> bool:
+def is_creator(draft: Draft, user: User) -> bool:
     # A request over HTTP shows that the creator is back, if nothing else has.
     creators = draft.room.creator, acting_creator(draft.room, draft.presence, draft.now)
     return user.id in creators and user.id in draft.room.held
 
 
 def _check_creator(draft: Draft, user: User, what: str) -> None:
-    if not _is_creator(draft, user):
+    if not is_creator(draft, user):
         raise Refusal("forbidden", f"Only the table's creator can {what}.")
 
 
@@ -209,6 +210,12 @@ def _check_all_fit(room: Room, settings: Settings) -> None:
     if len(seated) > settings.seats:
         why = f"{len(seated)} players do not fit in {settings.seats} seats. Remove someone first."
         raise Refusal("bad_request", why)
+    if len(seated) + len(room.pending) > settings.seats:
+        why = tr("Those you have invited would not fit. Withdraw an invitation first.")
+        raise Refusal("bad_request", why)
+    if settings.rated and any(each.user.guest for each in room.pending.values()):
+        why = tr("A guest is invited, and only registered users play rated.")
+        raise Refusal("forbidden", why)
     if settings.rated and len(room.held) < len(seated):
         raise Refusal("bad_request", "A rated match needs a different person in every seat.")
     for chair in seated:

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from turnhall.hall.table import timers
+from turnhall.hall.table import invitations, timers
 from turnhall.hall.table.absence import deserted_at, turn_began
 from turnhall.hall.table.draft import Action, Draft
 from turnhall.hall.table.drop_in import away_times
@@ -83,6 +83,8 @@ def reopen(table: Table, quiet: float | None, now: float) -> Table:
 def _deadlines(table: Table, presence: Presence, now: float) -> Iterator[Deadline]:
     room = table.room
     quiet = quiet_since(table, presence)
+    if room.invited:
+        yield min(each.until for each in room.invited), invitations.expire
     if table.position is None or not room.in_match:
         yield quiet + _patience(table), _close
         yield from _before_match(room, presence, now)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
-from turnhall.hall.table import clocks
+from turnhall.hall.table import clocks, kept_seats
 from turnhall.hall.table.entries import writes_for_entry
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Chair, Room, Seats
@@ -60,6 +60,8 @@ class Draft:
         """The table that this draft leads to. `writes` then holds all that must be stored."""
         before = self.before
         self._replace_creator()
+        if self.room.invited or before.room.invited:
+            self._settle_invitations()
         if self.shown:
             self.set(version=self.version, changed_at=self.now)
         if self.table.chat.lines and self.room.named.keys() != before.room.named.keys():
@@ -212,6 +214,11 @@ class Draft:
         if room.creator and room.held and room.creator not in room.held:
             heir = self.presence.first_here(room.held, self.now)
             self.change(creator=heir or max(room.held, key=self.presence.last_seen))
+
+    def _settle_invitations(self) -> None:
+        self.change(invited=kept_seats.standing(self.room))
+        old = self.before.room if self.before.version else None
+        self.writes += kept_seats.notices(old, None if self.table.closed else self.room, self.wall)
 
     def _has_taken_part(self, seat: Seat) -> bool:
         """By moving; or, with secrets, by being dealt in, unless it lost without having looked."""

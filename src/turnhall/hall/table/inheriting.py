@@ -34,10 +34,17 @@ def inherited(room: Room, chat: ChatLog, guest: str, heir: User) -> tuple[Room, 
     def renamed(user: str) -> str:
         return heir.id if user == guest else user
 
+    invited = {
+        renamed(each.user.id): replace(
+            each, user=heir if each.user.id == guest else each.user, inviter=renamed(each.inviter)
+        )
+        for each in room.invited
+    }
     chairs = tuple(map(seat, room.chairs))
     after = replace(
         room,
         chairs=chairs,
+        invited=tuple(invited.values()),
         keeper=room.keeper and renamed(room.keeper),
         creator=room.creator and renamed(room.creator),
         status=room.status if all(chairs) or room.match else "waiting",

@@ -6,6 +6,7 @@ from msgspec import Raw
 from msgspec.structs import asdict, replace
 
 from turnhall.hall.table.absence import claimable
+from turnhall.hall.table.blocks import Blocks
 from turnhall.hall.table.chat import heard_by, unmuted
 from turnhall.hall.table.creator import acting_creator
 from turnhall.hall.table.patches import Patches
@@ -15,7 +16,7 @@ from turnhall.hall.table.seating import is_at_hand
 from turnhall.hall.table.series import points_of
 from turnhall.hall.table.table import Table
 from turnhall.hall.table.teams import fixed_teams
-from turnhall.protocol.messages import Listing, Player, TableMessage, encode, tag_of
+from turnhall.protocol.messages import Invited, Listing, Player, TableMessage, encode, tag_of
 from turnhall.protocol.vocabulary import ChatLine
 from turnhall.records.ratings import Rating
 from turnhall.rules.outcome import Seat
@@ -46,12 +47,14 @@ def listing(
             provisional=rating.provisional if rating else None,
         )
 
+    kept = room.kept if room.invited else {}
     return Listing(
         id=room.id,
         status=room.status,
         match=room.match,
         players=[player(seat, chair) if chair else None for seat, chair in enumerate(room.chairs)],
         spectators=spectators,
+        invited=[Invited(i.user, kept.get(i.user.id), i.declined) for i in room.invited],
         without=room.without,
         paired=room.paired,
         creator=acting_creator(room, presence, now),
@@ -67,8 +70,9 @@ def listing(
 class TableMessages:
     """Each viewer's `table` at one moment. What viewers share is made and encoded once."""
 
-    def __init__(self, table: Table, public: Listing) -> None:
+    def __init__(self, table: Table, public: Listing, blocks: Blocks) -> None:
         self._table, room = table, table.room
+        self._blocks = blocks
         self._players = Raw(encode(public.players))
         shared = TableMessage(
             **asdict(public),
@@ -110,6 +114,8 @@ class TableMessages:
 
     def _chat(self, user: str | None, muted: tuple[str, ...]) -> tuple[list[ChatLine], str]:
         heard = heard_by(self._table, user)
+        if blocked := self._blocks.blocked_by(user):
+            muted += tuple(sorted({line.user.id for line in heard.lines} & blocked))
         if (key := (id(heard), muted)) not in self._chats:
             lines = unmuted(heard, muted)
             self._chats[key] = lines, tag_of(lines)

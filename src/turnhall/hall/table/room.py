@@ -44,6 +44,15 @@ class Chair(Struct, frozen=True, omit_defaults=True, gc=False):
     points: float | None = None
 
 
+class Invitation(Struct, frozen=True, omit_defaults=True, gc=False):
+    """It keeps a seat for `user` until then, by the hall's time, unless they decline."""
+
+    user: User
+    inviter: str
+    until: float
+    declined: bool = False
+
+
 class Timing(Struct, frozen=True, gc=False):
     """A table's clock, as the numbers that each move needs."""
 
@@ -74,6 +83,7 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     keeper: str | None = None
     # The users whom the creator has removed for good.
     barred: tuple[str, ...] = ()
+    invited: tuple[Invitation, ...] = ()
     # How many seats it had before `start` took the free ones away.
     most_seats: int | None = None
     # How often Ready has been taken back, because what it agrees to has changed.
@@ -108,7 +118,28 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
         """Where the lobby lists it."""
         if self.parked or not self.settings.public:
             return None
-        return BOTH if self.in_match and None in self.chairs else _SHELVES.get(self.status)
+        if self.open_seats:
+            return BOTH if self.in_match else _SHELVES.get(self.status)
+        return "playing" if self.in_match else None
+
+    @property
+    def pending(self) -> dict[str, Invitation]:
+        """By user, the invitations that await an answer."""
+        return {each.user.id: each for each in self.invited if not each.declined}
+
+    @property
+    def free_seats(self) -> list[Seat]:
+        return [seat for seat, chair in enumerate(self.chairs) if chair is None]
+
+    @property
+    def kept(self) -> dict[str, Seat]:
+        """By invited user, the seat that is kept for them. These are the first free seats."""
+        return dict(zip(self.pending, self.free_seats, strict=False))
+
+    @property
+    def open_seats(self) -> list[Seat]:
+        """The free seats that anyone may take."""
+        return self.free_seats[len(self.pending) :]
 
     @property
     def countdown(self) -> float:
@@ -210,7 +241,8 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
 
     def mentions(self, chat: ChatLog) -> dict[str, bool]:
         """The users whose names are here or in this chat, and whether it counts as their table."""
-        named = dict.fromkeys((*chat.speakers(), *self.named), False)
+        invited = (each.user.id for each in self.invited)
+        named = dict.fromkeys((*chat.speakers(), *self.named, *invited), False)
         if self.keeper and not self.held:
             named[self.keeper] = True
         return named | dict.fromkeys(self.members(), True)

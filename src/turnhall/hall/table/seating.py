@@ -15,6 +15,7 @@ from turnhall.hall.table.room import Chair, Room
 from turnhall.hall.table.teams import fixed_teams, rotated
 from turnhall.hall.table.ticks import first_tick
 from turnhall.hall.table.writes import Opening
+from turnhall.language import tr
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.settings import Settings
@@ -99,7 +100,7 @@ def join(draft: Draft, user: User, command: commands.Join, gateway: str | None =
     else:
         admit(room.settings, user)
         chair = Chair(user, ready=is_ready, without=command.without, gateway=gateway)
-        _sit(draft, _chosen_seat(draft, command.seat), chair)
+        _sit(draft, _chosen_seat(draft, user.id, command.seat), chair)
     draft.presence.linger(user.id, draft.now)
     advance(draft)
 
@@ -251,22 +252,27 @@ def _sit(draft: Draft, seat: Seat, chair: Chair) -> None:
     drop_in.deal_in(draft, seat)
 
 
-def _chosen_seat(draft: Draft, seat: Seat | None) -> Seat:
-    """The seat that a newcomer asked for, or else the first that is free."""
+def _chosen_seat(draft: Draft, user: str, seat: Seat | None) -> Seat:
+    """The seat that a newcomer asked for, or else the one kept for them, or the first free."""
     seats = len(draft.room.chairs)
     if seat is not None and not 0 <= seat < seats:
         raise Refusal("bad_request", f"The seats are 0 to {seats - 1}.")
-    free = _free_seats(draft)
+    free = _free_seats(draft, user)
     if seat is not None and seat not in free:
         raise Refusal("table_full", "That seat is taken.")
     return free[0] if seat is None else seat
 
 
-def _free_seats(draft: Draft) -> list[int]:
+def _free_seats(draft: Draft, user: str = "") -> list[int]:
+    """The seats that this user may take, starting with any that is kept for them."""
     if draft.room.status == "over":
         draft.require("rematch")
         clear_match(draft)
-    free = [seat for seat, chair in enumerate(draft.room.chairs) if chair is None]
+    kept, free = draft.room.kept, draft.room.open_seats
+    if user in kept:
+        return [kept[user], *free]
+    if kept and not free:
+        raise Refusal("table_full", tr("The free seats here are kept for invited players."))
     if not free:
         raise Refusal("table_full", "Every seat at this table is taken.")
     return free

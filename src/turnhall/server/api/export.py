@@ -10,15 +10,18 @@ from turnhall.hall.table.chat import said_by
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Listing, encode
 from turnhall.protocol.refusal import Refusal
-from turnhall.protocol.replies import MatchSummary, Profile
+from turnhall.protocol.replies import MatchSummary, MyInvitation, Profile
+from turnhall.protocol.user import User
 from turnhall.records.record import Archived, Record
 from turnhall.server.api.accounts import ListTokens, TokenInfo
 from turnhall.server.api.history import GetUser
+from turnhall.server.api.invitations import invitations_of
 from turnhall.server.api.lobby import glance_at, listing_of
 from turnhall.server.api.matches import find_match, record_parts, whole_record
 from turnhall.server.api.operation import Call, in_parts, operation, read_cursor
 from turnhall.store.play.history import finished_by, history
 from turnhall.store.play.renaming import chats_naming
+from turnhall.store.users import ties
 
 MATCHES_PER_PAGE = 100
 _PAGE_BYTES = 256 * 1024
@@ -34,6 +37,9 @@ class Export(Struct):
     user: Profile
     tokens: list[TokenInfo]
     tables: list[Listing]
+    invitations: list[MyInvitation]
+    follows: list[User]
+    blocks: list[User]
     chat: list[str]
     next: str | None
     # Last, so that `export_in_parts` can fill them in.
@@ -90,6 +96,9 @@ async def _without_matches(call: Call) -> Export:
         user=await call.run(GetUser(user=user)),
         tokens=await call.run(ListTokens()),
         tables=[listing_of(table) for table in seated],
+        invitations=await invitations_of(call),
+        follows=await call.site.database.read(ties.followed_by, user),
+        blocks=await call.site.database.read(ties.blocked_by, user),
         chat=[text for room, chat in rooms for text in said_by(room, chat, user)],
         next=None,
         matches=[],

@@ -1,6 +1,7 @@
 """Profiles, leaderboards and lists of finished matches."""
 
 from turnhall.accounts.accounts import Account
+from turnhall.language import tr
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Page
 from turnhall.protocol.refusal import Refusal
@@ -45,7 +46,7 @@ class StandingPage(Page[Standing], frozen=True):
 
 @operation("GET", "/api/users/{user}")
 async def profile(call: Call, request: GetUser) -> Profile:
-    account = await _account(call, request.user)
+    account = await find_account(call, request.user)
     user = account.user
     rated = await call.site.database.read(ratings.ratings_of, user.id)
     shown = {game: GameRating(r.points, r.matches, r.provisional) for game, r in rated.items()}
@@ -54,7 +55,7 @@ async def profile(call: Call, request: GetUser) -> Profile:
 
 @operation("GET", "/api/users/{user}/matches")
 async def matches(call: Call, request: GetHistory) -> MatchPage:
-    user = (await _account(call, request.user)).user.id
+    user = (await find_account(call, request.user)).user.id
     game = _game_name(call, request.game) if request.game else None
     before = read_cursor(request.cursor)
     asked = user, call.user_id, game, before, request.size
@@ -64,7 +65,7 @@ async def matches(call: Call, request: GetHistory) -> MatchPage:
 
 @operation("GET", "/api/users/{user}/ratings/{game}")
 async def rating_chart(call: Call, request: RatingChart) -> list[ratings.ChartPoint]:
-    user = (await _account(call, request.user)).user.id
+    user = (await find_account(call, request.user)).user.id
     return await call.site.database.read(ratings.chart, user, _game_name(call, request.game))
 
 
@@ -76,15 +77,17 @@ async def leaderboard(call: Call, request: Leaderboard) -> StandingPage:
     return StandingPage(found[:size], str(offset + size) if len(found) > size else None)
 
 
-async def _account(call: Call, user: str) -> Account:
+async def find_account(call: Call, user: str) -> Account:
     """Find an account by id, or else by name. So no name can take over the links to a user."""
     by_id, by_name = await call.site.users.by_id_and_name(user[:256])
     if not by_id and len(by_name) > 1:
-        spellings = " and ".join(account.user.name for account in by_name)
-        raise Refusal("bad_request", f"That name could be {spellings}. Spell it exactly.")
+        spellings = " / ".join(account.user.name for account in by_name)
+        raise Refusal(
+            "bad_request", tr("That name could be {names}. Spell it exactly.", names=spellings)
+        )
     account = next(iter(by_id or by_name), None)
     if account is None:
-        raise Refusal("not_found", "There is no such user.")
+        raise Refusal("not_found", tr("There is no user called {name}.", name=user[:64]))
     return account
 
 

@@ -10,6 +10,7 @@ from turnhall.protocol.limits import TABLES_PER_USER
 from turnhall.protocol.messages import TableMessage
 from turnhall.protocol.text import read_code, table_key
 from turnhall.server.api.codes import WRONG_CODES
+from turnhall.server.api.invitations import inviting
 from turnhall.server.api.operation import Call, internal, operation
 from turnhall.server.router import Answer
 from turnhall.store.play import directory
@@ -53,8 +54,10 @@ async def check_room(call: Call) -> None:
 
 async def _open(call: Call, request: commands.Create, code: str) -> TableMessage:
     opened = Answer[LiveTable]()
-    call.hall.opener.create(call.user, request, code, opened.set, call.me.gateway)
-    return (await opened.get()).table_message(call.user_id, call.hall.time.now())
+    async with inviting(call, request.invite) as invitees:
+        call.hall.opener.create(call.user, request, code, opened.set, call.me.gateway, invitees)
+        live = await opened.get()
+    return live.table_message(call.user_id, call.hall.time.now())
 
 
 def pass_on(call: Call, table: TableMessage) -> TableMessage:

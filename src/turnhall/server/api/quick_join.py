@@ -57,7 +57,7 @@ async def join_first(
             table = cast("TableMessage", await call.run(join))
         except Refusal as refusal:
             is_parked = room.id in call.hall.loader.damaged
-            if refusal.code not in ("table_full", "not_found") and not is_parked:
+            if refusal.code not in ("table_full", "not_found", "forbidden") and not is_parked:
                 raise
         else:
             # The rules of a running match may turn a newcomer away.

@@ -53,7 +53,7 @@ async def follow_up(call: Call, change: AccountChange) -> None:
     if any(edit(*stored) != stored for stored in rooms):
         await database.write_at_once(renaming.edit_rooms, user.id, edit)
     tables = await database.read(renaming.awake_tables_naming, user.id) if rooms else set()
-    tables |= {room.id for room, _ in rooms if expel and room.held_by(user.id)}
+    tables |= {room.id for room, _ in rooms if expel and (room.held_by(user.id) or room.invited)}
     await call.run(RenameSeeker(user=user, expel=expel))
     requests = (
         RenameAtTable(table=table, user=user, expel=expel, erase_chat=erase_chat)
@@ -95,6 +95,9 @@ async def _tell(call: Call, request: RenameAtTable | HandOverAtTable) -> bool:
 async def rename_at_table(call: Call, request: RenameAtTable) -> Done:
     def change(draft: Draft) -> None:
         chat.rename(draft, request.user, erase_chat=request.erase_chat)
+        if request.expel:
+            others = (each for each in draft.room.invited if each.user.id != request.user.id)
+            draft.change(invited=tuple(others))
         if request.expel and draft.room.held_by(request.user.id):
             seating.leave(draft, request.user, commands.Leave(table=request.table))
 

@@ -7,6 +7,7 @@ from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Seeking, TableMessage, encode, tag_of
 from turnhall.protocol.replies import Me
 from turnhall.protocol.settings import read_settings
+from turnhall.server.api.invitations import invitations_of
 from turnhall.server.api.lobby import glance_at
 from turnhall.server.api.opening import check_room
 from turnhall.server.api.operation import Call, Done, Wait, internal, operation
@@ -95,13 +96,15 @@ async def _me(call: Call) -> Me:
         (t.id, t.status, t.parked, t.your_turn, [p and p.user for p in t.players]) for t in tables
     ]
     searching = seeking and (seeking.game, seeking.players, seeking.rating_range[0] // 40)
+    invitations = await invitations_of(call)
     return Me(
         id=user.id,
         name=user.name,
         user=user,
         status="seeking" if seeking else "playing" if is_playing else "idle",
         tables=tables,
+        invitations=invitations,
         seek=seeking,
         found=found,
-        tag=tag_of([user, steady, searching, found]),
+        tag=tag_of([user, steady, searching, found, [table.id for table in invitations]]),
     )

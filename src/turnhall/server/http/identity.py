@@ -48,6 +48,8 @@ async def admit(site: Site, scope: Mapping[str, Any], bill: Bill) -> Caller | No
     asked_at = time.monotonic()
     caller = await identify(site, scope)
     await bill.move_to(site.admission.budget_of(scope, address_of(scope), caller))
+    if caller:
+        site.whereabouts.note(caller.user)
     if caller and site.connections.has_changed(caller.user.id, asked_at):
         return await identify(site, scope)
     return caller

@@ -28,6 +28,7 @@ from turnhall.records.log import Logged
 from turnhall.store import bulk, inbox, stays
 from turnhall.store.play import chat, likenesses, runs
 from turnhall.store.play.ratings import apply_result
+from turnhall.store.play.totals import result_columns
 from turnhall.store.rows import match_key, to_json
 from turnhall.store.users.players import with_current_players
 
@@ -148,7 +149,17 @@ def _end_matches(db: Connection, writer: Writer, results: list[Result]) -> None:
         key, players = match_key(result.match), apply_result(db, result)
         ended.append((key, result.at, to_json(result.outcome), to_json(players)))
         after = {seat.user: seat.rating_after for seat in players}
-        history += [(user, result.settings.game, key, result.at, after.get(user)) for user in users]
+        history += [
+            (
+                user,
+                result.settings.game,
+                key,
+                result.at,
+                after.get(user),
+                *result_columns(result, user),
+            )
+            for user in users
+        ]
     bulk.execute(
         db,
         """UPDATE matches SET ended = new.column2, outcome = new.column3, players = new.column4
@@ -156,7 +167,10 @@ def _end_matches(db: Connection, writer: Writer, results: list[Result]) -> None:
         ended,
     )
     bulk.execute(
-        db, "INSERT INTO results (user_id, game, match_id, ended, rating) VALUES {rows}", history
+        db,
+        """INSERT INTO results (user_id, game, match_id, ended, rating, place, verdict, listed)
+            VALUES {rows}""",
+        history,
     )
     if writer.reports:
         bulk.execute(db, "INSERT INTO unreported VALUES {rows}", [row[:1] for row in ended])

@@ -32,6 +32,11 @@ _COUNT_UNFINISHED = _UNFINISHED.with_only_columns(func.count(rooms.c.id))
 _NEWEST_FINISHED = (
     _SEATED_AT.where(matches.c.ended.is_not(None)).order_by(matches.c.ended.desc()).limit(50)
 )
+_INVITING = (
+    _USER_TABLES.where(~mentions.c.seated, rooms.c.room.contains('"invited":'))
+    .order_by(None)
+    .order_by(rooms.c.created.desc())
+)
 _IS_TAKEN = select(func.count()).where(
     (rooms.c.id == bindparam("key")) | (rooms.c.code == bindparam("key"))
 )
@@ -54,6 +59,11 @@ def tables_of(db: Connection, user: str) -> list[Room]:
     return sorted(_read(chain(*found)), key=lambda room: room.created)
 
 
+def tables_inviting(db: Connection, user: str) -> list[Room]:
+    """The rooms where a seat is kept for this user, newest first."""
+    return [room for room in _read(db.scalars(_INVITING, {"user": user})) if user in room.pending]
+
+
 def count_unfinished(db: Connection, user: str) -> int:
     return db.scalar(_COUNT_UNFINISHED, {"user": user}) or 0
 
@@ -69,6 +79,16 @@ def count_parked(db: Connection) -> int:
 def tables_naming(db: Connection, user: str) -> list[Room]:
     """The rooms where this user has a seat or a line of chat."""
     return _read(db.scalars(_USER_TABLES, {"user": user}))
+
+
+def tables_shared_by(db: Connection, one: str, other: str) -> list[str]:
+    """The ids of the tables where both have a part: seated, invited or as the keeper."""
+
+    def has_part(room: Room, user: str) -> bool:
+        return user in room.held or user in room.pending or user == room.keeper
+
+    found = (room for user in (one, other) for room in tables_naming(db, user))
+    return sorted({room.id for room in found if has_part(room, one) and has_part(room, other)})
 
 
 def lobby(

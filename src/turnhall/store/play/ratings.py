@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import Connection, delete, insert, select, true
+from sqlalchemy import Connection, delete, func, insert, select, true, tuple_
 
 from turnhall.hall.table.writes import Result, Seated
 from turnhall.protocol.replies import Standing
@@ -95,6 +95,17 @@ def leaderboard(db: Connection, game: str, offset: int, limit: int) -> list[Stan
         )
         for rank, who in enumerate(ids, offset + 1)
     ]
+
+
+def ranks_of(db: Connection, user: str) -> dict[str, int]:
+    """By game, the user's place on its leaderboard."""
+    is_listed = ratings.c.listed == true()
+    order = tuple_(ratings.c.settled, ratings.c.skill, ratings.c.user_id)
+    ranks = {}
+    for own in db.execute(select(ratings).where(ratings.c.user_id == user, is_listed)).all():
+        above = ratings.c.game == own.game, is_listed, order > (own.settled, own.skill, user)
+        ranks[own.game] = 1 + (db.scalar(select(func.count()).where(*above)) or 0)
+    return ranks
 
 
 def chart(db: Connection, user: str, game: str) -> list[ChartPoint]:

@@ -1,10 +1,13 @@
 """Who holds a name. A guest holds theirs only while they use it."""
 
+import sys
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, select, update
+from sqlalchemy import Connection, Row, bindparam, exists, func, select, update
 
 from turnhall.protocol.text import fold, guest_name, tidy
+from turnhall.protocol.user import User
+from turnhall.store.rows import user_of
 from turnhall.store.schema import mentions, results, tokens, users
 from turnhall.store.users import changes
 
@@ -18,6 +21,16 @@ def holders(db: Connection, name: str) -> list[Row[*tuple[Any, ...]]]:
     """The users with this name. If several match, one that is spelled exactly so wins."""
     found = _with_key(db, fold(name))
     return [row for row in found if row.name == tidy(name)] or found
+
+
+def starting_with(db: Connection, text: str, most: int) -> list[User]:
+    """Users who can be reached, whose names start so. An exact match is first, and guests last."""
+    key = fold(text)
+    can_return = users.c.password_hash.is_not(None) | exists().where(tokens.c.user_id == users.c.id)
+    query = select(users).where(users.c.name_key.between(key, key + chr(sys.maxunicode)))
+    query = query.where(~users.c.banned, can_return).order_by(users.c.name_key).limit(5 * most)
+    rows = sorted(db.execute(query), key=lambda row: (row.name_key != key, not row.password_hash))
+    return [user_of(row) for row in rows[:most]]
 
 
 def claim(db: Connection, name: str, user: str, now: float) -> dict[str, Any] | None:

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, func, select, 
 
 from turnhall.accounts.accounts import Caller, Token
 from turnhall.store.schema import account_changes, mentions, ratings, results, stays, tokens, users
+from turnhall.store.users import ties
 from turnhall.store.users.players import lock_users
 
 # How far behind a guest's stored last use may be. Well under a day, the least time that is kept.
@@ -51,6 +52,7 @@ def prune(db: Connection, ids: Sequence[str], since: float, now: float) -> int:
     db.execute(update(tokens).where(tokens.c.user_id.in_(ids), is_unknown).values(used=now))
     unused = _unused(db, ids, since)
     db.execute(delete(tokens).where(tokens.c.user_id.in_(unused)))
+    ties.forget(db, unused)
     db.execute(delete(users).where(users.c.id.in_(unused)))
     return len(unused)
 
