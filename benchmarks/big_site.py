@@ -42,7 +42,7 @@ def fill(path, matches, entries=0):
                 (match, settings, chance.randbytes(32), players, bytes(8), '{"places":[1,2]}'),
             )
             db.executemany(
-                "INSERT INTO results VALUES (NULL, ?, ?, ?, 1, 1008)",
+                "INSERT INTO results VALUES (NULL, ?, ?, ?, 1, 1008, 1, 'won', true)",
                 [(user, game, match) for user in users],
             )
         for run in pack_runs(_log(entries, chance)) if entries else ():

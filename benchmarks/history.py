@@ -30,6 +30,7 @@ def main():
             "the same, one game": lambda: f"/api/users/{busy}/matches?game=hex&cursor=40000",
             "profile": lambda: f"/api/users/{chance.choice(ids)}",
             "rating chart, busy user": lambda: f"/api/users/{busy}/ratings/hex",
+            "totals and ranks, busy user": lambda: f"/api/users/{busy}/stats",
             "profile page, busy user": lambda: f"/u/{busy}",
             "leaderboard, first page": lambda: "/api/leaderboards/hex",
             "leaderboard, 99,900 deep": lambda: "/api/leaderboards/hex?cursor=99900",

@@ -43,7 +43,7 @@ def test_pages_allow_no_inline_code(web, path):
 @pytest.mark.parametrize(
     ("path", "status", "words"),
     [
-        ("/u/nobody", 404, "no such user"),
+        ("/u/nobody", 404, "no user called nobody"),
         ("/m/zz", 404, "No finished match"),
         ("/t/%3Cb%3E", 404, "expired"),
         ("/leaderboards/%3Cb%3E", 404, "no game &#39;&lt;b&gt;&#39;"),
@@ -214,11 +214,11 @@ def test_clock_names():
 
 
 def test_a_chart_spans_round_levels():
-    chart = lay_out([1000, 1079, 1040])
+    chart = lay_out([(1, 1000), (2, 1079), (9, 1040)])
     assert [level for level, _ in chart.levels] == [1000, 1020, 1040, 1060, 1080]
-    assert chart.points == "0.0,100.0 50.0,1.2 100.0,50.0"
-    assert lay_out([1000, 1000]).levels == [(1000, 100), (1010, 0)]
-    assert lay_out([1000]) is None
+    assert chart.line == "0.0,100.0 50.0,1.2 100.0,50.0"
+    assert lay_out([(1, 1000), (2, 1000)]).levels == [(1000, 100), (1010, 0)]
+    assert lay_out([(1, 1000)]) is None
 
 
 def test_a_browser_may_keep_the_sites_files_until_they_change(web):

@@ -55,6 +55,9 @@ def test_every_page_fits_and_is_accessible(arrive, width, height):
     check("/analysis", "#options label")
     check(f"/u/{user['id']}", ".chart")
     check("/leaderboards/tictactoe", "table")
+    ada.ask("me/follows", user=f"Bo {width}")
+    check("/people", "#follows li")
+    check(f"/u/Bo {width}", "#score")
     check("/account", "#tokens")
     check("/boards/lockstep/assets/index.html", "#invite a")
     assert faults == []

@@ -37,6 +37,8 @@ def upgrade() -> None:
     while rows := db.execute(_NEXT_RESULTS, {"after": after}).all():
         db.execute(_FILL, [{"id": row.id, **_columns(*row[1:])} for row in rows])
         after = rows[-1].id
+    covered = ["user_id", "game", "verdict", "listed", "match_id", "place"]
+    op.create_index("results_by_verdict", "results", covered)
 
 
 def _columns(user: str, *texts: str) -> dict[str, Any]:

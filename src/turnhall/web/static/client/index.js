@@ -12,9 +12,11 @@ export { Refusal } from "./refusal.js";
  * @typedef {import("./types.js").Clock} Clock
  * @typedef {import("./types.js").Game} Game
  * @typedef {import("./types.js").Happening} Happening
+ * @typedef {import("./types.js").Invitation} Invitation
  * @typedef {import("./types.js").Listing} Listing
  * @typedef {import("./types.js").Me} Me
  * @typedef {import("./types.js").Outcome} Outcome
+ * @typedef {import("./types.js").Person} Person
  * @typedef {import("./types.js").Player} Player
  * @typedef {import("./types.js").Session} Session
  * @typedef {import("./types.js").State} State

@@ -56,6 +56,16 @@
  * @property {boolean} [claimable]
  * @property {number | null} [points] Over the table's matches.
  *
+ * @typedef {{user: User, seat: number | null, declined: boolean}} Invited
+ * @typedef {Listing & {inviter: User, seconds_left: number}} Invitation
+ *
+ * @typedef {object} Person
+ * @property {User} user
+ * @property {boolean} online
+ * @property {string | null} playing The id of a public table at which they are playing.
+ * @property {boolean} followed
+ * @property {boolean} blocked
+ *
  * @typedef {object} Listing A table as the lobby lists it.
  * @property {string} id
  * @property {string} game
@@ -73,6 +83,7 @@
  * @property {string | null} [parked] Why today's rules cannot carry the table on, if they cannot.
  * @property {Status} status
  * @property {(Player | null)[]} players
+ * @property {Invited[]} [invited] Who has been invited, and the seats that are kept for them.
  * @property {number} spectators
  * @property {string[]} without What the table cannot offer.
  * @property {boolean} [your_turn]
@@ -128,6 +139,7 @@
  * @property {User} user
  * @property {"idle" | "seeking" | "playing"} status
  * @property {Listing[]} tables
+ * @property {Invitation[]} invitations
  * @property {Message | null} [seek]
  * @property {string | null} [found]
  * @property {string} tag
@@ -142,6 +154,15 @@
  * @property {Table} create
  * @property {Table} quick_join
  * @property {Table} join
+ * @property {Table} invite
+ * @property {{count: number, users: User[]}} online
+ * @property {Person[]} find_users
+ * @property {Person[]} follows
+ * @property {Person[]} blocks
+ * @property {Person} follow
+ * @property {Person} unfollow
+ * @property {Person} block
+ * @property {Person} unblock
  * @property {Table} table
  * @property {State} state
  *

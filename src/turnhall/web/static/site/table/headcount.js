@@ -1,7 +1,9 @@
 /** Whether a waiting room has enough players to start, and the words for that. */
 
 /** @import {Scene} from "./scene.js" */
+import { tr } from "turnhall/language.js";
 import { plural } from "../words.js";
+import { isInvited, pending } from "./invitations.js";
 
 /** @param {Scene} scene */
 export function headcount({ game, table }) {
@@ -31,6 +33,13 @@ export function waitingFor(scene) {
   const { free, needed, away } = headcount(scene);
   const creator = table.players.find((player) => player?.user?.id === table.creator);
   const spare = free > 0 ? `${plural(free, "seat")} free.` : "";
+  const [invited] = pending(table);
+  if (isInvited(table)) return { headline: tr("A seat is kept for you"), detail: "" };
+  if (invited && free === 1) {
+    const headline = tr("Waiting for {name}", { name: invited.user.name });
+    const detail = table.clock?.days ? tr("You can leave this page. The invitation stands.") : "";
+    return { headline, detail: mine.length > 0 ? detail : "" };
+  }
   if (table.fewest_players) {
     const ready = `Waiting until ${table.fewest_players} are ready`;
     const headline = needed ? `${needed} more needed to start` : ready;

@@ -4,6 +4,7 @@
 import { byId, repaint, setText } from "../dom.js";
 import { attempt, base, client, copy, ensureUser, tablePath, toast, visitor } from "../page.js";
 import { plural, settingsLine } from "../words.js";
+import { hasOpenSeat, Invitations, isInvited } from "./invitations.js";
 import { Palette } from "./palette.js";
 import { readiness } from "./readiness.js";
 import { ROOMY_SEATS, roster } from "./roster.js";
@@ -15,6 +16,7 @@ export class Room {
   #command;
   #palette;
   #menu;
+  #invitations;
   #settings;
   /** @type {Scene | null} */
   #scene = null;
@@ -31,6 +33,7 @@ export class Room {
       this.#scene?.mine.length ? command("colour", { colour }) : this.#join(colour),
     );
     this.#menu = new SeatMenu(command);
+    this.#invitations = new Invitations(id, command);
     this.#settings = new Settings(command);
     const link = byId("invite-link", HTMLInputElement);
     link.value = location.origin + tablePath(id);
@@ -57,14 +60,15 @@ export class Room {
     this.#palette.show(scene);
     this.#menu.show(scene, mayManage);
     this.#settings.show(scene, mayManage);
+    this.#invitations.show(scene);
     if (!gathering) return;
     const seated = mine.length > 0;
-    const free = table.players.includes(null) && !parked;
+    const free = (hasOpenSeat(table) || isInvited(table)) && !parked;
     const barred = table.rated && (visitor.user?.guest ?? true);
     const canSit = !seated && free && !barred;
     byId("invite").hidden = !(seated && free);
     byId("bots").hidden = !(seated && free) || table.rated || game.bot_levels.length === 0;
-    byId("sit").hidden = !canSit;
+    byId("sit").hidden = !canSit || isInvited(table);
     byId("register-first").hidden = !(free && barred);
     const mayPick = (seated || canSit) && !scene.oneScreen && scene.offers("colours");
     byId("colours").hidden = !mayPick;
@@ -74,6 +78,7 @@ export class Room {
     const powers = {
       take: (seated && !parked) || canSit ? this.#take : null,
       manage: mayManage ? this.#manage : null,
+      withdraw: isCreator ? this.#command : null,
     };
     byId("roster").classList.toggle("compact", table.seats > ROOMY_SEATS);
     repaint(byId("roster"), roster(scene, powers));

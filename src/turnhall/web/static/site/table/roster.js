@@ -1,13 +1,14 @@
 /** Who sits where in the waiting room, team by team. */
 
 /** @import {Player} from "../../client/types.js" */
-/** @import {Scene} from "./scene.js" */
+/** @import {Command, Scene} from "./scene.js" */
 import { COLOURS } from "turnhall/colours.js";
 import { html, range } from "turnhall/svg.js";
 import { icon, isolated } from "../dom.js";
 import { disc } from "../marks.js";
 import { rating, unseen } from "../seats.js";
 import { plural } from "../words.js";
+import { keptRow } from "./invitations.js";
 
 /** With more seats than this, rows are compact and a team's free seats share one. */
 export const ROOMY_SEATS = 8;
@@ -16,6 +17,7 @@ export const ROOMY_SEATS = 8;
  * @typedef {object} Powers What the viewer can do to a seat.
  * @property {((seat: number) => unknown) | null} take Sit there.
  * @property {((seat: number) => unknown) | null} manage Move or remove whoever sits there.
+ * @property {Command | null} withdraw End the invitation that keeps it.
  */
 
 /** Teams are numbered from 1 in the order of their seats. @param {number[]} teams */
@@ -37,9 +39,10 @@ export function roster(scene, powers) {
 }
 
 /** @param {Scene} scene @param {number[]} seats @param {Powers} powers @param {string} [team] */
-function rows(scene, seats, { take, manage }, team) {
+function rows(scene, seats, { take, manage, withdraw }, team) {
   const { players } = scene.table;
-  const free = seats.filter((seat) => !players[seat]);
+  const kept = new Map(scene.table.invited?.map((each) => [each.seat, each]));
+  const free = seats.filter((seat) => !players[seat] && !kept.has(seat));
   /** @param {number} seat @param {string} label */
   const taker = (seat, label) => {
     const key = { "data-key": `take-${seat}`, "aria-label": `${label}: ${team}` };
@@ -52,6 +55,8 @@ function rows(scene, seats, { take, manage }, team) {
   const isMerged = players.length > ROOMY_SEATS && free.length > 1;
   const each = seats.map((seat) => {
     const player = players[seat];
+    const invited = kept.get(seat);
+    if (invited) return keptRow(invited, withdraw);
     if (!player) return !isMerged && freeRow(seat, "Free seat");
     const swap = player.bot && scene.me !== null && free.length === 0 && taker(seat, "Swap");
     return html(
