@@ -19,12 +19,14 @@ from turnhall.cli.play import play
 from turnhall.cli.preflight import preflight
 from turnhall.cli.rollback import rollback
 from turnhall.cli.serve import serve
+from turnhall.cli.translate import translate
 from turnhall.cli.users import users
 from turnhall.cli.verify import verify
 
 app = App(name="turnhall", help="Host games online.", version=lambda: version("turnhall"))
 app.command(users)
 app.command(rollback)
+app.command(translate)
 app.command(map_command, name="map")
 _COMMANDS = analyse, arena, backup, check, copy, dev, loadtest, new, play, preflight, serve, verify
 for command in _COMMANDS:

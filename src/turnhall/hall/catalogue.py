@@ -37,6 +37,11 @@ class Offered:
         self.edition = self.fingerprint[:6].hex()
 
 
+def paragraphs(text: str) -> list[str]:
+    """A docstring's paragraphs, each on one line, as a translator gets them."""
+    return [" ".join(part.split()) for part in text.split("\n\n") if part.strip()]
+
+
 class Catalogue:
     def __init__(self, games: Iterable[type[Game[Any]]]) -> None:
         self._games: dict[str, Offered] = {}

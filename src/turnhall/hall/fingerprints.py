@@ -17,19 +17,24 @@ _PATH = re.compile(r"""["'](\w[\w.-]{0,80}(?:/\w[\w.-]{0,80}){0,3})""")
 
 
 def fingerprint(game: type[Game[Any]]) -> bytes:
-    """Changes with the rules' files, and with the modules and data beside them that they name."""
+    """Changes with any of the files that the rules are made of."""
     digest = blake2b(f"{game.name} {game.revision}".encode(), digest_size=16)
+    for file in rule_files(game):
+        digest.update(file.read_bytes())
+    return digest.digest()
+
+
+def rule_files(game: type[Game[Any]]) -> list[Path]:
+    """The files that define a game, and the modules and data beside them that those name."""
     files = source_files(game)
     roots = [file.parent for file in files]
     for file in files:
-        content = file.read_bytes()
-        digest.update(content)
         if file.suffix == ".py":
-            source = content.decode(errors="replace")
+            source = file.read_bytes().decode(errors="replace")
             for folder in dict.fromkeys([file.parent, *roots]):
                 named = *_modules(folder, source), *_data(folder, source, file.stem)
                 files += [f for f in dict.fromkeys(named) if f not in files and f.is_file()]
-    return digest.digest()
+    return files
 
 
 def _modules(folder: Path, source: str) -> Iterator[Path]:

@@ -5,25 +5,25 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from turnhall.language import blanks
-from turnhall.language.catalogue import CONTEXT, ENGLISH, Catalogue
+from turnhall.language.phrasebook import CONTEXT, ENGLISH, Phrasebook
 
 _spoken = ContextVar("spoken", default=ENGLISH)
 
 
 @contextmanager
-def speaking(catalogue: Catalogue) -> Iterator[None]:
+def speaking(phrasebook: Phrasebook) -> Iterator[None]:
     """Have marked text come out in this language. Elsewhere it is English.
 
     Never await inside: whatever the await started would go on in this language, for anyone.
     """
-    token = _spoken.set(catalogue)
+    token = _spoken.set(phrasebook)
     try:
         yield
     finally:
         _spoken.reset(token)
 
 
-def spoken() -> Catalogue:
+def spoken() -> Phrasebook:
     return _spoken.get()
 
 
@@ -53,4 +53,4 @@ def _fill(message: str, values: Mapping[str, object]) -> str:
         text = format(values[name], spec)
         return spoken().number(text) if spec else text
 
-    return blanks.fill(message, value)
+    return blanks.fill(message, value) if values else message

@@ -22,6 +22,7 @@ from turnhall.server.config import (
     read_backups,
     read_games,
     read_guest_days,
+    read_languages,
     read_origin,
     read_root_path,
 )
@@ -84,6 +85,7 @@ def create_app(
     return App(
         Config(
             catalogue,
+            read_languages(catalogue),
             read_brand(catalogue, site_name, logo, css, pages),
             db,
             base,

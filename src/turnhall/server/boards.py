@@ -33,7 +33,7 @@ def edition_of(game: Offered) -> str:
     digest = blake2b(game.fingerprint, digest_size=6)
     digest.update(repr((game.title, game.summary, game.how_to_play)).encode())
     pictures = pictures_in(folders) if game.draws else ()
-    for name in sorted({"icon.svg", *_board_names(folders), *pictures}):
+    for name in sorted({"icon.svg", *board_names(folders), *pictures}):
         if file := locate(folders, PurePosixPath(name)):
             digest.update(name.encode() + blake2b(file.read_bytes()).digest())
     return digest.hexdigest()
@@ -58,15 +58,15 @@ def _is_needed(folders: Sequence[Path], path: PurePosixPath) -> bool:
         return has_board or locate(folders, PurePosixPath(ASSETS, "index.html")) is not None
     # A page asks for all its files at once. One that is not among them may just have been named.
     named = _named_lately(tuple(folders), int(time.monotonic()))
-    return has_board and (str(path) in named or str(path) in _board_names(folders))
+    return has_board and (str(path) in named or str(path) in board_names(folders))
 
 
 @lru_cache(maxsize=32)
 def _named_lately(folders: tuple[Path, ...], _second: int) -> frozenset[str]:
-    return frozenset(_board_names(folders))
+    return frozenset(board_names(folders))
 
 
-def _board_names(folders: Sequence[Path]) -> Iterator[str]:
+def board_names(folders: Sequence[Path]) -> Iterator[str]:
     """board.js and board.css, the files that they name, the files that those name, and so on."""
     found = ["board.js", "board.css"]
     for name in found:

@@ -13,6 +13,7 @@ from uuid import UUID
 from msgspec import Struct
 
 from turnhall.hall.catalogue import Catalogue
+from turnhall.language.languages import Languages
 from turnhall.protocol.text import fold
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
@@ -20,6 +21,7 @@ from turnhall.rules.loading import installed_games, load_game
 from turnhall.server.boards import edition_of
 from turnhall.server.brand import Brand
 from turnhall.store.backups.rotation import Schedule
+from turnhall.web.game_files import folders_of
 
 GameSource: TypeAlias = type[Game[Any]] | str | os.PathLike[str]
 
@@ -35,6 +37,7 @@ class HostUser(Struct, frozen=True):
 
 class Config(Struct, frozen=True):
     games: Catalogue
+    languages: Languages
     brand: Brand
     db: str | os.PathLike[str]
     root_path: str
@@ -77,6 +80,10 @@ def _catalogue_of(games: Iterable[type[Game[Any]]]) -> Catalogue:
     for game in catalogue:
         game.edition = edition_of(game)
     return catalogue
+
+
+def read_languages(games: Catalogue) -> Languages:
+    return Languages({game.name: folders_of(game.rules.game) for game in games})
 
 
 def read_backups(

@@ -5,6 +5,7 @@ card belongs, never which card it is.
 """
 
 from collections.abc import Collection
+from functools import reduce
 from typing import Any
 
 from turnhall import Seat
@@ -31,24 +32,35 @@ from turnhall.board import (
 from turnhall.games.holdem import ranking
 from turnhall.games.holdem.cards import Card, face
 from turnhall.games.holdem.view import Chair, Turn, View
+from turnhall.language import tr, trn
 
 STATUSES = {
-    "waiting": "Next hand",
-    "folded": "Folded",
-    "mucked": "Mucked",
-    "sitting_out": "Sitting out",
+    "waiting": tr("Next hand"),
+    "folded": tr("Folded"),
+    "mucked": tr("Mucked"),
+    "sitting_out": tr("Sitting out"),
 }
-RANKING = (
+# Alone, and beside a bet.
+ACTIONS = {
+    "blind": (tr("Blind"), tr("Blind {chips:,}")),
+    "check": (tr("Check"), tr("Check {chips:,}")),
+    "call": (tr("Call"), tr("Call {chips:,}")),
+    "bet": (tr("Bet"), tr("Bet {chips:,}")),
+    "raise": (tr("Raise"), tr("Raise {chips:,}")),
+    "all in": (tr("All in"), tr("All in {chips:,}")),
+}
+RANKING = tr(
     "From best to worst: straight flush, four of a kind, full house, flush, straight, "
     "three of a kind, two pair, pair, high card."
 )
-DEALER = "The dealer acts last after the flop."
+DEALER = tr("The dealer acts last after the flop.")
 BACK, CHIP, POT = "assets/back.svg", "assets/chip.svg", "assets/pot.svg"
 
 
 def draw(view: View, seat: Seat | None, moves: list[Any]) -> Piece:
     if view.is_final:
-        return column(heading(f"After {view.hand:,} hand{'s' * (view.hand != 1)}"), _scores(view))
+        title = trn("After {count} hand", "After {count} hands", view.hand)
+        return column(heading(title), _scores(view))
     best = _winning_hand(view)
     chairs = [_chair(view, other, other == seat, best, moves) for other in range(len(view.chairs))]
     mine = None if seat is None else view.chairs[seat]
@@ -59,7 +71,7 @@ def draw(view: View, seat: Seat | None, moves: list[Any]) -> Piece:
 def _scores(view: View) -> Piece:
     chips = [chair.chips if chair else None for chair in view.chairs]
     bought = [chair.winnings - chair.chips if chair else None for chair in view.chairs]
-    return score_sheet({"Chips": chips, "Bought": bought})
+    return score_sheet({tr("Chips"): chips, tr("Bought"): bought})
 
 
 def _winning_hand(view: View) -> Collection[Card]:
@@ -118,11 +130,15 @@ def _middle(view: View, best: Collection[Card]) -> Piece:
     options = view.options
     if view.button is None:
         is_dealing = sum(bool(chair and chair.status == "waiting") for chair in view.chairs) > 1
-        return text(_deck(view), "Shuffling…" if is_dealing else "Waiting for another player")
-    count = f"Hand {view.hand}" + (f" of {options.hands}" if options.hands else "")
+        return text(_deck(view), tr("Shuffling…" if is_dealing else "Waiting for another player"))
+    count = tr(
+        "Hand {number} of {total}" if options.hands else "Hand {number}",
+        number=view.hand,
+        total=options.hands,
+    )
     shared = [_card(held, best, _card_key(view.hand, None, n)) for n, held in enumerate(view.board)]
     return column(
-        heading(_pot(view), f"Pot {view.pot:,}"),
+        heading(_pot(view), tr("Pot {chips:,}", chips=view.pot)),
         len(view.pots) > 1 and note(_side_pots(view.pots)),
         hand(shared),
         text(_deck(view), _name(best)) if best else note(_deck(view), count),
@@ -134,7 +150,8 @@ def _name(cards: Collection[Card]) -> str:
 
 
 def _side_pots(pots: list[int]) -> str:
-    return f"Main {pots[0]:,} · Side {' + '.join(f'{chips:,}' for chips in pots[1:])}"
+    sides = reduce(lambda a, b: tr("{one} + {other}", one=a, other=b), map("{:,}".format, pots[1:]))
+    return tr("Main {chips:,} · Side {sides}", chips=pots[0], sides=sides)
 
 
 def _chair(
@@ -142,11 +159,13 @@ def _chair(
 ) -> Piece:
     chair = view.chairs[seat]
     if chair is None:
-        return faded(panel(note("Free seat")))
+        return faded(panel(note(tr("Free seat"))))
     cards = [_card(held, best, _card_key(view.hand, seat, n)) for n, held in enumerate(chair.cards)]
     can_top_up = is_mine and "rebuy" in moves and chair.chips > 0
-    chips = column(text(f"{chair.chips:,}"), can_top_up and button("Rebuy", move="rebuy"))
-    dealer = seat == view.button and token(text="D", colour="yellow", label="Dealer", tip=DEALER)
+    chips = column(text(f"{chair.chips:,}"), can_top_up and button(tr("Rebuy"), move="rebuy"))
+    dealer = seat == view.button and token(
+        text=tr("D"), colour="yellow", label=tr("Dealer"), tip=DEALER
+    )
     line = text if chair.status == "playing" and (chair.won or chair.bet) else note
     drawn = panel(
         row(hand(cards) if cards else None, chips),
@@ -173,13 +192,23 @@ def _stake(view: View, seat: Seat, chair: Chair) -> Piece | None:
 
 def _record(chair: Chair) -> str:
     """How a player has done, and played, since they sat down."""
-    habits = [f"{count:,} {name}{'s' * (count != 1)}" for name, count in chair.habits.items()]
-    return " · ".join([_trend(chair), *habits])
+    habits = [_habit(name, count) for name, count in chair.habits.items()]
+    return reduce(lambda a, b: tr("{one} · {other}", one=a, other=b), habits, _trend(chair))
+
+
+def _habit(move: str, count: int) -> str:
+    return {
+        "fold": trn("{count} fold", "{count} folds", count),
+        "check": trn("{count} check", "{count} checks", count),
+        "call": trn("{count} call", "{count} calls", count),
+        "raise": trn("{count} raise", "{count} raises", count),
+    }[move]
 
 
 def _trend(chair: Chair) -> str:
-    trend = "Up" if chair.winnings > 0 else "Down"
-    return f"{trend} {abs(chair.winnings):,}" if chair.winnings else "Even"
+    if not chair.winnings:
+        return tr("Even")
+    return tr("Up {chips:,}" if chair.winnings > 0 else "Down {chips:,}", chips=abs(chair.winnings))
 
 
 def _closer_look(view: View, chair: Chair) -> list[Piece | None]:
@@ -197,35 +226,40 @@ def _doing(view: View, chair: Chair, is_mine: bool) -> str:
     if chair.status != "playing":
         return STATUSES[chair.status]
     if view.is_over:
-        return f"Wins {chair.won:,}" if chair.won else "Loses"
+        return tr("Wins {chips:,}" if chair.won else "Loses", chips=chair.won)
     if action := (chair.action if chair.chips else "all in"):
         # A phone has no room for a word beside a chip and a long number.
         if chair.bet >= 1000 and chair.chips:
             return f"{chair.bet:,}"
-        return action.capitalize() + (f" {chair.bet:,}" if chair.bet else "")
+        return ACTIONS[action][chair.bet > 0].format(chips=chair.bet)
     if is_mine and view.board:
-        return ranking.value(view.board + _face_up(chair)).kind.name.replace("_", " ").capitalize()
+        return ranking.KINDS[ranking.value(view.board + _face_up(chair)).kind]
     return ""
 
 
 def _controls(view: View, mine: Chair, moves: list[Any]) -> Piece | None:
     if moves == ["sit_in"]:
-        return button("Deal me in", move="sit_in", colour="green")
+        return button(tr("Deal me in"), move="sit_in", colour="green")
     if moves == ["rebuy"]:
-        return button(f"Rebuy {view.options.stack:,} chips", move="rebuy", colour="green")
+        return button(
+            trn("Rebuy {count} chip", "Rebuy {count} chips", view.options.stack),
+            move="rebuy",
+            colour="green",
+        )
     if not (view.turn and mine.status == "playing" and mine.chips):
         return None
     # Out of turn they are greyed, so that they are already in their places when the turn comes.
     turn = view.turn if moves else Turn(view.turn.seat, to_call=0, limits=None)
     if turn.to_call:
-        buttons = button("Fold", move="fold"), button(f"Call {turn.to_call:,}", move="call")
+        call = button(tr("Call {chips:,}", chips=turn.to_call), move="call")
+        buttons = button(tr("Fold"), move="fold"), call
     else:
-        buttons = button("Fold"), button("Check", move="check")
+        buttons = button(tr("Fold")), button(tr("Check"), move="check")
     price, pot = mine.bet + turn.to_call, view.pot + turn.to_call
     least, most = turn.limits or (1, 0)
     return number_box(
-        "Raise to" if price else "Bet",
+        tr("Raise to" if price else "Bet"),
         range(least, most + 1),
-        shortcuts={"½ pot": price + pot // 2, "Pot": price + pot, "All in": most},
+        shortcuts={tr("½ pot"): price + pot // 2, tr("Pot"): price + pot, tr("All in"): most},
         beside=buttons,
     )

@@ -11,12 +11,13 @@ from turnhall.games.holdem.betting import Betting
 from turnhall.games.holdem.cards import Card, written
 from turnhall.games.holdem.pots import Pot, pots, split
 from turnhall.games.holdem.seating import Positions, clockwise
+from turnhall.language import tr
 
 # A number bets, or raises to that total.
 Play: TypeAlias = Literal["fold", "check", "call"] | int
 
 # By the number of cards on the board: what comes next, and how many cards that is.
-STREETS = {0: ("Flop", 3), 3: ("Turn", 1), 4: ("River", 1)}
+STREETS = {0: (tr("Flop: {cards}"), 3), 3: (tr("Turn: {cards}"), 1), 4: (tr("River: {cards}"), 1)}
 
 
 def say(ref: Referee, seat: Seat, text: str) -> None:
@@ -46,37 +47,39 @@ class Hand(Struct):
             elif seat == self.positions.small_blind:
                 betting.post(seat, big // 2)
             if posted := betting.pot - before:
-                self._say_bet(ref, seat, f"posts {posted:,}")
+                self._say_bet(ref, seat, tr("posts {chips:,}", chips=posted))
         # The price is a whole big blind, even if its player had too few chips to post one.
         betting.start_round(after=self.positions.big_blind, price=big)
 
     def deal_holes(self, ref: Referee) -> None:
         for seat in clockwise(self.betting.stakes, after=self.positions.button):
             self.holes[seat] = [self.deck.pop(), self.deck.pop()]
-            ref.whisper(seat, f"You are dealt {written(self.holes[seat])}")
+            ref.whisper(seat, tr("You are dealt {cards}", cards=written(self.holes[seat])))
 
     def deal_street(self, ref: Referee) -> None:
         street, count = STREETS[len(self.board)]
         self.board += [self.deck.pop() for _ in range(count)]
-        ref.announce(f"{street}: {written(self.board)}")
+        ref.announce(street.format(cards=written(self.board)))
         self.betting.start_round(after=self.positions.button)
 
     def play(self, seat: Seat, move: Play, ref: Referee) -> None:
         betting = self.betting
         if isinstance(move, int):
-            words = f"raises to {move:,}" if betting.price else f"bets {move:,}"
+            words = tr("raises to {chips:,}" if betting.price else "bets {chips:,}", chips=move)
             betting.raise_to(seat, move)
         elif move == "fold":
-            words = "folds"
+            words = tr("folds")
             betting.fold(seat)
         else:
-            words = "checks" if move == "check" else f"calls {betting.to_call(seat):,}"
+            words = tr(
+                "checks" if move == "check" else "calls {chips:,}", chips=betting.to_call(seat)
+            )
             betting.check_or_call(seat)
         self._say_bet(ref, seat, words)
 
     def end_round(self, ref: Referee) -> None:
         for seat, chips in self.betting.end_round().items():
-            say(ref, seat, f"takes back {chips:,}, uncalled")
+            say(ref, seat, tr("takes back {chips:,}, uncalled", chips=chips))
 
     def remove(self, seat: Seat) -> None:
         """Forget a player who has left, so that the next one in their chair gets nothing."""
@@ -104,19 +107,17 @@ class Hand(Struct):
                 if all(self.value(seat) >= self.value(rival) for rival in rivals):
                     self._show(seat, ref)
                 else:
-                    say(ref, seat, "mucks")
+                    say(ref, seat, tr("mucks"))
 
     def award_pots(self, ref: Referee) -> None:
         made = pots(self.betting)
         for number, pot in reversed(list(enumerate(made))):
-            source = f"side pot {number}" if number else "the main pot"
+            source = tr("side pot {number}" if number else "the main pot", number=number)
             for seat, chips in split(pot.chips, self._winners(pot)).items():
                 self.betting.stakes[seat].chips += chips
                 self.won[seat] = self.won.get(seat, 0) + chips
-                words = f"wins {chips:,}" + (f" from {source}" if len(made) > 1 else "")
-                if len(pot.seats) > 1:
-                    words += f" with {ranking.name(self.value(seat))}"
-                say(ref, seat, words)
+                hand = ranking.name(self.value(seat)) if len(pot.seats) > 1 else None
+                say(ref, seat, _wins(chips, source if len(made) > 1 else None, hand))
         self.is_over = True
 
     def value(self, seat: Seat) -> ranking.Value:
@@ -136,7 +137,19 @@ class Hand(Struct):
 
     def _show(self, seat: Seat, ref: Referee) -> None:
         self.shown.append(seat)
-        say(ref, seat, f"shows {written(self.holes[seat])}")
+        say(ref, seat, tr("shows {cards}", cards=written(self.holes[seat])))
 
     def _say_bet(self, ref: Referee, seat: Seat, words: str) -> None:
-        say(ref, seat, words if self.betting.stakes[seat].chips else f"{words}, all in")
+        say(
+            ref,
+            seat,
+            words if self.betting.stakes[seat].chips else tr("{bets}, all in", bets=words),
+        )
+
+
+def _wins(chips: int, pot: str | None, hand: str | None) -> str:
+    if pot and hand:
+        return tr("wins {chips:,} from {pot} with {hand}", chips=chips, pot=pot, hand=hand)
+    if hand:
+        return tr("wins {chips:,} with {hand}", chips=chips, hand=hand)
+    return tr("wins {chips:,} from {pot}" if pot else "wins {chips:,}", chips=chips, pot=pot)

@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from turnhall.games.holdem.cards import RANKS, SUITS, Card
+from turnhall.language import tr
 
 
 class Kind(IntEnum):
@@ -31,20 +32,28 @@ class Value(NamedTuple):
 
 
 ACE = RANKS.index("A")
-_NAMES = (
-    *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("jack", "queen", "king", "ace"),
+_ONE = (
+    *(tr("two"), tr("three"), tr("four"), tr("five"), tr("six"), tr("seven"), tr("eight")),
+    *(tr("nine"), tr("ten"), tr("jack"), tr("queen"), tr("king"), tr("ace")),
+)
+_SEVERAL = (
+    *(tr("twos"), tr("threes"), tr("fours"), tr("fives"), tr("sixes"), tr("sevens"), tr("eights")),
+    *(tr("nines"), tr("tens"), tr("jacks"), tr("queens"), tr("kings"), tr("aces")),
+)
+KINDS = (
+    *(tr("High card"), tr("Pair"), tr("Two pair"), tr("Three of a kind"), tr("Straight")),
+    *(tr("Flush"), tr("Full house"), tr("Four of a kind"), tr("Straight flush")),
 )
 _WORDING = {
-    Kind.HIGH_CARD: "{high} high",
-    Kind.PAIR: "a pair of {0}",
-    Kind.TWO_PAIR: "two pair, {0} and {1}",
-    Kind.THREE_OF_A_KIND: "three {0}",
-    Kind.STRAIGHT: "a straight, {high} high",
-    Kind.FLUSH: "a flush, {high} high",
-    Kind.FULL_HOUSE: "a full house, {0} over {1}",
-    Kind.FOUR_OF_A_KIND: "four {0}",
-    Kind.STRAIGHT_FLUSH: "a straight flush, {high} high",
+    Kind.HIGH_CARD: tr("{rank} high"),
+    Kind.PAIR: tr("a pair of {ranks}"),
+    Kind.TWO_PAIR: tr("two pair, {ranks} and {others}"),
+    Kind.THREE_OF_A_KIND: tr("three {ranks}"),
+    Kind.STRAIGHT: tr("a straight, {rank} high"),
+    Kind.FLUSH: tr("a flush, {rank} high"),
+    Kind.FULL_HOUSE: tr("a full house, {ranks} over {others}"),
+    Kind.FOUR_OF_A_KIND: tr("four {ranks}"),
+    Kind.STRAIGHT_FLUSH: tr("a straight flush, {rank} high"),
 }
 
 
@@ -65,10 +74,10 @@ def best_five(cards: Sequence[Card]) -> Sequence[Card]:
 def name(worth: Value) -> str:
     """As a dealer would call it, such as "two pair, aces and fives"."""
     if worth == (Kind.STRAIGHT_FLUSH, (ACE,)):
-        return "a royal flush"
-    names = [_NAMES[rank] for rank in worth.ranks]
-    plurals = ["sixes" if one == "six" else f"{one}s" for one in names]
-    return _WORDING[worth.kind].format(*plurals, high=names[0])
+        return tr("a royal flush")
+    first, second = (*worth.ranks, 0)[:2]
+    names = {"rank": _ONE[first], "ranks": _SEVERAL[first], "others": _SEVERAL[second]}
+    return _WORDING[worth.kind].format_map(names)
 
 
 def _suited(suit: Iterable[int]) -> Value:

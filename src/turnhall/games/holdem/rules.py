@@ -10,6 +10,7 @@ from turnhall.games.holdem.hand import Hand, Play, say
 from turnhall.games.holdem.options import Options
 from turnhall.games.holdem.seating import Player, Positions, next_positions, passed_by_blinds
 from turnhall.games.holdem.view import View, view_of
+from turnhall.language import tr, trn
 
 Move: TypeAlias = Literal["fold", "check", "call", "rebuy", "sit_in"] | int
 
@@ -76,13 +77,13 @@ class Holdem(Game[Move], DropIn, NoDraws):
 
     def join(self, seat: Seat, ref: Referee) -> None:
         self.players[seat] = Player(chips=self.options.stack, bought=self.options.stack)
-        say(ref, seat, "sits down")
+        say(ref, seat, tr("sits down"))
         self.start_if_ready(ref)
 
     def leave(self, seat: Seat, ref: Referee) -> None:
         self.players[seat] = None
         ref.cancel(self.lose_chair, seat)
-        say(ref, seat, "leaves")
+        say(ref, seat, tr("leaves"))
         hand, turn = self.hand, self.turn
         if hand and seat in hand.holes:
             hand.remove(seat)
@@ -92,7 +93,7 @@ class Holdem(Game[Move], DropIn, NoDraws):
 
     def sit_out(self, seat: Seat, ref: Referee) -> None:
         self.seated[seat].is_sitting_out = True
-        say(ref, seat, "sits out" if self.seated[seat].chips else "is out of chips")
+        say(ref, seat, tr("sits out" if self.seated[seat].chips else "is out of chips"))
         ref.excuse(seat)
         ref.after(LONGEST_SIT_OUT, self.lose_chair, seat)
 
@@ -106,7 +107,7 @@ class Holdem(Game[Move], DropIn, NoDraws):
 
     def rebuy(self, seat: Seat, ref: Referee) -> None:
         if chips := self.seated[seat].buy_up_to(self.options.stack):
-            say(ref, seat, f"buys {chips:,} chips")
+            say(ref, seat, trn("buys {count} chip", "buys {count} chips", chips))
 
     # A player's choices.
 
@@ -142,7 +143,7 @@ class Holdem(Game[Move], DropIn, NoDraws):
         player = self.seated[seat]
         player.timeouts_in_a_row = 0
         if move == "sit_in":
-            say(ref, seat, "is back")
+            say(ref, seat, tr("is back"))
             self.sit_in(seat, ref)
         elif move == "rebuy" and player.is_sitting_out:
             self.rebuy(seat, ref)
@@ -150,7 +151,7 @@ class Holdem(Game[Move], DropIn, NoDraws):
         elif move == "rebuy":
             # Only the chips that began a hand can be played in it. It is still their turn.
             player.wants_rebuy = True
-            say(ref, seat, "will rebuy after this hand")
+            say(ref, seat, tr("will rebuy after this hand"))
             ref.keep_deadline()
         else:
             habit = "raise" if isinstance(move, int) else move
@@ -160,7 +161,7 @@ class Holdem(Game[Move], DropIn, NoDraws):
     def time_out(self, seat: Seat, ref: Referee) -> None:
         if self.hand and seat == self.turn:
             self.seated[seat].timeouts_in_a_row += 1
-            say(ref, seat, "runs out of time")
+            say(ref, seat, tr("runs out of time"))
             self.act(seat, "fold" if self.hand.betting.to_call(seat) else "check", ref)
 
     def act(self, seat: Seat, move: Play, ref: Referee) -> None:
@@ -185,7 +186,7 @@ class Holdem(Game[Move], DropIn, NoDraws):
 
     def deal(self, ref: Referee) -> None:
         self.hands_dealt += 1
-        ref.announce(f"Hand {self.hands_dealt}")
+        ref.announce(tr("Hand {number}", number=self.hands_dealt))
         positions = next_positions(self.ready, self.last_positions)
         stakes = {seat: Stake(self.seated[seat].chips) for seat in self.ready}
         self.hand = Hand(positions, Betting(stakes, self.options.big_blind), self.shuffled(ref))
@@ -240,7 +241,7 @@ class Holdem(Game[Move], DropIn, NoDraws):
                 self.rebuy(seat, ref)
             if not player.chips or player.timeouts_in_a_row >= TIMEOUTS_TO_SIT_OUT:
                 self.sit_out(seat, ref)
-        label = "Result" if self.hands_dealt == self.options.hands else "Next hand"
+        label = tr("Result" if self.hands_dealt == self.options.hands else "Next hand")
         ref.after(AT_THE_SHOWDOWN if hand.shown else BEFORE_A_DEAL, self.next_hand, label=label)
 
     def finish(self) -> None:

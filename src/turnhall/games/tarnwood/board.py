@@ -1,7 +1,7 @@
 """The land, the scores and the mover's choices."""
 
 from collections import Counter, defaultdict
-from functools import cache
+from functools import cache, reduce
 
 from turnhall import Seat
 from turnhall.board import (
@@ -24,14 +24,22 @@ from turnhall.board import (
     text,
     token,
 )
-from turnhall.games.tarnwood.land import KINDS, TILES, Edge, Land, turned
+from turnhall.games.tarnwood.land import TILES, Edge, Land, turned
 from turnhall.games.tarnwood.view import Award, Claim, Lay, Move, View
+from turnhall.language import tr, trn
 
 ART = sheet("assets/tiles.webp", 6, 5, names=TILES)
-SIDES = "north", "east", "south", "west"
+SIDES = tr("north"), tr("east"), tr("south"), tr("west")
 # Where a ranger stands, by side.
 SPOTS = (0.5, 0.2), (0.8, 0.5), (0.5, 0.8), (0.2, 0.5)
-ROWS = {"Lakes": "lake", "Woods": "wood", "Paths": "path", "Unfinished": "unfinished"}
+ROWS = {
+    tr("Lakes"): "lake",
+    tr("Woods"): "wood",
+    tr("Paths"): "path",
+    tr("Unfinished"): "unfinished",
+}
+NAMES = {"L": tr("lake"), "W": tr("wood"), "P": tr("path")}
+REACHES = {"L": tr("lake {sides}"), "W": tr("wood {sides}"), "P": tr("path {sides}")}
 
 
 def draw(view: View, seat: Seat | None, moves: list[Move]) -> Piece:
@@ -78,16 +86,19 @@ def controls(view: View, land: Land, moves: list[Move]) -> list[Piece | None]:
     if "confirm" in moves:
         offers = claims(view, land, moves).items()
         buttons = [button(words, move=Claim(side)) for (_, _, side), words in offers]
-        return [*buttons, button("Confirm", move="confirm", colour="green")]
+        return [*buttons, button(tr("Confirm"), move="confirm", colour="green")]
     if not (tile := view.tile):
         last = view.laid[-1]
         has_claimed = any(each.edge[:2] == (last.x, last.y) for each in view.rangers)
-        return [text(player(view.to_move), "to confirm" if has_claimed else "may claim"), bag(view)]
+        return [
+            text(player(view.to_move), tr("to confirm" if has_claimed else "may claim")),
+            bag(view),
+        ]
     lays = [move for move in moves if isinstance(move, Lay)]
     return [
         picture(ART[tile], size=1.15, label=describe(tile), closer=True, key=len(view.laid)),
-        text("Tap a marked square") if moves else text(player(view.to_move), "to lay"),
-        choices("Which way round?", lays, lambda lay: small(tile, lay.turns, size=2.4)),
+        text(tr("Tap a marked square")) if moves else text(player(view.to_move), tr("to lay")),
+        choices(tr("Which way round?"), lays, lambda lay: small(tile, lay.turns, size=2.4)),
         bag(view),
     ]
 
@@ -97,15 +108,19 @@ def claims(view: View, land: Land, moves: list[Move]) -> dict[Edge, str]:
     last, found = view.laid[-1], {}
     sides = land.sides[last.x, last.y]
     for side in (move.side for move in moves if isinstance(move, Claim)):
-        which = f"{SIDES[side]} " if sides[side].swapcase() in sides else ""
-        found[last.x, last.y, side] = f"Claim {which}{KINDS[sides[side].upper()]}"
+        kind = NAMES[sides[side].upper()]
+        is_twin = sides[side].swapcase() in sides
+        words = tr(
+            "Claim {side} {kind}" if is_twin else "Claim {kind}", side=SIDES[side], kind=kind
+        )
+        found[last.x, last.y, side] = words
     return found
 
 
 def bag(view: View) -> Piece:
     counts = Counter(view.bag).items()
     stock = row(text(small(tile, size=1.6), f"×{count}") for tile, count in counts)
-    return flap(f"{view.left} left", note("The bag holds"), stock)
+    return flap(trn("{count} left", "{count} left", view.left), note(tr("The bag holds")), stock)
 
 
 def recent(view: View) -> list[Award]:
@@ -117,7 +132,7 @@ def recent(view: View) -> list[Award]:
 def news(view: View) -> list[Piece | str | None]:
     for award in recent(view)[-1:]:
         return [player(award.seat), f"+{award.points}", reason(award)]
-    return ["Claim a lake, wood or path, and finish it to score."]
+    return [tr("Claim a lake, wood or path, and finish it to score.")]
 
 
 def final_scores(view: View) -> Piece:
@@ -129,7 +144,9 @@ def final_scores(view: View) -> Piece:
 
 
 def ranger(seat: Seat, number: int, *, size: float = 1, tip: str | None = None) -> Piece:
-    return picture("assets/ranger.svg", size=size, seat=seat, key=(seat, number), tip=tip)
+    return picture(
+        "assets/ranger.svg", label=tr("ranger"), size=size, seat=seat, key=(seat, number), tip=tip
+    )
 
 
 @cache
@@ -144,17 +161,27 @@ def describe(tile: str, turns: int = 0) -> str:
     for side, letter in zip(SIDES, turned(tile, turns), strict=True):
         if letter != ".":
             reaches[letter].append(side)
-    return ", ".join(f"{KINDS[k.upper()]} {' and '.join(sides)}" for k, sides in reaches.items())
+    parts = (REACHES[k.upper()].format(sides=reduce(_and, sides)) for k, sides in reaches.items())
+    return reduce(lambda one, other: tr("{one}, {other}", one=one, other=other), parts)
+
+
+def _and(one: str, other: str) -> str:
+    return tr("{one} and {other}", one=one, other=other)
 
 
 def prospect(land: Land, edge: Edge) -> str:
     feature = land.feature(*edge)
-    what = f"A {len(feature.tiles)}-tile {feature.kind}"
+    what = trn(
+        "A {count}-tile {kind}", "A {count}-tile {kind}", len(feature.tiles), kind=feature.kind
+    )
+    facts = {"feature": what, "gaps": feature.gaps, "points": feature.worth()}
     if feature.gaps:
-        return f"{what}. Open sides: {feature.gaps}. Worth {feature.worth()} so far, once finished."
-    return f"{what}, finished. It scores {feature.worth()}."
+        return tr("{feature}. Open sides: {gaps}. Worth {points} so far, once finished.", **facts)
+    return tr("{feature}, finished. It scores {points}.", **facts)
 
 
 def reason(award: Award) -> str:
     views = (award.points - award.size) // 2 if award.kind == "path" else 0
-    return f"for a {award.kind} of {award.size} tiles" + f", {views} with a view" * (views > 0)
+    if views > 0:
+        return tr("for a path of {size} tiles, {views} with a view", size=award.size, views=views)
+    return tr("for a {kind} of {size} tiles", kind=award.kind, size=award.size)

@@ -7,6 +7,7 @@ from turnhall import Game, Referee, Seat, Secret, clocks
 from turnhall.games.tarnwood import board
 from turnhall.games.tarnwood.land import TILES, Edge, Feature, Laid, Land
 from turnhall.games.tarnwood.view import Award, Claim, Lay, Move, Ranger, View
+from turnhall.language import tr
 
 RANGERS = 4
 
@@ -89,10 +90,17 @@ class Tarnwood(Game[Move]):
 
     def score(self, feature: Feature, owners: dict[Seat, Edge], ref: Referee) -> None:
         points, size = feature.points(), len(feature.tiles)
-        kind, which = ("unfinished", "an unfinished") if feature.gaps else (feature.kind, "a")
+        kind = "unfinished" if feature.gaps else feature.kind
+        words = tr(
+            "scores {points} for an unfinished {kind}"
+            if feature.gaps
+            else "scores {points} for a {kind}",
+            points=points,
+            kind=feature.kind,
+        )
         for seat, edge in owners.items():
             self.awards.append(Award(seat, points, kind, size, edge, len(self.laid)))
-            ref.announce({"seat": seat, "text": f"scores {points} for {which} {feature.kind}"})
+            ref.announce({"seat": seat, "text": words})
         if not feature.gaps:
             self.rangers = [ranger for ranger in self.rangers if ranger.edge not in feature.edges]
 

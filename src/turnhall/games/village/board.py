@@ -22,7 +22,18 @@ from turnhall.board import (
     tiles,
     token,
 )
-from turnhall.games.village.view import Accuse, Move, Phase, Role, View, Visit, Vote, clear_leader
+from turnhall.games.village.view import (
+    Accuse,
+    Move,
+    Phase,
+    Role,
+    View,
+    Visit,
+    Vote,
+    clear_leader,
+    died,
+)
+from turnhall.language import tr, trn
 
 SKIES: dict[Phase, str] = {
     "night": "night",
@@ -33,15 +44,18 @@ SKIES: dict[Phase, str] = {
     "dusk": "dusk",
 }
 DUTIES: dict[Role, str] = {
-    "wolf": "Visit the player whom you would eat. The one with most wolves at the door dies.",
-    "seer": "Visit the player whose role you would learn. It will be shown here at dawn.",
-    "healer": "Visit the player whom you would save. No wolf can eat them on that night.",
-    "villager": "Visit the player whom you suspect. There is gossip about the most visited.",
+    "wolf": tr("Visit the player whom you would eat. The one with most wolves at the door dies."),
+    "seer": tr("Visit the player whose role you would learn. It will be shown here at dawn."),
+    "healer": tr("Visit the player whom you would save. No wolf can eat them on that night."),
+    "villager": tr("Visit the player whom you suspect. There is gossip about the most visited."),
 }
-GOALS = "You win once the wolves are gone.", "You win once the wolves are half of the living."
-ACCUSING = "Claim to be the seer, truly or not. Then tap the player whom you call a wolf."
-WOLVES_CHAT = "On a phone, the wolves' chat is under “Private”."
-READY = "Keep your vote as it is. The village moves on once everyone is ready."
+GOALS = (
+    tr("You win once the wolves are gone."),
+    tr("You win once the wolves are half of the living."),
+)
+ACCUSING = tr("Claim to be the seer, truly or not. Then tap the player whom you call a wolf.")
+WOLVES_CHAT = tr("On a phone, the wolves' chat is under “Private”.")
+READY = tr("Keep your vote as it is. The village moves on once everyone is ready.")
 PORTRAITS = sheet("assets/roles.svg", 4, names=["wolf", "seer", "healer", "villager"])
 # A phone fits this many houses with a large picture in each.
 MOST_PORTRAITS = 9
@@ -58,38 +72,49 @@ def draw(view: View, seat: Seat | None, moves: list[Move]) -> Piece:
 def story(view: View) -> list[Piece]:
     """A headline and one more line, in every phase, so that the houses stay where they are."""
     if view.winners:
-        title = "The wolves have the village" if view.winners == "wolves" else "The village is safe"
+        title = (
+            tr("The wolves have the village")
+            if view.winners == "wolves"
+            else tr("The village is safe")
+        )
         return [heading(title), news(view) or text()]
     match view.phase:
         case "night":
-            return [heading("Night", view.round), text("Hush. Read your role, and plan a visit.")]
+            return [
+                heading(tr("Night {round}", round=view.round)),
+                text(tr("Hush. Read your role, and plan a visit.")),
+            ]
         case "midnight":
-            return [heading("Midnight"), text("Everyone taps one house, in secret.")]
+            return [heading(tr("Midnight")), text(tr("Everyone taps one house, in secret."))]
         case "dawn":
-            return [heading("Dawn"), news(view) or text("The healer has saved a life.")]
+            return [heading(tr("Dawn")), news(view) or text(tr("The healer has saved a life."))]
         case "day":
-            return [heading(f"Day {view.round}: vote"), rumour(view)]
+            return [heading(tr("Day {round}: vote", round=view.round)), rumour(view)]
         case "last call":
             doomed = player(clear_leader(view.votes.values()))
-            return [heading("Last call"), text(doomed or "Nobody", "is about to be banished.")]
+            fate = text(
+                doomed,
+                tr("is about to be banished." if doomed else "Nobody is about to be banished."),
+            )
+            return [heading(tr("Last call")), fate]
         case "dusk":
-            return [heading("Dusk"), news(view) or text("Nobody is banished.")]
+            return [heading(tr("Dusk")), news(view) or text(tr("Nobody is banished."))]
 
 
 def news(view: View) -> Piece | None:
     fate = "eaten" if view.phase == "dawn" else "banished"
     for death in view.deaths[-1:]:
-        if (death.round, death.fate) == (view.round, fate):
-            return text(player(death.seat), f"is {fate}, and was a {view.roles[death.seat]}.")
+        if (death.round, death.fate) == (view.round, fate) and (role := view.roles[death.seat]):
+            return text(player(death.seat), tr("{sentence}.", sentence=died(death.fate, role)))
     return None
 
 
 def rumour(view: View) -> Piece:
     if view.accusations and (newest := view.accusations[-1]).round == view.round:
-        return text(player(newest.seat), "as the seer accuses", player(newest.target))
+        return text(player(newest.seat), tr("as the seer accuses"), player(newest.target))
     if view.gossip is not None:
-        return text("There is gossip about", player(view.gossip))
-    return text("Talk, and tap a suspect.")
+        return text(tr("There is gossip about"), player(view.gossip))
+    return text(tr("Talk, and tap a suspect."))
 
 
 def house(view: View, owner: Seat, viewer: Seat | None, moves: list[Move]) -> Piece:
@@ -111,8 +136,12 @@ def unmasked(view: View, owner: Seat) -> Piece:
     role = view.roles[owner]
     assert role
     death = next((death for death in view.deaths if death.seat == owner), None)
-    when = death and f"{'night' if death.fate == 'eaten' else 'day'} {death.round}"
-    fate = f"{death.fate.capitalize()}, {when}" if death else "Alive"
+    fate = tr("Alive")
+    if death:
+        is_eaten = death.fate == "eaten"
+        fate = tr(
+            "Eaten, night {round}" if is_eaten else "Banished, day {round}", round=death.round
+        )
     line = text if role == "wolf" else note
     has_room = view.winners and len(view.roles) <= MOST_PORTRAITS
     face = picture(PORTRAITS[role], label="", size=0.8)
@@ -134,22 +163,23 @@ def doings(view: View, owner: Seat) -> Piece:
     against = [*view.votes.values()].count(owner)
     is_claimant = any(accusation.seat == owner for accusation in view.accusations)
     is_done, vote = owner in view.done, view.votes.get(owner)
-    votes, claim = f"{against} against", "claims to be the seer"
+    votes, claim = trn("{count} against", "{count} against", against), tr("claims to be the seer")
     return note(
-        against > 0 and token(text=against, colour="black", label=votes, tip=f"Votes: {votes}"),
-        is_claimant and token(text="S", colour="purple", label=claim, tip=claim.capitalize()),
+        against > 0
+        and token(text=against, colour="black", label=votes, tip=tr("Votes: {votes}", votes=votes)),
+        is_claimant and token(text=tr("S"), colour="purple", label=claim, tip=claim.capitalize()),
         vote is not None and ("→", player(vote)),
-        is_done and ("has visited" if view.phase == "midnight" else "✓"),
-        owner in view.dozing and not is_done and "dozing",
+        is_done and (tr("has visited") if view.phase == "midnight" else "✓"),
+        owner in view.dozing and not is_done and tr("dozing"),
     )
 
 
 def controls(view: View, seat: Seat, moves: list[Move]) -> Piece:
     accusations = [move for move in moves if isinstance(move, Accuse)]
     return action_bar(
-        flap("My role", secrets(view, seat)),
-        bool(accusations) and button("Accuse as seer", starts=accusations, tip=ACCUSING),
-        "ready" in moves and button("Ready", move="ready", colour="green", tip=READY),
+        flap(tr("My role"), secrets(view, seat)),
+        bool(accusations) and button(tr("Accuse as seer"), starts=accusations, tip=ACCUSING),
+        "ready" in moves and button(tr("Ready"), move="ready", colour="green", tip=READY),
     )
 
 
@@ -161,13 +191,18 @@ def secrets(view: View, seat: Seat) -> list[Piece]:
     role = view.roles[seat]
     assert role
     others = [other for other in view.living if other != seat]
-    healer = ["a healer"] * view.cast["healer"]
-    wolves = "a wolf" if view.cast["wolf"] == 1 else f"{view.cast['wolf']} wolves"
+    wolves = trn("a wolf", "{count} wolves", view.cast["wolf"])
+    dealt = tr(
+        "Dealt: {wolves}, a healer and a seer."
+        if view.cast["healer"]
+        else "Dealt: {wolves} and a seer.",
+        wolves=wolves,
+    )
     card = [*portrait(role), text(DUTIES[role]), note(GOALS[role == "wolf"])]
     return [
-        row(text("You are a", f"{role}."), button("Show my card", closer=card)),
+        row(text(tr("You are a {role}.", role=role)), button(tr("Show my card"), closer=card)),
         note(DUTIES[role], view.wolves_chat and WOLVES_CHAT),
         tiles(panel(note(view.roles[other] or "?"), seat=other) for other in others),
-        note("Your last visit:", player(view.visit) or "none"),
-        note("Dealt:", ", ".join([wolves, *healer]), "and a seer."),
+        note(tr("Your last visit:"), player(view.visit) or tr("none")),
+        note(dealt),
     ]

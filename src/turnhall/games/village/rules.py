@@ -16,8 +16,10 @@ from turnhall.games.village.view import (
     Visit,
     Vote,
     clear_leader,
+    died,
     leaders,
 )
+from turnhall.language import tr
 
 # Each of these numbers of players brings one more wolf.
 WOLF_AT = 5, 8, 12, 17
@@ -168,17 +170,17 @@ class Village(Game[Move], NoDraws):
         match self.phase:
             case "night":
                 self.visits = {}
-                self.begin("midnight", self.options.midnight_seconds, "Dawn in", ref)
+                self.begin("midnight", self.options.midnight_seconds, tr("Dawn in"), ref)
             case "midnight":
                 self.end_night(ref)
-                self.begin("dawn", NEWS, "Day in", ref)
+                self.begin("dawn", NEWS, tr("Day in"), ref)
             case "dawn":
-                self.begin("day", self.options.day_seconds, "Last call in", ref)
+                self.begin("day", self.options.day_seconds, tr("Last call in"), ref)
             case "day":
-                self.begin("last call", LAST_CALL, "Verdict in", ref)
+                self.begin("last call", LAST_CALL, tr("Verdict in"), ref)
             case "last call":
                 self.end_day(ref)
-                self.begin("dusk", NEWS, "Night in", ref)
+                self.begin("dusk", NEWS, tr("Night in"), ref)
             case "dusk":
                 self.begin_night(ref)
 
@@ -186,7 +188,7 @@ class Village(Game[Move], NoDraws):
         self.round, self.votes = self.round + 1, {}
         ref.announce(f"Night {self.round} falls.")
         seconds = self.options.night_seconds + (WELCOME if self.round == 1 else 0)
-        self.begin("night", seconds, "Midnight in", ref)
+        self.begin("night", seconds, tr("Midnight in"), ref)
 
     def end_night(self, ref: Referee) -> None:
         chosen = list(self.visits.values())
@@ -214,7 +216,7 @@ class Village(Game[Move], NoDraws):
     def kill(self, seat: Seat, fate: Fate, ref: Referee) -> None:
         self.eliminate(seat)
         self.deaths.append(Death(self.round, seat, fate))
-        ref.announce({"seat": seat, "text": f"is {fate}, and was a {self.roles[seat]}"})
+        ref.announce({"seat": seat, "text": died(fate, self.roles[seat])})
         living, wolves = self.living(), self.living("wolf")
         if not wolves:
             self.declare_winner(living[0], reason="the wolves are gone")

@@ -7,10 +7,18 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from turnhall import Seat
+from turnhall.language import tr
 
 Role: TypeAlias = Literal["wolf", "seer", "healer", "villager"]
 Phase: TypeAlias = Literal["night", "midnight", "dawn", "day", "last call", "dusk"]
 Fate: TypeAlias = Literal["eaten", "banished"]
+
+ROLES: dict[Role, str] = {
+    "wolf": tr("wolf"),
+    "seer": tr("seer"),
+    "healer": tr("healer"),
+    "villager": tr("villager"),
+}
 
 
 class Visit(Struct, frozen=True, tag="visit"):
@@ -60,6 +68,12 @@ class View(Struct):
     accusations: list[Accusation]
     winners: Literal["village", "wolves"] | None
     wolves_chat: bool
+
+
+def died(fate: Fate, role: Role) -> str:
+    """What is said after a player's name, when they die."""
+    words = tr("is eaten, and was a {role}" if fate == "eaten" else "is banished, and was a {role}")
+    return words.format(role=ROLES[role])
 
 
 def leaders(named: Iterable[Seat]) -> list[Seat]:

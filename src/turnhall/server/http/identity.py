@@ -74,7 +74,7 @@ async def identify(site: Site, scope: Mapping[str, Any]) -> Caller | None:
         return await check_token(site, token, address_of(scope), agent)
     # A browser sends no Origin with a plain GET, and lets no other site read the reply.
     is_reading = origin is None and scope.get("method") in ("GET", "HEAD")
-    cookie = _cookie(headers.get("cookie", ""))
+    cookie = cookie_in(headers.get("cookie", ""), COOKIE)
     if cookie and (is_ours or is_reading):
         try:
             return await site.accounts.identify(cookie, agent)
@@ -92,6 +92,6 @@ async def check_token(site: Site, token: str, address: str, agent: str = "") -> 
         raise
 
 
-def _cookie(header: str) -> str | None:
+def cookie_in(header: str, wanted: str) -> str | None:
     pairs = (pair.strip().partition("=") for pair in header.split(";"))
-    return next((value for name, _, value in pairs if name == COOKIE), None)
+    return next((value for name, _, value in pairs if name == wanted), None)

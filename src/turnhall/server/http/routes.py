@@ -22,6 +22,7 @@ from turnhall.server.guards.billing import Bill, stored_by
 from turnhall.server.guards.decoding import MAX_BYTES, decode, too_big
 from turnhall.server.http.cookies import update_cookies
 from turnhall.server.http.identity import address_of, admit, is_own_page
+from turnhall.server.http.language import language_of, translated
 from turnhall.server.site import Site
 
 HttpRequest: TypeAlias = Request[Any, Any, Any]
@@ -110,8 +111,10 @@ def headers_for(error: Exception) -> dict[str, str]:
 
 def error_reply(request: HttpRequest, error: Exception) -> Response[bytes]:
     refusal, status = as_refusal(error)
-    site_of(request).metrics.refusals.labels(refusal.code).inc()
-    response = _json(Error.of(refusal, request.scope.get("path_params", {}).get("table")), status)
+    site, table = site_of(request), request.scope.get("path_params", {}).get("table")
+    site.metrics.refusals.labels(refusal.code).inc()
+    refusal = translated(refusal, site, language_of(site, request.scope), table)
+    response = _json(Error.of(refusal, table), status)
     response.headers.update(headers_for(error))
     if status in (429, 503):
         response.headers["retry-after"] = "1"

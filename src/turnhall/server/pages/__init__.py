@@ -1,6 +1,15 @@
 """The site's pages. Each is drawn from the protocol's own requests, run in this process."""
 
-from turnhall.server.pages import account, analysis, assets, brand, people, play, screen
+from turnhall.server.pages import (
+    account,
+    analysis,
+    assets,
+    brand,
+    people,
+    phrasebooks,
+    play,
+    screen,
+)
 from turnhall.server.pages.errors import ErrorPage
 
 __all__ = ["ROUTES", "ErrorPage"]
@@ -13,4 +22,5 @@ ROUTES = [
     *account.ROUTES,
     *assets.ROUTES,
     *brand.ROUTES,
+    *phrasebooks.ROUTES,
 ]

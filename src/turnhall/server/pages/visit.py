@@ -1,5 +1,7 @@
 """One request for a page: who is asking, and what every page is drawn with."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, Self, TypeAlias
 from urllib.parse import quote, urlencode
 
@@ -8,6 +10,8 @@ from litestar.response import Redirect
 from msgspec import Struct
 
 from turnhall.bots.bot import Level
+from turnhall.hall.catalogue import paragraphs
+from turnhall.language.phrases import speaking
 from turnhall.protocol.commands import Request
 from turnhall.protocol.limits import ANONYMOUS, MESSAGES
 from turnhall.protocol.settings import TimeControl
@@ -18,7 +22,7 @@ from turnhall.server.api.variations import is_judged
 from turnhall.server.http.routes import HttpRequest, base_of, call_of
 from turnhall.server.pages.frame import frame_of, playable
 from turnhall.server.pages.preloads import board_urls
-from turnhall.server.pages.rendering import render
+from turnhall.server.pages.rendering import phrasebook_of, render
 from turnhall.server.pages.traits import has_chance, is_race
 
 Reply: TypeAlias = Response[Any]
@@ -96,6 +100,10 @@ class Visit:
         shared = {
             name: getattr(info, name) for name in Shown.__struct_fields__ if hasattr(info, name)
         }
+        say = phrasebook_of(self.request, offered.name).message
+        shared |= {"title": say(info.title), "summary": say(info.summary)}
+        shared["how_to_play"] = "\n\n".join(map(say, paragraphs(info.how_to_play)))
+        shared["options"] = _translated_options(info.options, say)
         return Shown(
             icon=icon,
             judged=is_judged(offered.rules),
@@ -121,8 +129,26 @@ class Visit:
         urls = board_urls(self.call.hall.games.get(given["game"].name), self.base)
         return self.show(template, given=given, board_urls=urls, **context)
 
+    def speaking(self) -> AbstractContextManager[None]:
+        """Have marked text come out in the visitor's language, as it does in a template."""
+        return speaking(phrasebook_of(self.request))
+
     def redirect(self, path: str) -> Reply:
         return Redirect(self.base + path, status_code=303)
+
+
+def _translated_options(schema: Any, say: Callable[[str], str]) -> Any:
+    """A JSON schema with each option's title and description translated."""
+    if isinstance(schema, list):
+        return [_translated_options(part, say) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: say(part)
+        if key in ("title", "description") and isinstance(part, str)
+        else _translated_options(part, say)
+        for key, part in schema.items()
+    }
 
 
 def way_back(request: HttpRequest) -> str:
@@ -139,8 +165,8 @@ def show_page(
 ) -> Reply:
     theme, back = request.cookies.get("theme"), way_back(request)
     return render(
+        request,
         template,
-        base_of(request),
         status,
         visitor=visitor,
         theme=theme if theme in ("light", "dark") else None,

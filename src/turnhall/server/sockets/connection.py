@@ -8,7 +8,7 @@ from functools import partial, reduce
 import msgspec
 
 from turnhall.accounts.accounts import Caller
-from turnhall.protocol.commands import Command, Create, Request
+from turnhall.protocol.commands import Command, Create, Request, RequestId
 from turnhall.protocol.limits import (
     TABLES_PER_SOCKET,
     WATCHES_PER_ADDRESS,
@@ -36,6 +36,7 @@ from turnhall.server.api.quick_join import QuickJoin
 from turnhall.server.guards.billing import Bill, stored_by
 from turnhall.server.guards.decoding import decode
 from turnhall.server.http.identity import check_token
+from turnhall.server.http.language import translated
 from turnhall.server.site import Site
 from turnhall.server.sockets.intake import Intake
 from turnhall.server.wire import BatchWire, Close
@@ -53,14 +54,26 @@ class _Watched(msgspec.Struct, gc=False):
 
 
 class Connection(Intake):
-    __slots__ = ("_address", "_counted_as", "_probe", "_site", "_watching", "caller", "lag")
+    __slots__ = (
+        "_address",
+        "_counted_as",
+        "_language",
+        "_probe",
+        "_site",
+        "_watching",
+        "caller",
+        "lag",
+    )
 
-    def __init__(self, site: Site, caller: Caller | None, address: str, wire: BatchWire) -> None:
+    def __init__(
+        self, site: Site, caller: Caller | None, address: str, wire: BatchWire, language: str = "en"
+    ) -> None:
         self.caller = caller
         # The round trip, as the server last measured it.
         self.lag = 0.0
         self._site = site
         self._address = address
+        self._language = language
         self._probe = (0, 0.0)
         self._watching: dict[str, _Watched] = {}
         self._counted_as = self._user_id
@@ -226,8 +239,7 @@ class Connection(Intake):
 
     def _answer(self, request: Request, table: str | None, refusal: Refusal | None) -> None:
         if refusal:
-            self._site.metrics.refusals.labels(refusal.code).inc()
-            self.send(encode(Error.of(refusal, table, request.id)))
+            self._refuse(refusal, table, request.id)
         elif request.id is not None:
             self.send(encode(Ok(request.id, table)))
 
@@ -239,5 +251,9 @@ class Connection(Intake):
             envelope = _read_envelope(data.removeprefix(BOM_UTF8))
         except (ValueError, RecursionError):
             envelope = Envelope()
+        self._refuse(refusal, envelope.table_name, envelope.id)
+
+    def _refuse(self, refusal: Refusal, table: str | None, id: RequestId | None) -> None:
         self._site.metrics.refusals.labels(refusal.code).inc()
-        self.send(encode(Error.of(refusal, envelope.table_name, envelope.id)))
+        refusal = translated(refusal, self._site, self._language, table)
+        self.send(encode(Error.of(refusal, table, id)))

@@ -9,6 +9,7 @@ from turnhall.protocol.messages import Error, encode
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.guards.billing import Bill
 from turnhall.server.http.identity import address_of, admit
+from turnhall.server.http.language import language_of
 from turnhall.server.http.routes import STATUS
 from turnhall.server.site import Site
 from turnhall.server.sockets.asgi_driver import AsgiWire
@@ -39,7 +40,7 @@ async def upgrade(site: Site, bill: Bill, scope: Scope, receive: Receive, send: 
     # A socket costs more to set up and take down than its check, and then pays its own way.
     bill.charge(_SOCKET_SECONDS)
     bill.close()
-    connect = partial(Connection, site, caller, address)
+    connect = partial(Connection, site, caller, address, language=language_of(site, scope))
     if offer := (scope.get("extensions") or {}).get(TAKE_OVER):
         offer["accept"](connect)
     else:

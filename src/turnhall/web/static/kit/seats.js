@@ -1,5 +1,6 @@
 /** What the rules say of a seat: its name, and whether anyone is in it. */
 
+import { gameText } from "./language.js";
 import { html, svg } from "./svg.js";
 import { tintOf } from "./tints.js";
 
@@ -7,16 +8,20 @@ import { tintOf } from "./tints.js";
 
 /**
  * A seat's name on a tag of its colour, or null if the rules have given it neither.
- * @param {Pick<State, "seat_names">} state
+ * @param {Pick<State, "seat_names" | "game">} state
  * @param {number} seat
  */
-export function seatTag({ seat_names: names = [] }, seat) {
+export function seatTag({ seat_names: names = [], game }, seat) {
   const { name, colour } = names.find((each) => each.seat === seat) ?? {};
   if (!name && !colour) return null;
   const tint = colour ? tintOf(colour) : undefined;
   const style = tint && { "--tag": tint.fill, "--tag-ink": tint.ink };
   const unspoken = name ? {} : { role: "img", "aria-label": colour };
-  return html("bdi", { class: "kit-seat-name", style, ...unspoken }, name || null);
+  return html(
+    "bdi",
+    { class: "kit-seat-name", style, ...unspoken },
+    name ? gameText(name, game) : null,
+  );
 }
 
 /** What stands in for a player's `chip` at an empty chair. */

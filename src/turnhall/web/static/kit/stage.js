@@ -1,7 +1,9 @@
 /** Puts a game's board on a page, and keeps the board's faults from reaching the page. */
 
 import { COLOURS, colourOf } from "./colours.js";
+import { translatedBoard } from "./drawn/translating.js";
 import * as generic from "./generic.js";
+import { tr } from "./language.js";
 import { fill, html } from "./svg.js";
 import { guardTaps } from "./taps.js";
 import { startTimers, timerRows } from "./timers.js";
@@ -196,7 +198,7 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
     update(given, origin = "current") {
       const hasNoMatch = given.view == null && ["waiting", "choosing"].includes(given.status);
       if (destroyed || hasNoMatch) return;
-      const state = whole(given);
+      const state = whole({ ...given, game, board: translatedBoard(given, game) });
       players = state.players;
       paintSeats(element, players);
       startTimers(state);
@@ -213,7 +215,7 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
     },
 
     describe(event, given) {
-      const setting = { options: context.options, players, ...given };
+      const setting = { options: context.options, players, game, ...given };
       const plain = () => describe(event, setting);
       const worded = () => (module.describe ? asLine(module.describe(event, setting)) : plain());
       const line = attempt("describe", worded, plain);
@@ -270,7 +272,7 @@ function whole(state) {
     excused: state.excused ?? [],
     players: (state.players ?? []).map((player, seat) => ({
       ...player,
-      name: player?.name ?? `Player ${seat + 1}`,
+      name: player?.name ?? tr("Player {number}", { number: seat + 1 }),
       colour: player?.colour ?? seat % COLOURS.length,
     })),
   };

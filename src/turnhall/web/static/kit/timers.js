@@ -1,5 +1,6 @@
 /** Counts the rules' timers and deadlines down, between one state and the next. */
 
+import { gameText, tr } from "./language.js";
 import { html, set } from "./svg.js";
 
 /** @import {State, Timer} from "./types.js" */
@@ -64,12 +65,12 @@ export function countdown(timer) {
 
 /**
  * What goes beside a board: the viewer's own deadline, and then each timer with its label.
- * @param {Pick<State, "timers" | "seat">} state
+ * @param {Pick<State, "timers" | "seat" | "game">} state
  */
 export function timerRows(state) {
   return [deadlineOf(state, state.seat) ?? [], labelled(state)].flat().map((timer) => {
     const isOwn = timer.seat != null;
-    const label = html("bdi", {}, isOwn ? "Your time" : timer.label);
+    const label = html("bdi", {}, isOwn ? tr("Your time") : gameText(`${timer.label}`, state.game));
     return html("p", { class: "kit-timer", "data-own": isOwn }, label, " ", countdown(timer));
   });
 }

@@ -32,6 +32,7 @@
  * @template [Move=any]
  * @template [Event=any]
  * @typedef {object} State
+ * @property {string} [game] The game's name.
  * @property {View} view What the game lets this viewer see.
  * @property {Move[]} moves This viewer's legal moves: none unless they may move now.
  * @property {number | null} seat Null for a spectator.
@@ -87,7 +88,7 @@
 /**
  * The second argument of `describe`.
  * @template [Options=any]
- * @typedef {{options: Options, players: Player[]}} Setting
+ * @typedef {{options: Options, players: Player[], game?: string}} Setting
  */
 
 /**

@@ -12,6 +12,7 @@ from turnhall.language import blanks
 CONTEXT = "\x04"
 ENGLISH_PLURAL = "n != 1"
 
+_LONGEST_SENTENCE = 500
 _GROUPED = re.compile(r"[-+]?\d{1,3}(,\d{3})+")
 _COUNT = re.compile(r"-?[\d,]{1,20}")
 
@@ -23,15 +24,28 @@ class Entry(NamedTuple):
     many: str | None = None
 
 
-class Catalogue:
+class Source(NamedTuple):
+    """How some text was made: from which message, with what in its blanks."""
+
+    message: str
+    values: dict[str, str]
+    is_capitalised: bool
+
+
+class Phrasebook:
     def __init__(
-        self, tag: str, entries: Mapping[str, Entry], plural: str = ENGLISH_PLURAL
+        self,
+        tag: str,
+        entries: Mapping[str, Entry],
+        plural: str = ENGLISH_PLURAL,
+        thousands: str = ",",
     ) -> None:
         # As in a page's `lang`.
         self.tag = tag
         self.entries = entries
         # In C, which of an entry's forms suits the number `n`.
         self.plural = plural
+        self.thousands = thousands
 
     def message(self, text: str) -> str:
         """The translation of a message, with its blanks still to fill."""
@@ -46,37 +60,32 @@ class Catalogue:
 
     def number(self, english: str) -> str:
         """Write "12,000" as this language does. Any other text stays as it is."""
-        if not (self.entries and _GROUPED.fullmatch(english)):
-            return english
-        from babel.numbers import format_decimal
+        return english.replace(",", self.thousands) if _GROUPED.fullmatch(english) else english
 
-        sign = "+" if english.startswith("+") else ""
-        return sign + format_decimal(int(english.replace(",", "")), locale=self._locale)
-
-    def translate(self, english: str, value: Callable[[str], str] | None = None) -> str:
+    def translate(self, english: str) -> str:
         """Translate finished text, by finding the message that it was made from.
 
-        `value` says how to show what filled a blank. kit/catalogue.js does the same.
+        What filled its blanks stays as it is, since that may be a player's own text.
         """
         if not (found := self.source_of(english)):
             return self.number(english)
-        one, values = found
+        one, values, is_capitalised = found
         count = values.get("count", "1") if self.entries[one].many else "1"
         form = self.counted(one, one, int(count.replace(",", "")))
-        return blanks.fill(form, lambda name, _: (value or self.number)(values.get(name, "")))
+        text = blanks.fill(form, lambda name, _: self.number(values.get(name, "")))
+        return text[:1].upper() + text[1:] if is_capitalised else text
 
-    def translate_all(self, english: str) -> str:
-        """Translate finished text, and whatever filled its blanks."""
-        return self.translate(english, self.translate_all)
-
-    def source_of(self, english: str) -> tuple[str, dict[str, str]] | None:
-        """The message that gives this text, and the values of its blanks."""
-        if english in self.entries and not blanks.names(english):
-            return english, {}
-        for pattern, one in self._patterns:
-            values = pattern.read(english)
-            if values and (not self.entries[one].many or _is_count(values.get("count", "1"))):
-                return one, values
+    def source_of(self, english: str) -> Source | None:
+        """Find the message that gives this text. kit/phrasebook.js does the same."""
+        texts = dict.fromkeys((english, english[:1].lower() + english[1:]))
+        for text in texts:
+            if text in self.entries and not blanks.names(text):
+                return Source(text, {}, text != english)
+        for pattern, one in self._patterns if len(english) <= _LONGEST_SENTENCE else ():
+            for text in texts:
+                values = pattern.read(text)
+                if values and (not self.entries[one].many or _is_count(values.get("count", "1"))):
+                    return Source(one, values, text != english)
         return None
 
     @cached_property
@@ -86,7 +95,7 @@ class Catalogue:
             (blanks.Pattern.of(text), one)
             for one, entry in self.entries.items()
             for text in (one, entry.many)
-            if text and blanks.names(text) and CONTEXT not in one
+            if text and blanks.names(text) and any(blanks.fixed_parts(text)) and CONTEXT not in one
         ]
         return sorted(patterns, key=lambda each: -len("".join(each[0].fixed)))
 
@@ -94,13 +103,9 @@ class Catalogue:
     def _form(self) -> Callable[[int], int]:
         return gettext.c2py(self.plural)
 
-    @property
-    def _locale(self) -> str:
-        return "en" if self.tag.startswith("en") else self.tag.replace("-", "_")
-
 
 def _is_count(text: str) -> bool:
     return bool(_COUNT.fullmatch(text) and text.strip("-,"))
 
 
-ENGLISH = Catalogue("en", {})
+ENGLISH = Phrasebook("en", {})

@@ -1,0 +1,32 @@
+"""Find the marked text in scripts and templates."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from babel.messages.extract import extract
+
+from turnhall.kit.translating.message import Message
+
+# Which of each call's arguments are its text, as Babel takes it.
+_MARKS: dict[str, Any] = {
+    "tr": None,
+    "trNodes": None,
+    "trn": (1, 2),
+    "trc": ((1, "c"), 2),
+    "Refusal": (2,),
+}
+
+
+def in_script(source: str, place: str) -> Iterator[Message]:
+    return _extracted("javascript", source, place, {"parse_template_string": True, "jsx": False})
+
+
+def in_template(source: str, place: str) -> Iterator[Message]:
+    return _extracted("jinja2.ext:babel_extract", source, place, {"silent": "false"})
+
+
+def _extracted(method: str, source: str, place: str, options: dict[str, Any]) -> Iterator[Message]:
+    for _, text, _, context in extract(method, io.BytesIO(source.encode()), _MARKS, (), options):
+        one, many = text if isinstance(text, tuple) else (text, None)
+        yield Message(one, place, many, context)
