@@ -65,7 +65,7 @@ def read_phrasebook(file: Path) -> Phrasebook:
     written, tag = read_po(file), tag_of(file.stem)
     entries = {}
     for message in filter(is_finished, written):
-        (one, *many), forms = _texts(message.id), _texts(message.string)
+        (one, *many), forms = _texts(message.id), _forms(message)
         _check_blanks(file, message, [one, *many], forms)
         key = f"{message.context}{CONTEXT}{one}" if message.context else one
         entries[key] = Entry(forms, *many)
@@ -73,7 +73,13 @@ def read_phrasebook(file: Path) -> Phrasebook:
 
 
 def is_finished(message: "Message") -> bool:
-    return bool(message.id) and not message.fuzzy and all(_texts(message.string))
+    return bool(message.id) and not message.fuzzy and all(_forms(message))
+
+
+def _forms(message: "Message") -> tuple[str, ...]:
+    """French and Spanish have a third form, only for millions, which may be left empty."""
+    forms = _texts(message.string)
+    return forms[:2] if not any(forms[2:]) else forms
 
 
 def _texts(given: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:

@@ -38,6 +38,9 @@ def update(
         file = home / FOLDER / f"{language.replace('-', '_')}.po"
         comment = f"# {project} in {locale.english_name}."
         written = Catalog(locale, project=project, header_comment=comment, fuzzy=False)
+        written.version = written.msgid_bugs_address = ""
+        written.last_translator = written.language_team = ""
+        written.revision_date = written.creation_date
     template = Catalog()
     for message in messages:
         text = (message.text, message.many) if message.many else message.text

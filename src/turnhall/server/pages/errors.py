@@ -6,11 +6,17 @@ from typing import Any
 from litestar import Response
 from litestar.types import Receive, Scope, Send
 
+from turnhall.language import tr
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.http.routes import HttpRequest, as_refusal, call_of, headers_for
 from turnhall.server.pages.visit import show_page
 
-_TITLES = {404: "Nothing here", 429: "Too fast", 500: "Our mistake", 503: "Back soon"}
+_TITLES = {
+    404: tr("Nothing here"),
+    429: tr("Too fast"),
+    500: tr("Our mistake"),
+    503: tr("Back soon"),
+}
 
 
 class ErrorPage(Response[str]):
@@ -42,7 +48,7 @@ class ErrorPage(Response[str]):
                 caller = (await call_of(request)).caller
                 visitor = caller.user if caller else None
         words = {
-            "title": _TITLES.get(status, "That did not work"),
+            "title": _TITLES.get(status, tr("That did not work")),
             "message": self._refusal.message,
         }
         page = show_page(request, visitor, "error.html", status, **words)

@@ -164,6 +164,8 @@ def show_page(
     request: HttpRequest, visitor: User | None, template: str, status: int, **context: Any
 ) -> Reply:
     theme, back = request.cookies.get("theme"), way_back(request)
+    with speaking(phrasebook_of(request)):
+        frame = frame_of(request, context.pop("preview", None))
     return render(
         request,
         template,
@@ -171,6 +173,6 @@ def show_page(
         visitor=visitor,
         theme=theme if theme in ("light", "dark") else None,
         come_back=f"?next={back}" if back != "/" and status == 200 else "",
-        **frame_of(request, context.pop("preview", None)),
+        **frame,
         **context,
     )
