@@ -70,7 +70,8 @@ class Phrasebook:
         if not (found := self.source_of(english)):
             return self.number(english)
         one, values, is_capitalised = found
-        count = values.get("count", "1") if self.entries[one].many else "1"
+        values = {"count": "1"} | values
+        count = values["count"] if self.entries[one].many else "1"
         form = self.counted(one, one, int(count.replace(",", "")))
         text = blanks.fill(form, lambda name, _: self.number(values.get(name, "")))
         return text[:1].upper() + text[1:] if is_capitalised else text

@@ -14,7 +14,7 @@ from turnhall.rules.arrangements import TABLE
 _SHOWN_ARGUMENT = {"Refusal": 1, "IllegalMove": 0, "BadOptions": 0}
 _SHOWN_ARGUMENT_IN_GAMES = {"announce": 0, "whisper": 1, "channel": 0, "name_seat": 1}
 _SHOWN_KEYWORDS = {"reason", "label", "tip", "hint"}
-_PROSE = re.compile(r"[^\W\d_] | [^\W\d_]|^[A-Z][a-z]+\W*$")
+_PROSE = re.compile(r"[^\W\d_] | [^\W\d_]|^[A-Z][a-z]+\b")
 _UNSHOWN_CALLS = {"print", "debug", "info", "warning", "error", "exception", "compile", "Meta"}
 
 

@@ -65,7 +65,7 @@ class Phrasebook {
     const count = this.#entries.get(one)?.[1] ? (values.count ?? "1") : "1";
     const form = this.counted(one, one, Number(count.replaceAll(",", "")));
     const text = form.replace(BLANK, (_, name) => {
-      const value = values[name] ?? "";
+      const value = values[name] ?? count;
       return deep ? this.translate(value, true) : this.#number(value);
     });
     return isCapitalised ? text.charAt(0).toUpperCase() + text.slice(1) : text;
