@@ -7,12 +7,14 @@ from contextlib import closing, contextmanager
 import pytest
 
 from tests.store.sql import run_sql
+from turnhall.protocol.people import Totals
 from turnhall.protocol.refusal import Refusal
 from turnhall.store import migrate
 from turnhall.store.database import Database
 from turnhall.store.errors import StoreError
 from turnhall.store.play import nodes
 from turnhall.store.play.ratings import leaderboard
+from turnhall.store.play.totals import by_game
 
 NEXT = f"""
 from alembic import op
@@ -68,7 +70,7 @@ def test_an_older_file_is_checked_and_restored_without_being_upgraded(
 
 def test_the_first_schema_is_upgraded_in_place(place, tmp_path, monkeypatch):
     folder = shutil.copytree(
-        migrate.FOLDER, tmp_path / "first", ignore=shutil.ignore_patterns("000[2-9]*")
+        migrate.FOLDER, tmp_path / "first", ignore=shutil.ignore_patterns("000[2-9]*", "00[1-9]*")
     )
     with monkeypatch.context() as patch:
         patch.setattr(migrate, "FOLDER", folder)
@@ -82,6 +84,8 @@ def test_the_first_schema_is_upgraded_in_place(place, tmp_path, monkeypatch):
                 "results VALUES (1, 'a', 'hex', 7, 0, NULL), (2, 'c', 'hex', 7, 0, NULL)",
                 """rooms (id, code, game, created, version, room)
                     VALUES ('T', '\u0130L', 'hex', 0, 1, '{"code": "\u0130l"}')""",
+                """matches VALUES (7, 'T', '{"rated":true}', 1, true, '', '[{},{"user":"a"}]',
+                    0, '', 1, 0, 1, '{"places":[2,1]}')""",
             ):
                 with old.backend.writes.begin() as db:
                     db.exec_driver_sql(f"INSERT INTO {rows}")
@@ -91,6 +95,7 @@ def test_the_first_schema_is_upgraded_in_place(place, tmp_path, monkeypatch):
         assert run_sql(new, "SELECT max(user_id) FROM results") == "a"
         ranks = asyncio.run(new.read(leaderboard, "hex", 0, 9))
         assert [row.user.id for row in ranks] == ["a", "b"]
+        assert asyncio.run(new.read(by_game, "a", None)) == {"hex": Totals(played=1, won=1)}
 
 
 def test_nodes_of_two_schemas_never_run_together(new_place, later_version):

@@ -7,6 +7,8 @@ from turnhall.client.messages import (
     Clock,
     Event,
     GameInfo,
+    Invitation,
+    Invited,
     Listing,
     Me,
     Player,
@@ -23,6 +25,7 @@ from turnhall.client.messages import (
 from turnhall.client.refusal import Refusal
 from turnhall.client.table import AsyncTable
 from turnhall.protocol.messages import Page
+from turnhall.protocol.people import Online, Person, Stats, Totals
 from turnhall.protocol.replies import Standing
 from turnhall.protocol.user import User
 from turnhall.protocol.vocabulary import ChatLine, Declined
@@ -37,9 +40,13 @@ __all__ = [
     "Declined",
     "Event",
     "GameInfo",
+    "Invitation",
+    "Invited",
     "Listing",
     "Me",
+    "Online",
     "Page",
+    "Person",
     "Player",
     "Profile",
     "Rating",
@@ -49,9 +56,11 @@ __all__ = [
     "Seeking",
     "Standing",
     "State",
+    "Stats",
     "Stay",
     "Summary",
     "Table",
     "Timer",
+    "Totals",
     "User",
 ]

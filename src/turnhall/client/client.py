@@ -27,6 +27,7 @@ class Settings(Terms, total=False):
     bots: Sequence[Level]
     seat: Seat | Literal["random"]
     one_screen: bool
+    invite: Sequence[str]
 
 
 class AsyncClient(Requests):

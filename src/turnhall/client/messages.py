@@ -55,6 +55,13 @@ class Player(Struct, frozen=True):
     points: float | None = None
 
 
+class Invited(Struct, frozen=True):
+    user: User
+    # The seat that is kept for them, unless they have declined.
+    seat: Seat | None = None
+    declined: bool = False
+
+
 class Listing(Struct, frozen=True, kw_only=True):
     """A table as the lobby lists it. Only `Me.tables` fills in the last three fields."""
 
@@ -83,6 +90,7 @@ class Listing(Struct, frozen=True, kw_only=True):
     match: str | None = None
     players: list[Player | None] = []
     spectators: int = 0
+    invited: list[Invited] = []
     your_turn: bool = False
     seconds_left: float | None = None
     counting: bool = False
@@ -91,7 +99,8 @@ class Listing(Struct, frozen=True, kw_only=True):
     def has_room(self) -> bool:
         """Whether a newcomer would get a seat, in a match that is running or has yet to start."""
         is_open = self.status == "waiting" or (self.fewest_players and self.status != "over")
-        return bool(is_open) and None in self.players and not self.parked
+        kept = sum(not each.declined for each in self.invited)
+        return bool(is_open) and self.players.count(None) > kept and not self.parked
 
 
 class Room(Listing, frozen=True, kw_only=True):
@@ -204,6 +213,12 @@ class Seeking(Struct, frozen=True):
     any_options: bool = False
 
 
+class Invitation(Listing, frozen=True, kw_only=True):
+    """A table at which a seat is kept for you, for `seconds_left` more."""
+
+    inviter: User
+
+
 class Me(Struct, frozen=True):
     user: User
     id: str = ""
@@ -212,6 +227,7 @@ class Me(Struct, frozen=True):
     tables: list[Listing] = []
     seek: Seeking | None = None
     found: str | None = None
+    invitations: list[Invitation] = []
 
 
 class Rating(replies.GameRating, frozen=True):

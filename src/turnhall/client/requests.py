@@ -8,6 +8,7 @@ from turnhall.client.connection import Connection
 from turnhall.client.messages import GameInfo, Listing, Me, Profile, Summary, read
 from turnhall.client.refusal import Refusal
 from turnhall.protocol.messages import Page
+from turnhall.protocol.people import Online, Person, Stats
 from turnhall.protocol.replies import Session, Standing
 from turnhall.protocol.user import User
 
@@ -16,6 +17,7 @@ _READS = frozenset(
     (
         *("health", "games", "tables", "table", "state", "events", "me", "export", "tokens"),
         *("user", "history", "rating_chart", "leaderboard", "record", "replay", "commands"),
+        *("online", "find_users", "stats", "follows", "blocks"),
     )
 )
 
@@ -92,6 +94,35 @@ class Requests:
     async def user(self, user: str) -> Profile:
         """A user's profile, by id or by name."""
         return read(Profile, await self.ask("user", user=user))
+
+    async def stats(self, user: str) -> Stats:
+        """A user's totals and ranks, and your score against them."""
+        return read(Stats, await self.ask("stats", user=user))
+
+    async def online(self) -> Online:
+        return read(Online, await self.ask("online"))
+
+    async def find_users(self, name: str) -> list[Person]:
+        """The users whose names start so."""
+        return read(list[Person], await self.ask("find_users", name=name))
+
+    async def follows(self) -> list[Person]:
+        return read(list[Person], await self.ask("follows"))
+
+    async def follow(self, user: str, on: bool = True) -> Person:
+        """Follow a user, by id or by name, or with False stop."""
+        return read(Person, await self.ask("follow" if on else "unfollow", user=user))
+
+    async def blocks(self) -> list[Person]:
+        return read(list[Person], await self.ask("blocks"))
+
+    async def block(self, user: str, on: bool = True) -> Person:
+        """Block a user, by id or by name, or with False lift the block."""
+        return read(Person, await self.ask("block" if on else "unblock", user=user))
+
+    async def decline(self, table: str) -> None:
+        """Turn down your invitation to a table. To accept it, `join`."""
+        await self.ask("decline", table=table.strip())
 
     async def history(
         self, user: str, game: str | None = None, cursor: str | None = None

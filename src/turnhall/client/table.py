@@ -116,6 +116,15 @@ class AsyncTable(FollowedTable):
         user = player.user.id if player and player.user else None
         await self._command("remove", resend=False, seat=seat, user=user, bar=bar)
 
+    async def invite(self, *users: str) -> None:
+        """As the creator, keep a seat for each of these users, by id or by name."""
+        await self._connection.ask(
+            {"type": "invite", "table": self.id, "users": users}, resend=False
+        )
+
+    async def uninvite(self, user: str) -> None:
+        await self._command("uninvite", match=None, user=user)
+
     async def move_seat(self, seat: Seat, to: Seat) -> None:
         """Move to a free seat or a bot's, which picks a team. The creator can swap any two."""
         await self._command("move_seat", resend=False, seat=seat, to=to)

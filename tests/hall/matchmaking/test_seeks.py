@@ -228,3 +228,14 @@ def test_a_stream_of_seeks_makes_a_short_list_and_few_changes(bench):
     assert len(changes) <= 3
     games = [each.sought.game for each in bench.hall.seeks.demand.listed]
     assert games == ["hex"] * 20 + ["connect4"]
+
+
+def test_two_with_a_block_between_them_are_paired_only_with_others(bench):
+    ada, ben, cy = (bench.player() for _ in range(3))
+    ada.seek(), ben.seek()
+    bench.hall.update_blocks([ben.user.id], [(ben.user.id, ada.user.id)])
+    bench.run(30)
+    assert found(ada) == found(ben) == []
+    cy.seek()
+    bench.run(2)
+    assert found(ada) + found(ben) == found(cy) != []

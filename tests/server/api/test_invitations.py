@@ -1,4 +1,10 @@
+import asyncio
+
+import httpx
+
 from tests.support.client import PASSWORD, Client
+from turnhall.protocol.limits import INVITATIONS_TO_ONE
+from turnhall.server import create_app
 
 
 def invitations(client):
@@ -57,3 +63,28 @@ def test_an_invitation_follows_its_users_accounts(server, ada, ben):
     assert [each["id"] for each in account.get("/api/me/export")["invitations"]] == [table]
     account.post("/api/me/delete", password=PASSWORD)
     assert ada.get(f"/api/tables/{table}")["invited"] == []
+
+
+def test_one_player_cannot_be_pestered_but_accepted_invitations_are_free(tmp_path):
+    async def script():
+        app = create_app(db=tmp_path / "site.db")
+        http = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://site/api")
+
+        async def ask(who, path, **body):
+            headers = {"authorization": f"Bearer {who['token']}"} if who else {}
+            return (await http.post(path, json=body, headers=headers)).json()
+
+        def invite(user, game="tictactoe"):
+            return ask(ada, "/tables", game=game, invite=[user["user"]["id"]])
+
+        async with app.running(), http:
+            ada, ben, cy = [await ask(None, "/guests") for _ in range(3)]
+            assert (await invite(ben, "no such game"))["code"] == "not_found"
+            tables = [(await invite(ben))["id"] for _ in range(INVITATIONS_TO_ONE.burst)]
+            await ask(ben, f"/tables/{tables[0]}/decline")
+            assert (await invite(ben))["code"] == "rate_limited"
+            assert (await invite(cy))["type"] == "table"
+            await ask(ben, f"/tables/{tables[1]}/join")
+            assert (await invite(ben))["type"] == "table"
+
+    asyncio.run(script())

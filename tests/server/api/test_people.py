@@ -1,5 +1,6 @@
 from tests.support.client import PASSWORD, Client, start_match
 from tests.support.programs import until
+from turnhall.client import Client as PythonClient
 
 FORBIDDEN = 403, "forbidden"
 
@@ -147,3 +148,21 @@ def test_totals_and_the_score_keep_private_matches_private(server, nobody):
         assert (stats["totals"], stats["score"]) == ({"tictactoe": total}, score)
     board = nobody.get("/api/leaderboards/tictactoe", limit=100)["items"]
     assert board[stats["ranks"]["tictactoe"] - 1]["user"] == ada.user
+
+
+def test_the_python_client_has_these_requests(server, ben):
+    name, token = ben.user["name"], ben.token
+    with PythonClient(server.url) as ada, PythonClient(server.url, token) as other:
+        me = ada.guest()
+        assert ada.find_users(name) == [ada.follow(name, False)]
+        assert [ada.follow(name)] == ada.follows()
+        table = ada.create("tictactoe", invite=[name])
+        assert [each.inviter for each in other.me().invitations] == [me]
+        assert not table.room.has_room
+        other.decline(table.id)
+        table.invite(name)
+        table.uninvite(name)
+        assert other.me().invitations == []
+        assert [ada.block(name)] == ada.blocks()
+        assert ada.stats(name).score.played == 0
+        until(lambda: ada.online().count)

@@ -15,7 +15,7 @@ from turnhall.protocol.refusal import Refusal
 from turnhall.server import create_app
 from turnhall.server.chores import pruning as chore
 from turnhall.store.database import Database
-from turnhall.store.schema import ratings, rooms, tokens, users
+from turnhall.store.schema import blocks, follows, ratings, rooms, tokens, users
 from turnhall.store.users import pruning
 
 DAY = 86_400
@@ -215,3 +215,19 @@ def test_zero_days_turns_it_off(tmp_path, monkeypatch, days, sweeps):
 def test_a_time_that_cannot_work_is_refused(days):
     with pytest.raises(ValueError, match="whole days"):
         create_app(guest_days=days)
+
+
+def test_a_pruned_guest_takes_their_ties_along_and_an_invited_one_is_kept(on_site):
+    async def script(scene):
+        unused, host, invited = await scene.guests(3)
+        await scene.ask(host, "tables", game="tictactoe", invite=[invited["user"]["id"]])
+        await scene.ask(unused, "me/follows", user=invited["user"]["id"])
+        await scene.ask(host, "me/blocks", user=unused["user"]["id"])
+        everyone = list(ids(unused, host, invited))
+        await scene.database.write(pruning.prune, everyone, later(1), later(1))
+        assert await scene.stored() == ids(host, invited)
+        assert (
+            await scene.stored(follows.c.user_id) == await scene.stored(blocks.c.user_id) == set()
+        )
+
+    on_site(script)

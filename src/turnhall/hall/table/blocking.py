@@ -16,7 +16,8 @@ from turnhall.protocol.user import User
 def check(blocks: Blocks, user: User, command: commands.Command, draft: Draft) -> None:
     """Run before a command that may seat someone or start a match."""
     room = draft.room
-    if room.seats_of(user.id) and _is_settled(room):
+    is_idle_join = isinstance(command, commands.Join) and user.id in room.held
+    if is_idle_join or (room.seats_of(user.id) and _is_settled(room)):
         return
     if isinstance(command, commands.Join | commands.Ready | commands.Start):
         company = [*room.held, *room.pending, room.keeper or ""]
@@ -32,8 +33,13 @@ def keep_apart(blocks: Blocks, draft: Draft) -> None:
 
     The one who blocked leaves, unless the table is theirs.
     """
-    room = draft.room
-    invited = (i for i in room.invited if not blocks.keep_from(i.user.id, (i.inviter, *room.held)))
+    room, pending = draft.room, draft.room.pending
+    invited = (
+        each
+        for each in room.invited
+        if not blocks.keep_from(each.user.id, (each.inviter, *room.held))
+        if blocks.blocked_by(each.user.id).isdisjoint(pending)
+    )
     draft.change(invited=tuple(invited))
     for blocker in () if _is_settled(room) else room.held:
         for blocked in sorted(room.held.keys() & blocks.blocked_by(blocker)):

@@ -29,6 +29,10 @@ def lifetime(settings: Settings) -> float:
 def invite(inviter: User, users: Sequence[User], blocks: Blocks, draft: Draft) -> None:
     """Keep a seat for each of these users. One who is invited already stays so."""
     _check_inviter(draft, inviter)
+    if not users:
+        raise Refusal("bad_request", tr("Name a player to invite."))
+    if draft.room.parked:
+        raise Refusal("unavailable", tr("Nobody can be invited while this table is parked."))
     if draft.room.status == "over":
         draft.require("rematch")
         seating.clear_match(draft)
