@@ -6,8 +6,9 @@ from tests.support.programs import until
 
 def test_users_on_two_nodes_see_invite_and_block_each_other(cluster):
     ada, ben = (Client.guest(node) for node in cluster.nodes[:2])
-    assert ada.post("/api/me/follows", user=ben.user["name"])["online"]
+    assert not ada.post("/api/me/follows", user=ben.user["name"])["online"]
     with ada.socket(), ben.socket():
+        assert ada.get("/api/me/follows")[0]["online"]
         until(lambda: ben.get("/api/online")["count"] == ada.get("/api/online")["count"] >= 2)
     theirs = ben.post("/api/tables", game="tictactoe")["id"]
     own = ada.post("/api/tables", game="tictactoe")["id"]

@@ -60,6 +60,7 @@ class OpenConnections:
         # When each account last changed, oldest first, and those whose tokens need another look.
         self._changed_at: dict[str, float] = {}
         self._doubted: set[str] = set()
+        self._blocks_lock = asyncio.Lock()
         self._lacks_blocks = False
         # While this is held, no connection is told of a change.
         self.changes_lock = asyncio.Lock()
@@ -85,13 +86,14 @@ class OpenConnections:
         """Apply a change just made to this account, to connections and tables. Safe to repeat."""
         # The change itself is made, and `follow_changes` will try again.
         with suppress(Refusal):
-            await self.read_changes()
+            await self._read_changes()
         await self.update_tables(user)
 
     async def read_blocks(self, users: list[str] | None = None) -> None:
-        """Give the hall the blocks by and of these users, or all."""
-        self._router.hall.update_blocks(users, await self._database.read(ties.blocks_of, users))
-        self._lacks_blocks = False
+        """Give the hall the blocks by and of these users, or all. One read runs at a time."""
+        async with self._blocks_lock:
+            pairs = await self._database.read(ties.blocks_of, users)
+            self._router.hall.update_blocks(users, pairs)
 
     async def update_tables(self, user: str) -> None:
         """Apply a change to this account's tables. Its connections learn of it within a second."""
@@ -101,14 +103,14 @@ class OpenConnections:
     async def follow_changes(self) -> None:
         while True:
             try:
-                pending = await self.read_changes()
+                pending = await self._read_changes()
                 if pending and self._router.is_leader:
                     await self._apply_and_clear(pending)
             except Exception as error:
                 log.warning("Could not follow changes to accounts: %r", error)
             await asyncio.sleep(CHANGES_SECONDS)
 
-    async def read_changes(self) -> dict[int, str]:
+    async def _read_changes(self) -> dict[int, str]:
         async with self.changes_lock:
             pending = await self._database.read(changes.pending)
             changed = {user for n, user in pending.items() if n not in self._seen}
@@ -119,6 +121,7 @@ class OpenConnections:
                     await self._update_callers(list(changed | doubted))
                 if changed or self._lacks_blocks:
                     await self.read_blocks(None if self._lacks_blocks else list(changed))
+                    self._lacks_blocks = False
             except BaseException:
                 self._doubted |= doubted
                 raise

@@ -17,15 +17,16 @@ class Blocks:
     def blocked_by(self, user: str | None) -> Set[str]:
         return self._blocked.get(user or "", _NOBODY)
 
+    def involve(self, user: str) -> bool:
+        return user in self._blocked or user in self._blockers
+
     def between(self, one: str, other: str) -> bool:
         """Whether either has blocked the other."""
         return other in self.blocked_by(one) or one in self.blocked_by(other)
 
     def keep_from(self, user: str, others: Iterable[str]) -> bool:
         """Whether there is a block between this user and any of the others."""
-        if user not in self._blocked and user not in self._blockers:
-            return False
-        return any(self.between(user, other) for other in others)
+        return self.involve(user) and any(self.between(user, other) for other in others)
 
     def update(self, users: Iterable[str] | None, pairs: Iterable[tuple[str, str]]) -> None:
         """Replace the blocks by and of these users, or all, with pairs of blocker and blocked."""

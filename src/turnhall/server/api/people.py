@@ -66,8 +66,8 @@ class ListBlocks(Request, tag="blocks"):
     """The users you have blocked."""
 
 
-class ReadChanges(Request):
-    pass
+class ReadBlocks(Request, kw_only=True):
+    users: list[str]
 
 
 class KeepApart(Request, kw_only=True):
@@ -128,7 +128,7 @@ async def block(call: Call, request: Block) -> Person:
     site.limits.spend(NEW_TIES, call.address)
     most = BLOCKS_PER_USER if site.limits.enabled else math.inf
     await site.database.write_at_once(ties.block, user, other.id, most)
-    await site.router.run_everywhere(call, ReadChanges())
+    await site.router.run_everywhere(call, ReadBlocks(users=[user]))
     shared = await site.database.read(directory.tables_shared_by, user, other.id)
     await asyncio.gather(*(_part_at(call, table) for table in shared))
     return Person(other, blocked=True)
@@ -138,7 +138,7 @@ async def block(call: Call, request: Block) -> Person:
 async def unblock(call: Call, request: Unblock) -> Person:
     other = await _other(call, request)
     await call.site.database.write_at_once(ties.unblock, call.user.id, other.id)
-    await call.site.router.run_everywhere(call, ReadChanges())
+    await call.site.router.run_everywhere(call, ReadBlocks(users=[call.user.id]))
     return (await describe(call, [other]))[0]
 
 
@@ -160,9 +160,9 @@ async def describe(call: Call, users: Sequence[User]) -> list[Person]:
 
 
 @internal()
-async def read_changes(call: Call, request: ReadChanges) -> Done:
+async def read_blocks(call: Call, request: ReadBlocks) -> Done:
     """Learn of a block now. A node that this does not reach learns of it within a second."""
-    await call.site.connections.read_changes()
+    await call.site.connections.read_blocks(request.users)
     return Done()
 
 

@@ -11,6 +11,7 @@ from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal, unavailable
 from turnhall.protocol.user import User
 from turnhall.server.api.operation import Call, Done, internal
+from turnhall.server.api.people import ReadBlocks
 from turnhall.server.router import Answer
 from turnhall.store.play import directory, renaming
 from turnhall.store.users.changes import AccountChange
@@ -68,6 +69,8 @@ async def _hand_over(call: Call, guest: User, heir: User) -> None:
 
     Each table makes the change itself, since it is a new version. Parked ones are edited.
     """
+    if call.hall.tables.blocks.involve(guest.id):
+        await call.site.router.run_everywhere(call, ReadBlocks(users=[guest.id, heir.id]))
     await call.run(RenameSeeker(user=guest, expel=True))
     if rooms := await call.site.database.read(directory.tables_naming, guest.id):
         requests = (HandOverAtTable(table=room.id, guest=guest.id, heir=heir) for room in rooms)

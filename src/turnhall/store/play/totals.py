@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, Select, bindparam, func, select
 
 from turnhall.hall.table.writes import Result
 from turnhall.protocol.people import Totals
 from turnhall.store.schema import results
+
+_COUNT = select(func.count()).where(results.c.user_id == bindparam("user"))
 
 
 def result_columns(result: Result, user: str) -> tuple[int | None, str | None, bool]:
@@ -35,13 +37,13 @@ def by_game(db: Connection, user: str, viewer: str | None) -> dict[str, Totals]:
 
 def score(db: Connection, user: str, opponent: str) -> Totals:
     """How the user has done against an opponent: who was placed higher in each match of both."""
-    # No index leads from a match to its rows, so a join could compare every pair of them.
+    # No index leads from a match to its rows, so the shorter history picks from the longer.
+    shorter = min(user, opponent, key=lambda who: db.scalar(_COUNT, {"user": who}) or 0)
     query = select(results.c.match_id, results.c.place, results.c.verdict).where(
-        results.c.place.is_not(None)
+        results.c.place.is_not(None), results.c.match_id.in_(_matches_of(shorter))
     )
     mine, theirs = (
-        db.execute(query.where(results.c.user_id == one, results.c.match_id.in_(_matches_of(two))))
-        for one, two in ((user, opponent), (opponent, user))
+        db.execute(query.where(results.c.user_id == who)).all() for who in (user, opponent)
     )
     their_places = {row.match_id: row.place for row in theirs}
     counted = Counter[str]()

@@ -32,7 +32,8 @@ export function waitingFor(scene) {
   const { table, players, mine } = scene;
   const { free, needed, away } = headcount(scene);
   const creator = table.players.find((player) => player?.user?.id === table.creator);
-  const spare = free > 0 ? `${plural(free, "seat")} free.` : "";
+  const open = free - pending(table).length;
+  const spare = open > 0 ? `${plural(open, "seat")} free.` : "";
   const [invited] = pending(table);
   if (isInvited(table)) return { headline: tr("A seat is kept for you"), detail: "" };
   if (invited && free === 1) {
