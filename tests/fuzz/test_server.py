@@ -36,6 +36,7 @@ LINE = {
 BODIES = {
     "create": TERMS | {"code": "den", "countdown": 1, "seat": 1, "without": ["chat"]},
     "seek": TERMS | {"rated": False},
+    "create_tournament": TERMS | {"system": "swiss", "name": "Cup", "rounds": 2, "starts_in": 9},
     "quick_join": {"game": "hex", "seats": 2},
     "move": {"turn": 0, "move": 4, "seat": 0, "match": None},
     "colour": {"colour": 1, "cursor": 2, "seat": 0},
@@ -67,6 +68,8 @@ def sites(tmp_path_factory):
             ada, ben = players = Client.guest(server), Client.guest(server)
             match = ben.do(start_match(players, "hex"), "resign")["match"]
             real = {"table": start_match(players), "match": match, "user": ada.user["id"]}
+            terms = {"game": "hex", "system": "swiss"}
+            real["tournament"] = Client.registered(server).post("/api/tournaments", **terms)["id"]
             running[driver] = SimpleNamespace(server=server, ada=ada, real=real | {"game": "hex"})
         return running[driver]
 

@@ -24,15 +24,18 @@ from turnhall.client.messages import (
 )
 from turnhall.client.refusal import Refusal
 from turnhall.client.table import AsyncTable
+from turnhall.client.tournaments import Tournament, TournamentListing
 from turnhall.protocol.messages import Page
 from turnhall.protocol.people import Online, Person, Stats, Totals
 from turnhall.protocol.replies import Standing
+from turnhall.protocol.tournaments import Bye, Pairing, Placing
 from turnhall.protocol.user import User
 from turnhall.protocol.vocabulary import ChatLine, Declined
 
 __all__ = [
     "AsyncClient",
     "AsyncTable",
+    "Bye",
     "Channel",
     "ChatLine",
     "Client",
@@ -46,7 +49,9 @@ __all__ = [
     "Me",
     "Online",
     "Page",
+    "Pairing",
     "Person",
+    "Placing",
     "Player",
     "Profile",
     "Rating",
@@ -62,5 +67,7 @@ __all__ = [
     "Table",
     "Timer",
     "Totals",
+    "Tournament",
+    "TournamentListing",
     "User",
 ]

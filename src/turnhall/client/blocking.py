@@ -81,13 +81,15 @@ def _waits(method: Callable[Concatenate[Any, P], Work[T]]) -> Callable[Concatena
     return call
 
 
-def _yields(method: Callable[[Any], AsyncIterator[T]]) -> Callable[[Any], Iterator[T]]:
+def _yields(
+    method: Callable[Concatenate[Any, P], AsyncIterator[T]],
+) -> Callable[Concatenate[Any, P], Iterator[T]]:
     async def step(items: AsyncIterator[T]) -> T | None:
         return await anext(items, None)
 
     @wraps(method)
-    def call(self: _Blocking) -> Iterator[T]:
-        items = method(self._inner)
+    def call(self: _Blocking, /, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
+        items = method(self._inner, *args, **kwargs)
         while (item := self._thread.run(step(items))) is not None:
             yield item
 
@@ -171,6 +173,11 @@ class Client(_Blocking):
             self._thread.run(self._inner.close())
             self._thread.stop()
 
+    def play_tournament(self, tournament: str) -> Iterator[Table]:
+        """Enter a tournament, and yield the table of each of your matches until it is over."""
+        for table in _yields(AsyncClient.play_tournament)(self, tournament):
+            yield Table(table, self._thread)
+
     address = _Shared[str]()
     token = _Shared[str | None]()
     is_online = _Shared[bool]()
@@ -197,6 +204,13 @@ class Client(_Blocking):
     history = _waits(AsyncClient.history)
     leaderboard = _waits(AsyncClient.leaderboard)
     record = _waits(AsyncClient.record)
+    create_tournament = _waits(AsyncClient.create_tournament)
+    tournaments = _waits(AsyncClient.tournaments)
+    tournament = _waits(AsyncClient.tournament)
+    tournament_result = _waits(AsyncClient.tournament_result)
+    join_tournament = _waits(AsyncClient.join_tournament)
+    leave_tournament = _waits(AsyncClient.leave_tournament)
+    start_tournament = _waits(AsyncClient.start_tournament)
     create = _gives_table(AsyncClient.create)
     join = _gives_table(AsyncClient.join)
     quick_join = _gives_table(AsyncClient.quick_join)

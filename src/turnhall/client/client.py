@@ -8,8 +8,9 @@ from turnhall import Seat
 from turnhall.bots import Level
 from turnhall.client.lobby import Lobby, Seek
 from turnhall.client.messages import Clock, Listing, Room, Seeking, read
-from turnhall.client.requests import Requests
 from turnhall.client.table import AsyncTable
+from turnhall.client.tournaments import POLL_SECONDS, TournamentRequests
+from turnhall.protocol.tournaments import NextMatch
 
 
 class Terms(TypedDict, total=False):
@@ -30,7 +31,7 @@ class Settings(Terms, total=False):
     invite: Sequence[str]
 
 
-class AsyncClient(Requests):
+class AsyncClient(TournamentRequests):
     """A Turnhall server, as one user sees it. It reconnects by itself until it is closed."""
 
     async def __aenter__(self) -> Self:
@@ -106,6 +107,25 @@ class AsyncClient(Requests):
     async def watch(self, table: str) -> AsyncTable:
         """Follow the table with this id or code: as a player if you have a seat there."""
         return await self._follow(await self.ask("table", table=table.strip()))
+
+    async def play_tournament(self, tournament: str) -> AsyncIterator[AsyncTable]:
+        """Enter a tournament, and yield the table of each of your matches until it is over.
+
+        It ends sooner if you leave or are removed. If you miss a match, it enters you again.
+        """
+        entered, played = await self.join_tournament(tournament), None
+        while True:
+            due = read(NextMatch, await self.ask("next_match", tournament=entered.id))
+            if due.table and due.table != played:
+                table, played = await self.watch(due.table), due.table
+                yield table
+                await table.unwatch()
+            elif due.status == "over" or due.entry not in ("in", "absent"):
+                return
+            elif due.entry == "absent":
+                await self.join_tournament(entered.id)
+            else:
+                await asyncio.sleep(POLL_SECONDS)
 
     async def lobby(self) -> AsyncIterator[list[Listing]]:
         """The public tables that have a free seat: now, and whenever they change."""

@@ -75,6 +75,8 @@ class Listing(Struct, frozen=True, kw_only=True):
     move_limit: float | None = None
     public: bool = False
     paired: bool = False
+    # The id of the tournament that paired it.
+    tournament: str | None = None
     # If it is not None, players come and go while the match runs.
     fewest_players: int | None = None
     # The id of the user who can start the table.

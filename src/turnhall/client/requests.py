@@ -18,6 +18,7 @@ _READS = frozenset(
         *("health", "games", "tables", "table", "state", "events", "me", "export", "tokens"),
         *("user", "history", "rating_chart", "leaderboard", "record", "replay", "commands"),
         *("online", "find_users", "stats", "follows", "blocks"),
+        *("tournaments", "my_tournaments", "tournament", "next_match"),
     )
 )
 

@@ -14,6 +14,10 @@ _ID_LENGTH = 12
 _CODE_LENGTH = 6
 
 
+def new_id() -> str:
+    return random_code(_ID_LENGTH)
+
+
 def new_code() -> str:
     return random_code(_CODE_LENGTH)
 
@@ -84,7 +88,7 @@ class Directory:
         """An id and a code for a new table. With no code, its id serves as one."""
         if code is not None and self.get(code):
             raise code_taken()
-        table = random_code(_ID_LENGTH)
+        table = new_id()
         return table, code or table
 
     def add(self, live: LiveTable) -> None:

@@ -114,7 +114,9 @@ class Hall:
         if type(command) is commands.Move:
             self.changes.move(live, user.id, command, reply, lag)
             return
-        if live.working.is_timed and live.due_at <= self.time.now():
+        # A tournament's match begins before any command can touch its seats.
+        is_timed = live.working.is_timed or live.working.room.tournament
+        if is_timed and live.due_at <= self.time.now():
             self.changes.meet_deadlines(live)
         self.changes.act(live, partial(self._obey, user, command, gateway), reply)
         match command:

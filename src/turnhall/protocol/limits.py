@@ -20,6 +20,10 @@ class Rate(Struct, frozen=True):
 TABLES_PER_USER = 200
 # Public tables with a free seat, so that one user cannot fill the lobby.
 LISTED_PER_USER = 20
+# Unfinished tournaments: those that a user holds, and those that they have entered.
+TOURNAMENTS_PER_USER = 20
+PUBLIC_TOURNAMENTS_PER_USER = 10
+ENTRIES_PER_USER = 50
 TABLES_PER_SOCKET = 1000
 # On all of a user's sockets, and on all those of an address that have no user.
 WATCHES_PER_USER = 2000
@@ -36,6 +40,8 @@ MESSAGES = Rate(30, 200, "requests")
 ANONYMOUS = Rate(100, 1000, "requests from this address")
 NEW_USERS = Rate(2, 300, "new players from this address")
 NEW_TABLES = Rate(5, 200, "new tables")
+NEW_TOURNAMENTS = Rate(1 / 300, 30, "new tournaments")
+ENTRIES = Rate(0.2, 60, "entries in tournaments")
 ARRIVALS = Rate(0.2, 60, "seats taken in running matches")
 CHAT = Rate(1, 10, "chat messages")
 INVITATIONS = Rate(1 / 10, 200, "invitations")

@@ -126,6 +126,7 @@ class Listing(Struct, kw_only=True):
     move_limit: float | None
     public: bool
     paired: bool
+    tournament: str | None = None
     creator: str | None = None
     # Goes up whenever Ready is taken back, because what it agrees to has changed.
     terms: int = 0

@@ -62,3 +62,25 @@ def paired(notice: Notice, game: str) -> str:
     if notice.tournament:
         return tr("Your next {game} match in the tournament is ready.", game=game)
     return tr("You have been paired for a match of {game}.", game=game)
+
+
+@_kind(prompts=True, push_seconds=3600)
+def tournament_missed(notice: Notice, game: str) -> str:
+    return tr("You missed your {game} match. Rejoin the tournament to be paired again.", game=game)
+
+
+@_kind()
+def tournament_over(notice: Notice, game: str) -> str:
+    if notice.details.get("rank") == 1:
+        return tr("You won the {game} tournament.", game=game)
+    return tr(
+        "The {game} tournament is over. Your place is {rank} of {entrants}.",
+        game=game,
+        rank=notice.details.get("rank"),
+        entrants=notice.details.get("entrants"),
+    )
+
+
+@_kind()
+def tournament_cancelled(notice: Notice, game: str) -> str:
+    return tr("The {game} tournament has been cancelled.", game=game)

@@ -32,6 +32,7 @@ from turnhall.server.http.files import board_file, static_file
 from turnhall.server.http.identity import address_of
 from turnhall.server.http.monitoring import metrics
 from turnhall.server.http.openapi import openapi
+from turnhall.server.http.results import DOWNLOADS
 from turnhall.server.pages import ROUTES, ErrorPage
 from turnhall.server.running import Membership, open_site
 from turnhall.server.site import Site
@@ -105,7 +106,7 @@ class App:
         self.config = config
         self.site: Site | None = None
         self._routes: Any = Litestar(
-            [*routes.routes(), openapi, metrics, static_file, board_file, *ROUTES],
+            [*routes.routes(), openapi, metrics, static_file, board_file, *DOWNLOADS, *ROUTES],
             exception_handlers={Exception: _failed},
             cors_config=_cors(config),
             # Not the API at large: its replies mix secrets with what others have typed.

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, closing
 from functools import partial
 from typing import Protocol
 
@@ -32,6 +32,9 @@ from turnhall.store.hall_storage import DatabaseStorage
 from turnhall.store.play import nodes, ownership
 from turnhall.store.play.committing import Writer
 from turnhall.store.play.loading import load_uptime
+from turnhall.store.tournaments.storage import DatabaseTournaments
+from turnhall.tournaments.director import Director
+from turnhall.tournaments.pairer import BackgroundPairer
 
 _DRAIN_SECONDS = 5
 
@@ -82,6 +85,7 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         site.lobby = LobbyFeed(
             hall, partial(own_call.run, ListTables()), partial(own_call.run, ListWanted())
         )
+        site.director = _direct_tournaments(stack, site, storage)
         storage.on_commit = site.metrics.committed
         database.on_outage = hall.commits.halt
         storage.on_loss = partial(hall.commits.halt, in_doubt=hall.tables)
@@ -104,6 +108,19 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         ):
             stack.callback(asyncio.create_task(chore).cancel)
         yield site
+
+
+def _direct_tournaments(stack: AsyncExitStack, site: Site, storage: DatabaseStorage) -> Director:
+    def term() -> tuple[str, int] | None:
+        site.router.check_lease()
+        redo = site.database.redo
+        return (storage.writer.node, redo.losses if redo else 0) if site.router.is_leader else None
+
+    tournaments = stack.enter_context(closing(DatabaseTournaments(site.database)))
+    pairer = stack.enter_context(closing(BackgroundPairer()))
+    return stack.enter_context(
+        closing(Director(site.hall, tournaments, pairer, _EventLoop(), term))
+    )
 
 
 async def drain(hall: Hall, seconds: float = _DRAIN_SECONDS) -> None:

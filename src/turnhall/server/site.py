@@ -19,12 +19,14 @@ from turnhall.server.whereabouts import Whereabouts
 from turnhall.store.accounts import DatabaseAccounts
 from turnhall.store.database import Database
 from turnhall.store.play import likenesses
+from turnhall.tournaments.director import Director
 
 
 class Site:
-    # These two run requests, so they are given once the site exists.
+    # These are given once the site exists.
     connections: OpenConnections
     lobby: LobbyFeed
+    director: Director
 
     def __init__(self, config: Config, database: Database, router: Router, pool: Pool) -> None:
         self.config = config

@@ -19,7 +19,7 @@ from turnhall.store.database import Database
 from turnhall.store.rows import chunks, user_of, users_by_id
 from turnhall.store.schema import ratings, results, tokens, users
 from turnhall.store.tokens import Uses, add_token, make_room_for_login, token_of, tokens_of
-from turnhall.store.users import changes, names, pruning, ties
+from turnhall.store.users import changes, entries, names, pruning, ties
 from turnhall.store.users.hosted import HOSTED
 from turnhall.store.users.players import disown_matches, hand_over_matches, lock_users
 
@@ -198,6 +198,7 @@ class DatabaseAccounts:
             _change(db, user, **_ERASED)
             db.execute(update(users).where(users.c.heir == user).values(heir=None))
             ties.forget(db, [user])
+            entries.erase(db, user)
             if user.startswith(HOSTED):
                 disown_matches(db, user)
             for table in (tokens, ratings, results):

@@ -443,6 +443,59 @@ ratings = Table(
     Index("ratings_by_skill", "game", "listed", "settled", "skill", "user_id"),
 )
 
+# `header`, `entrant`, `meeting` and `report` below are JSON.
+tournaments = Table(
+    "tournaments",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("organiser", Text, nullable=False),
+    Column("name", Text),
+    Column("game", Text, nullable=False),
+    Column("created", Double, nullable=False),
+    Column("version", BigInteger, nullable=False),
+    Column("status", Text, nullable=False),
+    # Its status again, if it is listed for everyone.
+    Column("shelf", Text),
+    # When it next has something to do, by the time of day.
+    Column("due_at", Double),
+    Column("header", Text, nullable=False),
+    Index("tournaments_by_organiser", "organiser"),
+    _sparse_index("tournaments_by_shelf", "shelf", "created", "id"),
+    _sparse_index("tournaments_by_due_at", "due_at"),
+)
+
+# Meetings name entrants by number, so this is the only place that has their ids.
+entrants = Table(
+    "entrants",
+    metadata,
+    Column("tournament_id", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("user_id", Text, nullable=False),
+    Column("entrant", Text, nullable=False),
+    Index("entrants_by_user", "user_id", "tournament_id", unique=True),
+)
+
+# A tournament's pairings and byes.
+meetings = Table(
+    "meetings",
+    metadata,
+    Column("tournament_id", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("meeting", Text, nullable=False),
+    # Its table, until the result is counted.
+    Column("waits_for", Text),
+    _sparse_index("meetings_by_table", "waits_for"),
+)
+
+# The results that tournaments have yet to count. Each is stored with its match's last move.
+tournament_reports = Table(
+    "tournament_reports",
+    metadata,
+    Column("room_id", Text, primary_key=True),
+    Column("tournament_id", Text, nullable=False),
+    Column("report", Text, nullable=False),
+)
+
 # One row: the hall's own time.
 uptime = Table(
     "uptime",

@@ -13,6 +13,7 @@ from tests.support.client import Client, start_match
 from tests.support.clusters import local_cluster
 from tests.support.probed import Probed
 from tests.support.programs import until
+from tests.support.tournaments import Cup
 
 # Tables fall asleep within moments.
 SLEEPY = {"hall.storage.loader.IDLE_LOOKS": 2}
@@ -250,3 +251,17 @@ def test_a_node_that_comes_late_puts_back_its_accounts_and_leaves_tables_alone()
         pair.await_play(late)
         assert newcomer.get("/api/me")["id"] == newcomer.user["id"]
         assert_carries_on(pair, players, seen)
+
+
+def test_a_tournaments_rounds_and_results_are_put_back(pair):
+    server = pair.serve()
+    cup = Cup(Client.registered(server), [Client.guest(server) for _ in range(4)])
+    pair.cut()
+    cup.start().play_round(1)
+    cup.play_round(2)
+    pair.fail_over()
+    pair.await_play(server)
+    cup.play_round(3)
+    cup.assert_is_a_whole_round_robin()
+    assert pair.now.query("SELECT count(*) FROM meetings WHERE waits_for IS NULL") == [(6,)]
+    assert "cannot put back" not in server.log

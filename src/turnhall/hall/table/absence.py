@@ -4,6 +4,7 @@ import math
 
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.presence import Presence
+from turnhall.hall.table.room import Room
 from turnhall.hall.table.table import Table
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
@@ -54,10 +55,17 @@ def deserted_at(table: Table, presence: Presence) -> float:
     """When no person will be left in a running match, so that only bots would be playing."""
     assert table.position is not None
     room, position = table.room, table.position
+    if room.tournament and room.is_drop_in and len(room.held) < _fewest_to_go_on(room):
+        return -math.inf
     if room.held and (not position.gone or room.people_in_play(position)):
         return math.inf
     onlookers = room.members() - {room.user_at(seat) for seat in position.departed}
     return max(map(presence.last_seen, onlookers), default=-math.inf) + _ONLOOKER_SECONDS
+
+
+def _fewest_to_go_on(room: Room) -> int:
+    """At a tournament's table, nobody else can come to fill a chair."""
+    return max(2, room.settings.fewest_players or 0)
 
 
 def turn_began(table: Table, seat: Seat) -> float:

@@ -29,6 +29,8 @@ RESUME_COUNTDOWN = 3
 READY_SECONDS = 15
 _DESERTED_SECONDS = 3600
 _HELD_SECONDS = 120
+# A whole round may be waiting for a live tournament's table, so it is given up sooner.
+_TOURNAMENT_SECONDS = 120
 
 log = logging.getLogger(__name__)
 
@@ -135,6 +137,8 @@ def _patience(table: Table) -> float:
         return 60 * DAY if room.in_match else 7 * DAY
     if room.status == "over":
         return 600
+    if room.tournament:
+        return _TOURNAMENT_SECONDS if table.game.tick_seconds else _DESERTED_SECONDS
     if room.in_match:
         return _DESERTED_SECONDS if table.game.tick_seconds else 7 * DAY
     # A private table's host may have put their phone down to wait for a friend.
@@ -171,7 +175,7 @@ def _give_up(draft: Draft) -> None:
     # Where the rules forgive timeouts, the turn may only just have come.
     began = partial(turn_began, draft.before)
     seats = [seat for seat in room.waits_for(position) if began(seat) < draft.now - _HELD_SECONDS]
-    is_at_stake = room.settings.rated and not draft.before.game.tick_seconds
+    is_at_stake = (room.settings.rated or room.tournament) and not draft.before.game.tick_seconds
     _enter_or_abort(draft, Entry("abandon", seats[0]) if seats and is_at_stake else Entry("abort"))
 
 
@@ -200,17 +204,22 @@ def _welcome_back(seat: Seat, draft: Draft) -> None:
 
 
 def _flag(seat: Seat, draft: Draft) -> None:
-    """A seat's time is up. One of two that has not taken part only calls the match off."""
+    """A seat's time is up.
+
+    Outside a tournament, one of two that has not taken part only calls the match off.
+    """
     table, clocks = draft.before, draft.table.clocks
     assert clocks is not None
-    if not (clocks[seat].has_moved or table.has_seen_deal(seat) or len(clocks) > 2):
+    has_moved, tournament = clocks[seat].has_moved, table.room.tournament
+    if not (has_moved or table.has_seen_deal(seat) or len(clocks) > 2 or tournament):
         draft.enter(Entry("abort"))
         return
     _enter_or_abort(draft, Entry("timeout", seat))
     # Where the rules forgive a timeout, an empty live table would go on making them.
     is_empty = draft.now > quiet_since(table, draft.presence) + _DESERTED_SECONDS
     is_forgiven = draft.room.in_match and draft.running().in_play(seat)
-    if is_empty and is_forgiven and not draft.room.settings.is_correspondence:
+    is_no_show = tournament and not has_moved
+    if is_forgiven and (is_no_show or (is_empty and not draft.room.settings.is_correspondence)):
         _enter_or_abort(draft, Entry("abandon", seat))
 
 

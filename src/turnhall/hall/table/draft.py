@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from turnhall.hall.table import clocks, kept_seats
 from turnhall.hall.table.entries import writes_for_entry
 from turnhall.hall.table.presence import Presence
+from turnhall.hall.table.reports import report_of
 from turnhall.hall.table.room import Chair, Room, Seats
 from turnhall.hall.table.series import scored
 from turnhall.hall.table.table import AWAKE_SECONDS, Table, turn_beyond
@@ -19,6 +20,7 @@ from turnhall.hall.table.writes import (
     CloseTable,
     DropLine,
     Mention,
+    Report,
     Result,
     SaveLine,
     SaveRoom,
@@ -26,6 +28,7 @@ from turnhall.hall.table.writes import (
     Seated,
     Write,
 )
+from turnhall.language import tr
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.vocabulary import Declined, Offer
 from turnhall.records.log import Logged, pack
@@ -74,6 +77,8 @@ class Draft:
             self.writes.append(
                 CloseTable(table.room.id) if table.closed else SaveRoom(table.room, table.version)
             )
+        if table.closed and table.room.tournament and table.room.status != "over":
+            self.writes.append(Report(table.room.tournament, table.room.id))
         if table.chat is not before.chat:
             self._store_chat()
         if is_saved or table.chat is not before.chat:
@@ -120,6 +125,8 @@ class Draft:
 
     def require(self, offer: Offer) -> None:
         """Refuse what this table does not offer."""
+        if self.room.tournament and offer in self.room.without:
+            raise Refusal("forbidden", tr("A tournament's match is played once, as it was paired."))
         if offer == "rematch" and self.room.has_parted:
             raise Refusal("forbidden", "A player has left this table. Look for a new opponent.")
         if offer in self.room.without:
@@ -188,6 +195,8 @@ class Draft:
                 room.match, room.settings, self.players(), position.outcome, teams, self.wall, idle
             )
         )
+        if room.tournament:
+            self.writes += [report_of(self.table, teams, self.presence, self.now)]
         self.set(next_at=math.inf, awaited=())
         self.change(
             status="over",

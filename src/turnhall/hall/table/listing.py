@@ -57,6 +57,7 @@ def listing(
         invited=[Invited(i.user, kept.get(i.user.id), i.declined) for i in room.invited],
         without=room.without,
         paired=room.paired,
+        tournament=room.tournament,
         creator=acting_creator(room, presence, now),
         terms=room.terms,
         most_seats=room.most_seats,

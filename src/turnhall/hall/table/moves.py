@@ -89,7 +89,7 @@ def may_abort(table: Table, seats: Sequence[Seat]) -> bool:
     position = table.position
     if table.room.parked and table.room.in_match:
         return True
-    if table.is_binding or table.room.is_drop_in:
+    if table.is_binding or table.room.is_drop_in or table.room.tournament:
         return False
     if position is None or table.last_moves[seats[0]] or not position.in_play(seats[0]):
         return False

@@ -77,6 +77,8 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     match: str | None = None
     # Strangers met here by seeking, so a first move is due even with no clock.
     paired: bool = False
+    # The tournament that paired it. It then has one match, which its players cannot avoid.
+    tournament: str | None = None
     # Who opened it, or has taken over from them. None if a seek did, or 0.1.0.
     creator: str | None = None
     # Who opened it without sitting down. It stays open while it is empty, and counts as theirs.
@@ -156,6 +158,8 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     @cached_property
     def without(self) -> tuple[Offer, ...]:
         unspoken = {o for c in self.chairs if c and not c.left for o in c.without}
+        if self.tournament:
+            return "abort", "rematch"
         return tuple(sorted(unspoken | {"rematch"} if self.has_parted else unspoken))
 
     @cached_property

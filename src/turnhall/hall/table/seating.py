@@ -117,6 +117,9 @@ def add_bot(draft: Draft, user: User, command: commands.AddBot) -> None:
 def leave(draft: Draft, user: User, command: commands.Leave) -> None:
     if not draft.room.seats_of(user.id):
         draft.seats_held(user.id)
+    if draft.room.tournament:
+        # A ban may reach its table before the match has begun, and must forfeit it.
+        advance(draft)
     for seat in draft.room.held_by(user.id):
         if draft.room.in_match and _has_something_to_give_up(draft, seat):
             draft.enter(Entry("abandon", seat) if has_begun(draft) else Entry("abort"))
@@ -187,6 +190,8 @@ def can_start(room: Room, presence: Presence, now: float) -> bool:
     fewest = room.settings.fewest_players
     if room.parked or not (fewest or all(room.chairs)):
         return False
+    if room.tournament:
+        return room.match is None and all(room.chairs)
     # With no colours to choose, there is nothing to get ready for but a rematch.
     skips_choosing = room.match is None and "colours" in room.without
     ready = [
@@ -232,7 +237,8 @@ def look(user: str, draft: Draft) -> None:
 def has_begun(draft: Draft) -> bool:
     """A realtime match counts down again after a restart, and has begun all the same."""
     has_entries = draft.running().length > 0
-    return draft.room.status == "playing" or has_entries or draft.before.is_binding
+    is_binding = draft.before.is_binding or bool(draft.room.tournament)
+    return draft.room.status == "playing" or has_entries or is_binding
 
 
 def _has_something_to_give_up(draft: Draft, seat: Seat) -> bool:
@@ -265,6 +271,8 @@ def _chosen_seat(draft: Draft, user: str, seat: Seat | None) -> Seat:
 
 def _free_seats(draft: Draft, user: str = "") -> list[int]:
     """The seats that this user may take, starting with any that is kept for them."""
+    if draft.room.tournament:
+        raise Refusal("forbidden", tr("The seats at this table are for a tournament's entrants."))
     if draft.room.status == "over":
         draft.require("rematch")
         clear_match(draft)

@@ -114,6 +114,19 @@ class Result(Struct, frozen=True):
     idle: tuple[Seat, ...] = ()
 
 
+class Report(Struct, frozen=True):
+    """How a tournament's table ended. It waits in the store until the tournament has counted it."""
+
+    tournament: str
+    table: str
+    match: str | None = None
+    # Both by seat. A match with no result has neither.
+    places: tuple[int, ...] = ()
+    teams: tuple[int, ...] = ()
+    # The seats whose players never came.
+    absent: tuple[Seat, ...] = ()
+
+
 class Notify(Struct, frozen=True):
     """A notice for a user's inbox. `protocol/notice_kinds.py` has the kinds.
 
@@ -159,6 +172,7 @@ Write: TypeAlias = (
     | Reached
     | Rebuilt
     | Result
+    | Report
     | Notify
     | Withdraw
     | Uptime

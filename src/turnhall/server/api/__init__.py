@@ -20,6 +20,7 @@ from turnhall.server.api import (  # noqa: F401
     running,
     seeks,
     tables,
+    tournaments,
 )
 from turnhall.server.api.operation import OPERATIONS, Call, Operation
 

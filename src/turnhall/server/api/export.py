@@ -11,6 +11,7 @@ from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Listing, encode
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.replies import MatchSummary, MyInvitation, Profile
+from turnhall.protocol.tournaments import TournamentListing
 from turnhall.protocol.user import User
 from turnhall.records.record import Archived, Record
 from turnhall.server.api.accounts import ListTokens, TokenInfo
@@ -21,6 +22,7 @@ from turnhall.server.api.matches import find_match, record_parts, whole_record
 from turnhall.server.api.operation import Call, in_parts, operation, read_cursor
 from turnhall.store.play.history import finished_by, history
 from turnhall.store.play.renaming import chats_naming
+from turnhall.store.tournaments import reading
 from turnhall.store.users import ties
 
 MATCHES_PER_PAGE = 100
@@ -40,6 +42,7 @@ class Export(Struct):
     invitations: list[MyInvitation]
     follows: list[User]
     blocks: list[User]
+    tournaments: list[TournamentListing]
     chat: list[str]
     next: str | None
     # Last, so that `export_in_parts` can fill them in.
@@ -99,6 +102,7 @@ async def _without_matches(call: Call) -> Export:
         invitations=await invitations_of(call),
         follows=await call.site.database.read(ties.followed_by, user),
         blocks=await call.site.database.read(ties.blocked_by, user),
+        tournaments=await call.site.database.read(reading.listed, user),
         chat=[text for room, chat in rooms for text in said_by(room, chat, user)],
         next=None,
         matches=[],

@@ -12,7 +12,7 @@ from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Listing, LobbyPage
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.replies import MyTable
-from turnhall.server.api.operation import Call, Paged, Wait, internal, operation
+from turnhall.server.api.operation import Call, Paged, Wait, internal, operation, read_age
 from turnhall.server.lobby import lobby_page
 from turnhall.store.play import directory
 
@@ -41,7 +41,7 @@ class Glance(Request, kw_only=True):
 @operation("GET", "/api/tables")
 async def lobby(call: Call, request: ListTables) -> LobbyPage:
     game = call.hall.games.find(request.game).name if request.game else None
-    before, size = _read_cursor(request.cursor), request.size
+    before, size = read_age(request.cursor), request.size
 
     async def page() -> LobbyPage:
         ages = await call.site.database.read(
@@ -103,13 +103,3 @@ async def glance_at(call: Call, tables: Iterable[str]) -> list[MyTable]:
 
 def listing_of(table: MyTable) -> Listing:
     return Listing(**{field: getattr(table, field) for field in Listing.__struct_fields__})
-
-
-def _read_cursor(cursor: str | None) -> directory.Age | None:
-    if not cursor:
-        return None
-    created, _, table = cursor.partition("_")
-    try:
-        return float(created), table
-    except ValueError:
-        raise Refusal("bad_request", "A cursor is the `next` of the page before.") from None

@@ -46,6 +46,17 @@ def read_cursor(cursor: str | None) -> int | None:
     return int(cursor)
 
 
+def read_age(cursor: str | None) -> tuple[float, str] | None:
+    """Read a cursor that has the time and the id of the last item of the page before."""
+    if not cursor:
+        return None
+    created, _, last = cursor.partition("_")
+    try:
+        return float(created), last
+    except ValueError:
+        raise Refusal("bad_request", "A cursor is the `next` of the page before.") from None
+
+
 class HasTag(Protocol):
     @property
     def tag(self) -> str: ...

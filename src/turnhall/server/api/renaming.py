@@ -12,6 +12,7 @@ from turnhall.protocol.refusal import Refusal, unavailable
 from turnhall.protocol.user import User
 from turnhall.server.api.operation import Call, Done, internal
 from turnhall.server.api.people import ReadBlocks
+from turnhall.server.api.tournaments import TellTournaments
 from turnhall.server.router import Answer
 from turnhall.store.play import directory, renaming
 from turnhall.store.users.changes import AccountChange
@@ -44,6 +45,7 @@ async def follow_up(call: Call, change: AccountChange) -> None:
 
     Raises `unavailable` if a table has yet to be told.
     """
+    await call.run(TellTournaments(user=change.user.id))
     if change.heir:
         await _hand_over(call, change.user, change.heir)
         return

@@ -136,7 +136,7 @@ def _route(operation: Operation) -> HTTPRouteHandler:
         if call.bill.budget and operation.method == "POST":
             call.bill.budget.store(stored_by(asked, len(await request.body())))
         if handler := PART_HANDLERS.get(operation.request):
-            return await _stream(call.bill, handler(call, asked))
+            return await stream(call.bill, handler(call, asked))
         reply = await call.run(asked)
         response = _json(reply, 200)
         if is_own_page(request.headers):
@@ -181,7 +181,9 @@ async def _body(request: HttpRequest) -> bytes:
     return body
 
 
-async def _stream(bill: Bill, parts: AsyncIterator[bytes]) -> Stream:
+async def stream(
+    bill: Bill, parts: AsyncIterator[bytes], media_type: str = "application/json"
+) -> Stream:
     """Send a reply in parts. The first is made here, so that a refusal gets its own status."""
 
     async def whole(part: bytes | None) -> AsyncIterator[bytes]:
@@ -192,7 +194,7 @@ async def _stream(bill: Bill, parts: AsyncIterator[bytes]) -> Stream:
                 part = await bill.measured(anext(parts, None))
 
     await bill.queue_as_long()
-    return Stream(whole(await anext(parts)), media_type="application/json", headers=_UNCACHED)
+    return Stream(whole(await anext(parts)), media_type=media_type, headers=_UNCACHED)
 
 
 def _json(content: object, status: int) -> Response[bytes]:

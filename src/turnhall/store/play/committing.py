@@ -15,6 +15,7 @@ from turnhall.hall.table.writes import (
     Opening,
     Reached,
     Rebuilt,
+    Report,
     Result,
     SaveLine,
     SaveRoom,
@@ -176,6 +177,15 @@ def _end_matches(db: Connection, writer: Writer, results: list[Result]) -> None:
         bulk.execute(db, "INSERT INTO unreported VALUES {rows}", [row[:1] for row in ended])
 
 
+def _report(db: Connection, writer: Writer, reports: list[Report]) -> None:
+    bulk.execute(
+        db,
+        """INSERT INTO tournament_reports (room_id, tournament_id, report) VALUES {rows}
+            ON CONFLICT (room_id) DO NOTHING""",
+        [(report.table, report.tournament, to_json(report)) for report in reports],
+    )
+
+
 def _close_tables(db: Connection, writer: Writer, closings: list[CloseTable]) -> None:
     ids = [(closing.table,) for closing in closings]
     for sql in (
@@ -208,6 +218,7 @@ _IN_ORDER: list[tuple[type, Any]] = [
     (Reached, likenesses.save),
     (Result, _end_matches),
     (Result, likenesses.forget),
+    (Report, _report),
     (CloseTable, _close_tables),
     (Uptime, _save_uptime),
 ]

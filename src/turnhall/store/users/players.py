@@ -12,6 +12,7 @@ from turnhall.hall.table.writes import Result, Seated
 from turnhall.store import stays
 from turnhall.store.rows import chunks, match_key, to_json
 from turnhall.store.schema import matches, results, rooms, users
+from turnhall.store.users import entries
 from turnhall.store.users.hosted import HOSTED
 
 
@@ -29,6 +30,7 @@ def hand_over_matches(db: Connection, guest: str, heir: str) -> None:
     """Give a guest's finished matches to the heir. One that both played is listed once."""
     _replace_player(db, _finished_by(guest), guest, heir)
     stays.reassign(db, guest, heir)
+    entries.reassign(db, guest, heir)
     is_guests = results.c.user_id == guest
     shared = select(matches.c.id).where(
         matches.c.id.in_(_finished_by(guest)), matches.c.id.in_(_finished_by(heir))
@@ -48,6 +50,7 @@ def disown_matches(db: Connection, user: str) -> None:
     for some in _finished_by(user), select(rooms.c.match_id):
         _replace_player(db, some, user, nobody)
     stays.reassign(db, user, nobody)
+    entries.reassign(db, user, nobody)
 
 
 def with_current_players(db: Connection, ended: Sequence[Result]) -> list[tuple[Result, list[str]]]:

@@ -9,7 +9,16 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, select, update
 
 from turnhall.accounts.accounts import Caller, Token
-from turnhall.store.schema import account_changes, mentions, ratings, results, stays, tokens, users
+from turnhall.store.schema import (
+    account_changes,
+    entrants,
+    mentions,
+    ratings,
+    results,
+    stays,
+    tokens,
+    users,
+)
 from turnhall.store.users import ties
 from turnhall.store.users.players import lock_users
 
@@ -72,6 +81,6 @@ def _signs(since: float) -> list[ColumnElement[bool]]:
         ~exists().where(tokens.c.user_id == users.c.id, last_use >= since),
         *(
             ~exists().where(table.c.user_id == users.c.id)
-            for table in (results, stays, mentions, ratings, account_changes)
+            for table in (results, stays, entrants, mentions, ratings, account_changes)
         ),
     ]

@@ -76,7 +76,8 @@
  * @property {boolean} rated
  * @property {Clock | null} [clock]
  * @property {number | null} [move_limit] The seconds for each move of a rated match with no clock.
- * @property {boolean} [paired] Whether a seek made the table.
+ * @property {boolean} [paired] Whether a seek or a tournament made the table.
+ * @property {string | null} [tournament] The id of the tournament that paired it.
  * @property {string | null} [creator] The id of the user who can start it.
  * @property {number} [terms] Goes up whenever Ready is taken back, because the table has changed.
  * @property {number[] | null} [teams] By seat, where they follow from the seats.

@@ -1,0 +1,33 @@
+"""Say what a table's match means to its tournament."""
+
+from collections.abc import Sequence
+
+from turnhall.hall.table.presence import Presence
+from turnhall.hall.table.table import Table
+from turnhall.hall.table.writes import Report
+from turnhall.rules.applying import REASONS
+from turnhall.rules.outcome import EVERYONE_LEFT, Seat, rank
+
+
+def report_of(table: Table, teams: Sequence[int], presence: Presence, now: float) -> Report:
+    """The report of a match that has just ended."""
+    room, position = table.room, table.position
+    assert room.tournament
+    assert position
+    assert position.outcome
+    places, seats = position.outcome.places, range(position.seats)
+    if room.is_drop_in and (places or position.outcome.reason == EVERYONE_LEFT):
+        # The rules do not place those who have given up their chairs. Here they are last.
+        keys = [(not position.is_taken(s), places[s] if places else 0) for s in seats]
+        places = rank([(has_left, 0 if has_left else place) for has_left, place in keys])
+    put_out = {each.seat for each in position.forfeits if each.reason != REASONS["resign"]}
+
+    def is_absent(seat: Seat) -> bool:
+        """Never moving is not enough, since a player may lose before their first turn."""
+        if table.last_moves[seat] or (places and places[seat] == 1):
+            return False
+        is_live = not room.settings.is_correspondence
+        return seat in put_out or (is_live and not presence.has_come(room.user_at(seat), now))
+
+    absent = tuple(filter(is_absent, seats))
+    return Report(room.tournament, room.id, room.match, tuple(places), tuple(teams), absent)
