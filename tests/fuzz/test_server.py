@@ -37,6 +37,7 @@ BODIES = {
     "create": TERMS | {"code": "den", "countdown": 1, "seat": 1, "without": ["chat"]},
     "seek": TERMS | {"rated": False},
     "create_tournament": TERMS | {"system": "swiss", "name": "Cup", "rounds": 2, "starts_in": 9},
+    "standing_seek": TERMS | {"clock": {"days": 1}},
     "quick_join": {"game": "hex", "seats": 2},
     "move": {"turn": 0, "move": 4, "seat": 0, "match": None},
     "colour": {"colour": 1, "cursor": 2, "seat": 0},

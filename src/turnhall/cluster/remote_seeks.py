@@ -82,7 +82,8 @@ class RemoteSeeks:
         try:
             # The last leader may have seated them, and gone before it could say so.
             rooms = await self._peers.site.database.read(directory.tables_of, call.user.id)
-            found = [r for r in rooms if r.paired and r.created > socket.since - _SKEW_SECONDS]
+            paired = (room for room in rooms if room.paired and not room.is_standing_seek)
+            found = [room for room in paired if room.created > socket.since - _SKEW_SECONDS]
             if not (socket.is_seeking and socket.seek):
                 return
             if found:

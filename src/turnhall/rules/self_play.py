@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterator
+from random import Random
 
 from turnhall.rules.entry import Entry
-from turnhall.rules.errors import RulesError
+from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.position import Position
 
 # Waits of 0.1 and 0.2 seconds must add up to 0.3, and a wait that is given to the microsecond must
@@ -12,6 +13,8 @@ from turnhall.rules.position import Position
 ROUNDING = 1e-6
 _MOST_AT_ONE_INSTANT = 10_000
 _LONGEST_PAUSE = 1000
+# How often a pending timer runs before anyone moves at random.
+_TIMERS_SHARE = 0.1
 
 
 def first_joins(start: Position, players: int | None = None) -> Iterator[Position]:
@@ -64,3 +67,18 @@ def idle_entry(position: Position) -> Entry | None:
         return None
     joins = (Entry("join", seat) for seat in position.arranged.empty)
     return position.next_timed() or next(joins, None)
+
+
+def random_entry(position: Position, random: Random) -> Entry:
+    """Any entry that could come next. Raises `IllegalMove` if no move is listed."""
+    movers = position.movers()
+    if (timed := position.next_timed()) and random.random() < _TIMERS_SHARE:
+        return timed
+    if position.rules.game.tick_seconds and (position.length % 2 or not movers):
+        return Entry("tick")
+    if movers:
+        seat = random.choice(movers)
+        return Entry("move", seat, random.choice(position.listed(seat)))
+    if entry := idle_entry(position):
+        return entry
+    raise IllegalMove("No move is listed.")

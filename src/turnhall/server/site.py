@@ -11,6 +11,7 @@ from turnhall.server.config import Config
 from turnhall.server.guards import descriptors
 from turnhall.server.guards.admission import Admission
 from turnhall.server.lobby import LobbyFeed
+from turnhall.server.memo import Memo
 from turnhall.server.metrics import Metrics
 from turnhall.server.open_connections import OpenConnections
 from turnhall.server.outbox import Outbox
@@ -42,6 +43,7 @@ class Site:
         self.admission = Admission(hall.limits.budgets)
         self.outbox = Outbox()
         self.whereabouts = Whereabouts()
+        self.memo = Memo()
         # Two who arrive together must not each open a table, or each take one code.
         self.quick_joining = asyncio.Lock()
         self.taking_code = asyncio.Lock()

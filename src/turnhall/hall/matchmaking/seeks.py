@@ -1,6 +1,7 @@
 """Keep the seeks: one ticket for each user who is looking for a match."""
 
 import random
+from collections.abc import Callable
 from functools import partial
 
 import msgspec
@@ -11,7 +12,7 @@ from turnhall.hall.directory import Directory
 from turnhall.hall.live import LiveTable
 from turnhall.hall.matchmaking.demand import Demand
 from turnhall.hall.matchmaking.pairing import wave
-from turnhall.hall.matchmaking.ticket import Pool, Send, Ticket
+from turnhall.hall.matchmaking.ticket import Pool, Send, Ticket, pool_of
 from turnhall.hall.opener import Opener
 from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.storage.loader import Loader
@@ -20,10 +21,12 @@ from turnhall.hall.table.seating import admit
 from turnhall.hall.timekeeper import Timekeeper
 from turnhall.limits.limiter import Limits
 from turnhall.protocol import commands
+from turnhall.protocol.limits import NEW_TABLES
 from turnhall.protocol.messages import Error, Found, SeekEnded, Seeking, encode
 from turnhall.protocol.refusal import Refusal
-from turnhall.protocol.settings import read_settings
+from turnhall.protocol.settings import Settings, read_settings
 from turnhall.protocol.user import User
+from turnhall.protocol.vocabulary import Offer
 from turnhall.records.ratings import Rating
 
 WAVE_SECONDS = 1.0
@@ -98,6 +101,37 @@ class Matchmaker:
         self._tables.tell_user(user.id)
         return self._seeking(ticket, now)
 
+    def stand(
+        self,
+        user: User,
+        settings: Settings,
+        without: tuple[Offer, ...],
+        gateway: str | None,
+        done: Callable[[LiveTable | Refusal], None],
+    ) -> None:
+        """Open the table of a standing seek. Seekers who can fill it are seated at once."""
+        admit(settings, user)
+        self._opener.check_listed(user)
+        self._limits.spend(NEW_TABLES, user.id)
+        given = {(name, encode(value)) for name, value in settings.options.items()}
+        blocks, willing = self._tables.blocks, list[Ticket]()
+        for ticket in self._pools.get(pool_of(settings), ()):
+            is_barred = ticket.user.id == user.id or blocks.between(user.id, ticket.user.id)
+            if ticket.wants <= given and not (is_barred or self._is_blocked(ticket, willing)):
+                willing.append(ticket)
+        lacking = (settings.fewest_players or settings.seats) - 1
+        tickets = willing[:lacking] if len(willing) >= lacking else []
+        chairs: list[Chair | None] = [Chair(user, ready=True, without=without, gateway=gateway)]
+        chairs += map(self._take, tickets)
+        chairs += [None] * (settings.seats - len(chairs))
+        _lot.shuffle(chairs)
+
+        def opened(live: LiveTable | Refusal) -> None:
+            self._tell_seated(tickets, live)
+            done(live)
+
+        self._opener.open_table(replace(settings, public=True), chairs, None, opened, paired=True)
+
     def unseek(self, user: str, asker: Send | None = None) -> None:
         """Withdraw a user's seek.
 
@@ -171,20 +205,26 @@ class Matchmaker:
         return self._tables.blocks.keep_from(ticket.user.id, (other.user.id for other in others))
 
     def _seat(self, tickets: list[Ticket]) -> None:
-        for ticket in tickets:
-            self._withdraw(ticket)
-            ticket.is_paired = True
         first = tickets[0].settings
         wanted = {name: msgspec.json.decode(value) for t in tickets for name, value in t.wants}
         settings = replace(first, options=first.options | wanted, public=True)
-        chairs = [Chair(t.user, ready=True, without=t.without, gateway=t.gateway) for t in tickets]
+        chairs = [self._take(ticket) for ticket in tickets]
         free = [None] * (settings.seats - len(chairs))
         seated = partial(self._seated, tickets)
         self._opener.open_table(settings, [*chairs, *free], None, seated, paired=True)
 
+    def _take(self, ticket: Ticket) -> Chair:
+        """Take a ticket out of its pool, and make its owner's chair."""
+        self._withdraw(ticket)
+        ticket.is_paired = True
+        return Chair(ticket.user, ready=True, without=ticket.without, gateway=ticket.gateway)
+
     def _seated(self, tickets: list[Ticket], live: LiveTable | Refusal) -> None:
         if isinstance(live, LiveTable):
             self._loader.pass_on(live)
+        self._tell_seated(tickets, live)
+
+    def _tell_seated(self, tickets: list[Ticket], live: LiveTable | Refusal) -> None:
         for ticket in tickets:
             if self._tickets.get(ticket.user.id) is not ticket:
                 continue

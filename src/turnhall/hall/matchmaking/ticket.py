@@ -14,6 +14,10 @@ Send: TypeAlias = Callable[[bytes], None]
 Pool: TypeAlias = tuple[str, int, bool, TimeControl | None]
 
 
+def pool_of(settings: Settings) -> Pool:
+    return settings.game, settings.seats, settings.rated, settings.clock
+
+
 class Ticket(Seeker, eq=False):
     user: User
     settings: Settings
@@ -30,8 +34,7 @@ class Ticket(Seeker, eq=False):
 
     @property
     def pool(self) -> Pool:
-        settings = self.settings
-        return settings.game, settings.seats, settings.rated, settings.clock
+        return pool_of(self.settings)
 
     def is_heard_from(self, seconds: float, now: float) -> bool:
         return bool(self.sockets) or (self.polled_at is not None and now < self.polled_at + seconds)

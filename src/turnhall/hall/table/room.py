@@ -148,6 +148,17 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
         return 0 if "countdown" in self.without else self.settings.countdown
 
     @property
+    def is_standing_seek(self) -> bool:
+        """Whether a seek by days made the table, and it waits for opponents."""
+        return self.paired and self.status == "waiting" and self.settings.is_correspondence
+
+    @property
+    def seats_lacking(self) -> int:
+        """How many more must sit down before a match can start."""
+        needed = self.settings.fewest_players or len(self.chairs)
+        return needed - sum(chair is not None for chair in self.chairs)
+
+    @property
     def has_parted(self) -> bool:
         """Whether a seek made the table, and one of those that it paired has left."""
         is_fixed = self.paired and not self.is_drop_in

@@ -14,7 +14,7 @@ from turnhall.hall.table.resizing import restore_seats
 from turnhall.hall.table.room import Chair, Room
 from turnhall.hall.table.teams import fixed_teams, rotated
 from turnhall.hall.table.ticks import first_tick
-from turnhall.hall.table.writes import Opening
+from turnhall.hall.table.writes import Notify, Opening
 from turnhall.language import tr
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal
@@ -91,7 +91,8 @@ def join(draft: Draft, user: User, command: commands.Join, gateway: str | None =
         return
     if user.id in room.barred:
         raise Refusal("forbidden", "You were removed from this table.")
-    is_ready = command.ready and command.terms in (None, room.terms)
+    # A standing seek has no creator, who could remove someone that sits down and does no more.
+    is_ready = room.is_standing_seek or (command.ready and command.terms in (None, room.terms))
     if seats := room.seats_of(user.id):
         # What a table offers is fixed for the match.
         chosen = {} if room.in_match else {"ready": is_ready, "without": command.without}
@@ -103,6 +104,17 @@ def join(draft: Draft, user: User, command: commands.Join, gateway: str | None =
         _sit(draft, _chosen_seat(draft, user.id, command.seat), chair)
     draft.presence.linger(user.id, draft.now)
     advance(draft)
+    if room.is_standing_seek and draft.room.in_match:
+        _tell_paired(draft, room.members())
+
+
+def _tell_paired(draft: Draft, seekers: frozenset[str]) -> None:
+    """Put a notice in the inboxes of those whose standing seek has become a match."""
+    room = draft.room
+    draft.writes += [
+        Notify(user, "paired", draft.wall, room.id, room.match, game=room.settings.game)
+        for user in sorted(seekers)
+    ]
 
 
 def add_bot(draft: Draft, user: User, command: commands.AddBot) -> None:

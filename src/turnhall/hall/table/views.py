@@ -75,6 +75,23 @@ def address(shown: State, table: Table, seats: Seats, after: int, draws: bool = 
     return shown
 
 
+def glimpse(table: Table, user: str | None, now: float, stopped: bool) -> State:
+    """A `state` for someone who is not at the table, with no moves and no events.
+
+    A seat's secrets stay behind a shared device's curtain, and a deal that its player has yet to
+    see stays unseen, since looking binds them to the match.
+    """
+    room, position = table.room, table.position
+    seats = room.held_by(user)
+    if len(seats) > 1 or user in room.yet_to_look:
+        seats = ()
+    shown = address(shared_state(table, now, stopped), table, seats, table.version, draws=False)
+    shown.moves = NO_MOVES
+    if position and table.game.draws:
+        shown.board = drawing(position, shown.seat, may_move=False)
+    return shown
+
+
 def _channels(arranged: Arrangements, seat: Seat) -> list[HeardChannel]:
     """A seat learns nothing of a channel that it has no part in, nor who else is in one."""
     mine = (HeardChannel(c.name, seat in c.hear, seat in c.speak) for c in arranged.channels)

@@ -4,6 +4,7 @@
 from turnhall.server.api import (  # noqa: F401
     accounts,
     analysis,
+    boards,
     export,
     games,
     history,
@@ -19,6 +20,8 @@ from turnhall.server.api import (  # noqa: F401
     renaming,
     running,
     seeks,
+    showreel,
+    standing_seeks,
     tables,
     tournaments,
 )

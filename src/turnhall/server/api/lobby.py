@@ -17,7 +17,7 @@ from turnhall.server.lobby import lobby_page
 from turnhall.store.play import directory
 
 # A list does not wait for a table whose node has gone silent.
-_GLANCE_SECONDS = 2.0
+GLANCE_SECONDS = 2.0
 _GLANCES_AT_ONCE = 20
 
 
@@ -87,7 +87,7 @@ async def glance_at(call: Call, tables: Iterable[str]) -> list[MyTable]:
 
     async def one(table: str) -> MyTable | None:
         try:
-            async with asyncio.timeout(_GLANCE_SECONDS):
+            async with asyncio.timeout(GLANCE_SECONDS):
                 found: MyTable = await call.run(Glance(table=table))
         except (Refusal, TimeoutError):
             return None

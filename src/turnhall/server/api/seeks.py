@@ -6,7 +6,7 @@ from turnhall.protocol import commands
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Seeking, TableMessage, encode, tag_of
 from turnhall.protocol.replies import Me
-from turnhall.protocol.settings import read_settings
+from turnhall.protocol.settings import Settings, read_settings
 from turnhall.server.api.invitations import invitations_of
 from turnhall.server.api.lobby import glance_at
 from turnhall.server.api.opening import check_room
@@ -36,7 +36,8 @@ async def seek(call: Call, request: commands.Seek) -> Seeking:
     user, game = call.user, call.hall.games.find(request.game)
     await check_room(call)
     ratings = await call.site.database.read(ratings_in, game.name, [user.id])
-    table = await _drop_in(call, request) if game.rules.is_drop_in else None
+    may_join = game.rules.is_drop_in or (request.clock and request.clock.days)
+    table = await _join_waiting(call, request) if may_join else None
     seeking = call.hall.seeks.seek(user, ratings[user.id], request, call.send, call.me.gateway)
     if call.send:
         call.send(encode(seeking))
@@ -45,20 +46,26 @@ async def seek(call: Call, request: commands.Seek) -> Seeking:
     return seeking
 
 
-async def _drop_in(call: Call, seek: commands.Seek) -> TableMessage | None:
-    """Seat a seeker in a running match that has their terms and a free chair, if there is one."""
-    rules = call.hall.games.find(seek.game).rules
-    wanted = read_settings(rules, seek.options, seek.seats, seek.clock, rated=seek.rated)
-    needed = (seek.options or {}) if seek.any_options else wanted.options
+async def _join_waiting(call: Call, seek: commands.Seek) -> TableMessage | None:
+    """Seat a seeker who can play at once: in a running match, or in a standing seek's last seat."""
+    rooms = await suited_rooms(call, seek, any_options=seek.any_options)
+    ready = (r for r in rooms if r.in_match or (r.is_standing_seek and r.seats_lacking == 1))
+    return await join_first(call, ready, ready=True, without=seek.without)
 
-    def suits(room: Room) -> bool:
-        given = room.settings
+
+async def suited_rooms(call: Call, terms: commands.Terms, *, any_options: bool) -> list[Room]:
+    """The public tables that have these terms and a free seat, oldest first."""
+    rules = call.hall.games.find(terms.game).rules
+    wanted = read_settings(rules, terms.options, terms.seats, terms.clock, rated=terms.rated)
+    needed = (terms.options or {}) if any_options else wanted.options
+
+    def suits(given: Settings) -> bool:
         has_options = all(given.options.get(name) == wanted.options.get(name) for name in needed)
-        return has_options and (given.seats, given.clock) == (wanted.seats, wanted.clock)
+        is_alike = (given.seats, given.clock) == (wanted.seats, wanted.clock)
+        return has_options and is_alike and given.rated == wanted.rated
 
     rooms = await call.site.database.read(directory.waiting, wanted.game)
-    running = (room for room in rooms if room.in_match and suits(room))
-    return await join_first(call, running, ready=True, without=seek.without)
+    return [room for room in rooms if suits(room.settings)]
 
 
 @operation("DELETE", "/api/seeks", at_leader=True)

@@ -16,15 +16,13 @@ from turnhall.rules.errors import BadOptions, IllegalMove, RulesError
 from turnhall.rules.match import SEED_BYTES
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
-from turnhall.rules.self_play import after_pause, first_joins, idle_entry, seated
+from turnhall.rules.self_play import after_pause, first_joins, random_entry, seated
 
 # More than a game that takes turns lets everyone make at once, in setting up.
 _HEAD_START = 30
 # The most entries of one trial match. The first page that shows a game waits for its trials.
 _TRIAL_ENTRIES = 200
 _MOST_TRIALS = 12
-# How often a pending timer runs before anyone moves.
-_TIMERS_SHARE = 0.1
 _SEED = bytes(SEED_BYTES)
 
 
@@ -105,18 +103,4 @@ def _trial(rules: Rulebook, options: Struct, seats: int, random: Random) -> Iter
             has_turned_aside = True
             for kind in "resign", "timeout":
                 yield position.after(Entry(kind, position.active[0]))
-        yield (position := position.after(_any_entry(position, random)))
-
-
-def _any_entry(position: Position, random: Random) -> Entry:
-    movers = position.movers()
-    if (timed := position.next_timed()) and random.random() < _TIMERS_SHARE:
-        return timed
-    if position.rules.game.tick_seconds and (position.length % 2 or not movers):
-        return Entry("tick")
-    if movers:
-        seat = random.choice(movers)
-        return Entry("move", seat, random.choice(position.listed(seat)))
-    if entry := idle_entry(position):
-        return entry
-    raise IllegalMove("No move is listed.")
+        yield (position := position.after(random_entry(position, random)))

@@ -28,6 +28,7 @@ from turnhall.store.schema import entries, matches, results
 
 # A long match may have had thousands of visitors.
 _LISTED_STAYS = 30
+_RECENT_RESULTS = 500
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +61,18 @@ def finished_by(db: Connection, user: str, before: int | None, limit: int) -> li
     """The ids of all of a user's matches, newest first, each with the `before` for the next."""
     query = _newest_first(user, before).add_columns(results.c.match_id).limit(limit)
     return [(number, match_id(key)) for number, key in db.execute(query)]
+
+
+def recent_public(db: Connection, game: str) -> list[MatchSummary]:
+    """A game's newest few public matches, of those that the site has finished lately."""
+    lately = select(results).order_by(results.c.id.desc()).limit(_RECENT_RESULTS).subquery()
+    query = select(matches).where(
+        matches.c.id.in_(select(lately.c.match_id).where(lately.c.game == game)),
+        matches.c.settings.contains('"public":true'),
+    )
+    rows = filter(_is_whole, db.execute(query.order_by(matches.c.ended.desc()).limit(10)))
+    public = [row for row in rows if msgspec.json.decode(row.settings, type=Settings).public]
+    return _summaries(db, public, _LISTED_STAYS)
 
 
 def archived(db: Connection, match: str) -> Archived | None:

@@ -83,6 +83,7 @@
  * @property {number[] | null} [teams] By seat, where they follow from the seats.
  * @property {string | null} [parked] Why today's rules cannot carry the table on, if they cannot.
  * @property {Status} status
+ * @property {string | null} match
  * @property {(Player | null)[]} players
  * @property {Invited[]} [invited] Who has been invited, and the seats that are kept for them.
  * @property {number} spectators
@@ -105,7 +106,6 @@
  * @property {string} code
  * @property {string | null} [edition] That of the game as the table's server has it.
  * @property {boolean} public
- * @property {string | null} match
  * @property {string | null} [seed_hash]
  * @property {number[]} yours
  * @property {number[]} draw_offers
@@ -165,7 +165,9 @@
  * @property {Person} block
  * @property {Person} unblock
  * @property {Table} table
+ * @property {Table} standing_seek
  * @property {State} state
+ * @property {State} glimpse
  *
  * @typedef {new (address: string) => unknown} SocketClass A browser's `WebSocket`, or one like it.
  */

@@ -1,0 +1,89 @@
+"""The requests behind small boards: a look at a running match, without coming to its table."""
+
+import asyncio
+from functools import partial
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from turnhall.hall.table import views
+from turnhall.protocol.commands import Request
+from turnhall.protocol.messages import Listing, LobbyPage, Page, State
+from turnhall.protocol.refusal import Refusal
+from turnhall.server.api.lobby import GLANCE_SECONDS, ListTables
+from turnhall.server.api.operation import Call, operation
+
+MOST_BOARDS = 12
+# Every visitor to this node gets the same list, and the same state of a match, for so long.
+_LIST_SECONDS = 2.0
+_STATE_SECONDS = 1.0
+
+
+class Glimpse(Request, kw_only=True):
+    """The match as you may see it, with no moves or events. You do not count as having come."""
+
+    table: str
+
+
+class ListBoards(Request, tag="boards", kw_only=True):
+    """Running public matches, newest first, as a spectator saw them a moment ago."""
+
+    game: str | None = None
+    cursor: str | None = None
+    limit: Annotated[int, Meta(ge=1)] = MOST_BOARDS
+    # The tags of the states that you have already, with commas between.
+    known: Annotated[str, Meta(max_length=1000)] = ""
+
+
+class LiveBoard(Struct):
+    """A running match. `state` is null if its `tag` is among those that were `known`."""
+
+    table: Listing
+    tag: str
+    state: State | None
+
+
+class BoardPage(Page[LiveBoard], frozen=True):
+    pass
+
+
+@operation("GET", "/api/tables/{table}/glimpse")
+async def glimpse(call: Call, request: Glimpse) -> State:
+    table = call.hall.tables.find(request.table).committed
+    return views.glimpse(table, call.user_id, call.hall.time.now(), call.hall.commits.is_down)
+
+
+@operation("GET", "/api/boards")
+async def boards(call: Call, request: ListBoards) -> BoardPage:
+    game = call.hall.games.find(request.game).name if request.game else None
+    size, nobody = min(request.limit, MOST_BOARDS), Call(call.site, None, "")
+    query = ListTables(status="playing", game=game, cursor=request.cursor or None, limit=size)
+    page: LobbyPage
+    if query.cursor:
+        # There is no end to the cursors that can be made up, so each caller pays for their own.
+        page = await call.run(query)
+    else:
+        key = "playing", game, size
+        page = await call.site.memo.get(key, _LIST_SECONDS, partial(nobody.run, query))
+    states = await asyncio.gather(*(_shared_state(nobody, table.id) for table in page.items))
+    known, items = request.known.split(","), []
+    for table, state in zip(page.items, states, strict=True):
+        # The list is the older of the two, and a rematch changes who sits where.
+        if state and state.match == table.match:
+            tag = f"{table.id}.{state.version}"
+            items.append(LiveBoard(table, tag, None if tag in known else state))
+    return BoardPage(items, page.next)
+
+
+async def _shared_state(nobody: Call, table: str) -> State | None:
+    """What a spectator sees. None if the table has closed or cannot be reached."""
+
+    async def look() -> State | None:
+        try:
+            async with asyncio.timeout(GLANCE_SECONDS):
+                state: State = await nobody.run(Glimpse(table=table))
+        except (Refusal, TimeoutError):
+            return None
+        return state
+
+    return await nobody.site.memo.get(("glimpse", table), _STATE_SECONDS, look)
