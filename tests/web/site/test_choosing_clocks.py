@@ -22,6 +22,7 @@ def test_a_game_offers_its_own_clocks_and_a_custom_one_that_is_remembered(arrive
     ada.sees("#settings", "7.5+4")
 
     ada.open()
+    ada.choose("Friend")
     expect(ada.page.get_by_label("Minutes each")).to_have_value("7.5")
     ada.choose("Opponent", "Custom", "Turn")
     ada.page.get_by_label("Seconds a turn").fill("45")

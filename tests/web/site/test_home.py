@@ -96,6 +96,8 @@ def test_choices_are_remembered_and_reach_the_table(arrive):
     ada.press("Invite a friend")
     ada.sees("#settings", "3 days a move · Casual · Board size 7 · Swap rule off")
     ada.press("Leave")
+    expect(ada.page.get_by_role("radio", name="Quick")).to_be_checked()
+    ada.choose("Friend")
     expect(ada.page.get_by_label("Board size")).to_have_value("7")
 
 
@@ -105,6 +107,7 @@ def test_stale_choices_fall_back_to_the_usual_ones(arrive):
     ada.open("/login")
     ada.page.evaluate("plan => localStorage.setItem('turnhall.plan', plan)", stale)
     ada.open()
+    ada.choose("Bot")
     expect(ada.page.get_by_label("Board size")).to_have_value("11")
     expect(ada.page.get_by_role("radio", name="Easy")).to_be_checked()
 
@@ -249,3 +252,26 @@ def test_what_is_not_a_code_gets_a_clear_message(arrive, typed, message):
     ada.page.get_by_label("Join by code").fill(typed)
     ada.press("Find")
     ada.sees("#toast", message)
+
+
+def test_a_player_is_challenged_by_name_and_declines_or_accepts(arrive):
+    ada, bo = arrive(), arrive()
+    ada.ask("guests", name="Bold <b>Ada")
+    bo.ask("guests", name="Sought Bo")
+    ada.open("/?invite=Nobody+at+all&game=tictactoe")
+    ada.press("Challenge Nobody at all")
+    ada.sees("#toast", "no user called Nobody at all")
+    ada.page.get_by_label("Against").fill(" sought bo ")
+    ada.press("Challenge sought bo")
+    ada.page.wait_for_url("**/t/*")
+    bo.open()
+    invitations = bo.page.locator("#invitations")
+    expect(invitations).to_contain_text("Bold <b>Ada invites you to play Tic-tac-toe.")
+    invitations.get_by_role("button", name="Decline").click()
+    expect(invitations).to_be_hidden()
+
+    ada.open("/?invite=Sought+Bo")
+    ada.press("Challenge Sought Bo")
+    invitations.get_by_role("button", name="Accept").click()
+    ada.is_told("Your turn")
+    assert bo.page.url == ada.page.url

@@ -21,7 +21,7 @@ def test_the_only_game_is_one_press_away_in_the_owners_colours(arrive, site):
     ada.open()
     expect(ada.page).to_have_title(f"Liar's Dice · {NAME}")
     expect(ada.page.get_by_role("radiogroup", name="Game")).to_have_count(0)
-    expect(ada.page.locator("#go")).to_have_css("background-color", "rgb(138, 44, 91)")
+    expect(ada.page.locator("#quick .primary")).to_have_css("background-color", "rgb(138, 44, 91)")
     ada.choose("Opponent")
     ada.press("Find an opponent")
     ada.press("Cancel")

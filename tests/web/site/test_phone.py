@@ -23,7 +23,7 @@ CUT = """(parts) => parts
 def test_no_label_breaks_inside_a_word(arrive):
     ada = arrive(size=PHONE)
     ada.open()
-    ada.choose("Marchlands")
+    ada.choose("Marchlands", "Bot")
     ada.page.locator("#more summary").click()
     ada.sees("#more", "Territories")
     assert ada.page.eval_on_selector_all(".row > :first-child", BROKEN_WORDS) == []

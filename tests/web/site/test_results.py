@@ -80,7 +80,7 @@ def test_war_shows_its_scores_and_gives_its_bot_no_level(arrive, shared_site):
     settings = {"options": {"tricks": 1}, "bots": ["easy"], "ready": True, "countdown": 0}
     table = ada.ask("tables", game="war", **settings)["id"]
     ada.open()
-    expect(ada.page.locator("#due b")).to_have_text("War · Bot")
+    expect(ada.page.locator("#due .what b")).to_have_text("War · Bot")
     ada.open(f"/t/{table}")
     while not (state := guest.until(table, lambda s: s["moves"] or s["outcome"]))["outcome"]:
         guest.move(table, "turn")

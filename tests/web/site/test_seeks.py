@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import Client
+from tests.web.site.person import PASSWORD
 
 
 @pytest.mark.parametrize("link", ["socket", "polling"])
@@ -107,3 +108,48 @@ def test_only_a_seeker_who_says_any_gets_anothers_options(arrive, shared_site):
     ada.confirm("Abort")
     ada.press("New opponent")
     expect(ada.page.locator("#seek-terms")).to_have_text("Hex · 5+3 · Casual · Any options")
+
+
+def test_one_tap_on_a_clock_pairs_two_visitors(arrive):
+    ada, bo = arrive(), arrive()
+    for person, tile in (ada, "1+0 Bullet"), (bo, "1+0 1 waiting"):
+        person.open("/?game=connect4")
+        person.press(tile)
+    for person in ada, bo:
+        person.sees("#settings", "1+0 · Casual")
+    assert ada.page.url == bo.page.url
+
+
+@pytest.mark.parametrize("way", ["tapped", "waited"])
+def test_a_rated_search_falls_back_to_an_unrated_match_with_a_bot(arrive, way):
+    ada = arrive(fake_clock=way == "waited")
+    ada.ask("users", name=f"Lonely {way}", password=PASSWORD)
+    ada.open("/?game=tictactoe")
+    ada.press("30+20 Long")
+    ada.sees("#seek-terms", "Rated")
+    expect(ada.button("Play a bot instead, unrated")).to_be_enabled()
+    if way == "tapped":
+        ada.press("Play a bot instead, unrated")
+    else:
+        ada.page.get_by_label("Play a bot if nobody comes in 30 seconds").check()
+        ada.page.clock.run_for(30_000)
+    ada.sees("#settings", "30+20 · Casual")
+    ada.sees("#seats", "Easy bot")
+    assert ada.get("me")["seek"] is None
+
+
+def test_a_search_by_days_is_there_on_the_next_visit_until_it_is_cancelled_or_met(arrive):
+    ada, bo = arrive(), arrive()
+    ada.open("/?game=connect4")
+    for tile in "1 day a move", "3 days a move":
+        ada.press(tile)
+        ada.sees("#standing", tile)
+    ada.open()
+    ada.page.locator("#standing li", has_text="1 day").get_by_role("button", name="Cancel").click()
+    expect(ada.page.locator("#standing li")).to_have_count(1)
+    ada.open("/login")
+    bo.open("/?game=connect4")
+    expect(bo.button("1 day a move")).to_be_visible()
+    bo.press("3 days 1 waiting")
+    bo.sees("#settings", "3 days a move")
+    assert "paired" in [notice["kind"] for notice in ada.get("me/inbox")["items"]]

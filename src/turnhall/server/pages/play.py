@@ -5,13 +5,16 @@ from litestar.params import FromPath
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from turnhall.language import tr
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.settings import MOVE_LIMIT
 from turnhall.protocol.text import table_key
 from turnhall.records.log import Logged, holds_its_state, read_seen
 from turnhall.records.record import RecordWriter
+from turnhall.server.api.boards import ListBoards
 from turnhall.server.api.lobby import ListTables
 from turnhall.server.api.matches import find_match
+from turnhall.server.api.online import GetOnline
 from turnhall.server.api.seeks import GetMe
 from turnhall.server.api.tables import GetTable
 from turnhall.server.http.routes import HttpRequest
@@ -30,10 +33,11 @@ async def home(request: HttpRequest) -> Reply:
     visit = await Visit.of(request)
     games = visit.games()
     if not games:
-        raise Refusal("not_found", "This site's games are played in their own programs.")
+        raise Refusal("not_found", tr("This site's games are played in their own programs."))
     lobby = await visit.run(ListTables())
     me = await visit.run(GetMe()) if visit.visitor else None
-    given = {"games": games, "lobby": lobby, "me": me, "move_limit": MOVE_LIMIT}
+    online = await visit.run(GetOnline())
+    given = {"games": games, "lobby": lobby, "me": me, "online": online, "move_limit": MOVE_LIMIT}
     sought = next((game for game in games if game.name == visit.query("seek")), None)
     return visit.show("home.html", given=given, preview=sought and previews.of_game(sought))
 
@@ -62,8 +66,8 @@ async def table(request: HttpRequest, table: FromPath[str]) -> Reply:
 async def live(request: HttpRequest) -> Reply:
     visit = await Visit.of(request)
     game, cursor = visit.query("game"), visit.query("cursor")
-    page = await visit.run(ListTables(status="playing", game=game, cursor=cursor))
-    query = {"status": "playing", "game": game, "cursor": cursor}
+    page = await visit.run(ListBoards(game=game, cursor=cursor))
+    query = {"game": game and visit.call.hall.games.find(game).name, "cursor": cursor}
     return visit.show(
         "live.html",
         game=game and visit.game(game),

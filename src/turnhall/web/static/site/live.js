@@ -1,25 +1,29 @@
-/** The page of matches to watch. */
+/** The page of matches to watch. While there are none, it plays some games' showreels. */
 
-/** @import {Listing} from "../client/types.js" */
-import { html } from "turnhall/svg.js";
-import { byId, icon, repaint } from "./dom.js";
-import { listingRow } from "./listing.js";
-import { client, given } from "./page.js";
-import { unseen } from "./seats.js";
+/** @import {Game} from "./page.js" */
+import { byId } from "./dom.js";
+import { followBoards, liveList } from "./live-boards.js";
+import { given } from "./page.js";
+import { showreelCard } from "./showreel.js";
 
-const REFRESH_MS = 5000;
+const MOST_REELS = 4;
 
-/** @param {{items: Listing[]}} page */
-function show({ items }) {
-  const rows = items.map((table) => {
-    const crowd = [icon("eye"), `${table.spectators ?? 0}`, unseen(" watching")];
-    return listingRow(table, html("span", { class: "muted crowd" }, crowd));
-  });
-  repaint(byId("live"), rows);
-  byId("live-empty").hidden = rows.length > 0;
+const show = liveList(byId("live"));
+
+function addReels() {
+  /** @type {Game[]} */
+  const games = given.games;
+  const wanted = games.filter(({ name }) => name === (given.query.game ?? name));
+  byId("reels").append(...wanted.slice(0, MOST_REELS).map(showreelCard));
 }
 
-show(given.page);
-setInterval(() => {
-  if (!document.hidden) client.ask("tables", given.query).then(show, () => {});
-}, REFRESH_MS);
+followBoards(
+  given.query,
+  byId("main"),
+  (boards) => {
+    show(boards);
+    byId("live-empty").hidden = boards.length > 0;
+    if (boards.length === 0 && !byId("reels").hasChildNodes()) addReels();
+  },
+  given.page.items,
+);

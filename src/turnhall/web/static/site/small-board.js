@@ -1,6 +1,6 @@
 /** A picture of a match: the game's own board, scaled down, which cannot be played. */
 
-/** @import {Game} from "../client/types.js" */
+/** @import {Game} from "./page.js" */
 /** @import {Stage} from "turnhall/stage.js" */
 /** @import {Player, State} from "turnhall/types.js" */
 import { sheetAdder, stage } from "turnhall/stage.js";
@@ -25,7 +25,7 @@ export class SmallBoard {
   #game;
   #options;
   #board = html("div", { id: "board", "data-small": true, "data-unattended": true });
-  /** @type {Promise<Stage> | undefined} */
+  /** @type {Promise<Stage | undefined> | undefined} */
   #stage;
   /** @type {State | undefined} The newest, if it has yet to be drawn. */
   #waiting;
@@ -40,6 +40,8 @@ export class SmallBoard {
   constructor(game, options) {
     this.#game = game;
     this.#options = options;
+    // It stands in until there is a shadow root.
+    this.element.append(html("img", { class: "stand-in", src: game.icon, alt: "" }));
     this.#sight.observe(this.element);
   }
 
@@ -58,7 +60,7 @@ export class SmallBoard {
     this.isInSight = false;
     this.#sight.disconnect();
     this.#sizes.disconnect();
-    this.#stage?.then((mounted) => mounted.destroy());
+    this.#stage?.then((mounted) => mounted?.destroy());
     this.element.remove();
   }
 
@@ -66,11 +68,15 @@ export class SmallBoard {
     if (!this.isInSight || !this.#waiting) return;
     this.#stage ??= this.#mount();
     const mounted = await this.#stage;
-    if (this.#waiting) mounted.update(this.#waiting);
+    if (this.#waiting) mounted?.update(this.#waiting);
     this.#waiting = undefined;
   }
 
+  /** If the board's code cannot be loaded, the game's icon stays. */
   async #mount() {
+    const folder = boardFolder(this.#game, "");
+    const code = this.#game.has_board ? `${folder}board.js` : "turnhall/drawn/board.js";
+    if (!(await import(code).catch(() => null))) return undefined;
     const root = this.element.attachShadow({ mode: "open" });
     const place = { position: "absolute", top: "50%", left: "50%", translate: "-50% -50%" };
     const size = { width: `${LEAST_SIDE}px`, height: `${LEAST_SIDE}px`, "container-type": "size" };
@@ -79,7 +85,7 @@ export class SmallBoard {
     await sheetAdder(root)(new URL("../css/base.css", import.meta.url));
     const mounted = await stage(this.#board, {
       game: this.#game.name,
-      base: boardFolder(this.#game, ""),
+      base: folder,
       hasBoard: this.#game.has_board,
       options: this.#options,
       play: async () => false,
@@ -102,8 +108,14 @@ export class SmallBoard {
 
 /** In a shadow root, `:root` matches nothing. A game may set its variables there. */
 function adoptRootRules(/** @type {ShadowRoot} */ root) {
-  const [_base, ...sheets] = root.styleSheets;
-  for (const rule of sheets.flatMap((sheet) => [...sheet.cssRules])) {
-    if (rule instanceof CSSStyleRule && rule.selectorText === ":root") rule.selectorText = "#board";
+  for (const sheet of [...root.styleSheets].slice(1)) {
+    try {
+      for (const rule of sheet.cssRules) {
+        if (!(rule instanceof CSSStyleRule)) continue;
+        if (rule.selectorText === ":root") rule.selectorText = "#board";
+      }
+    } catch {
+      // A sheet that never arrived cannot be read.
+    }
   }
 }

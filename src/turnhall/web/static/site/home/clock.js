@@ -1,27 +1,28 @@
 /** The row of a form that chooses a clock: one that suits the game, or any other. */
 
 /** @import {Clock} from "../../client/types.js" */
+import { tr, trc, trn } from "turnhall/language.js";
 import { fill, html } from "turnhall/svg.js";
-import { clockName, plural } from "../words.js";
+import { clockName } from "../words.js";
 import { chips } from "./controls.js";
 
 /** @typedef {"initial" | "per_turn" | "days"} Kind */
 
-const CUSTOM = "Custom";
+const CUSTOM = trc("clock", "Custom");
 
 /** What the server takes for each of a clock's numbers, and how it is typed. */
 const FIELDS = {
-  initial: { label: "Minutes each", unit: 60, least: 1, most: 86_400, whole: false },
-  increment: { label: "Seconds added", unit: 1, least: 0, most: 3600, whole: false },
-  per_turn: { label: "Seconds a turn", unit: 1, least: 1, most: 86_400, whole: false },
-  days: { label: "Days a move", unit: 1, least: 1, most: 30, whole: true },
+  initial: { label: tr("Minutes each"), unit: 60, least: 1, most: 86_400, whole: false },
+  increment: { label: tr("Seconds added"), unit: 1, least: 0, most: 3600, whole: false },
+  per_turn: { label: tr("Seconds a turn"), unit: 1, least: 1, most: 86_400, whole: false },
+  days: { label: tr("Days a move"), unit: 1, least: 1, most: 30, whole: true },
 };
 
 /** @type {Record<Kind, {label: string, example: Clock}>} */
 const KINDS = {
-  initial: { label: "Match", example: { initial: 900, increment: 10 } },
-  per_turn: { label: "Turn", example: { per_turn: 60 } },
-  days: { label: "Days", example: { days: 2 } },
+  initial: { label: trc("clock", "Match"), example: { initial: 900, increment: 10 } },
+  per_turn: { label: trc("clock", "Turn"), example: { per_turn: 60 } },
+  days: { label: trc("clock", "Days"), example: { days: 2 } },
 };
 
 /** @param {Clock} clock @returns {Kind} */
@@ -33,8 +34,8 @@ const fieldsOf = (clock) =>
 
 /** @param {Clock | null} clock */
 function labelOf(clock) {
-  if (!clock) return "None";
-  return clock.days ? plural(clock.days, "day") : clockName(clock);
+  if (!clock) return trc("clock", "None");
+  return clock.days ? trn("{count} day", "{count} days", clock.days) : clockName(clock);
 }
 
 /** Whether the server would take this as a clock. @param {any} value */
@@ -79,7 +80,7 @@ export function clockRow(offered, chosen, change, { byDays = true, untimedHint }
     };
     /** @type {[Kind, string][]} */
     const choices = kinds.map(([kind, { label }]) => [/** @type {Kind} */ (kind), label]);
-    const row = chips("clock-kind", "Time by", choices, kindOf(start), (kind) =>
+    const row = chips("clock-kind", tr("Time by"), choices, kindOf(start), (kind) =>
       switchTo(KINDS[kind].example),
     );
     row.append(numbers);
@@ -99,7 +100,7 @@ export function clockRow(offered, chosen, change, { byDays = true, untimedHint }
 
   /** @type {[string, string][]} */
   const names = [...listed.keys(), CUSTOM].map((name) => [name, name]);
-  const row = chips("clock", "Clock", names, first, pick);
+  const row = chips("clock", tr("Clock"), names, first, pick);
   row.append(hint);
   if (chosen && first === CUSTOM) edit(chosen);
   return html("div", { class: "clock-rows" }, row, editor);

@@ -1,5 +1,6 @@
 /** Joining a friend's table by its code, or by its link. */
 
+import { tr } from "turnhall/language.js";
 import { byId } from "../dom.js";
 import { attempt, client, tablePath, toast } from "../page.js";
 
@@ -11,8 +12,8 @@ export function joinByCode(event) {
   event.preventDefault();
   const typed = byId("code", HTMLInputElement).value.trim();
   const linked = typed.match(LINK)?.[1];
-  if (!typed) return toast("Type your friend’s code, or paste their link.");
-  if (!linked && typed.includes("/")) return toast("That is not a link to a table.");
+  if (!typed) return toast(tr("Type your friend’s code, or paste their link."));
+  if (!linked && typed.includes("/")) return toast(tr("That is not a link to a table."));
   const table = linked ? unescaped(linked) : typed;
   attempt(async () => location.assign(tablePath((await client.ask("table", { table })).id)));
 }

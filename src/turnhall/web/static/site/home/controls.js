@@ -2,11 +2,24 @@
 
 /** @import {Child} from "turnhall/svg.js" */
 /** @import {Field} from "../schema.js" */
+import { trc } from "turnhall/language.js";
 import { html, range } from "turnhall/svg.js";
 import { capital } from "../words.js";
 
 const MOST_CHIPS = 5;
 const LONGEST_SLIDER = 40;
+
+/** @param {string} level One of a game's `bot_levels`. */
+export function levelName(level) {
+  /** @type {Record<string, string | undefined>} */
+  const names = {
+    random: trc("bot level", "Random"),
+    easy: trc("bot level", "Easy"),
+    medium: trc("bot level", "Medium"),
+    strong: trc("bot level", "Strong"),
+  };
+  return names[level] ?? capital(level);
+}
 
 /**
  * A row of buttons that chooses one of a few values.
@@ -52,7 +65,8 @@ export function option(field, value, change) {
   const { title, kind, choices, description } = field;
   const id = `option-${field.name}`;
   /** @param {unknown} choice */
-  const spelt = (choice) => capital(`${choice ?? "none"}`.replaceAll("_", " "));
+  const spelt = (choice) =>
+    choice == null ? trc("option", "None") : capital(`${choice}`.replaceAll("_", " "));
   if (kind === "choice" && choices.length <= MOST_CHIPS) {
     // A schema sorts its choices by spelling. Of two, people expect the usual one first.
     const ordered =

@@ -1,24 +1,27 @@
 /** Draws the new-game form from the plan. */
 
 /** @import {Mode, Plan} from "./plan.js" */
+import { tr, trc, trNodes, trn } from "turnhall/language.js";
 import { fill, html } from "turnhall/svg.js";
 import { byId, icon, setText } from "../dom.js";
 import { base, given, visitor } from "../page.js";
 import { optionFields } from "../schema.js";
-import { capital, moveLimit } from "../words.js";
 import { clockRow } from "./clock.js";
-import { chips, option } from "./controls.js";
+import { chips, levelName, option } from "./controls.js";
+import { inviteRow } from "./invite.js";
+import { showQuick } from "./quick.js";
 
 /** More than this many are folded away. */
 const MOST_OPTIONS = 3;
 
 /** @type {Record<Mode, {label: string, button: string}>} */
 const MODES = {
-  solo: { label: "Solo", button: "Play solo" },
-  bot: { label: "Bot", button: "Play the bot" },
-  friend: { label: "Friend", button: "Invite a friend" },
-  seek: { label: "Opponent", button: "Find an opponent" },
-  screen: { label: "One screen", button: "Play at one screen" },
+  quick: { label: trc("way to play", "Quick"), button: "" },
+  solo: { label: trc("way to play", "Solo"), button: tr("Play solo") },
+  bot: { label: trc("way to play", "Bot"), button: tr("Play the bot") },
+  friend: { label: trc("way to play", "Friend"), button: tr("Invite a friend") },
+  seek: { label: trc("way to play", "Opponent"), button: tr("Find an opponent") },
+  screen: { label: trc("way to play", "One screen"), button: tr("Play at one screen") },
 };
 
 /**
@@ -41,14 +44,20 @@ export function showForm(plan) {
 
   setText(byId("game-title"), game.title);
   setText(byId("game-summary"), game.summary);
-  const go = mode === "bot" && plan.seats > 2 ? "Play the bots" : MODES[mode].button;
-  setText(byId("go"), plan.isScreen ? "Open the shared screen" : go);
+  byId("choices").dataset.mode = mode;
+  byId("quick").hidden = mode !== "quick";
+  byId("go").hidden = mode === "quick";
+  labelButton(plan);
   // A shared screen takes no seat, and so needs no name.
   byId("choices").querySelector(".naming")?.toggleAttribute("hidden", plan.isScreen);
   fill(
     byId("modes"),
     plan.modes.map((each) => {
-      const onchange = () => choose("mode")(each);
+      const onchange = () => {
+        // A reload keeps the tab, and a new visit starts at quick pairing.
+        history.replaceState({ mode: each }, "");
+        choose("mode")(each);
+      };
       const radio = { type: "radio", name: "mode", checked: each === mode, onchange };
       const input = html("input", { ...radio, "data-key": `mode:${each}` });
       return html(
@@ -59,6 +68,34 @@ export function showForm(plan) {
       );
     }),
   );
+  if (mode === "quick") {
+    fill(byId("rows"));
+    showQuick(plan);
+  } else showRows(plan, choose);
+
+  if (focused) {
+    const again = byId("new-game").querySelector(`[data-key="${CSS.escape(focused)}"]`);
+    if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+  }
+}
+
+/** @param {Plan} plan */
+function labelButton({ mode, seats, isScreen, invite }) {
+  let label = MODES[mode].button;
+  if (isScreen) label = tr("Open the shared screen");
+  else if (mode === "bot" && seats > 2) label = tr("Play the bots");
+  else if (invite.length === 1) label = tr("Challenge {name}", { name: invite[0] });
+  else if (invite.length > 1)
+    label = trn("Challenge {count} player", "Challenge {count} players", invite.length);
+  setText(byId("go"), label);
+}
+
+/**
+ * @param {Plan} plan
+ * @param {(key: string) => (value: unknown) => void} choose
+ */
+function showRows(plan, choose) {
+  const { game, mode } = plan;
   const fields = optionFields(game.options);
   const options = fields.map((field) =>
     option(field, plan.option(field), (value) => plan.choose(plan.optionKey(field), value)),
@@ -71,7 +108,13 @@ export function showForm(plan) {
   byId("rows").onchange = showOffered;
   const open = document.getElementById("more")?.hasAttribute("open");
   const folded = () => {
-    const summary = html("summary", {}, `${options.length} options for ${game.title}`);
+    const summary = html(
+      "summary",
+      {},
+      trn("{count} option for {game}", "{count} options for {game}", options.length, {
+        game: game.title,
+      }),
+    );
     return html("details", { id: "more", open }, summary, options);
   };
   fill(
@@ -80,11 +123,6 @@ export function showForm(plan) {
     mode === "seek" && options.length > 0 && anyOptions(plan, choose(`any.${game.name}`)),
     !plan.anyOptions && (options.length > MOST_OPTIONS ? folded() : options),
   );
-
-  if (focused) {
-    const again = byId("new-game").querySelector(`[data-key="${CSS.escape(focused)}"]`);
-    if (again instanceof HTMLElement) again.focus({ preventScroll: true });
-  }
 }
 
 /**
@@ -95,35 +133,45 @@ function tableRows(plan, choose) {
   const { game, mode, botCounts } = plan;
   const seatCounts = plan.seatCounts.toSorted((a, b) => a - b);
   const seats = `seats.${game.name}`;
-  const levels = labelled(plan.levels, capital);
+  const levels = labelled(plan.levels, levelName);
   /** @type {[string, string][]} */
   const starts = [
-    ["first", "Me"],
-    ["random", "By lot"],
-    ["last", "Not me"],
+    ["first", tr("Me")],
+    ["random", tr("By lot")],
+    ["last", tr("Not me")],
   ];
-  const listing = labelled([false, true], (open) => (open ? "Public" : "Private"));
-  const fewer = mode === "friend" && "At most. You can start with fewer.";
-  const listed = plan.public ? "Anyone can join from the lobby." : "Only by link or code.";
-  const devices = labelled([false, true], (shared) => (shared ? "Shared screen" : "Plays"));
-  const shown = plan.isScreen && "It shows the table, and everyone joins from their phone.";
+  const listing = labelled([false, true], (open) =>
+    open ? trc("table", "Public") : trc("table", "Private"),
+  );
+  const fewer = mode === "friend" && tr("At most. You can start with fewer.");
+  const listed = plan.public ? tr("Anyone can join from the lobby.") : tr("Only by link or code.");
+  const devices = labelled([false, true], (shared) =>
+    shared ? tr("Shared screen") : trc("this device", "Plays"),
+  );
+  const shown = plan.isScreen && tr("It shows the table, and everyone joins from their phone.");
   return [
+    plan.isInviting && inviteRow(plan, () => labelButton(plan)),
     mode === "friend" &&
-      chips("shared", "This device", devices, plan.isScreen, choose("shared"), shown),
+      chips("shared", tr("This device"), devices, plan.isScreen, choose("shared"), shown),
     seatCounts.length > 1 &&
-      chips("seats", "Players", labelled(seatCounts), plan.seats, choose(seats), fewer),
-    botCounts.length > 1 && chips("bots", "Bots", labelled(botCounts), plan.bots, choose("bots")),
-    levels.length > 1 && chips("level", "Bot level", levels, plan.level, choose("level")),
-    plan.hasOrder && chips("start", "Who starts", starts, plan.start, choose("start")),
+      chips("seats", tr("Players"), labelled(seatCounts), plan.seats, choose(seats), fewer),
+    botCounts.length > 1 &&
+      chips("bots", tr("Bots"), labelled(botCounts), plan.bots, choose("bots")),
+    levels.length > 1 && chips("level", tr("Bot level"), levels, plan.level, choose("level")),
+    plan.hasOrder && chips("start", tr("Who starts"), starts, plan.start, choose("start")),
     plan.isTimed && timing(plan),
     plan.mayBeRated && stakes(plan, choose(`rated.${mode}`)),
-    plan.isInviting && chips("public", "Table", listing, plan.public, choose("public"), listed),
+    plan.isInviting && chips("public", tr("Table"), listing, plan.public, choose("public"), listed),
   ];
 }
 
 /** @param {Plan} plan */
 function timing(plan) {
-  const limit = `A rated match still has a limit of ${moveLimit(given.move_limit)}.`;
+  const limit = trn(
+    "A rated match still has a limit of {count} minute a move.",
+    "A rated match still has a limit of {count} minutes a move.",
+    given.move_limit / 60,
+  );
   return clockRow(plan.clocks, plan.clock, (clock) => plan.choose(plan.clockKey, clock), {
     byDays: plan.mayTakeDays,
     untimedHint: plan.rated && limit,
@@ -135,9 +183,9 @@ function timing(plan) {
  * @param {(value: unknown) => void} choose
  */
 function anyOptions(plan, choose) {
-  const choices = labelled([false, true], (any) => (any ? "Any" : "As below"));
-  const hint = plan.anyOptions && "Your opponent chooses them, and they may be unusual.";
-  return chips("any", "Options", choices, plan.anyOptions, choose, hint);
+  const choices = labelled([false, true], (any) => (any ? trc("options", "Any") : tr("As below")));
+  const hint = plan.anyOptions && tr("Your opponent chooses them, and they may be unusual.");
+  return chips("any", tr("Options"), choices, plan.anyOptions, choose, hint);
 }
 
 /**
@@ -145,11 +193,11 @@ function anyOptions(plan, choose) {
  * @param {(value: unknown) => void} choose
  */
 function stakes(plan, choose) {
-  const choices = labelled([false, true], (rated) => (rated ? "Rated" : "Casual"));
+  const choices = labelled([false, true], (rated) => (rated ? tr("Rated") : tr("Casual")));
   if (visitor.user && !visitor.user.guest) {
-    return chips("rated", "Stakes", choices, plan.rated, choose);
+    return chips("rated", tr("Stakes"), choices, plan.rated, choose);
   }
-  const register = html("a", { href: `${base}/register` }, "Register");
-  const note = html("p", {}, "Casual. ", register, " to play rated.");
-  return html("div", { class: "row" }, html("span", {}, "Stakes"), note);
+  const register = html("a", { href: `${base}/register` }, tr("Register"));
+  const note = html("p", {}, trNodes("Casual. {register} to play rated.", { register }));
+  return html("div", { class: "row" }, html("span", {}, tr("Stakes")), note);
 }

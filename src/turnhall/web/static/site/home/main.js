@@ -2,29 +2,50 @@
 
 import { takeSeek } from "../again.js";
 import { byId } from "../dom.js";
-import { attempt, client, ensureUser, given, tablePath, visitor } from "../page.js";
+import { followBoards, liveList } from "../live-boards.js";
+import { client, given, visitor } from "../page.js";
+import { showreelCard } from "../showreel.js";
 import { joinByCode } from "./code.js";
+import { showFeature } from "./feature.js";
 import { showForm } from "./form.js";
-import { chosenName, showLobby } from "./lists.js";
+import { followHere } from "./here.js";
+import { showLobby } from "./lobby.js";
 import { followMine } from "./mine.js";
 import { Plan } from "./plan.js";
+import { showPools } from "./quick.js";
 import { seek, showSeeks } from "./seek.js";
+import { openTable, press } from "./start.js";
+
+const MOST_PLAYING = 6;
+const MOST_REELS = 3;
 
 const plan = new Plan(given.games, visitor.user !== null && !visitor.user.guest);
-const go = byId("go", HTMLButtonElement);
+const sought = readAddress();
 
-const sought = new URLSearchParams(location.search).get("seek");
-if (sought) {
-  plan.choose("game", sought);
-  plan.choose("mode", "seek");
-  history.replaceState(null, "", location.pathname);
+/** Start from what the address asks for, or else from the tab that was open before a reload. */
+function readAddress() {
+  const asked = new URLSearchParams(location.search);
+  const [sought, invited] = [asked.get("seek"), asked.getAll("invite").filter(Boolean)];
+  const mode = sought ? "seek" : invited.length > 0 ? "friend" : (history.state?.mode ?? "quick");
+  plan.choose("mode", mode);
+  plan.invited = invited;
+  if (invited.length > 0) plan.choose("shared", false);
+  const game = sought ?? asked.get("game");
+  if (game) {
+    plan.choose("game", game);
+    history.replaceState({ mode }, "", location.pathname);
+  }
+  return sought;
 }
 
 for (const radio of document.getElementById("games")?.querySelectorAll("input") ?? []) {
   radio.checked = radio.value === plan.game.name;
+  if (radio.checked)
+    byId("games").scrollLeft = (radio.closest("label")?.offsetLeft ?? 0) - innerWidth / 2;
   radio.onchange = () => {
     plan.choose("game", radio.value);
     showForm(plan);
+    showFeature(plan.game);
   };
 }
 
@@ -35,31 +56,43 @@ byId("new-game").addEventListener(
   { capture: true },
 );
 
-byId("new-game").onsubmit = async (event) => {
+const start = press(() =>
+  plan.mode === "seek" ? seek(plan.terms(), plan.game) : openTable(plan.settings()),
+);
+byId("new-game").onsubmit = (event) => {
   event.preventDefault();
-  if (go.ariaBusy) return;
-  go.ariaBusy = "true";
-  const seeking = plan.mode === "seek";
-  const done = await attempt(async () => {
-    await ensureUser(chosenName());
-    if (seeking) return seek(plan.terms(), plan.game);
-    const { id } = await client.ask("create", plan.settings());
-    location.assign(tablePath(id) + (plan.isScreen ? "/screen" : ""));
-  });
-  if (seeking || !done) go.ariaBusy = null;
+  if (plan.mode !== "quick") start();
 };
-
 byId("by-code").onsubmit = joinByCode;
 
+/** @type {typeof showLobby} */
+function showOthers(tables, seeks) {
+  showLobby(tables, seeks);
+  showSeeks();
+  showPools(plan);
+}
+
 showForm(plan);
-go.disabled = false;
-showLobby(given.lobby.items);
-showSeeks(given.lobby.seeks);
-client.watchLobby((tables, seeks) => {
-  showLobby(tables);
-  showSeeks(seeks);
-});
+showOthers(given.lobby.items, given.lobby.seeks);
+client.watchLobby(showOthers);
 followMine(given.me);
+followHere(given.online);
+showFeature(plan.game);
+// The visitor's turns must not hide the form that their link was for.
+if ((sought || plan.invited.length > 0) && byId("feature").offsetTop > innerHeight / 3) {
+  (document.getElementById("games") ?? byId("feature")).scrollIntoView();
+}
+
+// While nothing is being played, these take its place.
+const others = given.games.filter((/** @type {unknown} */ game) => game !== plan.game);
+const reels = others.slice(0, MOST_REELS).map(showreelCard);
+byId("reels").append(...reels);
+const showPlaying = liveList(byId("playing"));
+followBoards({ limit: MOST_PLAYING }, byId("playing-place"), (boards) => {
+  showPlaying(boards);
+  byId("playing-card").hidden = boards.length === 0;
+  byId("reels-card").hidden = boards.length > 0 || reels.length === 0;
+});
 
 const again = takeSeek();
-if (again?.game === sought && sought === plan.game.name) seek(again, plan.game);
+if (again?.game === sought && sought === plan.game.name) press(() => seek(again, plan.game))();

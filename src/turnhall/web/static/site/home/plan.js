@@ -7,13 +7,15 @@ import { optionFields } from "../schema.js";
 import { recall, remember } from "../storage.js";
 import { isClock } from "./clock.js";
 
-/** @typedef {"solo" | "bot" | "friend" | "seek" | "screen"} Mode */
+/** @typedef {"quick" | "solo" | "bot" | "friend" | "seek" | "screen"} Mode */
 
 const SMALL_TABLE = 9;
 
 export class Plan {
   #games;
-  #canRate;
+  canRate;
+  /** @type {string[]} The names of the players to challenge. They are not remembered. */
+  invited = [];
   /** @type {Record<string, any>} Checked as it is read: games change, and so do their options. */
   #chosen = { ...recall("plan", {}) };
 
@@ -23,7 +25,7 @@ export class Plan {
    */
   constructor(games, registered) {
     this.#games = games;
-    this.#canRate = registered;
+    this.canRate = registered;
   }
 
   /**
@@ -33,6 +35,16 @@ export class Plan {
   choose(key, value) {
     this.#chosen[key] = value;
     remember("plan", this.#chosen);
+  }
+
+  /**
+   * The plan behind one of the quick buttons: all is as usual but the bot's level and the stakes.
+   * @param {Mode} mode
+   */
+  quick(mode) {
+    const plan = new Plan([this.game], this.canRate);
+    plan.#chosen = { mode, level: this.#chosen.level, "rated.seek": this.#chosen["rated.seek"] };
+    return plan;
   }
 
   /**
@@ -56,7 +68,7 @@ export class Plan {
     const together = race ? ["friend", "seek"] : ["friend", "seek", "screen"];
     if (levels.length > 0) together.unshift("bot");
     const modes = counts.some((count) => count > 1) ? together : [];
-    return counts.includes(1) ? ["solo", ...modes] : modes;
+    return counts.includes(1) ? ["quick", "solo", ...modes] : ["quick", ...modes];
   }
 
   get mode() {
@@ -104,6 +116,16 @@ export class Plan {
     return this.mode === "friend" && !this.isScreen;
   }
 
+  /** How many players can be challenged by name. */
+  get mostInvited() {
+    return this.isInviting ? this.seats - 1 - this.bots : 0;
+  }
+
+  get invite() {
+    const names = this.invited.slice(0, this.mostInvited).map((name) => name.trim());
+    return names.filter(Boolean);
+  }
+
   get hasOrder() {
     return (this.mode === "bot" || this.isInviting) && !this.game.race;
   }
@@ -146,9 +168,7 @@ export class Plan {
 
   get rated() {
     const usual = this.mode === "seek";
-    return (
-      this.mayBeRated && this.#canRate && this.pick(`rated.${this.mode}`, [true, false], usual)
-    );
+    return this.mayBeRated && this.canRate && this.pick(`rated.${this.mode}`, [true, false], usual);
   }
 
   get public() {
@@ -194,7 +214,7 @@ export class Plan {
 
   /** The fields of the `create` request. */
   settings() {
-    const { game, mode, seats } = this;
+    const { game, mode, seats, invite } = this;
     const { any_options: _, ...shared } = this.terms();
     const isRace = Boolean(game.tick_seconds) || (game.race && seats > 1);
     return {
@@ -203,7 +223,8 @@ export class Plan {
       seat: this.isScreen ? null : { first: 0, random: "random", last: seats - 1 }[this.start],
       public: this.public,
       one_screen: mode === "screen",
-      ready: mode !== "friend",
+      invite,
+      ready: mode !== "friend" || invite.length > 0,
       // A race would otherwise be under way before its page had loaded.
       countdown: isRace ? 5 : mode === "friend" ? 3 : 0,
     };

@@ -1,82 +1,102 @@
 /** Looking for an opponent, and the rows of those who are looking too. */
 
-/** @import {Sought} from "../../client/types.js" */
 /** @import {Terms} from "../again.js" */
 /** @import {Game} from "../page.js" */
+import { tr, trc, trn } from "turnhall/language.js";
 import { html } from "turnhall/svg.js";
 import { rememberSeek } from "../again.js";
 import { byId, repaint, setText } from "../dom.js";
-import { attempt, base, client, ensureUser, given, tablePath, toast, visitor } from "../page.js";
+import { gameNamed } from "../listing.js";
+import { base, client, given, toast, visitor } from "../page.js";
 import { sound } from "../sound.js";
 import { ratingRange, settingsLine } from "../words.js";
-import { chosenName } from "./lists.js";
+import { Fallback } from "./fallback.js";
+import { keyOf, lobby } from "./lobby.js";
+import { refreshMine } from "./mine.js";
+import { goTo, press } from "./start.js";
 
-/** @type {Sought[]} */
-let listed = [];
 /** @type {string | null} The key of what this page is seeking. */
 let own = null;
-
-/** @param {Terms} terms */
-function keyOf({ game, seats, rated, clock, options }) {
-  const named = Object.keys(options).sort();
-  const time = [clock?.initial, clock?.increment, clock?.per_turn, clock?.days];
-  return JSON.stringify([game, seats, rated, time, named.map((name) => [name, options[name]])]);
-}
+/** @type {Fallback | undefined} */
+let fallback;
+/** @type {Element | null} What had the focus when the search began. */
+let opener = null;
 
 /** @param {Terms} terms @param {Game} game */
 function termsLine(terms, game) {
   const limit = terms.rated && !terms.clock ? given.move_limit : null;
   const line = settingsLine({ ...terms, move_limit: limit }, game);
   if (!terms.any_options) return line;
-  return `${line} · Any ${Object.keys(terms.options).length > 0 ? "other options" : "options"}`;
+  const hasNamed = Object.keys(terms.options).length > 0;
+  return `${line} · ${hasNamed ? tr("Any other options") : tr("Any options")}`;
 }
 
-/** @param {Terms | null} terms */
+/** Show the search in place of the form, or with null the form again. @param {Terms | null} terms */
 function swap(terms) {
+  if (own === null) opener = document.activeElement;
   own = terms && keyOf(terms);
+  fallback?.stop();
   document.getElementById("games")?.toggleAttribute("inert", terms !== null);
   byId("choices").hidden = terms !== null;
   byId("seeking").hidden = terms === null;
-  showSeeks(listed);
-  byId(terms ? "cancel" : "go").focus();
+  showSeeks();
+  const tab = byId("modes").querySelector(":checked");
+  const back = byId("go").hidden ? (byId("choices").contains(opener) ? opener : tab) : byId("go");
+  const focus = terms ? byId("cancel") : back;
+  if (focus instanceof HTMLElement) focus.focus();
 }
 
 /** @param {Terms} terms @param {Game} game */
-export function seek(terms, game) {
+export async function seek(terms, game) {
+  if (terms.clock?.days) return seekStanding(terms);
   setText(byId("seek-terms"), `${game.title} · ${termsLine(terms, game)}`);
-  setText(byId("seek-news"), "Joining the queue…");
+  setText(byId("seek-news"), tr("Joining the queue…"));
   setText(byId("seek-range"), "");
   swap(terms);
+  const bot = new Fallback(terms, game);
+  fallback = bot;
   byId("cancel").onclick = () => {
     client.unseek();
     swap(null);
   };
   client.seek(terms, {
     seeking({ players, rating_range: range }) {
-      const crowd = players > 1 ? `${players} players are searching` : "Only you are searching";
-      setText(byId("seek-news"), `${crowd}.`);
+      const crowd = trn("{count} player is searching.", "{count} players are searching.", players);
+      setText(byId("seek-news"), players > 1 ? crowd : tr("Only you are searching."));
       setText(byId("seek-range"), ratingRange(range));
+      bot.queued();
     },
     found(table) {
+      bot.stop();
       rememberSeek(table, terms);
       sound("call");
-      location.assign(tablePath(table));
+      goTo(table);
     },
     ended(refusal) {
-      toast(refusal?.message ?? "Your search was changed or ended in another tab.");
       swap(null);
+      if (bot.isChosen && !refusal) bot.play();
+      else toast(refusal?.message ?? tr("Your search was changed or ended in another tab."));
     },
   });
 }
 
-/** @param {Sought[]} seeks */
-export function showSeeks(seeks) {
-  listed = seeks;
-  const rows = seeks.flatMap(({ players, ...terms }) => {
-    /** @type {Game | undefined} */
-    const game = given.games.find((/** @type {Game} */ { name }) => name === terms.game);
+/** Start a search that the server keeps when the page has gone. @param {Terms} terms */
+async function seekStanding(terms) {
+  const table = await client.ask("standing_seek", terms);
+  if (table.status !== "waiting") {
+    rememberSeek(table.id, terms);
+    return goTo(table.id);
+  }
+  toast(tr("You will get a notice when an opponent comes, even if you leave."), "good");
+  await refreshMine();
+}
+
+export function showSeeks() {
+  const rows = lobby.seeks.flatMap(({ players, ...terms }) => {
+    const game = gameNamed(terms.game);
     if (!game) return [];
-    const seats = terms.seats > 2 ? ` · ${terms.seats}\u00a0seats` : "";
+    const crowd = [trn("{count} searching", "{count} searching", players)];
+    if (terms.seats > 2) crowd.push(trn("{count} seat", "{count} seats", terms.seats));
     return html(
       "li",
       {},
@@ -86,7 +106,7 @@ export function showSeeks(seeks) {
         { class: "what" },
         html("b", {}, game.title),
         html("small", {}, termsLine(terms, game)),
-        html("small", {}, `${players} searching${seats}`),
+        html("small", {}, crowd.join(" · ")),
       ),
       wayIn(terms, game),
     );
@@ -97,16 +117,12 @@ export function showSeeks(seeks) {
 /** @param {Terms} terms @param {Game} game */
 function wayIn(terms, game) {
   const key = keyOf(terms);
-  if (key === own) return html("span", { class: "tag" }, "With you");
+  if (key === own) return html("span", { class: "tag" }, tr("With you"));
   if (terms.rated && (visitor.user?.guest ?? true)) {
     const link = { class: "button small", href: `${base}/register`, "data-key": key };
-    return html("a", link, "Register");
+    return html("a", link, tr("Register"));
   }
-  const onclick = () =>
-    attempt(async () => {
-      await ensureUser(chosenName());
-      // The row names every unusual option, so nothing else may be agreed to.
-      seek({ ...terms, any_options: false }, game);
-    });
-  return html("button", { class: "small", onclick, "data-key": key }, "Play");
+  // The row names every unusual option, so nothing else may be agreed to.
+  const onclick = press(() => seek({ ...terms, any_options: false }, game));
+  return html("button", { class: "small", onclick, "data-key": key }, trc("verb", "Play"));
 }
