@@ -54,6 +54,9 @@ def serve(
     backup_hours: Annotated[float | None, Parameter(env_var="TURNHALL_BACKUP_HOURS")] = None,
     backup_keep: Annotated[int | None, Parameter(env_var="TURNHALL_BACKUP_KEEP")] = None,
     guest_days: Annotated[int, Parameter(env_var="TURNHALL_GUEST_DAYS")] = 30,
+    push_service: Annotated[
+        list[str] | None, Parameter(env_var="TURNHALL_PUSH_SERVICE", negative=())
+    ] = None,
     log_format: Annotated[LogFormat, Parameter(env_var="TURNHALL_LOG_FORMAT")] = "text",
     no_rate_limits: Annotated[
         bool, Parameter(env_var="TURNHALL_NO_RATE_LIMITS", negative=())
@@ -105,6 +108,9 @@ def serve(
         How many backups to keep. By default, 7.
     guest_days
         Delete a guest who has never played after this many days away. 0 keeps them all.
+    push_service
+        An origin to which Web Push may be posted, or browsers, or none. May be repeated.
+        By default, browsers: the push services of Chrome, Edge, Firefox and Safari.
     log_format
         json writes one object to a line.
     no_rate_limits
@@ -150,6 +156,7 @@ def serve(
             backup_hours=backup_hours,
             backup_keep=backup_keep,
             guest_days=guest_days,
+            push_services=_each(push_service) or None,
         )
         ports = read_gateways(gateway or (), app.config.games.get)
     except (BadGame, BusError, ValueError) as error:

@@ -26,6 +26,7 @@ from turnhall.client.refusal import Refusal
 from turnhall.client.table import AsyncTable
 from turnhall.client.tournaments import Tournament, TournamentListing
 from turnhall.protocol.messages import Page
+from turnhall.protocol.notices import Inbox, Notice
 from turnhall.protocol.people import Online, Person, Stats, Totals
 from turnhall.protocol.replies import Standing
 from turnhall.protocol.tournaments import Bye, Pairing, Placing
@@ -43,10 +44,12 @@ __all__ = [
     "Declined",
     "Event",
     "GameInfo",
+    "Inbox",
     "Invitation",
     "Invited",
     "Listing",
     "Me",
+    "Notice",
     "Online",
     "Page",
     "Pairing",

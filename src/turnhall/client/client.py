@@ -8,8 +8,10 @@ from turnhall import Seat
 from turnhall.bots import Level
 from turnhall.client.lobby import Lobby, Seek
 from turnhall.client.messages import Clock, Listing, Room, Seeking, read
+from turnhall.client.notices import NoticeFeed
 from turnhall.client.table import AsyncTable
 from turnhall.client.tournaments import POLL_SECONDS, TournamentRequests
+from turnhall.protocol.notices import Notice
 from turnhall.protocol.tournaments import NextMatch
 
 
@@ -142,6 +144,21 @@ class AsyncClient(TournamentRequests):
             followers.discard(lobby)
             if not any(isinstance(other, Lobby) for other in followers):
                 self._connection.tell({"type": "unwatch_lobby"})
+
+    async def notices(self) -> AsyncIterator[Notice]:
+        """Your unread notices, oldest first, and then each one that arrives."""
+        feed, followers = NoticeFeed(self._connection), self._connection.followers
+        await self.connect()
+        followers.add(feed)
+        try:
+            await feed._resume()
+            while True:
+                for notice in await feed.fresh():
+                    yield notice
+        finally:
+            followers.discard(feed)
+            if not any(isinstance(other, NoticeFeed) for other in followers):
+                self._connection.tell({"type": "unwatch_inbox"})
 
     async def _follow(self, message: object) -> AsyncTable:
         room = read(Room, message)

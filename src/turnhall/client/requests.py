@@ -1,6 +1,7 @@
 """The requests that have one answer and need no table: accounts, lists and history."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from turnhall.client.address import read_address
@@ -8,6 +9,7 @@ from turnhall.client.connection import Connection
 from turnhall.client.messages import GameInfo, Listing, Me, Profile, Summary, read
 from turnhall.client.refusal import Refusal
 from turnhall.protocol.messages import Page
+from turnhall.protocol.notices import Inbox
 from turnhall.protocol.people import Online, Person, Stats
 from turnhall.protocol.replies import Session, Standing
 from turnhall.protocol.user import User
@@ -16,6 +18,7 @@ from turnhall.protocol.user import User
 _READS = frozenset(
     (
         *("health", "games", "tables", "table", "state", "events", "me", "export", "tokens"),
+        "inbox",
         *("user", "history", "rating_chart", "leaderboard", "record", "replay", "commands"),
         *("online", "find_users", "stats", "follows", "blocks"),
         *("tournaments", "my_tournaments", "tournament", "next_match"),
@@ -78,6 +81,14 @@ class Requests:
 
     async def me(self) -> Me:
         return read(Me, await self.ask("me"))
+
+    async def inbox(self, cursor: str | None = None) -> Inbox:
+        """Your notices, newest first."""
+        return read(Inbox, await self.ask("inbox", cursor=cursor))
+
+    async def mark_read(self, ids: Sequence[int] | None = None) -> None:
+        """Mark these notices as read, or else all."""
+        await self._connection.ask({"type": "read_inbox", "ids": ids}, resend=True)
 
     async def games(self) -> list[GameInfo]:
         return read(list[GameInfo], await self.ask("games"))

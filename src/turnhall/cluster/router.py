@@ -7,15 +7,18 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from turnhall.cluster.messages import RunRequest
 from turnhall.cluster.peers import Peers
 from turnhall.cluster.remote_seeks import RemoteSeeks
 from turnhall.cluster.remote_table import RemoteTable
+from turnhall.cluster.requester import numbers
 from turnhall.cluster.responder import RemoteSocket
 from turnhall.hall.catalogue import Offered
 from turnhall.hall.hall import Hall
 from turnhall.hall.live import LiveTable, Reply, Viewer
 from turnhall.hall.storage.interface import Elsewhere
 from turnhall.protocol.commands import Command, Request, Seek
+from turnhall.protocol.messages import encode
 from turnhall.protocol.refusal import Moved, Refusal
 from turnhall.protocol.text import table_key
 from turnhall.protocol.user import User
@@ -162,6 +165,13 @@ class ClusterRouter(Router):
         replies = await super().run_everywhere(call, request)
         await asyncio.gather(*map(ask, self.others))
         return replies
+
+    def tell_others(self, request: Request) -> None:
+        text = encode(request)
+        for address in self.others:
+            self._peers.reach(address).stream.send(
+                RunRequest(next(numbers), None, "", text, False, None)
+            )
 
     def _send_watchers_after(self, live: LiveTable) -> None:
         room, watches, live.watches = live.committed.room, live.watches, {}

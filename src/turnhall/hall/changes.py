@@ -51,7 +51,7 @@ class Changes:
             if position is None:
                 self._queue(live, [], reply, None, waits=True)
                 return
-            if position.outcome or room.has_offers or position.rules.is_drop_in:
+            if position.outcome or room.moves_need_draft or position.rules.is_drop_in:
                 reach = partial(Draft.reach, position=position, turn=move.turn, lag=lag)
                 self.act(live, reach, reply, is_move=True)
                 return

@@ -31,6 +31,9 @@ WATCHES_PER_ADDRESS = 10_000
 FOLLOWS_PER_USER = 500
 BLOCKS_PER_USER = 1000
 TOKENS_PER_USER = 100
+# Of a user's notices that are read, and as many again that are not.
+KEPT_NOTICES = 100
+SUBSCRIPTIONS_PER_USER = 10
 # How many of the newest lines a `table` holds.
 CHAT_LINES = 50
 # Sockets and long polls.
@@ -50,6 +53,7 @@ INVITATIONS_TO_ONE = Rate(1 / 1800, 10, "invitations to that player")
 # Or new guests could pester in turn.
 INVITATIONS_TO_ONE_BY_ADDRESS = Rate(1 / 300, 40, "invitations to that player")
 NEW_TIES = Rate(1 / 2, 500, "follows and blocks from this address")
+SUBSCRIBING = Rate(0.1, 30, "changes to notifications")
 GUESSES = Rate(1 / 30, 5, "wrong passwords")
 GUESSES_AT_NAME = Rate(1 / 10, 50, "wrong passwords for this name")
 GUESSES_BY_ADDRESS = Rate(1, 100, "wrong passwords from this address")

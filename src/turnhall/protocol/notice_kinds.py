@@ -1,7 +1,8 @@
-"""The kinds of notice, and their wording. To add a kind, add one function here.
+"""The kinds of notice, and their wording.
 
-It is given the notice and its game's title, and returns a whole sentence. The inbox, the prompt on
-an open page and Web Push all show that.
+To add a kind, add one function here, and a row to docs/notices.md. The function is given the
+notice and its game's title, and returns a whole sentence. The inbox, the prompt on an open page and
+Web Push all show that.
 """
 
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from msgspec import Struct
 
 from turnhall.language import tr
 from turnhall.protocol.notices import Notice
+from turnhall.protocol.settings import DAY
 
 Wording: TypeAlias = Callable[[Notice, str], str]
 
@@ -25,14 +27,14 @@ class Kind(Struct, frozen=True):
     # An open page shows it in a prompt, and not just on the bell.
     prompts: bool = False
     # How long a push service may keep it for a device that is off. With 0 it is never pushed.
-    push_seconds: int = 86_400
+    push_seconds: int = DAY
 
 
 KINDS: dict[str, Kind] = {}
 
 
 def _kind(
-    *, asks: bool = False, fleeting: bool = False, prompts: bool = False, push_seconds: int = 86_400
+    *, asks: bool = False, fleeting: bool = False, prompts: bool = False, push_seconds: int = DAY
 ) -> Callable[[Wording], Wording]:
     """Register a kind, named after the function that words it."""
 
@@ -45,6 +47,54 @@ def _kind(
 
 def _sender(notice: Notice) -> str:
     return notice.sender.name if notice.sender else tr("Someone")
+
+
+@_kind(asks=True, fleeting=True, push_seconds=7 * DAY)
+def turn(notice: Notice, game: str) -> str:
+    if notice.sender:
+        return tr("It is your turn against {name} in {game}.", name=notice.sender.name, game=game)
+    return tr("It is your turn in {game}.", game=game)
+
+
+@_kind(asks=True, fleeting=True)
+def draw_offered(notice: Notice, game: str) -> str:
+    return tr("{name} offers a draw in {game}.", name=_sender(notice), game=game)
+
+
+@_kind(asks=True, fleeting=True)
+def takeback_offered(notice: Notice, game: str) -> str:
+    return tr("{name} asks to take back a move in {game}.", name=_sender(notice), game=game)
+
+
+@_kind(asks=True, fleeting=True, prompts=True, push_seconds=3600)
+def rematch_offered(notice: Notice, game: str) -> str:
+    return tr("{name} offers a rematch of {game}.", name=_sender(notice), game=game)
+
+
+@_kind(asks=True, fleeting=True, prompts=True)
+def awaited(notice: Notice, game: str) -> str:
+    if notice.sender:
+        return tr("{name} is waiting for you to start {game}.", name=notice.sender.name, game=game)
+    return tr("The other players are waiting for you to start {game}.", game=game)
+
+
+@_kind(push_seconds=7 * DAY)
+def finished(notice: Notice, game: str) -> str:
+    name = notice.sender and notice.sender.name
+    match notice.details.get("result"):
+        case "won" if name:
+            return tr("You won against {name} in {game}.", name=name, game=game)
+        case "lost" if name:
+            return tr("You lost against {name} in {game}.", name=name, game=game)
+        case "drawn" if name:
+            return tr("You drew against {name} in {game}.", name=name, game=game)
+        case "won":
+            return tr("You won your match of {game}.", game=game)
+        case "lost":
+            return tr("You lost your match of {game}.", game=game)
+        case "aborted":
+            return tr("Your match of {game} ended with no result.", game=game)
+    return tr("Your match of {game} is over.", game=game)
 
 
 @_kind(asks=True, prompts=True)

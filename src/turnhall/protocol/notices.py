@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from turnhall.protocol.messages import Message
 from turnhall.protocol.user import User
 
 Details: TypeAlias = dict[str, str | int | float | bool | None]
@@ -16,9 +17,11 @@ class Notice(Struct, frozen=True, omit_defaults=True):
     kind: str
     at: float
     read: bool
-    # The notice as a sentence, and the site's page for it.
+    # The notice as a sentence, and the site's page for it, if there is one.
     text: str = ""
     path: str = ""
+    # It is unread, and someone is waiting for an answer now.
+    prompt: bool = False
     # What it asked for can no longer be done, as when an invitation was withdrawn.
     stale: bool = False
     sender: User | None = None
@@ -27,3 +30,10 @@ class Notice(Struct, frozen=True, omit_defaults=True):
     tournament: str | None = None
     game: str | None = None
     details: Details = {}
+
+
+class Inbox(Message, tag="inbox", kw_only=True):
+    items: list[Notice]
+    next: str | None = None
+    unread: int
+    tag: str

@@ -33,6 +33,14 @@ class UnwatchLobby(Request):
     pass
 
 
+class WatchInbox(Request):
+    pass
+
+
+class UnwatchInbox(Request):
+    pass
+
+
 class Ping(Request):
     pass
 

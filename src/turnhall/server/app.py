@@ -33,6 +33,7 @@ from turnhall.server.http.identity import address_of
 from turnhall.server.http.monitoring import metrics
 from turnhall.server.http.openapi import openapi
 from turnhall.server.http.results import DOWNLOADS
+from turnhall.server.inbox.services import read_push_services
 from turnhall.server.pages import ROUTES, ErrorPage
 from turnhall.server.running import Membership, open_site
 from turnhall.server.site import Site
@@ -63,6 +64,7 @@ def create_app(
     backup_hours: float | None = None,
     backup_keep: int | None = None,
     guest_days: int = 30,
+    push_services: Iterable[str] | None = None,
     identify: Callable[[Scope], Awaitable[HostUser | None] | HostUser | None] | None = None,
     on_finish: Callable[[Record], object] | None = None,
 ) -> "App":
@@ -77,6 +79,8 @@ def create_app(
 
     With a `backup_folder`, the site is saved there every `backup_hours` (24), and the newest
     `backup_keep` (7) are kept. A guest who has never played is deleted after `guest_days` away.
+
+    `push_services` are the origins to which Web Push may be posted: by default, the browsers' own.
     """
     origins = frozenset(map(read_origin, allow_origins))
     base = read_root_path(root_path)
@@ -97,6 +101,7 @@ def create_app(
             read_workers(workers),
             backups=read_backups(backup_folder, backup_hours, backup_keep),
             guest_days=read_guest_days(guest_days),
+            push_services=read_push_services(push_services),
         )
     )
 

@@ -48,6 +48,7 @@ class Config(Struct, frozen=True):
     workers: int | None = None
     backups: Schedule | None = None
     guest_days: int = 30
+    push_services: tuple[str, ...] = ()
 
 
 def read_games(named: Iterable[GameSource], only: bool = False) -> Catalogue:

@@ -127,3 +127,6 @@ class Router:
     async def run_everywhere(self, call: RoutedCall, request: Request) -> list[Any]:
         """Run a request on every node, and return the replies of those that answer."""
         return [await call.run_here(request)]
+
+    def tell_others(self, request: Request) -> None:
+        """Have every other node run a request. Nobody waits for it, and it may be lost."""

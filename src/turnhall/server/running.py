@@ -14,6 +14,7 @@ from turnhall.limits.limiter import Limits
 from turnhall.protocol.refusal import Refusal
 from turnhall.server import mounting
 from turnhall.server.api import Call
+from turnhall.server.api.inbox import InboxesChanged
 from turnhall.server.api.lobby import ListTables, ListWanted
 from turnhall.server.api.rebuilding import rebuild_old_matches
 from turnhall.server.api.renaming import follow_up
@@ -22,6 +23,7 @@ from turnhall.server.chores.overload import watch_for_overload
 from turnhall.server.chores.pruning import keep_pruning
 from turnhall.server.config import Config
 from turnhall.server.guards import descriptors
+from turnhall.server.inbox.feed import InboxFeed
 from turnhall.server.lobby import LobbyFeed
 from turnhall.server.open_connections import OpenConnections
 from turnhall.server.router import Router
@@ -86,6 +88,11 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
             hall, partial(own_call.run, ListTables()), partial(own_call.run, ListWanted())
         )
         site.director = _direct_tournaments(stack, site, storage)
+        site.inboxes = InboxFeed(
+            config,
+            database,
+            lambda users: site.router.tell_others(InboxesChanged(users=users)),
+        )
         storage.on_commit = site.metrics.committed
         database.on_outage = hall.commits.halt
         storage.on_loss = partial(hall.commits.halt, in_doubt=hall.tables)
@@ -94,6 +101,7 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         if cluster:
             await stack.enter_async_context(cluster.held(site, storage))
         stack.push_async_callback(site.users.uses.save_at_close)
+        stack.push_async_callback(site.pusher.close)
         stack.push_async_callback(drain, hall)
         stack.callback(site.connections.end_all)
         chores = site.connections.follow_changes(), site.lobby.feed(), watch_for_overload(site)
@@ -104,6 +112,8 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
             *chores,
             *upkeep,
             mounting.report_matches(site),
+            site.inboxes.feed(),
+            site.pusher.keep_pushing(lambda: site.router.is_leader, hall.wall),
             site.users.uses.keep_saving(),
         ):
             stack.callback(asyncio.create_task(chore).cancel)

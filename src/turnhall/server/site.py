@@ -10,6 +10,8 @@ from turnhall.server.brand.gallery import Gallery
 from turnhall.server.config import Config
 from turnhall.server.guards import descriptors
 from turnhall.server.guards.admission import Admission
+from turnhall.server.inbox.feed import InboxFeed
+from turnhall.server.inbox.pusher import Pusher
 from turnhall.server.lobby import LobbyFeed
 from turnhall.server.memo import Memo
 from turnhall.server.metrics import Metrics
@@ -28,6 +30,7 @@ class Site:
     connections: OpenConnections
     lobby: LobbyFeed
     director: Director
+    inboxes: InboxFeed
 
     def __init__(self, config: Config, database: Database, router: Router, pool: Pool) -> None:
         self.config = config
@@ -41,6 +44,7 @@ class Site:
         self.gallery = Gallery(config.brand.logo, config.games)
         self.metrics = Metrics(hall, lambda: self.is_ready, lambda: len(self.connections.open))
         self.admission = Admission(hall.limits.budgets)
+        self.pusher = Pusher(config, database)
         self.outbox = Outbox()
         self.whereabouts = Whereabouts()
         self.memo = Memo()

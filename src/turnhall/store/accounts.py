@@ -19,7 +19,7 @@ from turnhall.store.database import Database
 from turnhall.store.rows import chunks, user_of, users_by_id
 from turnhall.store.schema import ratings, results, tokens, users
 from turnhall.store.tokens import Uses, add_token, make_room_for_login, token_of, tokens_of
-from turnhall.store.users import changes, entries, names, pruning, ties
+from turnhall.store.users import changes, entries, inboxes, names, pruning, ties
 from turnhall.store.users.hosted import HOSTED
 from turnhall.store.users.players import disown_matches, hand_over_matches, lock_users
 
@@ -137,6 +137,7 @@ class DatabaseAccounts:
             _change(db, guest.user, heir=heir, **_ERASED)
             db.execute(delete(tokens).where(tokens.c.user_id == guest.user))
             hand_over_matches(db, guest.user, heir)
+            inboxes.hand_over(db, guest.user, heir)
             ties.hand_over(db, guest.user, heir)
 
         await self._write(change)
@@ -201,6 +202,7 @@ class DatabaseAccounts:
             entries.erase(db, user)
             if user.startswith(HOSTED):
                 disown_matches(db, user)
+            inboxes.erase(db, [user])
             for table in (tokens, ratings, results):
                 db.execute(delete(table).where(table.c.user_id == user))
 

@@ -6,6 +6,7 @@ import os
 import re
 import sqlite3
 import time
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar, TypeVarTuple
@@ -16,6 +17,7 @@ from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
 from turnhall.hall.storage.interface import Done
 from turnhall.limits.budgets import paying
 from turnhall.protocol.refusal import unavailable
+from turnhall.store import inbox
 from turnhall.store.engines.postgres import Postgres
 from turnhall.store.engines.sqlite import SQLite
 from turnhall.store.engines.threads import Threads
@@ -50,6 +52,9 @@ class Database:
         self.redo = Redo(in_cluster=role == "node") if is_served else None
         # Told when a write fails through no fault of its own, so that the next would fail too.
         self.on_outage: Callable[[Exception], None] = lambda _: None
+        # Told whose inboxes a write has changed, once it has committed.
+        self.on_inboxes_changed: Callable[[set[str]], None] = lambda _: None
+        self._changed_inboxes: deque[set[str]] = deque()
         self._checkpoint_has_failed = False
         self._writer = Threads(self.backend.writes, 1, "turnhall-writer", HUNG_SECONDS)
         self._readers = Threads(self.backend.reads, _READERS, "turnhall-reader", 2 * HUNG_SECONDS)
@@ -83,8 +88,7 @@ class Database:
 
     def start_write(self, change: Callable[[Connection], T], done: Done[T]) -> None:
         """Queue a durable transaction. Writes run, and are answered, in the order started."""
-        transact = self.redo.transact if self.redo else _transact
-        self._writer.submit(partial(transact, change), partial(self._written, done))
+        self._writer.submit(partial(self._transact, change), partial(self._written, done))
 
     def start_read(self, query: Callable[[Connection], T], done: Done[T]) -> None:
         self._readers.submit(partial(self._read, query), done)
@@ -129,7 +133,19 @@ class Database:
                 db.info["is_caught_up"] = True
             return query(db)
 
+    def _transact(self, work: Callable[[Connection], T], db: Connection) -> T:
+        if self.redo:
+            result = self.redo.transact(work, db)
+        else:
+            with db.begin():
+                result = work(db)
+        if users := db.info.pop(inbox.CHANGED, None):
+            self._changed_inboxes.append(users)
+        return result
+
     def _written(self, done: Done[T], result: T | Exception) -> None:
+        while self._changed_inboxes:
+            self.on_inboxes_changed(self._changed_inboxes.popleft())
         if isinstance(result, Exception) and _is_outage(result):
             self.on_outage(StoreError(cause_of(result)))
         done(result)
@@ -199,8 +215,3 @@ def _paid_for(
         return work(db)
     finally:
         loop.call_soon_threadsafe(pay, time.thread_time() - started)
-
-
-def _transact(work: Callable[[Connection], T], db: Connection) -> T:
-    with db.begin():
-        return work(db)

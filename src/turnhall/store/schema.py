@@ -111,12 +111,12 @@ inbox = Table(
     Column("game", Text),
     # The values that its wording needs, as JSON.
     Column("details", Text, nullable=False),
-    # What is still to be done with it: "announce" it to open pages, then "push" it.
-    Column("next_step", Text),
+    # When to push it. Null once it has been pushed or read.
+    Column("push_at", Double),
     Index("inbox_by_user", "user_id", "read", "id"),
     _sparse_index("inbox_by_sender", "sender"),
     _sparse_index("inbox_by_room", "room_id"),
-    _sparse_index("inbox_by_next_step", "next_step", "id"),
+    _sparse_index("inbox_by_push_at", "push_at"),
     sqlite_autoincrement=True,
 )
 
@@ -130,6 +130,7 @@ push_subscriptions = Table(
     Column("public_key", LargeBinary, nullable=False),
     Column("secret", LargeBinary, nullable=False),
     Column("language", Text, nullable=False),
+    Column("host", Text, nullable=False),
     Column("renewed", Double, nullable=False),
     Index("push_subscriptions_by_user", "user_id"),
 )

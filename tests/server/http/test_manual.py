@@ -11,6 +11,8 @@ from tests.support.pages import blocks, first_column, names, page, rows
 from turnhall.protocol import socket_only
 from turnhall.protocol.commands import Command, Create, Move, Request
 from turnhall.protocol.messages import ChatMessage, State, TableMessage, TablePatch
+from turnhall.protocol.notice_kinds import KINDS
+from turnhall.protocol.notices import Notice
 from turnhall.protocol.refusal import Code
 from turnhall.protocol.replies import GameInfo
 from turnhall.protocol.vocabulary import Offer, Status
@@ -98,6 +100,11 @@ def test_a_message_is_shown_truly_and_wholly(title, message):
     assert told == fields(message) | {"type"}
 
 
+def test_the_members_and_the_kinds_of_a_notice():
+    assert first_column(rows(PROTOCOL, "a notice's member")) == fields(Notice)
+    assert first_column(rows(page("notices.md"), "kind")) == KINDS.keys()
+
+
 def test_the_members_of_a_game():
     assert first_column(rows(section("Games"), "member")) == fields(GameInfo)
 
@@ -131,6 +138,7 @@ def test_every_message_on_the_socket_has_a_schema():
         "table_patch",
         "chat",
         "lobby",
+        "inbox",
         "seeking",
         "found",
         "seek_ended",

@@ -125,6 +125,8 @@ def test_a_lone_server_puts_back_all_that_the_replica_lacks(pair):
     assert versions == sorted(versions)
     assert [new[0].get(f"/api/matches/{record['id']}") for record in records] == records
     assert pair.ratings() == ratings
+    told = [notice["match"] for notice in new[1].get("/api/me/inbox")["items"]]
+    assert told == [record["id"] for record in reversed(records)]
     lines = pair.now.query("SELECT line::json->>'text' FROM chat_lines ORDER BY id")
     assert [text for [text] in lines] == ["kept", "put back"]
     assert ("were put back" in server.log, "cannot put back" in server.log) == (True, False)

@@ -62,7 +62,9 @@ def arrive(browser, shared_site, idle_pages):
     people = []
 
     def arrive(site=shared_site.url, *, size=WINDOW, theme="light", fake_clock=False):
-        page = idle_pages.pop() if idle_pages else browser.new_context().new_page()
+        # A service worker would cost each page a thread, and hide its requests from `route`.
+        context = None if idle_pages else browser.new_context(service_workers="block")
+        page = context.new_page() if context else idle_pages.pop()
         page.set_viewport_size({"width": size[0], "height": size[1]})
         page.emulate_media(color_scheme=theme, reduced_motion="reduce")
         if fake_clock:

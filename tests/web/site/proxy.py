@@ -10,6 +10,8 @@ class Proxy:
 
     def __init__(self, port, sockets="pass"):
         self.sockets = sockets
+        # While this is set, each new connection is closed at once.
+        self.is_shut = False
         self._port = port
         self._dropped = frozenset()
         self._open = []
@@ -42,6 +44,8 @@ class Proxy:
                 _spawn(self._serve, browser)
 
     def _serve(self, browser):
+        if self.is_shut:
+            return _close(browser)
         try:
             is_socket = b"upgrade: websocket" in browser.recv(65536, socket.MSG_PEEK).lower()
             if is_socket and self.sockets != "pass":

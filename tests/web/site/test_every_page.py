@@ -59,5 +59,7 @@ def test_every_page_fits_and_is_accessible(arrive, width, height):
     check("/people", "#follows li")
     check(f"/u/Bo {width}", "#score")
     check("/account", "#tokens")
+    check("/inbox", "#notice-list li")
+    check("/offline", "button")
     check("/boards/lockstep/assets/index.html", "#invite a")
     assert faults == []

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
-from turnhall.hall.table import clocks, kept_seats
+from turnhall.hall.table import clocks, kept_seats, notices
 from turnhall.hall.table.entries import writes_for_entry
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.reports import report_of
@@ -83,6 +83,9 @@ class Draft:
             self._store_chat()
         if is_saved or table.chat is not before.chat:
             self._mention(before.room.mentions(before.chat) if before.version else {})
+        if is_saved or table.room.settings.is_correspondence:
+            change = before, table, self.writes, self.presence, self.now, self.wall
+            self.writes += list(notices.writes_for_change(*change))
         return table
 
     def set(self, **fields: Any) -> None:

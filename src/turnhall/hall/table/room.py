@@ -178,6 +178,11 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
         return bool(self.draw_offers or self.takeback_offers or self.offered or self.declined)
 
     @cached_property
+    def moves_need_draft(self) -> bool:
+        """Whether a move does more than add an entry: it ends offers, or sends notices."""
+        return self.has_offers or self.settings.is_correspondence
+
+    @cached_property
     def first_move_seconds(self) -> tuple[float, ...]:
         """By seat."""
         if self.settings.is_correspondence:

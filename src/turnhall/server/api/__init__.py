@@ -8,6 +8,7 @@ from turnhall.server.api import (  # noqa: F401
     export,
     games,
     history,
+    inbox,
     invitations,
     judging,
     lobby,

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from turnhall.hall.table.chat import said_by
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Listing, encode
+from turnhall.protocol.notices import Notice
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.replies import MatchSummary, MyInvitation, Profile
 from turnhall.protocol.tournaments import TournamentListing
@@ -16,6 +17,7 @@ from turnhall.protocol.user import User
 from turnhall.records.record import Archived, Record
 from turnhall.server.api.accounts import ListTokens, TokenInfo
 from turnhall.server.api.history import GetUser
+from turnhall.server.api.inbox import Subscribed, notices_to_export, subscriptions_to_export
 from turnhall.server.api.invitations import invitations_of
 from turnhall.server.api.lobby import glance_at, listing_of
 from turnhall.server.api.matches import find_match, record_parts, whole_record
@@ -44,6 +46,8 @@ class Export(Struct):
     blocks: list[User]
     tournaments: list[TournamentListing]
     chat: list[str]
+    notices: list[Notice]
+    subscriptions: list[Subscribed]
     next: str | None
     # Last, so that `export_in_parts` can fill them in.
     matches: list[MatchSummary]
@@ -104,6 +108,8 @@ async def _without_matches(call: Call) -> Export:
         blocks=await call.site.database.read(ties.blocked_by, user),
         tournaments=await call.site.database.read(reading.listed, user),
         chat=[text for room, chat in rooms for text in said_by(room, chat, user)],
+        notices=await notices_to_export(call),
+        subscriptions=await subscriptions_to_export(call),
         next=None,
         matches=[],
         records=[],

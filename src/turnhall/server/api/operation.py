@@ -83,6 +83,7 @@ class Call:
         hung_up: Callable[[], Awaitable[object]] | None = None,
         hello: Callable[[str], Awaitable[None]] | None = None,
         agent: str = "",
+        language: Callable[[], str] = lambda: "en",
     ) -> None:
         self.site = site
         self.hall = site.hall
@@ -95,6 +96,8 @@ class Call:
         # A socket's way of changing its token; or, on HTTP, the User-Agent.
         self.hello = hello
         self.agent = agent
+        # Gives the language that its client reads. Few requests need to know.
+        self.language = language
         self._woken = asyncio.Event()
         self._is_over = self._is_revoked = False
 

@@ -77,7 +77,15 @@ async def call_of(request: HttpRequest) -> Call:
     site, address, bill = site_of(request), address_of(request.scope), bill_of(request)
     caller = await admit(site, request.scope, bill)
     agent = request.headers.get("user-agent", "")
-    return Call(site, caller, address, bill, hung_up=hung_up, agent=agent)
+    return Call(
+        site,
+        caller,
+        address,
+        bill,
+        hung_up=hung_up,
+        agent=agent,
+        language=lambda: language_of(site, request.scope),
+    )
 
 
 def routes() -> list[HTTPRouteHandler]:

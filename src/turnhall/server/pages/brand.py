@@ -1,6 +1,5 @@
-"""The owner's pages and files, the pictures that are drawn from the logo, and the app manifest."""
+"""The owner's pages and files, and the pictures that are drawn from the logo."""
 
-from typing import Any
 from urllib.parse import quote
 
 from litestar import HttpMethod, Response, get, route
@@ -10,7 +9,6 @@ from litestar.response import Redirect
 
 from turnhall.server.brand.documents import slug_of
 from turnhall.server.brand.files import File
-from turnhall.server.brand.gallery import ICON_SIDES
 from turnhall.server.http.routes import HttpRequest, base_of, bill_of, site_of
 from turnhall.server.pages.previews import Preview
 from turnhall.server.pages.visit import Reply, Visit
@@ -46,28 +44,6 @@ def favicon(request: HttpRequest) -> Reply:
     return Redirect(base_of(request) + site_of(request).config.brand.favicon)
 
 
-@get("/manifest.webmanifest", media_type="application/manifest+json", sync_to_thread=False)
-def manifest(request: HttpRequest) -> dict[str, Any]:
-    """What a phone needs to put the site on its home screen."""
-    base, brand = base_of(request), site_of(request).config.brand
-    icons = [
-        {
-            "src": base + brand.picture(f"icon-{side}.png"),
-            "sizes": f"{side}x{side}",
-            "type": "image/png",
-        }
-        for side in ICON_SIDES
-    ]
-    home = f"{base}/"
-    return {
-        "name": brand.name,
-        "start_url": home,
-        "scope": home,
-        "display": "minimal-ui",
-        "icons": icons,
-    }
-
-
 def _send(request: HttpRequest, file: File | None, age: str) -> Reply:
     if file is None:
         raise NotFoundException
@@ -80,4 +56,4 @@ def _send(request: HttpRequest, file: File | None, age: str) -> Reply:
     return Response(file.data, media_type=file.media_type, headers=headers)
 
 
-ROUTES = [document, own_file, picture, favicon, manifest]
+ROUTES = [document, own_file, picture, favicon]

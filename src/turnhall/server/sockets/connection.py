@@ -25,8 +25,10 @@ from turnhall.protocol.socket_only import (
     Ping,
     Pong,
     Unwatch,
+    UnwatchInbox,
     UnwatchLobby,
     Watch,
+    WatchInbox,
     WatchLobby,
 )
 from turnhall.server.api import OPERATIONS, Call
@@ -41,7 +43,18 @@ from turnhall.server.site import Site
 from turnhall.server.sockets.intake import Intake
 from turnhall.server.wire import BatchWire, Close
 
-REQUESTS = (*OPERATIONS, Hello, Watch, Unwatch, WatchLobby, UnwatchLobby, Ping, Echo)
+REQUESTS = (
+    *OPERATIONS,
+    Hello,
+    Watch,
+    Unwatch,
+    WatchLobby,
+    UnwatchLobby,
+    WatchInbox,
+    UnwatchInbox,
+    Ping,
+    Echo,
+)
 _read_request = msgspec.json.Decoder(reduce(operator.or_, REQUESTS)).decode
 _read_envelope = msgspec.json.Decoder(Envelope).decode
 
@@ -92,6 +105,7 @@ class Connection(Intake):
             self._count_watch(-1)
 
     def revoke(self) -> None:
+        self._site.inboxes.unwatch(self.send)
         self._leave_all()
         self.caller = None
         close = partial(self._close, Close.REVOKED, "The token was revoked.")
@@ -140,7 +154,7 @@ class Connection(Intake):
                 self._at_table(request, table)
             else:
                 self._start(lambda _: self._fetch_table(request), partial(self._fail, request))
-        elif isinstance(request, Hello | WatchLobby) or type(request) in OPERATIONS:
+        elif isinstance(request, Hello | WatchLobby | WatchInbox) or type(request) in OPERATIONS:
             self._start(partial(self._run, request), partial(self._fail, request))
         else:
             self._handle_own(request)
@@ -175,9 +189,14 @@ class Connection(Intake):
             await self._hello(request.token)
         elif isinstance(request, WatchLobby):
             await self._site.lobby.watch(self.send, self._user_id)
+        elif isinstance(request, WatchInbox):
+            await self._site.inboxes.watch(self.send, require(self.caller).user.id, self._language)
         else:
             ours = self._site, self.caller, self._address
-            result = await Call(*ours, bill, send=self.send, hello=self._hello).run(request)
+            call = Call(
+                *ours, bill, send=self.send, hello=self._hello, language=lambda: self._language
+            )
+            result = await call.run(request)
             table = result.id if isinstance(request, Create | QuickJoin) else None
         if request.id is not None:
             self.send(encode(Ok(request.id, table, result)))
@@ -191,6 +210,8 @@ class Connection(Intake):
                     site.router.unwatch(table, self)
             case UnwatchLobby():
                 site.lobby.unwatch(self.send)
+            case UnwatchInbox():
+                site.inboxes.unwatch(self.send)
             case Ping():
                 self._probe = self._probe[0] + 1, time.monotonic()
                 self.send(encode(Pong(self._probe[0])))
@@ -213,6 +234,7 @@ class Connection(Intake):
         if self in self._site.connections.open:
             self._site.connections.add(self)
         self._site.lobby.change_user(self.send, caller.user.id)
+        self._site.inboxes.change_user(self.send, caller.user.id)
         for table in filter(self._site.router.at_hand, watched):
             asked = watched[table]
             self._at_table(Watch(table=table, patches=asked.patches, lines=asked.lines), table)
@@ -234,6 +256,7 @@ class Connection(Intake):
             router.socket_closed(self.caller.user.id, self.send)
 
     def _tidy_up(self) -> None:
+        self._site.inboxes.unwatch(self.send)
         self._site.lobby.unwatch(self.send)
         self._leave_all()
 

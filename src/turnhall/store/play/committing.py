@@ -51,8 +51,9 @@ def commit(db: Connection, writer: Writer, writes: Sequence[Write]) -> None:
     for kind, store in _IN_ORDER:
         if kind in kinds:
             store(db, writer, kinds[kind])
-    if Notify in kinds or Withdraw in kinds:
-        inbox.apply(db, [write for write in writes if isinstance(write, Notify | Withdraw)])
+    if Notify in kinds or Withdraw in kinds or CloseTable in kinds:
+        notices = [write for write in writes if isinstance(write, Notify | Withdraw)]
+        inbox.apply(db, notices, [closing.table for closing in kinds[CloseTable]])
     runs.pack_what_is_due(db, kinds[Logged], (result.match for result in kinds[Result]))
 
 

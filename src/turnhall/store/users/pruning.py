@@ -19,7 +19,7 @@ from turnhall.store.schema import (
     tokens,
     users,
 )
-from turnhall.store.users import ties
+from turnhall.store.users import inboxes, ties
 from turnhall.store.users.players import lock_users
 
 # How far behind a guest's stored last use may be. Well under a day, the least time that is kept.
@@ -62,6 +62,7 @@ def prune(db: Connection, ids: Sequence[str], since: float, now: float) -> int:
     unused = _unused(db, ids, since)
     db.execute(delete(tokens).where(tokens.c.user_id.in_(unused)))
     ties.forget(db, unused)
+    inboxes.erase(db, unused)
     db.execute(delete(users).where(users.c.id.in_(unused)))
     return len(unused)
 

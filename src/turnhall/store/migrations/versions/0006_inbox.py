@@ -26,13 +26,13 @@ def upgrade() -> None:
         sa.Column("tournament", Text),
         sa.Column("game", Text),
         sa.Column("details", Text, nullable=False),
-        sa.Column("next_step", Text),
+        sa.Column("push_at", sa.Double()),
         sqlite_autoincrement=True,
     )
     op.create_index("inbox_by_user", "inbox", ["user_id", "read", "id"])
     _sparse_index("inbox_by_sender", "sender")
     _sparse_index("inbox_by_room", "room_id")
-    _sparse_index("inbox_by_next_step", "next_step", "id")
+    _sparse_index("inbox_by_push_at", "push_at")
     op.create_table(
         "push_subscriptions",
         sa.Column("endpoint", Text, primary_key=True),
@@ -41,6 +41,7 @@ def upgrade() -> None:
         sa.Column("public_key", sa.LargeBinary(), nullable=False),
         sa.Column("secret", sa.LargeBinary(), nullable=False),
         sa.Column("language", Text, nullable=False),
+        sa.Column("host", Text, nullable=False),
         sa.Column("renewed", sa.Double(), nullable=False),
     )
     op.create_index("push_subscriptions_by_user", "push_subscriptions", ["user_id"])

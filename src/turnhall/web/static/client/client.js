@@ -1,4 +1,4 @@
-/** @import {Link, Listing, Message, Replies, Session, SocketClass, Sought} from "./types.js" */
+/** @import {Inbox, Link, Listing, Message, Replies, Session, SocketClass, Sought} from "./types.js" */
 /** @import {ConnectionListener} from "./connection.js" */
 /** @import {Watcher} from "./watch.js" */
 import { Connection } from "./connection.js";
@@ -28,6 +28,8 @@ export class Client {
   #watches = new Set();
   /** @type {((tables: Listing[], seeks: Sought[]) => void) | null} */
   #lobby = null;
+  /** @type {((inbox: Inbox) => void) | null} */
+  #inbox = null;
   /** @type {{request: Message, seeker: Seeker, queued?: boolean} | null} */
   #seek = null;
 
@@ -52,6 +54,11 @@ export class Client {
   /** The token in use. Pass it to a later client to be the same user. */
   get token() {
     return this.#http.token;
+  }
+
+  /** Whether it follows a table, the lobby or a seek. */
+  get isFollowingPlay() {
+    return this.#watches.size > 0 || this.#lobby !== null || this.#seek !== null;
   }
 
   /**
@@ -119,6 +126,15 @@ export class Client {
   }
 
   /**
+   * Follow the user's newest notices. The client must have a user.
+   * @param {((inbox: Inbox) => void) | null} listener Null to stop.
+   */
+  watchInbox(listener) {
+    this.#inbox = listener;
+    this.#tell({ type: listener ? "watch_inbox" : "unwatch_inbox" });
+  }
+
+  /**
    * @param {object} fields
    * @param {Seeker} seeker
    */
@@ -134,7 +150,7 @@ export class Client {
 
   /** Reconnect now if there is need: call it when the network or the user comes back. */
   wake() {
-    if (this.#watches.size > 0 || this.#lobby || this.#seek) this.#connection.start();
+    if (this.isFollowingPlay || this.#inbox) this.#connection.start();
   }
 
   /** Disconnect, until `wake`. */
@@ -182,6 +198,7 @@ export class Client {
   #attach(link) {
     for (const watch of this.#watches) watch.attach(link);
     if (link && this.#lobby) this.#tell({ type: "watch_lobby" });
+    if (link && this.#inbox) this.#tell({ type: "watch_inbox" });
     this.#sendSeek(link);
     this.onStatus(link?.kind ?? "offline");
   }
@@ -192,6 +209,8 @@ export class Client {
     switch (message.type) {
       case "lobby":
         return this.#lobby?.(message.items, message.seeks ?? []);
+      case "inbox":
+        return this.#inbox?.(/** @type {Inbox} */ (/** @type {unknown} */ (message)));
       case "seeking":
         return seeker?.seeking?.(message);
       case "found":

@@ -13,8 +13,10 @@ export { Refusal } from "./refusal.js";
  * @typedef {import("./types.js").Game} Game
  * @typedef {import("./types.js").Happening} Happening
  * @typedef {import("./types.js").Invitation} Invitation
+ * @typedef {import("./types.js").Inbox} Inbox
  * @typedef {import("./types.js").Listing} Listing
  * @typedef {import("./types.js").Me} Me
+ * @typedef {import("./types.js").Notice} Notice
  * @typedef {import("./types.js").Outcome} Outcome
  * @typedef {import("./types.js").Person} Person
  * @typedef {import("./types.js").Player} Player

@@ -8,6 +8,9 @@ const WAIT_SECONDS = 25;
 /** Keeps a realtime game inside the limit on requests. */
 const LEAST_GAP_MS = 60;
 const BUSY_PAUSE_MS = 1000;
+/** As many as a socket is sent. */
+const NEWEST_NOTICES = 20;
+const GLANCE_MS = { seen: 2000, hidden: 15_000 };
 
 /** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -75,6 +78,10 @@ export class PollingLink {
         });
       case "unwatch_lobby":
         return this.#polls.get("lobby")?.abort();
+      case "watch_inbox":
+        return this.#watchInbox();
+      case "unwatch_inbox":
+        return this.#polls.get("inbox")?.abort();
       case "seek":
         return this.#seek(request);
       case "unseek":
@@ -101,6 +108,19 @@ export class PollingLink {
         this.#poll({ type: "state", table, after }, stop, (state) => this.#passOn(state));
       isFirst = false;
     });
+  }
+
+  /** A browser allows a site only six requests at once, so there the inbox holds none open. */
+  #watchInbox() {
+    const page = globalThis.document;
+    const rest = page && (() => (page.hidden ? GLANCE_MS.hidden : GLANCE_MS.seen));
+    let tag = "";
+    /** @param {Message} inbox */
+    const passOn = (inbox) => {
+      if (inbox.tag !== tag) this.#listener.message(inbox);
+      tag = inbox.tag;
+    };
+    this.#poll({ type: "inbox", limit: NEWEST_NOTICES }, this.#begin("inbox"), passOn, rest);
   }
 
   /** @param {Message} request */
@@ -141,17 +161,18 @@ export class PollingLink {
    * @param {Message} request
    * @param {AbortSignal} stop
    * @param {(reply: Message) => void} onReply
+   * @param {() => number} [rest] Pause for so many milliseconds, and never wait at the server.
    */
-  #poll(request, stop, onReply) {
+  #poll(request, stop, onReply, rest) {
     const run = async () => {
       let { after } = request;
       let wait = 0;
       while (!stop.aborted) {
-        const gap = pause(LEAST_GAP_MS);
+        const gap = pause(rest?.() ?? LEAST_GAP_MS);
         try {
           const reply = await this.#fetch({ ...request, after, wait }, stop);
           after = reply.tag ?? reply.version;
-          wait = WAIT_SECONDS;
+          wait = rest ? 0 : WAIT_SECONDS;
           if (!stop.aborted) onReply(reply);
         } catch (error) {
           if (!(error instanceof Refusal)) throw error;

@@ -145,11 +145,30 @@
  * @property {string | null} [found]
  * @property {string} tag
  *
+ * @typedef {object} Notice
+ * @property {number} id
+ * @property {string} kind
+ * @property {number} at
+ * @property {boolean} read
+ * @property {string} text
+ * @property {string} [path] The site's page for it.
+ * @property {boolean} [prompt] Someone is waiting for an answer now.
+ * @property {boolean} [stale] What it asked for can no longer be done.
+ * @property {User} [sender]
+ * @property {string} [table]
+ * @property {string} [match]
+ * @property {string} [tournament]
+ * @property {string} [game]
+ * @property {Record<string, string | number | boolean | null>} [details]
+ *
+ * @typedef {{items: Notice[], next: string | null, unread: number, tag: string}} Inbox
+ *
  * @typedef {object} Replies What each request gives. Those that are not named give `any`.
  * @property {Session} guest
  * @property {Session} register
  * @property {Session} login
  * @property {Me} me
+ * @property {Inbox} inbox
  * @property {Game[]} games
  * @property {{items: Listing[], seeks: Sought[], next: string | null, tag: string}} tables
  * @property {Table} create

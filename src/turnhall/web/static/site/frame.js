@@ -1,7 +1,8 @@
-/** The header's choices of theme and language, and dates in the reader's own zone. */
+/** The header's bell and choices of theme and language, and dates in the reader's own zone. */
 
 import { showDates } from "./dates.js";
 import { byId } from "./dom.js";
+import { ringBell } from "./inbox/bell.js";
 
 const YEAR_SECONDS = 365 * 24 * 3600;
 
@@ -37,3 +38,4 @@ systemDark.onchange = label;
 label();
 
 showDates(document);
+ringBell();

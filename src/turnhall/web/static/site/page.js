@@ -69,6 +69,7 @@ async function arrive(name) {
   const link = { class: "me", href: `${base}/u/${user.id}` };
   byId("who").prepend(html("a", link, icon("solo"), isolated(user.name)));
   for (const field of document.querySelectorAll(".naming")) field.remove();
+  dispatchEvent(new Event("arrived"));
 }
 
 let toastTimer = 0;
@@ -164,7 +165,8 @@ export function whenOffline(listener) {
 
 client.onStatus = (status) => {
   dataset.link = status;
-  if (status === "offline") {
+  // A page that only has the bell to keep fresh works as well without it.
+  if (status === "offline" && client.isFollowingPlay) {
     offlineTimer ||= setTimeout(() => {
       fill(byId("offline"), html("p", {}, "Offline. Reconnecting…"));
       for (const listener of offlineListeners) listener();
@@ -175,7 +177,9 @@ client.onStatus = (status) => {
     fill(byId("offline"));
   }
 };
-client.onRevoked = () => location.reload();
+// A page with no play on it may have ended the session itself, and is then on its way elsewhere.
+client.onRevoked = () =>
+  client.isFollowingPlay ? location.reload() : dispatchEvent(new Event("departed"));
 
 addEventListener("online", () => client.wake());
 document.addEventListener("visibilitychange", () => document.hidden || client.wake());

@@ -3,6 +3,7 @@
 /** @import {State} from "../../client/types.js" */
 /** @import {Command, Scene} from "./scene.js" */
 import { set } from "turnhall/svg.js";
+import { offerCallBack } from "../app/device.js";
 import { byId, setText } from "../dom.js";
 import { attempt, given, toast } from "../page.js";
 import { isMuted, setMuted, sound } from "../sound.js";
@@ -59,6 +60,8 @@ const { watch, render } = follow({
     for (const part of [room, late, offers, actions, undo, hurry, chat]) part.show(scene);
     dropStaleQuestion();
     alerts.show(scene, words);
+    const isWaiting = scene.me !== null && !scene.myTurn && !scene.state.outcome;
+    if (isWaiting && scene.table.clock?.days) offerCallBack(byId("call-back"));
     // On a phone, Start and Rematch are far below where the board appears.
     const { match } = scene.state;
     if (match && lastMatch !== undefined && match !== lastMatch) scrollTo(0, 0);

@@ -1,0 +1,57 @@
+/**
+ * Shows pushes, and a page for when the site cannot be reached. That page is all that it keeps, so
+ * it can serve nothing stale or private.
+ */
+
+/** The checker has only a page's types. @type {any} */
+const worker = self;
+/** The site's address, with any prefix and a slash at the end. @type {string} */
+const site = worker.registration.scope;
+const OFFLINE = `${site}offline`;
+const CACHE = `turnhall ${site}`;
+
+worker.oninstall = (/** @type {any} */ event) => {
+  event.waitUntil(caches.open(CACHE).then((cache) => cache.add(OFFLINE)));
+  // Where the browser can, only a page's own request need wait for this worker to start.
+  const routes = ["same-origin", "no-cors", "cors"].map((requestMode) => ({
+    condition: { requestMode },
+    source: "network",
+  }));
+  event.addRoutes?.(routes).catch(() => {});
+  worker.skipWaiting();
+};
+
+worker.onactivate = (/** @type {any} */ event) => {
+  event.waitUntil(worker.registration.navigationPreload?.enable());
+};
+
+worker.onfetch = (/** @type {any} */ event) => {
+  const { request } = event;
+  if (request.mode !== "navigate" || request.method !== "GET") return;
+  const fromNetwork = async () => (await event.preloadResponse) ?? fetch(request);
+  const offline = async () =>
+    (await caches.match(OFFLINE, { cacheName: CACHE, ignoreVary: true })) ?? Response.error();
+  event.respondWith(fromNetwork().catch(offline));
+};
+
+worker.onpush = (/** @type {any} */ event) => {
+  const { id, title, body, language, icon, path, tag } = event.data.json();
+  const data = { id, url: site + path.slice(1) };
+  const options = { body, lang: language, icon: site + icon.slice(1), tag, renotify: true, data };
+  event.waitUntil(worker.registration.showNotification(title, options));
+};
+
+worker.onnotificationclick = (/** @type {any} */ event) => {
+  event.notification.close();
+  event.waitUntil(bringUp(event.notification.data.url));
+};
+
+/**
+ * Show the page at this address. No other page is taken over, since a match may be running there.
+ * @param {string} url
+ */
+async function bringUp(url) {
+  const pages = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
+  const open = pages.find((/** @type {{url: string}} */ page) => page.url.split(/[?#]/)[0] === url);
+  return open ? open.focus() : worker.clients.openWindow(url);
+}
