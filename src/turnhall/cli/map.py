@@ -1,4 +1,4 @@
-"""`turnhall map`: from a picture to a game."""
+"""`turnhall map`: from a picture, an SVG or a map for Domination to a game."""
 
 import shlex
 import sys
@@ -12,6 +12,7 @@ from turnhall.cli.common import fail, plain
 
 if TYPE_CHECKING:
     from turnhall.games.risk.world import Map
+    from turnhall.maps.zones import SameColour, Zones
 
 Flag = Annotated[bool, Parameter(negative=())]
 
@@ -27,21 +28,23 @@ def map_command(
     link: Flag = False,
     force: Flag = False,
 ) -> None:
-    """Make a map for the game risk from a picture in which each territory is one flat colour.
+    """Make a map for the game risk from a picture, an SVG or a map for Domination.
 
     Parameters
     ----------
     image
-        The picture, of up to 50 megapixels. Or an edited map.json, to check it and redraw its
+        A picture in which each territory is one flat colour, an SVG in which each is a shape, or
+        a .map file with its images beside it. Or an edited map.json, to check it and redraw its
         preview.
     out
         The folder to write. By default, the game's name.
     name
-        The map's title. By default, the picture's name.
+        The map's title. By default, the one in the file, or else the file's name.
     sea
         The sea's colour, such as 1e90ff, or none. By default it is guessed.
     same_colour
-        Whether patches of one colour are islands of one territory, or separate territories.
+        Whether patches of one colour, or an SVG's shapes of one name, are islands of one
+        territory or separate territories.
     route
         A sea route between two zones, by their numbers on the preview, such as 3-7. Repeatable.
     link
@@ -51,7 +54,7 @@ def map_command(
     """
     from turnhall.games.risk.maps import read_map
     from turnhall.games.risk.world import BadMap
-    from turnhall.maps import folder, importer, picture, zones
+    from turnhall.maps import folder, importer, sources
 
     try:
         if image.suffix.lower() == ".json":
@@ -65,21 +68,23 @@ def map_command(
             folder.write_preview(out, world)
             _say(f"{_summary(world)} See {out / folder.PREVIEW}.")
             return
-        title = folder.tidy_title(name or capwords(image.stem.replace("_", " "))[:60])
-        if not 0 < len(title) <= 60:
+        if name and not 0 < len(sources.tidy_title(name)) <= 60:
             raise BadMap("--name takes a title of 1 to 60 characters.")
+        found = _read_zones(image, sea, same_colour)
+        title = sources.tidy_title(name or found.title or capwords(image.stem.replace("_", " ")))
+        title = title[:60].strip() or "Map"
         out = out or Path(folder.game_name(title))
         if not force:
             folder.check_free(out)
-        found = zones.find_zones(picture.open_picture(image), sea, same_colour)
         world = importer.build_map(found, title, route or (), link=link)
-        _say(*found.notes)
+        if found.notes:
+            _say(*found.notes)
         try:
             importer.check_connected(world)
         except BadMap as error:
             folder.write_preview(out, world)
             raise BadMap(f"{error}\nThe zones are numbered in {out / folder.PREVIEW}.") from None
-        folder.write_game(out, world)
+        folder.write_game(out, world, found.picture)
     except BadMap as error:
         fail(error)
     _say(
@@ -88,6 +93,25 @@ def map_command(
         f"{out / folder.MAP}. To play:",
         f"turnhall serve {shlex.quote((out / folder.GAME).as_posix())}",
     )
+
+
+def _read_zones(file: Path, sea: str | None, same_colour: "SameColour") -> "Zones":
+    from turnhall.games.risk.world import BadMap
+
+    match file.suffix.lower():
+        case ".map":
+            from turnhall.maps.domination_zones import read_domination
+
+            if sea or same_colour != "auto":
+                raise BadMap(f"--sea and --same-colour are for a picture. {file} lists its zones.")
+            return read_domination(file)
+        case ".svg":
+            from turnhall.maps.svg_zones import read_svg
+
+            return read_svg(file, sea, same_colour)
+    from turnhall.maps import picture, zones
+
+    return zones.find_zones(picture.open_picture(file), sea, same_colour)
 
 
 def _say(*lines: str) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from turnhall.games.risk.world import Continent
+from turnhall.maps.sources import ids_for
 
 COLOURS = {
     "Amber": "#d9b44a",
@@ -43,6 +44,18 @@ def suggest(by_land: Ways, by_any: Ways) -> list[tuple[Continent, set[int]]]:
         (Continent(name.lower(), name, bonus(group, by_any), colour), group)
         for group, (name, colour) in zip(sorted(groups, key=min), COLOURS.items(), strict=False)
     ]
+
+
+def named(groups: dict[str, set[int]], by_any: Ways) -> list[tuple[Continent, set[int]]]:
+    """Give each of these groups a bonus and a colour."""
+    return [
+        (Continent(key, name, bonus(groups[name], by_any), colour(place)), groups[name])
+        for place, (key, name) in enumerate(zip(ids_for(groups), groups, strict=True))
+    ]
+
+
+def colour(place: int) -> str:
+    return list(COLOURS.values())[place % len(COLOURS)]
 
 
 def bonus(group: set[int], neighbours: Ways) -> int:

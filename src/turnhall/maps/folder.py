@@ -1,10 +1,13 @@
 """The folder that makes a map a game: game.py, assets/map.json and preview.svg."""
 
+import io
 import keyword
 import re
 import unicodedata
 from hashlib import blake2b
 from pathlib import Path
+
+from PIL.Image import Image
 
 from turnhall.games.risk.maps import parse_map
 from turnhall.games.risk.world import BadMap, Map
@@ -13,6 +16,7 @@ from turnhall.maps.text import map_text
 from turnhall.rules.loading import installed_games
 
 GAME, MAP, PREVIEW = Path("game.py"), Path("assets/map.json"), Path("preview.svg")
+PICTURE_SIDE = 2400
 
 SOURCE = """\
 from pathlib import Path
@@ -25,12 +29,6 @@ class {cls}(Risk):
     title = {title!r}
     world = read_map(Path(__file__).parent / "assets/map.json")
 """
-
-
-def tidy_title(text: str) -> str:
-    """Put a title on one line, with no control characters."""
-    plain = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
-    return unicodedata.normalize("NFC", " ".join(plain.split()))
 
 
 def game_name(title: str) -> str:
@@ -57,7 +55,7 @@ def check_free(folder: Path) -> None:
             )
 
 
-def write_game(folder: Path, world: Map) -> None:
+def write_game(folder: Path, world: Map, picture: Image | None = None) -> None:
     text = map_text(world)
     parse_map(text.encode())  # Never write a map that the game would refuse.
     name = game_name(world.name)
@@ -66,6 +64,10 @@ def write_game(folder: Path, world: Map) -> None:
         cls = f"Map{cls}"
     _write(folder / MAP, text)
     _write(folder / GAME, SOURCE.format(cls=cls, name=name, title=world.name))
+    if picture and world.picture:
+        picture.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
+        picture.save(encoded := io.BytesIO(), "WEBP", quality=90)
+        _write(folder / MAP.with_name(world.picture), encoded.getvalue())
     write_preview(folder, world)
 
 
@@ -73,9 +75,9 @@ def write_preview(folder: Path, world: Map) -> None:
     _write(folder / PREVIEW, preview(world))
 
 
-def _write(path: Path, text: str) -> None:
+def _write(path: Path, content: str | bytes) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="\n")
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
     except OSError as error:
         raise BadMap(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,4 +1,4 @@
-"""From a picture's zones to a map."""
+"""From zones to a map."""
 
 from collections.abc import Iterable
 
@@ -7,10 +7,12 @@ from turnhall.maps import continents
 from turnhall.maps.grids import middles
 from turnhall.maps.outlines import trace
 from turnhall.maps.routes import Coasts, named_routes, neighbours_of
+from turnhall.maps.sources import ids_for
 from turnhall.maps.text import bounding_box, path_data
 from turnhall.maps.zones import Zones
 
 LONG_SIDE = 1600  # As on the world map, so that the board's pieces come out the same size.
+PICTURE = "picture.webp"
 
 
 def build_map(zones: Zones, name: str, routes: Iterable[str] = (), *, link: bool = False) -> Map:
@@ -22,21 +24,27 @@ def build_map(zones: Zones, name: str, routes: Iterable[str] = (), *, link: bool
         return [(round(x * scale, 1), round(y * scale, 1)) for x, y in points]
 
     coasts = Coasts(zones)
-    crossings = named_routes(routes, zones.count) - zones.borders
+    crossings = (zones.crossings | named_routes(routes, zones.count)) - zones.borders
     if link:
         crossings |= coasts.links(crossings)
     by_land, by_sea = (neighbours_of(pairs, zones.count) for pairs in (zones.borders, crossings))
-    groups = continents.suggest(by_land, neighbours_of(zones.borders | crossings, zones.count))
+    by_any = neighbours_of(zones.borders | crossings, zones.count)
+    groups = (
+        zones.continents
+        or continents.named(zones.groups, by_any)
+        or continents.suggest(by_land, by_any)
+    )
     continent_of = {index: continent.id for continent, group in groups for index in group}
-    ids = [f"zone{index + 1}" for index in range(zones.count)]
-    outlines, labels = trace(zones.grid), scaled(middles(zones.grid).values())
+    names = zones.names or [f"Zone {index + 1}" for index in range(zones.count)]
+    ids = ids_for(zones.names) or [f"zone{index + 1}" for index in range(zones.count)]
+    outlines, labels = trace(zones.grid), scaled((middles(zones.grid) | zones.labels).values())
     territories = []
     for index, label in enumerate(labels):
-        rings = [scaled(ring) for ring in outlines[index + 1]]
+        rings = [scaled(ring) for ring in outlines[index + 1]] or [_dot(*label)]
         territories.append(
             Territory(
                 id=ids[index],
-                name=f"Zone {index + 1}",
+                name=names[index],
                 continent=continent_of[index],
                 sea_routes=[ids[other] for other in sorted(by_sea[index])],
                 borders=[ids[other] for other in sorted(by_land[index])],
@@ -46,11 +54,17 @@ def build_map(zones: Zones, name: str, routes: Iterable[str] = (), *, link: bool
             )
         )
     lines = [
-        Route((ids[one - 1], ids[other - 1]), [scaled(coasts.crossing((one, other)))])
+        Route((ids[one - 1], ids[other - 1]), [*map(scaled, coasts.lines((one, other)))])
         for one, other in sorted(crossings)
     ]
     [size] = scaled([(width, height)])
-    return Map(name, *size, [continent for continent, _ in groups], territories, lines)
+    picture = PICTURE if zones.picture else None
+    return Map(name, *size, [continent for continent, _ in groups], territories, lines, picture)
+
+
+def _dot(x: float, y: float) -> list[Point]:
+    """An outline for a zone that is too thin to trace."""
+    return [(x - 3, y), (x, y - 3), (x + 3, y), (x, y + 3)]
 
 
 def check_connected(world: Map) -> None:

@@ -41,6 +41,21 @@ class Coasts:
         spots, owners = xs + 0.5 + 1j * (ys + 0.5), zones.grid[ys, xs]
         self.shores = {zone: spots[owners == zone] for zone in range(1, zones.count + 1)}
 
+    def lines(self, pair: Pair) -> list[list[Point]]:
+        """How to draw a route: straight, or off one side of the map and on at the other."""
+        width = self.zones.grid.shape[1]
+        west, east = sorted(pair, key=lambda zone: self.shores[zone].real.mean())
+        start = self.shores[west][self.shores[west].real.argmin()]
+        end = self.shores[east][self.shores[east].real.argmax()]
+        straight = self.crossing(pair)
+        if 2 * (start.real + width - end.real) > abs(straight[0][0] - straight[1][0]):
+            return [straight]
+        y = float(start.imag + end.imag) / 2
+        return [
+            [(float(start.real), float(start.imag)), (0, y)],
+            [(width, y), (float(end.real), float(end.imag))],
+        ]
+
     def crossing(self, pair: Pair) -> list[Point]:
         """The shortest line from one zone to the other, among a sample of their shores."""
         one, other = (self.shores[zone][:: len(self.shores[zone]) // 400 + 1] for zone in pair)

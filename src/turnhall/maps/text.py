@@ -16,6 +16,8 @@ def map_text(world: Map) -> str:
         "routes": [_json(route) for route in world.routes],
     }
     fields = [f'  "{key}": {_json(getattr(world, key))}' for key in ("name", "width", "height")]
+    if world.picture:
+        fields.append(f'  "picture": {_json(world.picture)}')
     for key, entries in lists.items():
         body = ",".join(f"\n    {entry}" for entry in entries)
         fields.append(f'  "{key}": [{body}\n  ]')

@@ -1,13 +1,21 @@
 """Decides which patches are territories, and which territories share a border."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
+from PIL.Image import Image
 from scipy import ndimage
 
-from turnhall.games.risk.world import MAX_TERRITORIES, MIN_TERRITORIES, BadMap, connected_parts
+from turnhall.games.risk.world import (
+    MAX_TERRITORIES,
+    MIN_TERRITORIES,
+    BadMap,
+    Continent,
+    Point,
+    connected_parts,
+)
 from turnhall.maps.grids import Floats, Grid, Mask, Pair, neighbouring, rim, spread, touching
 from turnhall.maps.inks import Ink, PatchSizes
 from turnhall.maps.islets import find_islets
@@ -21,9 +29,17 @@ SameColour = Literal["auto", "islands", "separate"]
 
 @dataclass
 class Zones:
-    grid: Grid  # Numbered from 1 in reading order. 0 is sea.
+    grid: Grid  # Numbered from 1. 0 is sea.
     borders: set[Pair]
     notes: list[str]  # What was guessed, with the flag that overrules it, and what was left out.
+    # The rest is what only some kinds of file say. Lists and groups go by index, from 0.
+    title: str = ""
+    names: list[str] = field(default_factory=list)
+    continents: list[tuple[Continent, set[int]]] = field(default_factory=list)
+    groups: dict[str, set[int]] = field(default_factory=dict)  # Continents that lack a bonus.
+    crossings: set[Pair] = field(default_factory=set)
+    labels: dict[int, Point] = field(default_factory=dict)
+    picture: Image | None = None
 
     @property
     def count(self) -> int:

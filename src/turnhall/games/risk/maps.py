@@ -147,6 +147,11 @@ def _tidy_names(entries: Sequence[Continent | Territory], kind: str) -> None:
 
 
 def _check_drawing(world: Map) -> None:
+    if world.picture and not re.fullmatch(r"\w[\w .-]*\.(png|jpe?g|webp)", world.picture, re.I):
+        raise BadMap(
+            f'The "picture" must be the name of a PNG, JPEG or WebP file beside the map\'s own, '
+            f"not {world.picture!r}."
+        )
     for continent in world.continents:
         continent.colour = _tidy(continent.colour)
         if not re.fullmatch(r"#([0-9a-f]{3}){1,2}", continent.colour):

@@ -56,6 +56,7 @@ class Map(Struct, forbid_unknown_fields=True, dict=True):
     continents: list[Continent]
     territories: list[Territory]
     routes: list[Route] = []
+    picture: str | None = None  # A file beside the map's own, to draw under the territories.
 
     @cached_property
     def neighbours(self) -> tuple[tuple[int, ...], ...]:
