@@ -28,6 +28,17 @@ from turnhall.games.risk.realm import Turn
 WINDOW = 700, 560
 FRONT = {ALASKA: (0, 9), ALBERTA: (0, 2), ONTARIO: (0, 1), KAMCHATKA: (1, 2)}
 
+COVERED = """() => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const others = all(".risk-token, .risk-tag, .risk-name text, .risk-banner rect");
+  return all(".risk-name text, .risk-banner text").filter((text) => others.some((other) => {
+    const [a, b] = [text, other].map((each) => each.getBoundingClientRect());
+    const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+    const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+    return other.parentNode !== text.parentNode && across > 2 && down > 3;
+  })).map((text) => text.textContent);
+}"""
+
 
 @pytest.fixture(scope="module")
 def shared_board(browser):
@@ -91,15 +102,18 @@ def test_a_whole_turn_by_mouse(show):
     board = show(staged(FRONT, turn=Turn(0, reserve=20), dice=[6, 6, 5, 2, 1]))
     assert offered(board) == {ALASKA, ALBERTA, ONTARIO}
     board.click(token(ALASKA))
-    board.click(button(board, "Place 20"))
+    assert board.match.state.armies[ALASKA] == 10
+    board.click(button(board, "Place 5 more armies on Alaska"))
+    board.click(button(board, "Place all 14 on Alaska"))
     assert board.match.state.armies[ALASKA] == 29
 
     board.click(token(KAMCHATKA))
-    board.click(button(board, "Attack until 1 left"))
+    board.click(button(board, "Attack with all"))
     faces = board.page.eval_on_selector_all(
         ".risk-tray [data-face]", "d => d.map(e => e.dataset.face)"
     )
     assert faces == ["6", "6", "5", "2", "1"]
+    assert board.page.inner_text(".risk-say").startswith("You took Kamchatka from Ben.")
     board.page.get_by_role("slider").fill("10")
     board.click(button(board, "Move in 10"))
     assert JAPAN in offered(board)
@@ -116,14 +130,49 @@ def test_a_whole_turn_by_mouse(show):
 
 
 def test_choosing_elsewhere_changes_ones_mind(show):
-    board = show(staged(FRONT))
-    board.click(token(ALASKA))
-    board.click(token(ALBERTA))
-    assert board.match.state.phase == turn.Deploying(ALBERTA)
-    board.click(button(board, "Place 3"))
-    board.click(token(ALASKA))
-    board.click(token(KAMCHATKA))
+    board = show(staged(FRONT, phase=turn.Attacking()))
+    for territory in ALBERTA, ALASKA, NORTHWEST, KAMCHATKA:
+        board.click(token(territory))
     assert board.match.state.phase == turn.Battling(ALASKA, KAMCHATKA)
+
+
+def test_taps_that_outrun_the_server_show_at_once_and_all_count(show):
+    board = show(staged(FRONT, turn=Turn(0, reserve=4)))
+    for territory in ALASKA, ALASKA, ALBERTA, ALASKA, ONTARIO:
+        board.page.touchscreen.tap(*centre(board, token(territory)))
+    lands = ALASKA, ALBERTA, ONTARIO
+    assert [board.page.text_content(f"{token(t)} text") for t in lands] == ["12", "3", "1"]
+    board.settle()
+    assert [board.match.state.armies[territory] for territory in lands] == [12, 3, 1]
+    assert board.match.state.phase == turn.Attacking()
+
+
+def test_a_tap_after_another_client_has_picked_goes_where_it_was_aimed(show):
+    board = show(staged(FRONT))
+    board.play(Pick(ONTARIO))
+    board.click(token(ALBERTA))
+    assert board.sent == ["back", {"type": "pick", "territory": ALBERTA}, 1]
+
+
+def test_placing_with_a_set_in_hand_asks_first(show):
+    board = show(staged(FRONT, hands=[[INFANTRY] * 3]))
+    for _ in range(2):
+        board.click(token(ALASKA))
+    assert board.sent == []
+    assert "cannot trade this turn" in board.page.inner_text(".risk-say")
+    board.click(button(board, "Place without trading"))
+    board.click(token(ALASKA))
+    assert board.match.state.armies[ALASKA] == 9 + 2
+
+
+@pytest.mark.parametrize(("size", "least"), [((1100, 800), 42), (PHONE, 30)])
+def test_no_token_or_name_covers_a_name(show, size, least):
+    board = show(staged({ALASKA: (0, 120), ONTARIO: (0, 9)}, phase=turn.Attacking()), size=size)
+    board.page.locator(f".risk-land[data-territory='{ONTARIO}']").press("Enter")
+    assert board.page.locator(".risk-tag").count() > 3
+    assert board.page.evaluate(COVERED) == []
+    assert board.page.locator(".risk-name:has(text)").count() >= least
+    assert "Australia +2" in board.page.locator(".risk-banner").all_text_contents()
 
 
 def test_a_drag_attacks_and_leaves_the_map_where_it_is(show):
@@ -149,11 +198,11 @@ def test_a_swipe_fortifies_even_if_it_ends_before_the_server_answers(show):
 def test_a_turn_by_keyboard(show):
     board = show(staged(FRONT, dice=[6, 6, 5, 2, 1]))
     board.page.focus(".risk-land[tabindex='0']")
-    board.press("n", "n", "n", "Enter", "Escape", "Enter", "ArrowLeft", "Enter")
+    board.press("n", "n", "n", "Enter", "Enter")
     assert board.match.state.armies[ALASKA] == 9 + 2
-    board.press("ArrowDown", "Enter", "Enter")
+    board.press("n", "Enter")
     assert board.match.state.armies[ALBERTA] == 2 + 1
-    board.press("Enter", "Enter")
+    board.press("Escape", "n", "n", "Enter", "Escape", "Enter", "n", "Enter", "ArrowRight", "Enter")
     assert isinstance(board.match.state.phase, turn.Occupying)
 
 
@@ -176,7 +225,7 @@ def test_the_odds_shown_are_exact(show):
     assert label == f"Kamchatka: 10 armies, Ben (blue). Attack, {chance(12, 10):.0%} to win"
     board.click(token(KAMCHATKA))
     board.page.get_by_role("slider").fill("5")
-    assert button(board, f"Attack until 5 left {chance(12, 10, 5):.0%} to win").is_visible()
+    assert button(board, f"Stop at 5 left {chance(12, 10, 5):.0%} to win").is_visible()
 
 
 def test_the_defender_is_asked_for_dice(show):
@@ -210,7 +259,7 @@ def test_a_phone_starts_at_the_players_armies_and_pinches(show):
     board = show(staged({JAPAN: (0, 9)}, seats=3), size=PHONE)
     before, touch = window(board), board.page.context.new_cdp_session(board.page)
     board.tap(token(JAPAN))
-    assert board.match.state.phase == turn.Deploying(JAPAN)
+    assert board.match.state.armies[JAPAN] == 10
     for kind, gap in ("touchStart", 30), ("touchMove", 45), ("touchMove", 60), ("touchEnd", 0):
         points = [{"x": 180 + side * gap, "y": 250, "id": side + 1} for side in (-1, 1) if gap]
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
@@ -230,12 +279,13 @@ def test_every_event_has_words_and_a_spectator_has_no_controls(show):
         assert board.page.locator(".risk-panel button, .risk-card, .risk i").count() == 0
     assert lines == [
         "trades infantry, infantry, infantry for 4 armies",
-        "places 7 on Alaska",
-        "takes Kamchatka from Alaska (6 5 4 against 1: lost 0, beat 1)",
+        "places 7 armies on Alaska",
+        "takes Kamchatka from <i>Cleo</i>, attacking from Alaska (dice 6 5 4 against 1). "
+        "Armies lost: 0 by Ada, 1 by <i>Cleo</i>",
         "knocks out <i>Cleo</i>, taking 1 card",
-        "moves 3 from Alaska to Kamchatka",
+        "moves 3 armies from Alaska to Kamchatka",
         "draws a card",
-        "begins round 1 with 25 armies",
+        "begins round 1 with 25 armies to place",
     ]
 
 
@@ -275,5 +325,5 @@ def test_armies_that_come_back_leave_the_map_and_can_go_elsewhere(show):
     assert shown == ["\N{MINUS SIGN}3"]
     assert board.page.text_content(f"{token(ONTARIO)} text") == "1"
     board.click(token(ALBERTA))
-    board.click(button(board, "Place 3"))
+    board.click(button(board, "Place all 2"))
     assert (board.match.state.armies[ONTARIO], board.match.state.armies[ALBERTA]) == (1, 5)

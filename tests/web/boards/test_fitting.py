@@ -106,6 +106,13 @@ def test_no_label_is_cut(open_board, name):
     assert cut == NONE
 
 
+def test_no_label_is_cut_in_the_warning_before_placing_or_after_it(open_board):
+    board = open_board(STARTS["trade"](), size=(900, 670))
+    for pressed in f".risk-token[data-territory='{ALASKA}']", ".risk-done":
+        board.click(pressed)
+        assert {room: board.page.evaluate(CUT_LABELS) for room in in_each_room(board)} == NONE
+
+
 def test_nothing_covers_the_map(open_board):
     board = open_board(battle(), size=(900, 670))
     covering, cut = {}, {}

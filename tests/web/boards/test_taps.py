@@ -48,8 +48,8 @@ def centre(board, selector):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def reinforcing():
-    return staged(dict.fromkeys(range(41), (0, 2)), seats=3)
+def fortifying():
+    return staged(dict.fromkeys(range(41), (0, 2)), seats=3, phase=turn.Fortifying())
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def reinforcing():
         (lambda: Match(load_game("tictactoe")), cell(4), 4),
         (lambda: Match(Squares), cell(60), 60),
         (lambda: Match(Hexagons), cell(60), 60),
-        (reinforcing, ".risk-land[data-territory='2']", {"type": "pick", "territory": 2}),
+        (fortifying, ".risk-land[data-territory='2']", {"type": "pick", "territory": 2}),
     ],
     ids=["hex", "connect4", "tictactoe", "squares", "hexagons", "marchlands"],
 )

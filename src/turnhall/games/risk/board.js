@@ -1,13 +1,16 @@
 import { zoomButtons } from "turnhall/camera.js";
 import { chip } from "turnhall/colours.js";
 import { flight } from "turnhall/flight.js";
+import { tr, trn } from "turnhall/language.js";
 import { fill, html, keep } from "turnhall/svg.js";
 import { drawHand } from "./cards.js";
 import { diceTray } from "./dice.js";
 import { dragArmies } from "./dragging.js";
 import { animate, sceneOf } from "./events.js";
 import { drawMap } from "./map.js";
-import { PHASES } from "./phases.js";
+import { PARTS, PHASES } from "./phases.js";
+import { isPlacing, placer } from "./placing.js";
+import { recap } from "./recap.js";
 import { sideOf } from "./sides.js";
 import { drawContinents, drawPlayers } from "./standings.js";
 import { continents, height, territories, width } from "./world.js";
@@ -22,16 +25,20 @@ export { describe } from "./events.js";
 export const aspect = Math.min(Math.max((0.74 * width) / height, 1), 1.6);
 export const narrowAspect = 0.62;
 
-const PARTS = ["Reinforce", "Attack", "Fortify"];
-
 /** @param {State} state */
 export function prompt({ view, moves }) {
-  const step = PHASES[view.phase.type](view.phase, { view, moves, send() {}, hold() {} });
+  const step = PHASES[view.phase.type](view.phase, {
+    view,
+    moves,
+    mover: "",
+    send() {},
+    hold() {},
+  });
   return moves.length ? (step.part ?? step.ask) : null;
 }
 
 /** @param {HTMLElement} element @param {Context} context @returns {Board} */
-export function mount(element, { play, options }) {
+export function mount(element, { play, options, live }) {
   /** @type {State} */
   let state;
   /** @type {Step} */
@@ -41,21 +48,27 @@ export function mount(element, { play, options }) {
   let usesKeys = false;
 
   const turn = flight(play, draw);
+  const placing = placer(() => state, turn.send, turn.redraw);
+  const news = recap(live, turn.redraw);
   const map = drawMap({ choose, point });
   const tray = diceTray();
-  const players = html("ul", { class: "risk-players", "aria-label": "Players" });
-  const legend = html("div", { class: "risk-legend", role: "group", "aria-label": "Continents" });
+  const players = html("ul", { class: "risk-players", "aria-label": tr("Players") });
+  const legend = html("div", {
+    class: "risk-legend",
+    role: "group",
+    "aria-label": tr("Continents"),
+  });
   const caption = html("p", { class: "risk-caption", "aria-hidden": true });
   const progress = html("p", { class: "risk-progress" });
   const say = html("p", { class: "risk-say" });
   const announcer = html("p", { class: "sr-only", role: "status" });
   const controls = html("div", { class: "risk-controls" });
-  const hand = html("div", { class: "risk-hand", role: "group", "aria-label": "Your cards" });
+  const hand = html("div", { class: "risk-hand", role: "group", "aria-label": tr("Your cards") });
   const panel = html("div", { class: "risk-panel" }, progress, say, announcer, controls, hand);
   const scene = html("div", { class: "risk-scene" }, map.element);
-  const notes = html("div", { class: "risk-notes" }, caption, tray.element);
-  const zooms = zoomButtons(map.lens, "Show the whole map");
-  const strips = [players, scene, notes, zooms, panel, legend];
+  const notes = html("div", { class: "risk-notes" }, caption, tray.element, news.opener);
+  const zooms = zoomButtons(map.lens, tr("Show the whole map"));
+  const strips = [players, scene, notes, zooms, news.sheet, panel, legend];
   const root = html("div", { class: "risk", "data-lists-players": true }, strips);
   element.append(root);
   const drags = dragArmies(scene, () => step, choose);
@@ -77,8 +90,13 @@ export function mount(element, { play, options }) {
    * @param {number | null} territory
    */
   async function choose(territory) {
+    map.spotlight([]);
     const offer = territory === null ? undefined : step.offers?.get(territory);
     if (offer) return offer.take();
+    if (isPlacing(state.view)) {
+      placing.forget();
+      return turn.redraw();
+    }
     if (territory === step.target) return;
     const goesOn = territory !== null && territory !== step.source;
     if (state.moves.includes("back")) {
@@ -97,23 +115,41 @@ export function mount(element, { play, options }) {
     fill(caption, land && [html("b", {}, land.name), ` ${continents[land.continent].name}`]);
     // A finger never leaves, as a mouse does.
     for (const fade of caption.getAnimations()) fade.cancel();
-    if (land) caption.animate({ opacity: 0 }, { delay: 3600, duration: 400, fill: "forwards" });
+    if (!land) return;
+    caption.animate({ opacity: 0 }, { delay: 3600, duration: 400 }).onfinish = () => fill(caption);
   }
 
   /** @param {State} next @param {Move | undefined} sent */
   function draw(next, sent) {
-    const { view, moves } = next;
+    const { moves } = next;
     const hadFocus = root.contains(document.activeElement);
     const before = { state, step };
     state = next;
     held = heldAfter(state, held);
-    step = PHASES[view.phase.type](view.phase, { view, moves, send: turn.send, held, hold });
-    root.classList.toggle("waiting", sent !== undefined);
+    if (state.view.set_value !== before.state?.view.set_value || !isPlacing(state.view)) {
+      placing.forget();
+    }
+    const view = placing.ahead(state.view, sent);
+    const named = (/** @type {number | undefined} */ seat) =>
+      seat === undefined ? undefined : sideOf(state.players, seat).name;
+    step = PHASES[view.phase.type](view.phase, {
+      view,
+      moves,
+      send: turn.send,
+      held,
+      hold,
+      placing,
+      mover: named(state.active[0] ?? view.turn.seat) ?? "",
+      loser: named(news.loserOf(view.phase.target)),
+    });
+    root.classList.toggle("waiting", sent !== undefined && !placing.isBusy);
+    root.classList.toggle("warned", Boolean(step.warns));
     root.classList.toggle("to-move", moves.length > 0);
 
     // A choice shows at once, while the server has yet to answer.
-    const pending = typeof sent === "object" ? sceneOf(sent).at(-1) : undefined;
-    map.update(state, pending === undefined ? step : { ...step, target: pending });
+    const pending = typeof sent === "object" && !placing.isBusy ? sceneOf(sent).at(-1) : undefined;
+    const shown = pending === undefined ? step : { ...step, target: pending };
+    map.update({ ...state, view }, shown, news.show(state));
     drawPanel();
     fill(players, drawPlayers(state));
     const holders = JSON.stringify([view.owners, state.players]);
@@ -129,17 +165,23 @@ export function mount(element, { play, options }) {
   function drawPanel() {
     const { view, moves, active, outcome } = state;
     const parts = PARTS.map((part) => html("span", { "aria-current": part === step.part }, part));
-    const nearLimit = view.round > options.rounds - 10 ? ` of ${options.rounds}` : "";
-    const facts = `Round ${view.round}${nearLimit} · Next set ${view.set_value}`;
-    fill(progress, !outcome && step.part && parts, html("small", {}, facts));
+    const rounds = { round: view.round, rounds: options.rounds };
+    const isNearLimit = view.round > options.rounds - 10;
+    const facts = [
+      isNearLimit ? tr("Round {round} of {rounds}", rounds) : tr("Round {round}", rounds),
+      trn("Cards trade for {count} army", "Cards trade for {count} armies", view.set_value),
+    ].map((fact) => html("small", {}, fact));
+    fill(progress, !outcome && step.part && parts, html("b", {}, facts));
 
-    const { name, colour } = sideOf(state.players, active[0] ?? view.turn.seat);
-    const news = moves.length ? [step.ask] : [html("bdi", {}, name), ` ${step.doing}`];
-    fill(say, outcome ? ending(outcome) : [chip(colour), html("span", {}, news)]);
+    const { colour } = sideOf(state.players, active[0] ?? view.turn.seat);
+    const words = moves.length ? [step.ask] : step.doing;
+    fill(say, outcome ? ending(outcome) : [chip(colour), html("span", {}, words)]);
     const asked = moves.length ? step.ask : "";
     keep(announcer, asked, () => asked);
 
-    const key = JSON.stringify([view.phase, moves]);
+    const key = JSON.stringify(
+      isPlacing(view) ? [step.ask, step.target, moves.length > 0] : [view.phase, moves],
+    );
     keep(controls, key, () => (moves.length && step.controls?.()) || []);
     const cards = JSON.stringify([view.hand, view.owners, view.set_value, moves]);
     keep(hand, cards, () => drawHand(state, turn.send));
@@ -188,7 +230,14 @@ export function mount(element, { play, options }) {
   }
 
   return {
-    update: turn.update,
+    /** @param {State} next */
+    update(next) {
+      news.hear(next);
+      // A tap was two moves, so an undo that stops between them goes on.
+      const isUndone = next.ply < state?.ply && next.view.phase.type === "deploying";
+      if (isUndone && next.can_undo) live?.undo(next.turn);
+      turn.update(next);
+    },
     destroy() {
       drags.stop();
       map.lens.destroy();
@@ -199,7 +248,8 @@ export function mount(element, { play, options }) {
 
 /** @param {{reason?: string | null}} outcome */
 function ending({ reason }) {
-  return reason === "round limit" ? "Most territories wins, then most armies" : "The match is over";
+  if (reason !== "round limit") return tr("The match is over");
+  return tr("That was the last round. Most territories wins, then most armies.");
 }
 
 /**

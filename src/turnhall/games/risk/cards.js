@@ -1,10 +1,18 @@
 /** A player's own cards, and the choice of a set to trade. */
 
+import { tr, trn } from "turnhall/language.js";
 import { html, set, svg } from "turnhall/svg.js";
 import { button } from "./controls.js";
 import { called } from "./world.js";
 
 /** @import {Card, Send, State} from "./types.js" */
+
+export const SYMBOLS = {
+  infantry: tr("infantry"),
+  cavalry: tr("cavalry"),
+  artillery: tr("artillery"),
+  wild: tr("wild"),
+};
 
 const PICTURES = {
   infantry:
@@ -31,10 +39,11 @@ export function drawHand({ view, moves, seat }, send) {
   const trade = () =>
     trades.find(({ cards }) => `${cards}` === `${chosen.toSorted((a, b) => a - b)}`);
 
-  const confirm = button(`Trade +${view.set_value}`, () => send(/** @type {any} */ (trade())), {
-    class: "primary",
-    "aria-label": `Trade for ${view.set_value} armies`,
-  });
+  const confirm = button(
+    trn("Trade for {count} army", "Trade for {count} armies", view.set_value),
+    () => send(/** @type {any} */ (trade())),
+    { class: "primary" },
+  );
   const faces = view.hand.map((card, place) => {
     const shown = face(card, isOurs(card), trades.length > 0);
     return trades.length ? set(shown, { onclick: () => toggle(place) }) : shown;
@@ -59,8 +68,12 @@ export function drawHand({ view, moves, seat }, send) {
 
 /** @param {Card} card @param {boolean} ours @param {boolean} choosable */
 function face({ symbol, territory }, ours, choosable) {
-  const name = territory === null ? "Wild" : called(territory);
-  const title = territory === null ? "Wild card" : `${name}, ${symbol}${ours ? ", yours" : ""}`;
+  const name = territory === null ? tr("Wild") : called(territory);
+  const values = { territory: name, symbol: SYMBOLS[symbol] };
+  const ordinary = ours
+    ? tr("{territory}, {symbol}. It is yours, so trading this card puts 2 armies there.", values)
+    : tr("{territory}, {symbol}", values);
+  const title = territory === null ? tr("Wild card") : ordinary;
   return html(
     choosable ? "button" : "span",
     { class: "risk-card", role: choosable ? null : "img", title, "aria-label": title },

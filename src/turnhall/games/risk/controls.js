@@ -1,8 +1,8 @@
 /** The buttons and the slider under the map. */
 
+import { tr, trc } from "turnhall/language.js";
 import { fill, html, set } from "turnhall/svg.js";
 import { die } from "./dice.js";
-import { counted } from "./sides.js";
 
 /** @import {Attributes, Child} from "turnhall/svg.js" */
 /** @import {Scene} from "./phases.js" */
@@ -17,7 +17,7 @@ export function button(content, onclick, attributes = {}) {
  * @param {Scene} scene
  * @param {(count: number) => string | string[]} caption The button's text, and any small print.
  */
-export function howMany({ moves, send }, caption, { least = false, name = "Armies" } = {}) {
+export function howMany({ moves, send }, caption, { least = false, name = tr("Armies") } = {}) {
   const counts = moves.filter((move) => typeof move === "number");
   const [min, max] = [counts[0], counts[counts.length - 1]];
   const slider = html("input", { type: "range", min, max, "aria-label": name });
@@ -40,22 +40,26 @@ export function howMany({ moves, send }, caption, { least = false, name = "Armie
   slider.oninput = () => choose(slider.valueAsNumber);
   slider.onkeydown = ({ key }) => void (key === "Enter" && confirm.click());
   choose(least ? min : max);
-  const parts = [nudge("−", "One fewer", -1), slider, nudge("+", "One more", 1)];
+  const parts = [nudge("−", tr("One fewer"), -1), slider, nudge("+", tr("One more"), 1)];
   return [min < max && html("div", { class: "risk-slider" }, parts), confirm];
 }
 
-/** A button for each number of dice that may be rolled. @param {Scene} scene @param {string} verb */
-export function diceButtons({ moves, send }, verb) {
+/**
+ * A button for each number of dice that may be rolled.
+ * @param {Scene} scene
+ * @param {(dice: number) => string} titleFor
+ */
+export function diceButtons({ moves, send }, titleFor) {
   const rolls = moves.filter((move) => typeof move === "object" && "dice" in move);
   const buttons = rolls.map((roll) => {
-    const title = `${verb} ${counted(roll.dice, "die", "dice")}`;
+    const title = titleFor(roll.dice);
     const attributes = { type: "button", title, "aria-label": title, onclick: () => send(roll) };
     return html("button", attributes, die(roll.dice));
   });
   return html(
     "div",
     { class: "risk-rolls" },
-    html("span", { "aria-hidden": true }, "Roll"),
+    html("span", { "aria-hidden": true }, trc("dice", "Roll")),
     buttons,
   );
 }

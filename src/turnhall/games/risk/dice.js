@@ -1,6 +1,7 @@
 /** Dice, and the tray in which a battle's throws are shown. */
 
 import { chip } from "turnhall/colours.js";
+import { tr } from "turnhall/language.js";
 import { fill, html, reducedMotion, set, svg } from "turnhall/svg.js";
 import { sideOf } from "./sides.js";
 
@@ -57,12 +58,13 @@ export function diceTray() {
       );
     }
 
+    const number = (isLast ? last : index) + 1;
     clear();
     fill(
       element,
       row(battle.seat, attack, battle.lost, (pair) => !(attack[pair] > defence[pair])),
       row(battle.defender, defence, battle.killed, (pair) => !(attack[pair] <= defence[pair])),
-      last > 0 && html("small", {}, `Roll ${(isLast ? last : index) + 1} of ${last + 1}`),
+      last > 0 && html("small", {}, tr("Roll {number} of {total}", { number, total: last + 1 })),
     );
     element.hidden = false;
     const next = isLast ? clear : () => show(battle, players, index + 1);

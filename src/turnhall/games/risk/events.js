@@ -1,33 +1,79 @@
 /** What happened, in words and in motion. */
 
+import { language, tr, trn } from "turnhall/language.js";
 import { fill, reducedMotion, svg } from "turnhall/svg.js";
+import { SYMBOLS } from "./cards.js";
 import { arrow, pinned } from "./map.js";
-import { armies, counted, sideOf } from "./sides.js";
+import { sideOf } from "./sides.js";
 import { called } from "./world.js";
 
 /** @import {Line, Player, Setting} from "turnhall/types.js" */
 /** @import {Card} from "./types.js" */
 
+const list = new Intl.ListFormat(language, { type: "unit" });
+
 /** @type {Record<string, (event: any, players: Player[]) => string>} */
 const WORDS = {
-  claimed: ({ territory }) => `claims ${called(territory)}`,
-  began: (event) => `begins round ${event.round} with ${armies(event.armies)}`,
-  traded: (event) => {
-    const symbols = event.cards.map((/** @type {Card} */ { symbol }) => symbol).join(", ");
-    return `trades ${symbols} for ${armies(event.armies)}`;
+  claimed: ({ territory }) => tr("claims {territory}", { territory: called(territory) }),
+  began: ({ round, armies }) =>
+    trn(
+      "begins round {round} with {count} army to place",
+      "begins round {round} with {count} armies to place",
+      armies,
+      { round },
+    ),
+  traded: ({ cards, armies }) =>
+    trn("trades {cards} for {count} army", "trades {cards} for {count} armies", armies, {
+      cards: list.format(cards.map((/** @type {Card} */ { symbol }) => SYMBOLS[symbol])),
+    }),
+  placed: ({ armies, territory }) =>
+    trn("places {count} army on {territory}", "places {count} armies on {territory}", armies, {
+      territory: called(territory),
+    }),
+  fought: (event, players) => {
+    const [attack, defence] = event.throws[0].map((/** @type {number[]} */ dice) => dice.join(" "));
+    const rolls = event.throws.length;
+    const values = {
+      source: called(event.source),
+      target: called(event.target),
+      attacker: sideOf(players, event.seat).name,
+      defender: sideOf(players, event.defender).name,
+      lost: event.lost,
+      killed: event.killed,
+      dice:
+        rolls > 1
+          ? trn("{count} roll", "{count} rolls", rolls)
+          : tr("dice {attack} against {defence}", { attack, defence }),
+    };
+    return event.conquered
+      ? tr(
+          "takes {target} from {defender}, attacking from {source} ({dice}). Armies lost: {lost} by {attacker}, {killed} by {defender}",
+          values,
+        )
+      : tr(
+          "attacks {defender} in {target} from {source} ({dice}). Armies lost: {lost} by {attacker}, {killed} by {defender}",
+          values,
+        );
   },
-  placed: (event) => `places ${event.armies} on ${called(event.territory)}`,
-  fought: ({ source, target, throws, lost, killed, conquered }) => {
-    const [attack, defence] = throws[0].map((/** @type {number[]} */ dice) => dice.join(" "));
-    const dice = throws.length > 1 ? `${throws.length} rolls` : `${attack} against ${defence}`;
-    const deed = `${conquered ? "takes" : "attacks"} ${called(target)} from ${called(source)}`;
-    return `${deed} (${dice}: lost ${lost}, beat ${killed})`;
+  moved: ({ armies, source, target }) =>
+    trn(
+      "moves {count} army from {source} to {target}",
+      "moves {count} armies from {source} to {target}",
+      armies,
+      { source: called(source), target: called(target) },
+    ),
+  eliminated: ({ loser, cards }, players) => {
+    const { name } = sideOf(players, loser);
+    if (!cards) return tr("knocks out {name}", { name });
+    return trn(
+      "knocks out {name}, taking {count} card",
+      "knocks out {name}, taking {count} cards",
+      cards,
+      { name },
+    );
   },
-  moved: (event) => `moves ${event.armies} from ${called(event.source)} to ${called(event.target)}`,
-  eliminated: ({ loser, cards }, players) =>
-    `knocks out ${sideOf(players, loser).name}${cards ? `, taking ${counted(cards, "card")}` : ""}`,
-  overran: () => "runs out of time",
-  drew: () => "draws a card",
+  overran: () => tr("runs out of time"),
+  drew: () => tr("draws a card"),
 };
 
 /** @param {any} event @param {Setting} setting @returns {Line} */

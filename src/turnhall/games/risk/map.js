@@ -2,20 +2,26 @@
 
 import { camera, HEADINGS } from "turnhall/camera.js";
 import { mark } from "turnhall/colours.js";
+import { language, tr, trn } from "turnhall/language.js";
 import { fill, keep, set, svg } from "turnhall/svg.js";
 import { under } from "turnhall/taps.js";
-import { armies, sideOf } from "./sides.js";
+import { lettering } from "./lettering.js";
+import { sideOf } from "./sides.js";
 import * as world from "./world.js";
 
 /** @import {Colour} from "turnhall/colours.js" */
 /** @import {Step} from "./phases.js" */
 /** @import {State} from "./types.js" */
 
-const { territories, continents, called } = world;
+const { territories, continents, called, outlineOf } = world;
 
 /** In pixels from one territory to the next: the room that a finger needs, and the most to give. */
 const [FINGER, CLOSEST] = [32, 160];
-const KEYS = "Arrow keys move about, N goes to the next choice, Enter chooses, Escape goes back.";
+/** The room from which names are written. A picture has its own, which ours should not crowd. */
+const NAMED = world.picture ? 50 : 30;
+/** Names are arranged again each time that the zoom changes by this factor. */
+const ZOOM_STEP = 1.07;
+const list = new Intl.ListFormat(language, { type: "unit" });
 
 /**
  * @param {object} listeners
@@ -26,6 +32,10 @@ export function drawMap({ choose, point }) {
   /** @type {number[]} */
   let choices = [];
   let cursor = 0;
+  let zoom = 0;
+  /** @type {{digits: number, isTagged: boolean}[]} By territory. */
+  let pieces = [];
+  let arranged = "";
 
   const lands = territories.map(({ outline, neighbours }, territory) =>
     svg("path", {
@@ -33,7 +43,7 @@ export function drawMap({ choose, point }) {
       d: outline,
       role: "button",
       "data-territory": territory,
-      "aria-description": `Next to ${neighbours.map(called).join(", ")}`,
+      "aria-description": tr("Next to {lands}", { lands: list.format(neighbours.map(called)) }),
       onfocus: () => moveCursor(territory),
       onblur: () => point(null),
     }),
@@ -44,25 +54,34 @@ export function drawMap({ choose, point }) {
   const arrows = svg("g");
   const tags = svg("g");
   const effects = svg("g");
+  const changes = svg("g");
+  const names = lettering();
+  const title = tr(
+    "Map. Arrow keys move about, N goes to the next choice, Enter chooses, Escape goes back.",
+  );
   const element = svg(
     "svg",
-    { class: "kit-board risk-map", role: "group", "aria-label": `Map. ${KEYS}` },
-    svg("g", { "aria-hidden": true }, continents.map(coast), seaRoutes()),
+    { class: "kit-board risk-map", role: "group", "aria-label": title },
+    svg("g", { "aria-hidden": true }, backdrop(), continents.map(coast), seaRoutes()),
     continents.map(({ name, bonus, members }) =>
       svg(
         "g",
-        { role: "group", "aria-label": `${name}, bonus ${bonus}` },
-        svg("path", { class: "risk-frontier", d: outlineOf(members) }),
+        {
+          role: "group",
+          "aria-label": tr("{continent}, bonus {bonus}", { continent: name, bonus }),
+        },
         members.map((territory) => lands[territory]),
       ),
     ),
     svg(
       "g",
       { "aria-hidden": true },
+      continents.map(frontier),
       rims,
       ring,
-      territories.map(nameplate),
       arrows,
+      names.element,
+      changes,
       tokens,
       tags,
       effects,
@@ -74,12 +93,25 @@ export function drawMap({ choose, point }) {
     start: FINGER / world.spacing,
     closest: CLOSEST / world.spacing,
     moved({ scale }) {
-      const room = world.spacing * scale;
-      const radius = Math.min(Math.max(room * 0.25, Math.min(9.5, room * 0.48)), 16);
-      set(element, { style: { "--token": radius / 12 / scale, "--pixel": 1 / scale } });
-      element.classList.toggle("roomy", room > 46);
+      set(element, { style: { "--token": tokenSize(scale) / scale, "--pixel": 1 / scale } });
+      zoom = ZOOM_STEP ** Math.floor(Math.log(scale) / Math.log(ZOOM_STEP));
+      arrangeNames();
     },
   });
+
+  /** For the smallest map and the largest tokens of this step of zoom, so that all of it fits. */
+  function arrangeNames() {
+    const key = JSON.stringify([zoom, pieces]);
+    if (!zoom || !pieces.length || key === arranged) return;
+    arranged = key;
+    const size = tokenSize(zoom * ZOOM_STEP);
+    const boxes = pieces.map(({ digits, isTagged }) => {
+      const half = Math.max(halfWidth(digits) + 1, isTagged ? 16 : 0);
+      const box = [-half - 5, isTagged ? -26 : -16, Math.max(half, halfWidth(digits) + 5), 13];
+      return /** @type {import("./lettering.js").Box} */ (box.map((edge) => edge * size));
+    });
+    names.arrange(zoom, boxes, world.spacing * zoom >= NAMED);
+  }
 
   /** @param {number} territory */
   function moveCursor(territory) {
@@ -108,6 +140,7 @@ export function drawMap({ choose, point }) {
     event.stopPropagation();
   };
   for (const land of lands) set(land, { tabindex: -1 });
+  element.classList.toggle("pictured", Boolean(world.picture));
   moveCursor(0);
 
   return {
@@ -123,17 +156,29 @@ export function drawMap({ choose, point }) {
       }
     },
 
-    /** @param {State} state @param {Step} step */
-    update({ view, players }, { source, target, offers = new Map(), hostile }) {
+    /**
+     * @param {State} state
+     * @param {Step} step
+     * @param {Map<number, number>} taken Who had each territory that has lately changed hands.
+     */
+    update({ view, players }, { source, target, offers = new Map(), hostile, repeats }, taken) {
       choices = [...offers.keys()].sort((a, b) => a - b);
       const chosen = [source, target].filter((territory) => territory !== undefined);
       for (const [territory, owner] of view.owners.entries()) {
         const side = owner === null ? null : sideOf(players, owner);
         const [count, offer] = [view.armies[territory], offers.get(territory)];
         const role = chosen.includes(territory) ? "chosen" : offer ? "offered" : null;
-        const holder = side ? `${armies(count)}, ${side.name} (${side.colour.name})` : "unclaimed";
+        const about = { territory: called(territory) };
+        const holder = side
+          ? trn(
+              "{territory}: {count} army, {name} ({colour})",
+              "{territory}: {count} armies, {name} ({colour})",
+              count,
+              { ...about, name: side.name, colour: tr(side.colour.name) },
+            )
+          : tr("{territory}: unclaimed", about);
         set(lands[territory], {
-          "aria-label": [`${called(territory)}: ${holder}`, offer?.hint].filter(Boolean).join(". "),
+          "aria-label": [holder, offer?.hint].filter(Boolean).join(". "),
           "aria-pressed": role === "chosen" || null,
           "data-role": role,
           style: { "--owner": side?.colour.fill },
@@ -145,10 +190,18 @@ export function drawMap({ choose, point }) {
         tags,
         [...offers].map(([territory, { tag }]) => tag && tagged(territory, tag)),
       );
+      pieces = view.armies.map((count, territory) => ({
+        digits: Math.max(2, `${count}`.length),
+        isTagged: Boolean(offers.get(territory)?.tag),
+      }));
+      arrangeNames();
+      keep(changes, `${[...taken]}`, () =>
+        [...taken].map(([territory, loser]) => changed(territory, sideOf(players, loser).colour)),
+      );
+      set(element, { "data-repeats": Boolean(repeats) });
       element.classList.toggle("choosing", choices.length > 0);
       element.classList.toggle("hostile", Boolean(hostile));
-      fill(
-        rims,
+      keep(rims, `${choices} ${chosen}`, () =>
         [...choices, ...chosen].map((territory) => rim(territory, chosen)),
       );
       keep(arrows, `${source} ${target}`, () =>
@@ -188,10 +241,28 @@ export function arrow(source, target) {
   });
 }
 
+/** How many pixels each of a token's own units takes. @param {number} scale */
+function tokenSize(scale) {
+  const room = world.spacing * scale;
+  return Math.min(Math.max(room * 0.25, Math.min(9.5, room * 0.48)), 16) / 12;
+}
+
+/** @param {number} digits */
+function halfWidth(digits) {
+  return 12 + 3.5 * Math.max(0, digits - 2);
+}
+
+/** A token of its last owner's, peeping out from under the new one.
+ * @param {number} territory @param {Colour} colour */
+function changed(territory, colour) {
+  const old = svg("circle", { class: "risk-disc", cx: -8, cy: -5, r: 10, fill: colour.fill });
+  return fill(pinned(territory, "risk-taken"), old);
+}
+
 /** @param {Colour | undefined} colour @param {number} count */
 function token(colour, count) {
   if (!colour) return svg("circle", { class: "risk-disc vacant", r: 6 });
-  const half = 12 + 3.5 * Math.max(0, `${count}`.length - 2);
+  const half = halfWidth(`${count}`.length);
   const disc = { x: -half, y: -12, width: 2 * half, height: 24, rx: 12 };
   return [
     svg("rect", { class: "risk-disc", ...disc, fill: colour.fill }),
@@ -220,21 +291,28 @@ function rim(territory, chosen) {
   return svg("path", { d: outline, class: chosen.includes(territory) ? "chosen" : null });
 }
 
-/** A name under its token, on two lines if it is long.
- * @param {world.Territory} land @param {number} territory */
-function nameplate({ name }, territory) {
-  const middle = (/** @type {number} */ at) => Math.abs(at - name.length / 2);
-  const spaces = [...name.matchAll(/ /g)].map(({ index }) => index);
-  const [split] = name.length > 10 ? spaces.sort((a, b) => middle(a) - middle(b)) : [];
-  const lines = split ? [name.slice(0, split), name.slice(split + 1)] : [name];
-  const texts = lines.map((line, row) => svg("text", { y: 19 + 8.5 * row }, line));
-  return fill(pinned(territory, "risk-name"), texts);
+function backdrop() {
+  const { picture: href, width, height } = world;
+  return href ? svg("image", { href, width, height, preserveAspectRatio: "none" }) : null;
 }
 
-/** @param {number[]} members */
-function outlineOf(members) {
-  // "M0 0" first, since an outline may begin with a relative move.
-  return members.map((territory) => `M0 0${territories[territory].outline}`).join("");
+/** A band of a continent's colour on its own side, wherever it meets another by land.
+ * @param {{members: number[], colour: string}} continent @param {number} number */
+function frontier({ members, colour }, number) {
+  const beyond = new Set(members.flatMap((land) => territories[land].neighbours));
+  const d = outlineOf([...beyond].filter((land) => !members.includes(land)));
+  const id = `risk-continent-${number}`;
+  return svg(
+    "g",
+    { class: "risk-frontier" },
+    svg("clipPath", { id }, svg("path", { d: outlineOf(members), "clip-rule": "evenodd" })),
+    svg(
+      "g",
+      { "clip-path": `url(#${id})` },
+      svg("path", { d, stroke: colour }),
+      svg("path", { d, class: "line" }),
+    ),
+  );
 }
 
 /** @param {{members: number[], colour: string}} continent */

@@ -1,9 +1,11 @@
 /** The chance of taking a territory, worked out exactly. */
 
+import { language } from "turnhall/language.js";
 import { range } from "turnhall/svg.js";
 
 // Larger battles are scaled down to this many armies, to keep the slider smooth.
 const LARGEST = 400;
+const PERCENT = new Intl.NumberFormat(language, { style: "percent" });
 
 /** @param {number} count @returns {number[][]} Every way that some dice can fall, highest first. */
 function rolls(count) {
@@ -51,5 +53,5 @@ export function chanceToWin(attackers, defenders, floor = 1) {
 
 /** Never 0% or 100%: dice promise nothing. @param {number} chance */
 export function percent(chance) {
-  return `${Math.min(99, Math.max(1, Math.round(100 * chance)))}%`;
+  return PERCENT.format(Math.min(0.99, Math.max(0.01, chance)));
 }

@@ -10,6 +10,7 @@ from turnhall.games.risk.events import Claimed, Placed
 from turnhall.games.risk.moves import Pick
 from turnhall.games.risk.realm import Realm
 from turnhall.games.risk.turn import Phase, Reinforcing, Trading, begin_turn
+from turnhall.language import tr
 
 CLASSIC_ARMIES = {2: 40, 3: 35, 4: 30, 5: 25, 6: 20}
 # In a game of two, a third army holds land and defends it, but never takes a turn.
@@ -17,7 +18,8 @@ NEUTRAL = 2
 
 
 class Claiming(Phase):
-    rule = "Claim a territory that nobody holds."
+    def rule(self) -> str:
+        return tr("Claim a territory that nobody holds.")
 
     def moves(self, game: Realm) -> list[Pick]:
         return [Pick(territory) for territory in game.lands(None)]
@@ -33,10 +35,11 @@ class Claiming(Phase):
 
 
 class Garrisoning(Phase):
-    rule = "Put one army on a territory of its own colour."
-
     step: int
     owner: int
+
+    def rule(self) -> str:
+        return tr("Put one army on a territory of its own colour.")
 
     def moves(self, game: Realm) -> list[Pick]:
         return [Pick(territory) for territory in game.lands(self.owner)]

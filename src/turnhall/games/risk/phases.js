@@ -1,8 +1,9 @@
 /** A handler for each phase of the rules. Each turns the legal moves into things to press. */
 
+import { tr, trNodes, trn } from "turnhall/language.js";
+import { html } from "turnhall/svg.js";
 import { button, diceButtons, howMany } from "./controls.js";
 import { chanceToWin, percent } from "./odds.js";
-import { armies } from "./sides.js";
 import { called } from "./world.js";
 
 /** @import {Child} from "turnhall/svg.js" */
@@ -15,65 +16,66 @@ import { called } from "./world.js";
  * @property {Send} send
  * @property {number} [held] The territory to attack from: the one choice that is not a move.
  * @property {(territory?: number) => void} hold
+ * @property {ReturnType<typeof import("./placing.js").placer>} [placing]
+ * @property {string} mover The name of the player to move.
+ * @property {string} [loser] The name of whoever had the territory that is being occupied.
  */
 
 /**
  * @typedef {object} Step
  * @property {string} ask What the player to move should do.
- * @property {string} doing What the others are told.
- * @property {string} [part] The part of the turn.
+ * @property {Child[]} doing What the others are told.
+ * @property {string} [part] One of `PARTS`.
  * @property {number} [source]
  * @property {number} [target]
  * @property {boolean} [hostile] Whether the territories on offer are enemies.
+ * @property {boolean} [repeats] Whether they are meant to be tapped fast.
+ * @property {boolean} [warns]
  * @property {Map<number, {hint: string, tag?: string, take: () => unknown}>} [offers]
  * @property {Map<number, () => unknown>} [lifts] What to do as a drag begins from each territory.
  * @property {() => Child[]} [controls]
  */
 
+export const PARTS = [tr("Reinforce"), tr("Attack"), tr("Fortify")];
+const [REINFORCE, ATTACK, FORTIFY] = PARTS;
+/** The armies that a press of the smaller button places. */
+const HANDFUL = 5;
+
 /** @type {Record<string, (phase: Phase, scene: Scene) => Step>} */
 export const PHASES = {
   claiming: (_, scene) => ({
-    ask: "Claim a territory",
-    doing: "is claiming a territory",
-    offers: picks(scene, "Claim"),
+    ask: tr("Choose an empty territory to claim"),
+    doing: trNodes("{name} is claiming a territory", who(scene)),
+    offers: picks(scene, tr("Claim")),
   }),
 
   garrisoning: ({ owner }, scene) => {
-    const whose = owner === scene.view.turn.seat ? "an army" : "a neutral army";
+    const left = scene.view.unplaced[owner];
     return {
-      ask: `Place ${whose} (${scene.view.unplaced[owner]} left)`,
-      doing: `is placing ${whose}`,
-      offers: picks(scene, "Place an army"),
+      ask:
+        owner === scene.view.turn.seat
+          ? tr("Place an army on a territory of yours ({left} left)", { left })
+          : tr("Place a neutral army on a neutral territory ({left} left)", { left }),
+      doing: trNodes("{name} is placing armies", who(scene)),
+      offers: picks(scene, tr("Place an army")),
     };
   },
 
-  trading: (_, { view }) => ({
-    part: "Reinforce",
-    ask: `With ${view.cards[view.turn.seat]} cards you must trade a set`,
-    doing: "is trading cards",
+  trading: (_, scene) => ({
+    part: REINFORCE,
+    ask: tr("You have too many cards. Trade three of them for armies."),
+    doing: trNodes("{name} is trading cards", who(scene)),
   }),
 
   rewarding: (_, scene) => ({
-    part: "Reinforce",
-    ask: "Choose where the 2 bonus armies go",
-    doing: "is placing a card's bonus",
-    offers: picks(scene, "Place 2 armies"),
+    part: REINFORCE,
+    ask: tr("Your cards show territories of yours. Choose one to get 2 extra armies."),
+    doing: trNodes("{name} is placing armies", who(scene)),
+    offers: picks(scene, tr("Place 2 armies")),
   }),
 
-  reinforcing: (_, scene) => ({
-    part: "Reinforce",
-    ask: `Place ${armies(scene.view.turn.reserve)}: choose a territory`,
-    doing: `is placing ${armies(scene.view.turn.reserve)}`,
-    offers: picks(scene, "Reinforce"),
-  }),
-
-  deploying: ({ target }, scene) => ({
-    part: "Reinforce",
-    ask: `How many armies for ${called(target)}?`,
-    doing: `is placing ${armies(scene.view.turn.reserve)}`,
-    target,
-    controls: () => [back(scene), ...howMany(scene, (count) => `Place ${count}`)],
-  }),
+  reinforcing: (_, scene) => placingStep(scene),
+  deploying: (_, scene) => placingStep(scene),
 
   attacking: (_, scene) => {
     const { view, send, held, hold } = scene;
@@ -83,99 +85,206 @@ export const PHASES = {
     const offers = new Map();
     for (const attack of fromHeld) {
       const tag = percent(chanceToWin(view.armies[attack.source], view.armies[attack.target]));
-      offers.set(attack.target, { hint: `Attack, ${tag} to win`, tag, take: () => send(attack) });
+      const hint = tr("Attack, {chance} to win", { chance: tag });
+      offers.set(attack.target, { hint, tag, take: () => send(attack) });
     }
     for (const { source } of fromHeld.length ? [] : attacks) {
-      offers.set(source, { hint: "Attack from here", take: () => hold(source) });
+      offers.set(source, { hint: tr("Attack from here"), take: () => hold(source) });
     }
     const source = fromHeld.at(0)?.source;
-    const start = attacks.length ? "Attack: choose where from" : "You have no attack to make";
+    const start = attacks.length
+      ? tr("Choose a territory to attack from")
+      : tr("None of your territories can attack");
     return {
-      part: "Attack",
-      ask: source === undefined ? start : `${called(source)}: choose a target`,
-      doing: "is attacking",
+      part: ATTACK,
+      ask:
+        source === undefined
+          ? start
+          : tr("Choose whom to attack from {source}. Each shows your chance to win.", {
+              source: called(source),
+            }),
+      doing: trNodes("{name} is attacking", who(scene)),
       source,
       offers,
       lifts: new Map(attacks.map(({ source }) => [source, () => hold(source)])),
       hostile: source !== undefined,
-      controls: () => [done(scene, "End attacks")],
+      controls: () => [done(scene, tr("End attacks"))],
     };
   },
 
   battling: ({ source, target }, scene) => {
     const [ours, theirs] = [scene.view.armies[source], scene.view.armies[target]];
+    const lands = { source: called(source), target: called(target) };
     /** @param {number} floor */
     const order = (floor) => [
-      `Attack until ${floor} left`,
-      `${percent(chanceToWin(ours, theirs, floor))} to win`,
+      floor === 1 ? tr("Attack with all") : tr("Stop at {armies} left", { armies: floor }),
+      tr("{chance} to win", { chance: percent(chanceToWin(ours, theirs, floor)) }),
     ];
     return {
-      part: "Attack",
-      ask: `${called(source)} ${ours} against ${called(target)} ${theirs}`,
-      doing: `is attacking ${called(target)}`,
+      part: ATTACK,
+      ask: tr("{source} ({ours}) attacks {target} ({theirs}). Roll once, or fight on.", {
+        ...lands,
+        ours,
+        theirs,
+      }),
+      doing: trNodes("{name} is attacking {target}", { ...who(scene), ...lands }),
       source,
       target,
       hostile: true,
       controls: () => [
         back(scene),
-        diceButtons(scene, "Roll once with"),
-        ...howMany(scene, order, { least: true, name: "Armies to stop at" }),
+        diceButtons(scene, (dice) =>
+          trn("Roll once with {count} die", "Roll once with {count} dice", dice),
+        ),
+        ...howMany(scene, order, { least: true, name: tr("Armies to stop at") }),
       ],
     };
   },
 
   defending: ({ source, target }, scene) => ({
-    part: "Attack",
-    ask: `Defend ${called(target)}: how many dice?`,
-    doing: `is defending ${called(target)}`,
+    part: ATTACK,
+    ask: tr("{target} is attacked. How many dice do you roll?", { target: called(target) }),
+    doing: trNodes("{name} is defending {target}", { ...who(scene), target: called(target) }),
     source,
     target,
     hostile: true,
-    controls: () => [diceButtons(scene, "Defend with")],
+    controls: () => [
+      diceButtons(scene, (dice) =>
+        trn("Defend with {count} die", "Defend with {count} dice", dice),
+      ),
+    ],
   }),
 
-  occupying: ({ source, target }, scene) => ({
-    part: "Attack",
-    ask: `How many move into ${called(target)}?`,
-    doing: `is moving into ${called(target)}`,
-    source,
-    target,
-    controls: () => howMany(scene, (count) => `Move in ${count}`),
-  }),
+  occupying: ({ source, target }, scene) => {
+    const { loser } = scene;
+    const values = { target: called(target), loser: loser ?? "" };
+    return {
+      part: ATTACK,
+      ask: loser
+        ? tr("You took {target} from {loser}. How many armies move in?", values)
+        : tr("You took {target}. How many armies move in?", values),
+      doing: loser
+        ? trNodes("{name} took {target} from {loser}", { ...values, ...who(scene) })
+        : trNodes("{name} took {target}", { ...values, ...who(scene) }),
+      source,
+      target,
+      controls: () =>
+        howMany(scene, (count) => trn("Move in {count} army", "Move in {count} armies", count)),
+    };
+  },
 
   fortifying: (_, scene) => {
-    const offers = picks(scene, "Move armies from here");
+    const offers = picks(scene, tr("Move armies from here"));
     return {
-      part: "Fortify",
-      ask: offers.size ? "Fortify: choose armies to move" : "You have no armies to move",
-      doing: "is fortifying",
+      part: FORTIFY,
+      ask: offers.size
+        ? tr("You may move armies once. Choose where from, or end your turn.")
+        : tr("You have no armies to move"),
+      doing: trNodes("{name} is moving armies", who(scene)),
       offers,
       lifts: new Map([...offers].map(([source, { take }]) => [source, take])),
-      controls: () => [done(scene, "End turn")],
+      controls: () => [done(scene, tr("End turn"))],
     };
   },
 
   routing: ({ source }, scene) => ({
-    part: "Fortify",
-    ask: `${called(source)}: choose where to move`,
-    doing: "is fortifying",
+    part: FORTIFY,
+    ask: tr("Choose where the armies from {source} go", { source: called(source) }),
+    doing: trNodes("{name} is moving armies", who(scene)),
     source,
-    offers: picks(scene, "Move armies here"),
+    offers: picks(scene, tr("Move armies here")),
     lifts: new Map(scene.moves.length ? [[source, () => {}]] : []),
     controls: () => [back(scene)],
   }),
 
   marching: ({ source, target }, scene) => ({
-    part: "Fortify",
-    ask: `How many move to ${called(target)}?`,
-    doing: "is fortifying",
+    part: FORTIFY,
+    ask: tr("How many armies move to {target}?", { target: called(target) }),
+    doing: trNodes("{name} is moving armies", who(scene)),
     source,
     target,
-    controls: () => [back(scene), ...howMany(scene, (count) => [`Move ${count}`, "and end turn"])],
+    controls: () => [
+      back(scene),
+      ...howMany(scene, (count) =>
+        trn("Move {count} and end turn", "Move {count} and end turn", count),
+      ),
+    ],
   }),
 
-  over: () => ({ ask: "", doing: "" }),
+  over: () => ({ ask: "", doing: [] }),
 };
+
+/** To the player, picking a territory and saying how many are one step. @param {Scene} scene @returns {Step} */
+function placingStep(scene) {
+  const { view, moves, placing } = scene;
+  const { reserve, seat } = view.turn;
+  const step = {
+    part: REINFORCE,
+    ask: matchMedia("(pointer: coarse)").matches
+      ? trn(
+          "Tap your territories to place {count} army",
+          "Tap your territories to place {count} armies",
+          reserve,
+        )
+      : trn(
+          "Click your territories to place {count} army",
+          "Click your territories to place {count} armies",
+          reserve,
+        ),
+    doing: trNodes("{name} is placing armies", who(scene)),
+  };
+  if (!(placing && moves.length)) return step;
+  if (reserve < 1) return { ...step, ask: tr("All your armies are placed") };
+
+  const ours = [...view.owners.keys()].filter((land) => view.owners[land] === seat);
+  const hint = tr("Place an army");
+  const offers = new Map(ours.map((land) => [land, { hint, take: () => placing.offer(land, 1) }]));
+  const { doubted, last } = placing;
+  if (doubted) {
+    const place = () => placing.place(doubted.territory, doubted.armies);
+    return {
+      ...step,
+      ask: tr("Trade cards first? After placing, you cannot trade this turn."),
+      warns: true,
+      target: doubted.territory,
+      offers,
+      controls: () => [button(tr("Place without trading"), place, { class: "risk-done" })],
+    };
+  }
+
+  /** @param {number} land */
+  const more = (land) => [
+    reserve > HANDFUL &&
+      button(`+${HANDFUL}`, () => placing.offer(land, HANDFUL), {
+        "aria-label": trn(
+          "Place {count} more army on {territory}",
+          "Place {count} more armies on {territory}",
+          HANDFUL,
+          { territory: called(land) },
+        ),
+        "data-repeats": true,
+      }),
+    button(
+      trn("Place the last on {territory}", "Place all {count} on {territory}", reserve, {
+        territory: called(land),
+      }),
+      () => placing.offer(land, reserve),
+      { class: "primary" },
+    ),
+  ];
+  return {
+    ...step,
+    offers,
+    repeats: true,
+    target: last,
+    controls: () => (last === undefined ? [] : more(last)),
+  };
+}
+
+/** @param {Scene} scene */
+function who({ mover }) {
+  return { name: html("bdi", {}, mover) };
+}
 
 /** @param {Scene} scene @param {string} hint */
 function picks({ moves, send }, hint) {
@@ -185,7 +294,7 @@ function picks({ moves, send }, hint) {
 
 /** @param {Scene} scene */
 function back({ send }) {
-  return button("Back", () => send("back"), { class: "risk-back" });
+  return button(tr("Back"), () => send("back"), { class: "risk-back" });
 }
 
 /** @param {Scene} scene @param {string} text */

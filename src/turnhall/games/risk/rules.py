@@ -96,7 +96,7 @@ class Risk(Realm):
 
     def check(self, seat: Seat, move: Move) -> None:
         if move not in self.moves(seat):
-            raise IllegalMove(self.phase.rule)
+            raise IllegalMove(self.phase.rule())
 
     def play(self, seat: Seat, move: Any, ref: Referee) -> None:
         before, whose_turn = self.phase, self.whose_turn()

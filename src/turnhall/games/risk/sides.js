@@ -1,6 +1,7 @@
 /** The owners of territories: the players, the neutral army, and nobody. */
 
 import { colourOf } from "turnhall/colours.js";
+import { tr, trn } from "turnhall/language.js";
 
 /** @import {Colour} from "turnhall/colours.js" */
 /** @import {Player} from "turnhall/types.js" */
@@ -17,13 +18,11 @@ const NEUTRAL = {
 /** @param {Player[]} players @param {number} owner */
 export function sideOf(players, owner) {
   const player = players.at(owner);
-  return { name: player?.name ?? "Neutral", colour: player ? colourOf(players, owner) : NEUTRAL };
-}
-
-/** @param {number} count @param {string} one */
-export function counted(count, one, many = `${one}s`) {
-  return `${count} ${count === 1 ? one : many}`;
+  return {
+    name: player?.name ?? tr("Neutral"),
+    colour: player ? colourOf(players, owner) : NEUTRAL,
+  };
 }
 
 /** @param {number} count */
-export const armies = (count) => counted(count, "army", "armies");
+export const armies = (count) => trn("{count} army", "{count} armies", count);

@@ -1,8 +1,9 @@
 /** Who holds what: the strips above and below the map. */
 
 import { chip } from "turnhall/colours.js";
+import { tr, trn } from "turnhall/language.js";
 import { html, svg } from "turnhall/svg.js";
-import { armies, counted, sideOf } from "./sides.js";
+import { armies, sideOf } from "./sides.js";
 import { continents } from "./world.js";
 
 /** @import {State} from "./types.js" */
@@ -22,16 +23,20 @@ export function drawPlayers({ view, players, outcome }) {
     const force = held.reduce((sum, count) => sum + count, 0);
     const [income, cards] = [view.incomes[seat], view.cards[seat]];
     const figures = [
-      figure("land", held.length, counted(held.length, "territory", "territories")),
+      figure("land", held.length, trn("{count} territory", "{count} territories", held.length)),
       figure("army", force, armies(force)),
-      figure("income", income, `${armies(income)} a turn`),
-      figure("card", cards, counted(cards, "card")),
+      figure("income", income, trn("{count} new army a turn", "{count} new armies a turn", income)),
+      figure("card", cards, trn("{count} card", "{count} cards", cards)),
     ];
     return html(
       "li",
       { "aria-current": !outcome && seat === view.turn.seat, style: { "--owner": colour.fill } },
       html("span", { class: "risk-player" }, chip(colour), html("bdi", {}, name)),
-      html("span", { class: "risk-figures" }, view.out.includes(seat) ? "Out" : figures),
+      html(
+        "span",
+        { class: "risk-figures" },
+        view.out.includes(seat) ? tr("Knocked out") : figures,
+      ),
     );
   });
 }
@@ -52,21 +57,36 @@ export function drawContinents({ view, players }, spotlight) {
   return continents.map(({ name, bonus, colour, members }) => {
     const [owner, ...others] = new Set(members.map((territory) => view.owners[territory]));
     const side = owner === null || others.length ? null : sideOf(players, owner);
+    const title = side
+      ? trn(
+          "{continent} gives {name} {count} army a turn",
+          "{continent} gives {name} {count} armies a turn",
+          bonus,
+          { continent: name, name: side.name },
+        )
+      : trn(
+          "Hold all of {continent} for {count} more army a turn",
+          "Hold all of {continent} for {count} more armies a turn",
+          bonus,
+          { continent: name },
+        );
     const [on, off] = [() => spotlight(members), () => spotlight([])];
     return html(
       "button",
       {
         type: "button",
+        title,
         style: { "--continent": colour },
         onpointerenter: on,
-        onpointerleave: off,
+        // A finger leaves as it lifts, and the light should stay until it taps elsewhere.
+        onpointerleave: ({ pointerType }) => pointerType === "mouse" && off(),
         onfocus: on,
         onblur: off,
       },
       name,
       html("b", {}, ` +${bonus}`),
       side && chip(side.colour),
-      side && html("span", { class: "sr-only" }, `, held by ${side.name}`),
+      side && html("span", { class: "sr-only" }, " ", tr("held by {name}", { name: side.name })),
     );
   });
 }

@@ -5,8 +5,6 @@ Each lists its moves, plays one, and returns the phase that follows.
 
 from __future__ import annotations
 
-from typing import ClassVar
-
 from msgspec import Struct
 
 from turnhall import Referee, Seat
@@ -15,6 +13,7 @@ from turnhall.games.risk.dice import ATTACK_DICE, DEFENCE_DICE, Throw
 from turnhall.games.risk.events import Began, Drew, Eliminated, Fought, Moved, Placed, Traded
 from turnhall.games.risk.moves import Armies, Attack, Back, Done, Move, Pick, Roll, Trade
 from turnhall.games.risk.realm import Realm, Turn
+from turnhall.language import tr
 
 FULL_HAND = 5
 TERRITORY_BONUS = 2
@@ -23,8 +22,9 @@ MOST_THROWS = 500
 
 
 class Phase(Struct, tag=str.lower):
-    # What a player is told when a move is refused.
-    rule: ClassVar[str]
+    def rule(self) -> str:
+        """What a player is told when a move is refused."""
+        return tr("The match is over.")
 
 
 def begin_turn(game: Realm, seat: Seat, ref: Referee) -> Trading | Reinforcing:
@@ -39,7 +39,8 @@ def trade_or_reinforce(game: Realm) -> Trading | Reinforcing:
 
 
 class Trading(Phase):
-    rule = "With five cards or more you must trade a set: three of a kind, or one of each."
+    def rule(self) -> str:
+        return tr("With five cards or more you must trade a set: three of a kind, or one of each.")
 
     def moves(self, game: Realm) -> list[Trade]:
         return trades(game.hand)
@@ -60,9 +61,10 @@ class Trading(Phase):
 
 
 class Rewarding(Phase):
-    rule = "Put the two extra armies on a territory of yours that the set shows."
-
     territories: list[int]
+
+    def rule(self) -> str:
+        return tr("Put the two extra armies on a territory of yours that the set shows.")
 
     def moves(self, game: Realm) -> list[Pick]:
         return [Pick(territory) for territory in self.territories]
@@ -75,7 +77,10 @@ class Rewarding(Phase):
 
 
 class Reinforcing(Phase):
-    rule = "Pick a territory of yours to reinforce. A set may be traded before any army is placed."
+    def rule(self) -> str:
+        return tr(
+            "Pick a territory of yours to reinforce. A set may be traded before any army is placed."
+        )
 
     def moves(self, game: Realm) -> list[Move]:
         sets = trades(game.hand) if game.turn.may_trade else []
@@ -90,9 +95,10 @@ class Reinforcing(Phase):
 
 
 class Deploying(Phase):
-    rule = "Say how many of your new armies go there."
-
     target: int
+
+    def rule(self) -> str:
+        return tr("Say how many of your new armies go there.")
 
     def moves(self, game: Realm) -> list[Move]:
         return [*range(1, game.turn.reserve + 1), "back"]
@@ -108,7 +114,8 @@ class Deploying(Phase):
 
 
 class Attacking(Phase):
-    rule = "Attack a neighbouring enemy from a territory of yours with two armies or more."
+    def rule(self) -> str:
+        return tr("Attack a neighbouring enemy from a territory of yours with two armies or more.")
 
     def moves(self, game: Realm) -> list[Move]:
         seat = game.turn.seat
@@ -128,10 +135,13 @@ class Attacking(Phase):
 class Battling(Phase):
     """The attacker rolls once, or names a number and rolls on while more armies remain."""
 
-    rule = "Roll up to three dice, and fewer than your armies; or say how many armies to stop at."
-
     source: int
     target: int
+
+    def rule(self) -> str:
+        return tr(
+            "Roll up to three dice, and fewer than your armies; or say how many armies to stop at."
+        )
 
     def moves(self, game: Realm) -> list[Move]:
         spare = game.spare(self.source)
@@ -175,12 +185,13 @@ class Battling(Phase):
 
 
 class Defending(Phase):
-    rule = "Defend with one die or two."
-
     source: int
     target: int
     defender: Seat
     order: Roll | Armies
+
+    def rule(self) -> str:
+        return tr("Defend with one die or two.")
 
     def moves(self, game: Realm) -> list[Roll]:
         return [Roll(1), Roll(DEFENCE_DICE)]
@@ -208,11 +219,14 @@ def conquer(game: Realm, occupying: Occupying, ref: Referee) -> Occupying | Over
 
 
 class Occupying(Phase):
-    rule = "Move in at least as many armies as the dice you last rolled, and leave one behind."
-
     source: int
     target: int
     least: int
+
+    def rule(self) -> str:
+        return tr(
+            "Move in at least as many armies as the dice you last rolled, and leave one behind."
+        )
 
     def moves(self, game: Realm) -> list[Armies]:
         return list(range(self.least, game.spare(self.source) + 1))
@@ -224,7 +238,10 @@ class Occupying(Phase):
 
 
 class Fortifying(Phase):
-    rule = "Pick a territory of yours with armies to spare and a friendly neighbour, or be done."
+    def rule(self) -> str:
+        return tr(
+            "Pick a territory of yours with armies to spare and a friendly neighbour, or be done."
+        )
 
     def moves(self, game: Realm) -> list[Move]:
         seat = game.turn.seat
@@ -238,9 +255,10 @@ class Fortifying(Phase):
 
 
 class Routing(Phase):
-    rule = "Pick a territory of yours that those armies can reach."
-
     source: int
+
+    def rule(self) -> str:
+        return tr("Pick a territory of yours that those armies can reach.")
 
     def moves(self, game: Realm) -> list[Move]:
         far = game.options.fortify == "connected"
@@ -251,10 +269,11 @@ class Routing(Phase):
 
 
 class Marching(Phase):
-    rule = "Say how many armies move, leaving at least one behind."
-
     source: int
     target: int
+
+    def rule(self) -> str:
+        return tr("Say how many armies move, leaving at least one behind.")
 
     def moves(self, game: Realm) -> list[Move]:
         return [*range(1, game.spare(self.source) + 1), "back"]

@@ -1,5 +1,7 @@
 /** The map file. A game that extends this one serves its own at the same address. */
 
+import { tr } from "turnhall/language.js";
+
 /** @typedef {[number, number]} Point */
 
 /**
@@ -11,7 +13,7 @@
  * @property {number[]} neighbours
  */
 
-/** @type {{name: string, width: number, height: number, continents: any[], territories: any[], routes?: any[]}} */
+/** @type {{name: string, width: number, height: number, continents: any[], territories: any[], routes?: any[], picture?: string}} */
 const file = await (await fetch(new URL("assets/map.json", import.meta.url))).json();
 
 // People edit the file, so an id may differ in case or spacing, and a border be given only once.
@@ -34,11 +36,13 @@ function pairs(way) {
 const keyOf = (pair) => `${pair.toSorted()}`;
 
 export const { width, height } = file;
+export const picture =
+  file.picture && new URL(`assets/${encodeURIComponent(file.picture)}`, import.meta.url).href;
 
 /** @type {Territory[]} */
 export const territories = file.territories.map((land) => ({
   ...land,
-  name: land.name.trim(),
+  name: tr(land.name.trim()),
   continent: continentOf(land.continent),
   neighbours: [],
 }));
@@ -53,6 +57,7 @@ for (const [one, other] of [...pairs("borders"), ...pairs("sea_routes")]) {
 export const continents = file.continents.map((continent, number) => ({
   colour: "#999999",
   ...continent,
+  name: tr(continent.name.trim()),
   members: [...territories.keys()].filter((land) => territories[land].continent === number),
 }));
 
@@ -94,6 +99,12 @@ export const spacing = territories
   )
   .map((distances) => Math.max(1, Math.min(...distances)))
   .sort((a, b) => a - b)[Math.floor(territories.length / 5)];
+
+/** One path for several territories. @param {number[]} members */
+export function outlineOf(members) {
+  // "M0 0" first, since an outline may begin with a relative move.
+  return members.map((territory) => `M0 0${territories[territory].outline}`).join("");
+}
 
 /** @param {number} territory */
 export const called = (territory) => territories[territory].name;
