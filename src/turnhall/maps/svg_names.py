@@ -10,7 +10,7 @@ INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
 NAMING = "data-name", "name", "title", "aria-label", "{http://www.serif.com/}id"
 # The names that drawing programs make up.
 MADE_UP = re.compile(
-    r"(path|rect(angle)?|poly(gon|line)|circle|ellipse|oval|g|group|layer|use|svg|shape|vector|"
+    r"#?(path|rect(angle)?|poly(gon|line)|circle|ellipse|oval|g|group|layer|use|svg|shape|vector|"
     r"xmlid|svgid|artboard|page|calque|capa|ebene|livello|)[\d\s_.-]*",
     re.IGNORECASE,
 )

@@ -25,7 +25,10 @@ export function recap(live, redraw) {
   /** @type {State | undefined} */
   let shown;
 
-  const opener = button(null, () => open(Boolean(sheet.hidden)), { class: "risk-since", hidden: true });
+  const opener = button(null, () => open(Boolean(sheet.hidden)), {
+    class: "risk-since",
+    hidden: true,
+  });
   const story = html("div");
   const title = tr("Since your last turn");
   const close = button(tr("Close"), () => open(false), { class: "small" });
