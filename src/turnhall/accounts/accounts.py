@@ -10,7 +10,14 @@ from typing import Protocol
 from msgspec import Struct
 
 from turnhall.accounts.guesses import guessing, place_of
-from turnhall.accounts.passwords import HashQueue, check_length, hash_password, is_password
+from turnhall.accounts.passwords import (
+    NO_PASSWORD,
+    HashQueue,
+    check_length,
+    hash_password,
+    is_password,
+)
+from turnhall.language import tr
 from turnhall.limits.limiter import Limits
 from turnhall.protocol.limits import NEW_USERS, TOKENS_PER_USER
 from turnhall.protocol.refusal import Refusal
@@ -20,6 +27,8 @@ from turnhall.protocol.user import User
 
 # One more ends the one that was used least recently. Programs' tokens are counted apart.
 LOGINS_PER_USER = 50
+# How long a new login stands in for the password of an account that has none.
+FRESH_SECONDS = 600
 _LONGEST_AGENT = 256
 
 
@@ -95,7 +104,7 @@ class Accounts:
         hashed = _hash(token, self._realm)
         caller = await self._store.caller(hashed, self._wall(), agent[:_LONGEST_AGENT])
         if caller is None:
-            raise Refusal("unauthorized", "That token is wrong, or has been revoked.")
+            raise Refusal("unauthorized", tr("That token is wrong, or has been revoked."))
         return caller
 
     async def new_guest(self, name: str | None, address: str, agent: str = "") -> Session:
@@ -103,7 +112,7 @@ class Accounts:
         self._limits.spend(NEW_USERS, address)
         while True:
             user = User(new_user_id(), chosen or guest_name())
-            secret, token = self._new_token(user.id, agent)
+            secret, token = self.new_token(user.id, agent)
             try:
                 await self._store.add(Account(user, self._wall()), token)
             except Refusal as refusal:
@@ -130,7 +139,7 @@ class Accounts:
         guest = caller if caller and caller.user.guest else None
         user = User(guest.user.id if guest else new_user_id(), name, guest=False, bot=bot)
         account = Account(user, self._wall(), hashed, places=(place_of(user.id, address),))
-        secret, token = self._new_token(user.id, agent)
+        secret, token = self.new_token(user.id, agent)
         if guest:
             await self._store.register(account, token, guest.token)
         else:
@@ -144,44 +153,61 @@ class Accounts:
         named.sort(key=lambda account: account.user.name.lower() != name.strip().lower())
         is_known = any(place_of(account.user.id, address) in account.places for account in named)
         with guessing(self._limits, fold(name), address, is_known=is_known):
-            account = await self._owner_of(password, named, address)
-        secret, token = self._new_token(account.user.id, agent)
+            wrong = tr("The name or the password is wrong.")
+            account = await self._owner_of(password, named, address, wrong)
+        secret, token = self.new_token(account.user.id, agent)
         await self._store.add_login(token, account.password_hash, place_of(token.user, address))
         return Session(secret, account.user)
 
     async def change_password(self, caller: Caller, old: str, new: str, address: str) -> None:
         check_length(new)
-        await self._confirm(caller, old, address)
-        hashed = await self._hashes.run(address, hash_password, new)
+        await self.confirm(caller, old, address)
+        hashed = await self.hash_new_password(new, address)
         await self._store.set_password(caller.user.id, hashed, caller.token)
+
+    async def hash_new_password(self, password: str, address: str) -> str:
+        check_length(password)
+        return await self._hashes.run(address, hash_password, password)
 
     async def new_program_token(self, caller: Caller, label: str) -> tuple[str, Token]:
         if caller.user.guest or caller.token.program:
-            raise Refusal("forbidden", "Log in with a password to make a token for a program.")
-        secret, token = self._new_token(caller.user.id, "", read_line(label, "A label", 60))
+            raise Refusal("forbidden", tr("Log in to an account to make a token for a program."))
+        secret, token = self.new_token(caller.user.id, "", read_line(label, "A label", 60))
         most = TOKENS_PER_USER if self._limits.enabled else math.inf
         await self._store.add_program_token(token, caller.token, most)
         return secret, token
 
     async def delete(self, caller: Caller, password: str, address: str) -> None:
         if not caller.user.guest:
-            await self._confirm(caller, password, address)
+            await self.confirm(caller, password, address)
         await self._store.delete(caller.user.id)
 
-    async def _confirm(self, caller: Caller, password: str, address: str) -> None:
-        if caller.user.guest:
-            raise Refusal("forbidden", "A guest has no password. Register first.")
-        account = await self._store.by_id(caller.user.id)
-        with guessing(self._limits, fold(caller.user.name), address, is_known=True):
-            await self._owner_of(password, [account] if account else [], address)
+    def is_fresh(self, token: Token) -> bool:
+        return not token.program and self._wall() - token.created < FRESH_SECONDS
 
-    async def _owner_of(self, password: str, among: list[Account], address: str) -> Account:
+    async def confirm(self, caller: Caller, password: str, address: str) -> None:
+        """Check that the caller owns the account: by its password, or with none, by a new login."""
+        if caller.user.guest:
+            raise Refusal("forbidden", tr("A guest has no password. Register first."))
+        account = await self._store.by_id(caller.user.id)
+        if account and account.password_hash == NO_PASSWORD:
+            if self.is_fresh(caller.token):
+                return
+            raise Refusal("unauthorized", tr("Sign in again first, to show that it is you."))
+        with guessing(self._limits, fold(caller.user.name), address, is_known=True):
+            wrong = tr("The password is wrong.")
+            await self._owner_of(password, [account] if account else [], address, wrong)
+
+    async def _owner_of(
+        self, password: str, among: list[Account], address: str, wrong: str
+    ) -> Account:
         for account in among:
             if await self._hashes.run(address, is_password, password, account.password_hash):
                 return account
-        raise Refusal("unauthorized", "The name or the password is wrong.")
+        raise Refusal("unauthorized", wrong)
 
-    def _new_token(self, user: str, agent: str, program: str | None = None) -> tuple[str, Token]:
+    def new_token(self, user: str, agent: str, program: str | None = None) -> tuple[str, Token]:
+        """Make a token, and what is to be stored of it."""
         secret, now = secrets.token_hex(32), self._wall()
         hashed, label = _hash(secret, self._realm), program or self._realm or "Login"
         agent = agent[:_LONGEST_AGENT]

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias, TypeVar
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 
+from turnhall.language import tr
 from turnhall.limits.limiter import Limits
 from turnhall.protocol.limits import Rate
 from turnhall.protocol.refusal import Refusal
@@ -21,6 +22,8 @@ T = TypeVar("T")
 _Job: TypeAlias = tuple[Callable[[], Any], asyncio.Future[Any]]
 
 SHORTEST, LONGEST = 6, 256
+# In place of a hash, it marks a registered user who logs in elsewhere. No password matches it.
+NO_PASSWORD = "!"
 # A classroom behind one address can register, log in and mistype, all at once.
 HASHES = Rate(2, 150, "logins from this address")
 MOST_WAITING = 200
@@ -41,7 +44,8 @@ _thread = ThreadPoolExecutor(1, "turnhall-passwords", _give_way_to_matches)
 
 def check_length(password: str) -> None:
     if not SHORTEST <= len(password) <= LONGEST:
-        raise Refusal("bad_request", f"A password has {SHORTEST} to {LONGEST} characters.")
+        message = tr("A password has {least} to {most} characters.", least=SHORTEST, most=LONGEST)
+        raise Refusal("bad_request", message)
 
 
 def hash_password(password: str) -> str:
@@ -82,7 +86,9 @@ class HashQueue:
         if not self._waiting[address]:
             del self._waiting[address]
         if not answer.done():
-            answer.set_exception(Refusal("rate_limited", "Many are logging in. Try again soon."))
+            answer.set_exception(
+                Refusal("rate_limited", tr("Many are logging in. Try again soon."))
+            )
 
     def _start_next(self) -> None:
         while self._waiting and not self._is_busy:

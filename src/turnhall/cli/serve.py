@@ -12,7 +12,7 @@ from cyclopts import Parameter, validators
 
 from turnhall.cli.common import DEFAULT_DB, Db, Only, fail, plain
 from turnhall.cli.logs import LogFormat, start_logging
-from turnhall.cli.variables import DEFAULT_PORT, read_port, unknown_variables
+from turnhall.cli.variables import DEFAULT_PORT, exposed_flags, read_port, unknown_variables
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +57,15 @@ def serve(
     push_service: Annotated[
         list[str] | None, Parameter(env_var="TURNHALL_PUSH_SERVICE", negative=())
     ] = None,
+    site_url: Annotated[str | None, Parameter(env_var="TURNHALL_SITE_URL")] = None,
+    smtp: Annotated[str | None, Parameter(env_var="TURNHALL_SMTP")] = None,
+    mail_from: Annotated[str | None, Parameter(env_var="TURNHALL_MAIL_FROM")] = None,
+    oidc_issuer: Annotated[str | None, Parameter(env_var="TURNHALL_OIDC_ISSUER")] = None,
+    oidc_client_id: Annotated[str | None, Parameter(env_var="TURNHALL_OIDC_CLIENT_ID")] = None,
+    oidc_client_secret: Annotated[
+        str | None, Parameter(env_var="TURNHALL_OIDC_CLIENT_SECRET")
+    ] = None,
+    oidc_name: Annotated[str | None, Parameter(env_var="TURNHALL_OIDC_NAME")] = None,
     log_format: Annotated[LogFormat, Parameter(env_var="TURNHALL_LOG_FORMAT")] = "text",
     no_rate_limits: Annotated[
         bool, Parameter(env_var="TURNHALL_NO_RATE_LIMITS", negative=())
@@ -111,6 +120,21 @@ def serve(
     push_service
         An origin to which Web Push may be posted, or browsers, or none. May be repeated.
         By default, browsers: the push services of Chrome, Edge, Firefox and Safari.
+    site_url
+        The site's public address, such as https://games.example.com. Mail and OpenID Connect
+        need it.
+    smtp
+        A mail server, as smtp://USER:PASSWORD@HOST:PORT. With a password, use the variable.
+    mail_from
+        The sender of mail. By default, noreply at the site's host.
+    oidc_issuer
+        The URL of an OpenID Connect provider that users may sign in with.
+    oidc_client_id
+        This site's id at the provider.
+    oidc_client_secret
+        This site's secret at the provider. Use the variable, which others cannot see.
+    oidc_name
+        The provider's name on its button. By default, its host.
     log_format
         json writes one object to a line.
     no_rate_limits
@@ -157,10 +181,22 @@ def serve(
             backup_keep=backup_keep,
             guest_days=guest_days,
             push_services=_each(push_service) or None,
+            site_url=site_url,
+            smtp=smtp,
+            mail_from=mail_from,
+            oidc_issuer=oidc_issuer,
+            oidc_client_id=oidc_client_id,
+            oidc_client_secret=oidc_client_secret,
+            oidc_name=oidc_name,
         )
         ports = read_gateways(gateway or (), app.config.games.get)
     except (BadGame, BusError, ValueError) as error:
         fail(error)
+    has_password = bool(app.config.smtp and app.config.smtp.password)
+    for flag in exposed_flags(smtp=has_password, oidc_client_secret=bool(oidc_client_secret)):
+        log.warning(
+            "Other users of this machine can read the secret in --%s. Set %s instead.", *flag
+        )
     names = ", ".join(game.name for game in app.config.games)
 
     @asynccontextmanager

@@ -23,7 +23,10 @@ ById = Annotated[
 
 @users.command
 def reset_password(user: str, /, *, by_id: ById = False, db: Db = DEFAULT_DB) -> None:
-    """Give a user, by name or id, a new random password, and revoke their tokens."""
+    """Give a user, by name or id, a new random password.
+
+    Their tokens, their email address and their link to a provider all go.
+    """
     from turnhall.accounts.passwords import hash_password
     from turnhall.store.users.hosted import HOSTED
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Collection, Sequence
 
 from cyclopts import Token, convert
@@ -23,6 +24,15 @@ def read_port(kind: type[int], tokens: Sequence[Token]) -> int:
     if token.source == "env" and _LINK.match(f"TURNHALL_PORT={token.value}"):
         return DEFAULT_PORT
     return int(convert(kind, tokens))
+
+
+def exposed_flags(**is_secret: bool) -> list[tuple[str, str]]:
+    """Those of these flags that hold a secret and are on the command line, with their variables."""
+    given = {word.partition("=")[0] for word in sys.argv}
+    named = {name.replace("_", "-"): name for name, secret in is_secret.items() if secret}
+    return [
+        (flag, f"TURNHALL_{name.upper()}") for flag, name in named.items() if f"--{flag}" in given
+    ]
 
 
 def unknown_variables(flags: Collection[str]) -> list[str]:

@@ -134,3 +134,8 @@ def tournament_over(notice: Notice, game: str) -> str:
 @_kind()
 def tournament_cancelled(notice: Notice, game: str) -> str:
     return tr("The {game} tournament has been cancelled.", game=game)
+
+
+@_kind(asks=True, fleeting=True, prompts=True)
+def low_clock(notice: Notice, game: str) -> str:
+    return tr("Your clock is running low in {game}.", game=game)

@@ -36,6 +36,7 @@ from turnhall.server.http.results import DOWNLOADS
 from turnhall.server.inbox.services import read_push_services
 from turnhall.server.pages import ROUTES, ErrorPage
 from turnhall.server.running import Membership, open_site
+from turnhall.server.signin.settings import read_oidc, read_site_url, read_smtp
 from turnhall.server.site import Site
 from turnhall.server.sockets.upgrade import Receive, Scope, Send, refuse, upgrade
 
@@ -65,6 +66,13 @@ def create_app(
     backup_keep: int | None = None,
     guest_days: int = 30,
     push_services: Iterable[str] | None = None,
+    site_url: str | None = None,
+    smtp: str | None = None,
+    mail_from: str | None = None,
+    oidc_issuer: str | None = None,
+    oidc_client_id: str | None = None,
+    oidc_client_secret: str | None = None,
+    oidc_name: str | None = None,
     identify: Callable[[Scope], Awaitable[HostUser | None] | HostUser | None] | None = None,
     on_finish: Callable[[Record], object] | None = None,
 ) -> "App":
@@ -81,17 +89,23 @@ def create_app(
     `backup_keep` (7) are kept. A guest who has never played is deleted after `guest_days` away.
 
     `push_services` are the origins to which Web Push may be posted: by default, the browsers' own.
+
+    With `smtp`, a mail server's URL, users can add an address. The `oidc_` settings add a button
+    for that provider. Both need `site_url`, the site's public address with any prefix.
     """
     origins = frozenset(map(read_origin, allow_origins))
     base = read_root_path(root_path)
     if isinstance(only, Iterable):
         games, only = [*games, *([only] if isinstance(only, str) else only)], True
     catalogue = read_games(games, only)
+    brand = read_brand(catalogue, site_name, logo, css, pages)
+    oidc = read_oidc(oidc_issuer, oidc_client_id, oidc_client_secret, oidc_name)
+    site_url = read_site_url(site_url, base, is_needed=bool(oidc or (smtp or "").strip()))
     return App(
         Config(
             catalogue,
             read_languages(catalogue),
-            read_brand(catalogue, site_name, logo, css, pages),
+            brand,
             db,
             base,
             origins,
@@ -102,6 +116,9 @@ def create_app(
             backups=read_backups(backup_folder, backup_hours, backup_keep),
             guest_days=read_guest_days(guest_days),
             push_services=read_push_services(push_services),
+            site_url=site_url,
+            smtp=read_smtp(smtp, mail_from, site_url, brand.name),
+            oidc=oidc,
         )
     )
 

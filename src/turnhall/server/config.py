@@ -20,6 +20,7 @@ from turnhall.rules.game import Game
 from turnhall.rules.loading import installed_games, load_game
 from turnhall.server.boards import edition_of
 from turnhall.server.brand import Brand
+from turnhall.server.signin.settings import Oidc, Smtp
 from turnhall.store.backups.rotation import Schedule
 from turnhall.web.game_files import folders_of
 
@@ -49,6 +50,9 @@ class Config(Struct, frozen=True):
     backups: Schedule | None = None
     guest_days: int = 30
     push_services: tuple[str, ...] = ()
+    site_url: str = ""
+    smtp: Smtp | None = None
+    oidc: Oidc | None = None
 
 
 def read_games(named: Iterable[GameSource], only: bool = False) -> Catalogue:

@@ -19,6 +19,7 @@ from turnhall.server.api.lobby import ListTables, ListWanted
 from turnhall.server.api.rebuilding import rebuild_old_matches
 from turnhall.server.api.renaming import follow_up
 from turnhall.server.chores.backups import Backups
+from turnhall.server.chores.low_clocks import LowClocks
 from turnhall.server.chores.overload import watch_for_overload
 from turnhall.server.chores.pruning import keep_pruning
 from turnhall.server.config import Config
@@ -106,6 +107,12 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         stack.callback(site.connections.end_all)
         chores = site.connections.follow_changes(), site.lobby.feed(), watch_for_overload(site)
         upkeep = [rebuild_old_matches(own_call), keep_pruning(site)]
+        upkeep.append(LowClocks(site).keep_warning())
+        if site.mailer:
+            stack.push_async_callback(site.mailer.close)
+            upkeep.append(site.mailer.keep_sending())
+        if site.provider:
+            stack.push_async_callback(site.provider.close)
         if config.backups:
             upkeep.append(Backups(site, config.backups).keep_making(hall.wall))
         for chore in (

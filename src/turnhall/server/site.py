@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from turnhall.accounts.accounts import Accounts
 from turnhall.analysis.analyst import Analyst
@@ -18,11 +19,15 @@ from turnhall.server.metrics import Metrics
 from turnhall.server.open_connections import OpenConnections
 from turnhall.server.outbox import Outbox
 from turnhall.server.router import Router
+from turnhall.server.signin.mailer import Mailer
 from turnhall.server.whereabouts import Whereabouts
 from turnhall.store.accounts import DatabaseAccounts
 from turnhall.store.database import Database
 from turnhall.store.play import likenesses
 from turnhall.tournaments.director import Director
+
+if TYPE_CHECKING:
+    from turnhall.server.signin.provider import Provider
 
 
 class Site:
@@ -40,6 +45,9 @@ class Site:
         self.limits = hall.limits
         self.users = DatabaseAccounts(database)
         self.accounts = Accounts(self.users, hall.limits, hall.wall)
+        smtp, about = config.smtp, (config.site_url, config.brand.name, config.languages)
+        self.mailer = Mailer(smtp, *about, database, hall) if smtp else None
+        self.provider = _provider(config)
         self.analyst = Analyst(pool)
         self.gallery = Gallery(config.brand.logo, config.games)
         self.metrics = Metrics(hall, lambda: self.is_ready, lambda: len(self.connections.open))
@@ -65,3 +73,12 @@ class Site:
     async def is_being_played(self, present: Collection[int], previous: Collection[int]) -> bool:
         """Whether a match on any node, awake or asleep, has one of these likenesses."""
         return await self.database.read(likenesses.any_stands_in, present, previous)
+
+
+def _provider(config: Config) -> "Provider | None":
+    if config.oidc is None:
+        return None
+    # Its libraries are slow to import.
+    from turnhall.server.signin.provider import Provider
+
+    return Provider(config.oidc, config.site_url)

@@ -3,7 +3,7 @@
 A change to an account first locks its row, so changes to one account run one at a time.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
@@ -11,6 +11,7 @@ from sqlalchemy.exc import IntegrityError
 
 from turnhall.accounts.accounts import Account, Caller, Token
 from turnhall.accounts.guesses import KEPT_PLACES
+from turnhall.language import tr
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.text import DELETED_NAME
 from turnhall.protocol.user import User
@@ -19,7 +20,7 @@ from turnhall.store.database import Database
 from turnhall.store.rows import chunks, user_of, users_by_id
 from turnhall.store.schema import ratings, results, tokens, users
 from turnhall.store.tokens import Uses, add_token, make_room_for_login, token_of, tokens_of
-from turnhall.store.users import changes, entries, inboxes, names, pruning, ties
+from turnhall.store.users import changes, entries, inboxes, mails, names, pruning, ties
 from turnhall.store.users.hosted import HOSTED
 from turnhall.store.users.players import disown_matches, hand_over_matches, lock_users
 
@@ -48,17 +49,10 @@ class DatabaseAccounts:
         self.uses = Uses(database)
 
     async def add(self, account: Account, token: Token) -> None:
-        more = {"id": account.user.id, "banned": False, "created": account.created}
-        await self._write(_take_name, _ADD_USER, account, more, token)
+        await self._write(store_account, account, token, None)
 
     async def register(self, account: Account, token: Token, asker: Token) -> None:
-        def change(db: Connection) -> None:
-            if _lock_asker(db, asker).password_hash is not None:
-                raise Refusal("forbidden", "This guest has already registered.")
-            _take_name(db, update(users).where(users.c.id == asker.user), account, {}, token)
-            changes.record(db, asker.user)
-
-        await self._write(change)
+        await self._write(store_account, account, token, asker)
 
     async def by_id(self, user: str) -> Account | None:
         """The account with this id, or None if it is deleted.
@@ -104,23 +98,17 @@ class DatabaseAccounts:
 
     async def add_login(self, token: Token, password_hash: str | None, place: str) -> None:
         def change(db: Connection) -> None:
-            row = _lock_user(db, token.user)
-            if row.banned:
-                raise Refusal("forbidden", "This account has been banned.")
-            if row.password_hash != password_hash:
-                raise Refusal("unauthorized", "The password has just been changed.")
-            places = list(dict.fromkeys([place, *_account(row).places]))[:KEPT_PLACES]
-            db.execute(update(users).where(users.c.id == row.id).values(places=" ".join(places)))
-            make_room_for_login(db, token.user, self.uses.lately)
-            add_token(db, token)
+            if open_login(db, token, self.uses.lately, place).password_hash != password_hash:
+                raise Refusal("unauthorized", tr("The password has just been changed."))
 
         await self._write(change)
 
     async def add_program_token(self, token: Token, asker: Token, most: float) -> None:
         def change(db: Connection) -> None:
-            _lock_asker(db, asker)
+            lock_asker(db, asker)
             if sum(each.program for each in tokens_of(db, token.user)) >= most:
-                raise Refusal("rate_limited", f"You can have up to {most} tokens for programs.")
+                message = tr("You can have up to {most} tokens for programs.", most=most)
+                raise Refusal("rate_limited", message)
             add_token(db, token)
             _change(db, token.user, bot=True)
 
@@ -132,8 +120,8 @@ class DatabaseAccounts:
         def change(db: Connection) -> None:
             lock_users(db, [guest.user, heir])
             _lock_user(db, heir)
-            if _lock_asker(db, guest).password_hash is not None:
-                raise Refusal("forbidden", "This guest has just registered.")
+            if lock_asker(db, guest).password_hash is not None:
+                raise Refusal("forbidden", tr("This guest has just registered."))
             _change(db, guest.user, heir=heir, **_ERASED)
             db.execute(delete(tokens).where(tokens.c.user_id == guest.user))
             hand_over_matches(db, guest.user, heir)
@@ -169,15 +157,19 @@ class DatabaseAccounts:
         await self._write(lambda db: db.execute(statement))
 
     async def set_password(self, user: str, password_hash: str, asker: Token | None) -> None:
-        """Set a password, and revoke every token but the asker's. An operator passes no asker."""
+        """Set a password, and revoke every token but the asker's.
+
+        An operator passes no asker. The address and the identities then go too, since whoever has
+        stolen an account could come back by those.
+        """
 
         def change(db: Connection) -> None:
             _lock_user(db, user)
             if asker:
-                _lock_asker(db, asker)
-            _change(db, user, password_hash=password_hash)
-            kept = asker.id if asker else ""
-            db.execute(delete(tokens).where(tokens.c.user_id == user, tokens.c.id != kept))
+                lock_asker(db, asker)
+            else:
+                mails.forget(db, user)
+            replace_password(db, user, password_hash, kept=asker.id if asker else "")
 
         await self._write(change)
 
@@ -197,6 +189,7 @@ class DatabaseAccounts:
         def change(db: Connection) -> None:
             lock_users(db, [user, *db.scalars(select(users.c.id).where(users.c.heir == user))])
             _change(db, user, **_ERASED)
+            mails.forget(db, user)
             db.execute(update(users).where(users.c.heir == user).values(heir=None))
             ties.forget(db, [user])
             entries.erase(db, user)
@@ -207,6 +200,40 @@ class DatabaseAccounts:
                 db.execute(delete(table).where(table.c.user_id == user))
 
         await self._write(change)
+
+
+def store_account(db: Connection, account: Account, token: Token, guest: Token | None) -> None:
+    """Store a new user with their first token, or make a guest into this account."""
+    if guest is None:
+        more = {"id": account.user.id, "banned": False, "created": account.created}
+        _take_name(db, _ADD_USER, account, more, token)
+        return
+    if lock_asker(db, guest).password_hash is not None:
+        raise Refusal("forbidden", tr("This guest has already registered."))
+    _take_name(db, update(users).where(users.c.id == guest.user), account, {}, token)
+    changes.record(db, guest.user)
+
+
+def open_login(
+    db: Connection, token: Token, lately: Mapping[bytes, float], place: str | None = None
+) -> Row[*tuple[Any, ...]]:
+    """Store a login, and return its user's row. `place` is where it knew the password from."""
+    row = _lock_user(db, token.user)
+    if row.banned:
+        raise Refusal("forbidden", tr("This account has been banned."))
+    if place:
+        places = list(dict.fromkeys([place, *_account(row).places]))[:KEPT_PLACES]
+        db.execute(update(users).where(users.c.id == row.id).values(places=" ".join(places)))
+    make_room_for_login(db, token.user, lately)
+    add_token(db, token)
+    return row
+
+
+def replace_password(db: Connection, user: str, password_hash: str, *, kept: str) -> None:
+    """Set a locked user's password. Their links end, and all their tokens but the one `kept`."""
+    _change(db, user, password_hash=password_hash)
+    db.execute(delete(tokens).where(tokens.c.user_id == user, tokens.c.id != kept))
+    mails.password_changed(db, user)
 
 
 def _callers(db: Connection, hashes: Sequence[bytes]) -> dict[bytes, Caller]:
@@ -232,11 +259,11 @@ def _named(db: Connection, name: str) -> list[Account]:
 def _lock_user(db: Connection, user: str) -> Row[*tuple[Any, ...]]:
     row = lock_users(db, [user]).get(user)
     if row is None or row.name_key is None:
-        raise Refusal("unauthorized", "This account has just been deleted.")
+        raise Refusal("unauthorized", tr("This account has just been deleted."))
     return row
 
 
-def _lock_asker(db: Connection, token: Token) -> Row[*tuple[Any, ...]]:
+def lock_asker(db: Connection, token: Token) -> Row[*tuple[Any, ...]]:
     """Lock the caller's row, and refuse if their token was revoked since the request began."""
     row = _lock_user(db, token.user)
     # A host's user is vouched for, and has no stored token.
@@ -244,7 +271,7 @@ def _lock_asker(db: Connection, token: Token) -> Row[*tuple[Any, ...]]:
         select(tokens.c.id).where(tokens.c.hash == token.hash)
     )
     if is_revoked or row.banned:
-        raise Refusal("unauthorized", "That token has been revoked.")
+        raise Refusal("unauthorized", tr("That token has been revoked."))
     return row
 
 
@@ -253,7 +280,7 @@ def _take_name(
 ) -> None:
     user = account.user
     taken = Refusal(
-        "name_taken", "That name is taken. Names count as the same whatever their letter case."
+        "name_taken", tr("That name is taken. Names count as the same whatever their letter case.")
     )
     row = {
         "password_hash": account.password_hash,

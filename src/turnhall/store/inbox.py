@@ -108,6 +108,8 @@ def _insert(db: Connection, notices: list[Notify]) -> set[tuple[str, bool]]:
 
 def _withdraw(db: Connection, withdrawals: list[Withdraw]) -> set[tuple[str, bool]]:
     keys = [(each.table, each.kind, each.user or "") for each in withdrawals]
+    # The hall does not know that a clock has been warned of. The warning ends with its turn.
+    keys += [(table, "low_clock", user) for table, kind, user in keys if kind == "turn"]
     found = [(number, user, KINDS[kind]) for number, user, kind in _find(db, keys)]
     _delete(db, [number for number, _, kind in found if kind.fleeting])
     bulk.execute(

@@ -6,15 +6,17 @@ from contextlib import suppress
 from msgspec import Struct
 
 from turnhall.accounts.accounts import Token
+from turnhall.language import tr
 from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.replies import Session
 from turnhall.protocol.text import DELETED_NAME
 from turnhall.protocol.user import User
 from turnhall.server.api.devices import device_name
+from turnhall.server.api.emails import mail_confirmation, read_new_email
+from turnhall.server.api.entering import bring_guest, is_hosted, require_own_account
 from turnhall.server.api.operation import Call, Done, operation
 from turnhall.server.api.renaming import follow_up
-from turnhall.server.open_connections import HOST_TOKEN
 from turnhall.store.users.changes import AccountChange
 
 
@@ -39,6 +41,8 @@ class Register(Credentials, kw_only=True):
     """Make an account. A guest who does so keeps their history."""
 
     bot: bool = False
+    email: str = ""
+    language: str | None = None
 
 
 class Logout(Request):
@@ -48,7 +52,7 @@ class Logout(Request):
 class ChangePassword(Request, kw_only=True):
     """Change your password, and revoke every other token."""
 
-    password: str
+    password: str = ""
     new_password: str
 
 
@@ -96,9 +100,15 @@ async def guest(call: Call, request: Guest) -> Session:
 
 @operation("POST", "/api/users")
 async def register(call: Call, request: Register) -> Session:
+    email = read_new_email(call, request.email, request.language) if request.email.strip() else None
     session = await call.site.accounts.register(
         call.caller, request.name, request.password, call.address, call.agent, bot=request.bot
     )
+    if email:
+        # The account stands, even if this fails, and its page offers to add the address.
+        with suppress(Refusal):
+            owner = await call.site.accounts.identify(session.token)
+            await mail_confirmation(call, owner.token, *email)
     await call.site.connections.catch_up(session.user.id)
     return session
 
@@ -107,28 +117,21 @@ async def register(call: Call, request: Register) -> Session:
 async def login(call: Call, request: Login) -> Session:
     site = call.site
     session = await site.accounts.log_in(request.name, request.password, call.address, call.agent)
-    if call.caller and call.user.guest and request.keep_matches:
-        # A socket must have its new token before it hears that the guest's has ended.
-        async with site.connections.changes_lock:
-            await site.users.adopt(call.me.token, session.user.id)
-            if call.hello:
-                with suppress(Refusal):
-                    await call.hello(session.token)
-        await site.connections.update_tables(call.user.id)
+    if request.keep_matches:
+        await bring_guest(call, session)
     return session
 
 
 @operation("DELETE", "/api/logins")
 async def logout(call: Call, request: Logout) -> Done:
-    if _is_hosted(call):
-        raise Refusal("forbidden", "Log out where you logged in.")
+    if is_hosted(call):
+        raise Refusal("forbidden", tr("Log out where you logged in."))
     return await revoke_token(call, RevokeToken(token_id=call.me.token.id))
 
 
 @operation("POST", "/api/me/password")
 async def change_password(call: Call, request: ChangePassword) -> Done:
-    if _is_hosted(call):
-        raise Refusal("forbidden", "You have no password here. Change it where you logged in.")
+    require_own_account(call)
     accounts = call.site.accounts
     await accounts.change_password(call.me, request.password, request.new_password, call.address)
     await call.site.connections.catch_up(call.user.id)
@@ -137,7 +140,7 @@ async def change_password(call: Call, request: ChangePassword) -> Done:
 
 @operation("POST", "/api/me/delete")
 async def delete_account(call: Call, request: DeleteAccount) -> Done:
-    if _is_hosted(call):
+    if is_hosted(call):
         await call.site.users.delete(call.user.id)
         # Their next request admits them afresh, and the store then no longer says "deleted".
         gone = User(call.user.id, DELETED_NAME)
@@ -172,11 +175,6 @@ async def new_token(call: Call, request: NewToken) -> IssuedToken:
 @operation("DELETE", "/api/me/tokens/{token_id}")
 async def revoke_token(call: Call, request: RevokeToken) -> Done:
     if not await call.site.users.revoke(call.user.id, request.token_id):
-        raise Refusal("not_found", "You have no such token.")
+        raise Refusal("not_found", tr("You have no such token."))
     await call.site.connections.catch_up(call.user.id)
     return Done()
-
-
-def _is_hosted(call: Call) -> bool:
-    """Whether a host application vouches for the caller, who then has no password or token."""
-    return call.me.token.id == HOST_TOKEN

@@ -16,6 +16,7 @@ from turnhall.protocol.tournaments import TournamentListing
 from turnhall.protocol.user import User
 from turnhall.records.record import Archived, Record
 from turnhall.server.api.accounts import ListTokens, TokenInfo
+from turnhall.server.api.emails import GetSignIn
 from turnhall.server.api.history import GetUser
 from turnhall.server.api.inbox import Subscribed, notices_to_export, subscriptions_to_export
 from turnhall.server.api.invitations import invitations_of
@@ -26,6 +27,7 @@ from turnhall.store.play.history import finished_by, history
 from turnhall.store.play.renaming import chats_naming
 from turnhall.store.tournaments import reading
 from turnhall.store.users import ties
+from turnhall.store.users.sign_in import SignIn
 
 MATCHES_PER_PAGE = 100
 _PAGE_BYTES = 256 * 1024
@@ -40,6 +42,7 @@ class GetExport(Request, tag="export", kw_only=True):
 class Export(Struct):
     user: Profile
     tokens: list[TokenInfo]
+    sign_in: SignIn
     tables: list[Listing]
     invitations: list[MyInvitation]
     follows: list[User]
@@ -102,6 +105,7 @@ async def _without_matches(call: Call) -> Export:
     return Export(
         user=await call.run(GetUser(user=user)),
         tokens=await call.run(ListTokens()),
+        sign_in=await call.run(GetSignIn()),
         tables=[listing_of(table) for table in seated],
         invitations=await invitations_of(call),
         follows=await call.site.database.read(ties.followed_by, user),

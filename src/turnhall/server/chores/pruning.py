@@ -1,4 +1,4 @@
-"""Delete unused guests in the background, a few at a time."""
+"""Delete old mail, and unused guests a few at a time, in the background."""
 
 import asyncio
 import logging
@@ -8,7 +8,7 @@ from turnhall.protocol.refusal import Refusal
 from turnhall.server.site import Site
 from turnhall.store import push
 from turnhall.store.rows import chunks
-from turnhall.store.users import pruning
+from turnhall.store.users import mails, pruning
 
 DAY_SECONDS = 86_400
 # How many users are looked at, and so the most that one transaction deletes.
@@ -31,6 +31,7 @@ async def keep_pruning(site: Site) -> None:
         with suppress(Refusal):
             await keep_connected_guests(site, site.hall.wall())
             await site.database.write_transient(push.prune, site.hall.wall())
+            await site.database.write_transient(mails.prune, site.hall.wall())
             if site.config.guest_days and rounds_left <= 0:
                 await sweep(site, site.hall.wall())
                 rounds_left = _ROUNDS_A_SWEEP

@@ -1,4 +1,4 @@
-"""Set and clear the cookie that keeps a browser logged in."""
+"""Set and clear the cookies that keep a browser logged in."""
 
 from contextlib import suppress
 from typing import Any
@@ -9,9 +9,12 @@ from litestar.background_tasks import BackgroundTask
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.replies import Session
 from turnhall.server.api import Call
-from turnhall.server.api.accounts import DeleteAccount, Login, Logout
+from turnhall.server.api.accounts import DeleteAccount, Logout
+from turnhall.server.api.oidc import ATTEMPT_SECONDS, FinishOidc, OidcStart
 from turnhall.server.http.identity import COOKIE
 
+# Ties the provider's answer to the browser that was sent there.
+ATTEMPT_COOKIE = "turnhall_oidc"
 # Holds a guest's token while someone else is logged in, as on a shared computer.
 _GUEST_COOKIE = "turnhall_guest"
 _SECONDS = 400 * 86_400
@@ -25,9 +28,10 @@ async def update_cookies(
     asked: object,
     reply: object,
 ) -> None:
-    def put(name: str, token: str) -> None:
-        is_secure = request.headers.get("origin", "").startswith("https:")
-        seconds = _SECONDS if token else 0
+    def put(name: str, token: str, seconds: int = _SECONDS) -> None:
+        # A browser that comes back from the provider names no origin.
+        is_secure = request.headers.get("origin", call.site.config.site_url).startswith("https:")
+        seconds = seconds if token else 0
         response.set_cookie(
             name, token, seconds, path=base or "/", httponly=True, samesite="lax", secure=is_secure
         )
@@ -37,11 +41,15 @@ async def update_cookies(
         put(COOKIE, waiting if waiting.isascii() and waiting.isalnum() else "")
         if waiting:
             put(_GUEST_COOKIE, "")
+    elif isinstance(reply, OidcStart):
+        put(ATTEMPT_COOKIE, reply.attempt, ATTEMPT_SECONDS)
     elif isinstance(reply, Session):
         put(COOKIE, reply.token)
+        if isinstance(asked, FinishOidc):
+            put(ATTEMPT_COOKIE, "")
         if call.caller is None or "authorization" in request.headers:
             return
-        if call.user.guest and type(asked) is Login and not asked.keep_matches:
+        if call.user.guest and not getattr(asked, "keep_matches", True):
             put(_GUEST_COOKIE, request.cookies[COOKIE])
         elif call.user_id == reply.user.id or not call.user.guest:
             # The browser has lost its old token. The new one stands, even if this fails.

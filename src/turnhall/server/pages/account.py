@@ -4,6 +4,7 @@ from litestar import Response, get
 
 from turnhall.protocol.messages import encode
 from turnhall.server.api.accounts import ListTokens
+from turnhall.server.api.emails import GetSignIn
 from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages.visit import Reply, Visit, way_back
 
@@ -14,7 +15,7 @@ async def entrance(request: HttpRequest) -> Reply:
     if visit.visitor and not visit.visitor.guest:
         return visit.redirect(way_back(request))
     template = "login.html" if request.scope["path"] == "/login" else "register.html"
-    return visit.show(template, given={"next": visit.base + way_back(request)})
+    return visit.show(template, given={"next": visit.base + way_back(request)}, **_offered(visit))
 
 
 @get("/account")
@@ -22,7 +23,16 @@ async def account(request: HttpRequest) -> Reply:
     visit = await Visit.of(request)
     if visit.visitor is None:
         return visit.redirect("/login?next=/account")
-    return visit.show("account.html", tokens=await visit.run(ListTokens()))
+    site, sign_in = visit.call.site, await visit.run(GetSignIn())
+    issuer = site.provider.issuer if site.provider else None
+    return visit.show(
+        "account.html",
+        tokens=await visit.run(ListTokens()),
+        sign_in=sign_in,
+        is_linked=any(identity.issuer == issuer for identity in sign_in.identities),
+        is_fresh=site.accounts.is_fresh(visit.call.me.token),
+        **_offered(visit),
+    )
 
 
 @get("/visitor")
@@ -31,6 +41,11 @@ async def visitor(request: HttpRequest) -> Reply:
     user = (await Visit.of(request)).visitor
     headers = {"cache-control": "no-store"}
     return Response(encode(user and {"user": user}), media_type="application/json", headers=headers)
+
+
+def _offered(visit: Visit) -> dict[str, object]:
+    site = visit.call.site
+    return {"has_mail": bool(site.mailer), "provider": site.provider and site.provider.name}
 
 
 ROUTES = [entrance, account, visitor]

@@ -27,6 +27,17 @@ from turnhall.server.pages.traits import has_chance, is_race
 
 Reply: TypeAlias = Response[Any]
 
+# Nobody wants to come back to these after logging in.
+_ENTRANCES = (
+    "/login",
+    "/register",
+    "/forgot",
+    "/confirm",
+    "/reset",
+    "/unsubscribe",
+    "/oidc/callback",
+)
+
 
 class Shown(Struct, frozen=True):
     """A game, as pages and their scripts need it."""
@@ -154,7 +165,7 @@ def _translated_options(schema: Any, say: Callable[[str], str]) -> Any:
 def way_back(request: HttpRequest) -> str:
     """The path, inside the site, to come back to after logging in."""
     path: str = request.scope["path"]
-    if path in ("/login", "/register"):
+    if path in _ENTRANCES:
         path = request.query_params.get("next", "")
     # Quoted, because a browser reads a backslash as a slash and skips tabs and line ends.
     return quote(path) if path.startswith("/") and not path.startswith("//") else "/"

@@ -4,6 +4,7 @@ import itertools
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from turnhall.accounts.passwords import NO_PASSWORD
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.text import MAX_NAME, fault_in_name, fold, tidy
 from turnhall.protocol.user import User
@@ -14,8 +15,6 @@ from turnhall.store.users import changes, names
 
 # What the id of each of a host's users starts with.
 HOSTED = "host:"
-# Marks them as registered, and is the hash of no password.
-_NO_PASSWORD = "!"
 
 
 def known(db: Connection, user: str, name: str) -> User | None:
@@ -34,7 +33,7 @@ def admit(db: Connection, user: str, name: str, now: float) -> User:
     """Store a host's user under a free name. If "Ada" is taken, it is "Ada 2"."""
     spellings = (_spell(name, number) for number in itertools.count(1))
     named = next(filter(None, (names.claim(db, each, user, now) for each in spellings)))
-    row = named | {"password_hash": _NO_PASSWORD}
+    row = named | {"password_hash": NO_PASSWORD}
     if db.execute(update(users).where(users.c.id == user).values(row)).rowcount:
         changes.record(db, user)
     else:
