@@ -13,6 +13,7 @@ from turnhall.board.pictures import is_picture
 from turnhall.hall.catalogue import Offered
 from turnhall.web.game_files import ASSETS, folders_of, locate, pictures_in
 
+AUDIT = "audit.js"
 _MAY_NAME_OTHERS = (".js", ".css", ".svg", ".json")
 _COMMENT = re.compile(r"(?:^|(?<=[;,{] ))[ \t]*(?://.*|/\*(?s:.*?)\*/)", re.MULTILINE)
 _BLANK = re.compile(r"\$\{[^{}\n]*\}")
@@ -25,6 +26,11 @@ _QUOTED_NAME = re.compile(
 def find_file(game: Offered, name: str) -> Path | None:
     """Look in the game's folder, then in those of the games that it extends."""
     return find_in(folders_of(game.rules.game), name, draws=game.draws)
+
+
+def has_audit(game: Offered) -> bool:
+    """Whether the game has its own audit.js. One that it inherits may not fit its chance."""
+    return locate(folders_of(game.rules.game)[:1], PurePosixPath(AUDIT)) is not None
 
 
 def edition_of(game: Offered) -> str:
@@ -51,7 +57,7 @@ def find_in(folders: Sequence[Path], name: str, *, draws: bool = False) -> Path 
 
 
 def _is_needed(folders: Sequence[Path], path: PurePosixPath) -> bool:
-    if str(path) in ("board.js", "icon.svg"):
+    if str(path) in ("board.js", "icon.svg", AUDIT):
         return True
     has_board = locate(folders, PurePosixPath("board.js")) is not None
     if path.parts[0] == ASSETS:

@@ -25,7 +25,7 @@ def test_a_terminal_player_beats_a_browser_player_at_connect4(hall, browser, tmp
         bea.ask("guests", name="Bea")
         table = bea.ask("tables", game="connect4", countdown=0)
         bea.open(f"/t/{table['id']}")
-        bea.press("Ready")
+        bea.button("Not ready").wait_for()
         playing = pool.submit(asyncio.run, at_the_terminal(bea.page.url))
         for turn, column in enumerate((0, 1, 0, 1)):
             expect(bea.page.locator("#moves li")).to_have_count(2 * turn, timeout=60_000)

@@ -38,7 +38,6 @@ def test_every_page_fits_and_is_accessible(arrive, width, height):
     check(f"/t/{table['id']}", "#invite")
 
     bo.ask(f"{at}/join", ready=True)
-    ada.press("Ready")
     ada.play(4)
     ada.sees_moves(1)
     state = bo.ask(f"{at}/moves", turn=bo.get(f"{at}/state")["turn"], move=0)

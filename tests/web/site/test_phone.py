@@ -46,7 +46,7 @@ def test_the_clocks_stay_in_sight_of_the_chat(arrive, size):
     seat_two(ada, bo, game="connect4", clock={"initial": 300})
     ada.page.get_by_label("Message", exact=True).fill("hello")
     ada.page.locator("#chat-form").evaluate("form => form.scrollIntoView({ block: 'center' })")
-    for part in "#clock-0", "#clock-1", "#chat-text":
+    for part in "#own-clock" if size == PHONE else "#clock-0", "#clock-1", "#chat-text":
         expect(ada.page.locator(part)).to_be_in_viewport(ratio=1)
 
 
@@ -59,6 +59,21 @@ def test_the_clocks_follow_a_page_that_the_keyboard_has_slid_up(arrive):
       visualViewport.dispatchEvent(new Event("scroll"));
     }""")
     assert ada.page.locator("#seats").bounding_box()["y"] == 250
+
+
+def test_your_clock_is_large_and_by_your_thumb_until_a_keyboard_covers_it(arrive):
+    ada, bo = arrive(size=PHONE), arrive()
+    seat_two(ada, bo, game="connect4", clock={"initial": 300})
+    ada.sees("#own-clock", "5:00")
+    clock, board = (ada.page.locator(part).bounding_box() for part in ("#own-clock", "#board"))
+    assert clock["height"] > 44
+    assert max(board["y"] + board["height"], PHONE[1] - 80) < clock["y"] < PHONE[1] - 44
+    expect(ada.page.locator("#clock-0")).to_be_hidden()
+    ada.page.evaluate("""() => {
+      Object.defineProperty(visualViewport, "height", { value: 340 });
+      visualViewport.dispatchEvent(new Event("resize"));
+    }""")
+    expect(ada.page.locator("#clock-0")).to_be_in_viewport(ratio=1)
 
 
 def overlap(first, second):
@@ -77,6 +92,7 @@ def test_no_notice_covers_the_clocks(arrive, proxy, size):
     bo.ask(f"tables/{table['id']}/chat", text="Good luck, and may the better player win. " * 7)
     seats = ada.page.locator("#seats")
     assert not overlap(ada.page.locator("#toast p"), seats)
+    assert size != PHONE or not overlap(*map(ada.page.locator, ("#toast p", "#own-clock")))
     proxy.close()
     ada.page.locator("#chat-form").scroll_into_view_if_needed()
     assert not overlap(ada.page.locator("#offline p"), seats)

@@ -18,7 +18,6 @@ def test_colours_are_chosen_live_and_reach_the_board(arrive):
     expect(bo.button("Green, taken by Ann")).to_be_disabled()
     ada.press("Pink")
     bo.press("Green")
-    ada.press("Ready")
     bo.sees("#roster li:first-child", "Ready")
     bo.press("Ready")
     take_turns(ada, bo, [0, 1])

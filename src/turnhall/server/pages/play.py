@@ -17,6 +17,7 @@ from turnhall.server.api.matches import find_match
 from turnhall.server.api.online import GetOnline
 from turnhall.server.api.seeks import GetMe
 from turnhall.server.api.tables import GetTable
+from turnhall.server.boards import has_audit
 from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import previews, words
 from turnhall.server.pages.old_views import drawable_revisions
@@ -93,6 +94,7 @@ async def replay(request: HttpRequest, match: FromPath[str]) -> Reply:
     revisions = None
     if offered and game.has_board and last:
         revisions = drawable_revisions(offered, found, last, seat)
+    audit = {"revision": offered.rules.game.revision} if offered and has_audit(offered) else None
     return visit.show_board(
         "replay.html",
         record=record,
@@ -107,6 +109,7 @@ async def replay(request: HttpRequest, match: FromPath[str]) -> Reply:
             "record": replace(record, log=None),
             "seat": None if game.open else seat,
             "revisions": revisions,
+            "audit": audit,
         },
     )
 

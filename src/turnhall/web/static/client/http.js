@@ -21,6 +21,8 @@ const ROUTES = {
   glimpse: "GET tables/{table}/glimpse",
   boards: "GET boards",
   showreel: "GET games/{game}/showreel",
+  past: "GET tables/{table}/past",
+  claims: "GET tables/{table}/claims",
   move: "POST tables/{table}/moves",
   seek: "POST seeks",
   standing_seek: "POST seeks/standing",

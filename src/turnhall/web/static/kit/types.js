@@ -109,4 +109,21 @@
  * @property {boolean} [curtain] False if those at one screen have nothing to hide from each other.
  */
 
+/**
+ * The chance of one entry of the log, as the rules' `ref` has it.
+ * @typedef {object} Referee
+ * @property {(n: number) => number} below
+ * @property {(count: number, sides?: number) => number[]} roll
+ * @property {(items: unknown[]) => void} shuffle
+ * @property {<T>(items: T[]) => T} choice
+ */
+
+/**
+ * What an audit.js exports. It yields each thing that chance decided: as shown, and as due.
+ * @callback Audit
+ * @param {{ply: number, view: any, events: any[], ref: Referee}[]} steps
+ * @param {{options: any, seats: number, seat: number | null}} match
+ * @returns {Iterable<{ply: number, shown: unknown, due: unknown}>}
+ */
+
 export {};

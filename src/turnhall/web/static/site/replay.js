@@ -1,23 +1,20 @@
 /** The replay page. */
 
-/** @import {Outcome} from "../client/types.js" */
-/** @import {SeatName} from "turnhall/types.js" */
+/** @import {Entry, Frame} from "./frames.js" */
+import { tr, trc } from "turnhall/language.js";
 import { fill, html, set } from "turnhall/svg.js";
 import { words } from "turnhall/words.js";
 import { Refusal } from "../client/client.js";
 import { mountBoard } from "./board.js";
+import { reportOnDice } from "./dice/report.js";
 import { byId, icon, repaint, setText } from "./dom.js";
+import { standing, stateOf } from "./frames.js";
 import { lineClass, lineNumber, lineParts, needsNames, spoken } from "./lines.js";
 import { loadMarks } from "./marks.js";
 import { announce, attempt, client, copy, given, insist } from "./page.js";
 import { seatRows } from "./seats.js";
 import { seatedAt } from "./stays.js";
 import { named, result, settingsLine, unratedNote } from "./words.js";
-
-/** @typedef {{ply: number, active: number[], view: any, events: any[], outcome: Outcome?,
- * revision: number, instant?: boolean, spectating?: boolean, seat_names?: SeatName[],
- * excused?: number[]}} Frame */
-/** @typedef {{kind: string, seat?: number, move?: unknown}} Entry */
 
 const STEP_MS = 800;
 /** Browsers limit how often a page may rewrite its address. */
@@ -72,13 +69,9 @@ function show(index) {
   if (next === at) return;
   const frame = frames[next];
   const { outcome = null, active = [] } = frame;
-  const events = at >= 0 && next === at + 1 ? (frame.events ?? []) : [];
-  const status = outcome ? "over" : "playing";
   const origin = revisions && !revisions.includes(frame.revision) ? "foreign" : "stored";
   const present = seatedAt(record, frame.ply);
-  const viewer = { seat: frame.spectating ? null : seat, players: named(present, game) };
-  const shown = { ...frame, ...viewer, active, outcome, events };
-  board.update({ ...shown, status, moves: [], frozen: true }, origin);
+  board.update(stateOf(frame, seat, named(present, game), at >= 0 && next === at + 1), origin);
   const awaited = active.filter((other) => !frame.excused?.includes(other));
   const facts = { active: game.tick_seconds ? [] : awaited, outcome, seat_names: frame.seat_names };
   repaint(byId("seats"), seatRows(present, facts));
@@ -89,7 +82,7 @@ function show(index) {
   const row = buttons.findLast((rows, nth) => nth <= next && rows.length > 0)?.[0];
   box.scrollTop = row ? row.offsetTop - box.clientHeight / 2 : 0;
 
-  const place = `Step ${next} of ${frames.length - 1}`;
+  const place = tr("Step {step} of {steps}", { step: next, steps: frames.length - 1 });
   const said = linesOf(frame).map((line) => spoken(line, castOf(frame)));
   set(slider, { max: frames.length - 1, "aria-valuetext": [place, ...said].join(". ") });
   slider.valueAsNumber = next;
@@ -127,7 +120,10 @@ function play(on) {
   if (on && at === frames.length - 1) show(0);
   const pace = game.tick_seconds ? game.tick_seconds * 1000 : STEP_MS;
   autoplay = on ? setInterval(advance, pace) : 0;
-  fill(set(byId("auto"), { "aria-label": on ? "Pause" : "Play" }), icon(on ? "pause" : "play"));
+  fill(
+    set(byId("auto"), { "aria-label": on ? tr("Pause") : trc("a replay", "Play") }),
+    icon(on ? "pause" : "play"),
+  );
 }
 
 /** @type {Record<string, () => void>} */
@@ -161,13 +157,14 @@ async function listRecord(why) {
   fill(byId("board"), html("p", { class: "muted", style }, why));
   set(byId("match"), { style: { "--narrow": 3.5 } });
   for (const part of document.querySelectorAll(".stepping, .slider, #review")) part.remove();
-  fill(byId("copy-link"), icon("link"), "Link");
-  byId("copy-link").onclick = () => copy(location.href, "Link");
+  fill(byId("copy-link"), icon("link"), tr("Link"));
+  byId("copy-link").onclick = () => copy(location.href, tr("Link"));
   repaint(byId("seats"), seatRows(seated, { active: [], outcome: record.outcome }));
   listed = 0;
   /** @type {{log: Entry[] | null}} */
   const { log } = await insist(() => client.ask("record", { match: record.id }));
-  const rows = standing(log ?? []).map(({ kind, seat, move }) => {
+  const done = standing(log ?? []).filter(({ kind }) => kind !== "tick");
+  const rows = done.map(({ kind, seat, move }) => {
     const line = { seat, text: kind === "move" ? words(move, players) : kind };
     const number = lineNumber(kind === "move" && ++listed);
     return html("li", { class: lineClass(line) }, number, lineParts(line, players));
@@ -176,26 +173,14 @@ async function listRecord(why) {
   for (const row of rows) byId("moves").append(row);
 }
 
-/** What the players did, less what they took back. @param {Entry[]} log */
-function standing(log) {
-  /** @type {Entry[]} */
-  const kept = [];
-  for (const entry of log) {
-    if (entry.kind === "takeback") {
-      kept.splice(kept.findLastIndex(({ kind, seat }) => kind === "move" && seat === entry.seat));
-    } else if (entry.kind !== "tick") {
-      kept.push(entry);
-    }
-  }
-  return kept;
-}
-
-await attempt(() =>
-  replay().catch((error) => {
-    if (error instanceof Refusal && error.code === "not_found") return listRecord(error.message);
-    throw error;
-  }),
-);
+await attempt(async () => {
+  await replay().catch((error) => {
+    if (!(error instanceof Refusal && error.code === "not_found")) throw error;
+    frames.length = 0;
+    return listRecord(error.message);
+  });
+  if (game.has_chance) await reportOnDice(frames, seek);
+});
 
 async function replay() {
   /** @type {string | null | undefined} */
@@ -213,7 +198,7 @@ async function replay() {
   for (const [id, step] of Object.entries(STEPS)) byId(id).onclick = step;
   addEventListener("keydown", press);
   slider.oninput = () => seek(slider.valueAsNumber);
-  byId("copy-link").onclick = () => copy(address().href, "Link to this step");
+  byId("copy-link").onclick = () => copy(address().href, tr("Link to this step"));
   document.getElementById("viewer")?.addEventListener("change", () => {
     const url = address();
     url.searchParams.set("seat", byId("viewer", HTMLSelectElement).value);

@@ -4,12 +4,22 @@
 /** @import {Child} from "turnhall/svg.js" */
 /** @import {SeatName} from "turnhall/types.js" */
 import { COLOURS } from "turnhall/colours.js";
+import { tr, trc } from "turnhall/language.js";
 import { emptyChip, seatTag } from "turnhall/seats.js";
 import { html } from "turnhall/svg.js";
 import { isolated } from "./dom.js";
 import { disc } from "./marks.js";
 import { base, given } from "./page.js";
-import { figure, named, signed, standing } from "./words.js";
+import { colourName, figure, named, signed, standing } from "./words.js";
+
+const NOTES = {
+  bot: tr("bot"),
+  left: trc("gone from the table", "left"),
+  out: tr("out"),
+  you: tr("you"),
+  online: tr("online"),
+  away: tr("away"),
+};
 
 /** @param {string} text */
 export const unseen = (text) => html("span", { class: "sr-only" }, text);
@@ -19,7 +29,7 @@ export function rating({ rating, provisional, rating_change: change }) {
   if (rating == null) return null;
   return html(
     "span",
-    { class: "rating", title: provisional ? "Provisional rating" : "Rating" },
+    { class: "rating", title: provisional ? tr("Provisional rating") : tr("Rating") },
     `${Math.round(rating)}${provisional ? "?" : ""}`,
     change != null && html("b", { class: change < 0 ? "down" : "up" }, ` ${signed(change)}`),
   );
@@ -32,7 +42,7 @@ export function rating({ rating, provisional, rating_change: change }) {
  * @param {number[]} [facts.out]
  * @param {Outcome | null} facts.outcome
  * @param {SeatName[]} [facts.seat_names]
- * @param {(player: Player) => string | null} [facts.note] Such as "away".
+ * @param {(player: Player) => keyof typeof NOTES | null} [facts.note]
  * @param {(seat: number) => Child[]} [facts.aside] Such as a clock.
  */
 export function seatRows(players, { active, out = [], outcome, seat_names, note, aside }) {
@@ -59,17 +69,18 @@ export function seatRows(players, { active, out = [], outcome, seat_names, note,
         user?.name === name
           ? html("a", { href: `${base}/u/${user.id}`, "data-key": seat }, isolated(name))
           : html("span", {}, name),
-        unseen(`, ${COLOURS[colour].name}${moving ? ", to move" : ""}`),
+        unseen(["", colourName(colour), ...(moving ? [tr("to move")] : [])].join(", ")),
         html(
           "small",
           {},
           seatTag({ seat_names }, seat),
-          user?.bot && html("span", { class: "tag" }, "Bot"),
+          user?.bot && html("span", { class: "tag" }, tr("Bot")),
           rating(player),
           placed &&
             html("b", { class: places[seat] === 1 && "up" }, standing(places, places[seat])),
-          scores && html("span", { class: "score" }, `Score ${figure(scores[seat])}`),
-          remark && html("span", { class: `note ${remark}` }, remark),
+          scores &&
+            html("span", { class: "score" }, tr("Score {score}", { score: figure(scores[seat]) })),
+          remark && html("span", { class: `note ${remark}` }, NOTES[remark]),
         ),
       ),
       aside?.(seat),

@@ -3,6 +3,7 @@
 /** @import {Clock, Game, Listing, Outcome, Player} from "../client/types.js" */
 /** @import {Player as Named} from "turnhall/types.js" */
 import { COLOURS } from "turnhall/colours.js";
+import { language, tr, trc, trn } from "turnhall/language.js";
 import { words } from "turnhall/words.js";
 import { unusualOptions } from "./schema.js";
 
@@ -14,6 +15,35 @@ const TOP_RATING = 3000;
 const MOST_WINNERS = 4;
 /** Below this many seconds, a clock shows tenths. */
 export const LOW_SECONDS = 10;
+const COLOUR_NAMES = [
+  trc("colour", "Red"),
+  trc("colour", "Blue"),
+  trc("colour", "Yellow"),
+  trc("colour", "Green"),
+  trc("colour", "Purple"),
+  trc("colour", "Orange"),
+  trc("colour", "Cyan"),
+  trc("colour", "Pink"),
+  trc("colour", "Slate"),
+  trc("colour", "Brown"),
+  trc("colour", "Lime"),
+  trc("colour", "Teal"),
+  trc("colour", "Magenta"),
+  trc("colour", "Sand"),
+  trc("colour", "Navy"),
+  trc("colour", "Mint"),
+  trc("colour", "Wine"),
+  trc("colour", "Lilac"),
+  trc("colour", "Olive"),
+  trc("colour", "Silver"),
+];
+/** @type {Record<string, {name: string, bot: string}>} */
+const LEVELS = {
+  random: { name: tr("Random"), bot: tr("Random bot") },
+  easy: { name: tr("Easy"), bot: tr("Easy bot") },
+  medium: { name: tr("Medium"), bot: tr("Medium bot") },
+  strong: { name: tr("Strong"), bot: tr("Strong bot") },
+};
 /** The sentences of results, from `protocol/wording.py`. @type {Record<string, string>} */
 const RESULTS = JSON.parse(document.body.dataset.results ?? "{}");
 
@@ -27,10 +57,18 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {string[]} names */
-export const list = (names) => new Intl.ListFormat("en-GB").format(names);
+export const list = (names) =>
+  new Intl.ListFormat(language === "en" ? "en-GB" : language).format(names);
+
+/** One of `COLOURS`, as a label. @param {number} colour */
+export const colourName = (colour) => COLOUR_NAMES[colour];
+
+/** @param {string} level */
+export const levelName = (level) => LEVELS[level]?.name ?? level;
 
 /** @param {number} place */
-const ordinal = (place) => `${place}${["th", "st", "nd", "rd"][place] ?? "th"}`;
+const ordinal = (place) =>
+  [tr("1st"), tr("2nd"), tr("3rd")][place - 1] ?? tr("{place}th", { place });
 
 /** Whether there is more to tell than who won and who lost. @param {number[]} places */
 const isRanked = (places) => new Set(places).size > 2;
@@ -40,24 +78,30 @@ export const standing = (places, place) =>
   isRanked(places) ? ordinal(place) : say(place === 1 ? "row_won" : "row_lost");
 
 /** @param {number} score */
-export const figure = (score) => `${Number(score.toFixed(3))}`.replace("-", "−");
+export const figure = (score) =>
+  new Intl.NumberFormat(language, { useGrouping: false }).format(score).replace("-", "−");
 
 /** @param {number} change */
 export const signed = (change) => `${change < 0 ? "−" : "+"}${Math.abs(Math.round(change))}`;
 
 /** The range of ratings that a seek accepts, in words. @param {[number, number]} range */
 export function ratingRange([least, most]) {
-  if (least > 0) return most < TOP_RATING ? `Ratings ${least} to ${most}` : `Ratings from ${least}`;
-  return most < TOP_RATING ? `Ratings up to ${most}` : "Any rating";
+  if (most >= TOP_RATING)
+    return least > 0 ? tr("Ratings from {least}", { least }) : tr("Any rating");
+  return least > 0
+    ? tr("Ratings {least} to {most}", { least, most })
+    : tr("Ratings up to {most}", { most });
 }
 
 /** @param {Clock | null | undefined} clock */
 export function clockName(clock) {
   const turn = clock?.per_turn;
-  if (turn) return turn % 60 === 0 ? `${turn / 60} min a turn` : `${turn}s a turn`;
-  if (clock?.days) return `${plural(clock.days, "day")} a move`;
-  if (!clock?.initial) return "No clock";
-  const start = clock.initial % 30 === 0 ? clock.initial / 60 : `${clock.initial}s`;
+  if (turn && turn % 60) return tr("{seconds}s a turn", { seconds: turn });
+  if (turn) return tr("{minutes} min a turn", { minutes: turn / 60 });
+  if (clock?.days) return trn("{count} day a move", "{count} days a move", clock.days);
+  if (!clock?.initial) return tr("No clock");
+  const start =
+    clock.initial % 30 === 0 ? clock.initial / 60 : tr("{seconds}s", { seconds: clock.initial });
   return `${start}+${clock.increment ?? 0}`;
 }
 
@@ -65,8 +109,9 @@ export function clockName(clock) {
 export function timeLeft(seconds) {
   const left = Math.max(0, seconds);
   const two = (/** @type {number} */ value) => `${Math.floor(value)}`.padStart(2, "0");
-  if (left >= DAY) return `${Math.floor(left / DAY)}d ${Math.floor((left % DAY) / HOUR)}h`;
-  if (left >= HOUR) return `${Math.floor(left / HOUR)}h ${two((left % HOUR) / 60)}m`;
+  const [days, hours] = [Math.floor(left / DAY), Math.floor((left % DAY) / HOUR)];
+  if (days > 0) return tr("{days}d {hours}h", { days, hours });
+  if (hours > 0) return tr("{hours}h {minutes}m", { hours, minutes: two((left % HOUR) / 60) });
   const tenths = left < LOW_SECONDS ? `.${Math.floor((left % 1) * 10)}` : "";
   return `${Math.floor(left / 60)}:${two(left % 60)}${tenths}`;
 }
@@ -79,18 +124,19 @@ export function timeLeft(seconds) {
  */
 export function named(players, game) {
   /** @param {string} level */
-  const botName = (level) => (game?.bot_levels.length === 1 ? "Bot" : `${capital(level)} bot`);
+  const botName = (level) =>
+    game?.bot_levels.length === 1 ? tr("Bot") : (LEVELS[level]?.bot ?? level);
   return players.map((player, seat) => {
     const colour = player?.colour ?? player?.cursor ?? seat % COLOURS.length;
-    if (!player) return { name: "Free seat", colour, free: true };
+    if (!player) return { name: tr("Free seat"), colour, free: true };
     const { user, bot } = player;
     const alike = players.filter((other) =>
       user
         ? other?.user?.id === user.id
         : bot && other?.bot && !other.user && botName(other.bot) === botName(bot),
     );
-    if (user) return { name: alike.length > 1 ? capital(COLOURS[colour].name) : user.name, colour };
-    if (!bot) return { name: "Deleted player", colour };
+    if (user) return { name: alike.length > 1 ? colourName(colour) : user.name, colour };
+    if (!bot) return { name: tr("Deleted player"), colour };
     const number = alike.length > 1 ? ` ${alike.indexOf(player) + 1}` : "";
     return { name: botName(bot) + number, colour };
   });
@@ -103,15 +149,16 @@ export function named(players, game) {
  */
 export function settingsLine({ clock, move_limit: limit, rated, options }, game) {
   const unusual = unusualOptions(game?.options, options).map(({ title, value }) => {
-    if (typeof value === "boolean") return `${title} ${value ? "on" : "off"}`;
-    return `${title} ${words(value, [])}`;
+    if (typeof value !== "boolean") return `${title} ${words(value, [])}`;
+    return value ? tr("{option} on", { option: title }) : tr("{option} off", { option: title });
   });
-  const timing = game?.tick_seconds ? "Realtime" : limit ? moveLimit(limit) : clockName(clock);
-  return [timing, rated ? "Rated" : "Casual", ...unusual].join(" · ");
+  const timing = game?.tick_seconds ? tr("Realtime") : limit ? moveLimit(limit) : clockName(clock);
+  return [timing, rated ? tr("Rated") : tr("Casual"), ...unusual].join(" · ");
 }
 
 /** @param {number} seconds */
-export const moveLimit = (seconds) => `${plural(seconds / 60, "minute")} a move`;
+export const moveLimit = (seconds) =>
+  trn("{count} minute a move", "{count} minutes a move", seconds / 60);
 
 /**
  * A note that a rated result changed no rating, or not this seat's. Otherwise empty.
@@ -120,8 +167,10 @@ export const moveLimit = (seconds) => `${plural(seconds / 60, "minute")} a move`
  */
 export function unratedNote({ outcome, players }, seat = null) {
   if (!outcome.places?.length) return "";
-  if (players.every((player) => player.rating_change == null)) return "No rating changed.";
-  return seat !== null && players[seat].rating_change == null ? "Your rating did not change." : "";
+  if (players.every((player) => player.rating_change == null)) return tr("No rating changed.");
+  return seat !== null && players[seat].rating_change == null
+    ? tr("Your rating did not change.")
+    : "";
 }
 
 /**
@@ -144,8 +193,9 @@ export function result(outcome, players, seat = null) {
 function scoreLine({ places, scores }, players, seat) {
   if (!scores?.length) return "";
   const figures = scores.map(figure);
-  if (figures.length === 1) return `Score: ${figures[0]}.`;
-  if (figures.length > 2) return seat === null ? "" : `Your score: ${figures[seat]}.`;
+  if (figures.length === 1) return tr("Score: {score}.", { score: figures[0] });
+  if (figures.length > 2)
+    return seat === null ? "" : tr("Your score: {score}.", { score: figures[seat] });
   const seats = [...players.keys()]
     .filter((at) => !players[at].free)
     .sort((a, b) => places[a] - places[b]);
@@ -178,7 +228,9 @@ function ending({ places, reason }, players, seat) {
   const told = (key, more = "") => ({
     headline: say(
       key,
-      winners.length > MOST_WINNERS ? plural(winners.length, "player") : list(winners),
+      winners.length > MOST_WINNERS
+        ? trn("{count} player", "{count} players", winners.length)
+        : list(winners),
     ),
     detail: `${detail} ${more}`.trim(),
   });

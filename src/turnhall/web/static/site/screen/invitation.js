@@ -1,6 +1,7 @@
 /** How to join from a phone: the QR code, the table's code and the short address. */
 
 /** @import {Scene} from "../table/scene.js" */
+import { tr } from "turnhall/language.js";
 import { fill, html } from "turnhall/svg.js";
 import { byId, setText } from "../dom.js";
 import { base, given, tablePath } from "../page.js";
@@ -22,7 +23,7 @@ export function showInvitation({ table, state, gathering, dropIn, hasRoom, offer
   const isForNext = !table.rated && !table.paired && offers("rematch");
   const isOpen = gathering || (hasRoom && (isForNow || isForNext));
   byId("invitation").hidden = !isOpen || Boolean(table.parked);
-  setText(byId("invitation-title"), isForNow ? "Scan to join" : "Join the next match");
+  setText(byId("invitation-title"), isForNow ? tr("Scan to join") : tr("Join the next match"));
   setText(byId("code"), table.code);
   byId("code").style.setProperty("--letters", `${table.code.length}`);
   // A code of the creator's own may hold what an address cannot.

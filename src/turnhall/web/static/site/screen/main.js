@@ -1,6 +1,7 @@
 /** The shared screen: a table as a spectator sees it, for reading from across a room. */
 
 /** @import {Scene} from "../table/scene.js" */
+import { tr, trn } from "turnhall/language.js";
 import { html, set } from "turnhall/svg.js";
 import { byId, icon, isolated, repaint, setText } from "../dom.js";
 import { disc } from "../marks.js";
@@ -17,6 +18,7 @@ const MOST_ROWS = 6;
 let layout = "";
 
 follow({
+  isRanked: true,
   words(scene, prompt) {
     const { headline, detail } = status(scene, prompt, false);
     if (scene.parked) return { headline, detail };
@@ -68,7 +70,7 @@ function roster({ table, players }) {
         disc(players[seat].colour, seat),
         isolated(players[seat].name),
         player.ready &&
-          html("span", { class: "up", role: "img", "aria-label": "Ready" }, icon("tick")),
+          html("span", { class: "up", role: "img", "aria-label": tr("Ready") }, icon("tick")),
       ),
   );
 }
@@ -76,13 +78,22 @@ function roster({ table, players }) {
 /** @param {Scene} scene */
 function terms({ game, table }) {
   const seated = table.players.filter(Boolean).length;
-  return `${seated} of ${table.seats} seats taken · ${settingsLine(table, game)}`;
+  const taken = trn(
+    "{seated} of {count} seat taken",
+    "{seated} of {count} seats taken",
+    table.seats,
+    { seated },
+  );
+  return `${taken} · ${settingsLine(table, game)}`;
 }
 
 /** @param {Scene} scene */
 function rematch({ state, players, rivals }) {
   const keen = rivals.filter(({ ready }) => ready).map(({ seat }) => players[seat].name);
   if (!state.outcome || keen.length === 0) return "";
-  if (keen.length > 2) return `${keen.length} players want a rematch.`;
-  return `${list(keen)} ${keen.length > 1 ? "want" : "wants"} a rematch.`;
+  if (keen.length > 2)
+    return trn("{count} player wants a rematch.", "{count} players want a rematch.", keen.length);
+  return trn("{names} wants a rematch.", "{names} want a rematch.", keen.length, {
+    names: list(keen),
+  });
 }

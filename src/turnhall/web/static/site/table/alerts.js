@@ -1,8 +1,10 @@
 /** Calls a player back to the page: by sound, by the tab's title and by screen reader. */
 
 /** @import {Scene} from "./scene.js" */
+import { tr } from "turnhall/language.js";
 import { announce } from "../page.js";
 import { sound } from "../sound.js";
+import { verdictOf } from "./ending.js";
 
 export class Alerts {
   /** @type {Scene | null} */
@@ -27,7 +29,7 @@ export class Alerts {
 
     const words =
       scene.state.outcome || scene.parked
-        ? `${headline.replace(/[^!]$/, "$&.")} ${detail}`
+        ? `${headline.replace(/[^!！]$/, "$&.")} ${detail}`
         : headline;
     if (words !== this.#said) announce(words);
     this.#said = words;
@@ -35,8 +37,8 @@ export class Alerts {
     if (!before) return;
     const { state, game } = scene;
     if (state.outcome && !before.state.outcome) {
-      const won = scene.table.yours.some((seat) => state.outcome?.places[seat] === 1);
-      sound(won ? "call" : "end");
+      const verdict = verdictOf(scene);
+      sound(verdict === "won" || verdict === "lost" ? verdict : "end");
     } else if (call && call !== calling(before)) {
       sound(scene.playing ? "turn" : "call");
     } else if (before.gathering && !scene.gathering) {
@@ -54,8 +56,8 @@ export class Alerts {
  */
 function calling({ game, table, state, me, myTurn, mine, rivals }) {
   if (me === null || table.seats === 1 || table.parked) return null;
-  if (myTurn) return game.tick_seconds ? null : "Your turn";
+  if (myTurn) return game.tick_seconds ? null : tr("Your turn");
   if (mine[0]?.ready) return null;
-  if (state.status === "choosing") return "Ready?";
-  return state.status === "over" && rivals.some(({ ready }) => ready) ? "Rematch?" : null;
+  if (state.status === "choosing") return tr("Ready?");
+  return state.status === "over" && rivals.some(({ ready }) => ready) ? tr("Rematch?") : null;
 }

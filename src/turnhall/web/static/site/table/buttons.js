@@ -3,15 +3,17 @@
 /** @import {Attributes} from "turnhall/svg.js" */
 /** @import {Question} from "./slips.js" */
 import { html } from "turnhall/svg.js";
+import { icon } from "../dom.js";
 import { askFirst } from "./slips.js";
 
 /**
  * @param {string} label
  * @param {() => unknown} onclick
- * @param {Attributes} [attributes]
+ * @param {Attributes} [attributes] With `icon`, the name of one to go before the label.
  */
-export function button(label, onclick, attributes) {
-  return html("button", { "data-key": label, onclick, ...attributes }, label);
+export function button(label, onclick, { icon: name, ...attributes } = {}) {
+  const picture = typeof name === "string" && icon(name);
+  return html("button", { "data-key": label, onclick, ...attributes }, picture, label);
 }
 
 /**

@@ -2,6 +2,7 @@
 
 /** @import {Channel, ChatLine} from "../../client/types.js" */
 /** @import {Scene} from "./scene.js" */
+import { tr } from "turnhall/language.js";
 
 /**
  * @typedef {object} Tab
@@ -14,6 +15,8 @@
  * @property {number} unread
  */
 
+/** @type {Record<string, string>} The rules name any others. */
+const TITLES = { table: tr("Table"), spectators: tr("Spectators") };
 const PHONE = matchMedia("(width < 58rem), (pointer: coarse)");
 
 export class Channels {
@@ -98,7 +101,9 @@ export class Channels {
     const read = this.#read.get(name) ?? this.#readAtFirst;
     return {
       name,
-      title: name.replace(/^./u, (first) => first.toUpperCase()),
+      title: Object.hasOwn(TITLES, name)
+        ? TITLES[name]
+        : name.replace(/^./u, (first) => first.toUpperCase()),
       isPrivate: !isOrdinary && name !== "table",
       canHear: channel?.can_hear ?? isOrdinary,
       canSpeak: channel?.can_speak ?? isOrdinary,

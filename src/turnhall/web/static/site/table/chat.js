@@ -3,12 +3,13 @@
 /** @import {ChatLine, User} from "../../client/types.js" */
 /** @import {Tab} from "./channels.js" */
 /** @import {Command, Scene} from "./scene.js" */
+import { tr, trNodes, trn } from "turnhall/language.js";
 import { html, set } from "turnhall/svg.js";
 import { byId, icon, isolated, repaint, setText } from "../dom.js";
 import { announce, attempt, client, ensureUser, toast, visitor } from "../page.js";
 import { Channels } from "./channels.js";
 
-const NO_CHANNEL = "You have no private channel.";
+const NO_CHANNEL = tr("You have no private channel.");
 
 export class Chat {
   #channels = new Channels();
@@ -54,7 +55,7 @@ export class Chat {
     const hushed = table.muted.includes("*");
     byId("chat").hidden = isPlayer ? alone || !offers("chat") : gathering;
     byId("chat-form").hidden = hushed;
-    setText(byId("chat-title"), isPlayer ? "Chat" : "Spectators’ chat");
+    setText(byId("chat-title"), isPlayer ? tr("Chat") : tr("Spectators’ chat"));
     set(byId("chat-mute"), { "aria-pressed": hushed });
     for (const { user } of [...rivals, ...table.chat]) {
       if (user) this.#names.set(user.id, user.name);
@@ -71,7 +72,8 @@ export class Chat {
     if (!canSpeak || !text) return;
     this.#field.value = "";
     if (await this.#ask("chat", { text, channel: name })) {
-      if (!canHear) toast(html("span", {}, "Sent to ", isolated(title)), "good");
+      if (!canHear)
+        toast(html("span", {}, trNodes("Sent to {channel}", { channel: isolated(title) })), "good");
     } else if (name === this.#channels.chosen) {
       this.#field.value ||= text;
     } else if (!this.#drafts.get(name)) {
@@ -97,7 +99,11 @@ export class Chat {
         {
           class: "small",
           "aria-pressed": name === current.name,
-          "aria-label": unread ? `${title}, ${unread} unread` : title,
+          "aria-label": unread
+            ? trn("{channel}, {count} unread", "{channel}, {count} unread", unread, {
+                channel: title,
+              })
+            : title,
           "data-private": isPrivate,
           "data-key": name,
           onclick: () => this.#choose(name),
@@ -119,11 +125,15 @@ export class Chat {
       html("li", {}, html("b", {}, isolated(user.name)), " ", isolated(text), this.#muter(user)),
     );
     const unmuters = muted.map((user) => {
-      if (user === "*") return html("li", { class: "muted" }, "Chat is muted.");
+      if (user === "*") return html("li", { class: "muted" }, tr("Chat is muted."));
       const onclick = () => this.#ask("mute", { user, muted: false });
       const undo = { class: "quiet small", "data-key": user, onclick };
-      const who = isolated(this.#names.get(user) ?? "someone");
-      return html("li", {}, html("button", undo, "Unmute ", who));
+      const who = isolated(this.#names.get(user) ?? tr("someone"));
+      return html(
+        "li",
+        {},
+        html("button", undo, html("span", {}, trNodes("Unmute {name}", { name: who }))),
+      );
     });
     repaint(byId("chat-lines"), rows, unmuters);
     const end = `${name} ${lines.at(-1)?.number}`;
@@ -138,9 +148,15 @@ export class Chat {
     const hasChoice = tabs.length > 1;
     // A disabled field would lose the focus, and the rest of a sentence would go to the board.
     this.#field.readOnly = !canSpeak;
-    const invitation = isPrivate ? "Private" : hasChoice ? "Not private" : "Say something kind";
+    const invitation = isPrivate
+      ? tr("Private")
+      : hasChoice
+        ? tr("Not private")
+        : tr("Say something kind");
     this.#field.placeholder = canSpeak ? invitation : "";
-    this.#field.ariaLabel = hasChoice ? `Message to ${title}` : "Message";
+    this.#field.ariaLabel = hasChoice
+      ? tr("Message to {channel}", { channel: title })
+      : tr("Message");
     byId("chat-send", HTMLButtonElement).disabled = !canSpeak;
     repaint(byId("chat-to"), hasChoice && [isPrivate && icon("lock"), isolated(title)]);
     setText(byId("chat-note"), hushed ? "" : noteOn(current));
@@ -149,17 +165,22 @@ export class Chat {
   /** @param {ChatLine} line */
   #tell({ user, text, channel }) {
     const tab = this.#channels.tabs.find(({ name }) => name === channel);
-    const where = tab?.isPrivate ? [" in ", isolated(tab.title)] : [];
-    const words = html("span", { class: "said" }, isolated(user.name), where, ": ", isolated(text));
+    const said = { name: isolated(user.name), text: isolated(text) };
+    const parts = tab?.isPrivate
+      ? trNodes("{name} in {channel}: {text}", { ...said, channel: isolated(tab.title) })
+      : trNodes("{name}: {text}", said);
+    const words = html("span", { class: "said" }, parts);
+    const heard = { name: user.name, text };
     // On a phone the chat is far below the board.
-    if (byId("chat-form").getBoundingClientRect().top > innerHeight) toast(words, "good");
-    else announce(`${user.name} says${tab?.isPrivate ? ` in ${tab.title}` : ""}: ${text}`);
+    if (byId("chat-form").getBoundingClientRect().bottom > innerHeight) toast(words, "good");
+    else if (!tab?.isPrivate) announce(tr("{name} says: {text}", heard));
+    else announce(tr("{name} says in {channel}: {text}", { ...heard, channel: tab.title }));
   }
 
   /** @param {User} user */
   #muter({ id, name }) {
     if (id === visitor.user?.id) return null;
-    const label = `Mute ${name}`;
+    const label = tr("Mute {name}", { name });
     const onclick = () => this.#ask("mute", { user: id });
     const attributes = { class: "quiet muter", "aria-label": label, title: label, "data-key": id };
     return html("button", { ...attributes, onclick }, icon("hush"));
@@ -173,6 +194,6 @@ function isMe(user) {
 
 /** @param {Tab} tab */
 function noteOn({ canHear, canSpeak }) {
-  if (canSpeak) return canHear ? "" : "You can write here, but not read.";
-  return canHear ? "You can only listen here for now." : "This channel is closed to you.";
+  if (canSpeak) return canHear ? "" : tr("You can write here, but not read.");
+  return canHear ? tr("You can only listen here for now.") : tr("This channel is closed to you.");
 }

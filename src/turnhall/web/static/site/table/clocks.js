@@ -1,6 +1,7 @@
 /** Everything on the page that counts down between one state and the next. */
 
 /** @import {Scene} from "./scene.js" */
+import { tr } from "turnhall/language.js";
 import { fill, set } from "turnhall/svg.js";
 import {
   deadlineOf,
@@ -75,7 +76,8 @@ export class Clocks {
     const known = this.#since !== null || state.outcome !== null;
     const passed = this.#since === null ? 0 : (performance.now() - this.#since) / 1000;
 
-    const hasOwn = state.clocks && me !== null && !state.outcome && !parked;
+    // At one screen it is the clock of whoever holds the device.
+    const hasOwn = state.clocks && table.yours.length > 0 && !state.outcome && !parked;
     document.getElementById("own-clock")?.toggleAttribute("hidden", !hasOwn);
     for (const [seat, seconds] of (state.clocks ?? []).entries()) {
       const face = document.getElementById(`clock-${seat}`);
@@ -86,9 +88,10 @@ export class Clocks {
       setText(face, known ? timeLeft(left) : UNKNOWN);
       face.classList.toggle("running", running);
       face.classList.toggle("low", low);
-      if (seat !== me) continue;
-      const copy = set(byId("own-clock"), { class: `own-${face.className}` });
-      setText(copy, face.textContent ?? "");
+      if (seat !== state.seat) continue;
+      const copy = document.getElementById("own-clock");
+      if (copy) setText(set(copy, { class: `own-${face.className}` }), face.textContent ?? "");
+      if (me === null) continue;
       if (low && running && !this.#warned) sound("low");
       this.#warned = low && (running || this.#warned);
     }
@@ -99,9 +102,7 @@ export class Clocks {
     if (counting) setText(byId("countdown"), `${startsIn}`);
 
     const due = known && state.status === "playing" ? state.first_move_in : null;
-    // Among three or more, a missed first move does not call the match off.
-    const what = table.seats > 2 ? "until a timeout" : "for a first move";
-    const words = due == null ? "" : `${dueIn(due - passed)} ${what}`;
+    const words = due == null ? "" : dueIn(due - passed, table.seats);
     setText(byId("deadline"), words);
 
     if (counting || words || (known && state.running.length > 0)) {
@@ -110,7 +111,12 @@ export class Clocks {
   }
 }
 
-/** @param {number} seconds */
-function dueIn(seconds) {
-  return seconds < 100 ? `${Math.max(0, Math.ceil(seconds))} s` : timeLeft(seconds);
+/** How long a first move may take. @param {number} left @param {number} seats */
+function dueIn(left, seats) {
+  const seconds = Math.max(0, Math.ceil(left));
+  const time = left < 100 ? tr("{seconds} s", { seconds }) : timeLeft(left);
+  // Among three or more, a missed first move does not call the match off.
+  return seats > 2
+    ? tr("{time} until a timeout", { time })
+    : tr("{time} for a first move", { time });
 }

@@ -2,7 +2,9 @@
 
 /** @import {Refusal} from "../../client/refusal.js" */
 /** @import {Happening} from "../../client/types.js" */
+/** @import {Past} from "./past.js" */
 /** @import {Scene} from "./scene.js" */
+import { tr } from "turnhall/language.js";
 import { byId, setText } from "../dom.js";
 import { loadMarks } from "../marks.js";
 import { client, given, whenOffline } from "../page.js";
@@ -22,6 +24,8 @@ import { agree, sceneOf } from "./scene.js";
  * @property {(scene: Scene, words: Words, record?: Match["record"]) => void} show
  * @property {() => void} gone
  * @property {(move: unknown) => Promise<boolean>} [play]
+ * @property {Past} [past] Lets the viewer step back.
+ * @property {boolean} [isRanked] Whether a result puts the players in order of place.
  * @property {(refusal: Refusal) => void} [refused]
  * @property {() => void} [retitled] A deploy has given the page a new title.
  */
@@ -36,7 +40,7 @@ export function follow(page) {
   let turn = 0;
   const renderSoon = newestOnly(render);
 
-  const players = new Players();
+  const players = new Players(Boolean(page.isRanked));
   const clocks = new Clocks();
   const edition = new Edition((isNew) => {
     if (isNew) {
@@ -67,7 +71,7 @@ export function follow(page) {
     refused: page.refused,
     gone() {
       client.unwatch(watch);
-      if (!watch.state?.outcome) setText(byId("headline"), "Table closed");
+      if (!watch.state?.outcome) setText(byId("headline"), tr("Table closed"));
       byId("expired").hidden = false;
       page.gone();
     },
@@ -86,7 +90,7 @@ export function follow(page) {
     const id = scene.gathering ? null : state.match;
     if (id !== (match?.id ?? null)) {
       match?.close();
-      match = id ? new Match(scene, page.play ?? (async () => false), render) : null;
+      match = id ? new Match(scene, page.play ?? (async () => false), render, page.past) : null;
     }
     const [events, jump] = [unshown, jumped];
     [unshown, jumped] = [[], false];

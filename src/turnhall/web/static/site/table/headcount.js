@@ -1,8 +1,7 @@
 /** Whether a waiting room has enough players to start, and the words for that. */
 
+import { tr, trn } from "turnhall/language.js";
 /** @import {Scene} from "./scene.js" */
-import { tr } from "turnhall/language.js";
-import { plural } from "../words.js";
 import { isInvited, pending } from "./invitations.js";
 
 /** @param {Scene} scene */
@@ -33,7 +32,6 @@ export function waitingFor(scene) {
   const { free, needed, away } = headcount(scene);
   const creator = table.players.find((player) => player?.user?.id === table.creator);
   const open = free - pending(table).length;
-  const spare = open > 0 ? `${plural(open, "seat")} free.` : "";
   const [invited] = pending(table);
   if (isInvited(table)) return { headline: tr("A seat is kept for you"), detail: "" };
   if (invited && free === 1) {
@@ -41,18 +39,26 @@ export function waitingFor(scene) {
     const detail = table.clock?.days ? tr("You can leave this page. The invitation stands.") : "";
     return { headline, detail: mine.length > 0 ? detail : "" };
   }
+  const spare = open > 0 ? trn("{count} seat free.", "{count} seats free.", open) : "";
+  const lacking = trn("{count} more needed to start", "{count} more needed to start", needed);
   if (table.fewest_players) {
-    const ready = `Waiting until ${table.fewest_players} are ready`;
-    const headline = needed ? `${needed} more needed to start` : ready;
-    return { headline, detail: "Others can sit down while you play." };
+    const ready = trn(
+      "Waiting until {count} is ready",
+      "Waiting until {count} are ready",
+      table.fewest_players,
+    );
+    const headline = needed ? lacking : ready;
+    return { headline, detail: tr("Others can sit down while you play.") };
   }
-  if (free === 0) return { headline: "Waiting until all are ready", detail: "" };
+  if (free === 0) return { headline: tr("Waiting until all are ready"), detail: "" };
   // The first to join a shared screen's empty table becomes its creator.
   const hasStarter = creator || free === table.seats;
   if (!hasStarter || needed >= free + away.length) {
-    return { headline: `Waiting for ${plural(free, "player")}`, detail: "" };
+    const headline = trn("Waiting for {count} player", "Waiting for {count} players", free);
+    const isSet = table.seats === 2 && mine[0]?.ready;
+    return { headline, detail: isSet ? tr("The match starts as soon as they join.") : "" };
   }
-  if (needed || !creator) return { headline: `${needed} more needed to start`, detail: spare };
-  const theirs = `Waiting for ${players[creator.seat].name} to start`;
-  return { headline: mine.includes(creator) ? "Start when you like" : theirs, detail: spare };
+  if (needed || !creator) return { headline: lacking, detail: spare };
+  const theirs = tr("Waiting for {name} to start", { name: players[creator.seat].name });
+  return { headline: mine.includes(creator) ? tr("Start when you like") : theirs, detail: spare };
 }

@@ -1,6 +1,7 @@
 /** For someone with no seat once a match has begun: sitting down now, or for the next match. */
 
 /** @import {Scene} from "./scene.js" */
+import { tr } from "turnhall/language.js";
 import { html, set } from "turnhall/svg.js";
 import { byId, setText } from "../dom.js";
 import { announce, attempt, client, ensureUser, visitor } from "../page.js";
@@ -8,7 +9,7 @@ import { announce, attempt, client, ensureUser, visitor } from "../page.js";
 /** Whether they came by a shared screen's code, and so want to play. */
 const isInvited = new URLSearchParams(location.search).has("join");
 
-const WITHDRAW = "Just watch";
+const WITHDRAW = tr("Just watch");
 
 export class Late {
   /** @type {Scene | null} */
@@ -17,8 +18,8 @@ export class Late {
   #button = byId("late-join");
   #name = html("input", {
     class: "naming",
-    "aria-label": "Your name",
-    placeholder: "Your name",
+    "aria-label": tr("Your name"),
+    placeholder: tr("Your name"),
     maxlength: this.#form.dataset.longestName,
     autocomplete: "nickname",
   });
@@ -55,7 +56,7 @@ export class Late {
 
   #stand() {
     this.#hasStood = true;
-    announce("You are no longer at the table.");
+    announce(tr("You are no longer at the table."));
   }
 
   /** @param {Scene} scene @returns {{words: string, label?: string} | null} */
@@ -63,19 +64,23 @@ export class Late {
     const { table, state, mine, gathering, dropIn, hasRoom, offers } = scene;
     if (mine.length > 0 || gathering || table.parked) return null;
     if (dropIn && !state.outcome) {
-      const label = hasRoom ? "Sit down" : undefined;
-      if (this.#hasStood) return { words: "You are no longer at the table.", label };
-      return { words: hasRoom ? "A seat is free." : "Every seat is taken.", label };
+      const label = hasRoom ? tr("Sit down") : undefined;
+      if (this.#hasStood) return { words: tr("You are no longer at the table."), label };
+      return { words: hasRoom ? tr("A seat is free.") : tr("Every seat is taken."), label };
     }
     const isOpenToThem = isInvited || !(table.public || table.paired || table.seats === 1);
-    const words = state.outcome ? "This match is over." : "This match has begun. You are watching.";
+    const words = state.outcome
+      ? tr("This match is over.")
+      : tr("This match has begun. You are watching.");
     if (!isOpenToThem || table.rated || !offers("rematch")) return isInvited ? { words } : null;
-    if (state.outcome && hasRoom) return { words, label: "Join now" };
+    if (state.outcome && hasRoom) return { words, label: tr("Join now") };
     if (this.#wantsNext) {
-      const seat = hasRoom ? "You will join the next match." : "You are waiting for a seat.";
-      return { words: `${seat} Keep this page open.`, label: WITHDRAW };
+      const seat = hasRoom
+        ? tr("You will join the next match.")
+        : tr("You are waiting for a seat.");
+      return { words: `${seat} ${tr("Keep this page open.")}`, label: WITHDRAW };
     }
-    return { words, label: "Join the next" };
+    return { words, label: tr("Join the next") };
   }
 
   async #submit() {

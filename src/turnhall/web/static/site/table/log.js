@@ -39,14 +39,19 @@ export class Log {
   #list = byId("moves");
   /** @type {Scene["players"]} Who is in each seat, or was last. */
   #players = [];
+  /** @type {number | null} The ply that the viewer has stepped back to. */
+  #pointed = null;
   #board;
   #scene;
+  #pick;
 
   /**
    * @param {Stage} board
    * @param {Scene} scene
+   * @param {((ply: number) => void) | null} pick Shows the position after a line.
    */
-  constructor(board, scene) {
+  constructor(board, scene, pick) {
+    this.#pick = pick;
     this.#board = board;
     this.#scene = scene;
     this.#list.replaceChildren();
@@ -88,6 +93,24 @@ export class Log {
   }
 
   /**
+   * Mark the line of the position on show, and bring it into sight.
+   * @param {number | null} ply Null for the present.
+   */
+  point(ply) {
+    if (ply === this.#pointed) return;
+    this.#pointed = ply;
+    for (const line of this.#lines) {
+      const button = line.row.firstElementChild;
+      if (button) button.ariaCurrent = line.ply === ply ? "step" : null;
+    }
+    const { row } = this.#lines.findLast((line) => line.ply <= (ply ?? Infinity)) ?? {};
+    const top = row?.offsetTop ?? 0;
+    const isInSight = top >= box.scrollTop && top + NEAR_END <= box.scrollTop + box.clientHeight;
+    if (ply === null) box.scrollTop = box.scrollHeight;
+    else if (!isInSight) box.scrollTop = top - box.clientHeight / 2;
+  }
+
+  /**
    * Those whom the events of one ply speak of.
    * @param {number} ply
    * @param {Stay[]} [stays]
@@ -104,7 +127,7 @@ export class Log {
   /** @param {Happening[]} events @param {Stay[]} [stays] */
   #add(events, stays) {
     const { game, state, dropIn } = this.#scene;
-    const following = events.length > 0 && isFollowing(height);
+    const following = events.length > 0 && this.#pointed === null && isFollowing(height);
     const said = [];
     for (const { version, ply, event } of events) {
       this.#drop((old) => old.version < version && old.ply >= ply);
@@ -115,12 +138,13 @@ export class Log {
       // In a game that ticks, what is listed is not anybody's move.
       const isMove = ply > last.ply && !game.tick_seconds;
       const number = last.number + Number(isMove);
-      const row = html(
-        "li",
-        { class: lineClass(line) },
-        set(lineNumber(isMove && number), { "aria-hidden": true }),
-        lineParts(line, players, needsNames(players.length, dropIn)),
-      );
+      const parts = [
+        set(lineNumber(isMove && number), { "aria-hidden": !this.#pick }),
+        ...lineParts(line, players, needsNames(players.length, dropIn)),
+      ];
+      const onclick = () => this.#pick?.(ply);
+      const inside = this.#pick ? html("button", { tabindex: -1, onclick }, parts) : parts;
+      const row = html("li", { class: lineClass(line) }, inside);
       this.#list.append(row);
       this.#lines.push({ version, ply, number, row });
       said.push(spoken(line, players));

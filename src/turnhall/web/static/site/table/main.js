@@ -2,27 +2,37 @@
 
 /** @import {State} from "../../client/types.js" */
 /** @import {Command, Scene} from "./scene.js" */
+import { tr } from "turnhall/language.js";
 import { set } from "turnhall/svg.js";
 import { offerCallBack } from "../app/device.js";
-import { byId, setText } from "../dom.js";
+import { byId, repaint, setText } from "../dom.js";
+import { disc } from "../marks.js";
 import { attempt, given, toast } from "../page.js";
 import { isMuted, setMuted, sound } from "../sound.js";
 import { settingsLine, unratedNote } from "../words.js";
 import { Actions } from "./actions.js";
 import { Alerts } from "./alerts.js";
 import { Chat } from "./chat.js";
+import { Confirm } from "./confirm.js";
+import { showDice } from "./dice.js";
+import { Ending } from "./ending.js";
 import { follow } from "./follow.js";
+import { Host } from "./host.js";
 import { Hurry } from "./hurry.js";
 import { Late } from "./late.js";
 import { Offers } from "./offers.js";
+import { Past } from "./past.js";
 import { Room } from "./room.js";
+import { pointsBadge } from "./series.js";
 import { dropStaleQuestion } from "./slips.js";
 import { status } from "./status.js";
 import { Undo } from "./undo.js";
 
 /** A move that is answered sooner than this needs no word. */
 const LATE_MS = 1000;
-const TOO_LATE = "The match moved on just before your move arrived.";
+/** A browser's own bars never cover this much of the page. */
+const KEYBOARD_PIXELS = 120;
+const TOO_LATE = tr("The match moved on just before your move arrived.");
 
 /** @type {Set<object>} Moves that are drawn on the board, and still have no answer. */
 const unanswered = new Set();
@@ -32,8 +42,7 @@ let lastMove = null;
 let lastMatch;
 
 /** @type {Command} */
-const command = (type, fields) =>
-  attempt(() => watch.command(type, { ...fields, match: watch.state?.match }));
+const command = (type, fields) => attempt(() => host.command(type, fields));
 
 const room = new Room(given.table, command);
 const actions = new Actions(command);
@@ -41,6 +50,9 @@ const offers = new Offers(command);
 const chat = new Chat(given.table);
 const late = new Late();
 const alerts = new Alerts();
+const ending = new Ending();
+const confirm = new Confirm();
+const past = new Past(() => render());
 
 const { watch, render } = follow({
   words(scene, prompt, record) {
@@ -55,9 +67,14 @@ const { watch, render } = follow({
       "data-crowded": isCrowded(scene),
       "data-mine": scene.myTurn,
       "data-parked": scene.parked,
+      "data-running": !(scene.gathering || scene.parked || scene.state.outcome),
     });
-    showFacts(scene, record?.seed);
-    for (const part of [room, late, offers, actions, undo, hurry, chat]) part.show(scene);
+    showFacts(scene);
+    showDice(scene, record?.seed);
+    for (const part of [past, confirm, ending]) part.show(scene);
+    for (const part of [room, host, late, offers, actions, undo, hurry, chat]) part.show(scene);
+    if (past.isLooking) confirm.cancel();
+    showOwnMark(scene);
     dropStaleQuestion();
     alerts.show(scene, words);
     const isWaiting = scene.me !== null && !scene.myTurn && !scene.state.outcome;
@@ -68,6 +85,7 @@ const { watch, render } = follow({
     lastMatch = match;
   },
   play,
+  past,
   retitled: () => alerts.retitle(),
   refused({ code, message }) {
     // A key pressed just as the match moved on is no mistake, and the board shows what happened.
@@ -75,14 +93,18 @@ const { watch, render } = follow({
     else if (lastMove?.state.timers && !given.game.tick_seconds) toast(TOO_LATE, "good");
   },
   gone() {
-    for (const id of ["room", "late", "actions", "offers", "chat"]) byId(id).hidden = true;
+    for (const id of ["room", "late", "actions", "offers", "chat", "steps"]) byId(id).hidden = true;
   },
 });
+const host = new Host(watch);
 const undo = new Undo(watch);
 const hurry = new Hurry(watch);
 
 /** @param {unknown} move */
 async function play(move) {
+  if (past.isLooking) return false;
+  const isMeant = confirm.ask(move);
+  if (isMeant !== true && !(await isMeant)) return false;
   const sent = {};
   lastMove = watch.state && { state: watch.state, move };
   const timer = setTimeout(() => {
@@ -112,22 +134,29 @@ function isCrowded({ table, state }) {
   return table.seats > (state.clocks ? 6 : 4);
 }
 
-/** @param {Scene} scene @param {string | null} [seed] */
-function showFacts({ game, table, gathering }, seed) {
+/** On a phone, the player's own disc and points are by their clock. @param {Scene} scene */
+function showOwnMark({ table, state: { seat }, players }) {
+  const parts =
+    seat === null
+      ? []
+      : [disc(players[seat].colour, seat), pointsBadge(table.players[seat]?.points)];
+  repaint(byId("own-mark"), parts);
+}
+
+/** @param {Scene} scene */
+function showFacts({ game, table }) {
   setText(byId("settings"), settingsLine(table, game));
   byId("spectators").hidden = table.spectators === 0;
   setText(byId("spectator-count"), `${table.spectators}`);
-  byId("dice").hidden = gathering || !table.seed_hash || !game.has_chance;
-  setText(byId("seed-hash"), table.seed_hash ?? "");
-  setText(byId("seed"), seed ?? "Secret until the match is over.");
 }
 
 // A phone's keyboard slides the page up without scrolling it, and would take the clocks along and
-// cover the notices.
+// cover the notices and the player's own clock.
 function followKeyboard() {
   const seen = visualViewport?.scale === 1 ? visualViewport : { offsetTop: 0, height: innerHeight };
   const covered = Math.max(0, innerHeight - seen.offsetTop - seen.height);
   byId("match").style.setProperty("--slid", `${seen.offsetTop}px`);
+  set(byId("match"), { "data-typing": covered > KEYBOARD_PIXELS });
   byId("notices").style.setProperty("--covered", `${covered}px`);
 }
 visualViewport?.addEventListener("scroll", followKeyboard);

@@ -3,9 +3,12 @@
 /** @import {Happening, Outcome, Player} from "../../client/types.js" */
 /** @import {Origin, Stage} from "turnhall/stage.js" */
 /** @import {Live} from "turnhall/types.js" */
+/** @import {Earlier, Past} from "./past.js" */
 /** @import {Scene} from "./scene.js" */
+import { tr } from "turnhall/language.js";
 import { mountBoard } from "../board.js";
 import { byId, setText } from "../dom.js";
+import { stateOf } from "../frames.js";
 import { client } from "../page.js";
 import { Log } from "./log.js";
 
@@ -24,16 +27,21 @@ export class Match {
   /** @type {number | null} At one screen, the seat whose secrets may be on show. */
   #holder = null;
   #stale = true;
+  /** @type {Earlier | null} What is drawn in place of the present. */
+  #earlier = null;
   #refresh;
+  #past;
 
   /**
    * @param {Scene} scene
    * @param {(move: unknown) => Promise<boolean>} play
    * @param {() => void} refresh Asks for `show` to be called again.
+   * @param {Past} [past]
    */
-  constructor(scene, play, refresh) {
+  constructor(scene, play, refresh, past) {
     this.id = scene.state.match;
     this.#refresh = refresh;
+    this.#past = past;
     const about = { table: scene.state.table, match: this.id };
     /** @type {Live} */
     const live = {
@@ -45,7 +53,8 @@ export class Match {
     };
     mountBoard(scene.game, scene.table.options, play, live).then((board) => {
       if (this.#closed) return board.destroy();
-      this.#mounted = { board, log: new Log(board, scene) };
+      const pick = past && !scene.game.tick_seconds ? past.go.bind(past) : null;
+      this.#mounted = { board, log: new Log(board, scene, pick) };
       refresh();
     });
   }
@@ -66,11 +75,12 @@ export class Match {
   show(scene, events, jump, origin) {
     if (scene.state.outcome && (jump || !this.#asked)) this.#fetchRecord();
     this.#stale ||= jump;
+    const earlier = this.#past?.follow(scene) ?? null;
     if (!this.#mounted || this.#curtained(scene)) return null;
 
     const { board, log } = this.#mounted;
     const { table, state, players } = scene;
-    const fresh = this.#stale ? [] : events;
+    const fresh = this.#stale || this.#earlier ? [] : events;
     // A drawing is never stored, so a parked table has only the one that the page was last sent.
     if (!table.parked) this.#drawing = { view: state.view, board: state.board };
     const isKept =
@@ -82,11 +92,20 @@ export class Match {
       frozen: scene.parked,
       board: isKept ? this.#drawing.board : undefined,
     };
-    if (state !== this.#drawn || JSON.stringify(players) !== this.#drawnPlayers)
+    if (earlier && earlier !== this.#earlier) {
+      const isNext = earlier.ply - 1 === this.#earlier?.ply;
+      board.update(stateOf(earlier, state.seat, earlier.players ?? players, isNext), "stored");
+    } else if (
+      !earlier &&
+      (state !== this.#drawn || JSON.stringify(players) !== this.#drawnPlayers)
+    ) {
       board.update(shown, origin);
-    this.#drawn = state;
+    }
+    this.#earlier = earlier;
+    this.#drawn = earlier ? null : state;
     this.#drawnPlayers = JSON.stringify(players);
     log.show(scene, events, !this.#stale);
+    log.point(earlier?.ply ?? null);
     if (this.#stale) log.reload();
     this.#stale = false;
     const isOn = scene.playing || state.status === "countdown";
@@ -110,8 +129,8 @@ export class Match {
     const { name } = players[state.seat ?? 0];
     this.#stale = true;
     this.#holder = null;
-    setText(byId("curtain-title"), `Pass the device to ${name}`);
-    setText(button, `I am ${name}`);
+    setText(byId("curtain-title"), tr("Pass the device to {name}", { name }));
+    setText(button, tr("I am {name}", { name }));
     button.onclick = () => {
       this.#holder = state.seat;
       this.#refresh();

@@ -2,10 +2,11 @@
 
 /** @import {Command, Scene} from "./scene.js" */
 import { COLOURS } from "turnhall/colours.js";
+import { tr, trn } from "turnhall/language.js";
 import { html, set } from "turnhall/svg.js";
 import { byId, icon, repaint } from "../dom.js";
 import { disc } from "../marks.js";
-import { capital, list } from "../words.js";
+import { colourName, list } from "../words.js";
 
 const CURSOR_MS = 80;
 /** This many colours are enough for a small table, unless a player has one of the others. */
@@ -78,14 +79,14 @@ export class Palette {
       const ours = mine.some((player) => player === owner);
       const looking = rivals.filter((rival) => rival.colour == null && rival.cursor === colour);
       const names = looking.map(({ seat }) => players[seat].name);
-      const taken = owner && !ours ? `, taken by ${players[owner.seat].name}` : "";
-      const eyed = names.length > 0 ? `, ${list(names)} looking` : "";
-      const label = `${capital(COLOURS[colour].name)}${taken}${eyed}`;
+      const taken = owner && !ours && tr("taken by {name}", { name: players[owner.seat].name });
+      const eyed = trn("{names} looking", "{names} looking", names.length, { names: list(names) });
+      const label = [colourName(colour), taken, names.length && eyed].filter(Boolean).join(", ");
       set(button, {
         "aria-label": label,
         title: label,
         "aria-pressed": ours,
-        "aria-disabled": taken !== "",
+        "aria-disabled": Boolean(taken),
       });
       // A free colour is shown as it would look on the seat that would get it.
       repaint(face, [disc(colour, owner?.seat ?? mine[0]?.seat ?? table.players.indexOf(null))]);

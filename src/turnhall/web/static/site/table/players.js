@@ -6,9 +6,16 @@ import { html } from "turnhall/svg.js";
 import { countdown, deadlineOf } from "turnhall/timers.js";
 import { byId, repaint } from "../dom.js";
 import { seatRows } from "../seats.js";
+import { pointsBadge } from "./series.js";
 
 export class Players {
   #drawn = "";
+  #isRanked;
+
+  /** @param {boolean} isRanked Whether a result puts the list in order of place. */
+  constructor(isRanked) {
+    this.#isRanked = isRanked;
+  }
 
   /** Draw the list afresh next time, as when the game's marks have changed. */
   forget() {
@@ -19,7 +26,7 @@ export class Players {
    * @param {Scene} scene
    * @param {Player[]} [recorded] The players in the match's record, with their new ratings.
    */
-  show({ game, table, state, oneScreen, awaited }, recorded) {
+  show({ game, table, state, oneScreen, awaited, me }, recorded) {
     const players = table.players.map((player, seat) => {
       const { rating, rating_change } = recorded?.[seat] ?? {};
       return player && rating_change != null ? { ...player, rating, rating_change } : player;
@@ -46,9 +53,17 @@ export class Players {
     };
     /** @param {number} seat */
     const aside = (seat) => [
+      pointsBadge(players[seat]?.points),
       deadlines[seat] && countdown(deadlines[seat]),
       state.clocks && html("span", { class: "clock", id: `clock-${seat}`, role: "timer" }),
     ];
-    repaint(byId("seats"), seatRows(players, { active, out, outcome, seat_names, note, aside }));
+    const rows = seatRows(players, { active, out, outcome, seat_names, note, aside });
+    if (me !== null) rows[me].classList.add("mine");
+    const places = (this.#isRanked && outcome?.places) || [];
+    const order = [...rows.keys()].sort((a, b) => (places[a] ?? 0) - (places[b] ?? 0));
+    repaint(
+      byId("seats"),
+      order.map((seat) => rows[seat]),
+    );
   }
 }

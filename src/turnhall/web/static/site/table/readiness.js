@@ -1,7 +1,8 @@
 /** The buttons at the foot of the waiting room. */
 
 /** @import {Command, Scene} from "./scene.js" */
-import { list, plural } from "../words.js";
+import { tr, trc, trn } from "turnhall/language.js";
+import { list } from "../words.js";
 import { button, graveButton } from "./buttons.js";
 import { headcount } from "./headcount.js";
 
@@ -16,11 +17,11 @@ export function readiness(scene, command, leave) {
   const starts = isCreator && table.seats > 2;
   const leads = starts && free > 0 && needed === 0;
   const toggle = () => command(ready ? "unready" : "ready");
-  const look = { class: !ready && !leads && "primary", "data-key": "ready" };
+  const look = { class: ready ? !starts && "quiet" : !leads && "primary", "data-key": "ready" };
   return [
     !parked && starts && start(scene, command, leads),
-    !parked && button(ready ? "Not ready" : "Ready", toggle, look),
-    button("Leave", leave, { class: "quiet", "data-key": "leave" }),
+    !parked && button(ready ? tr("Not ready") : tr("Ready"), toggle, look),
+    button(tr("Leave"), leave, { class: "quiet", "data-key": "leave" }),
   ];
 }
 
@@ -28,16 +29,20 @@ export function readiness(scene, command, leave) {
 function start(scene, command, leads) {
   const { away, here, canStart } = headcount(scene);
   const isFull = here === scene.table.seats;
-  const label = canStart && !isFull ? `Start with ${here}` : "Start";
+  const label =
+    canStart && !isFull ? tr("Start with {count}", { count: here }) : trc("verb", "Start");
   const look = { class: leads && "primary", disabled: !canStart || (isFull && scene.table.rated) };
   if (away.length === 0)
     return button(label, () => command("start"), { ...look, "data-key": "go" });
   const names = away.map(({ seat }) => scene.players[seat].name);
   const question = {
-    title: `Start without ${names.length > MOST_NAMED ? plural(names.length, "player") : list(names)}?`,
-    detail: "Whoever is away loses their seat.",
-    yes: "Yes, start",
-    no: "Keep waiting",
+    title:
+      names.length > MOST_NAMED
+        ? trn("Start without {count} player?", "Start without {count} players?", names.length)
+        : tr("Start without {names}?", { names: list(names) }),
+    detail: tr("Whoever is away loses their seat."),
+    yes: tr("Yes, start"),
+    no: tr("Keep waiting"),
   };
   // With their seats in its key, the question closes if anyone comes or goes.
   const key = { "data-key": `go-${away.map(({ seat }) => seat).join("-")}` };

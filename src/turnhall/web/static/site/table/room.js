@@ -1,9 +1,10 @@
 /** The waiting room: the invitation, the seats, colours, settings and the start. */
 
 /** @import {Command, Scene} from "./scene.js" */
+import { tr, trn } from "turnhall/language.js";
 import { byId, repaint, setText } from "../dom.js";
 import { attempt, base, client, copy, ensureUser, tablePath, toast, visitor } from "../page.js";
-import { plural, settingsLine } from "../words.js";
+import { settingsLine } from "../words.js";
 import { hasOpenSeat, Invitations, isInvited } from "./invitations.js";
 import { Palette } from "./palette.js";
 import { readiness } from "./readiness.js";
@@ -38,7 +39,7 @@ export class Room {
     const link = byId("invite-link", HTMLInputElement);
     link.value = location.origin + tablePath(id);
     link.onfocus = () => link.select();
-    byId("copy-link").onclick = () => copy(link.value, "Link");
+    byId("copy-link").onclick = () => copy(link.value, tr("Link"));
     byId("share-link").hidden = !navigator.share;
     byId("share-link").onclick = () => navigator.share({ url: link.value }).catch(() => {});
     byId("add-bot").onclick = () => {
@@ -73,7 +74,10 @@ export class Room {
     const mayPick = (seated || canSit) && !scene.oneScreen && scene.offers("colours");
     byId("colours").hidden = !mayPick;
     setText(byId("code"), table.code);
-    const count = `${table.players.filter(Boolean).length} of ${table.seats}`;
+    const count = tr("{taken} of {seats}", {
+      taken: table.players.filter(Boolean).length,
+      seats: table.seats,
+    });
     setText(byId("headcount"), table.seats > 2 ? count : "");
     const powers = {
       take: (seated && !parked) || canSit ? this.#take : null,
@@ -128,16 +132,20 @@ function tellOfChanges(old, { game, table, mine, gathering, isCreator }) {
   if (!old.gathering || old.mine.length === 0) return;
   /** @param {Scene["table"]} of */
   const terms = (of) =>
-    [plural(of.seats, "seat"), settingsLine(of, game), of.public && "Public"]
+    [
+      trn("{count} seat", "{count} seats", of.seats),
+      settingsLine(of, game),
+      of.public && tr("Public"),
+    ]
       .filter(Boolean)
       .join(" · ");
   if (mine.length === 0) {
-    toast("You no longer have a seat at this table.");
+    toast(tr("You no longer have a seat at this table."));
   } else if (isCreator && !old.isCreator) {
     const last = table.players.find((player) => player?.user?.id === old.table.creator);
-    if (!last) toast("The table’s creator has left, and you take over.", "good");
-    else if (!last.present) toast("The table’s creator is away, and you stand in.", "good");
+    if (!last) toast(tr("The table’s creator has left, and you take over."), "good");
+    else if (!last.present) toast(tr("The table’s creator is away, and you stand in."), "good");
   } else if (gathering && terms(table) !== terms(old.table)) {
-    toast(`The settings are now: ${terms(table)}.`, "good");
+    toast(tr("The settings are now: {settings}.", { settings: terms(table) }), "good");
   }
 }

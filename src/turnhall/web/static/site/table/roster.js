@@ -3,11 +3,11 @@
 /** @import {Player} from "../../client/types.js" */
 /** @import {Command, Scene} from "./scene.js" */
 import { COLOURS } from "turnhall/colours.js";
+import { tr, trn } from "turnhall/language.js";
 import { html, range } from "turnhall/svg.js";
 import { icon, isolated } from "../dom.js";
 import { disc } from "../marks.js";
 import { rating, unseen } from "../seats.js";
-import { plural } from "../words.js";
 import { keptRow } from "./invitations.js";
 
 /** With more seats than this, rows are compact and a team's free seats share one. */
@@ -22,7 +22,7 @@ export const ROOMY_SEATS = 8;
 
 /** Teams are numbered from 1 in the order of their seats. @param {number[]} teams */
 export const teamNames = (teams) =>
-  teams.map((team) => `Team ${[...new Set(teams)].indexOf(team) + 1}`);
+  teams.map((team) => tr("Team {number}", { number: [...new Set(teams)].indexOf(team) + 1 }));
 
 /** @param {Scene} scene @param {Powers} powers */
 export function roster(scene, powers) {
@@ -51,14 +51,14 @@ function rows(scene, seats, { take, manage, withdraw }, team) {
   };
   /** @param {number} seat @param {string} words */
   const freeRow = (seat, words) =>
-    html("li", { class: "free" }, icon("seat"), words, taker(seat, "Sit here"));
+    html("li", { class: "free" }, icon("seat"), words, taker(seat, tr("Sit here")));
   const isMerged = players.length > ROOMY_SEATS && free.length > 1;
   const each = seats.map((seat) => {
     const player = players[seat];
     const invited = kept.get(seat);
     if (invited) return keptRow(invited, withdraw);
-    if (!player) return !isMerged && freeRow(seat, "Free seat");
-    const swap = player.bot && scene.me !== null && free.length === 0 && taker(seat, "Swap");
+    if (!player) return !isMerged && freeRow(seat, tr("Free seat"));
+    const swap = player.bot && scene.me !== null && free.length === 0 && taker(seat, tr("Swap"));
     return html(
       "li",
       { class: player.colour == null && "undecided" },
@@ -66,7 +66,10 @@ function rows(scene, seats, { take, manage, withdraw }, team) {
       manage ? manager(scene, seat, manage) : swap,
     );
   });
-  return [...each, isMerged && freeRow(free[0], plural(free.length, "free seat"))];
+  return [
+    ...each,
+    isMerged && freeRow(free[0], trn("{count} free seat", "{count} free seats", free.length)),
+  ];
 }
 
 /** @param {Scene} scene @param {Player} player */
@@ -75,12 +78,13 @@ function facts(scene, player) {
   const { seat, user, ready, present } = player;
   const isAway = !ready && user && present === false;
   const isCompact = table.seats > ROOMY_SEATS;
-  const state = ready ? "Ready" : isAway ? "Away" : "Not ready";
+  const state = ready ? tr("Ready") : isAway ? tr("Away") : tr("Not ready");
   const role = table.yours.includes(seat) ? "you" : user?.id === table.creator && "creator";
+  const aside = role === "you" ? tr("(you)") : tr("(creator)");
   return [
     disc(colours(scene)[seat], seat),
     html("span", { class: `name ${role || ""}` }, isolated(players[seat].name)),
-    role && (isCompact ? unseen(`(${role})`) : html("span", { class: "muted" }, `(${role})`)),
+    role && (isCompact ? unseen(aside) : html("span", { class: "muted" }, aside)),
     rating(player),
     html(
       "span",
@@ -93,7 +97,10 @@ function facts(scene, player) {
 
 /** @param {Scene} scene @param {number} seat @param {(seat: number) => unknown} manage */
 function manager({ table, players }, seat, manage) {
-  const label = `Move${table.yours.includes(seat) ? "" : " or remove"} ${players[seat].name}`;
+  const { name } = players[seat];
+  const label = table.yours.includes(seat)
+    ? tr("Move {name}", { name })
+    : tr("Move or remove {name}", { name });
   const about = { "aria-label": label, title: label, "aria-haspopup": "dialog" };
   const onclick = () => manage(seat);
   const key = { "data-key": `manage-${seat}` };

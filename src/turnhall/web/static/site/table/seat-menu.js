@@ -1,6 +1,7 @@
 /** The dialog in which a private table's creator moves or removes one player. */
 
 /** @import {Command, Scene} from "./scene.js" */
+import { tr } from "turnhall/language.js";
 import { html, range } from "turnhall/svg.js";
 import { byId, repaint, setText } from "../dom.js";
 import { teamNames } from "./roster.js";
@@ -47,9 +48,13 @@ export class SeatMenu {
     const others = range(table.seats).filter((other) => other !== seat);
     const chosen = this.#target.value;
     const options = others.map((value) => {
-      const place = [teams?.[value], `Seat ${value + 1}`].filter(Boolean).join(", ");
-      const who = table.players[value] ? `swap with ${players[value].name}` : "free";
-      return html("option", { value }, `${place}: ${who}`);
+      const place = [teams?.[value], tr("Seat {number}", { number: value + 1 })]
+        .filter(Boolean)
+        .join(", ");
+      const label = table.players[value]
+        ? tr("{place}: swap with {name}", { place, name: players[value].name })
+        : tr("{place}: free", { place });
+      return html("option", { value }, label);
     });
     repaint(this.#target, options);
     if (others.map(String).includes(chosen)) this.#target.value = chosen;

@@ -3,6 +3,7 @@
 /** @import {Clock} from "../../client/types.js" */
 /** @import {Field} from "../schema.js" */
 /** @import {Command, Scene} from "./scene.js" */
+import { tr } from "turnhall/language.js";
 import { fill, html } from "turnhall/svg.js";
 import { byId } from "../dom.js";
 import { clockRow } from "../home/clock.js";
@@ -10,7 +11,9 @@ import { chips, option } from "../home/controls.js";
 import { visitor } from "../page.js";
 import { optionFields } from "../schema.js";
 
-const PUBLIC = "Anyone can join a public table, and you can no longer change it or remove players.";
+const PUBLIC = tr(
+  "Anyone can join a public table, and you can no longer change it or remove players.",
+);
 
 export class Settings {
   #fold = byId("setup", HTMLDetailsElement);
@@ -53,7 +56,7 @@ export class Settings {
     /** @type {Field} */
     const seats = {
       name: "table-seats",
-      title: "Seats",
+      title: tr("Seats"),
       kind: "choice",
       choices,
       usual: null,
@@ -95,8 +98,22 @@ export class Settings {
       choices.length > 1 && option(seats, table.seats, change("seats")),
       !game.tick_seconds && clockRow(game.clocks, table.clock ?? null, changeClock),
       optionRows,
-      mayRate && chips("rated", "Stakes", either("Casual", "Rated"), table.rated, change("rated")),
-      chips("public", "Table", either("Private", "Public"), false, change("public"), PUBLIC),
+      mayRate &&
+        chips(
+          "rated",
+          tr("Stakes"),
+          either(tr("Casual"), tr("Rated")),
+          table.rated,
+          change("rated"),
+        ),
+      chips(
+        "public",
+        tr("Table"),
+        either(tr("Private"), tr("Public")),
+        false,
+        change("public"),
+        PUBLIC,
+      ),
     );
   }
 }

@@ -8,6 +8,7 @@
  * @property {string} [no] The label of the one that does not.
  */
 
+import { tr } from "turnhall/language.js";
 import { set } from "turnhall/svg.js";
 import { byId, setText } from "../dom.js";
 
@@ -26,7 +27,7 @@ let shielding = 0;
  * @param {Question} question
  * @param {() => void} act
  */
-export function askFirst(button, { title, detail, yes, no = "Keep playing" }, act) {
+export function askFirst(button, { title, detail, yes, no = tr("Keep playing") }, act) {
   const { top, bottom } = button.getBoundingClientRect();
   subject = button.dataset.key ?? "";
   setText(byId("question-title"), title);
@@ -42,7 +43,10 @@ export function askFirst(button, { title, detail, yes, no = "Keep playing" }, ac
 
 /** Close a question whose button has gone, as when the offer is withdrawn or the match ends. */
 export function dropStaleQuestion() {
-  if (dialog.open && !document.querySelector(`#match [data-key="${subject}"]:enabled`)) {
+  if (
+    dialog.open &&
+    !document.querySelector(`#match [data-key="${CSS.escape(subject)}"]:enabled`)
+  ) {
     dialog.close();
   }
 }
@@ -53,7 +57,16 @@ dialog.onclick = ({ target }) => {
 };
 
 // A press may uncover the board or another button, which the rest of a double tap must not reach.
-for (const id of ["actions", "offers", "readiness", "sit", "late", "curtain", "question"]) {
+for (const id of [
+  "actions",
+  "offers",
+  "readiness",
+  "sit",
+  "late",
+  "curtain",
+  "question",
+  "confirm",
+]) {
   byId(id).addEventListener("click", ({ target }) => {
     if (!(target instanceof Element && target.closest("button, dialog"))) return;
     shield.hidden = false;

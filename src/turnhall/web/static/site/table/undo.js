@@ -26,7 +26,12 @@ export class Undo {
 
   /** @param {Scene} scene */
   show({ state, playing }) {
-    const isHidden = !(playing && state.can_undo && byId("curtain").hidden);
+    const isHidden = !(
+      playing &&
+      state.can_undo &&
+      byId("curtain").hidden &&
+      byId("looking").hidden
+    );
     if (isHidden && document.activeElement === this.#button) byId("board").focus();
     this.#button.hidden = isHidden;
   }
