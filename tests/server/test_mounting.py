@@ -145,6 +145,8 @@ def test_the_hosts_user_comes_before_a_token_and_has_no_password(host):
     assert both.get("/api/me")["id"] == "host:8"
     account = both.request("GET", "/account").text
     assert [text in account for text in ("Export", "Log out", "assword")] == [True, False, False]
+    for path in "/api/me/email", "/api/me/email/remove", "/api/me/oidc/unlink":
+        assert both.refused("POST", path, email="cy@example.com") == (403, "forbidden")
     for password in "", "!":
         refusal = Client(host).refused("POST", "/api/logins", name="Cy", password=password)
         assert refusal == (401, "unauthorized")
