@@ -271,3 +271,20 @@ def test_a_move_is_asked_for_whenever_one_is_still_to_be_made(project):
         console.log(`${{asked}} ${{await Promise.all(played)}}`);
     """
     assert node(project, script) == "1,2,3,4 false,false,true"
+
+
+@on_each_link
+def test_node_follows_its_inbox(hall, project, link, socket):
+    script = f"""
+        import {{ Client }} from "turnhall-client";
+        globalThis.WebSocket = {socket};
+        const [ada, ben] = [new Client("{hall.url}"), new Client("{hall.url}")];
+        const [, {{ user }}] = await Promise.all([ada.signIn("guest"), ben.signIn("guest")]);
+        ben.watchInbox(({{ items, unread }}) => {{
+            console.log(unread, items.map(({{ kind }}) => kind).join());
+            if (items.length === 0) ada.ask("create", {{ game: "tictactoe", invite: [user.id] }});
+            else if (unread) ben.ask("read_inbox");
+            else ben.close();
+        }});
+    """
+    assert node(project, script).splitlines() == ["0 ", "1 invited", "0 invited"]

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 async def keep_pruning(site: Site) -> None:
-    """Delete unused guests at the start and then daily, and ended push subscriptions hourly.
+    """Delete unused guests at the start and then daily, and old mail and subscriptions hourly.
 
     Every node does this, and protects the guests who are connected to it.
     """
@@ -30,11 +30,11 @@ async def keep_pruning(site: Site) -> None:
         # The database has logged why, and the next round tries again.
         with suppress(Refusal):
             await keep_connected_guests(site, site.hall.wall())
-            await site.database.write_transient(push.prune, site.hall.wall())
-            await site.database.write_transient(mails.prune, site.hall.wall())
             if site.config.guest_days and rounds_left <= 0:
                 await sweep(site, site.hall.wall())
                 rounds_left = _ROUNDS_A_SWEEP
+            await site.database.write_transient(mails.prune, site.hall.wall())
+            await site.database.write_transient(push.prune, site.hall.wall())
         rounds_left -= 1
         await asyncio.sleep(_ROUND_SECONDS)
 

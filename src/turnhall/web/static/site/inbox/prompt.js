@@ -26,7 +26,10 @@ export class Prompt {
    */
   show(all, unseen) {
     this.#old ??= new Set(all.map(({ id }) => id));
-    const notice = unseen.findLast(({ id, prompt }) => prompt && !this.#old?.has(id));
+    const fresh = unseen.filter(({ id, prompt }) => prompt && !this.#old?.has(id));
+    // The top of the home page has its own card for an invitation.
+    const hasCard = location.pathname === `${base}/` && scrollY === 0;
+    const notice = fresh.findLast(({ kind }) => !(hasCard && kind === "invited"));
     if (notice?.id === this.#shown) return;
     this.#shown = notice?.id;
     fill(byId("prompts"), notice && this.#card(notice));
@@ -42,9 +45,14 @@ export class Prompt {
       "div",
       {},
       html("p", {}, text),
-      path && html("a", { class: "button primary small", href: base + path }, trc("verb", "View")),
-      kind === "invited" && html("button", { class: "small", onclick: decline }, tr("Decline")),
-      html("button", { class: "quiet square", ...close }, icon("dismiss")),
+      html(
+        "div",
+        { class: "joined" },
+        path &&
+          html("a", { class: "button primary small", href: base + path }, trc("verb", "View")),
+        kind === "invited" && html("button", { class: "small", onclick: decline }, tr("Decline")),
+        html("button", { class: "quiet square", ...close }, icon("dismiss")),
+      ),
     );
   }
 }
