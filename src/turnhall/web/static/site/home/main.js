@@ -79,8 +79,8 @@ followMine(given.me);
 followHere(given.online);
 showFeature(plan.game);
 // The visitor's turns must not hide the form that their link was for.
-if ((sought || plan.invited.length > 0) && byId("feature").offsetTop > innerHeight / 3) {
-  (document.getElementById("games") ?? byId("feature")).scrollIntoView();
+if ((sought || plan.invited.length > 0) && byId("choices").offsetTop > innerHeight / 2) {
+  (document.getElementById("games") ?? byId("choices")).scrollIntoView();
 }
 
 // While nothing is being played, these take its place.

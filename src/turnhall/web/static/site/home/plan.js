@@ -103,7 +103,8 @@ export class Plan {
 
   get level() {
     const { levels } = this;
-    return this.pick("level", levels, levels.find((level) => level !== "random") ?? "random");
+    const gentlest = levels.find((level) => level !== "random") ?? "random";
+    return this.pick("level", levels, levels.includes("easy") ? "easy" : gentlest);
   }
 
   /** Whether this device is to show the table to a room, and take no seat. */
