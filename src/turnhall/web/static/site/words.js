@@ -40,8 +40,13 @@ const COLOUR_NAMES = [
 /** @type {Record<string, {name: string, bot: string}>} */
 const LEVELS = {
   random: { name: tr("Random"), bot: tr("Random bot") },
+  beginner: { name: trc("bot level", "Beginner"), bot: tr("Beginner bot") },
   easy: { name: tr("Easy"), bot: tr("Easy bot") },
+  casual: { name: trc("bot level", "Casual"), bot: tr("Casual bot") },
   medium: { name: tr("Medium"), bot: tr("Medium bot") },
+  skilled: { name: trc("bot level", "Skilled"), bot: tr("Skilled bot") },
+  advanced: { name: trc("bot level", "Advanced"), bot: tr("Advanced bot") },
+  tough: { name: trc("bot level", "Tough"), bot: tr("Tough bot") },
   strong: { name: tr("Strong"), bot: tr("Strong bot") },
 };
 /** The sentences of results, from `protocol/wording.py`. @type {Record<string, string>} */

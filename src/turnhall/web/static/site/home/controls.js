@@ -9,18 +9,6 @@ import { capital } from "../words.js";
 const MOST_CHIPS = 5;
 const LONGEST_SLIDER = 40;
 
-/** @param {string} level One of a game's `bot_levels`. */
-export function levelName(level) {
-  /** @type {Record<string, string | undefined>} */
-  const names = {
-    random: trc("bot level", "Random"),
-    easy: trc("bot level", "Easy"),
-    medium: trc("bot level", "Medium"),
-    strong: trc("bot level", "Strong"),
-  };
-  return names[level] ?? capital(level);
-}
-
 /**
  * A row of buttons that chooses one of a few values.
  * @template T

@@ -6,8 +6,9 @@ import { fill, html } from "turnhall/svg.js";
 import { byId, icon, setText } from "../dom.js";
 import { base, given, visitor } from "../page.js";
 import { optionFields } from "../schema.js";
+import { levelName } from "../words.js";
 import { clockRow } from "./clock.js";
-import { chips, levelName, option } from "./controls.js";
+import { chips, option } from "./controls.js";
 import { inviteRow } from "./invite.js";
 import { showQuick } from "./quick.js";
 

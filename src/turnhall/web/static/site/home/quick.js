@@ -5,8 +5,7 @@
 import { language, tr, trc, trn } from "turnhall/language.js";
 import { fill, html, set } from "turnhall/svg.js";
 import { byId, icon, repaint } from "../dom.js";
-import { clockName } from "../words.js";
-import { levelName } from "./controls.js";
+import { clockName, levelName } from "../words.js";
 import { waitingFor } from "./lobby.js";
 import { seek } from "./seek.js";
 import { openTable, press } from "./start.js";
