@@ -7,13 +7,15 @@ import turnhall
 from tests.support.pages import page
 
 STATIC = Path(turnhall.__file__).parent / "web" / "static"
+# The game has these, and not the kit.
+_AUTHORS = "board.js", "audit.js"
 _PRIVATE = "Watch.constructor", "Watch.attach", "Watch.receive"
 
 
 def facts():
     text = page("boards.md")
     for module in re.findall(r"^\| `(\w+\.js)` \|", text, re.MULTILINE):
-        for name, given in () if module == "board.js" else _exports(STATIC / "kit" / module):
+        for name, given in () if module in _AUTHORS else _exports(STATIC / "kit" / module):
             if re.search(rf"`{name}[(`]", text):
                 yield f"turnhall/{module} | exports {name}"
                 yield from _of_parameters(f"turnhall/{module} {name}", given)
