@@ -43,7 +43,7 @@ def test_every_page_fits_and_is_accessible(arrive, width, height):
     state = bo.ask(f"{at}/moves", turn=bo.get(f"{at}/state")["turn"], move=0)
     bo.ask(f"{at}/chat", text="W" * 200)
     bo.ask(f"{at}/draw")
-    check(None, ".offer:has(button)")
+    check(None, "#offers button")
     check("/", "#due li")
     check("/live", "#live li")
 

@@ -14,6 +14,7 @@ def test_two_players_and_a_spectator_finish_hex_though_the_server_is_killed(own_
     ada.page.get_by_label("Board size").fill("5")
     ada.page.get_by_label("Your name").fill("Ada")
     ada.press("Invite a friend")
+    expect(ada.button("Not ready")).to_be_visible()
     link = ada.page.get_by_label("Send this link to a friend").input_value()
     bo.page.goto(link)
     bo.page.get_by_label("Your name").fill("Bo")
