@@ -2,6 +2,7 @@ import { colourOf, nameOf, piece } from "turnhall/colours.js";
 import { flight } from "turnhall/flight.js";
 import { grid } from "turnhall/grid.js";
 import { hint, hintsFor, hintWords } from "turnhall/hints.js";
+import { tr } from "turnhall/language.js";
 import { keep, range, set, svg } from "turnhall/svg.js";
 
 /** @import {Colour} from "turnhall/colours.js" */
@@ -32,7 +33,7 @@ export function mount(element, { play }) {
   const discs = HOLES.map(({ x, y }) => svg("g", { transform: `translate(${x} ${y})` }));
   const cells = HOLES.map(target);
   const holes = grid({
-    name: "Connect 4 board",
+    name: tr("Connect 4 board"),
     cells,
     columns: COLUMNS,
     choose: (cell) => turn.send(HOLES[cell].column),
@@ -74,9 +75,9 @@ export function mount(element, { play }) {
         "data-last": last,
         "data-won": won,
       });
-      const place = `column ${column + 1}, row ${row + 1}`;
-      const holds = owner === undefined ? "empty" : nameOf(players, owner);
-      const words = [place, holds, last && "last move", won && "winning line"];
+      const place = tr("column {column}, row {row}", { column: column + 1, row: row + 1 });
+      const holds = owner === undefined ? tr("empty") : nameOf(players, owner);
+      const words = [place, holds, last && tr("last move"), won && tr("winning line")];
       const advice = row === columns[column].length ? hintsFor(hints, column).map(hintWords) : [];
       holes.label(cell, [...words, ...advice], open.includes(column));
     }
@@ -96,7 +97,7 @@ export function mount(element, { play }) {
 
 /** @param {{seat: number, move: number}} event @returns {Line} */
 export function describe({ seat, move }) {
-  return { seat, text: `column ${move + 1}` };
+  return { seat, text: tr("column {column}", { column: move + 1 }) };
 }
 
 /** @param {[number, number]} place A column and a row. */

@@ -2,6 +2,7 @@ import { colourOf, nameOf, piece } from "turnhall/colours.js";
 import { flight } from "turnhall/flight.js";
 import { grid } from "turnhall/grid.js";
 import { hint, hintsFor, hintWords } from "turnhall/hints.js";
+import { tr, trc } from "turnhall/language.js";
 import { fill, html, keep, range, set, svg } from "turnhall/svg.js";
 import { bounds, cellName, centre, hexagon, PITCH, UPRIGHT } from "./geometry.js";
 import { border, chain, halo, level } from "./scenery.js";
@@ -12,7 +13,7 @@ import { border, chain, halo, level } from "./scenery.js";
 /** @typedef {number | "swap"} Move */
 /** @typedef {{cells: (number | null)[], last: number | null, path: number[]}} View */
 
-const GOALS = ["top and bottom", "left and right"];
+const GOALS = [tr("Join top and bottom"), tr("Join left and right")];
 const STONE = 7.3;
 
 // Cell widths in pixels. Below the first, a tap only aims, and a second tap or a button plays.
@@ -41,7 +42,7 @@ export function mount(element, { play, options: { size } }) {
       svg("polygon", { class: "kit-cursor", points: hexagon(9) }),
     ),
   );
-  const name = `Hex board, ${size} by ${size}`;
+  const name = tr("Hex board, {size} by {size}", { size });
   const field = grid({ name, cells, columns: size, choose, point: turn.redraw });
   const edges = svg("g", { "aria-hidden": true });
   const heat = svg("g");
@@ -60,8 +61,8 @@ export function mount(element, { play, options: { size } }) {
   const swap = html(
     "div",
     { class: "hex-swap", hidden: true },
-    html("button", { class: "primary", onclick: () => press("swap") }, "Swap"),
-    html("span", {}, "to take the first stone as yours"),
+    html("button", { class: "primary", onclick: () => press("swap") }, trc("verb", "Swap")),
+    html("span", {}, tr("to take the first stone as yours")),
   );
   const confirm = html("button", {
     class: "hex-confirm primary",
@@ -129,8 +130,13 @@ export function mount(element, { play, options: { size } }) {
         "data-guide": aimed !== null && inLine(cell, aimed, size),
         style: { "--colour": colour?.fill },
       });
-      const holds = held === null ? "empty" : nameOf(players, held);
-      const words = [cellName(cell, size), holds, last && "last move", won && "winning path"];
+      const holds = held === null ? tr("empty") : nameOf(players, held);
+      const words = [
+        cellName(cell, size),
+        holds,
+        last && tr("last move"),
+        won && tr("winning path"),
+      ];
       field.label(cell, [...words, ...hintsFor(hints, cell).map(hintWords)], open.has(cell));
     }
 
@@ -147,7 +153,7 @@ export function mount(element, { play, options: { size } }) {
     keep(ring, newest, () => typeof newest === "number" && halo(newest, size));
     set(swap, { hidden: !open.has("swap") });
     set(confirm, { hidden: aimed === null });
-    if (aimed !== null) fill(confirm, `Play ${cellName(aimed, size)}`);
+    if (aimed !== null) fill(confirm, tr("Play {cell}", { cell: cellName(aimed, size) }));
   }
 
   return { update: turn.update, destroy: () => resizing.disconnect() };
@@ -155,13 +161,13 @@ export function mount(element, { play, options: { size } }) {
 
 /** @param {{seat: number, move: Move}} event @param {Setting<Options>} setting @returns {Line} */
 export function describe({ seat, move }, { options }) {
-  return { seat, text: move === "swap" ? move : cellName(move, options.size) };
+  return { seat, text: move === "swap" ? trc("move", "swap") : cellName(move, options.size) };
 }
 
 /** @param {State<View, Move>} state */
 export function prompt({ seat, moves }) {
   if (seat === null || moves.length === 0) return null;
-  return moves.includes("swap") ? "Place a stone, or swap" : `Join ${GOALS[seat]}`;
+  return moves.includes("swap") ? tr("Place a stone, or swap") : GOALS[seat];
 }
 
 /** @param {Hint} given @param {number} size */

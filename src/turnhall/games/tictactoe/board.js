@@ -2,15 +2,16 @@ import { colourOf, nameOf } from "turnhall/colours.js";
 import { flight } from "turnhall/flight.js";
 import { grid } from "turnhall/grid.js";
 import { hint, hintsFor, hintWords } from "turnhall/hints.js";
+import { tr, trc } from "turnhall/language.js";
 import { keep, range, set, svg } from "turnhall/svg.js";
 
 /** @import {Board, Context, Line, State} from "turnhall/types.js" */
 /** @typedef {{cells: (number | null)[], last: number | null, line: number[]}} View */
 
 const NAMES = [
-  ...["top left", "top", "top right"],
-  ...["left", "centre", "right"],
-  ...["bottom left", "bottom", "bottom right"],
+  ...[trc("square", "top left"), trc("square", "top"), trc("square", "top right")],
+  ...[trc("square", "left"), trc("square", "centre"), trc("square", "right")],
+  ...[trc("square", "bottom left"), trc("square", "bottom"), trc("square", "bottom right")],
 ];
 const LETTERS = ["X", "O"];
 
@@ -41,7 +42,7 @@ export function mount(element, { play }) {
     ),
   );
   const squares = grid({
-    name: "Tic-tac-toe board",
+    name: tr("Tic-tac-toe board"),
     cells,
     columns: 3,
     choose: turn.send,
@@ -80,8 +81,8 @@ export function mount(element, { play }) {
         "data-won": won,
         style: { "--colour": colour.fill },
       });
-      const holds = held === null ? "empty" : `${LETTERS[held]}, ${nameOf(players, held)}`;
-      const words = [NAMES[cell], holds, last && "last move", won && "winning line"];
+      const holds = held === null ? tr("empty") : `${LETTERS[held]}, ${nameOf(players, held)}`;
+      const words = [NAMES[cell], holds, last && tr("last move"), won && tr("winning line")];
       squares.label(cell, [...words, ...hintsFor(hints, cell).map(hintWords)], open);
     }
     const warm = sent === undefined ? hints : undefined;
@@ -108,7 +109,8 @@ export function describe({ seat, move }) {
 
 /** @param {State} state */
 export function prompt({ seat, moves }) {
-  return seat !== null && moves.length > 0 ? `Place an ${LETTERS[seat]}` : null;
+  if (seat === null || moves.length === 0) return null;
+  return seat === 0 ? tr("Place an X") : tr("Place an O");
 }
 
 /** @param {number} cell */
