@@ -1,7 +1,8 @@
 import pytest
 
 from tests.games.war.test_rules import stacked
-from tests.web.boards.harness import PHONE
+from tests.web.boards.harness import PHONE, Board, new_page
+from turnhall import Match
 
 SPILL = """(texts) => {
   const felt = document.querySelector(".war-felt").getBoundingClientRect();
@@ -52,3 +53,27 @@ def test_names_stay_on_the_felt(open_board, name):
     board.play("turn", "turn")
     assert board.page.locator(".war-news").text_content().endswith("takes 2")
     assert board.page.locator(".war-news, .war-name").evaluate_all(SPILL) == []
+
+
+def test_auto_play_turns_the_players_cards_at_a_pace_until_it_is_switched_off(browser):
+    # A page of its own, because a fake clock cannot be taken out again.
+    match = Match(stacked("AC KC QC", "3D 4D 5D"))
+    board = Board(new_page(browser, size=PHONE), match, seat=0)
+    board.page.clock.install(time=0)
+    board.page.clock.pause_at(60)
+
+    def sent_after(milliseconds):
+        board.page.clock.run_for(milliseconds)
+        board.settle()
+        return len(board.sent)
+
+    switch = board.page.get_by_role("switch", name="Auto-play")
+    assert sent_after(5000) == 0
+    switch.check()
+    assert [sent_after(1000), sent_after(300), sent_after(5000)] == [0, 1, 1]
+    board.play("turn")
+    assert [sent_after(1000), sent_after(300)] == [1, 2]
+    board.play("turn")
+    switch.uncheck()
+    assert (sent_after(5000), board.refused, board.errors) == (2, [], [])
+    board.page.close()

@@ -1,6 +1,8 @@
 import { colourOf, nameOf } from "turnhall/colours.js";
 import { flight } from "turnhall/flight.js";
+import { tr, trn } from "turnhall/language.js";
 import { html, keep, range, reducedMotion, set, svg } from "turnhall/svg.js";
+import { autoplay } from "./autoplay.js";
 import { back, face, inset, nameOfCard } from "./cards.js";
 
 /** @import {Board, Context, Line, Player, State} from "turnhall/types.js" */
@@ -31,6 +33,7 @@ export function mount(element, { play, options }) {
   // A replay can be seen from a seat, but never offers a move.
   let isPlaying = false;
   const onclick = () => canTurn && turn.send("turn");
+  const auto = autoplay(onclick);
 
   const sides = range(2).map(() => svg("g"));
   const middle = svg("g");
@@ -46,12 +49,12 @@ export function mount(element, { play, options }) {
     middle,
   );
   const count = html("p");
-  const button = html("button", { class: "primary", onclick }, "Turn a card");
+  const button = html("button", { class: "primary", onclick }, tr("Turn a card"));
   const table = html(
     "div",
     { class: "war" },
     felt,
-    html("div", { class: "war-bar" }, count, button),
+    html("div", { class: "war-bar" }, count, auto.element, button),
   );
   element.append(table);
 
@@ -78,9 +81,14 @@ export function mount(element, { play, options }) {
     }
 
     const number = view.tricks_played + (trick.winner === null ? 1 : 0);
-    count.textContent = options.tricks ? `Trick ${number} of ${options.tricks}` : `Trick ${number}`;
+    count.textContent = options.tricks
+      ? tr("Trick {number} of {tricks}", { number, tricks: options.tricks })
+      : tr("Trick {number}", { number });
+    const isOn = isPlaying && outcome === null;
+    auto.update(canTurn, seat === view.trick.leader);
+    set(auto.element, { hidden: !isOn });
     set(table, { "data-can-turn": canTurn });
-    set(button, { "aria-disabled": !canTurn, hidden: !isPlaying || outcome !== null });
+    set(button, { "aria-disabled": !canTurn, hidden: !isOn });
     set(felt, {
       "aria-label": [...range(2).map((s) => summary(view, players, s)), words].join(" "),
     });
@@ -127,21 +135,30 @@ export function mount(element, { play, options }) {
     }
   }
 
-  return { update: turn.update, destroy() {} };
+  return { update: turn.update, destroy: auto.stop };
 }
 
 /** @param {Event} event @returns {Line} */
 export function describe(event) {
-  if (event.type === "war") return { text: "War!" };
-  if (event.type === "took") return { seat: event.seat, text: `takes ${event.count} cards` };
-  const stake = event.face_down ? `${event.face_down} face down, then ` : "";
-  return { seat: event.seat, text: stake + nameOfCard(event.card) };
+  if (event.type === "war") return { text: tr("War!") };
+  const { seat } = event;
+  if (event.type === "took") {
+    return { seat, text: trn("takes {count} card", "takes {count} cards", event.count) };
+  }
+  const [card, down] = [nameOfCard(event.card), event.face_down];
+  if (!down) return { seat, text: card };
+  return {
+    seat,
+    text: trn("{count} face down, then {card}", "{count} face down, then {card}", down, { card }),
+  };
 }
 
 /** @param {State<View>} state */
 export function prompt({ view, moves }) {
   if (moves.length === 0) return null;
-  return view.trick.cards.every((row) => row.length > 0) ? "War! Turn a card" : "Turn a card";
+  return view.trick.cards.every((row) => row.length > 0)
+    ? tr("War! Turn a card")
+    : tr("Turn a card");
 }
 
 /** A finished trick stays on the felt until the next is led. @param {View} view */
@@ -151,15 +168,20 @@ function onShow({ trick, last_trick }) {
 
 /** @param {Trick} trick @param {Player[]} players @param {boolean} isOver */
 function headline({ cards, winner }, players, isOver) {
-  if (winner !== null) return `${short(players[winner].name)} takes ${cards.flat().length}`;
-  return !isOver && cards.every((row) => row.length > 0) ? "War!" : "";
+  if (winner !== null) {
+    const name = short(players[winner].name);
+    return trn("{name} takes {count}", "{name} takes {count}", cards.flat().length, { name });
+  }
+  return !isOver && cards.every((row) => row.length > 0) ? tr("War!") : "";
 }
 
 /** @param {View} view @param {Player[]} players @param {number} seat */
 function summary(view, players, seat) {
   const top = onShow(view).cards[seat].at(-1);
-  const shows = top ? `, and shows the ${nameOfCard(top)}` : "";
-  return `${nameOf(players, seat)} holds ${view.piles[seat]}${shows}.`;
+  const values = { name: nameOf(players, seat), held: view.piles[seat] };
+  return top
+    ? tr("{name} holds {held}, and shows the {card}.", { ...values, card: nameOfCard(top) })
+    : tr("{name} holds {held}.", values);
 }
 
 /** @param {string} name */
@@ -186,7 +208,11 @@ function pile(players, seat, held, y) {
       svg("rect", { class: "war-place", ...inset(-10) }),
       layers,
     ),
-    svg("text", { class: "war-held", x: PILE, y: line }, held === 1 ? "1 card" : `${held} cards`),
+    svg(
+      "text",
+      { class: "war-held", x: PILE, y: line },
+      trn("{count} card", "{count} cards", held),
+    ),
     svg("text", { class: "war-name", x: FAN.middle, y: line }, short(players[seat].name)),
   ];
 }
@@ -194,7 +220,7 @@ function pile(players, seat, held, y) {
 /** @param {string} words @param {boolean} fresh */
 function banner(words, fresh) {
   // News has a name in it, so it takes the whole width of the felt.
-  const [kind, x] = words === "War!" ? ["war-cry", FAN.middle] : ["war-news", 0];
+  const [kind, x] = words === tr("War!") ? ["war-cry", FAN.middle] : ["war-news", 0];
   return svg("text", { class: fresh ? `${kind} fresh` : kind, x }, words);
 }
 

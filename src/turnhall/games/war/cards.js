@@ -1,6 +1,7 @@
 /** Playing cards, drawn around the origin. */
 
 import { mark } from "turnhall/colours.js";
+import { tr, trc } from "turnhall/language.js";
 import { svg } from "turnhall/svg.js";
 
 /** @import {Colour} from "turnhall/colours.js" */
@@ -11,22 +12,31 @@ const HEIGHT = 210;
 /** @type {Record<string, {name: string, path: string}>} Each path reaches 10 from the origin. */
 const SUITS = {
   C: {
-    name: "clubs",
+    name: trc("suit", "clubs"),
     path: "M-3.2-2A4.7 4.7 0 1 1 3.2-2A4.7 4.7 0 1 1 1 4Q1.2 8 3.8 10H-3.8Q-1.2 8-1 4A4.7 4.7 0 1 1-3.2-2Z",
   },
-  D: { name: "diamonds", path: "M0-10.5Q3.4-4.6 8 0Q3.4 4.6 0 10.5Q-3.4 4.6-8 0Q-3.4-4.6 0-10.5Z" },
+  D: {
+    name: trc("suit", "diamonds"),
+    path: "M0-10.5Q3.4-4.6 8 0Q3.4 4.6 0 10.5Q-3.4 4.6-8 0Q-3.4-4.6 0-10.5Z",
+  },
   H: {
-    name: "hearts",
+    name: trc("suit", "hearts"),
     path: "M0 10C-3 5-9.5 1-9.5-4.2C-9.5-10.5-1.5-11 0-4.8C1.5-11 9.5-10.5 9.5-4.2C9.5 1 3 5 0 10Z",
   },
   S: {
-    name: "spades",
+    name: trc("suit", "spades"),
     path: "M0-10.5C3-6 9-2.5 9 2.2C9 7.2 3 7.8 1 4Q1.2 8 3.8 10H-3.8Q-1.2 8-1 4C-3 7.8-9 7.2-9 2.2C-9-2.5-3-6 0-10.5Z",
   },
 };
 
 /** @type {Record<string, string>} */
-const RANKS = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
+const RANKS = {
+  T: "10",
+  J: trc("card", "jack"),
+  Q: trc("card", "queen"),
+  K: trc("card", "king"),
+  A: trc("card", "ace"),
+};
 
 /** @type {Record<string, [number[], number[]]>} The heights of the side pips and the middle ones. */
 const PIPS = {
@@ -56,7 +66,7 @@ const HATS = {
 
 /** "TH" is "10 of hearts". @param {string} card */
 export function nameOfCard([rank, suit]) {
-  return `${RANKS[rank] ?? rank} of ${SUITS[suit].name}`;
+  return tr("{rank} of {suit}", { rank: RANKS[rank] ?? rank, suit: SUITS[suit].name });
 }
 
 /** @param {string} card */
