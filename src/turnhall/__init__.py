@@ -2,7 +2,7 @@
 
 from turnhall.rules.clocks import clocks
 from turnhall.rules.errors import BadGame, BadOptions, IllegalMove, RulesError
-from turnhall.rules.game import DropIn, Game, NoBots, NoDraws, OpenGame
+from turnhall.rules.game import DropIn, Game, NoBots, NoDraws, OpenGame, SkipsBots, Stopwatch
 from turnhall.rules.loading import load_game
 from turnhall.rules.match import Match, Observation
 from turnhall.rules.migrations import migration
@@ -27,6 +27,8 @@ __all__ = [
     "RulesError",
     "Seat",
     "Secret",
+    "SkipsBots",
+    "Stopwatch",
     "TeamPrivate",
     "clocks",
     "load_game",

@@ -79,7 +79,7 @@ def read_settings(
     rated: bool,
 ) -> Settings:
     try:
-        whole = msgspec.json.decode(msgspec.json.encode(rules.read_options(options)))
+        whole = _spelt_out(rules.read_options(options))
         seats = rules.read_seats(seats)
     except BadOptions as error:
         raise Refusal("bad_request", str(error)) from None
@@ -125,3 +125,11 @@ def _read_clock(rules: Rulebook, clock: TimeControl) -> TimeControl:
     if clock.initial:
         return TimeControl(clock.initial, clock.increment or 0)
     return TimeControl(days=clock.days, per_turn=clock.per_turn)
+
+
+def _spelt_out(options: Struct) -> dict[str, Any]:
+    """Every option as plain JSON, even those that `omit_defaults` leaves out."""
+    pairs = zip(options.__struct_encode_fields__, msgspec.structs.astuple(options), strict=True)
+    every = {name: value for name, value in pairs if value is not msgspec.UNSET}
+    whole: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(every))
+    return whole

@@ -192,6 +192,7 @@ def _look_for_original(
             "abort",
             "deadline",
             "join",
+            "skip",
         )
         for seat in (UNSET, *range(position.seats))
     )

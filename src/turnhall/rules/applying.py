@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from turnhall.rules.arrangements import Seating
 from turnhall.rules.entry import Kind
 from turnhall.rules.errors import IllegalMove
-from turnhall.rules.game import NOT_LEGAL, DropIn, Game
+from turnhall.rules.game import NOT_LEGAL, DropIn, Game, SkipsBots
 from turnhall.rules.outcome import EVERYONE_LEFT, Outcome, Seat, rank, survival
 from turnhall.rules.referee import Referee
 from turnhall.rules.rulebook import Rulebook
@@ -99,6 +99,8 @@ def _apply_ruling(
             # Whoever was put out of this chair has gone.
             game.out = [other for other in game.out if other != seat]
             game.join(seat, ref)
+        case "skip", _ if isinstance(game, SkipsBots):
+            game.skip(ref)
         case "draw", _:
             game.declare_draw(reason="agreed")
         case "abort", _:

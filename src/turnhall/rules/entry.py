@@ -19,6 +19,7 @@ Kind: TypeAlias = Literal[
     "timer",
     "deadline",
     "join",
+    "skip",
 ]
 
 NO_MOVE = Raw(b"null")
@@ -29,6 +30,7 @@ _METHODS = {
     "resign": "leave",
     "abandon": "leave",
     "join": "join",
+    "skip": "skip",
 }
 
 

@@ -192,6 +192,33 @@ class DropIn:
         raise NotImplementedError
 
 
+class SkipsBots:
+    """Mix this into a realtime game, and its players need not watch bots play on without them."""
+
+    __slots__ = ()
+
+    def skip(self, ref: Referee) -> None:
+        """Only bots are active. Settle at once what they would have played for."""
+        raise NotImplementedError
+
+
+class Stopwatch:
+    """Mix this into a race, and the site times it and keeps each player's best times.
+
+    A finisher's time runs from the match's first move to their own last one.
+    """
+
+    __slots__ = ()
+
+    def finishers(self) -> Sequence[Seat]:
+        """The seats that have finished."""
+        raise NotImplementedError
+
+    def course(self) -> str:
+        """A short name for what was raced. A player has a best time for each course."""
+        return ""
+
+
 def _check_scores(scores: Sequence[float], seats: int) -> None:
     # A dict by seat has the right length too, and would be read as its keys.
     if isinstance(scores, Mapping) or len(scores) != seats or not all(map(isfinite, scores)):

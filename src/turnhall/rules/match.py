@@ -174,6 +174,10 @@ class Match:
     def tick(self) -> None:
         self._enter(Entry("tick"))
 
+    def skip(self) -> None:
+        """Do what a table does in a `SkipsBots` game once only bots are active."""
+        self._enter(Entry("skip"))
+
     def wait(self, seconds: float) -> None:
         """Let time pass. Each timer that comes due makes its entry, in order."""
         left = native(seconds)

@@ -19,7 +19,7 @@ from turnhall.rules.arrangements import (
 )
 from turnhall.rules.entry import Entry, Kind
 from turnhall.rules.errors import IllegalMove, RulesError
-from turnhall.rules.game import Game
+from turnhall.rules.game import Game, SkipsBots
 from turnhall.rules.outcome import Outcome, Seat
 from turnhall.rules.referee import Event, Referee
 from turnhall.rules.rulebook import Rulebook
@@ -224,6 +224,8 @@ class Position(Struct, eq=False, gc=False):
     def _check_ruling(self, kind: Kind, seat: Seat | None) -> None:
         if kind == "tick" and self.rules.game.tick_seconds is None:
             raise IllegalMove("This game does not tick.")
+        if kind == "skip" and not (issubclass(self.rules.game, SkipsBots) and self.active):
+            raise IllegalMove("There is nothing to skip.")
         if kind == "join" and seat not in self.arranged.empty:
             raise IllegalMove("That is no empty chair.")
         if kind == "abandon" and seat is None:

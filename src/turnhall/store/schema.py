@@ -423,6 +423,9 @@ results = Table(
     Column("verdict", Text),
     # Whether the match was public or rated, so that anyone may know of it.
     Column("listed", Boolean),
+    # If the user finished a timed race.
+    Column("course", Text),
+    Column("seconds", Double),
     # All that totals and scores read, so that they never visit the rows.
     Index("results_by_verdict", "user_id", "game", "verdict", "listed", "match_id", "place"),
     Index("results_by_user", "user_id", "id"),

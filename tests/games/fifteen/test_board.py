@@ -71,3 +71,16 @@ def test_taps_and_swipes_solve_it_and_a_finisher_can_watch_the_rest(open_board):
 
     board.tap(rival)
     assert board.page.evaluate(TILES) == board.match.state.puzzles[1].tiles
+
+
+def test_the_loser_finishes_in_their_own_browser_even_after_a_reload(open_board):
+    board = open_board(NearlySolved, seat=0, size=PHONE)
+    board.play(15, seat=1)
+    assert board.match.outcome.places == [2, 1]
+    assert board.page.inner_text(".fifteen-warning") == "You can still finish"
+    board.click(tile(board, 14))
+    board.mount(board.match, seat=0)
+    assert board.page.evaluate(TILES)[-4:] == [13, 14, 0, 15]
+    board.press("ArrowLeft")
+    assert board.page.inner_text(".fifteen-warning") == "Solved, after the race"
+    assert board.sent == []

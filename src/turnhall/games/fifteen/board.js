@@ -1,8 +1,11 @@
 import { colourOf, nameOf } from "turnhall/colours.js";
+import { tr, trn } from "turnhall/language.js";
 import { steer } from "turnhall/steer.js";
 import { html, range, set } from "turnhall/svg.js";
+import { afterwards } from "./afterwards.js";
 import { PLACES, racers } from "./racers.js";
-import { GAP, inLine, sliding, stepTo } from "./sliding.js";
+import { GAP, inLine, isSolved, sliding, stepTo } from "./sliding.js";
+import { stopwatch } from "./stopwatch.js";
 
 /** @import {Board, Context, Line, State} from "turnhall/types.js" */
 /** @import {Direction} from "turnhall/steer.js" */
@@ -18,10 +21,10 @@ import { GAP, inLine, sliding, stepTo } from "./sliding.js";
 const WARN_AT_SLIDES_LEFT = 100;
 
 export const aspect = 1.3;
-export const narrowAspect = 0.78;
+export const narrowAspect = 0.68;
 
 /** @param {HTMLElement} element @param {Context<Options, number>} context @returns {Board} */
-export function mount(element, { play, options }) {
+export function mount(element, { play, options, times }) {
   const { size, slide_limit } = options;
   /** @type {State<View, number, Event>} */
   let state;
@@ -31,7 +34,10 @@ export function mount(element, { play, options }) {
   let movable = [];
   /** @type {number | undefined} */
   let chosen;
+  /** @type {ReturnType<typeof afterwards> | undefined} */
+  let late;
 
+  const clock = stopwatch(times, size, () => draw([]));
   const slides = sliding(play, size, () => draw([]));
   const cards = racers(size, (seat) => {
     if (state.view.puzzles[seat].tiles) chosen = seat;
@@ -46,17 +52,26 @@ export function mount(element, { play, options }) {
   );
   const warning = html("p", { class: "fifteen-warning" });
   const tray = html("div", { class: "fifteen-tray", role: "group" }, tiles);
-  cards.element.append(warning);
+  clock.element.append(warning);
+  cards.element.append(clock.element);
   const voice = html("p", { class: "sr-only", "aria-live": "polite" });
   const root = { class: "fifteen", "data-lists-players": true, style: { "--size": size } };
   element.append(html("div", root, tray, cards.element, voice));
-  const destroy = steer(tray, () => movable.length > 0, push);
+  const stopSteering = steer(tray, () => movable.length > 0, push);
 
   /** @param {number} tile */
   function slide(tile) {
     if (!movable.includes(tile)) return;
-    slides.send(tile, shown);
-    voice.textContent = `${tile} to ${where(shown.tiles.indexOf(tile), size)}`;
+    if (late) {
+      late.slide(tile, clock.now());
+      draw([]);
+    } else {
+      slides.send(tile, shown);
+    }
+    voice.textContent = tr("{tile} to {cell}", {
+      tile,
+      cell: where(shown.tiles.indexOf(tile), size),
+    });
   }
 
   /** Slide the swiped tile if it can go that way, or else the one that can. @param {Direction} direction @param {Element} [from] */
@@ -72,11 +87,12 @@ export function mount(element, { play, options }) {
     const { view, seat, players, moves } = state;
     const watched = chosen !== undefined && view.puzzles[chosen].tiles ? chosen : (seat ?? 0);
     const known = /** @type {Puzzle} */ (view.puzzles[watched]);
-    shown = watched === seat ? slides.ahead(known) : known;
+    const own = watched === seat && !state.frozen ? late?.puzzle : undefined;
+    shown = own ?? (watched === seat ? slides.ahead(known) : known);
     const home = shown.tiles.filter((tile, cell) => tile === cell + 1);
-    const isSolved = home.length === tiles.length;
+    const isDone = isSolved(shown.tiles);
     const left = slide_limit - shown.slides;
-    const canSlide = moves.length > 0 && !isSolved && left > 0;
+    const canSlide = !isDone && (own !== undefined || (moves.length > 0 && left > 0));
     movable = canSlide ? inLine(shown.tiles, size) : [];
 
     for (const [cell, tile] of shown.tiles.entries()) {
@@ -92,44 +108,74 @@ export function mount(element, { play, options }) {
     const gap = where(shown.tiles.indexOf(GAP), size);
     set(tray, {
       style: { "--colour": colourOf(players, watched).fill },
-      "data-solved": isSolved,
+      "data-solved": isDone,
       "data-live": canSlide,
-      "aria-label": `The puzzle of ${nameOf(players, watched)}. The gap is at ${gap}.`,
+      "aria-label": tr("The puzzle of {name}. The gap is at {cell}.", {
+        name: nameOf(players, watched),
+        cell: gap,
+      }),
     });
-    warning.textContent = canSlide && left <= WARN_AT_SLIDES_LEFT ? `Slides left: ${left}` : "";
+    const isLow = canSlide && left <= WARN_AT_SLIDES_LEFT;
+    const lateWords = isDone ? tr("Solved, after the race") : tr("You can still finish");
+    const lowWords = isLow ? tr("Slides left: {left}", { left }) : "";
+    set(warning, { "data-late": own !== undefined }).textContent = own ? lateWords : lowWords;
+    clock.draw(state, watched, own?.seconds);
     const puzzles = view.puzzles.with(watched, { ...shown, home });
-    cards.draw({ ...state, view: { ...view, puzzles }, events }, watched);
+    cards.draw({ ...state, view: { ...view, puzzles }, events }, watched, clock.finishes);
   }
 
   return {
     update(next) {
+      const { view, seat, outcome, frozen, match } = next;
+      if (outcome && !frozen && seat !== null && !view.finished.includes(seat)) {
+        const known = /** @type {Puzzle} */ (view.puzzles[seat]);
+        late ??= afterwards(`${match} ${seat}`, slides.ahead(known), size);
+      }
       if (next.moves.length === 0 || next.seat !== state?.seat) slides.forget();
       state = next;
       draw(state.events);
     },
-    destroy,
+    destroy() {
+      stopSteering();
+      clock.stop();
+    },
   };
 }
 
 /** @param {Event} event @returns {Line} */
 export function describe(event) {
   const { seat } = event;
-  if (event.type === "out") return { seat, text: "drops out" };
+  if (event.type === "out") return { seat, text: tr("drops out") };
   if (event.type === "solved") {
-    return { seat, text: `finishes ${PLACES[event.place - 1]} in ${event.slides} slides` };
+    const text = trn(
+      "finishes {place} in {count} slide",
+      "finishes {place} in {count} slides",
+      event.slides,
+      { place: PLACES[event.place - 1] },
+    );
+    return { seat, text };
   }
-  return { seat, text: event.rows === 1 ? "has the top row" : `has ${event.rows} rows` };
+  return {
+    seat,
+    text:
+      event.rows === 1
+        ? tr("has the top row")
+        : trn("has {count} row", "has {count} rows", event.rows),
+  };
 }
 
 /** @param {State<View>} state */
 export function prompt({ view, moves, seat, status }) {
   if (status !== "playing") return null;
-  if (moves.length > 0) return "Put the tiles in order";
+  if (moves.length > 0) return tr("Put the tiles in order");
   const place = seat !== null && PLACES[view.finished.indexOf(seat)];
-  return place ? `You finished ${place}` : "The race is on";
+  return place ? tr("You finished {place}", { place }) : tr("The race is on");
 }
 
 /** @param {number} cell @param {number} size */
 function where(cell, size) {
-  return `row ${Math.floor(cell / size) + 1}, column ${(cell % size) + 1}`;
+  return tr("row {row}, column {column}", {
+    row: Math.floor(cell / size) + 1,
+    column: (cell % size) + 1,
+  });
 }

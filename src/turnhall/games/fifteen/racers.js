@@ -1,21 +1,34 @@
 /** A card for each racer: their tiles that are home, their slides, and their place. */
 
 import { chip, colourOf, nameOf } from "turnhall/colours.js";
+import { tr, trc, trn } from "turnhall/language.js";
 import { fill, html, keep, range, reducedMotion, set } from "turnhall/svg.js";
+import { written } from "./stopwatch.js";
 
 /** @import {State} from "turnhall/types.js" */
 /** @import {Event, View} from "./board.js" */
 
-export const PLACES = ["1st", "2nd", "3rd", "4th", "5th", "6th"];
+export const PLACES = [
+  trc("place", "1st"),
+  trc("place", "2nd"),
+  trc("place", "3rd"),
+  trc("place", "4th"),
+  trc("place", "5th"),
+  trc("place", "6th"),
+];
 
 /** @param {number} size @param {(seat: number) => void} watch */
 export function racers(size, watch) {
-  const element = html("div", { class: "fifteen-racers", role: "group", "aria-label": "Racers" });
+  const element = html("div", {
+    class: "fifteen-racers",
+    role: "group",
+    "aria-label": tr("Racers"),
+  });
   /** @type {ReturnType<typeof card>[]} */
   const cards = [];
 
-  /** @param {State<View, number, Event>} state @param {number} watched */
-  function draw({ view, players, events }, watched) {
+  /** @param {State<View, number, Event>} state @param {number} watched @param {Map<number, number>} finishes */
+  function draw({ view, players, events }, watched, finishes) {
     set(element, { "data-crowded": view.puzzles.length > 3 });
     for (const [seat, { tiles, home, slides }] of view.puzzles.entries()) {
       cards[seat] ??= card(size, () => watch(seat));
@@ -23,14 +36,18 @@ export function racers(size, watch) {
       if (!button.isConnected) element.append(button);
       const place = PLACES[view.finished.indexOf(seat)];
       const isOut = view.out.includes(seat);
-      const standing = place ?? (isOut ? "Out" : `${home.length}/${size * size - 1}`);
+      const standing =
+        place ?? (isOut ? trc("of a race", "Out") : `${home.length}/${size * size - 1}`);
       const colour = colourOf(players, seat);
 
       for (const [cell, drawn] of cells.entries())
         set(drawn, { "data-home": home.includes(cell + 1) });
       keep(name, nameOf(players, seat), () => [chip(colour), html("span", {}, players[seat].name)]);
-      fill(score, standing, !place && !isOut && html("span", { class: "sr-only" }, " tiles home"));
-      count.textContent = slides === 1 ? "1 slide" : `${slides} slides`;
+      const unit = !place && !isOut && html("span", { class: "sr-only" }, " ", tr("tiles home"));
+      const seconds = place ? finishes.get(seat) : undefined;
+      fill(score, standing, unit);
+      count.textContent =
+        seconds === undefined ? trn("{count} slide", "{count} slides", slides) : written(seconds);
       set(button, {
         style: { "--colour": colour.fill },
         "data-out": isOut,

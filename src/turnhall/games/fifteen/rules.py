@@ -3,7 +3,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
-from turnhall import Game, IllegalMove, Referee, Seat
+from turnhall import Game, IllegalMove, Referee, Seat, Stopwatch
 
 # The number on a tile. Its home is the cell one lower, counting from 0 along the rows.
 Tile: TypeAlias = int
@@ -40,7 +40,7 @@ class View(Struct):
     out: list[Seat]
 
 
-class Fifteen(Game[Tile]):
+class Fifteen(Game[Tile], Stopwatch):
     """Race to slide the tiles into order.
 
     Everyone gets the same scramble, and there are no turns. Put the numbers in order, row by row,
@@ -50,6 +50,9 @@ class Fifteen(Game[Tile]):
     Places go by finishing order, and the race ends when only one player is left in it. Once you
     have finished you can leave and keep your place. If you give up or reach the slide limit, you
     place behind everyone still racing.
+
+    The timer starts with the first slide of the race, and your best time for each size is kept.
+    If the race ends before you are done, you can still finish your puzzle.
 
     Stuck? Solve the top row, then the next, bringing in the last two tiles of each row together.
     Solve the bottom two rows a column at a time, from the left.
@@ -118,6 +121,12 @@ class Fifteen(Game[Tile]):
         first = 1 if self.finished or racing else 2
         places = [first + order.index(seat) for seat in range(self.seats)]
         self.declare_places(places, reason="solved" if self.finished else reason)
+
+    def finishers(self) -> list[Seat]:
+        return self.finished
+
+    def course(self) -> str:
+        return str(self.options.size)
 
     def view(self, seat: Seat | None) -> View:
         could_copy = not self.outcome and seat in self.active()

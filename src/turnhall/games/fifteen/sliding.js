@@ -44,6 +44,9 @@ export function sliding(play, size, redraw) {
   };
 }
 
+/** @param {number[]} tiles */
+export const isSolved = (tiles) => tiles.every((tile, cell) => tile === GAP || tile === cell + 1);
+
 /** The tiles in the gap's row and column. @param {number[]} tiles @param {number} size */
 export function inLine(tiles, size) {
   const gap = tiles.indexOf(GAP);
@@ -61,7 +64,7 @@ export function stepTo(tiles, size, tile) {
 }
 
 /** @param {number[]} tiles @param {number} size @param {number} tile */
-function slid(tiles, size, tile) {
+export function slid(tiles, size, tile) {
   const [end, step] = [tiles.indexOf(tile), stepTo(tiles, size, tile)];
   const after = tiles.with(end, GAP);
   for (let cell = tiles.indexOf(GAP); cell !== end; cell += step) after[cell] = tiles[cell + step];

@@ -1,7 +1,9 @@
 /** Draws the arena, gliding from each tick to the next. */
 
 import { colourOf, mark } from "turnhall/colours.js";
+import { tr } from "turnhall/language.js";
 import { keep, range, reducedMotion, set, svg } from "turnhall/svg.js";
+import { isOut } from "./rounds.js";
 import { pointOf, STEPS, trailAt } from "./trail.js";
 
 /** @import {Player, State} from "turnhall/types.js" */
@@ -65,13 +67,13 @@ export function arena() {
         figures[seat] ??= figure(walls, heads);
         const { wall, head, body } = figures[seat];
         const colour = colourOf(players, seat);
-        const isOut = view.out.includes(seat);
+        const isWreck = isOut(view, seat);
         const isNews = events.some(({ event }) => event.seat === seat);
         const style = { "--colour": colour.fill };
         set(wall, { style });
-        set(head, { style, "data-out": isOut, "data-mine": seat === mine });
-        keep(body, `${colour.name} ${isOut}`, () =>
-          isOut ? wreck(isNews) : [svg("circle", { r: 0.85 }), mark(colour, 0.55)],
+        set(head, { style, "data-out": isWreck, "data-mine": seat === mine });
+        keep(body, `${colour.name} ${isWreck}`, () =>
+          isWreck ? wreck(isNews) : [svg("circle", { r: 0.85 }), mark(colour, 0.55)],
         );
       }
       keep(names, JSON.stringify([players, mine]), () => nameTags(view, players, mine));
@@ -125,7 +127,7 @@ function nameTags({ riders, size }, players, mine) {
   const height = size / 27;
   return riders.map(({ trail }, seat) => {
     const [x, y] = pointOf(trail[0], size);
-    const name = seat === mine ? "You" : [...players[seat].name].slice(0, 12).join("");
+    const name = seat === mine ? tr("You") : [...players[seat].name].slice(0, 12).join("");
     const look = { class: seat === mine ? "mine" : null, "font-size": height, "stroke-width": 0.5 };
     return svg("text", { ...look, x, y: y - 2.2 - height / 2 }, name);
   });

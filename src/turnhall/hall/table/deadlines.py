@@ -17,7 +17,7 @@ from turnhall.hall.table.presence import LINGER, Presence
 from turnhall.hall.table.room import Room
 from turnhall.hall.table.seating import ARRIVAL_SECONDS, advance, begin, can_start
 from turnhall.hall.table.table import Table
-from turnhall.hall.table.ticks import TICK, next_tick
+from turnhall.hall.table.ticks import TICK, next_tick, should_skip
 from turnhall.protocol.settings import DAY
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import BadOptions, RulesError
@@ -188,6 +188,8 @@ def _count_down_again(draft: Draft) -> None:
 def _tick(draft: Draft) -> None:
     draft.set(next_at=next_tick(draft.table, draft.now))
     _enter_or_abort(draft, TICK)
+    if draft.room.in_match and should_skip(draft.room, draft.running()):
+        _enter_or_abort(draft, Entry("skip"))
 
 
 def _run_timer(draft: Draft) -> None:

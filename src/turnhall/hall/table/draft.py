@@ -33,6 +33,7 @@ from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.vocabulary import Declined, Offer
 from turnhall.records.log import Logged, pack
 from turnhall.rules.entry import Entry
+from turnhall.rules.game import Stopwatch
 from turnhall.rules.outcome import Seat
 from turnhall.rules.position import Position
 
@@ -193,11 +194,8 @@ class Draft:
         assert room.match is not None
         teams = position.ask(lambda game: list(game.teams())) if position.outcome.places else []
         idle = tuple(seat for seat in range(position.seats) if not self._has_taken_part(seat))
-        self.writes.append(
-            Result(
-                room.match, room.settings, self.players(), position.outcome, teams, self.wall, idle
-            )
-        )
+        ending = position.outcome, teams, self.wall, idle, *_race(position)
+        self.writes.append(Result(room.match, room.settings, self.players(), *ending))
         if room.tournament:
             self.writes += [report_of(self.table, teams, self.presence, self.now)]
         self.set(next_at=math.inf, awaited=())
@@ -265,6 +263,17 @@ class Draft:
 
 # One change to a table. It raises a `Refusal` to leave the table as it was.
 Action: TypeAlias = Callable[[Draft], None]
+
+
+def _race(position: Position) -> tuple[Seats, str]:
+    """The finishers and the course, if the match is timed and has a result."""
+
+    def read(game: Any) -> tuple[Seats, str]:
+        return tuple(map(int, game.finishers())), str(game.course())
+
+    has_result = position.outcome and position.outcome.places
+    is_timed = has_result and issubclass(position.rules.game, Stopwatch)
+    return position.ask(read) if is_timed else ((), "")
 
 
 def _seated(chair: Chair) -> Seated:

@@ -5,8 +5,10 @@ import math
 from msgspec.structs import replace
 
 from turnhall.hall.table.presence import Presence
+from turnhall.hall.table.room import Room
 from turnhall.hall.table.table import Table
 from turnhall.rules.entry import Entry
+from turnhall.rules.game import SkipsBots
 from turnhall.rules.position import Position
 
 TICK = Entry("tick")
@@ -34,11 +36,18 @@ def after_plain_tick(table: Table, presence: Presence, now: float) -> Table | No
         return None
     if not _is_plain(position) or presence.connections.keys().isdisjoint(room.held):
         return None
-    position = position.after(TICK)
-    if not _is_plain(position):
+    was_active, position = position.active, position.after(TICK)
+    if not _is_plain(position) or (position.active != was_active and should_skip(room, position)):
         return None
     ticked = table.after(position, table.version + 1, now, None, 0.0)
     return replace(ticked, next_at=next_tick(table, now))
+
+
+def should_skip(room: Room, position: Position) -> bool:
+    """Whether a table's players are left watching bots, in a game that can spare them that."""
+    if not (issubclass(position.rules.game, SkipsBots) and room.held and position.active):
+        return False
+    return set(room.people_in_play(position)).isdisjoint(position.active)
 
 
 def _is_plain(position: Position) -> bool:

@@ -112,6 +112,9 @@ class Result(Struct, frozen=True):
     at: float
     # The seats that took no part, and so neither win nor lose points.
     idle: tuple[Seat, ...] = ()
+    # Of a `Stopwatch` game.
+    finishers: tuple[Seat, ...] = ()
+    course: str = ""
 
 
 class Report(Struct, frozen=True):

@@ -26,6 +26,7 @@ from turnhall.server.api import (  # noqa: F401
     showreel,
     standing_seeks,
     tables,
+    times,
     tournaments,
 )
 from turnhall.server.api.operation import OPERATIONS, Call, Operation

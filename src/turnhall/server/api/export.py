@@ -23,6 +23,7 @@ from turnhall.server.api.invitations import invitations_of
 from turnhall.server.api.lobby import glance_at, listing_of
 from turnhall.server.api.matches import find_match, record_parts, whole_record
 from turnhall.server.api.operation import Call, in_parts, operation, read_cursor
+from turnhall.store.play import best_times
 from turnhall.store.play.history import finished_by, history
 from turnhall.store.play.renaming import chats_naming
 from turnhall.store.tournaments import reading
@@ -51,6 +52,7 @@ class Export(Struct):
     chat: list[str]
     notices: list[Notice]
     subscriptions: list[Subscribed]
+    best_times: dict[str, dict[str, float]]
     next: str | None
     # Last, so that `export_in_parts` can fill them in.
     matches: list[MatchSummary]
@@ -114,6 +116,7 @@ async def _without_matches(call: Call) -> Export:
         chat=[text for room, chat in rooms for text in said_by(room, chat, user)],
         notices=await notices_to_export(call),
         subscriptions=await subscriptions_to_export(call),
+        best_times=await call.site.database.read(best_times.of_user, user),
         next=None,
         matches=[],
         records=[],

@@ -27,7 +27,7 @@ from turnhall.hall.table.writes import (
 from turnhall.protocol.text import table_key
 from turnhall.records.log import Logged
 from turnhall.store import bulk, inbox, stays
-from turnhall.store.play import chat, likenesses, runs
+from turnhall.store.play import best_times, chat, likenesses, runs
 from turnhall.store.play.ratings import apply_result
 from turnhall.store.play.totals import result_columns
 from turnhall.store.rows import match_key, to_json
@@ -146,8 +146,8 @@ def _mention(db: Connection, writer: Writer, mentions: list[Mention]) -> None:
 
 def _end_matches(db: Connection, writer: Writer, results: list[Result]) -> None:
     """Store results one after another, so that each change of rating starts from the one before."""
-    ended, history = [], []
-    for result, users in with_current_players(db, results):
+    ended, history, current = [], [], with_current_players(db, results)
+    for result, users in current:
         key, players = match_key(result.match), apply_result(db, result)
         ended.append((key, result.at, to_json(result.outcome), to_json(players)))
         after = {seat.user: seat.rating_after for seat in players}
@@ -174,6 +174,9 @@ def _end_matches(db: Connection, writer: Writer, results: list[Result]) -> None:
             VALUES {rows}""",
         history,
     )
+    for result, _ in current:
+        if result.finishers:
+            best_times.save(db, result)
     if writer.reports:
         bulk.execute(db, "INSERT INTO unreported VALUES {rows}", [row[:1] for row in ended])
 

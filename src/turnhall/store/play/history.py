@@ -85,6 +85,14 @@ def opening_of(db: Connection, match: str) -> Opening:
     return read_opening(db.execute(select(matches).where(matches.c.id == match_key(match))).one())
 
 
+def game_of(db: Connection, match: str) -> str | None:
+    """The name of a match's game, whether or not the match has ended."""
+    if not is_match_id(match):
+        return None
+    row = db.execute(select(matches).where(matches.c.id == match_key(match))).first()
+    return None if row is None else read_opening(row).settings.game
+
+
 def without_replays(db: Connection, after: int) -> tuple[list[str], int | None]:
     """The next finished matches of 0.1.0 that have no stored replay, and the `after` for more."""
     keys = select(entries.c.match_id).where(entries.c.match_id > after).distinct()

@@ -22,6 +22,7 @@ const ROUTES = {
   boards: "GET boards",
   showreel: "GET games/{game}/showreel",
   past: "GET tables/{table}/past",
+  times: "GET matches/{match}/times",
   claims: "GET tables/{table}/claims",
   move: "POST tables/{table}/moves",
   seek: "POST seeks",

@@ -58,12 +58,13 @@ const NONSENSE = ["undefined", "NaN", "[object Object]"];
  * @param {unknown} table.options
  * @param {Play} table.play
  * @param {Live} [table.live]
+ * @param {Context["times"]} [table.times]
  * @param {(part: string, fault: unknown) => void} [table.onFault] Hears of the board's faults.
  * @param {boolean} [table.noTimers] True if the page shows timers, so that none go above the board.
  * @returns {Promise<Stage>}
  */
 export async function stage(element, { game, base, hasBoard, options, play, onFault, ...page }) {
-  const { live, noTimers } = page;
+  const { live, times, noTimers } = page;
   const folder = new URL(`${base}`.replace(/\/?$/, "/"), document.baseURI);
   /** @param {string} part @param {unknown} fault */
   function report(part, fault) {
@@ -115,6 +116,7 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
     options: options ?? {},
     folder,
     live,
+    times,
     play(move) {
       taps.moved();
       return play(move);

@@ -71,10 +71,21 @@
  */
 
 /**
+ * The stopwatch of a timed race, in seconds from its first move.
+ * @typedef {object} Times
+ * @property {number | null} now Null before the first move.
+ * @property {number[]} plies When each ply was reached.
+ * @property {Record<number, number>} last_moves By seat.
+ * @property {Record<string, number>} best The viewer's own best times, by course.
+ */
+
+/** @typedef {() => Promise<Times | null>} ReadTimes Gives null if the server cannot be reached. */
+
+/**
  * The second argument of `mount`.
  * @template [Options=any]
  * @template [Move=any]
- * @typedef {{play: Play<Move>, options: Options, folder: URL, live?: Live}} Context
+ * @typedef {{play: Play<Move>, options: Options, folder: URL, live?: Live, times?: ReadTimes}} Context
  */
 
 /**

@@ -2,7 +2,7 @@
 import { stage } from "turnhall/stage.js";
 import { set } from "turnhall/svg.js";
 import { byId } from "./dom.js";
-import { base } from "./page.js";
+import { base, client } from "./page.js";
 
 let current = "";
 
@@ -20,9 +20,10 @@ export const boardFolder = (game, edition = current) =>
  * @param {Game} game
  * @param {unknown} options
  * @param {(move: unknown) => Promise<boolean>} play
+ * @param {string | null} [match]
  * @param {import("turnhall/types.js").Live} [live]
  */
-export async function mountBoard(game, options, play, live) {
+export async function mountBoard(game, options, play, match, live) {
   const board = await stage(byId("board"), {
     game: game.name,
     base: boardFolder(game),
@@ -30,6 +31,7 @@ export async function mountBoard(game, options, play, live) {
     options,
     play,
     live,
+    times: match ? () => client.ask("times", { match }).catch(() => null) : undefined,
     noTimers: true,
   });
   const { aspect, narrowAspect, shortAspect } = board;

@@ -38,7 +38,7 @@ const ending = result(record.outcome, players);
 setText(byId("headline"), ending.headline);
 setText(byId("detail"), `${ending.detail} ${record.rated ? unratedNote(record) : ""}`.trim());
 setText(byId("settings"), settingsLine(record, game));
-const board = await mountBoard(game, record.options, async () => false);
+const board = await mountBoard(game, record.options, async () => false, record.id);
 await loadMarks();
 
 /** Those whom a frame's events speak of. @param {Frame} frame */

@@ -7,6 +7,7 @@
  * @property {string} [description]
  * @property {"boolean" | "integer" | "number" | "string" | "choice"} kind
  * @property {any} usual
+ * @property {any} [proposed] What the site's forms start from, if that is not the default.
  * @property {any} [live] Only a timer has this: what to propose to friends who play live.
  * @property {any[]} choices
  * @property {number} [least]
@@ -40,6 +41,7 @@ export function optionFields(schema) {
       description: property.description ?? real[0].description,
       kind,
       usual: property.default ?? null,
+      proposed: property.proposed,
       live: property.live_default,
       choices: [...(shape.enum ?? []), ...(nullable ? [null] : [])],
       least: shape.minimum ?? above,

@@ -194,7 +194,8 @@ export class Plan {
   /** @param {Field} field */
   option(field) {
     const { kind, choices, least, most, nullable } = field;
-    const usual = this.mode === "friend" ? (field.live ?? field.usual) : field.usual;
+    const proposed = field.proposed ?? field.usual;
+    const usual = this.mode === "friend" ? (field.live ?? proposed) : proposed;
     const value = this.#chosen[this.optionKey(field)];
     if (kind === "choice") return choices.includes(value) ? value : usual;
     if (value === null && nullable) return null;

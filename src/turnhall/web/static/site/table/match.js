@@ -51,7 +51,7 @@ export class Match {
       },
       undo: (turn) => client.ask("takeback", { ...about, turn }).then(Boolean, () => false),
     };
-    mountBoard(scene.game, scene.table.options, play, live).then((board) => {
+    mountBoard(scene.game, scene.table.options, play, this.id, live).then((board) => {
       if (this.#closed) return board.destroy();
       const pick = past && !scene.game.tick_seconds ? past.go.bind(past) : null;
       this.#mounted = { board, log: new Log(board, scene, pick) };
