@@ -8,6 +8,8 @@ from tests.server import test_mounting
 from tests.server.test_mounting import FASTAPI, finish, hosting, member
 from tests.support.client import PATIENCE, Client, start_match
 from tests.support.kettle import Kettle
+from tests.support.programs import until
+from tests.support.tournaments import Cup
 from turnhall.hall.catalogue import Catalogue
 from turnhall.store.users import hosted
 
@@ -72,6 +74,16 @@ def test_their_chat_and_seat_go_even_if_another_tab_admits_them_again_at_once(ho
     cy.post("/api/me/delete")
     room = dot.get(f"/api/tables/{table}")
     assert (room["chat"], room["status"]) == ([], "over")
+
+
+def test_a_tournament_does_not_name_them_when_they_return(host):
+    una, guest = member(host, 90, "Una"), Client.guest(host)
+    cup = Cup(una, [una, guest], name="Una's cup").start()
+    una.post("/api/me/delete")
+    assert una.get("/api/me/export")["tournaments"] == []
+    until(lambda: guest.get(cup.path)["status"] == "over")
+    shown = guest.request("GET", cup.path).text
+    assert ("Una" in shown, "host:" in shown, "Deleted player" in shown) == (False, False, True)
 
 
 def test_a_programs_token_cannot_delete_them(host):

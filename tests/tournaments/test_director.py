@@ -282,7 +282,7 @@ def test_a_large_round_opens_a_few_tables_at_a_time_and_is_read_by_pages(club):
     cup = club.hold("swiss", 41, rounds=1)
     club.director.act(cup.id, partial(progress.start, cup.organiser.user.id))
     club.run()
-    assert (cup.view().playing, len(cup.view().pairings)) == (16, 16)
+    assert (cup.view().playing, len(cup.view().pairings)) == (8, 8)
     club.run(0.1)
     whole, page = cup.view(), cup.view(offset=10, limit=5, pairings=8)
     assert (whole.playing, whole.others, whole.earlier) == (20, [], None)

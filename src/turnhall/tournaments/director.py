@@ -5,20 +5,19 @@ done can be read from the store, so after any failure the tournament is simply l
 """
 
 import logging
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeAlias
 
 from msgspec import Struct
 
 from turnhall.hall.hall import Hall
-from turnhall.hall.signal import Signal
 from turnhall.hall.table.writes import Report
 from turnhall.hall.timekeeper import Loop
 from turnhall.language import tr
 from turnhall.protocol.refusal import Moved, Refusal, server_error, unavailable
 from turnhall.tournaments import progress, rounds
+from turnhall.tournaments.followers import Followers
 from turnhall.tournaments.interface import Outdated, Pairer, Parked, Survey, TournamentStorage
 from turnhall.tournaments.live import LiveTournament
 from turnhall.tournaments.rows import Change, People
@@ -33,7 +32,7 @@ LOOK_SECONDS = 1.0
 # How long a parked table is given to carry on: in a live tournament, and in one by days.
 PARKED_SECONDS = 120, 6 * 3600
 # Between the transactions of a large round.
-_PAUSE_SECONDS = 0.05
+_PAUSE_SECONDS = 0.03
 _IDLE_SECONDS = 120
 # After a fault of our own, so that the log is not flooded.
 _BROKEN_SECONDS = 30
@@ -78,8 +77,7 @@ class Director:
         self._term_now = term
         self._term: Hashable = None
         self._desks: dict[str, _Desk] = {}
-        # By tournament, and then by the user whose own entry they follow, or None for all of it.
-        self._signals: dict[str, dict[str | None, Signal]] = {}
+        self.followers = Followers(loop)
         self._parked_since: dict[str, float] = {}
         self._broken_until: dict[str, float] = {}
         self._is_surveying = False
@@ -104,21 +102,6 @@ class Director:
                 desk.has_stale_people = True
                 self._serve(desk)
 
-    @contextmanager
-    def following(self, tournament: str, user: str | None = None) -> Iterator[Signal]:
-        """A signal of changes to a tournament, or only to one user's part in it."""
-        signal = self._signals.setdefault(tournament, {}).setdefault(user, Signal())
-        # This keeps the signal in place while it has no other listener.
-        signal.add(keeper := lambda: None)
-        try:
-            yield signal
-        finally:
-            signal.discard(keeper)
-            if not signal:
-                del self._signals[tournament][user]
-            if not self._signals[tournament]:
-                del self._signals[tournament]
-
     def close(self) -> None:
         self._timer.cancel()
         self._term_now = lambda: None
@@ -129,8 +112,7 @@ class Director:
             self._term = term
             for desk in list(self._desks.values()):
                 self._drop(desk, unavailable())
-            for signal in [each for some in self._signals.values() for each in some.values()]:
-                signal.fire()
+            self.followers.tell_everyone()
         return term is not None
 
     def _desk_for(self, tournament: str, shown: Shown | None) -> _Desk | None:
@@ -230,9 +212,11 @@ class Director:
         assert live
         self._answer(desk, live)
         desk.has_news = True
-        if is_new_status or len(live.entrants) <= _SMALL_FIELD:
+        if is_new_status and live.header.status == "over":
+            self.followers.tell_everyone(desk.id)
+        elif is_new_status or len(live.entrants) <= _SMALL_FIELD:
             self._announce(desk)
-        self._tell_entrants(live, change, everyone=is_new_status)
+        self.followers.tell_users(desk.id, change.concerns)
         if not self._hall.loader.passes_on:
             # In a cluster they are left for every node to take its share.
             for room in change.rooms:
@@ -305,9 +289,9 @@ class Director:
         desk.readers, desk.actions, desk.answers = [], [], []
         for shown in filter(None, waiting):
             shown(why)
-        # A change that failed may have been stored all the same.
-        desk.has_news = desk.live is not None
-        self._announce(desk)
+        if desk.live:
+            # A change that failed may have been stored all the same.
+            self.followers.tell_everyone(desk.id)
 
     def _answer(self, desk: _Desk, live: LiveTournament) -> None:
         while desk.answers:
@@ -315,17 +299,9 @@ class Director:
             shown(refusal or live)
 
     def _announce(self, desk: _Desk) -> None:
-        if desk.has_news and (signal := self._signals.get(desk.id, {}).get(None)):
-            signal.fire()
-        desk.has_news = False
-
-    def _tell_entrants(self, live: LiveTournament, change: Change, *, everyone: bool) -> None:
-        numbers = {n for meeting in change.meetings.values() for n in meeting.players}
-        numbers.update(change.entrants)
-        for user, signal in list(self._signals.get(live.header.id, {}).items()):
-            number = live.numbers.get(user or "")
-            if user and (everyone or number is None or number in numbers):
-                signal.fire()
+        if desk.has_news:
+            desk.has_news = False
+            self.followers.tell_audience(desk.id)
 
 
 def _only_advance(live: LiveTournament, now: float) -> None:

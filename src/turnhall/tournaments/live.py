@@ -104,12 +104,15 @@ class LiveTournament:
 
     def put_entrant(self, entrant: Entrant) -> None:
         self.change.entrants[entrant.number] = self.entrants[entrant.number] = entrant
+        self.change.concerns.add(self.people.users[entrant.number].id)
         self.ranking = self._seeds = None
 
     def drop_entrant(self, number: int) -> None:
         """Forget someone who left before the start."""
         del self.entrants[number], self.tallies[number]
-        del self.numbers[self.people.users.pop(number).id]
+        user = self.people.users.pop(number).id
+        del self.numbers[user]
+        self.change.concerns.add(user)
         self.change.entrants[number] = self.ranking = self._seeds = None
         self.change.newcomers.pop(number, None)
         self.set(entrants=self.header.entrants - 1)
@@ -117,6 +120,8 @@ class LiveTournament:
     def put_meeting(self, meeting: Meeting) -> None:
         """Add a meeting, or replace one that has yet to be counted."""
         self.change.meetings[meeting.number] = meeting
+        if meeting.is_open:
+            self.change.concerns.update(self.people.users[each].id for each in meeting.players)
         self._add_up(meeting)
 
     def _add_up(self, meeting: Meeting) -> None:

@@ -67,7 +67,7 @@ class BackgroundPairer:
 def _main() -> None:
     tether()
     if sys.platform != "win32":
-        os.nice(5)
+        os.nice(10)
     field = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Field)
     sys.stdout.buffer.write(msgspec.msgpack.encode(systems.pair(field)))
 

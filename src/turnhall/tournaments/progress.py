@@ -16,8 +16,8 @@ from turnhall.tournaments.rows import Header, Meeting
 from turnhall.tournaments.terms import a_week_on
 
 # One transaction opens or tells no more than these, since other tables' moves wait behind it.
-TABLES_AT_ONCE = 16
-_TOLD_AT_ONCE = 100
+TABLES_AT_ONCE = 8
+_TOLD_AT_ONCE = 25
 # How long a tournament with no time to start waits for its organiser.
 _UNSTARTED_SECONDS = 30 * DAY
 # A weekly tournament stops after this many in a row with too few entrants.

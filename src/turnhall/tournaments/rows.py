@@ -105,3 +105,5 @@ class Change(Struct):
     counted: list[str] = []
     notices: list[Notify] = []
     next_week: Header | None = None
+    # The ids of the users whose own entries or matches it changes.
+    concerns: set[str] = set()

@@ -35,12 +35,11 @@ def points_for(live: LiveTournament, number: int, share: float) -> float:
 def ranking(live: LiveTournament) -> dict[int, float]:
     """Each entrant's tiebreak by their number, in the order of the standings."""
     if live.ranking is None:
-        system, tallies = live.terms.system, live.tallies
-        points = {number: round(tally.points, 6) for number, tally in tallies.items()}
-        tiebreak = _TIEBREAKS[system]
-        ties = {number: round(tiebreak(live, number), 6) for number in live.seeds}
+        points = {number: round(tally.points, 6) for number, tally in live.tallies.items()}
+        exact = _tiebreaks(live)
+        ties = {number: round(exact[number], 6) for number in live.seeds}
         # Sorting is stable, so the seeds decide what nothing else does.
-        if system == "knockout":
+        if live.terms.system == "knockout":
             order = sorted(ties, key=lambda n: (ties[n], *_exit(live, n), points[n]), reverse=True)
         else:
             order = sorted(ties, key=lambda n: (points[n], ties[n]), reverse=True)
@@ -48,52 +47,45 @@ def ranking(live: LiveTournament) -> dict[int, float]:
     return live.ranking
 
 
-def _buchholz(live: LiveTournament, number: int) -> float:
-    """The sum of the opponents' points."""
-    return sum(_opposition(live, meeting, number) for meeting, _ in _counted(live, number))
+def _tiebreaks(live: LiveTournament) -> dict[int, float]:
+    match live.terms.system:
+        case "arena":
+            return {n: tally.points / (tally.played or 1) for n, tally in live.tallies.items()}
+        case "knockout":
+            return {number: _round_reached(live, number) for number in live.tallies}
+        case system:
+            return _opposition(live, by_share=system == "round_robin")
 
 
-def _sonneborn_berger(live: LiveTournament, number: int) -> float:
-    """The same, with each match counting for as much as was won in it."""
-    counted = _counted(live, number)
-    return sum(share * _opposition(live, meeting, number) for meeting, share in counted)
+def _opposition(live: LiveTournament, *, by_share: bool) -> dict[int, float]:
+    """Buchholz: over each entrant's matches, the sum of their opponents' mean points.
 
-
-def _points_a_match(live: LiveTournament, number: int) -> float:
-    tally = live.tallies[number]
-    return tally.points / (tally.played or 1)
+    `by_share` makes it Sonneborn-Berger, in which a match counts for as much as was won in it.
+    """
+    points = {number: tally.points for number, tally in live.tallies.items()}
+    sums = dict.fromkeys(points, 0.0)
+    for meeting in live.meetings:
+        if meeting.table and meeting.shares:
+            players = meeting.players
+            total, others = sum(map(points.__getitem__, players)), len(players) - 1
+            for number, share in zip(players, meeting.shares, strict=True):
+                sums[number] += (total - points[number]) / others * (share if by_share else 1)
+    return sums
 
 
 def _round_reached(live: LiveTournament, number: int) -> float:
-    meetings = live.tallies[number].meetings
-    if not meetings:
-        return 0
-    last = live.meetings[meetings[-1]]
-    return last.round + (number in last.through)
+    last = _last_meeting(live, number)
+    return last.round + (number in last.through) if last else 0
 
 
 def _exit(live: LiveTournament, number: int) -> tuple[bool, float]:
     """Whether someone is still in a knockout, and how well they did in their last match."""
-    counted = _counted(live, number)
-    meeting, share = counted[-1] if counted else (None, 0.0)
-    is_alive = meeting is None or number in meeting.through or live.tallies[number].playing
-    return bool(is_alive) and live.is_in(number), share
+    last = _last_meeting(live, number)
+    if last is None or last.shares is None:
+        return live.is_in(number), 1
+    return number in last.through and live.is_in(number), last.shares[last.players.index(number)]
 
 
-def _counted(live: LiveTournament, number: int) -> list[tuple[Meeting, float]]:
-    meetings = map(live.meetings.__getitem__, live.tallies[number].meetings)
-    return [(each, each.shares[each.players.index(number)]) for each in meetings if each.shares]
-
-
-def _opposition(live: LiveTournament, meeting: Meeting, number: int) -> float:
-    """The mean of the points that the others at this table have now."""
-    theirs = [live.tallies[other].points for other in meeting.players if other != number]
-    return sum(theirs) / (len(theirs) or 1)
-
-
-_TIEBREAKS = {
-    "arena": _points_a_match,
-    "swiss": _buchholz,
-    "round_robin": _sonneborn_berger,
-    "knockout": _round_reached,
-}
+def _last_meeting(live: LiveTournament, number: int) -> Meeting | None:
+    meetings = live.tallies[number].meetings
+    return live.meetings[meetings[-1]] if meetings else None

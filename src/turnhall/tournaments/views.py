@@ -104,7 +104,8 @@ def next_match(live: LiveTournament, user: str) -> NextMatch:
         status = live.entrants[number].status
         entry = "removed" if status == "barred" else status
         shown = replace(shown, entry=entry, table=_table_of(live, number))
-    return replace(shown, tag=tag_of(shown))
+    # The start is no news to an entrant until they are paired.
+    return replace(shown, tag=tag_of((shown.status == "over", shown.entry, shown.table)))
 
 
 def _newest_first(live: LiveTournament, asked: Selection, page: list[int]) -> Iterator[Meeting]:

@@ -97,6 +97,19 @@ def test_only_a_guest_with_nothing_to_keep_is_deleted_and_only_when_it_is_time(o
     on_site(script)
 
 
+def test_a_guest_who_is_in_a_tournament_is_kept(on_site):
+    async def script(scene):
+        organiser = await scene.ask(None, "users", name="Ada", password=PASSWORD)
+        cup = await scene.ask(organiser, "tournaments", game="hex", system="swiss")
+        stays, leaves = await scene.guests(2)
+        for guest, act in (stays, "join"), (leaves, "join"), (leaves, "leave"):
+            await scene.ask(guest, f"tournaments/{cup['id']}/{act}")
+        await chore.sweep(scene.site, later(31))
+        assert await scene.stored() == ids(organiser, stays)
+
+    on_site(script)
+
+
 def test_no_transaction_deletes_more_than_a_batch(on_site, monkeypatch):
     counts, prune = [], pruning.prune
     monkeypatch.setattr(chore, "BATCH", 3)

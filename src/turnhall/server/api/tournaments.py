@@ -20,7 +20,7 @@ from turnhall.protocol.limits import (
 )
 from turnhall.protocol.messages import Page
 from turnhall.protocol.refusal import Refusal, as_refusal
-from turnhall.protocol.text import read_line
+from turnhall.protocol.text import fold, tidy
 from turnhall.protocol.tournaments import NextMatch, Stage, Tournament, TournamentListing
 from turnhall.server.api.operation import Call, Done, Paged, Wait, internal, operation, read_age
 from turnhall.server.router import Answer
@@ -111,17 +111,21 @@ async def create_tournament(call: Call, request: CreateTournament) -> Tournament
     user, limits = call.user, call.site.limits
     if user.guest:
         raise Refusal("forbidden", tr("Only registered users hold tournaments. Register first."))
-    given = (request.name or "").strip()
-    name = read_line(given, "A name", MAX_NAME) if given else None
+    name = _read_name(request.name or "")
     header = new_tournament(call.hall.games.find(request.game), request, call.hall.wall())
     limits.spend(NEW_TOURNAMENTS, user.id)
 
     def add(db: Connection) -> None:
         lock_users(db, [user.id])
         held, public = reading.count_held(db, user.id)
-        limits.cap(held, TOURNAMENTS_PER_USER, "unfinished tournaments")
-        if request.public:
-            limits.cap(public, PUBLIC_TOURNAMENTS_PER_USER, "unfinished public tournaments")
+        is_over_public = request.public and public >= PUBLIC_TOURNAMENTS_PER_USER
+        if limits.enabled and (held >= TOURNAMENTS_PER_USER or is_over_public):
+            why = tr(
+                "You can hold up to {most} tournaments at once, of which {public} can be public.",
+                most=TOURNAMENTS_PER_USER,
+                public=PUBLIC_TOURNAMENTS_PER_USER,
+            )
+            raise Refusal("rate_limited", why)
         writing.add(db, header, user.id, name)
 
     await call.site.database.write_at_once(add)
@@ -142,7 +146,7 @@ async def my_tournaments(call: Call, request: MyTournaments) -> TournamentPage:
 @operation("GET", "/api/tournaments/{tournament}", at_leader=True)
 async def get_tournament(call: Call, request: GetTournament) -> Tournament:
     read = partial(_ask, call, request.tournament, partial(_view, call, request))
-    with call.site.director.following(_key(request.tournament)) as changed:
+    with call.site.director.followers.following(_key(request.tournament)) as changed:
         return await call.poll(changed, read, request.after, request.wait)
 
 
@@ -150,7 +154,7 @@ async def get_tournament(call: Call, request: GetTournament) -> Tournament:
 async def next_match(call: Call, request: GetNextMatch) -> NextMatch:
     user = call.user.id
     read = partial(_ask, call, request.tournament, partial(views.next_match, user=user))
-    with call.site.director.following(_key(request.tournament), user) as changed:
+    with call.site.director.followers.following(_key(request.tournament), user) as changed:
         return await call.poll(changed, read, request.after, request.wait)
 
 
@@ -165,7 +169,9 @@ async def join_tournament(call: Call, request: JoinTournament) -> Tournament:
         raise Refusal("forbidden", tr("You cannot enter this tournament."))
     if limits.enabled:
         entered = await database.read(reading.count_entered, user.id, _key(request.tournament))
-        limits.cap(entered, ENTRIES_PER_USER, "entries in unfinished tournaments")
+        if entered >= ENTRIES_PER_USER:
+            why = tr("You can be in up to {most} tournaments at once.", most=ENTRIES_PER_USER)
+            raise Refusal("rate_limited", why)
     rating = (await database.read(ratings_in, game, [user.id]))[user.id]
     return await _change(call, request, partial(entries.join, user, rating.points))
 
@@ -177,18 +183,16 @@ async def leave_tournament(call: Call, request: LeaveTournament) -> Tournament:
 
 @operation("POST", "/api/tournaments/{tournament}/start", at_leader=True)
 async def start_tournament(call: Call, request: StartTournament) -> Tournament:
-    shown = await _change(call, request, partial(progress.start, call.user.id))
     changed = asyncio.Event()
-    with call.site.director.following(shown.id) as signal, suppress(TimeoutError):
+    with call.site.director.followers.following(_key(request.tournament)) as signal:
         signal.add(changed.set)
-        try:
+        shown = await _change(call, request, partial(progress.start, call.user.id))
+        with suppress(TimeoutError):
             async with asyncio.timeout(_STARTING_SECONDS):
                 while shown.status == "running" and not shown.pairings:
                     await changed.wait()
                     changed.clear()
                     shown = await _ask(call, shown.id, partial(_view, call, _GLANCE))
-        finally:
-            signal.discard(changed.set)
     return shown
 
 
@@ -249,6 +253,13 @@ async def _ask(
 def _view(call: Call, asked: Selection, live: LiveTournament) -> Tournament:
     user = call.user if call.caller else None
     return views.tournament(live, asked, user, call.hall.wall())
+
+
+def _read_name(given: str) -> str | None:
+    if len(given) > 8 * MAX_NAME or len(name := tidy(given)) > MAX_NAME:
+        why = tr("A tournament's name can have up to {most} characters.", most=MAX_NAME)
+        raise Refusal("bad_request", why)
+    return name if fold(name) else None
 
 
 def _key(tournament: str) -> str:
