@@ -13,11 +13,13 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[1]))
 from tests.simulation.audit import RULES
 from tests.simulation.bugs import BUGS, hunt
-from tests.simulation.world import STEPS, simulate
+from tests.simulation.tournaments import TournamentWorld
+from tests.simulation.world import STEPS, World, simulate
 
 
 def one(seed):
-    world = simulate(seed)
+    """Every fourth run has tournaments too."""
+    world = simulate(seed, kind=World if seed % 4 else TournamentWorld)
     for rule, fault in world.audit.faults[:1]:
         print(f"Seed {seed}, step {world.steps}: {fault} ({RULES[rule]}).", flush=True)
     return {"steps": world.steps, **world.audit.counts}, bool(world.audit.faults)

@@ -25,6 +25,7 @@ RULES = {
     5: "one statement of legality",
     "clocks": "nobody is charged for time in which they could not move",
     "earned": "results are earned",
+    "tournaments": "each pairing is made once, each result is counted once, and there is an end",
     "life": "every request is answered, and every table is kept up to date and closed in the end",
 }
 # A clock is shown as of the last commit, and the next may be under way.

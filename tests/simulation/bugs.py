@@ -5,7 +5,8 @@ import textwrap
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from tests.simulation.world import simulate
+from tests.simulation.tournaments import TournamentWorld
+from tests.simulation.world import World, simulate
 from turnhall.hall import changes
 from turnhall.hall.live import LiveTable
 from turnhall.hall.matchmaking.seeks import Matchmaker
@@ -18,6 +19,8 @@ from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.table import Table
 from turnhall.hall.timekeeper import Timekeeper
 from turnhall.rules import applying, migrations
+from turnhall.tournaments import progress
+from turnhall.tournaments.director import Director
 
 SEEDS = 10
 
@@ -26,6 +29,7 @@ class Bug(NamedTuple):
     function: Any
     right: str
     wrong: str
+    world: type = World
 
 
 BUGS = {
@@ -124,6 +128,24 @@ BUGS = {
     "a move winds timers back": Bug(moves.play, "table.waited(now)", "0.0"),
     "a newcomer hears old whispers": Bug(Table._interrupted, "if e[2] != seat", ""),
     "bots play on by themselves": Bug(absence.deserted_at, "not position.gone or", "True or"),
+    "a pairing is shown before it is stored": Bug(
+        Director.read,
+        "desk.readers.append(shown)",
+        "shown(desk.live) if desk.live else {}",
+        TournamentWorld,
+    ),
+    "a report that is read twice is counted twice": Bug(
+        progress.count,
+        "live.in_play.get(report.table)",
+        "next(m for m in live.meetings if m.table == report.table)",
+        TournamentWorld,
+    ),
+    "a last move is stored without its report": Bug(
+        Draft.end, "if room.tournament:", "if False:", TournamentWorld
+    ),
+    "a round is paired before the last has ended": Bug(
+        progress.advance, "if not live.in_play:", "if True:", TournamentWorld
+    ),
 }
 
 
@@ -145,6 +167,6 @@ def hunt(bug):
     """The first run that finds a fault, and its seed; or None."""
     with planted(bug):
         for seed in range(SEEDS):
-            if (world := simulate(seed)).audit.faults:
+            if (world := simulate(seed, kind=bug.world)).audit.faults:
                 return seed, world
     return None

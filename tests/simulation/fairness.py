@@ -52,7 +52,9 @@ class Fairness:
         is_new = opening.version == 1
         for user in filter(None, (player.user for player in opening.players)):
             # Nothing is at stake in a drop-in match, so it deals in all who are seated.
-            if not (is_new or opening.settings.is_correspondence or story.is_drop_in):
+            if not (
+                is_new or room.tournament or opening.settings.is_correspondence or story.is_drop_in
+            ):
                 away = now - self._last_there(opening.table, user, now)
                 self._require(away <= _SLACK, f"a match began {away:.0f} s after a player went")
             if is_new and room.paired:

@@ -30,6 +30,7 @@ class Store:
         # None, "before" or "after".
         self.fails = None
         self.delay = 0.005
+        self.on_stored = lambda writes: None
         self._loop = loop
         self._chance = chance
         self._audit = audit
@@ -44,10 +45,10 @@ class Store:
             done(result)
 
         self._audit.play_time.stop_in(PATIENCE)
-        self._write(lambda: self._store(writes), finished)
+        self.write(lambda: self._store(writes), finished)
 
     def exchange(self, asked, done):
-        self._write(lambda: self._exchange(asked), done)
+        self.write(lambda: self._exchange(asked), done)
 
     def reload(self, tables, done):
         def read():
@@ -68,7 +69,7 @@ class Store:
             if row.is_held:
                 _free(row)
 
-    def _write(self, change, done):
+    def write(self, change, done):
         self._queue.append((change, done))
         if len(self._queue) == 1:
             self._loop.call_later(self.delay, self._finish)
@@ -104,6 +105,7 @@ class Store:
                 case Uptime():
                     self.uptime = max(self.uptime, write.now)
         self._audit.stored(writes)
+        self.on_stored(writes)
 
     def _check_held(self, table):
         is_held = table not in self.rows or self.rows[table].is_held

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.simulation.bugs import BUGS, SEEDS, hunt, planted
+from tests.simulation.tournaments import TournamentWorld
 from tests.simulation.world import simulate
 
 
@@ -9,6 +10,13 @@ def test_the_hall_keeps_the_five_rules(seed):
     audit = simulate(seed).audit
     assert audit.faults == []
     assert audit.counts["entries"] > 50
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_tournaments_keep_their_promises(seed):
+    audit = simulate(seed, kind=TournamentWorld).audit
+    assert audit.faults == []
+    assert audit.counts["tournament results"] > 5
 
 
 def test_a_seed_always_gives_the_same_run():
@@ -34,6 +42,7 @@ def test_each_bug_still_fits_the_source(name):
         "an unlisted move is accepted",
         "clocks run while the store is down",
         "a seat that is not to move can be claimed",
+        "a last move is stored without its report",
     ],
 )
 def test_a_planted_bug_is_caught(name):

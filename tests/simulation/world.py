@@ -78,7 +78,21 @@ class World(logging.Handler):
             Person.wander: 4,
             Person.seek: 6,
         }
-        events = {
+        events = self.events()
+        every = acts | events
+        for act in self.chance.choices(list(every), list(every.values()), k=steps):
+            self.steps += 1
+            if act in events:
+                act()
+            elif (person := self.chance.choice(self.people)).back_at <= self.steps:
+                act(person)
+            if self.audit.faults:
+                return
+        self._wind_down()
+
+    def events(self):
+        """What happens that is not one person's doing, and how often."""
+        return {
             self._moment: 230,
             self._wait: 8,
             self._change_speed: 4,
@@ -90,16 +104,6 @@ class World(logging.Handler):
             self._walk_out: 15,
             self._offer_and_go: 4,
         }
-        every = acts | events
-        for act in self.chance.choices(list(every), list(every.values()), k=steps):
-            self.steps += 1
-            if act in events:
-                act()
-            elif (person := self.chance.choice(self.people)).back_at <= self.steps:
-                act(person)
-            if self.audit.faults:
-                return
-        self._wind_down()
 
     def hear(self, user, data):
         self.checksum = crc32(data, self.checksum)
@@ -242,8 +246,8 @@ class World(logging.Handler):
         require(not (self.store.rows or len(self.hall.tables)), "life", "a table never closed")
 
 
-def simulate(seed, steps=STEPS):
-    world = World(seed)
+def simulate(seed, steps=STEPS, kind=World):
+    world = kind(seed)
     with _seeded(world):
         world.run(steps)
     return world
