@@ -31,7 +31,7 @@ SHORT = {
     "holdem": {"hands": 3},
     "risk": {"rounds": 2},
     "tarnwood": {"tiles": 10},
-    "trails": {"arena": "small"},
+    "trails": {"arena": "small", "wins": 2},
     "war": {"tricks": 20},
 }
 LONGEST = 5000
