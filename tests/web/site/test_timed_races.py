@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.web.site.person import PASSWORD
 from turnhall import Match, bots
 from turnhall.games.fifteen import Fifteen
 from turnhall.games.fifteen.rules import Puzzle
@@ -20,6 +21,8 @@ def solution(tiles):
 
 def test_the_table_and_the_replay_show_the_time_in_the_record(arrive):
     ada = arrive()
+    ada.ask("users", name="Timekeeper", password=PASSWORD)
+    ada.page.context.clear_cookies()
     ada.ask("guests")
     table = ada.ask("tables", game="fifteen", options={"size": 3}, seats=1, ready=True, countdown=0)
     state = ada.get(f"tables/{table['id']}/state")
@@ -40,6 +43,9 @@ def test_the_table_and_the_replay_show_the_time_in_the_record(arrive):
         ada.sees(".fifteen-bests", shown)
     ada.page.keyboard.press("Home")
     ada.sees(".fifteen-clock b", "0:00.0")
+
+    ada.ask("logins", name="Timekeeper", password=PASSWORD)
+    assert ada.get(f"matches/{match}/times")["best"] == {"3": seconds}
 
     other = ada.ask("tables", game="war", one_screen=True, ready=True, countdown=0)["match"]
     assert ada.page.request.get(f"{ada.site}/api/matches/{other}/times").status == 404
