@@ -290,3 +290,14 @@ def test_a_large_round_opens_a_few_tables_at_a_time_and_is_read_by_pages(club):
     assert cup.view(before=page.earlier).pairings == whole.pairings[:-7]
     crosstable = cup.view(offset=10, limit=5, show="page")
     assert (len(crosstable.pairings), len(crosstable.others)) == (5, 5)
+
+
+def test_an_arena_opens_its_tables_more_slowly_on_a_busy_server(club):
+    cup = club.hold("arena", 34)
+    club.disk.delay = 0.05
+    club.director.act(cup.id, partial(progress.start, cup.organiser.user.id))
+    counts = []
+    for _ in range(2):
+        club.run(0.25)
+        counts.append(club.disk.run(lambda db: len(db.execute(schema.rooms.select()).all())))
+    assert counts == [8, 16]

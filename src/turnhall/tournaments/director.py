@@ -33,6 +33,8 @@ LOOK_SECONDS = 1.0
 PARKED_SECONDS = 120, 6 * 3600
 # Between the transactions of a large round.
 _PAUSE_SECONDS = 0.03
+# An arena is in no hurry, so it rests for this many times as long as a transaction took.
+_ARENA_REST, _LONGEST_PAUSE_SECONDS = 4, 0.25
 _IDLE_SECONDS = 120
 # After a fault of our own, so that the log is not flooded.
 _BROKEN_SECONDS = 30
@@ -58,6 +60,7 @@ class _Desk(Struct, eq=False):
     has_stale_people: bool = False
     has_news: bool = False
     wanted_at: float = 0
+    saving_since: float = 0
 
 
 class Director:
@@ -190,6 +193,7 @@ class Director:
         if change := live.take_change():
             change.due_at = progress.due_at(live)
             saved = partial(self._saved, change, live.header.status != status)
+            desk.saving_since = self._loop.time()
             self._storage.save(change, self._waiting(desk, saved))
         else:
             self._answer(desk, live)
@@ -224,7 +228,12 @@ class Director:
         has_more = live.unopened if live.header.status == "running" else change.due_at == 0
         if is_new_status or has_more or live.header.next_round_at:
             again = partial(self.act, desk.id, partial(self._pair_if_due, desk))
-            self._loop.call_later(_PAUSE_SECONDS if has_more else 0, again)
+            self._loop.call_later(self._pause(desk, live) if has_more else 0, again)
+
+    def _pause(self, desk: _Desk, live: LiveTournament) -> float:
+        """A slow transaction shows that the server is busy."""
+        took = self._loop.time() - desk.saving_since if live.terms.system == "arena" else 0
+        return min(max(_PAUSE_SECONDS, _ARENA_REST * took), _LONGEST_PAUSE_SECONDS)
 
     def _pair_if_due(self, desk: _Desk, live: LiveTournament, now: float) -> None:
         """Begin to work out a round. The tournament takes other changes meanwhile."""
