@@ -65,7 +65,7 @@ class Phrasebook:
     def translate(self, english: str) -> str:
         """Translate finished text, by finding the message that it was made from.
 
-        What filled its blanks stays as it is, since that may be a player's own text.
+        What filled its blanks may be a player's own text, so only a whole sentence is translated.
         """
         if not (found := self.source_of(english)):
             return self.number(english)
@@ -73,7 +73,7 @@ class Phrasebook:
         values = {"count": "1"} | values
         count = values["count"] if self.entries[one].many else "1"
         form = self.counted(one, one, int(count.replace(",", "")))
-        text = blanks.fill(form, lambda name, _: self.number(values.get(name, "")))
+        text = blanks.fill(form, lambda name, _: self._value(values.get(name, "")))
         return text[:1].upper() + text[1:] if is_capitalised else text
 
     def source_of(self, english: str) -> Source | None:
@@ -88,6 +88,10 @@ class Phrasebook:
                 if values and (not self.entries[one].many or _is_count(values.get("count", "1"))):
                     return Source(one, values, text != english)
         return None
+
+    def _value(self, english: str) -> str:
+        is_sentence = english.endswith(".") and " " in english
+        return self.message(english) if is_sentence else self.number(english)
 
     @cached_property
     def _patterns(self) -> list[tuple[blanks.Pattern, str]]:

@@ -4,6 +4,8 @@ import errno
 import logging
 from typing import Literal, TypeAlias
 
+from turnhall.language import tr
+
 Code: TypeAlias = Literal[
     "bad_request",
     "unauthorized",
@@ -39,7 +41,7 @@ class Moved(Refusal):
     """The table has moved to another node. Nothing was done, so the request can be sent there."""
 
     def __init__(self) -> None:
-        super().__init__("unavailable", "The table is moving to another server. Try again.")
+        super().__init__("unavailable", tr("The table is moving to another server. Try again."))
 
 
 class ClientGone(Refusal):

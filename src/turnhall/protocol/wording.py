@@ -1,6 +1,6 @@
 """Put results, players and clocks into words, for the pages, the terminal and the command line.
 
-Each page hands `RESULTS` to its scripts, so the browser says the same sentences.
+The browser tells results in the same sentences, from site/words.js. Only what pages show is marked.
 """
 
 from collections.abc import Sequence
@@ -8,44 +8,17 @@ from typing import Protocol
 
 from msgspec import UnsetType
 
+from turnhall.language import tr, trc, trn
 from turnhall.rules.outcome import EVERYONE_LEFT, Outcome, Seat
 
 # A headline counts any more than this, and names none.
 _MOST_WINNERS = 4
-# `{}` stands for a name, a list of names or a place.
-RESULTS = {
-    # Headlines.
-    "aborted": "Match aborted",
-    "deserted": "Match over",
-    "solo_won": "Done!",
-    "solo_lost": "Not this time",
-    "nobody_wins": "Nobody wins",
-    "draw": "Draw",
-    "you_win": "You win!",
-    "you_share": "You share the win",
-    "one_wins": "{} wins",
-    "several_win": "{} win",
-    # What follows a headline.
-    "uncounted": "It counts for nobody.",
-    "everyone_left": "Everyone has left.",
-    "you": "You",
-    "you_came": "You came {}.",
-    "you_lost": "You lost.",
-    # An outcome's `reason`, when there is one loser and when there is not.
-    "reason_resigned_one": "{} resigned.",
-    "reason_resigned_other": "By resignation.",
-    "reason_timeout_one": "{} ran out of time.",
-    "reason_timeout_other": "On time.",
-    "reason_abandoned_one": "{} left the match.",
-    "reason_abandoned_other": "The others left.",
-    "reason_agreed_one": "By agreement.",
-    "reason_agreed_other": "By agreement.",
-    # One word, for a row in a list.
-    "row_aborted": "Aborted",
-    "row_played": "Played",
-    "row_done": "Done",
-    "row_won": "Won",
-    "row_lost": "Lost",
+# An outcome's `reason`, when there is one loser and when there is not.
+_REASONS = {
+    "resigned": ("{} resigned.", "By resignation."),
+    "timeout": ("{} ran out of time.", "On time."),
+    "abandoned": ("{} left the match.", "The others left."),
+    "agreed": ("By agreement.", "By agreement."),
 }
 
 
@@ -58,24 +31,24 @@ def result(
     """
     places = outcome.places
     if _is_deserted(outcome):
-        return RESULTS["deserted"], RESULTS["everyone_left"]
+        return "Match over", "Everyone has left."
     if not places:
-        return RESULTS["aborted"], RESULTS["uncounted"]
+        return "Match aborted", "It counts for nobody."
     named = [(seat, name) for seat, name in enumerate(names[: len(places)]) if name is not None]
     winners = [name for seat, name in named if places[seat] == 1]
-    losers = [RESULTS["you"] if seat == me else name for seat, name in named if places[seat] != 1]
+    losers = ["You" if seat == me else name for seat, name in named if places[seat] != 1]
     why = _reason(outcome.reason, losers)
     if len(places) == 1:
-        return RESULTS["solo_won" if winners else "solo_lost"], why
+        return "Done!" if winners else "Not this time", why
     if not winners or max(places) == 1:
-        return RESULTS["draw" if winners else "nobody_wins"], why
+        return "Draw" if winners else "Nobody wins", why
     if me is not None and places[me] == 1:
-        return RESULTS["you_share" if len(winners) > 1 else "you_win"], why
+        return "You share the win" if len(winners) > 1 else "You win!", why
     if me is not None and len(places) > 2:
-        mine = RESULTS["you_came" if _is_ranked(places) else "you_lost"]
-        why = f"{why} {mine.format(_ordinal(places[me]))}".strip()
+        mine = f"You came {_ordinal(places[me])}." if _is_ranked(places) else "You lost."
+        why = f"{why} {mine}".strip()
     who = f"{len(winners)} players" if len(winners) > _MOST_WINNERS else listed(winners)
-    return RESULTS["several_win" if len(winners) > 1 else "one_wins"].format(who), why
+    return f"{who} win" if len(winners) > 1 else f"{who} wins", why
 
 
 def result_in_full(outcome: Outcome, names: Sequence[str | None], me: Seat | None = None) -> str:
@@ -88,15 +61,17 @@ def result_in_a_word(outcome: Outcome, seats: Sequence[Seat]) -> str:
     """How a match went for the user who held these seats at its end."""
     places = outcome.places
     if not seats or _is_deserted(outcome):
-        return RESULTS["row_played"]
+        return trc("result", "Played")
     if not places:
-        return RESULTS["row_aborted"]
+        return trc("result", "Aborted")
     if len(seats) > 1:
-        return RESULTS["row_played"]
+        return trc("result", "Played")
     place = places[seats[0]]
+    if place == 1 and len(places) == 1:
+        return trc("result", "Done")
     if place == 1:
-        return RESULTS["row_done" if len(places) == 1 else "row_won" if max(places) > 1 else "draw"]
-    return _ordinal(place) if _is_ranked(places) and 1 in places else RESULTS["row_lost"]
+        return trc("result", "Won") if max(places) > 1 else trc("result", "Draw")
+    return _ordinal(place) if _is_ranked(places) and 1 in places else trc("result", "Lost")
 
 
 def bot_name(level: str, has_levels: bool = True) -> str:
@@ -120,12 +95,15 @@ class _Clock(Protocol):
 def clock_name(clock: _Clock | None) -> str:
     """Name a clock, such as "3+2" for three minutes and two seconds a move."""
     if clock and clock.days:
-        return f"{plural(clock.days, 'day')} a move"
+        return trn("{count} day a move", "{count} days a move", clock.days)
     if clock and (seconds := clock.per_turn):
-        return f"{seconds:g}s a turn" if seconds % 60 else f"{seconds / 60:g} min a turn"
+        if seconds % 60:
+            return tr("{seconds}s a turn", seconds=f"{seconds:g}")
+        return tr("{minutes} min a turn", minutes=f"{seconds / 60:g}")
     if not (clock and clock.initial):
-        return "No clock"
-    start = f"{clock.initial:g}s" if clock.initial % 30 else f"{clock.initial / 60:g}"
+        return tr("No clock")
+    in_seconds = tr("{seconds}s", seconds=f"{clock.initial:g}")
+    start = in_seconds if clock.initial % 30 else f"{clock.initial / 60:g}"
     return f"{start}+{clock.increment or 0:g}"
 
 
@@ -148,8 +126,10 @@ def _is_deserted(outcome: Outcome) -> bool:
 def _reason(reason: str | None, losers: list[str]) -> str:
     if not reason:
         return ""
-    known = RESULTS.get(f"reason_{reason}_{'one' if len(losers) == 1 else 'other'}")
-    return known.format(*losers) if known else _sentence(capital(reason))
+    if reason not in _REASONS:
+        return _sentence(capital(reason))
+    of_one, otherwise = _REASONS[reason]
+    return of_one.format(*losers) if len(losers) == 1 else otherwise
 
 
 def _sentence(text: str) -> str:
@@ -162,4 +142,11 @@ def _is_ranked(places: Sequence[int]) -> bool:
 
 
 def _ordinal(place: int) -> str:
-    return {1: "1st", 2: "2nd", 3: "3rd"}.get(place, f"{place}th")
+    if place <= 3:
+        return (tr("1st"), tr("2nd"), tr("3rd"))[place - 1]
+    odd = {
+        1: tr("{place}st", place=place),
+        2: tr("{place}nd", place=place),
+        3: tr("{place}rd", place=place),
+    }
+    return odd.get(0 if place % 100 in (11, 12, 13) else place % 10, tr("{place}th", place=place))

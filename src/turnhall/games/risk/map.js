@@ -174,7 +174,7 @@ export function drawMap({ choose, point }) {
               "{territory}: {count} army, {name} ({colour})",
               "{territory}: {count} armies, {name} ({colour})",
               count,
-              { ...about, name: side.name, colour: tr(side.colour.name) },
+              { ...about, name: side.name, colour: side.colourWord },
             )
           : tr("{territory}: unclaimed", about);
         set(lands[territory], {

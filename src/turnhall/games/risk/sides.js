@@ -1,6 +1,6 @@
 /** The owners of territories: the players, the neutral army, and nobody. */
 
-import { colourOf } from "turnhall/colours.js";
+import { colourOf, colourWord } from "turnhall/colours.js";
 import { tr, trn } from "turnhall/language.js";
 
 /** @import {Colour} from "turnhall/colours.js" */
@@ -21,6 +21,7 @@ export function sideOf(players, owner) {
   return {
     name: player?.name ?? tr("Neutral"),
     colour: player ? colourOf(players, owner) : NEUTRAL,
+    colourWord: player ? colourWord(colourOf(players, owner).name) : tr("neutral"),
   };
 }
 

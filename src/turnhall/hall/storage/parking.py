@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from msgspec.structs import replace
 
 from turnhall.hall.catalogue import Offered
+from turnhall.language import tr
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove, RulesError
 from turnhall.rules.game import Game, OpenGame
@@ -14,9 +15,9 @@ from turnhall.rules.outcome import Outcome, Seat
 from turnhall.rules.position import Position, Snapshot
 
 # What the players are told. The details may quote a secret, so only the log has them.
-RULES_CHANGED = "The game's rules have changed, and do not fit this table."
-RULES_AWAITED = "This table is waiting for a server with the game's newest rules."
-GAME_GONE = "This game is no longer served here."
+RULES_CHANGED = tr("The game's rules have changed, and do not fit this table.")
+RULES_AWAITED = tr("This table is waiting for a server with the game's newest rules.")
+GAME_GONE = tr("This game is no longer served here.")
 
 
 class _NoRules(OpenGame[int]):

@@ -171,8 +171,7 @@ def _cut_seats(draft: Draft) -> bool:
     count, fewest = sum(map(bool, room.chairs)), room.settings.fewest_players
     allowed = [n for n in game.rules.game.seat_counts if n > 1 or not room.settings.rated]
     if count < fewest if fewest else count not in allowed:
-        takes = f"{fewest} or more" if fewest else _spell_counts(allowed)
-        raise Refusal("bad_request", f"{game.title} takes {takes} players, not {count}.")
+        raise _wrong_count(game.title, count, fewest, allowed)
     if fewest or count == len(room.chairs):
         return False
     draft.change(most_seats=room.most_seats or len(room.chairs))
@@ -235,13 +234,17 @@ def _others(room: Room, creator: User) -> list[Chair]:
 
 def _names(chairs: Iterable[Chair]) -> str:
     names = list(dict.fromkeys(chair.user.name for chair in chairs if chair.user))
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    more = ", …" if len(names) > _MOST_NAMED else ""
     return ", ".join(names[:_MOST_NAMED]) + more
 
 
-def _spell_counts(counts: Sequence[int]) -> str:
-    """Such as "5 to 20", or "4 or 6"."""
-    ordered = sorted(set(counts))
-    if len(ordered) > 2 and ordered[-1] - ordered[0] == len(ordered) - 1:
-        return f"{ordered[0]} to {ordered[-1]}"
-    return " or ".join(map(str, ordered))
+def _wrong_count(game: str, count: int, fewest: int | None, allowed: Sequence[int]) -> Refusal:
+    if fewest:
+        return Refusal("bad_request", f"{game} takes {fewest} or more players, not {count}.")
+    *others, most = sorted(set(allowed))
+    if not others:
+        return Refusal("bad_request", f"{game} takes {most} players, not {count}.")
+    if len(others) > 1 and most - (least := others[0]) == len(others):
+        return Refusal("bad_request", f"{game} takes {least} to {most} players, not {count}.")
+    fewer = ", ".join(map(str, others))
+    return Refusal("bad_request", f"{game} takes {fewer} or {most} players, not {count}.")

@@ -38,7 +38,9 @@ def play(table: Table, user: str, move: commands.Move, now: float) -> Position |
         raise Refusal("stale_turn", f"Your next move is turn {turn}, not {move.turn}.")
     if room.status != "playing":
         over = room.status == "over"
-        raise Refusal("not_your_turn", f"The match {'is over' if over else 'has not started'}.")
+        raise Refusal(
+            "not_your_turn", "The match is over." if over else "The match has not started."
+        )
     seat = move.seat
     if seat is None:
         seat = seats[0] if len(seats) == 1 else seat_to_move(position, seats)
@@ -76,8 +78,9 @@ def abort(draft: Draft, user: User, command: commands.Abort) -> None:
     if not draft.room.parked:
         draft.require("abort")
     if not may_abort(draft.before, draft.room.seats_of(user.id)):
-        instead = "leave" if draft.room.is_drop_in else "resign"
-        raise Refusal("forbidden", f"It is too late to abort. You can {instead}.")
+        if draft.room.is_drop_in:
+            raise Refusal("forbidden", "It is too late to abort. You can leave.")
+        raise Refusal("forbidden", "It is too late to abort. You can resign.")
     draft.enter(Entry("abort"))
 
 

@@ -60,7 +60,12 @@ def _agree(draft: Draft, proposal: Proposal, asker: Seat, seats: Seats) -> bool:
     so_far = room.agreed_to(proposal)
     if not so_far:
         if (proposal, asker) in room.offered:
-            raise Refusal("forbidden", f"You have already asked for a {proposal} on this move.")
+            raise Refusal(
+                "forbidden",
+                "You have already asked for a draw on this move."
+                if proposal == "draw"
+                else "You have already asked for a takeback on this move.",
+            )
         draft.change(offered=(*room.offered, (proposal, asker)), declined=None)
     agreed = tuple(dict.fromkeys((asker, *so_far, *seats)))
     draft.change(**{f"{proposal}_offers": agreed})

@@ -26,7 +26,8 @@ _LONGEST_MATCH = 300
 _STYLES: tuple[PlayStyle, ...] = "random", "habit", "quitter"
 _NUMBER = re.compile(r"\d+(?:[,.]\d+)*")
 # The site translates these itself.
-_OF_THE_SITE = {"Board", "Total", "value", "resigned", "timeout", "abandoned", "everyone left"}
+_OF_THE_SITE = {"Board", "Total", "face-down card", "value"}
+_OF_THE_SITE |= {"resigned", "timeout", "abandoned", "agreed", "everyone left"}
 _NOT_SHOWN = {"seat", "text", "move", "type", "player"}
 
 

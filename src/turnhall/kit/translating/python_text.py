@@ -2,8 +2,9 @@
 
 import ast
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import product
 
 from turnhall.kit.translating.message import Message, has_words
@@ -16,19 +17,13 @@ _SHOWN_ARGUMENT_IN_GAMES = {"announce": 0, "whisper": 1, "channel": 0, "name_sea
 _SHOWN_KEYWORDS = {"reason", "label", "tip", "hint"}
 _PROSE = re.compile(r"[^\W\d_] | [^\W\d_]|^[A-Z][a-z]+\b")
 _UNSHOWN_CALLS = {"print", "debug", "info", "warning", "error", "exception", "compile", "Meta"}
+_SCOPES = ast.Module, ast.FunctionDef, ast.AsyncFunctionDef
 
 
 class PythonText:
     def __init__(self, source: str, place: str) -> None:
         self._tree = ast.parse(source)
         self._place = place
-        self._constants = {
-            target.id: node.value
-            for node in self._tree.body
-            if isinstance(node, ast.Assign)
-            for target in node.targets
-            if isinstance(target, ast.Name)
-        }
         self._calls = [node for node in ast.walk(self._tree) if isinstance(node, ast.Call)]
         self._calls.sort(key=lambda call: (call.lineno, call.col_offset))
 
@@ -47,11 +42,11 @@ class PythonText:
                     yield Message(one, self._place, many=many)
                 case "trc", [[context], [one]]:
                     yield Message(one, self._place, context=context)
-        yield from self._arguments(_SHOWN_ARGUMENT)
+        yield from self.arguments(_SHOWN_ARGUMENT)
 
     def of_rules(self) -> Iterator[Message]:
         """What a game plainly shows: its events, labels, reasons and names."""
-        yield from (m for m in self._arguments(_SHOWN_ARGUMENT_IN_GAMES) if m.text != TABLE)
+        yield from (m for m in self.arguments(_SHOWN_ARGUMENT_IN_GAMES) if m.text != TABLE)
         for keyword in (keyword for call in self._calls for keyword in call.keywords):
             if keyword.arg in _SHOWN_KEYWORDS:
                 yield from self._messages(keyword.value)
@@ -67,7 +62,8 @@ class PythonText:
                 if _PROSE.search("0".join(blanks.fixed_parts(message.text))):
                     yield message
 
-    def _arguments(self, places: dict[str, int]) -> Iterator[Message]:
+    def arguments(self, places: dict[str, int]) -> Iterator[Message]:
+        """The text that these functions are given, each at its place among their arguments."""
         for call in self._calls:
             if (at := places.get(_name_of(call))) is not None and at < len(call.args):
                 yield from self._messages(call.args[at])
@@ -86,9 +82,24 @@ class PythonText:
                 return self._texts(one) + self._texts(other)
             case ast.BinOp(left, ast.Add(), right):
                 return [a + b for a, b in product(self._texts(left), self._texts(right))]
-            case ast.Name(name) if not isinstance(self._constants.get(name, node), ast.Name):
-                return self._texts(self._constants[name])
+            case ast.Name() if node in self._meanings:
+                return self._texts(self._meanings[node])
         return []
+
+    @cached_property
+    def _meanings(self) -> dict[ast.Name, ast.expr]:
+        """What each name was last given, further up its function or else its module."""
+        meanings = {}
+        for scope in (node for node in ast.walk(self._tree) if isinstance(node, _SCOPES)):
+            nodes = [*ast.walk(scope)]
+            given = defaultdict(list)
+            for node in scope.body if scope is self._tree else nodes:
+                if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
+                    given[node.targets[0].id].append(node.value)
+            for name in (node for node in nodes if isinstance(node, ast.Name)):
+                if above := [v for v in given[name.id] if (v.end_lineno or 0) < name.lineno]:
+                    meanings[name] = max(above, key=lambda value: value.lineno)
+        return meanings
 
 
 def _name_of(call: ast.Call) -> str:

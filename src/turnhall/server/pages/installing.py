@@ -10,7 +10,7 @@ from litestar import Response, get
 from turnhall.server.brand.gallery import ICON_SIDES
 from turnhall.server.http.routes import HttpRequest, base_of, site_of
 from turnhall.server.pages.assets import assets_at
-from turnhall.server.pages.rendering import render
+from turnhall.server.pages.rendering import phrasebook_of, render
 from turnhall.web import STATIC
 
 _INLINE = re.compile(r"<(?:script|style)>(.*?)</", re.DOTALL)
@@ -43,7 +43,7 @@ def manifest(request: HttpRequest) -> dict[str, Any]:
 def service_worker(request: HttpRequest) -> Response[str]:
     """Serve the worker from the site's root, since it controls only what lies below it."""
     # A browser fetches the offline page again only when the worker's text changes.
-    shown = assets_at("") + site_of(request).config.brand.name
+    shown = assets_at("") + site_of(request).config.brand.name + phrasebook_of(request).tag
     source = (STATIC / "site/app/service-worker.js").read_text(encoding="utf-8")
     return Response(
         f"{source}// {sha256(shown.encode()).hexdigest()[:12]}\n",
@@ -54,7 +54,7 @@ def service_worker(request: HttpRequest) -> Response[str]:
 
 @get("/offline", sync_to_thread=False)
 def offline(request: HttpRequest) -> Response[str]:
-    """The one page that the worker keeps. It is the same for everyone, and needs no other file."""
+    """The one page that the worker keeps. It names nobody, and needs no other file."""
     page = render(request, "offline.html", brand=site_of(request).config.brand)
     digests = (sha256(text.encode()).digest() for text in _INLINE.findall(page.content))
     allowed = " ".join(f"'sha256-{b64encode(digest).decode()}'" for digest in digests)

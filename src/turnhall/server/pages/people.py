@@ -51,6 +51,8 @@ async def profile(request: HttpRequest, user: FromPath[str]) -> Reply:
     chart = await _chart(visit, person, charted.name) if charted else None
     stats: Stats = await visit.run(GetStats(user=person.id))
     counted = [totals for each, totals in stats.totals.items() if not game or each == game.name]
+    with visit.speaking():
+        matches = [_row(visit, person, match) for match in page.items]
     return visit.show(
         "profile.html",
         given={"person": stats.person, "chart": chart and chart.points},
@@ -63,7 +65,7 @@ async def profile(request: HttpRequest, user: FromPath[str]) -> Reply:
         rated=rated,
         charted=charted,
         chart=chart,
-        matches=[_row(visit, person, match) for match in page.items],
+        matches=matches,
         pages=visit.pages(page.next),
     )
 

@@ -19,7 +19,6 @@ from turnhall.language.markup import MARKS
 from turnhall.language.phrasebook import Phrasebook
 from turnhall.language.phrases import speaking, spoken
 from turnhall.protocol.text import MAX_CHAT, MAX_NAME
-from turnhall.protocol.wording import RESULTS
 from turnhall.server.brand.gallery import CARD_SIZE
 from turnhall.server.http.language import language_of
 from turnhall.server.http.routes import HttpRequest, base_of, site_of
@@ -95,6 +94,5 @@ def _templates() -> Environment:
     }
     templates.globals |= MARKS
     templates.globals["limits"] = {"name": MAX_NAME, "chat": MAX_CHAT, "password": SHORTEST}
-    templates.globals["results"] = RESULTS
     templates.globals["card_size"] = CARD_SIZE
     return templates

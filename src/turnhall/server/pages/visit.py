@@ -149,17 +149,20 @@ class Visit:
 
 
 def _translated_options(schema: Any, say: Callable[[str], str]) -> Any:
-    """A JSON schema with each option's title and description translated."""
+    """A JSON schema with its titles and descriptions translated, and `labels` for its choices."""
     if isinstance(schema, list):
         return [_translated_options(part, say) for part in schema]
     if not isinstance(schema, dict):
         return schema
-    return {
+    translated = {
         key: say(part)
         if key in ("title", "description") and isinstance(part, str)
         else _translated_options(part, say)
         for key, part in schema.items()
     }
+    if isinstance(choices := schema.get("enum"), list):
+        translated["labels"] = {each: say(each) for each in choices if isinstance(each, str)}
+    return translated
 
 
 def way_back(request: HttpRequest) -> str:

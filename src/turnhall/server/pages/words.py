@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import UNSET
 
+from turnhall.language import tr
+from turnhall.language.phrases import spoken
 from turnhall.protocol.messages import Listing
 from turnhall.protocol.replies import MatchPlayer, MatchSummary, Stay
 from turnhall.protocol.text import DELETED_NAME
@@ -18,9 +20,10 @@ def sitters(match: MatchSummary) -> Sequence[MatchPlayer | Stay]:
 def player_name(player: MatchPlayer | Stay, has_levels: bool) -> str:
     if player.user:
         return player.user.name
-    return bot_name(player.bot, has_levels) if player.bot else DELETED_NAME
+    # site/words.js marks these names.
+    return spoken().message(bot_name(player.bot, has_levels) if player.bot else DELETED_NAME)
 
 
 def terms(match: MatchSummary | Listing) -> str:
-    stakes = "Rated" if match.rated else "Casual"
+    stakes = tr("Rated") if match.rated else tr("Casual")
     return f"{clock_name(match.clock)} · {stakes}" if match.clock else stakes

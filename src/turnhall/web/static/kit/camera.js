@@ -1,6 +1,7 @@
 /** Pans and zooms a board: by drag, wheel, pinch, keys or call. */
 
 import { listenForGestures } from "./gestures.js";
+import { tr } from "./language.js";
 import { html, reducedMotion } from "./svg.js";
 
 /** @typedef {[number, number]} Point */
@@ -227,15 +228,15 @@ export function camera(element, { bounds, closest, start = 0, loose = false, mov
 }
 
 /** Buttons that zoom in, zoom out and show everything. @param {Camera} lens */
-export function zoomButtons(lens, whole = "Show the whole board") {
+export function zoomButtons(lens, whole = tr("Show the whole board")) {
   /** @param {string} sign @param {string} title @param {() => void} onclick */
   const button = (sign, title, onclick) =>
     html("button", { type: "button", title, "aria-label": title, onclick }, sign);
   return html(
     "div",
     { class: "kit-zooms", "data-repeats": true },
-    button("+", "Zoom in", () => lens.zoom(ZOOM)),
-    button("−", "Zoom out", () => lens.zoom(1 / ZOOM)),
+    button("+", tr("Zoom in"), () => lens.zoom(ZOOM)),
+    button("−", tr("Zoom out"), () => lens.zoom(1 / ZOOM)),
     button("▭", whole, lens.showAll),
   );
 }

@@ -1,5 +1,6 @@
 /** The players' colours. Each has its own mark, so nobody has to tell two apart by hue. */
 
+import { language, tr, trc } from "./language.js";
 import { svg } from "./svg.js";
 
 /** @import {Attributes} from "./svg.js" */
@@ -158,6 +159,38 @@ export const COLOURS = [
   },
 ];
 
+/** @type {Record<string, string>} */
+const LABELS = {
+  red: trc("colour", "Red"),
+  blue: trc("colour", "Blue"),
+  yellow: trc("colour", "Yellow"),
+  green: trc("colour", "Green"),
+  purple: trc("colour", "Purple"),
+  orange: trc("colour", "Orange"),
+  cyan: trc("colour", "Cyan"),
+  pink: trc("colour", "Pink"),
+  slate: trc("colour", "Slate"),
+  brown: trc("colour", "Brown"),
+  lime: trc("colour", "Lime"),
+  teal: trc("colour", "Teal"),
+  magenta: trc("colour", "Magenta"),
+  sand: trc("colour", "Sand"),
+  navy: trc("colour", "Navy"),
+  mint: trc("colour", "Mint"),
+  wine: trc("colour", "Wine"),
+  lilac: trc("colour", "Lilac"),
+  olive: trc("colour", "Olive"),
+  silver: trc("colour", "Silver"),
+  black: trc("colour", "Black"),
+  white: trc("colour", "White"),
+};
+
+/** A colour's `name` in the reader's language, as a label. @param {string} name */
+export const colourLabel = (name) => LABELS[name] ?? name;
+
+/** The same inside a sentence, for a screen reader. @param {string} name */
+export const colourWord = (name) => LABELS[name]?.toLocaleLowerCase(language) ?? name;
+
 /**
  * The colour of a seat: its player's choice, or else the seat's own.
  * @param {readonly (Player | null)[]} players
@@ -174,7 +207,8 @@ export function colourOf(players, seat) {
  * @param {number} seat
  */
 export function nameOf(players, seat) {
-  return `${players[seat]?.name ?? `Player ${seat + 1}`} (${colourOf(players, seat).name})`;
+  const name = players[seat]?.name ?? tr("Player {number}", { number: seat + 1 });
+  return `${name} (${colourWord(colourOf(players, seat).name)})`;
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { flight } from "./flight.js";
 import { inkGlyphs } from "./glyphs.js";
+import { tr, trc, trn } from "./language.js";
 import { outline } from "./outline.js";
 import { html, keep, set } from "./svg.js";
 import { isRecord, words } from "./words.js";
@@ -12,7 +13,7 @@ import { isRecord, words } from "./words.js";
 export const aspect = 1.15;
 export const narrowAspect = 0.7;
 
-/** How many more buttons each "Show more" brings. */
+/** How many more buttons each tr("Show more") brings. */
 const PAGE = 60;
 
 /** @param {HTMLElement} element @param {Context} context @returns {Board} */
@@ -23,13 +24,17 @@ export function mount(element, { play }) {
   let canMove = false;
   let shown = PAGE;
 
-  const view = html("section", { class: "generic-view", "aria-label": "Position", tabindex: 0 });
-  const buttons = html("div", { role: "group", "aria-label": "Legal moves", tabindex: -1 });
+  const view = html("section", {
+    class: "generic-view",
+    "aria-label": tr("Position"),
+    tabindex: 0,
+  });
+  const buttons = html("div", { role: "group", "aria-label": tr("Legal moves"), tabindex: -1 });
   const note = html("p", { role: "status" });
-  const submit = html("button", { class: "primary" }, "Play");
+  const submit = html("button", { class: "primary" }, trc("make a move", "Play"));
   const input = html("input", {
-    "aria-label": "Find or type a move",
-    placeholder: "Find or type a move",
+    "aria-label": tr("Find or type a move"),
+    placeholder: tr("Find or type a move"),
     autocomplete: "off",
     autocapitalize: "none",
     spellcheck: "false",
@@ -61,13 +66,13 @@ export function mount(element, { play }) {
 
   /** @param {State} state @param {unknown} sent */
   function draw(state, sent) {
-    const { moves, players, seat } = state;
+    const { moves, players, seat, game } = state;
     const known = essentials(state);
-    keep(view, JSON.stringify([known, players]), () => outline(known, players));
+    keep(view, JSON.stringify([known, players]), () => outline(known, players, "", game));
     inkGlyphs(view);
 
     canMove = state.status === "playing" && seat !== null && state.active.includes(seat);
-    choices = moves.map((move) => ({ move, label: words(move, players) }));
+    choices = moves.map((move) => ({ move, label: words(move, players, game) }));
     set(controls, { hidden: seat === null || state.status === "over" || state.frozen });
     set(submit, { "aria-disabled": !canMove });
     set(buttons, { "aria-busy": sent !== undefined });
@@ -81,13 +86,18 @@ export function mount(element, { play }) {
     const hadFocus = buttons.contains(document.activeElement);
     keep(buttons, JSON.stringify([page, found.length > shown]), () => [
       ...page.map(({ move, label }) => html("button", { onclick: () => send(move) }, label)),
-      found.length > shown && html("button", { class: "quiet", onclick: showMore }, "Show more"),
+      found.length > shown &&
+        html("button", { class: "quiet", onclick: showMore }, tr("Show more")),
     ]);
     inkGlyphs(buttons);
     if (hadFocus && !buttons.contains(document.activeElement)) buttons.focus();
 
-    const count = page.length < choices.length && `${page.length} of ${choices.length} moves shown`;
-    const text = canMove ? count : "Not your turn";
+    const count =
+      page.length < choices.length &&
+      trn("{shown} of {count} move shown", "{shown} of {count} moves shown", choices.length, {
+        shown: page.length,
+      });
+    const text = canMove ? count : tr("Not your turn");
     keep(note, text, () => text);
   }
 

@@ -1,5 +1,6 @@
 /** The heat map that the analysis board lays over a position. */
 
+import { tr } from "./language.js";
 import { svg } from "./svg.js";
 
 /**
@@ -12,7 +13,12 @@ import { svg } from "./svg.js";
  */
 
 const FILLS = { best: "#0c7a54", good: "#2f9e73", poor: "#c9791c", missed: "none" };
-const WORDS = { best: "best move", good: "good move", poor: "poor move", missed: "was better" };
+const WORDS = {
+  best: tr("best move"),
+  good: tr("good move"),
+  poor: tr("poor move"),
+  missed: tr("was better"),
+};
 
 /**
  * A hint as a tile around the origin, with its label.

@@ -1,8 +1,9 @@
 /** Lays out any view as lists and tables. */
 
 import { chip, colourOf, nameOf } from "./colours.js";
+import { tr } from "./language.js";
 import { html, range } from "./svg.js";
-import { holdsSeat, isRecord, isSeat, spaced, words } from "./words.js";
+import { fieldName, holdsSeat, isRecord, isSeat, words } from "./words.js";
 
 /** @import {Child} from "./svg.js" */
 /** @import {Player} from "./types.js" */
@@ -18,23 +19,34 @@ const MOST_TILES = 500;
  * @param {unknown} value
  * @param {Player[]} players
  * @param {string} [field] The name that the value goes by, which hints at what it is.
+ * @param {string} [game] Whose translations to use, if any.
  * @returns {Child}
  */
-export function outline(value, players, field = "") {
-  if (Array.isArray(value) && value.length > 0) return list(value, players, field);
+export function outline(value, players, field = "", game = undefined) {
+  if (Array.isArray(value) && value.length > 0) return list(value, players, field, game);
   if (isRecord(value) && Object.keys(value).length > 0) {
     const entries = Object.entries(value);
-    return pairs(entries.map(([name, part]) => [spaced(name), outline(part, players, name)]));
+    return pairs(
+      entries.map(([name, part]) => [fieldName(name, game), outline(part, players, name, game)]),
+    );
   }
   if (holdsSeat(field) && isSeat(value, players)) return player(value, players);
   const isEmpty = typeof value === "object";
-  return html("span", { class: isEmpty ? "generic-none" : null }, words(value, players));
+  return html("span", { class: isEmpty ? "generic-none" : null }, words(value, players, game));
 }
 
-/** @param {unknown[]} items @param {Player[]} players @param {string} field @returns {Child} */
-function list(items, players, field) {
+/**
+ * @param {unknown[]} items
+ * @param {Player[]} players
+ * @param {string} field
+ * @param {string} [game]
+ * @returns {Child}
+ */
+function list(items, players, field, game) {
   if (BY_SEAT_FIELD.test(field) && items.length === players.length) {
-    return pairs(items.map((item, seat) => [player(seat, players), outline(item, players)]));
+    return pairs(
+      items.map((item, seat) => [player(seat, players), outline(item, players, "", game)]),
+    );
   }
   if (SEATS_FIELD.test(field) && items.every((item) => isSeat(item, players))) {
     return tiles(items.map((seat) => player(seat, players)));
@@ -45,16 +57,16 @@ function list(items, players, field) {
       const rows = range(side).map((row) => items.slice(row * side, (row + 1) * side));
       return board(rows, players, true);
     }
-    if (items.length > MOST_TILES) return words(items, players);
-    return tiles(items.map((item) => outline(item, players)));
+    if (items.length > MOST_TILES) return words(items, players, game);
+    return tiles(items.map((item) => outline(item, players, "", game)));
   }
   if (items.every(Array.isArray) && BOARD_FIELD.test(field) && items.flat().every(isPlain)) {
     return board(items, players, false);
   }
   if (items.every(isRecord) && new Set(items.map((item) => `${Object.keys(item)}`)).size === 1) {
-    return table(items, players);
+    return table(items, players, game);
   }
-  return pairs(items.map((item, index) => [index, outline(item, players)]));
+  return pairs(items.map((item, index) => [index, outline(item, players, "", game)]));
 }
 
 /** @param {unknown} value */
@@ -86,16 +98,19 @@ function tiles(items) {
  * Draw records that have the same fields as rows and columns.
  * @param {Record<string, unknown>[]} items
  * @param {Player[]} players
+ * @param {string} [game]
  */
-function table(items, players) {
+function table(items, players, game) {
   const fields = Object.keys(items[0]);
-  const head = ["#", ...fields].map((field) => html("th", { scope: "col" }, spaced(field)));
+  const head = ["#", ...fields].map((field) =>
+    html("th", { scope: "col" }, fieldName(field, game)),
+  );
   const rows = items.map((item, index) =>
     html(
       "tr",
       {},
       html("th", { scope: "row" }, index),
-      fields.map((field) => html("td", {}, outline(item[field], players, field))),
+      fields.map((field) => html("td", {}, outline(item[field], players, field, game))),
     ),
   );
   return html("table", {}, html("tr", {}, head), rows);
@@ -111,7 +126,7 @@ function board(rows, players, numbered) {
   const ofSeats = players.length > 1 && rows.flat().every((v) => v === null || isSeat(v, players));
   /** @param {unknown} value @param {number} index @returns {Child | Child[]} */
   function content(value, index) {
-    if (value === null) return [html("small", {}, numbered && index), unseen(" empty")];
+    if (value === null) return [html("small", {}, numbered && index), unseen(` ${tr("empty")}`)];
     if (!(ofSeats && isSeat(value, players))) return `${value}`;
     return [chip(colourOf(players, value)), unseen(nameOf(players, value))];
   }

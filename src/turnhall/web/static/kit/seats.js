@@ -1,5 +1,6 @@
 /** What the rules say of a seat: its name, and whether anyone is in it. */
 
+import { colourWord } from "./colours.js";
 import { gameText } from "./language.js";
 import { html, svg } from "./svg.js";
 import { tintOf } from "./tints.js";
@@ -16,7 +17,7 @@ export function seatTag({ seat_names: names = [], game }, seat) {
   if (!name && !colour) return null;
   const tint = colour ? tintOf(colour) : undefined;
   const style = tint && { "--tag": tint.fill, "--tag-ink": tint.ink };
-  const unspoken = name ? {} : { role: "img", "aria-label": colour };
+  const unspoken = name ? {} : { role: "img", "aria-label": colour && colourWord(colour) };
   return html(
     "bdi",
     { class: "kit-seat-name", style, ...unspoken },

@@ -103,7 +103,8 @@ function until(end) {
 /** @param {number} left In whole seconds. */
 function written(left) {
   const two = (/** @type {number} */ value) => `${Math.floor(value)}`.padStart(2, "0");
-  if (left >= DAY) return `${Math.floor(left / DAY)}d ${Math.floor((left % DAY) / HOUR)}h`;
-  if (left >= HOUR) return `${Math.floor(left / HOUR)}h ${two((left % HOUR) / MINUTE)}m`;
+  const [days, hours] = [Math.floor(left / DAY), Math.floor((left % DAY) / HOUR)];
+  if (days > 0) return tr("{days}d {hours}h", { days, hours });
+  if (hours > 0) return tr("{hours}h {minutes}m", { hours, minutes: two((left % HOUR) / MINUTE) });
   return `${Math.floor(left / MINUTE)}:${two(left % MINUTE)}`;
 }

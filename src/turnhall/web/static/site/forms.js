@@ -45,7 +45,7 @@ const AFTERWARDS = {
   },
   new_token({ token }, form) {
     const button = html("button", { type: "button", class: "small" }, tr("Copy"));
-    button.onclick = () => copy(token, "Token");
+    button.onclick = () => copy(token, { done: tr("Token copied.") });
     const words = tr("Keep this token, as it is shown only once:");
     report(form, "good", words, html("code", {}, token), button);
     return refresh("sessions");

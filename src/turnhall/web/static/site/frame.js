@@ -3,8 +3,10 @@
 import { showDates } from "./dates.js";
 import { byId } from "./dom.js";
 import { ringBell } from "./inbox/bell.js";
+import { client, visitor } from "./page.js";
 
 const YEAR_SECONDS = 365 * 24 * 3600;
+const PATIENCE_MS = 3000;
 
 const root = document.documentElement;
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
@@ -20,8 +22,18 @@ function remember(name, value, seconds) {
   document.cookie = `${name}=${value}; path=${path}; max-age=${seconds}; samesite=lax`;
 }
 
-document.getElementById("language")?.addEventListener("change", ({ target }) => {
-  if (target instanceof HTMLSelectElement) remember("language", target.value, YEAR_SECONDS);
+/** Have mail come in this language too. Pushes follow when the page has loaded again. */
+async function tellMailer(/** @type {string} */ language) {
+  if (!visitor.user || visitor.user.guest) return;
+  const { email, reminders } = await client.ask("sign_in");
+  if (email) await client.ask("set_reminders", { reminders, language });
+}
+
+document.getElementById("language")?.addEventListener("change", async ({ target }) => {
+  const language = /** @type {HTMLSelectElement} */ (target).value;
+  remember("language", language, YEAR_SECONDS);
+  const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  await Promise.race([tellMailer(language).catch(() => {}), patience]);
   location.reload();
 });
 

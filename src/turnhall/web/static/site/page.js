@@ -1,6 +1,7 @@
 /** What every page shares: who is here, the client, and ways to tell the user things. */
 
 /** @import {Game as Described, User} from "../client/types.js" */
+import { siteText, tr } from "turnhall/language.js";
 import { fill, html } from "turnhall/svg.js";
 import { Client, Refusal } from "../client/client.js";
 import { byId, icon, isolated } from "./dom.js";
@@ -109,7 +110,7 @@ export async function attempt(action, show = toast) {
     return true;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    show(error.message);
+    show(siteText(error.message));
     return false;
   } finally {
     document.body.toggleAttribute("data-busy", --underWay > 0);
@@ -128,17 +129,18 @@ export async function insist(ask) {
       return await ask();
     } catch (error) {
       if (!(error instanceof Refusal && error.passing)) throw error;
-      toast(error.message);
+      toast(siteText(error.message));
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
 }
 
 /**
+ * Put text on the clipboard, and say so.
  * @param {string} text
- * @param {string} what
+ * @param {{done?: string}} [words] What to say, unless the text is a link.
  */
-export async function copy(text, what) {
+export async function copy(text, { done = tr("Link copied.") } = {}) {
   try {
     await navigator.clipboard.writeText(text);
   } catch {
@@ -149,9 +151,9 @@ export async function copy(text, what) {
     const copied = document.execCommand("copy");
     field.remove();
     if (focused instanceof HTMLElement) focused.focus();
-    if (!copied) return toast(`This browser would not copy ${text}`);
+    if (!copied) return toast(tr("This browser would not copy {text}", { text }));
   }
-  toast(`${what} copied.`, "good");
+  toast(done, "good");
 }
 
 let offlineTimer = 0;
@@ -168,7 +170,7 @@ client.onStatus = (status) => {
   // A page that only has the bell to keep fresh works as well without it.
   if (status === "offline" && client.isFollowingPlay) {
     offlineTimer ||= setTimeout(() => {
-      fill(byId("offline"), html("p", {}, "Offline. Reconnecting…"));
+      fill(byId("offline"), html("p", {}, tr("Offline. Reconnecting…")));
       for (const listener of offlineListeners) listener();
     }, OFFLINE_GRACE_MS);
   } else {

@@ -1,7 +1,7 @@
 /** The replay page. */
 
 /** @import {Entry, Frame} from "./frames.js" */
-import { tr, trc } from "turnhall/language.js";
+import { siteText, tr, trc } from "turnhall/language.js";
 import { fill, html, set } from "turnhall/svg.js";
 import { words } from "turnhall/words.js";
 import { Refusal } from "../client/client.js";
@@ -19,6 +19,18 @@ import { named, result, settingsLine, unratedNote } from "./words.js";
 const STEP_MS = 800;
 /** Browsers limit how often a page may rewrite its address. */
 const ADDRESS_MS = 150;
+/** A record's entries that are not moves. @type {Record<string, string>} */
+const ENTRIES = {
+  resign: trc("log entry", "resign"),
+  abandon: trc("log entry", "abandon"),
+  timeout: trc("log entry", "timeout"),
+  draw: trc("log entry", "draw"),
+  abort: trc("log entry", "abort"),
+  join: trc("log entry", "join"),
+  skip: trc("log entry", "skip"),
+  deadline: trc("log entry", "deadline"),
+  timer: trc("log entry", "timer"),
+};
 
 const { game, record, seat, revisions } = given;
 const seated = seatedAt(record, Number.MAX_SAFE_INTEGER);
@@ -158,14 +170,17 @@ async function listRecord(why) {
   set(byId("match"), { style: { "--narrow": 3.5 } });
   for (const part of document.querySelectorAll(".stepping, .slider, #review")) part.remove();
   fill(byId("copy-link"), icon("link"), tr("Link"));
-  byId("copy-link").onclick = () => copy(location.href, tr("Link"));
+  byId("copy-link").onclick = () => copy(location.href);
   repaint(byId("seats"), seatRows(seated, { active: [], outcome: record.outcome }));
   listed = 0;
   /** @type {{log: Entry[] | null}} */
   const { log } = await insist(() => client.ask("record", { match: record.id }));
   const done = standing(log ?? []).filter(({ kind }) => kind !== "tick");
   const rows = done.map(({ kind, seat, move }) => {
-    const line = { seat, text: kind === "move" ? words(move, players) : kind };
+    const line = {
+      seat,
+      text: kind === "move" ? words(move, players, game.name) : (ENTRIES[kind] ?? kind),
+    };
     const number = lineNumber(kind === "move" && ++listed);
     return html("li", { class: lineClass(line) }, number, lineParts(line, players));
   });
@@ -177,7 +192,7 @@ await attempt(async () => {
   await replay().catch((error) => {
     if (!(error instanceof Refusal && error.code === "not_found")) throw error;
     frames.length = 0;
-    return listRecord(error.message);
+    return listRecord(siteText(error.message));
   });
   if (game.has_chance) await reportOnDice(frames, seek);
 });
@@ -198,7 +213,7 @@ async function replay() {
   for (const [id, step] of Object.entries(STEPS)) byId(id).onclick = step;
   addEventListener("keydown", press);
   slider.oninput = () => seek(slider.valueAsNumber);
-  byId("copy-link").onclick = () => copy(address().href, tr("Link to this step"));
+  byId("copy-link").onclick = () => copy(address().href, { done: tr("Link to this step copied.") });
   document.getElementById("viewer")?.addEventListener("change", () => {
     const url = address();
     url.searchParams.set("seat", byId("viewer", HTMLSelectElement).value);

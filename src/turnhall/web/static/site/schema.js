@@ -10,6 +10,7 @@
  * @property {any} [proposed] What the site's forms start from, if that is not the default.
  * @property {any} [live] Only a timer has this: what to propose to friends who play live.
  * @property {any[]} choices
+ * @property {Record<string, string>} [labels] The choices in the reader's language.
  * @property {number} [least]
  * @property {number} [most] For a string, these two bound its length.
  * @property {boolean} nullable
@@ -44,6 +45,7 @@ export function optionFields(schema) {
       proposed: property.proposed,
       live: property.live_default,
       choices: [...(shape.enum ?? []), ...(nullable ? [null] : [])],
+      labels: shape.labels,
       least: shape.minimum ?? above,
       most: shape.maximum ?? below,
       nullable,
@@ -60,7 +62,14 @@ export function unusualOptions(schema, chosen) {
   return optionsOf(schema).flatMap(([name, property]) => {
     const [value, usual] = [chosen[name], property.default ?? null];
     if (value === undefined || JSON.stringify(value) === JSON.stringify(usual)) return [];
-    return { title: titleOf(name, property), value };
+    /** @type {any[]} */
+    const shapes = (property.anyOf ?? [property]).flatMap((/** @type {any} */ each) => [
+      each,
+      target(schema, each),
+    ]);
+    /** @type {string | undefined} */
+    const label = shapes.find(({ labels }) => labels)?.labels[`${value}`];
+    return { title: titleOf(name, property), value, label };
   });
 }
 

@@ -2,8 +2,8 @@
 
 /** @import {Clock, Game, Listing, Outcome, Player} from "../client/types.js" */
 /** @import {Player as Named} from "turnhall/types.js" */
-import { COLOURS } from "turnhall/colours.js";
-import { language, tr, trc, trn } from "turnhall/language.js";
+import { COLOURS, colourLabel } from "turnhall/colours.js";
+import { gameText, language, tr, trc, trn } from "turnhall/language.js";
 import { words } from "turnhall/words.js";
 import { unusualOptions } from "./schema.js";
 
@@ -15,28 +15,7 @@ const TOP_RATING = 3000;
 const MOST_WINNERS = 4;
 /** Below this many seconds, a clock shows tenths. */
 export const LOW_SECONDS = 10;
-const COLOUR_NAMES = [
-  trc("colour", "Red"),
-  trc("colour", "Blue"),
-  trc("colour", "Yellow"),
-  trc("colour", "Green"),
-  trc("colour", "Purple"),
-  trc("colour", "Orange"),
-  trc("colour", "Cyan"),
-  trc("colour", "Pink"),
-  trc("colour", "Slate"),
-  trc("colour", "Brown"),
-  trc("colour", "Lime"),
-  trc("colour", "Teal"),
-  trc("colour", "Magenta"),
-  trc("colour", "Sand"),
-  trc("colour", "Navy"),
-  trc("colour", "Mint"),
-  trc("colour", "Wine"),
-  trc("colour", "Lilac"),
-  trc("colour", "Olive"),
-  trc("colour", "Silver"),
-];
+const POINT = (0.5).toLocaleString(language, { numberingSystem: "latn" })[1];
 /** @type {Record<string, {name: string, bot: string}>} */
 const LEVELS = {
   random: { name: tr("Random"), bot: tr("Random bot") },
@@ -49,11 +28,29 @@ const LEVELS = {
   tough: { name: trc("bot level", "Tough"), bot: tr("Tough bot") },
   strong: { name: tr("Strong"), bot: tr("Strong bot") },
 };
-/** The sentences of results, from `protocol/wording.py`. @type {Record<string, string>} */
-const RESULTS = JSON.parse(document.body.dataset.results ?? "{}");
-
-/** One of those sentences, with its gap filled. @param {string} key */
-const say = (key, filling = "") => RESULTS[key].replace("{}", () => filling);
+/** What the server calls someone whose account is gone. Nobody else may take the name. */
+const DELETED = "Deleted player";
+/**
+ * The site's own reasons for an outcome: when the reader alone lost, when one other did, and else.
+ * @type {Record<string, {you: string, one: (name: string) => string, other: string}>}
+ */
+const REASONS = {
+  resigned: {
+    you: tr("You resigned."),
+    one: (name) => tr("{name} resigned.", { name }),
+    other: tr("By resignation."),
+  },
+  timeout: {
+    you: tr("You ran out of time."),
+    one: (name) => tr("{name} ran out of time.", { name }),
+    other: tr("On time."),
+  },
+  abandoned: {
+    you: tr("You left the match."),
+    one: (name) => tr("{name} left the match.", { name }),
+    other: tr("The others left."),
+  },
+};
 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -66,21 +63,25 @@ export const list = (names) =>
   new Intl.ListFormat(language === "en" ? "en-GB" : language).format(names);
 
 /** One of `COLOURS`, as a label. @param {number} colour */
-export const colourName = (colour) => COLOUR_NAMES[colour];
+export const colourName = (colour) => colourLabel(COLOURS[colour].name);
 
 /** @param {string} level */
 export const levelName = (level) => LEVELS[level]?.name ?? level;
 
 /** @param {number} place */
-const ordinal = (place) =>
-  [tr("1st"), tr("2nd"), tr("3rd")][place - 1] ?? tr("{place}th", { place });
+function ordinal(place) {
+  if (place <= 3) return [tr("1st"), tr("2nd"), tr("3rd")][place - 1];
+  const ending = place % 100 > 20 || place % 100 < 4 ? place % 10 : 0;
+  const odd = [tr("{place}st", { place }), tr("{place}nd", { place }), tr("{place}rd", { place })];
+  return odd[ending - 1] ?? tr("{place}th", { place });
+}
 
 /** Whether there is more to tell than who won and who lost. @param {number[]} places */
 const isRanked = (places) => new Set(places).size > 2;
 
 /** How one seat did, in a word. @param {number[]} places @param {number} place */
 export const standing = (places, place) =>
-  isRanked(places) ? ordinal(place) : say(place === 1 ? "row_won" : "row_lost");
+  isRanked(places) ? ordinal(place) : place === 1 ? trc("result", "Won") : trc("result", "Lost");
 
 /** @param {number} score */
 export const figure = (score) =>
@@ -102,12 +103,14 @@ export function ratingRange([least, most]) {
 export function clockName(clock) {
   const turn = clock?.per_turn;
   if (turn && turn % 60) return tr("{seconds}s a turn", { seconds: turn });
-  if (turn) return tr("{minutes} min a turn", { minutes: turn / 60 });
+  if (turn) return tr("{minutes} min a turn", { minutes: figure(turn / 60) });
   if (clock?.days) return trn("{count} day a move", "{count} days a move", clock.days);
   if (!clock?.initial) return tr("No clock");
   const start =
-    clock.initial % 30 === 0 ? clock.initial / 60 : tr("{seconds}s", { seconds: clock.initial });
-  return `${start}+${clock.increment ?? 0}`;
+    clock.initial % 30 === 0
+      ? figure(clock.initial / 60)
+      : tr("{seconds}s", { seconds: clock.initial });
+  return `${start}+${figure(clock.increment ?? 0)}`;
 }
 
 /** @param {number} seconds */
@@ -117,7 +120,7 @@ export function timeLeft(seconds) {
   const [days, hours] = [Math.floor(left / DAY), Math.floor((left % DAY) / HOUR)];
   if (days > 0) return tr("{days}d {hours}h", { days, hours });
   if (hours > 0) return tr("{hours}h {minutes}m", { hours, minutes: two((left % HOUR) / 60) });
-  const tenths = left < LOW_SECONDS ? `.${Math.floor((left % 1) * 10)}` : "";
+  const tenths = left < LOW_SECONDS ? `${POINT}${Math.floor((left % 1) * 10)}` : "";
   return `${Math.floor(left / 60)}:${two(left % 60)}${tenths}`;
 }
 
@@ -140,6 +143,7 @@ export function named(players, game) {
         ? other?.user?.id === user.id
         : bot && other?.bot && !other.user && botName(other.bot) === botName(bot),
     );
+    if (user?.name === DELETED) return { name: tr("Deleted player"), colour };
     if (user) return { name: alike.length > 1 ? colourName(colour) : user.name, colour };
     if (!bot) return { name: tr("Deleted player"), colour };
     const number = alike.length > 1 ? ` ${alike.indexOf(player) + 1}` : "";
@@ -153,8 +157,8 @@ export function named(players, game) {
  * @param {Game} [game]
  */
 export function settingsLine({ clock, move_limit: limit, rated, options }, game) {
-  const unusual = unusualOptions(game?.options, options).map(({ title, value }) => {
-    if (typeof value !== "boolean") return `${title} ${words(value, [])}`;
+  const unusual = unusualOptions(game?.options, options).map(({ title, value, label }) => {
+    if (typeof value !== "boolean") return `${title} ${label ?? words(value, [])}`;
     return value ? tr("{option} on", { option: title }) : tr("{option} off", { option: title });
   });
   const timing = game?.tick_seconds ? tr("Realtime") : limit ? moveLimit(limit) : clockName(clock);
@@ -206,7 +210,7 @@ function scoreLine({ places, scores }, players, seat) {
     .sort((a, b) => places[a] - places[b]);
   // The colon parts a score from a name that ends in a number.
   const each = seats.map(
-    (at) => `${at === seat ? say("you") : players[at].name}:\u00a0${figures[at]}`,
+    (at) => `${at === seat ? tr("You") : players[at].name}:\u00a0${figures[at]}`,
   );
   return each.join(" · ");
 }
@@ -219,33 +223,44 @@ function scoreLine({ places, scores }, players, seat) {
  */
 function ending({ places, reason }, players, seat) {
   if (!places?.length && reason === "everyone left") {
-    return { headline: say("deserted"), detail: say("everyone_left") };
+    return { headline: tr("Match over"), detail: tr("Everyone has left.") };
   }
-  if (!places?.length) return { headline: say("aborted"), detail: say("uncounted") };
+  if (!places?.length)
+    return { headline: tr("Match aborted"), detail: tr("It counts for nobody.") };
   const names = players.map(({ name }) => name);
   const winners = names.filter((_, at) => places[at] === 1 && !players[at].free);
   const losers = names.filter((_, at) => places[at] !== 1 && !players[at].free);
-  const loser = seat !== null && places[seat] !== 1 ? say("you") : losers[0];
-  const known = `reason_${reason}_${losers.length === 1 ? "one" : "other"}`;
-  const own = reason ? capital(reason).replace(/(?<![.!?])$/, ".") : "";
-  const detail = known in RESULTS ? say(known, loser) : own;
-  /** @param {string} key */
-  const told = (key, more = "") => ({
-    headline: say(
-      key,
-      winners.length > MOST_WINNERS
-        ? trn("{count} player", "{count} players", winners.length)
-        : list(winners),
-    ),
-    detail: `${detail} ${more}`.trim(),
-  });
+  const why = reason ? because(reason, losers, seat !== null && places[seat] !== 1) : "";
+  /** @param {string} headline */
+  const told = (headline, more = "") => ({ headline, detail: `${why} ${more}`.trim() });
 
-  if (players.length === 1) return told(winners.length ? "solo_won" : "solo_lost");
-  if (winners.length === 0) return told("nobody_wins");
-  if (places.every((place) => place === 1)) return told("draw");
-  const wins = winners.length > 1 ? "several_win" : "one_wins";
-  if (seat === null) return told(wins);
-  if (places[seat] === 1) return told(winners.length > 1 ? "you_share" : "you_win");
-  if (players.length === 2) return told(wins);
-  return told(wins, say(isRanked(places) ? "you_came" : "you_lost", ordinal(places[seat])));
+  if (players.length === 1) return told(winners.length ? tr("Done!") : tr("Not this time"));
+  if (winners.length === 0) return told(tr("Nobody wins"));
+  if (places.every((place) => place === 1)) return told(trc("result", "Draw"));
+  if (seat !== null && places[seat] === 1) {
+    return told(winners.length > 1 ? tr("You share the win") : tr("You win!"));
+  }
+  const wins =
+    winners.length > MOST_WINNERS
+      ? trn("{count} player wins", "{count} players win", winners.length)
+      : trn("{names} wins", "{names} win", winners.length, { names: list(winners) });
+  if (seat === null || players.length === 2) return told(wins);
+  const place = ordinal(places[seat]);
+  return told(wins, isRanked(places) ? tr("You came {place}.", { place }) : tr("You lost."));
+}
+
+/**
+ * An outcome's reason, as a sentence.
+ * @param {string} reason
+ * @param {string[]} losers
+ * @param {boolean} hasLost Whether the reader is among them.
+ */
+function because(reason, losers, hasLost) {
+  if (reason === "agreed") return tr("By agreement.");
+  if (Object.hasOwn(REASONS, reason)) {
+    const { you, one, other } = REASONS[reason];
+    return losers.length !== 1 ? other : hasLost ? you : one(losers[0]);
+  }
+  const own = capital(gameText(reason));
+  return /[.!?。！？]$/.test(own) ? own : trc("a whole sentence", "{words}.", { words: own });
 }

@@ -1,5 +1,6 @@
 /** The bar of actions. It lies at the foot of the board, or of a phone's screen if that is out of sight. */
 
+import { tr } from "../language.js";
 import { html } from "../svg.js";
 import { apart } from "./layout.js";
 
@@ -35,7 +36,7 @@ export function actionBar(piece, scene) {
   const { seat, frozen, outcome } = scene.state;
   // A popover is placed by the screen, whatever boxes the page has put the board in.
   const popover = piece.parts?.length && seat !== null && !frozen && !outcome ? "manual" : null;
-  const attributes = { class: "drawn-bar", role: "group", "aria-label": "Actions", popover };
+  const attributes = { class: "drawn-bar", role: "group", "aria-label": tr("Actions"), popover };
   return html("div", { class: "drawn-foot" }, html("div", attributes, apart(piece, scene)));
 }
 

@@ -3,6 +3,7 @@
 import { flight } from "../flight.js";
 import * as generic from "../generic.js";
 import { inkGlyphs } from "../glyphs.js";
+import { tr } from "../language.js";
 import { html, keep, set } from "../svg.js";
 import { actionBar, barKeeper, withBarLast } from "./bar.js";
 import { button, checklist, chooser, textBox } from "./controls.js";
@@ -68,7 +69,11 @@ function mountDrawing(element, { play, folder }) {
   /** @type {number[]} */
   const cursors = [];
   const table = html("div", { class: "drawn-table" });
-  const frame = html("section", { class: "drawn", "aria-label": "Position", tabindex: 0 }, table);
+  const frame = html(
+    "section",
+    { class: "drawn", "aria-label": tr("Position"), tabindex: 0 },
+    table,
+  );
   const hint = html("p", { class: "sr-only", role: "status" });
   frame.addEventListener("keydown", ({ key }) => key === "Escape" && turn.cancel());
   element.append(frame, hint);
@@ -138,7 +143,7 @@ function mountDrawing(element, { play, folder }) {
     const ending = table.querySelector(".drawn-endings button");
     if (ending instanceof HTMLElement && !wasEnding) ending.focus();
     else if (hadFocus && !frame.contains(document.activeElement)) frame.focus();
-    const words = turn.isUnderWay && "Chosen. Now choose the next step, or press Escape.";
+    const words = turn.isUnderWay && tr("Chosen. Now choose the next step, or press Escape.");
     keep(hint, words, () => words);
     drags.follow(state, sent);
   }

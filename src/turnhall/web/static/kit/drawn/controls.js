@@ -1,6 +1,7 @@
 /** Buttons, choosers, checklists and boxes to type in. */
 
 import { readMove } from "../generic.js";
+import { tr } from "../language.js";
 import { html } from "../svg.js";
 import { spaced, words } from "../words.js";
 import { spacedOut } from "./layout.js";
@@ -115,7 +116,7 @@ function slider(name, all, at, choose, scene) {
     oninput: (event) => choose(event.target.valueAsNumber),
   });
   const shown = html("b", { "aria-hidden": true }, scene.inside(all[at]));
-  const [less, more] = [step("Less", "−", at - 1), step("More", "+", at + 1)];
+  const [less, more] = [step(tr("Less"), "−", at - 1), step(tr("More"), "+", at + 1)];
   return html("div", { class: "drawn-slider" }, less, shown, more, input);
 }
 

@@ -1,5 +1,6 @@
 /** The choice between moves that have the same steps, as in a promotion. */
 
+import { tr } from "../language.js";
 import { html, set } from "../svg.js";
 import { isRecord, words } from "../words.js";
 import { spacedOut } from "./layout.js";
@@ -23,20 +24,21 @@ export function endings(scene) {
   const found = moves.map((move) => named.find(({ key }) => key === keyOf(move)));
   const buttons = moves.map((move, index) => {
     const [option, onclick] = [found[index]?.option, () => turn.send(move)];
-    const plain = moves.length > 1 ? words(distinctive(move, moves), state.players) : "Done";
+    const plain =
+      moves.length > 1 ? words(distinctive(move, moves), state.players, state.game) : tr("Done");
     if (!option) return html("button", { class: "primary", onclick }, plain);
     const attributes = { class: "drawn-button", "aria-label": spoken(option, scene), onclick };
     return html("button", attributes, spacedOut(option, scene));
   });
   const title = found.find(Boolean)?.label;
-  const group = { role: "group", "aria-label": title ?? "Finish the move" };
+  const group = { role: "group", "aria-label": title ?? tr("Finish the move") };
   return html(
     "div",
     // It may cover the board only if no more steps can be chosen there.
     { class: "drawn-row drawn-endings", popover: !turn.canGoOn && "manual", ...group },
     title && html("p", { "aria-hidden": true }, title),
     buttons,
-    html("button", { onclick: () => turn.cancel() }, "Cancel"),
+    html("button", { onclick: () => turn.cancel() }, tr("Cancel")),
   );
 }
 

@@ -2,6 +2,7 @@
 
 import { mark } from "../colours.js";
 import { hint, hintWords } from "../hints.js";
+import { tr } from "../language.js";
 import { html, set, svg } from "../svg.js";
 import { isSign, sizeInCells } from "./lettering.js";
 import { choosable, looks, spoken, tint } from "./looks.js";
@@ -27,12 +28,17 @@ export function grid(piece, scene) {
   const lines = rows.map((cells, row) => {
     const drawn = cells.map((cell, column) => {
       const own = ++index;
-      return gridCell(cell, scene, `Row ${row + 1}, column ${column + 1}`, {
-        "data-cell": own,
-        "data-dark": piece.value === "checkered" && (row + column) % 2 === 1,
-        tabindex: own === Math.min(cursor, count - 1) ? 0 : -1,
-        onfocus: () => own !== cursor && moveCursor(own),
-      });
+      return gridCell(
+        cell,
+        scene,
+        tr("Row {row}, column {column}", { row: row + 1, column: column + 1 }),
+        {
+          "data-cell": own,
+          "data-dark": piece.value === "checkered" && (row + column) % 2 === 1,
+          tabindex: own === Math.min(cursor, count - 1) ? 0 : -1,
+          onfocus: () => own !== cursor && moveCursor(own),
+        },
+      );
     });
     return html("div", { role: "row", style: { "--indent": indents[row] } }, drawn);
   });
@@ -51,7 +57,7 @@ export function grid(piece, scene) {
  */
 export function gridCell(cell, scene, place, own) {
   const advice = scene.state.hints?.find(({ move }) => scene.turn.finishes(cell, move));
-  const words = [spoken(cell, scene) || "empty", ...(advice ? [hintWords(advice)] : [])];
+  const words = [spoken(cell, scene) || tr("empty"), ...(advice ? [hintWords(advice)] : [])];
   const isLive = hasLiveSpots(cell);
   const attributes = {
     ...looks(cell, scene),

@@ -1,12 +1,15 @@
 /** Text, and the boxes that arrange other pieces. */
 
 import { chip, colourOf } from "../colours.js";
+import { tr, trc } from "../language.js";
 import { emptyChip, seatTag } from "../seats.js";
 import { html } from "../svg.js";
 import { countdown, deadlineOf } from "../timers.js";
 import { choosable, looks } from "./looks.js";
 
 /** @import {Piece, Scene} from "./types.js" */
+
+const REMARKS = { won: trc("beside a name", "won"), out: trc("beside a name", "out") };
 
 /** @param {Piece} piece @param {Scene} scene */
 export function line(piece, scene) {
@@ -37,8 +40,8 @@ export function player({ seat = 0 }, scene) {
 
 /** @param {number} seat @param {Scene} scene */
 export function who(seat, { state }) {
-  if (state.empty?.includes(seat)) return [emptyChip(), html("bdi", {}, "Free seat")];
-  const whole = state.players[seat]?.name ?? `Player ${seat + 1}`;
+  if (state.empty?.includes(seat)) return [emptyChip(), html("bdi", {}, tr("Free seat"))];
+  const whole = state.players[seat]?.name ?? tr("Player {number}", { number: seat + 1 });
   // Where a name is cut short, its number is what tells "Easy bot 12" from "Easy bot 13".
   const [start, number] = whole.split(/(?= \d{1,4}$)/);
   const name = html(
@@ -63,8 +66,8 @@ export function panel(piece, scene) {
   const { seat, label } = piece;
   const { state } = scene;
   const standing = seat === undefined ? null : standingOf(seat, scene);
-  const remark = (standing === "won" || standing === "out") && standing;
-  const you = seat === state.seat ? "you" : "";
+  const remark = (standing === "won" || standing === "out") && REMARKS[standing];
+  const you = seat === state.seat ? trc("beside a name", "you") : "";
   const aside = remark && html("span", { class: "drawn-remark" }, you && ", ", remark);
   const deadline = deadlineOf(state, seat ?? null);
   const title = html(

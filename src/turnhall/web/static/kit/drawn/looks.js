@@ -1,12 +1,21 @@
 /** What every kind of piece shares: its colour, its name for a screen reader, and being chosen. */
 
-import { colourOf, nameOf } from "../colours.js";
+import { colourOf, colourWord, nameOf } from "../colours.js";
+import { tr, trc, trn } from "../language.js";
 import { tintOf } from "../tints.js";
 import { explained } from "./tips.js";
 
 /** @import {Attributes} from "../svg.js" */
 /** @import {Turn} from "./turn.js" */
 /** @import {Piece, Scene} from "./types.js" */
+
+/** @type {Record<string, string>} */
+const SUITS = {
+  clubs: trc("suit", "clubs"),
+  diamonds: trc("suit", "diamonds"),
+  hearts: trc("suit", "hearts"),
+  spades: trc("suit", "spades"),
+};
 
 /** @param {Piece} piece @param {Scene} scene */
 export function tint({ colour, seat }, { state }) {
@@ -78,25 +87,40 @@ export function chosenAt(step, board, turn) {
  */
 export function spoken(piece, scene) {
   if (typeof piece === "string") return piece;
-  const { kind, label, seat, colour, value, lit } = piece;
+  const { kind, label, seat, value, lit } = piece;
   const inside = (piece.parts ?? []).map((part) => spoken(part, scene));
+  const colour = piece.colour && colourWord(piece.colour);
   const owner = seat === undefined ? colour : nameOf(scene.state.players, seat);
-  /** @type {Record<string, unknown[]>} */
-  const kinds = {
-    die: [colour, value ?? "hidden die"],
-    dice: [allHidden(piece) ? `${inside.length || "no"} hidden dice` : `dice ${inside.join(", ")}`],
-    card: piece.parts ? [owner, ...inside, value && `of ${value}`] : [owner, "face-down card"],
-    pile: [`pile of ${value}`, ...inside.map((top) => `topped by ${top}`)],
-  };
+  const mood = lit && tr("highlighted");
   if (kind === "picture") {
-    const own = [owner, label ?? "picture"].filter(Boolean).join(" ");
-    return [own, ...inside, lit && "highlighted"].filter(Boolean).join(", ");
+    const own = [owner, label ?? tr("picture")].filter(Boolean).join(" ");
+    return [own, ...inside, mood].filter(Boolean).join(", ");
   }
-  const said = label ?? (kinds[kind] ?? [owner, ...inside]).filter((part) => part || part === 0);
-  return [[said].flat().join(" "), lit && "highlighted"].filter(Boolean).join(", ");
+  /** @type {Record<string, () => unknown[]>} */
+  const kinds = {
+    die: () => [colour, value ?? tr("hidden die")],
+    dice: () => [diceWords(piece, inside)],
+    card: () => [owner, piece.parts ? cardWords(inside.join(" "), value) : tr("face-down card")],
+    pile: () => [
+      inside.length
+        ? tr("pile of {size} topped by {top}", { size: value, top: inside.join(" ") })
+        : tr("pile of {size}", { size: value }),
+    ],
+  };
+  const said =
+    label ?? (kinds[kind]?.() ?? [owner, ...inside]).filter((part) => part || part === 0);
+  return [[said].flat().join(" "), mood].filter(Boolean).join(", ");
 }
 
-/** @param {Piece} dice */
-function allHidden({ parts = [] }) {
-  return parts.every((die) => typeof die !== "string" && die.value === undefined);
+/** @param {Piece} dice @param {string[]} faces */
+function diceWords({ parts = [] }, faces) {
+  if (parts.length === 0) return tr("no hidden dice");
+  return parts.every((die) => typeof die !== "string" && die.value === undefined)
+    ? trn("{count} hidden die", "{count} hidden dice", parts.length)
+    : tr("dice {faces}", { faces: faces.join(", ") });
+}
+
+/** @param {string} rank @param {string | undefined} suit */
+function cardWords(rank, suit) {
+  return suit ? trc("card", "{rank} of {suit}", { rank, suit: SUITS[suit] }) : rank;
 }

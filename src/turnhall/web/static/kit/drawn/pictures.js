@@ -1,6 +1,7 @@
 /** The author's pictures, and the spots on them. */
 
 import { mark } from "../colours.js";
+import { tr } from "../language.js";
 import { html, svg } from "../svg.js";
 import { choosable, looks, spoken, tint } from "./looks.js";
 
@@ -120,7 +121,9 @@ function drawSpot(spot, index, frame, scene) {
     if (part.kind !== "cell") return scene.inside({ kind: "spot", parts: [part] });
     const control = choosable(part, scene);
     const role = control ? { role: "button", tabindex: 0, ...control } : { role: "img" };
-    const name = { "aria-label": spoken(part, scene) || `Spot ${index + 1}` };
+    const name = {
+      "aria-label": spoken(part, scene) || tr("Spot {number}", { number: index + 1 }),
+    };
     const inside = html("span", { inert: true }, scene.inside(part));
     return html("span", { ...looks(part, scene), class: "drawn-target", ...role, ...name }, inside);
   });

@@ -1,6 +1,7 @@
 /** What pans and zooms: a plane of squares, which is one Tab stop, and a picture with spots. */
 
 import { HEADINGS } from "../camera.js";
+import { tr } from "../language.js";
 import { html } from "../svg.js";
 import { gridCell } from "./grids.js";
 import { sizeInCells } from "./lettering.js";
@@ -14,7 +15,7 @@ import { Viewport } from "./viewport.js";
 const [CLOSEST, FOR_SPOTS] = [260, 130];
 /** In squares, so that the first tile does not fill the board. */
 const LEAST_SPAN = 4;
-const KEYS = "Arrow keys move about, N goes to the next choice, and plus and minus zoom.";
+const KEYS = tr("Arrow keys move about, N goes to the next choice, and plus and minus zoom.");
 
 /** @param {Piece} piece @param {Scene} scene */
 export function plane(piece, scene) {
@@ -31,7 +32,7 @@ export function plane(piece, scene) {
     const drawn = cells
       .filter(({ value }) => value[1] === y)
       .map((cell) =>
-        gridCell(cell, scene, `At ${cell.value[0]}, ${y}`, {
+        gridCell(cell, scene, tr("At {x}, {y}", { x: cell.value[0], y }), {
           "data-shows": `${cell.value}`,
           "data-place": `${cell.value}`,
           "data-vacant": !cell.parts,

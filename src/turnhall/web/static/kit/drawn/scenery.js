@@ -1,5 +1,6 @@
 /** The sky behind a board, and the flap over a secret. */
 
+import { tr } from "../language.js";
 import { html, set } from "../svg.js";
 import { box } from "./layout.js";
 import { wallpaper } from "./pictures.js";
@@ -27,7 +28,7 @@ export function flap(piece, scene) {
     "div",
     { id, popover: "auto", role: "dialog", "aria-label": piece.label },
     box({ ...piece, kind: "column" }, scene),
-    html("button", { ...opener, autofocus: true }, "Hide"),
+    html("button", { ...opener, autofocus: true }, tr("Hide")),
   );
   cover.onclick = (event) => {
     event.preventDefault();

@@ -1,5 +1,6 @@
 /** The score sheet: a column for each player, or a row if they are many. */
 
+import { tr } from "../language.js";
 import { html } from "../svg.js";
 import { spacedOut, standingOf, who } from "./layout.js";
 
@@ -28,7 +29,7 @@ export function scoreSheet(piece, scene) {
     const name = html(
       "th",
       { scope: isByRow ? "row" : "col", ...marks },
-      hasWon && html("span", { class: "drawn-star", role: "img", "aria-label": "Winner" }),
+      hasWon && html("span", { class: "drawn-star", role: "img", "aria-label": tr("Winner") }),
       html("span", { class: "drawn-player" }, who(seat, scene)),
     );
     const scores = rows.map(({ [index + 1]: score }, row) =>
@@ -53,7 +54,7 @@ export function scoreSheet(piece, scene) {
     "table",
     {
       class: "drawn-scores",
-      "aria-label": "Scores",
+      "aria-label": tr("Scores"),
       style: { "--players": seats.length },
       ...shape,
     },

@@ -1,6 +1,7 @@
 /** Tips and closer looks. Asking for one never makes the move that its piece stands for. */
 
 import { inkGlyphs } from "../glyphs.js";
+import { tr } from "../language.js";
 import { fill, html, keep, set } from "../svg.js";
 
 /** @import {Attributes} from "../svg.js" */
@@ -12,8 +13,8 @@ const [STRAY, MARGIN] = [6, 8];
 const EXPLAINED = "[data-tip], [data-closer]";
 /** These stand for what is in them, which neither a pointer nor the keyboard can reach. */
 const HOLDERS = ["cell", "pile"];
-const BY_KEY = "Press Z for a closer look.";
-const BY_MOUSE = "Right-click for a closer look.";
+const BY_KEY = tr("Press Z for a closer look.");
+const BY_MOUSE = tr("Right-click for a closer look.");
 
 /**
  * The attributes that give a piece's element its tip and its closer look.
@@ -55,7 +56,7 @@ export class Tips {
   #enlarged = html("div", { class: "drawn-enlarged" });
   #closer = html(
     "div",
-    { class: "drawn-closer", popover: "manual", role: "dialog", "aria-label": "Closer look" },
+    { class: "drawn-closer", popover: "manual", role: "dialog", "aria-label": tr("Closer look") },
     this.#enlarged,
     html("button", { class: "drawn-button" }, "Close"),
   );

@@ -10,6 +10,7 @@ import { phrasebookOf } from "../phrasebook.js";
 const USUAL = new Map([
   ["Board", tr("Board")],
   ["Total", tr("Total")],
+  ["face-down card", tr("face-down card")],
 ]);
 /** A board knows a new drawing by its identity. @type {WeakMap<object, object>} */
 const done = new WeakMap();

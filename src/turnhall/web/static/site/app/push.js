@@ -1,6 +1,6 @@
 /** Subscribe this browser to Web Push, and keep the server's copy tied to the present session. */
 
-import { language, tr } from "turnhall/language.js";
+import { language, siteText, tr } from "turnhall/language.js";
 import { client, toast, visitor } from "../page.js";
 import { registered } from "./worker.js";
 
@@ -60,7 +60,9 @@ export async function turnOn() {
   } catch (error) {
     await made?.unsubscribe().catch(() => {});
     const isRefused = made && error instanceof Error;
-    toast(isRefused ? error.message : tr("This browser could not turn notifications on."));
+    toast(
+      isRefused ? siteText(error.message) : tr("This browser could not turn notifications on."),
+    );
     return false;
   }
 }

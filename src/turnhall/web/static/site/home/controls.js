@@ -54,7 +54,9 @@ export function option(field, value, change) {
   const id = `option-${field.name}`;
   /** @param {unknown} choice */
   const spelt = (choice) =>
-    choice == null ? trc("option", "None") : capital(`${choice}`.replaceAll("_", " "));
+    choice == null
+      ? trc("option", "None")
+      : capital((field.labels?.[`${choice}`] ?? `${choice}`).replaceAll("_", " "));
   if (kind === "choice" && choices.length <= MOST_CHIPS) {
     // A schema sorts its choices by spelling. Of two, people expect the usual one first.
     const ordered =

@@ -2,7 +2,7 @@
 
 /** @import {Listing, Me} from "../../client/types.js" */
 /** @import {Card} from "../board-list.js" */
-import { tr, trc } from "turnhall/language.js";
+import { siteText, tr, trc } from "turnhall/language.js";
 import { html } from "turnhall/svg.js";
 import { BoardList, drawCard } from "../board-list.js";
 import { byId, repaint, setText } from "../dom.js";
@@ -94,7 +94,11 @@ function drawWhenSeen(card) {
 /** @param {Listing} table */
 function waitingRow(table) {
   const stage = table.parked ? tr("Parked") : (STAGES[table.status] ?? tr("Their turn"));
-  const aside = html("span", { class: "tag", title: table.parked }, stage);
+  const aside = html(
+    "span",
+    { class: "tag", title: table.parked && siteText(table.parked) },
+    stage,
+  );
   return listingRow(table, aside, visitor.user?.id);
 }
 

@@ -2,7 +2,7 @@
 
 /** @import {Terms} from "../again.js" */
 /** @import {Game} from "../page.js" */
-import { tr, trc, trn } from "turnhall/language.js";
+import { siteText, tr, trc, trn } from "turnhall/language.js";
 import { html } from "turnhall/svg.js";
 import { rememberSeek } from "../again.js";
 import { byId, repaint, setText } from "../dom.js";
@@ -75,7 +75,12 @@ export async function seek(terms, game) {
     ended(refusal) {
       swap(null);
       if (bot.isChosen && !refusal) bot.play();
-      else toast(refusal?.message ?? tr("Your search was changed or ended in another tab."));
+      else
+        toast(
+          refusal
+            ? siteText(refusal.message)
+            : tr("Your search was changed or ended in another tab."),
+        );
     },
   });
 }

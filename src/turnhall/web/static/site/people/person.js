@@ -14,7 +14,7 @@ export const challengePath = (user) => `${base}/?invite=${encodeURIComponent(use
 export function shareChallenge(user) {
   const url = location.origin + challengePath(user);
   if (navigator.share) navigator.share({ url }).catch(() => {});
-  else copy(url, tr("Link"));
+  else copy(url);
 }
 
 /**

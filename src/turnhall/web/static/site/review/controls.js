@@ -39,7 +39,7 @@ export function bindControls(study) {
       study.judging.deepen();
       study.show();
     },
-    "copy-link": () => copy(study.address().href, "Link"),
+    "copy-link": () => copy(study.address().href),
     sgf: () => attempt(() => download(study)),
   };
   for (const [id, action] of Object.entries(actions)) {

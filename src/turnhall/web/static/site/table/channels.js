@@ -2,7 +2,7 @@
 
 /** @import {Channel, ChatLine} from "../../client/types.js" */
 /** @import {Scene} from "./scene.js" */
-import { tr } from "turnhall/language.js";
+import { gameText, tr } from "turnhall/language.js";
 
 /**
  * @typedef {object} Tab
@@ -103,7 +103,7 @@ export class Channels {
       name,
       title: Object.hasOwn(TITLES, name)
         ? TITLES[name]
-        : name.replace(/^./u, (first) => first.toUpperCase()),
+        : gameText(name).replace(/^./u, (first) => first.toUpperCase()),
       isPrivate: !isOrdinary && name !== "table",
       canHear: channel?.can_hear ?? isOrdinary,
       canSpeak: channel?.can_speak ?? isOrdinary,

@@ -1,7 +1,7 @@
 /** Everything on the page that counts down between one state and the next. */
 
 /** @import {Scene} from "./scene.js" */
-import { tr } from "turnhall/language.js";
+import { gameText, tr } from "turnhall/language.js";
 import { fill, set } from "turnhall/svg.js";
 import {
   deadlineOf,
@@ -59,7 +59,8 @@ export class Clocks {
 
   /** @param {Scene} scene */
   #showTimers({ state, playing, parked }) {
-    const isTitled = labelled(state)[0]?.label === byId("headline").textContent;
+    const label = labelled(state)[0]?.label;
+    const isTitled = Boolean(label) && gameText(`${label}`) === byId("headline").textContent;
     fill(set(byId("timers"), { "data-titled": isTitled }), parked ? [] : timerRows(state));
     clearTimeout(this.#hurrying);
     const own = playing && this.#since !== null && deadlineOf(state, state.seat);

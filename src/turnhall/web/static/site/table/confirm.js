@@ -54,7 +54,9 @@ export class Confirm {
     this.#lastTurn = state.turn;
     this.#focused = document.activeElement;
     // A board.js shows the move itself, and its own numbers would mean nothing.
-    const plain = given.game.has_board ? tr("Play this move?") : words(move, players);
+    const plain = given.game.has_board
+      ? tr("Play this move?")
+      : words(move, players, given.game.name);
     setText(byId("confirm-move"), this.#pressed || plain);
     byId("confirm-all").hidden = !this.#hasLongTurns;
     byId("confirm").hidden = false;

@@ -2,7 +2,7 @@
 
 /** @import {State} from "../../client/types.js" */
 /** @import {Command, Scene} from "./scene.js" */
-import { tr } from "turnhall/language.js";
+import { siteText, tr } from "turnhall/language.js";
 import { set } from "turnhall/svg.js";
 import { offerCallBack } from "../app/device.js";
 import { byId, repaint, setText } from "../dom.js";
@@ -89,7 +89,7 @@ const { watch, render } = follow({
   retitled: () => alerts.retitle(),
   refused({ code, message }) {
     // A key pressed just as the match moved on is no mistake, and the board shows what happened.
-    if (!isOvertaken(code)) toast(message);
+    if (!isOvertaken(code)) toast(siteText(message));
     else if (lastMove?.state.timers && !given.game.tick_seconds) toast(TOO_LATE, "good");
   },
   gone() {

@@ -39,7 +39,7 @@ export class Room {
     const link = byId("invite-link", HTMLInputElement);
     link.value = location.origin + tablePath(id);
     link.onfocus = () => link.select();
-    byId("copy-link").onclick = () => copy(link.value, tr("Link"));
+    byId("copy-link").onclick = () => copy(link.value);
     byId("share-link").hidden = !navigator.share;
     byId("share-link").onclick = () => navigator.share({ url: link.value }).catch(() => {});
     byId("add-bot").onclick = () => {

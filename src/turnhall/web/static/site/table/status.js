@@ -1,5 +1,5 @@
 /** @import {Scene} from "./scene.js" */
-import { tr, trn } from "turnhall/language.js";
+import { gameText, siteText, tr, trn } from "turnhall/language.js";
 import { labelled } from "turnhall/timers.js";
 import { list, result } from "../words.js";
 import { waitingFor } from "./headcount.js";
@@ -16,7 +16,10 @@ const KEPT = tr("Nothing is lost: it carries on if the site fixes this.");
 export function status(scene, prompt, sending) {
   const { game, table, state, players, me, myTurn, oneScreen, awaited } = scene;
   if (scene.parked) {
-    return { headline: tr("This table is parked"), detail: `${table.parked} ${KEPT}` };
+    return {
+      headline: tr("This table is parked"),
+      detail: `${siteText(`${table.parked}`)} ${KEPT}`,
+    };
   }
   if (scene.gathering) return waitingFor(scene);
   if (state.outcome) return result(state.outcome, players, me);
@@ -46,7 +49,8 @@ function pause({ table, state }) {
   const lacking = (table.fewest_players ?? 0) - table.players.filter(Boolean).length;
   if (lacking > 0)
     return trn("Waiting for {count} more player", "Waiting for {count} more players", lacking);
-  return labelled(state)[0]?.label ?? tr("One moment…");
+  const label = labelled(state)[0]?.label;
+  return label ? gameText(label) : tr("One moment…");
 }
 
 /** @param {Scene} scene */
