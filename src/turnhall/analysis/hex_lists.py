@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from turnhall.analysis import sgf
 from turnhall.analysis.hex_sgf import Transcript
 from turnhall.analysis.sheet import BadRecord
+from turnhall.language import tr
 
 _FLAGS = re.IGNORECASE | re.ASCII
 # After the # come the size, how the board is shown, and the moves before and after the cursor.
@@ -26,15 +27,19 @@ _CODES = {":s": "swap-pieces", ":S": "swap-sides", ":p": "pass", ":P": "pass"}
 _MAX_MOVES = 1000
 
 
-class _MoveList(Transcript):
+class MoveList(Transcript):
     def read_trade(self) -> bool:
         return [move for _, move in self.moves[1:2]] == ["swap-sides"]
 
     def quote(self, colour: str, move: str) -> str:
         return move
 
+    def nodes(self) -> list[sgf.Node]:
+        root = sgf.Node(-1, {"FF": ["4"], "GM": ["11"], "SZ": [str(self.size)]})
+        return [root, *(sgf.Node(at, {tag: [move]}) for at, (tag, move) in enumerate(self.moves))]
 
-def find(text: str) -> Transcript | None:
+
+def find(text: str) -> MoveList | None:
     """The game in the text, or None if that is neither a link nor a list. Raises `BadRecord`."""
     text = unquote(text)
     if link := _LINK.search(text):
@@ -47,7 +52,7 @@ def find(text: str) -> Transcript | None:
     if not _MOVE.match(text, _skip(text, 0)):
         return None
     game = _read_list("", text)
-    game.notes.append("For another size, begin the list with it, as in 13x13.")
+    game.notes.append(tr("For another size, begin the list with it, as in 13x13."))
     return game
 
 
@@ -56,7 +61,7 @@ def _is_list(text: str) -> bool:
     return moves > 0 and _skip(rest, 0) == len(rest)
 
 
-def _read_list(size: str, text: str) -> Transcript:
+def _read_list(size: str, text: str) -> MoveList:
     moves: list[sgf.Property] = []
     colour, at = "B", 0
     while (at := _skip(text, at)) < len(text):
@@ -73,7 +78,7 @@ def _read_list(size: str, text: str) -> Transcript:
         # Once the players have traded colours, White moves again.
         if move != "swap-sides":
             colour = "W" if colour == "B" else "B"
-    return _MoveList([("SZ", size.lower().replace("x", ":")), *moves])
+    return MoveList([("SZ", size.lower().replace("x", ":")), *moves])
 
 
 def _skip(text: str, at: int) -> int:

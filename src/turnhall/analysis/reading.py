@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec import Struct
 
-from turnhall.analysis import hex_lists, hex_sgf, sgf
+from turnhall.analysis import hex_lists, hex_sgf, hex_study, sgf
 from turnhall.analysis.sheet import BadRecord, LineEntry, Sheet, set_up, walk
+from turnhall.analysis.study import Study, checked, study_of
 from turnhall.protocol.text import tidy
 from turnhall.protocol.wording import bot_name
 from turnhall.records.record import is_newer, read_json
@@ -36,6 +37,13 @@ class Reading(Struct, frozen=True):
     notes: list[str] = []
     # The game's longest variation, if that is not the one that was read.
     longer: Variation | None = None
+
+
+class StudyReading(Struct, frozen=True):
+    study: Study
+    notes: list[str]
+    # How many games the file holds.
+    games: int = 1
 
 
 class _User(Struct):
@@ -68,9 +76,7 @@ def read_record(
     data: bytes, find_rules: FindRules, variation: int = 1, *, has_hex: bool = True
 ) -> Reading:
     """Read our own record, or Hex as SGF, a link or a list of moves. Raises `BadRecord`."""
-    if len(data) > MAX_BYTES:
-        raise BadRecord(f"A record can have up to {MAX_BYTES >> 20} MB.")
-    text = _text(data, has_hex).strip()
+    text = _text(data, has_hex)
     if text.startswith("{"):
         _check_choice(variation, 1)
         return Reading(_read_own(text, find_rules))
@@ -89,7 +95,41 @@ def read_record(
     )
 
 
+def read_study(
+    data: bytes, find_rules: FindRules, number: int = 1, *, has_hex: bool = True
+) -> StudyReading:
+    """Read all that a record holds of one game, with its side lines. Raises `BadRecord`."""
+    text, games = _text(data, has_hex), 1
+    if has_hex and not text.startswith("{") and sgf.is_sgf(text):
+        ends = sgf.variations(text)
+        games = ends[-1].game
+        _check_game(number, games)
+        study, notes = hex_study.read(sgf.tree([end for end in ends if end.game == number]))
+    elif has_hex and not text.startswith("{") and (pasted := _traded_list(text)):
+        _check_game(number, games)
+        study, notes = hex_study.read(pasted.nodes())[0], pasted.notes
+    else:
+        _check_game(number, games)
+        reading = read_record(data, find_rules, has_hex=has_hex)
+        study, notes = study_of(find_rules(reading.sheet.game), reading.sheet), reading.notes
+    checked(study)
+    return StudyReading(study, notes, games)
+
+
+def _traded_list(text: str) -> hex_lists.MoveList | None:
+    """A list in which the players trade colours, and whose cells a sheet would mirror."""
+    pasted = hex_lists.find(text)
+    return pasted if pasted and pasted.has_traded else None
+
+
+def _check_game(number: int, count: int) -> None:
+    if not 1 <= number <= count:
+        raise BadRecord(f"There is no game {number}: the record has {count}.")
+
+
 def _text(data: bytes, may_be_sgf: bool) -> str:
+    if len(data) > MAX_BYTES:
+        raise BadRecord(f"A record can have up to {MAX_BYTES >> 20} MB.")
     is_json = not may_be_sgf or data.lstrip().startswith(b"{")
     declared = [] if is_json else sgf.declared_encodings(data)
     if len(declared) > 1 and not data.isascii():
@@ -101,7 +141,7 @@ def _text(data: bytes, may_be_sgf: bool) -> str:
         raise BadRecord(f"{why} {cure}") from None
     if declared and data.startswith(b"(;") and not sgf.is_sgf(text):
         raise BadRecord(f"The file is not in {declared[0]}, which its CA names.")
-    return text
+    return text.strip()
 
 
 def _read_sgf(text: str, number: int) -> Reading:
@@ -137,6 +177,8 @@ def _read_own(text: str, find_rules: FindRules) -> Sheet:
     if len(record.log) > MAX_ENTRIES:
         raise BadRecord(f"A record can have up to {MAX_ENTRIES:,} entries.")
     rules, seed = find_rules(record.game.strip()[:64]), record.seed or "0"
+    if any(entry.kind == "setup" for entry in record.log):
+        raise BadRecord("A match's record cannot set up a position.")
     start = set_up(rules, record.options, record.seats, seed)
     *_, path = walk(start, record.log)
     outcome = path[-1].outcome or record.outcome

@@ -1,8 +1,8 @@
-"""Parse SGF for any game, in one pass and with no recursion."""
+"""Parse and write SGF for any game, in one pass and with no recursion."""
 
 import re
 from collections.abc import Iterator
-from typing import NoReturn, TypeAlias
+from typing import NamedTuple, NoReturn, TypeAlias
 
 from turnhall.analysis.sheet import BadRecord
 
@@ -11,6 +11,8 @@ MAX_TOKENS = 200_000
 COLOURS = "B", "W"
 
 Property: TypeAlias = tuple[str, str]
+# The values of each name, still escaped.
+Properties: TypeAlias = dict[str, list[str]]
 
 _START = re.compile(r"\(\s*+;")
 _TOKEN = re.compile(r"\s*+(?:([A-Za-z]++)?\s*+\[((?:[^\]\\]++|\\.)*+)\]|(\S))", re.DOTALL)
@@ -20,6 +22,15 @@ _STRAY_MOVE = re.compile(r";\s*+[BWbw]\s*+\[")
 # parse the values before it.
 _CHARSET = re.compile(rb"[;\]]\s*+CA\s*+\[\s*+([^\]\\]{1,80}+)\]", re.IGNORECASE)
 _ESCAPE = re.compile(r"\\(?:\r\n?|\n\r?|(.))", re.DOTALL)
+# A pair that is already an escape, or else a character that needs one.
+_UNESCAPED = re.compile(r"(\\.)|[\]\\]", re.DOTALL)
+_NODES_IN_A_ROW = 10
+
+
+class Node(NamedTuple):
+    # The number of an earlier node, or -1 for the root.
+    parent: int
+    properties: Properties
 
 
 class Branch:
@@ -28,7 +39,7 @@ class Branch:
     def __init__(self, parent: "Branch | None", game: int) -> None:
         self.parent = parent
         self.game = game
-        self.properties: list[Property] = []
+        self.nodes: list[list[Property]] = [] if parent else [[]]
         self.is_forked = False
         # Both are counted from the start of the game.
         self.depth: int = parent.depth + 1 if parent else 1
@@ -39,7 +50,7 @@ class Branch:
         branches = [self]
         while parent := branches[-1].parent:
             branches.append(parent)
-        return [item for branch in reversed(branches) for item in branch.properties]
+        return [item for branch in reversed(branches) for node in branch.nodes for item in node]
 
 
 def is_sgf(text: str) -> bool:
@@ -57,13 +68,79 @@ def variations(text: str) -> list[Branch]:
     return list(_Reader(text).ends())
 
 
+def tree(ends: list[Branch]) -> list[Node]:
+    """The nodes of one game's variations, in the file's order.
+
+    A move that shares a node with the header or with another move is given a node of its own.
+    """
+    nodes: list[Node] = []
+    last_nodes: dict[Branch | None, int] = {None: -1}
+    for end in ends:
+        unread: list[Branch] = []
+        fork: Branch | None = end
+        while fork and fork not in last_nodes:
+            unread.append(fork)
+            fork = fork.parent
+        parent = last_nodes[fork]
+        for branch in reversed(unread):
+            for node in branch.nodes:
+                for properties in _split(node, has_room=bool(nodes)):
+                    nodes.append(Node(parent, properties))
+                    parent = len(nodes) - 1
+            last_nodes[branch] = parent
+    return nodes
+
+
+def write_tree(nodes: list[Node]) -> str:
+    children: list[list[int]] = [[] for _ in nodes]
+    for at, node in enumerate(nodes[1:], 1):
+        children[node.parent].append(at)
+    parts: list[str] = []
+    to_do: list[int | str] = [")\n", 0, "("]
+    in_row = 0
+    while to_do:
+        if isinstance(item := to_do.pop(), str):
+            parts.append(item)
+            in_row = 0
+            continue
+        if in_row == _NODES_IN_A_ROW:
+            parts.append("\n")
+            in_row = 0
+        in_row = in_row + 1 if item else _NODES_IN_A_ROW
+        parts.append(";" + "".join(_written(*each) for each in nodes[item].properties.items()))
+        for child in reversed(children[item]):
+            to_do += [")", child, "\n("] if len(children[item]) > 1 else [child]
+    return "".join(parts)
+
+
+def text(value: str) -> str:
+    """A value that may have several lines, as it is meant to be read."""
+    return re.sub(r"\r\n?", "\n", unescape(value))
+
+
 def unescape(value: str) -> str:
     return _ESCAPE.sub(lambda found: found[1] or "", value)
 
 
-def write(name: str, value: object) -> str:
-    escaped = re.sub(r"[\]\\]", r"\\\g<0>", str(value))
-    return f"{name}[{escaped}]"
+def escape(value: object) -> str:
+    return re.sub(r"[\]\\]", r"\\\g<0>", str(value))
+
+
+def _written(name: str, values: list[str]) -> str:
+    """Values may come from a link, so one that would end early is mended."""
+    whole = (_UNESCAPED.sub(lambda found: found[1] or f"\\{found[0]}", value) for value in values)
+    return f"{name}[{']['.join(whole)}]"
+
+
+def _split(node: list[Property], *, has_room: bool) -> list[Properties]:
+    parts: list[Properties] = [{}]
+    for name, value in node:
+        if name in COLOURS and not has_room:
+            parts.append({name: [value]})
+        else:
+            parts[0].setdefault(name, []).append(value)
+        has_room &= name not in COLOURS
+    return parts
 
 
 class _Reader:
@@ -105,10 +182,12 @@ class _Reader:
             elif branch.is_forked:
                 self.fail("Only another variation can follow a variation")
             elif sign == ";":
+                branch.nodes.append([])
                 name = ""
             elif given or name:
                 name = _short(given) if given else name
-                branch.properties.append((name, value))
+                branch.nodes = branch.nodes or [[]]
+                branch.nodes[-1].append((name, value))
                 branch.moves += name in COLOURS
             else:
                 self.fail("A value has no name before it")

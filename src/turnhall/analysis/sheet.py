@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import msgspec
 from msgspec import Raw, Struct
 
+from turnhall.analysis.hex_setup import with_stones
 from turnhall.rules.entry import Entry, Kind
 from turnhall.rules.errors import BadOptions, IllegalMove, RulesError
 from turnhall.rules.match import SEED_BYTES
@@ -17,6 +18,9 @@ from turnhall.rules.rulebook import Rulebook
 # A review asks for the same variation again and again, one move longer each time.
 _POSITIONS_KEPT = 2048
 
+# A line of Hex may begin with a `setup`, whose `move` is its stones and whose `seat` is to move.
+LineKind: TypeAlias = Literal[Kind, "setup"]
+
 
 class BadRecord(Exception):
     """A record cannot be read. The message names the cause and, where there is one, the move."""
@@ -25,7 +29,7 @@ class BadRecord(Exception):
 class LineEntry(Struct, frozen=True, omit_defaults=True):
     """An entry as a record has it, not yet checked."""
 
-    kind: Kind
+    kind: LineKind
     seat: Seat | None = None
     move: Any = None
 
@@ -71,10 +75,12 @@ def walk(start: Position, log: list[LineEntry]) -> Iterator[list[Position]]:
     yield path
     position = start
     for number, entry in enumerate(log, 1):
-        position = _follow(position, entry, number)
+        position = follow(position, entry, number)
         ply = position.ply
         if entry.kind == "takeback":
             del path[ply + 1 :]
+        elif entry.kind == "setup":
+            path[0] = position
         else:
             path.append(position)
         yield path
@@ -91,7 +97,8 @@ def moves_of(path: list[Position]) -> list[Any]:
     return [msgspec.json.decode(entry.move) for entry in entries if entry and entry.kind == "move"]
 
 
-def _follow(position: Position, entry: LineEntry, number: int) -> Position:
+def follow(position: Position, entry: LineEntry, number: int = 1) -> Position:
+    """The position after the entry that has this number in its log. Raises `BadRecord`."""
     try:
         move = msgspec.json.encode(entry.move)
     except RecursionError:
@@ -110,5 +117,9 @@ def _start(rules: Rulebook, options: bytes, seats: int, seed: bytes) -> Position
 
 
 @lru_cache(maxsize=_POSITIONS_KEPT)
-def _after(position: Position, kind: Kind, seat: Seat | None, move: bytes) -> Position:
+def _after(position: Position, kind: LineKind, seat: Seat | None, move: bytes) -> Position:
+    if kind == "setup":
+        if position.length:
+            raise IllegalMove("Only a line's first entry can set up a position.")
+        return with_stones(position, msgspec.json.decode(move), seat)
     return position.after(Entry(kind, seat, Raw(move)))

@@ -18,7 +18,7 @@ from turnhall.protocol.user import User
 _READS = frozenset(
     (
         *("health", "games", "tables", "table", "state", "events", "me", "export", "tokens"),
-        "inbox",
+        *("inbox", "studies", "study"),
         *("user", "history", "rating_chart", "leaderboard", "record", "replay", "commands"),
         *("online", "find_users", "stats", "follows", "blocks"),
         *("tournaments", "my_tournaments", "tournament", "next_match"),

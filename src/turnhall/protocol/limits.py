@@ -34,6 +34,10 @@ TOKENS_PER_USER = 100
 # Of a user's notices that are read, and as many again that are not.
 KEPT_NOTICES = 100
 SUBSCRIPTIONS_PER_USER = 10
+# Saved studies, and the bytes of all of a user's together.
+STUDIES_PER_USER = 100
+STUDIES_PER_GUEST = 10
+STUDY_BYTES_PER_USER = 2 << 20
 # How many of the newest lines a `table` holds.
 CHAT_LINES = 50
 # Sockets and long polls.
@@ -53,6 +57,8 @@ INVITATIONS_TO_ONE = Rate(1 / 1800, 10, "invitations to that player")
 # Or new guests could pester in turn.
 INVITATIONS_TO_ONE_BY_ADDRESS = Rate(1 / 300, 40, "invitations to that player")
 NEW_TIES = Rate(1 / 2, 500, "follows and blocks from this address")
+NEW_STUDIES = Rate(1 / 120, 200, "new studies from this address")
+SAVES = Rate(1 / 2, 100, "changes to studies")
 SUBSCRIBING = Rate(0.1, 30, "changes to notifications")
 MAILS = Rate(1 / 30, 100, "mails asked for from this address")
 GUESSES = Rate(1 / 30, 5, "wrong passwords")

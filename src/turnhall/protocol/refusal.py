@@ -17,6 +17,7 @@ Code: TypeAlias = Literal[
     "colour_taken",
     "not_your_turn",
     "stale_turn",
+    "stale_version",
     "illegal_move",
     "rate_limited",
     "rules_error",

@@ -20,7 +20,7 @@ from turnhall.store.database import Database
 from turnhall.store.rows import chunks, user_of, users_by_id
 from turnhall.store.schema import ratings, results, tokens, users
 from turnhall.store.tokens import Uses, add_token, make_room_for_login, token_of, tokens_of
-from turnhall.store.users import changes, entries, inboxes, mails, names, pruning, ties
+from turnhall.store.users import changes, entries, inboxes, mails, names, pruning, studies, ties
 from turnhall.store.users.hosted import HOSTED
 from turnhall.store.users.players import disown_matches, hand_over_matches, lock_users
 
@@ -127,6 +127,7 @@ class DatabaseAccounts:
             hand_over_matches(db, guest.user, heir)
             inboxes.hand_over(db, guest.user, heir)
             ties.hand_over(db, guest.user, heir)
+            studies.hand_over(db, guest.user, heir)
 
         await self._write(change)
 
@@ -193,6 +194,7 @@ class DatabaseAccounts:
             db.execute(update(users).where(users.c.heir == user).values(heir=None))
             ties.forget(db, [user])
             entries.erase(db, user)
+            studies.erase(db, user)
             if user.startswith(HOSTED):
                 disown_matches(db, user)
             inboxes.erase(db, [user])

@@ -500,6 +500,23 @@ tournament_reports = Table(
     Column("report", Text, nullable=False),
 )
 
+studies = Table(
+    "studies",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("user_id", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("game", Text, nullable=False),
+    # Whether anyone who knows its id may read it.
+    Column("shared", Boolean, nullable=False),
+    # Counts the changes to `content`, which is JSON of `size` bytes.
+    Column("version", BigInteger, nullable=False),
+    Column("changed", Double, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("content", Text, nullable=False),
+    Index("studies_by_user", "user_id"),
+)
+
 # One row: the hall's own time.
 uptime = Table(
     "uptime",

@@ -97,6 +97,17 @@ def test_only_a_guest_with_nothing_to_keep_is_deleted_and_only_when_it_is_time(o
     on_site(script)
 
 
+def test_a_guest_who_has_a_study_is_kept(on_site):
+    async def script(scene):
+        saver, _ = await scene.guests(2)
+        study = {"game": "hex", "options": {}, "seats": 2, "seed": "0", "nodes": [{"kind": "note"}]}
+        await scene.ask(saver, "studies", name="Mine", study=study)
+        await chore.sweep(scene.site, later(31))
+        assert await scene.stored() == ids(saver)
+
+    on_site(script)
+
+
 def test_a_guest_who_is_in_a_tournament_is_kept(on_site):
     async def script(scene):
         organiser = await scene.ask(None, "users", name="Ada", password=PASSWORD)

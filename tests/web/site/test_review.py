@@ -43,7 +43,7 @@ def test_one_click_shows_why_a_match_was_lost(arrive):
     ada.page.keyboard.press("ArrowLeft")
     ada.is_told("A draw with best play")
     ada.press("Back to the game")
-    expect(ada.page).to_have_url(re.compile(r"\?ply=1$"))
+    expect(ada.page).to_have_url(re.compile(r"\?ply=1#"))
     for key, headline in ("End", "Red wins"), ("m", "Blunder: top"), ("j", "Red wins in 2"):
         ada.page.keyboard.press(key)
         ada.is_told(headline)
@@ -51,7 +51,7 @@ def test_one_click_shows_why_a_match_was_lost(arrive):
     ada.is_told("A draw with best play")
 
 
-def test_a_free_board_keeps_its_line_in_its_address(arrive):
+def test_a_study_keeps_its_line_in_its_address(arrive):
     ada = arrive()
     ada.open("/")
     ada.follow("Study")
@@ -79,18 +79,19 @@ def test_a_record_is_pasted_or_uploaded_and_exported(arrive):
     ada = arrive()
     # Judging Hex would start its compiler, and this is about the record.
     ada.page.route("**/judgements", lambda route: route.abort())
-    ada.open("/analysis")
+    ada.open("/study")
     for text, report in (
         ("(;SZ[3];B[<b>])", "Move 1, B[<b>], cannot be played."),
-        ("(;SZ[3](;B[a1])(;B[b2];W[c3]))", "The game has 1 move, but another variation has 2."),
+        ("(;SZ[3](;B[a1])(;B[b2];W[c3]))", "The game has 1 move, but a side line has 2."),
     ):
         ada.page.get_by_label("text").fill(text)
-        ada.press("Review")
+        ada.press("Open the record")
         ada.sees("#report", report)
-    ada.press("Review the longer variation")
-    expect(ada.page.locator("#moves .text")).to_have_text(["b2", "c3"])
+    ada.follow("Open at the longer line")
+    expect(ada.page.locator("#moves .text")).to_have_text(["a1", "b2", "c3"])
+    ada.sees("#moves [aria-current]", "c3")
 
-    ada.open("/analysis")
+    ada.open("/study")
     file = {"name": "game.sgf", "mimeType": "text/plain", "buffer": HEXGUI.encode("utf-16")}
     ada.page.get_by_label("file").set_input_files(file)
     ada.sees("#seats", "Zoë")
@@ -107,17 +108,17 @@ def test_study_reads_links_lists_and_declared_encodings(arrive):
     ada.page.route("**/judgements", lambda route: route.abort())
     declared = "(;GM[11]CA[Shift_JIS]SZ[5]PB[黒の能]PW[白];B[c3];W[b4])"
     for text in "https://hexworld.org/board/#11c1,c2:sd4e3", "1.c2 2.swap 3.d4 4.e3", declared:
-        ada.open("/analysis")
+        ada.open("/study")
         ada.page.get_by_label("text").fill(text)
-        ada.press("Review")
+        ada.press("Open the record")
         if text.startswith("1."):
             ada.sees("#report", "read as 11 by 11")
-            ada.follow("Review the game")
+            ada.follow("Open the game")
         moves = ["c3", "b4"] if text is declared else ["c2", "swap", "d4", "e3"]
         expect(ada.page.locator("#moves .text")).to_have_text(moves, ignore_case=True)
     ada.sees("#seats", "黒の能")
 
-    ada.open("/analysis")
+    ada.open("/study")
     file = {"name": "game.sgf", "mimeType": "text/plain", "buffer": declared.encode("shift_jis")}
     ada.page.get_by_label("file").set_input_files(file)
     ada.sees("#seats", "黒の能")

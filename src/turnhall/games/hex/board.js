@@ -48,6 +48,7 @@ export function mount(element, { play, options: { size } }) {
   const heat = svg("g");
   const links = svg("g");
   const ring = svg("g");
+  const notes = svg("g", { class: "hex-labels" });
   const pieces = stones.map((stone, cell) => level(centre(cell, size), stone));
   const drawing = svg(
     "svg",
@@ -55,7 +56,7 @@ export function mount(element, { play, options: { size } }) {
     svg("g", { class: "hex-turned" }, [
       edges,
       field.element,
-      svg("g", { "aria-hidden": true }, heat, links, pieces, ring),
+      svg("g", { "aria-hidden": true }, heat, links, pieces, ring, notes),
     ]),
   );
   const swap = html(
@@ -101,7 +102,7 @@ export function mount(element, { play, options: { size } }) {
   }
 
   /** @param {State<View, Move>} state @param {Move | undefined} sent */
-  function draw({ view, moves, seat, players, events, hints }, sent) {
+  function draw({ view, moves, seat, players, events, hints, labels }, sent) {
     const open = new Set(sent === undefined ? moves : []);
     if (aimed !== null && !open.has(aimed)) aimed = null;
     const pointed = aimed ?? field.pointed;
@@ -137,6 +138,7 @@ export function mount(element, { play, options: { size } }) {
         last && tr("last move"),
         won && tr("winning path"),
       ];
+      words.push(labels?.find((label) => label.cell === cell)?.text ?? false);
       field.label(cell, [...words, ...hintsFor(hints, cell).map(hintWords)], open.has(cell));
     }
 
@@ -151,6 +153,9 @@ export function mount(element, { play, options: { size } }) {
     );
     set(links, { stroke: colourOf(players, winner ?? 0).fill });
     keep(ring, newest, () => typeof newest === "number" && halo(newest, size));
+    keep(notes, labels, () =>
+      (labels ?? []).map(({ cell, text }) => level(centre(cell, size), svg("text", {}, text))),
+    );
     set(swap, { hidden: !open.has("swap") });
     set(confirm, { hidden: aimed === null });
     if (aimed !== null) fill(confirm, tr("Play {cell}", { cell: cellName(aimed, size) }));

@@ -25,6 +25,7 @@ from turnhall.server.api import (  # noqa: F401
     seeks,
     showreel,
     standing_seeks,
+    studies,
     tables,
     times,
     tournaments,

@@ -1,14 +1,16 @@
-"""The requests that read and write records, and list the positions of a variation."""
+"""The requests that read and write records and studies, and list their positions."""
 
+from collections.abc import AsyncIterator
 from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Raw, Struct
 
-from turnhall.analysis import hex_sgf
+from turnhall.analysis import hex_sgf, hex_study
 from turnhall.analysis.appraisal import heard, mover
-from turnhall.analysis.reading import Reading, read_record
+from turnhall.analysis.reading import Reading, StudyReading, read_record, read_study
 from turnhall.analysis.sheet import moves_of
+from turnhall.analysis.study import Study, checked, replay
 from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal
 from turnhall.rules.drawing import drawing
@@ -41,6 +43,25 @@ class WriteSgf(OnVariation, kw_only=True):
 
     players: tuple[str | None, str | None] = None, None
     outcome: Outcome | None = None
+
+
+class ReadStudy(Request, kw_only=True):
+    """Read a record with its side lines and comments. `number` chooses among a file's games."""
+
+    data: Annotated[bytes, Meta(max_length=MAX_UPLOAD)]
+    number: int = 1
+
+
+class StudyEvents(Request, kw_only=True):
+    """What each node's mover was told of it, or null for a node that cannot be played."""
+
+    study: Study
+
+
+class WriteStudy(Request, kw_only=True):
+    """A study of Hex as SGF."""
+
+    study: Study
 
 
 class ShownPosition(Struct):
@@ -82,14 +103,53 @@ async def positions(call: Call, request: Positions) -> list[ShownPosition]:
 
 @operation("POST", "/api/analysis/sgf")
 async def sgf(call: Call, request: WriteSgf) -> SgfText:
-    if call.hall.games.find(request.game).name != "hex":
-        raise Refusal("bad_request", "Only Hex can be written as SGF.")
+    _check_is_hex(call, request.game)
+    if any(entry.kind == "setup" for entry in request.log):
+        raise Refusal("bad_request", "Only a study can be written with a set-up position.")
     if request.outcome and len(request.outcome.places) not in (0, 2):
         raise Refusal("bad_request", "An outcome has a place for each seat, or none.")
     path = await follow(call, request)
     options = path[0].rules.read_options(request.options)
     outcome = path[-1].outcome or request.outcome
     return SgfText(hex_sgf.write(options, moves_of(path), request.players, outcome))
+
+
+@operation("POST", "/api/study/read")
+async def study(call: Call, request: ReadStudy) -> StudyReading:
+    rules_of, has_hex = partial(judged_rules, call), call.hall.games.get("hex") is not None
+    with refusing():
+        return await call.bill.in_thread(
+            partial(read_study, request.data, rules_of, request.number, has_hex=has_hex)
+        )
+
+
+@operation("POST", "/api/study/events")
+async def study_events(call: Call, request: StudyEvents) -> list[list[Raw] | None]:
+    return [heard(each) if each else None async for each in _replay(call, request.study)]
+
+
+@operation("POST", "/api/study/sgf")
+async def study_sgf(call: Call, request: WriteStudy) -> SgfText:
+    _check_is_hex(call, request.study.game)
+    if not all([bool(each) async for each in _replay(call, request.study)]):
+        raise Refusal("bad_request", "The study has a move that cannot be played.")
+    with refusing():
+        return SgfText(await call.bill.in_thread(partial(hex_study.write, request.study)))
+
+
+async def _replay(call: Call, study: Study) -> AsyncIterator[Position | None]:
+    rules = judged_rules(call, study.game)
+    with refusing():
+        checked(study)
+        await call.bill.queue_as_long()
+        for position in replay(rules, study):
+            yield position
+            await call.give_way()
+
+
+def _check_is_hex(call: Call, game: str) -> None:
+    if call.hall.games.find(game).name != "hex":
+        raise Refusal("bad_request", "Only Hex can be written as SGF.")
 
 
 def _show(position: Position) -> ShownPosition:

@@ -23,6 +23,7 @@ from turnhall.server.api.invitations import invitations_of
 from turnhall.server.api.lobby import glance_at, listing_of
 from turnhall.server.api.matches import find_match, record_parts, whole_record
 from turnhall.server.api.operation import Call, in_parts, operation, read_cursor
+from turnhall.server.api.studies import SavedStudy, studies_to_export
 from turnhall.store.play import best_times
 from turnhall.store.play.history import finished_by, history
 from turnhall.store.play.renaming import chats_naming
@@ -49,6 +50,7 @@ class Export(Struct):
     follows: list[User]
     blocks: list[User]
     tournaments: list[TournamentListing]
+    studies: list[SavedStudy]
     chat: list[str]
     notices: list[Notice]
     subscriptions: list[Subscribed]
@@ -62,7 +64,7 @@ class Export(Struct):
 @operation("GET", "/api/me/export")
 async def export(call: Call, request: GetExport) -> Export:
     """Export over the socket, a page of matches at a time."""
-    page, size = await _without_matches(call), 0
+    page, size = await _without_matches(call, is_first=not request.cursor), 0
     async with aclosing(_matches(call, read_cursor(request.cursor))) as matches:
         before = None
         async for number, match in matches:
@@ -77,7 +79,9 @@ async def export(call: Call, request: GetExport) -> Export:
 @in_parts(GetExport)
 async def export_in_parts(call: Call, request: GetExport) -> AsyncIterator[bytes]:
     """Export over HTTP, as one JSON document with every match."""
-    head, between, tail = encode(await _without_matches(call)).rsplit(b"[]", 2)
+    head, between, tail = encode(await _without_matches(call, is_first=not request.cursor)).rsplit(
+        b"[]", 2
+    )
     first = before = read_cursor(request.cursor)
     yield head + b"["
     comma = b""
@@ -100,7 +104,7 @@ async def export_in_parts(call: Call, request: GetExport) -> AsyncIterator[bytes
     yield b"]" + tail
 
 
-async def _without_matches(call: Call) -> Export:
+async def _without_matches(call: Call, *, is_first: bool) -> Export:
     user = call.user.id
     rooms = await call.site.database.read(chats_naming, user)
     seated = await glance_at(call, (room.id for room, _ in rooms if room.held_by(user)))
@@ -113,6 +117,7 @@ async def _without_matches(call: Call) -> Export:
         follows=await call.site.database.read(ties.followed_by, user),
         blocks=await call.site.database.read(ties.blocked_by, user),
         tournaments=await call.site.database.read(reading.listed, user),
+        studies=await studies_to_export(call) if is_first else [],
         chat=[text for room, chat in rooms for text in said_by(room, chat, user)],
         notices=await notices_to_export(call),
         subscriptions=await subscriptions_to_export(call),

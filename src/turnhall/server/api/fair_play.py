@@ -40,7 +40,8 @@ async def _refuse_by_likeness(call: Call, path: list[Position], likeness: Likene
     near = judged.union(likeness.earlier_keys(path[-1]))
     passed = set(near)
     # One ply sooner, since a variation can leave out a swap, which changes only the sides.
-    for position in path[DISTINCT_PLY - 1 :]:
+    # A position that was set up may be that far on from the first.
+    for position in path[0 if path[0].length else DISTINCT_PLY - 1 :]:
         passed.add(likeness.key(position))
         await call.give_way()
     if await call.site.is_being_played(passed, judged):

@@ -32,7 +32,7 @@ def is_judged(rules: Rulebook) -> bool:
 def judged_rules(call: Call, name: str) -> Rulebook:
     game = call.hall.games.find(name)
     if not is_judged(game.rules):
-        raise Refusal("bad_request", f"There is no analysis for {game.title}.")
+        raise Refusal("bad_request", f"There is no Review or Study for {game.title}.")
     return game.rules
 
 

@@ -38,6 +38,7 @@ STATUS: dict[Code, int] = {
     "colour_taken": 409,
     "not_your_turn": 409,
     "stale_turn": 409,
+    "stale_version": 409,
     "illegal_move": 422,
     "rate_limited": 429,
     "rules_error": 500,

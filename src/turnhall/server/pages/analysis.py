@@ -1,6 +1,7 @@
-"""The review of a finished match, the free analysis board, and the way in to both."""
+"""The pages of Review and Study."""
 
 from functools import partial
+from typing import Any
 
 import msgspec
 from litestar import Response, get
@@ -9,11 +10,13 @@ from litestar.params import FromPath
 from turnhall.analysis import hex_sgf
 from turnhall.analysis.reading import read_record
 from turnhall.analysis.sheet import BadRecord, Sheet, moves_of, path_of
+from turnhall.analysis.study import MAX_BYTES, MAX_LINE, MAX_NODES, study_of
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.replies import MatchSummary
 from turnhall.records.record import Record
 from turnhall.server.api.analysis import MAX_UPLOAD
 from turnhall.server.api.matches import GetRecord, find_match
+from turnhall.server.api.studies import GetStudy, ListStudies, SavedStudy
 from turnhall.server.api.variations import MAX_ENTRIES, judged_rules
 from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import previews
@@ -21,23 +24,30 @@ from turnhall.server.pages.visit import Reply, Visit
 from turnhall.store.play import runs
 
 
-@get("/analysis")
+@get(["/study", "/analysis"])
 async def entrance(request: HttpRequest) -> Reply:
     visit = await Visit.of(request)
     games = [game for game in visit.games() if game.judged]
     if not games:
-        raise Refusal("not_found", "No game here has analysis.")
-    given = {"games": games, "max_upload": MAX_UPLOAD}
-    return visit.show("analysis.html", given=given)
+        raise Refusal("not_found", "No game here can be studied.")
+    saved = await visit.run(ListStudies()) if visit.visitor else []
+    given = {"games": games, "max_upload": MAX_UPLOAD, "saved": saved}
+    return visit.show("study.html", given=given)
 
 
-@get("/analysis/{game:str}")
+@get(["/study/{game:str}", "/analysis/{game:str}"])
 async def board(request: HttpRequest, game: FromPath[str]) -> Reply:
     visit = await Visit.of(request)
     rules = judged_rules(visit.call, game)
-    given = {"game": visit.game(game), "options": rules.default_options}
-    preview = previews.of_analysis(visit.game(game))
-    return visit.show_board("review.html", record=None, given=given, preview=preview)
+    return _show_board(visit, game, options=rules.default_options)
+
+
+@get("/studies/{study:str}")
+async def saved(request: HttpRequest, study: FromPath[str]) -> Reply:
+    visit = await Visit.of(request)
+    found: SavedStudy = await visit.run(GetStudy(study_id=study))
+    rules = judged_rules(visit.call, found.game)
+    return _show_board(visit, found.game, options=rules.default_options, saved=found)
 
 
 @get("/m/{match:str}/review")
@@ -46,9 +56,9 @@ async def review(request: HttpRequest, match: FromPath[str]) -> Reply:
     record, sheet = await _finished(visit, match)
     if sheet is None:
         return _back_to_replay(visit, record)
-    given = {"game": visit.game(record.game), "sheet": sheet, "record": record}
-    preview = previews.of_match(visit.game(record.game), record)
-    return visit.show_board("review.html", record=record, given=given, preview=preview)
+    rules = judged_rules(visit.call, sheet.game)
+    study = await visit.call.bill.in_thread(partial(study_of, rules, sheet))
+    return _show_board(visit, record.game, record, study=study)
 
 
 @get("/m/{match:str}/sgf")
@@ -66,6 +76,15 @@ async def sgf(request: HttpRequest, match: FromPath[str]) -> Reply:
     return Response(text.encode(), media_type="application/x-go-sgf", headers=headers)
 
 
+def _show_board(visit: Visit, name: str, record: MatchSummary | None = None, **given: Any) -> Reply:
+    game = visit.game(name)
+    with visit.speaking():
+        preview = previews.of_review(game, record) if record else previews.of_study(game)
+    limits = {"nodes": MAX_NODES, "line": MAX_LINE, "bytes": MAX_BYTES}
+    given |= {"game": game, "record": record, "limits": limits}
+    return visit.show_board("review.html", record=record, given=given, preview=preview)
+
+
 def _back_to_replay(visit: Visit, match: MatchSummary) -> Reply:
     return visit.redirect(f"/m/{match.id}?unreviewable")
 
@@ -79,7 +98,7 @@ async def _finished(visit: Visit, match: str) -> tuple[MatchSummary, Sheet | Non
         if refusal.code != "not_found":
             raise
         raise Refusal(
-            "not_found", f"{refusal.message} A match is analysed once it is over."
+            "not_found", f"{refusal.message} A match is reviewed once it is over."
         ) from None
     if call.hall.games.get(summary.game) is None:
         return summary, None
@@ -96,4 +115,4 @@ async def _finished(visit: Visit, match: str) -> tuple[MatchSummary, Sheet | Non
     return msgspec.structs.replace(record, log=None), reading.sheet
 
 
-ROUTES = [entrance, board, review, sgf]
+ROUTES = [entrance, board, saved, review, sgf]

@@ -64,12 +64,12 @@ def frame_of(request: HttpRequest, preview: previews.Preview | None) -> dict[str
 def _sections(games: list[Offered]) -> list[Section]:
     """The header's links, without those that would lead to nothing."""
     has_rivals = any(max(game.rules.game.seat_counts) > 1 for game in games)
-    has_analysis = any(is_judged(game.rules) for game in games)
+    has_study = any(is_judged(game.rules) for game in games)
     sections = [
         (Section("Play", trc("section", "Play"), "/", "die"), bool(games)),
         (Section("Watch", trc("section", "Watch"), "/live", "eye"), bool(games)),
         (Section("People", trc("section", "People"), "/people", "friend"), has_rivals),
         (Section("Ranks", trc("section", "Ranks"), "/leaderboards", "podium"), has_rivals),
-        (Section("Study", trc("section", "Study"), "/analysis", "book"), has_analysis),
+        (Section("Study", trc("section", "Study"), "/study", "book"), has_study),
     ]
     return [section for section, is_wanted in sections if is_wanted]

@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 from msgspec import Struct
 
+from turnhall.language import tr
 from turnhall.protocol.messages import Listing
 from turnhall.protocol.replies import MatchSummary, Profile
 from turnhall.protocol.wording import listed
@@ -63,9 +64,14 @@ def of_game(game: Game) -> Preview:
     )
 
 
-def of_analysis(game: Game) -> Preview:
-    description = "Move for both sides, and see what the strong bot makes of it."
-    return Preview(f"{game.title} analysis", description, game.name)
+def of_study(game: Game) -> Preview:
+    description = tr("Move for both sides, and see what the strong bot makes of it.")
+    return Preview(tr("Study of {game}", game=game.title), description, game.name)
+
+
+def of_review(game: Game, match: MatchSummary) -> Preview:
+    description = of_match(game, match).description
+    return Preview(tr("Review of {game}", game=game.title), description, game.name)
 
 
 def of_table(game: Game, table: Listing) -> Preview:

@@ -16,6 +16,7 @@ from turnhall.store.schema import (
     ratings,
     results,
     stays,
+    studies,
     tokens,
     users,
 )
@@ -82,6 +83,6 @@ def _signs(since: float) -> list[ColumnElement[bool]]:
         ~exists().where(tokens.c.user_id == users.c.id, last_use >= since),
         *(
             ~exists().where(table.c.user_id == users.c.id)
-            for table in (results, stays, entrants, mentions, ratings, account_changes)
+            for table in (results, stays, studies, entrants, mentions, ratings, account_changes)
         ),
     ]

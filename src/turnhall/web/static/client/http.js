@@ -84,6 +84,15 @@ const ROUTES = {
   positions: "POST analysis/positions",
   judge: "POST analysis/judgements",
   write_sgf: "POST analysis/sgf",
+  read_study: "POST study/read",
+  study_events: "POST study/events",
+  write_study: "POST study/sgf",
+  studies: "GET me/studies",
+  create_study: "POST studies",
+  study: "GET studies/{study_id}",
+  save_study: "POST studies/{study_id}",
+  change_study: "POST studies/{study_id}/settings",
+  delete_study: "DELETE studies/{study_id}",
 };
 
 /** Makes any request of the protocol over plain HTTP. */

@@ -49,7 +49,8 @@
  * @property {number[]} [empty] The free chairs of a game that players drop in to.
  * @property {number[]} [excused] The active seats that nobody waits for.
  * @property {any} [board] What the game's `draw_board` drew for this viewer.
- * @property {import("./hints.js").Hint[]} [hints] What the bot thinks of the moves, in analysis.
+ * @property {import("./hints.js").Hint[]} [hints] What the bot thinks of the moves, in Review and Study.
+ * @property {{cell: number, text: string}[]} [labels] What a study's SGF file writes on cells.
  * @property {boolean} [frozen] True where nobody can move: in a replay, and at a parked table.
  * @property {boolean} [can_undo]
  * @property {number} [turn]

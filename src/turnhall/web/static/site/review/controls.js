@@ -1,9 +1,12 @@
-/** The buttons and keys of a review. */
+/** The buttons and keys of Review and Study. */
 
 /** @import {Study} from "./study.js" */
+import { tr } from "turnhall/language.js";
 import { html } from "turnhall/svg.js";
 import { byId } from "../dom.js";
 import { attempt, client, copy, given, toast } from "../page.js";
+import { editingActions } from "./editing.js";
+import { changeSettings, save } from "./saving.js";
 
 /** @type {Record<string, string>} The letters work on the board too, where arrows move its cursor. */
 const KEYS = {
@@ -17,7 +20,14 @@ const KEYS = {
   h: "hints",
   b: "best",
   Escape: "back",
+  v: "other",
+  p: "promote",
+  Delete: "delete",
+  u: "undo",
+  c: "annotate",
 };
+
+const TYPED_IN = "input:not(#slider), select, textarea, dialog, dialog *";
 
 /** @param {Study} study */
 export function bindControls(study) {
@@ -39,7 +49,12 @@ export function bindControls(study) {
       study.judging.deepen();
       study.show();
     },
-    "copy-link": () => copy(study.address().href),
+    other: () => study.go(otherLine(study.node)),
+    annotate: () => byId("comment").focus(),
+    ...editingActions(study),
+    save: () => save(study),
+    "study-settings": () => changeSettings(study),
+    "copy-link": async () => copy(await study.address.link()),
     sgf: () => attempt(() => download(study)),
   };
   for (const [id, action] of Object.entries(actions)) {
@@ -56,7 +71,7 @@ export function bindControls(study) {
     const { key, target, altKey, ctrlKey, metaKey } = event;
     const action = actions[KEYS[key.length === 1 ? key.toLowerCase() : key]];
     if (!action || altKey || ctrlKey || metaKey || event.defaultPrevented) return;
-    if (target instanceof Element && target.matches("input:not(#slider), select, textarea")) return;
+    if (target instanceof Element && target.matches(TYPED_IN)) return;
     event.preventDefault();
     action();
   });
@@ -67,20 +82,27 @@ function ahead({ tree, node }) {
   return tree.isAside(node) ? node.variation() : tree.spine(node);
 }
 
+/** The next line at the nearest fork behind a node. @param {import("./tree.js").Node} node */
+function otherLine(node) {
+  let first = node;
+  while (first.parent?.children.length === 1) first = first.parent;
+  const lines = first.parent?.children ?? [];
+  return lines[(lines.indexOf(first) + 1) % lines.length];
+}
+
 /** @param {Study} study */
 function nextMistake(study) {
   const marked = study.tree.spine(study.node).filter((node) => study.verdictOn(node));
   const next = marked.find(({ ply }) => ply > study.anchor.ply) ?? marked[0];
   if (next) study.go(next);
-  else toast("No mistake has been found.", "good");
+  else toast(tr("No mistake has been found."), "good");
 }
 
 /** @param {Study} study */
-async function download({ tree, sheet, node }) {
-  const { log } = tree.spine(node).at(-1) ?? node;
-  const { players, outcome } = sheet;
-  const { text } = await client.ask("write_sgf", { ...tree.terms, log, players, outcome });
+async function download({ tree, address }) {
+  const { text } = await client.ask("write_study", { study: JSON.parse(tree.text()) });
+  const name = address.saved?.name ?? (given.record ? `hex-${given.record.id}` : "hex");
   const href = URL.createObjectURL(new Blob([text], { type: "application/x-go-sgf" }));
-  html("a", { href, download: given.record ? `hex-${given.record.id}.sgf` : "hex.sgf" }).click();
+  html("a", { href, download: `${name}.sgf` }).click();
   URL.revokeObjectURL(href);
 }

@@ -1,13 +1,15 @@
-/** The way in to analysis: set up a free board, or hand over a record. */
+/** The way in to Study: start a new one, open a record, or open one that was saved. */
 
 /** @import {Game} from "../../client/types.js" */
+/** @import {NodeData} from "./types.js" */
+import { siteText, tr, trn } from "turnhall/language.js";
 import { fill, html } from "turnhall/svg.js";
 import { byId } from "../dom.js";
 import { chips, option } from "../home/controls.js";
 import { attempt, client, given } from "../page.js";
 import { optionFields } from "../schema.js";
-import { plural } from "../words.js";
-import { boardPath, newSeed } from "./address.js";
+import { base64, boardPath, newSeed, pack } from "./links.js";
+import { showSaved } from "./saved-list.js";
 
 /** @param {Game} game */
 function offer(game) {
@@ -17,7 +19,7 @@ function offer(game) {
     (count) => /** @type {[number, string]} */ ([count, `${count}`]),
   );
   let seats = game.seat_counts.find((count) => count > 1) ?? 1;
-  const seating = chips("seats", "Players", counts, seats, (count) => {
+  const seating = chips("seats", tr("Players"), counts, seats, (count) => {
     seats = count;
   });
   const rows = optionFields(game.options).map((field) =>
@@ -26,9 +28,10 @@ function offer(game) {
     }),
   );
   fill(byId("options"), counts.length > 1 && seating, rows);
-  byId("free").onsubmit = (event) => {
+  byId("free").onsubmit = async (event) => {
     event.preventDefault();
-    location.assign(boardPath(game.name, { options, seats, seed: newSeed(), log: [] }));
+    const study = { options, seats, seed: newSeed(), nodes: [{ kind: "note" }] };
+    location.assign(`${boardPath(game.name)}#${await pack(JSON.stringify(study))}`);
   };
 }
 
@@ -36,39 +39,78 @@ function offer(game) {
 const complain = (message) => fill(byId("report"), html("p", { class: "bad" }, message));
 
 /**
- * Open a record for review. The server is sent its bytes, since SGF declares its own encoding.
+ * Open a record. The server is sent its bytes, since SGF declares its own encoding.
  * @param {Blob} file
- * @param {number} [variation]
+ * @param {number} [number] Which of its games.
+ * @param {number} [count] How many it has, once that is known.
  */
-async function read(file, variation = 1) {
+async function read(file, number = 1, count = 1) {
   if (file.size > given.max_upload) {
-    return complain(`A record can have up to ${given.max_upload / 1024} KB here.`);
+    return complain(
+      tr("A record can have up to {most} KB here.", { most: given.max_upload / 1024 }),
+    );
   }
   const bytes = await file.arrayBuffer().catch(() => null);
-  if (!bytes) return complain("That file cannot be read.");
-  const data = btoa(Array.from(new Uint8Array(bytes), (b) => String.fromCharCode(b)).join(""));
+  if (!bytes) return complain(tr("That file cannot be read."));
+  /** @param {string} message */
+  const refused = (message) => {
+    complain(message);
+    if (count > 1) byId("report").append(nextGame(file, number, count));
+  };
   await attempt(async () => {
-    const { sheet, notes, longer } = await client.ask("read_record", { data, variation });
-    const href = boardPath(sheet.game, sheet);
-    if (!longer && notes.length === 0) return location.assign(href);
-    const length = plural(sheet.log.length, "move");
-    const other = longer && `The game has ${length}, but another variation has ${longer.moves}.`;
-    const choose = { type: "button", onclick: () => read(file, longer.number) };
+    const { study, notes, games } = await client.ask("read_study", { data: base64(bytes), number });
+    const [path, hash] = [boardPath(study.game), await pack(JSON.stringify(study))];
+    const { main, longest, end } = lengths(study.nodes);
+    const said = [
+      games > 1 && tr("This is game {number} of {games}.", { number, games }),
+      ...notes.map(siteText),
+      longest > main &&
+        trn(
+          "The game has {count} move, but a side line has {longest}.",
+          "The game has {count} moves, but a side line has {longest}.",
+          main,
+          { longest },
+        ),
+    ].filter(Boolean);
+    if (said.length === 0) return location.assign(`${path}#${hash}`);
+    const aside = { class: "button", href: `${path}?node=${end}#${hash}` };
     const choices = html(
       "span",
       { class: "joined" },
-      html("a", { class: "button primary", href }, "Review the game"),
-      longer && html("button", choose, "Review the longer variation"),
+      html("a", { class: "button primary", href: `${path}#${hash}` }, tr("Open the game")),
+      longest > main && html("a", aside, tr("Open at the longer line")),
+      games > 1 && nextGame(file, number, games),
     );
-    fill(byId("report"), html("p", {}, [...notes, other].filter(Boolean).join(" "), choices));
+    fill(byId("report"), html("p", {}, said.join(" "), choices));
     byId("report").scrollIntoView({ block: "nearest" });
-  }, complain);
+  }, refused);
+}
+
+/** @param {Blob} file @param {number} number @param {number} count */
+function nextGame(file, number, count) {
+  const onclick = () => read(file, (number % count) + 1, count);
+  return html("button", { type: "button", onclick }, tr("Next game"));
+}
+
+/** The moves in the main line and in the longest, and that one's last node. @param {NodeData[]} nodes */
+function lengths(nodes) {
+  /** @type {number[]} */
+  const moves = [];
+  for (const [at, { kind, parent = at - 1, sgf }] of nodes.entries()) {
+    moves.push(
+      (moves[parent] ?? 0) + Number(!kind || (kind === "setup" && Boolean(sgf?.B ?? sgf?.W))),
+    );
+  }
+  const fork = nodes.findIndex(({ parent }) => parent !== undefined);
+  const longest = Math.max(...moves);
+  return { main: moves.at(fork < 0 ? -1 : fork - 1) ?? 0, longest, end: moves.indexOf(longest) };
 }
 
 for (const [at, radio] of document.querySelectorAll("#games input").entries()) {
   radio.addEventListener("change", () => offer(given.games[at]));
 }
 offer(given.games[0]);
+showSaved(given.saved);
 
 const picker = byId("file", HTMLInputElement);
 picker.onchange = () => picker.files?.[0] && read(picker.files[0]);

@@ -1,20 +1,30 @@
-/** The move list: the match two moves to a row, and under it the variations from each move. */
+/** The move list: the main line two moves to a row, and under it the side lines from each move. */
 
 /** @import {Child} from "turnhall/svg.js" */
 /** @import {Node} from "./tree.js" */
 /** @import {Study} from "./study.js" */
-import { fill, html } from "turnhall/svg.js";
+import { tr } from "turnhall/language.js";
+import { fill, html, keep, set } from "turnhall/svg.js";
 import { byId } from "../dom.js";
 import { lineClass, lineNumber, lineParts } from "../lines.js";
 import { unseen } from "../seats.js";
 import { MARKS } from "./words.js";
 
+/** In a larger tree, a side line shows only its first move until the board is in it. */
+const MOST_UNFOLDED = 300;
+/** Deeper side lines go in brackets, since a phone has no room to indent them. */
+const INDENTS = 3;
+
 export class MoveList {
   #study;
-  /** @type {Map<Node, {button: HTMLElement, sign: HTMLElement}>} */
+  /** @type {Map<Node, {button: HTMLElement, sign: HTMLElement, note: HTMLElement}>} */
   #drawn = new Map();
   /** @type {Node | null} */
   #current = null;
+  #shape = 0;
+  #isFolded = false;
+  /** @type {Set<Node>} The line that the board was in when the list was built. */
+  #open = new Set();
 
   /** @param {Study} study */
   constructor(study) {
@@ -23,15 +33,19 @@ export class MoveList {
 
   /** @param {Node} current */
   show(current) {
-    if (current.variation().some((node) => node.parent && !this.#drawn.has(node))) this.#build();
-    for (const [node, { button, sign }] of this.#drawn) {
+    const isHidden = (/** @type {Node} */ node) => node.parent && !this.#drawn.has(node);
+    if (this.#shape !== this.#study.tree.shape || current.variation().some(isHidden)) {
+      this.#build(current);
+    }
+    for (const [node, { button, sign, note }] of this.#drawn) {
       const mark = node.appraisal?.verdict?.mark;
-      button.ariaCurrent = node === current ? "step" : null;
-      if (sign.className === `sign ${mark}`) continue;
-      sign.className = `sign ${mark}`;
-      fill(
-        sign,
-        mark ? [html("span", { "aria-hidden": true }, MARKS[mark].sign), unseen(mark)] : [],
+      set(button, { "aria-current": node === current ? "step" : null });
+      set(note, { hidden: !node.comment });
+      set(sign, { class: `sign ${mark}` });
+      keep(sign, mark, () =>
+        mark
+          ? [html("span", { "aria-hidden": true }, MARKS[mark].sign), unseen(markName(mark))]
+          : [],
       );
     }
     if (current === this.#current) return;
@@ -40,12 +54,16 @@ export class MoveList {
     box.scrollTop = (this.#drawn.get(current)?.button.offsetTop ?? 0) - box.clientHeight / 2;
   }
 
-  #build() {
+  /** @param {Node} current */
+  #build(current) {
     const { tree } = this.#study;
     const main = tree.played ?? tree.root.variation();
+    this.#shape = tree.shape;
+    this.#isFolded = tree.root.all().length > MOST_UNFOLDED;
+    this.#open = new Set(current.variation());
     this.#drawn.clear();
     this.#current = null;
-    // A variation waits for the end of its row, so that each player keeps a column.
+    // A side line waits for the end of its row, so that each player keeps a column.
     /** @type {Node[]} */
     const waiting = [];
     const rows = main.flatMap((node, ply) => {
@@ -55,42 +73,54 @@ export class MoveList {
       if (node.parent) waiting.push(...others(node.parent));
       if (isLast) waiting.push(...others(node));
       const due = ply % 2 === 0 || isLast ? waiting.splice(0) : [];
+      const look = node.entry ? lineClass(this.#line(node)) : "tiny";
       return [
-        node.parent && html("li", { class: lineClass(this.#line(node)) }, this.#button(node)),
-        ...due.map((first) => html("li", { class: "aside" }, this.#aside(first))),
+        node.parent && html("li", { class: look }, this.#button(node)),
+        ...due.map((first) => html("li", { class: "aside" }, this.#aside(first, 1))),
       ];
     });
     fill(byId("moves"), rows);
   }
 
-  /** @param {Node} first @returns {Child[]} */
-  #aside(first) {
-    return first
-      .variation()
-      .slice(first.ply)
-      .flatMap((node) => {
-        const others = node === first ? [] : (node.parent?.children.slice(1) ?? []);
-        return [
-          this.#button(node),
-          ...others.flatMap((other) => ["(", ...this.#aside(other), ")"]),
-        ];
-      });
+  /** @param {Node} first @param {number} depth @returns {Child[]} */
+  #aside(first, depth) {
+    if (this.#isFolded && !this.#open.has(first)) {
+      return [this.#button(first), first.children.length > 0 && "…"];
+    }
+    /** @type {Child[]} */
+    const parts = [this.#button(first)];
+    for (let node = first; node.children.length > 0; node = node.children[0]) {
+      const [next, ...others] = node.children;
+      parts.push(this.#button(next));
+      for (const other of others) {
+        const inner = this.#aside(other, depth + 1);
+        if (depth < INDENTS) parts.push(html("div", { class: "branch" }, inner));
+        else parts.push("(", ...inner, ")");
+      }
+    }
+    return parts;
   }
 
   /** @param {Node} node */
-  #line = (node) => ({ seat: node.entry?.seat, text: this.#study.nameOf(node) });
+  #line = (node) => ({ seat: this.#study.moverOf(node), text: this.#study.nameOf(node) });
 
   /** @param {Node} node */
   #button(node) {
     const sign = html("b");
+    const note = html("i", { class: "commented" }, unseen(tr("with a comment")));
     const button = html(
       "button",
-      { tabindex: -1, onclick: () => this.#study.go(node) },
-      lineNumber(node.entry?.kind === "move" && node.number),
+      { tabindex: -1, "data-broken": node.isBroken, onclick: () => this.#study.go(node) },
+      lineNumber(node.isMove && node.number),
       lineParts(this.#line(node), this.#study.players),
       sign,
+      note,
     );
-    this.#drawn.set(node, { button, sign });
+    this.#drawn.set(node, { button, sign, note });
     return button;
   }
 }
+
+/** @param {import("./types.js").Mark} mark */
+const markName = (mark) =>
+  ({ inaccuracy: tr("inaccuracy"), mistake: tr("mistake"), blunder: tr("blunder") })[mark];

@@ -3,63 +3,99 @@
 /** @import {Stage} from "turnhall/stage.js" */
 /** @import {Player} from "turnhall/types.js" */
 /** @import {Node, Tree} from "./tree.js" */
-/** @import {Sheet} from "./types.js" */
 import { COLOURS } from "turnhall/colours.js";
+import { tr, trc } from "turnhall/language.js";
 import { range, set } from "turnhall/svg.js";
+import { words } from "turnhall/words.js";
 import { byId } from "../dom.js";
 import { announce, attempt, given } from "../page.js";
 import { recall, remember } from "../storage.js";
-import { capital, named } from "../words.js";
-import { pack } from "./address.js";
+import { colourName, named } from "../words.js";
+import { Address } from "./address.js";
 import { drawChart } from "./chart.js";
+import { showEditing } from "./editing.js";
 import { heatMap } from "./heat.js";
+import { isResignation, isTrade, labelsOf, writtenMove } from "./hex.js";
 import { Judging } from "./judging.js";
 import { MoveList } from "./moves.js";
 import { showPanel } from "./panel.js";
 import { namer } from "./words.js";
 
-/** Browsers limit how often a page may rewrite its address. */
-const ADDRESS_MS = 150;
-
 export class Study {
   showsHints = recall("hints", true);
   #board;
   #list = new MoveList(this);
-  #addressing = 0;
+  /** @type {Node | null} Where the board goes once that line's positions have come. */
+  #wanted = null;
   /** @type {unknown[]} What the board last drew. */
   #drawn = [];
 
   /**
-   * @param {Sheet} sheet
    * @param {Tree} tree
+   * @param {Node} node
    * @param {Stage} board
+   * @param {string | null} stored The study as the server has it, if it does.
    */
-  constructor(sheet, tree, board) {
-    this.sheet = sheet;
+  constructor(tree, node, board, stored) {
+    this.sheet = tree.header;
     this.tree = tree;
+    this.node = node;
     this.#board = board;
-    this.players = playersOf(sheet);
+    this.players = playersOf(this.sheet);
     this.name = namer(board, this.players);
-    const nodes = tree.root.variation();
-    const ply = Number.parseInt(new URLSearchParams(location.search).get("ply") ?? "", 10);
-    this.node = nodes[ply] ?? nodes[nodes.length - 1];
+    this.address = new Address(tree, () => this.node, stored);
     this.judging = new Judging(tree, () => this.node, this.show);
   }
 
   /** The move that led to a node. @param {Node} node */
-  nameOf = ({ entry, diagram }) => this.name({ ...entry, events: diagram.events });
+  nameOf = (node) => {
+    if (node.entry) return this.name({ ...node.entry, events: node.events });
+    if (isTrade(node)) return trc("hex", "swap");
+    if (isResignation(node)) return tr("resigns");
+    const written = writtenMove(node);
+    if (written !== undefined) return written.slice(0, 12) || trc("hex", "pass");
+    if (node.isBroken) return words(node.data.move, this.players);
+    return node.isSetUp ? tr("set-up") : tr("note");
+  };
+
+  /** The seat that moved to a node, by the rules or only by its file. @param {Node} node */
+  moverOf({ entry, data: { sgf } }) {
+    if (entry || !(sgf?.B ?? sgf?.W)) return entry?.seat;
+    return sgf?.[this.sheet.first_colour ?? "B"] ? 0 : 1;
+  }
 
   /** @param {Node | null | undefined} node */
   go(node) {
     if (!node) return;
+    this.#wanted = node;
+    if (this.tree.isLoaded(node)) return this.#arrive(node);
+    // A deleted node must not stay on show while a line loads.
+    if (node.diagram) this.#arrive(node);
+    attempt(async () => {
+      await this.tree.load(node);
+      if (this.#wanted === node) this.#arrive(node);
+    });
+  }
+
+  /** Show and keep a change to the tree, or to how it is saved. */
+  edited() {
+    this.#list.show(this.node);
+    showEditing(this);
+    this.address.update();
+  }
+
+  /** @param {Node} node */
+  #arrive(node) {
     const [isStep, hasMoved] = [node.parent === this.node, node !== this.node];
     this.node = node;
     node.refusal = null;
     this.show(isStep);
+    showEditing(this);
     this.judging.resume();
-    if (hasMoved && document.activeElement !== byId("slider")) announce(this.#spoken());
-    clearTimeout(this.#addressing);
-    this.#addressing = setTimeout(() => history.replaceState(null, "", this.address()), ADDRESS_MS);
+    if (hasMoved && document.activeElement !== byId("slider")) {
+      announce(`${this.#spoken()} ${node.comment}`.trim());
+    }
+    this.address.update();
   }
 
   /**
@@ -72,6 +108,7 @@ export class Study {
     return attempt(async () => {
       const nodes = await this.tree.extend(from, steps);
       if (this.node === asked) this.go(nodes[at]);
+      else this.edited();
     });
   }
 
@@ -110,14 +147,6 @@ export class Study {
     this.show();
   }
 
-  address() {
-    const url = new URL(location.href);
-    url.search = `ply=${this.anchor.ply}`;
-    const { log } = this.node.variation().at(-1) ?? this.node;
-    if (!this.tree.played) url.hash = pack({ ...this.sheet, log });
-    return url;
-  }
-
   show = (animates = false) => {
     const { node, players, judging } = this;
     const spine = this.tree.spine(node);
@@ -139,32 +168,37 @@ export class Study {
   #drawBoard(animates) {
     const { diagram, ply } = this.node;
     const appraisal = this.showsHints ? this.node.appraisal : null;
-    if (this.#drawn[0] === diagram && this.#drawn[1] === appraisal) return;
-    this.#drawn = [diagram, appraisal];
+    if (this.#drawn[0] === this.node && this.#drawn[1] === appraisal) return;
+    this.#drawn = [this.node, appraisal];
     this.#board.update({
       ...diagram,
       status: diagram.outcome ? "over" : "playing",
       turn: ply,
       players: this.players,
-      events: animates ? diagram.events.map((event) => ({ ply, event })) : [],
+      events: animates ? this.node.events.map((event) => ({ ply, event })) : [],
+      labels: labelsOf(this.node, this.sheet.options.size),
       hints: appraisal ? heatMap(appraisal, this.verdictOn(this.node)) : [],
     });
   }
 
   #spoken() {
     const { node } = this;
-    const seat = node.entry?.seat;
-    const move = seat == null ? "" : `${this.players[seat].name}: ${this.nameOf(node)}. `;
+    const seat = this.moverOf(node);
     const said = node.appraisal ? byId("headline").textContent : "";
-    return `${node.parent ? `Move ${node.number}` : "The start"}. ${move}${said}`;
+    const values = { number: node.number, move: this.nameOf(node) };
+    const move =
+      seat == null
+        ? tr("Move {number}.", values)
+        : tr("Move {number}. {name}: {move}.", { ...values, name: this.players[seat].name });
+    return `${node.parent ? move : tr("The start.")} ${said}`;
   }
 }
 
-/** @param {Sheet} sheet @returns {Player[]} */
+/** @param {Tree["header"]} sheet @returns {Player[]} */
 function playersOf({ seats, players }) {
   if (given.record) return named(given.record.players, given.game);
   return range(seats).map((seat) => {
     const colour = seat % COLOURS.length;
-    return { name: players?.[seat] || capital(COLOURS[colour].name), colour };
+    return { name: players?.[seat] || colourName(colour), colour };
   });
 }

@@ -1,17 +1,37 @@
-/** The replies of the analysis requests. */
+/** The replies of the requests of Review and Study. */
 
 /** @import {Outcome} from "../../client/types.js" */
 
 /**
  * @typedef {{kind: string, seat?: number, move?: any}} Entry
  *
- * @typedef {object} Sheet A match or a variation. One with `players` came from a record.
+ * @typedef {object} NodeData
+ * @property {string} [kind] An entry's kind, "setup" or "note". By default, "move".
+ * @property {number} [seat]
+ * @property {any} [move]
+ * @property {number} [parent] By default, the node before.
+ * @property {Entry[]} [undone]
+ * @property {string} [comment]
+ * @property {Record<string, string[]>} [sgf]
+ *
+ * @typedef {object} StudyData One with `players` came from a record.
+ * @property {string} game
  * @property {Record<string, any>} options
  * @property {number} seats
  * @property {string} seed
- * @property {Entry[]} log
+ * @property {NodeData[]} nodes
  * @property {(string | null)[]} [players]
  * @property {Outcome | null} [outcome]
+ * @property {"B" | "W"} [first_colour]
+ *
+ * @typedef {object} Saved
+ * @property {string} id
+ * @property {string} name
+ * @property {string} game
+ * @property {boolean} shared
+ * @property {number} version
+ * @property {number} changed
+ * @property {boolean} [yours]
  *
  * @typedef {object} Diagram
  * @property {number} ply
