@@ -24,6 +24,7 @@ SIGNING_OUT = "logout", "delete_account", "change_password", "register", "login"
 PAGES = (
     *("/u/{user}", "/t/{table}", "/m/{match}", "/m/{match}/review", "/m/{match}/sgf"),
     *("/leaderboards/{game}", "/analysis/{game}", "/live", "/people", "/login", "/"),
+    *("/tournaments", "/tournaments/new", "/tournaments/{tournament}"),
     *("/static/{file}", "/boards/{game}/{file}"),
 )
 TERMS = {"game": "hex", "options": {"size": 3}, "seats": 2, "clock": {"initial": 9, "increment": 1}}

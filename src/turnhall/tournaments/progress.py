@@ -178,8 +178,10 @@ def _open_table(live: LiveTournament, meeting: Meeting, now: float) -> None:
     # Someone who is in the thick of a live arena needs no notice of each match.
     tells_once = live.terms.system == "arena" and not settings.is_correspondence
     for number in meeting.players:
-        if not (tells_once and live.tallies[number].played):
+        if not tells_once:
             _notify(live, number, "paired", now, meeting.table)
+        elif not live.tallies[number].played:
+            _notify(live, number, "paired", now, meeting.table, arena=True)
 
 
 def _tell_of_the_end(live: LiveTournament, now: float) -> None:

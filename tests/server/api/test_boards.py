@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.client import Client, start_match
 from tests.support.programs import until
+from tests.support.tournaments import Cup
 
 
 def listed(client, table, **query):
@@ -50,6 +51,16 @@ def test_boards_are_public_matches_as_a_spectator_sees_them_each_sent_once(ada, 
     assert listed(nobody, table, **known)["state"] is None
     ada.move(table, 0)
     until(lambda: listed(nobody, table, **known)["state"])
+
+
+def test_a_tournaments_boards_are_its_own_as_a_spectator_sees_them(server, ada, ben, nobody):
+    start_match([ada, ben], "secrets", public=True)
+    cup = Cup(Client.registered(server), [ada, ben], game="secrets").start()
+    [board] = until(lambda: ada.get("/api/boards", tournament=cup.id.upper())["items"])
+    assert board["table"]["id"] == cup.look()["pairings"][0]["table"]
+    assert board["state"]["view"] == {"mine": None}
+    assert "chat" not in board["table"]
+    assert nobody.request("GET", "/api/boards", params={"tournament": "none"}).status_code == 404
 
 
 def test_boards_come_in_pages(ada, ben, nobody):

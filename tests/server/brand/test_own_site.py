@@ -46,6 +46,8 @@ def crawled(site):
     ben.do(table, "resign")
     starts = ["/", f"/t/{table}", f"/m/{match}", f"/m/{match}/review", "/account", "/register"]
     starts += ["/nowhere", "/t/NOWHERE", "/analysis", "/api/openapi.json", "/api/games", "/api/x"]
+    cup = ada.post("/api/tournaments", game="liarsdice", system="swiss")["id"]
+    starts += [f"/tournaments/{cup}"]
     replies = {}
     for visitor in Client(site), ada:
         paths = list(starts)
@@ -67,6 +69,9 @@ def test_no_link_is_broken(crawled):
     replies, starts = crawled
     assert {path for path, reply in replies if not reply.is_success} <= set(starts)
     assert {"/live", "/leaderboards", "/pages/rules", "/api/me/export"} <= dict(replies).keys()
+    assert {"/tournaments", "/tournaments/new", starts[-1]} <= {
+        path for path, reply in replies if reply.is_success
+    }
 
 
 def test_our_name_is_in_nothing_that_is_served(crawled):

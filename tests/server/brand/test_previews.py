@@ -35,7 +35,9 @@ def play(first, second, game="tictactoe", **settings):
 def test_each_kind_of_link_has_its_own_words_and_a_picture(server, nobody, ada, ben):
     table, match = play(ada, ben)
     ben.do(table, "resign")
+    cup = Client.registered(server).post("/api/tournaments", game="hex", system="swiss")["id"]
     titles = {
+        f"/tournaments/{cup}": "Hex: Swiss",
         "/": "Turnhall",
         "/?seek=hex": "Play Hex",
         f"/t/{table}": "A game of Tic-tac-toe",

@@ -57,6 +57,16 @@ def test_every_page_fits_and_is_accessible(arrive, width, height):
     ada.ask("me/follows", user=f"Bo {width}")
     check("/people", "#follows li")
     check(f"/u/Bo {width}", "#score")
+    check("/tournaments/new", "#systems label")
+    terms = {"game": "tictactoe", "system": "swiss", "rounds": 1, "clock": {"days": 1}}
+    cup = f"tournaments/{ada.ask('tournaments', name='W' * 60, **terms)['id']}"
+    for person in ada, bo:
+        person.ask(f"{cup}/join")
+    table = ada.ask(f"{cup}/start")["pairings"][0]["table"]
+    check("/tournaments", "#mine li")
+    check(f"/{cup}", "#round li")
+    bo.ask(f"tables/{table}/resign")
+    check(None, "#podium li")
     check("/account", "#tokens")
     check("/inbox", "#notice-list li")
     check("/offline", "button")

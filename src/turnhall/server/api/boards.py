@@ -1,6 +1,8 @@
 """The requests behind small boards: a look at a running match, without coming to its table."""
 
 import asyncio
+from collections.abc import Hashable
+from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
@@ -8,12 +10,17 @@ from msgspec import Meta, Struct
 
 from turnhall.hall.table import views
 from turnhall.protocol.commands import Request
-from turnhall.protocol.messages import Listing, LobbyPage, Page, State
+from turnhall.protocol.messages import Listing, Page, State
 from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.tournaments import Tournament
 from turnhall.server.api.lobby import GLANCE_SECONDS, ListTables
 from turnhall.server.api.operation import Call, operation
+from turnhall.server.api.tables import GetTable
+from turnhall.server.api.tournaments import GetTournament, Id
 
 MOST_BOARDS = 12
+# How far down a tournament's standings its best boards are looked for.
+_LEADERS = 50
 # Every visitor to this node gets the same list, and the same state of a match, for so long.
 _LIST_SECONDS = 2.0
 _STATE_SECONDS = 1.0
@@ -29,6 +36,8 @@ class ListBoards(Request, tag="boards", kw_only=True):
     """Running public matches, newest first, as a spectator saw them a moment ago."""
 
     game: str | None = None
+    # Gives this tournament's matches instead, public or not, with its leaders' first.
+    tournament: Id | None = None
     cursor: str | None = None
     limit: Annotated[int, Meta(ge=1)] = MOST_BOARDS
     # The tags of the states that you have already, with commas between.
@@ -58,8 +67,13 @@ async def boards(call: Call, request: ListBoards) -> BoardPage:
     game = call.hall.games.find(request.game).name if request.game else None
     size, nobody = min(request.limit, MOST_BOARDS), Call(call.site, None, "")
     query = ListTables(status="playing", game=game, cursor=request.cursor or None, limit=size)
-    page: LobbyPage
-    if query.cursor:
+    page: Page[Listing]
+    key: Hashable
+    if request.tournament:
+        tables = partial(_tournament_tables, nobody, request.tournament, size)
+        key = "tournament", request.tournament.strip().lower(), size
+        page = Page(await call.site.memo.get(key, _LIST_SECONDS, tables), None)
+    elif query.cursor:
         # There is no end to the cursors that can be made up, so each caller pays for their own.
         page = await call.run(query)
     else:
@@ -73,6 +87,24 @@ async def boards(call: Call, request: ListBoards) -> BoardPage:
             tag = f"{table.id}.{state.version}"
             items.append(LiveBoard(table, tag, None if tag in known else state))
     return BoardPage(items, page.next)
+
+
+async def _tournament_tables(nobody: Call, tournament: str, size: int) -> list[Listing]:
+    shown: Tournament = await nobody.run(
+        GetTournament(tournament=tournament, limit=_LEADERS, show="playing", pairings=size)
+    )
+    ids = [each.table for each in shown.standings] + [each.table for each in shown.pairings]
+    wanted = [table for table in dict.fromkeys(ids) if table][:size]
+    listings = await asyncio.gather(*(_listing(nobody, table) for table in wanted))
+    return [listing for listing in listings if listing and listing.status == "playing"]
+
+
+async def _listing(nobody: Call, table: str) -> Listing | None:
+    with suppress(Refusal, TimeoutError):
+        async with asyncio.timeout(GLANCE_SECONDS):
+            found = await nobody.run(GetTable(table=table))
+        return Listing(**{name: getattr(found, name) for name in Listing.__struct_fields__})
+    return None
 
 
 async def _shared_state(nobody: Call, table: str) -> State | None:

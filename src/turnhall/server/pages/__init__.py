@@ -13,6 +13,7 @@ from turnhall.server.pages import (
     phrasebooks,
     play,
     screen,
+    tournaments,
 )
 from turnhall.server.pages.errors import ErrorPage
 
@@ -22,6 +23,7 @@ ROUTES = [
     *play.ROUTES,
     *screen.ROUTES,
     *analysis.ROUTES,
+    *tournaments.ROUTES,
     *people.ROUTES,
     *account.ROUTES,
     *inbox.ROUTES,

@@ -68,6 +68,7 @@ def _sections(games: list[Offered]) -> list[Section]:
     sections = [
         (Section("Play", trc("section", "Play"), "/", "die"), bool(games)),
         (Section("Watch", trc("section", "Watch"), "/live", "eye"), bool(games)),
+        (Section("Tournaments", trc("section", "Tournaments"), "/tournaments", "cup"), has_rivals),
         (Section("People", trc("section", "People"), "/people", "friend"), has_rivals),
         (Section("Ranks", trc("section", "Ranks"), "/leaderboards", "podium"), has_rivals),
         (Section("Study", trc("section", "Study"), "/study", "book"), has_study),

@@ -21,6 +21,7 @@ from turnhall.server.boards import has_audit
 from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import previews, words
 from turnhall.server.pages.old_views import drawable_revisions
+from turnhall.server.pages.tournaments import next_tournaments
 from turnhall.server.pages.visit import Reply, Shown, Visit
 from turnhall.store.play import runs
 from turnhall.store.play.directory import last_match_at
@@ -39,6 +40,7 @@ async def home(request: HttpRequest) -> Reply:
     me = await visit.run(GetMe()) if visit.visitor else None
     online = await visit.run(GetOnline())
     given = {"games": games, "lobby": lobby, "me": me, "online": online, "move_limit": MOVE_LIMIT}
+    given["tournaments"] = await next_tournaments(visit)
     sought = next((game for game in games if game.name == visit.query("seek")), None)
     return visit.show("home.html", given=given, preview=sought and previews.of_game(sought))
 
@@ -58,7 +60,8 @@ async def table(request: HttpRequest, table: FromPath[str]) -> Reply:
     if found.id != table:
         # A code is free for another table once this one is gone, so links use the id.
         return visit.redirect(f"/t/{found.id}")
-    given = {"table": found.id, "game": visit.game(found.game)}
+    tournament = found.tournament and {"id": found.tournament}
+    given = {"table": found.id, "game": visit.game(found.game), "tournament": tournament}
     preview = previews.of_table(visit.game(found.game), found)
     return visit.show_board("table.html", table=found, given=given, preview=preview)
 

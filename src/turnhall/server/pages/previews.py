@@ -11,9 +11,10 @@ from urllib.parse import urlencode
 
 from msgspec import Struct
 
-from turnhall.language import tr
+from turnhall.language import tr, trn
 from turnhall.protocol.messages import Listing
 from turnhall.protocol.replies import MatchSummary, Profile
+from turnhall.protocol.tournaments import TournamentListing
 from turnhall.protocol.wording import listed
 from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import words
@@ -95,6 +96,13 @@ def of_match(game: Game, match: MatchSummary) -> Preview:
         "Step through the match, move by move",
     )
     return Preview(f"Replay of {game.title}", description, game.name)
+
+
+def of_tournament(game: Game, tournament: TournamentListing, name: str, system: str) -> Preview:
+    entrants = trn("{count} entrant", "{count} entrants", tournament.entrants)
+    facts = " · ".join((game.title, system, words.terms(tournament), entrants))
+    held = tournament.public and tr("Held by {name}.", name=tournament.organiser.name)
+    return Preview(name, f"{facts}. {held or ''}".strip(), game.name)
 
 
 def of_profile(site: str, person: Profile, rated: Sequence[Game]) -> Preview:

@@ -9,6 +9,7 @@ from turnhall.language.phrases import spoken
 from turnhall.protocol.messages import Listing
 from turnhall.protocol.replies import MatchPlayer, MatchSummary, Stay
 from turnhall.protocol.text import DELETED_NAME
+from turnhall.protocol.tournaments import TournamentListing
 from turnhall.protocol.wording import bot_name, clock_name
 
 
@@ -24,6 +25,6 @@ def player_name(player: MatchPlayer | Stay, has_levels: bool) -> str:
     return spoken().message(bot_name(player.bot, has_levels) if player.bot else DELETED_NAME)
 
 
-def terms(match: MatchSummary | Listing) -> str:
+def terms(match: MatchSummary | Listing | TournamentListing) -> str:
     stakes = tr("Rated") if match.rated else tr("Casual")
     return f"{clock_name(match.clock)} · {stakes}" if match.clock else stakes

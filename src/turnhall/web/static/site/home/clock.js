@@ -53,10 +53,13 @@ export function isClock(value) {
  * @param {(clock: Clock | null) => void} change
  * @param {object} [options]
  * @param {boolean} [options.byDays] Whether a custom clock may be one of days.
+ * @param {boolean} [options.untimed] Whether having no clock is a choice.
  * @param {string | false} [options.untimedHint] Shown while no clock is chosen.
  */
-export function clockRow(offered, chosen, change, { byDays = true, untimedHint } = {}) {
-  const listed = new Map([null, ...offered].map((clock) => [labelOf(clock), clock]));
+export function clockRow(offered, chosen, change, options = {}) {
+  const { byDays = true, untimed = true, untimedHint } = options;
+  const clocks = untimed ? [null, ...offered] : offered;
+  const listed = new Map(clocks.map((clock) => [labelOf(clock), clock]));
   const first = listed.has(labelOf(chosen)) ? labelOf(chosen) : CUSTOM;
   const hint = html("small", { hidden: !untimedHint || chosen !== null }, untimedHint);
   const editor = html("div", { class: "custom-clock" });

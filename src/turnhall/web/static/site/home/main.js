@@ -5,6 +5,7 @@ import { byId } from "../dom.js";
 import { followBoards, liveList } from "../live-boards.js";
 import { client, given, visitor } from "../page.js";
 import { showreelCard } from "../showreel.js";
+import { tournamentRow } from "../tournaments/row.js";
 import { joinByCode } from "./code.js";
 import { showFeature } from "./feature.js";
 import { showForm } from "./form.js";
@@ -77,6 +78,7 @@ showOthers(given.lobby.items, given.lobby.seeks);
 client.watchLobby(showOthers);
 followMine(given.me);
 followHere(given.online);
+byId("tournaments").append(...given.tournaments.map(tournamentRow));
 showFeature(plan.game);
 // The visitor's turns must not hide the form that their link was for.
 if ((sought || plan.invited.length > 0) && byId("choices").offsetTop > innerHeight / 2) {

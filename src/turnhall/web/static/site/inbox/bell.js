@@ -7,6 +7,7 @@ import { keepSubscribed } from "../app/push.js";
 import { tidyNotifications } from "../app/worker.js";
 import { byId, setText } from "../dom.js";
 import { base, client, given, visitor } from "../page.js";
+import { ArenaCall } from "../tournaments/arena-call.js";
 import { NoticeList } from "./list.js";
 import { Prompt } from "./prompt.js";
 
@@ -25,8 +26,10 @@ export function ringBell() {
   let isOpen = !panel;
   let touchedAt = Date.now();
   const list = new NoticeList();
+  const arena = new ArenaCall(show);
   const prompt = new Prompt((notice) => {
-    markRead([notice]);
+    if (notice === arena.notice) arena.notice = null;
+    else markRead([notice]);
     show();
   });
 
@@ -59,9 +62,10 @@ export function ringBell() {
     if (isLooking() && isOpen && inbox.unread && items[0].id > seenUpTo) markAllRead(items[0].id);
     const older = seenUpTo ? 0 : inbox.unread - items.filter(({ read }) => !read).length;
     showCount(bell, unseen().length + older);
+    const calls = arena.notice ? [...unseen(), arena.notice] : unseen();
     prompt.show(
       items,
-      unseen().filter((notice) => !isAboutThisPage(notice)),
+      calls.filter((notice) => !isAboutThisPage(notice)),
     );
   }
 
@@ -73,6 +77,7 @@ export function ringBell() {
       inbox = fresh;
       show();
       tidyNotifications(fresh);
+      arena.follow(fresh.items);
     });
   }
 

@@ -7,6 +7,7 @@ import { html } from "turnhall/svg.js";
 import { seekAgain } from "../again.js";
 import { byId, icon, repaint } from "../dom.js";
 import { base } from "../page.js";
+import { tournamentPath } from "../tournaments/paths.js";
 import { levelName } from "../words.js";
 import { button, graveButton } from "./buttons.js";
 
@@ -112,11 +113,13 @@ export class Actions {
     const hasRoom = table.players.includes(null);
     const seat = table.players.findLastIndex((player) => player?.bot);
     const mayRemove = seat >= 0 && (!table.creator || table.creator === mine[0].user?.id);
+    const stand = graveButton(tr("Leave the table"), QUESTIONS.stand, () => this.#command("leave"));
+    if (table.tournament) return [stand];
     return [
       hasRoom && offered.length > 1 && html("select", picker, levels),
       hasRoom && offered.length > 0 && button(tr("Add a bot"), addBot),
       mayRemove && button(tr("Remove a bot"), () => this.#command("remove", { seat })),
-      graveButton(tr("Leave the table"), QUESTIONS.stand, () => this.#command("leave")),
+      stand,
     ];
   }
 
@@ -145,15 +148,17 @@ export class Actions {
     const { game, table, state, mine } = scene;
     const replay = { class: "button", href: `${base}/m/${state.match}`, "data-key": "replay" };
     const review = { class: "button", href: `${replay.href}/review`, "data-key": "review" };
-    const again = mine.length > 0 && !table.parked ? this.#again(scene) : [];
+    const mayGoAgain = mine.length > 0 && !table.parked && !table.tournament;
+    const again = mayGoAgain ? this.#again(scene) : [];
     return [
+      table.tournament && html("div", { class: "again" }, this.#leave(scene)),
       again.some(Boolean) && html("div", { class: "again" }, again),
       state.ply > 1 &&
         game.judged &&
         !table.parked &&
         html("a", review, icon("seek"), trc("verb", "Review")),
       state.ply > 1 && html("a", replay, icon("replay"), tr("Replay")),
-      this.#leave(scene),
+      !table.tournament && this.#leave(scene),
     ];
   }
 
@@ -185,7 +190,11 @@ export class Actions {
   }
 
   /** @param {Scene} scene */
-  #leave({ mine }) {
+  #leave({ mine, table }) {
+    if (table.tournament) {
+      const back = { class: "button primary", href: tournamentPath(table.tournament) };
+      return html("a", { ...back, "data-key": "back" }, icon("cup"), tr("Back to the tournament"));
+    }
     const seated = mine.length > 0;
     const leave = async () => {
       if (seated) await this.#command("leave");

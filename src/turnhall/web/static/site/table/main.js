@@ -26,6 +26,7 @@ import { Room } from "./room.js";
 import { pointsBadge } from "./series.js";
 import { dropStaleQuestion } from "./slips.js";
 import { status } from "./status.js";
+import { TournamentTable } from "./tournament.js";
 import { Undo } from "./undo.js";
 
 /** A move that is answered sooner than this needs no word. */
@@ -51,6 +52,7 @@ const chat = new Chat(given.table);
 const late = new Late();
 const alerts = new Alerts();
 const ending = new Ending();
+const tournament = new TournamentTable();
 const confirm = new Confirm();
 const past = new Past(() => render());
 
@@ -71,7 +73,7 @@ const { watch, render } = follow({
     });
     showFacts(scene);
     showDice(scene, record?.seed);
-    for (const part of [past, confirm, ending]) part.show(scene);
+    for (const part of [past, confirm, ending, tournament]) part.show(scene);
     for (const part of [room, host, late, offers, actions, undo, hurry, chat]) part.show(scene);
     if (past.isLooking) confirm.cancel();
     showOwnMark(scene);
