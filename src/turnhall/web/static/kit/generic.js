@@ -13,7 +13,7 @@ import { isRecord, words } from "./words.js";
 export const aspect = 1.15;
 export const narrowAspect = 0.7;
 
-/** How many more buttons each tr("Show more") brings. */
+/** How many more buttons each "Show more" brings. */
 const PAGE = 60;
 
 /** @param {HTMLElement} element @param {Context} context @returns {Board} */

@@ -58,7 +58,7 @@ export class Tips {
     "div",
     { class: "drawn-closer", popover: "manual", role: "dialog", "aria-label": tr("Closer look") },
     this.#enlarged,
-    html("button", { class: "drawn-button" }, "Close"),
+    html("button", { class: "drawn-button" }, tr("Close")),
   );
   /** @type {{element: HTMLElement, hint: string, name: string | null} | null} */
   #tipped = null;
