@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from turnhall.analysis import hex_lists, hex_sgf, hex_study, sgf
 from turnhall.analysis.sheet import BadRecord, LineEntry, Sheet, set_up, walk
-from turnhall.analysis.study import Study, checked, study_of
+from turnhall.analysis.study import MAX_NODES, Study, checked, study_of
 from turnhall.protocol.text import tidy
 from turnhall.protocol.wording import bot_name
 from turnhall.records.record import is_newer, read_json
@@ -101,7 +101,7 @@ def read_study(
     """Read all that a record holds of one game, with its side lines. Raises `BadRecord`."""
     text, games = _text(data, has_hex), 1
     if has_hex and not text.startswith("{") and sgf.is_sgf(text):
-        ends = sgf.variations(text)
+        ends = sgf.variations(text, MAX_NODES)
         games = ends[-1].game
         _check_game(number, games)
         study, notes = hex_study.read(sgf.tree([end for end in ends if end.game == number]))

@@ -63,9 +63,9 @@ def declared_encodings(data: bytes) -> list[str]:
     return list({name.lower(): name for name in names}.values())
 
 
-def variations(text: str) -> list[Branch]:
+def variations(text: str, most_nodes: int = MAX_TOKENS) -> list[Branch]:
     """The end of each variation of each game, in order. Text around the games is ignored."""
-    return list(_Reader(text).ends())
+    return list(_Reader(text, most_nodes).ends())
 
 
 def tree(ends: list[Branch]) -> list[Node]:
@@ -144,8 +144,9 @@ def _split(node: list[Property], *, has_room: bool) -> list[Properties]:
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, most_nodes: int) -> None:
         self.text = text
+        self.most_nodes = most_nodes
         self.at = 0
         self.tokens = 0
         self.moves = 0
@@ -164,7 +165,7 @@ class _Reader:
             yield from self.game(Branch(None, games))
 
     def game(self, branch: Branch) -> Iterator[Branch]:
-        name = ""
+        name, nodes = "", 0
         while True:
             self.moves = branch.moves
             given, value, sign = self.next_token()
@@ -182,6 +183,8 @@ class _Reader:
             elif branch.is_forked:
                 self.fail("Only another variation can follow a variation")
             elif sign == ";":
+                if (nodes := nodes + 1) > self.most_nodes:
+                    raise BadRecord(f"A game can have up to {self.most_nodes:,} moves and notes.")
                 branch.nodes.append([])
                 name = ""
             elif given or name:

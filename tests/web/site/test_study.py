@@ -110,7 +110,7 @@ def test_a_study_is_saved_and_a_stale_tab_overwrites_nothing(arrive):
     ada.press("Save a copy")
     save_as(ada, "Second")
 
-    ada.follow("Studies")
+    ada.open("/study")
     ada.press("Delete Second")
     ada.press("Yes, delete it")
     expect(ada.page.locator("#saved-list b")).to_have_text(["Openings"])

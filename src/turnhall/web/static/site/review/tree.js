@@ -100,6 +100,8 @@ export class Tree {
   shape = 0;
   /** @type {{node: Node, place: number}[]} Where each deleted or promoted line was. */
   #undo = [];
+  /** @type {string | null} Kept until the next edit, since every step asks for it. */
+  #text = null;
   /** @type {Set<Node>} The moves of a match on this site, which stay as they are. */
   #fixed;
 
@@ -135,6 +137,7 @@ export class Tree {
 
   /** The whole study, as it is stored and sent. */
   text() {
+    if (this.#text) return this.#text;
     const all = this.root.all();
     const numbers = new Map(all.map((node, at) => [node, at]));
     const nodes = all.map(({ data, parent, comment }, at) => ({
@@ -142,7 +145,8 @@ export class Tree {
       parent: parent && parent !== all[at - 1] ? numbers.get(parent) : undefined,
       comment: comment || undefined,
     }));
-    return JSON.stringify({ ...this.header, nodes });
+    this.#text = JSON.stringify({ ...this.header, nodes });
+    return this.#text;
   }
 
   /** The variation on the chart. @param {Node} node */
@@ -221,6 +225,7 @@ export class Tree {
       this.#checkRoom(bytesOf(JSON.stringify(text)) - bytesOf(JSON.stringify(node.comment)));
     }
     node.comment = text;
+    this.#text = null;
   }
 
   /** The first move of the side line that a node is in, if that can move up. @param {Node} node */
@@ -304,6 +309,7 @@ export class Tree {
 
   #reshaped() {
     this.shape += 1;
+    this.#text = null;
     if (this.#fixed.size > 0) this.played = [...this.#fixed];
     else if (this.header.players) this.played = this.root.variation();
   }
