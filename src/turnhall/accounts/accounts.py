@@ -77,7 +77,7 @@ class AccountStore(Protocol):
     async def caller(self, token_hash: bytes, now: float, agent: str) -> Caller | None: ...
     async def add_login(self, token: Token, password_hash: str | None, place: str) -> None: ...
     async def add_program_token(self, token: Token, asker: Token, most: float) -> None: ...
-    async def set_password(self, user: str, password_hash: str, asker: Token | None) -> None: ...
+    async def set_password(self, user: str, password_hash: str, asker: Token) -> None: ...
     async def delete(self, user: str) -> None: ...
 
 
@@ -87,7 +87,17 @@ class Accounts:
     Tokens made `within` a realm are labelled with it, and are valid nowhere else.
     """
 
-    def __init__(self, store: AccountStore, limits: Limits, wall: Callable[[], float]) -> None:
+    def __init__(
+        self,
+        store: AccountStore,
+        limits: Limits,
+        wall: Callable[[], float],
+        *,
+        has_guests: bool,
+        has_registration: bool,
+    ) -> None:
+        self._has_guests = has_guests
+        self._has_registration = has_registration
         self._store = store
         self._limits = limits
         self._wall = wall
@@ -108,6 +118,8 @@ class Accounts:
         return caller
 
     async def new_guest(self, name: str | None, address: str, agent: str = "") -> Session:
+        if not self._has_guests:
+            raise Refusal("forbidden", tr("This site has no guests. Log in to play."))
         chosen = None if name is None else read_name(name)
         self._limits.spend(NEW_USERS, address)
         while True:
@@ -121,6 +133,12 @@ class Accounts:
             else:
                 return Session(secret, user)
 
+    def check_registration(self) -> None:
+        if not self._has_registration:
+            raise Refusal(
+                "forbidden", tr("Registration is closed. Ask the site's owner for an account.")
+            )
+
     async def register(
         self,
         caller: Caller | None,
@@ -132,6 +150,7 @@ class Accounts:
         bot: bool,
     ) -> Session:
         """Make an account. A guest keeps their id, and with it their tables and history."""
+        self.check_registration()
         name = read_name(name)
         check_length(password)
         self._limits.spend(NEW_USERS, address)

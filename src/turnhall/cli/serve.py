@@ -54,6 +54,11 @@ def serve(
     backup_hours: Annotated[float | None, Parameter(env_var="TURNHALL_BACKUP_HOURS")] = None,
     backup_keep: Annotated[int | None, Parameter(env_var="TURNHALL_BACKUP_KEEP")] = None,
     guest_days: Annotated[int, Parameter(env_var="TURNHALL_GUEST_DAYS")] = 30,
+    no_registration: Annotated[
+        bool, Parameter(env_var="TURNHALL_NO_REGISTRATION", negative=())
+    ] = False,
+    no_guests: Annotated[bool, Parameter(env_var="TURNHALL_NO_GUESTS", negative=())] = False,
+    no_chat: Annotated[bool, Parameter(env_var="TURNHALL_NO_CHAT", negative=())] = False,
     push_service: Annotated[
         list[str] | None, Parameter(env_var="TURNHALL_PUSH_SERVICE", negative=())
     ] = None,
@@ -117,6 +122,12 @@ def serve(
         How many backups to keep. By default, 7.
     guest_days
         Delete a guest who has never played after this many days away. 0 keeps them all.
+    no_registration
+        Let nobody make an account. `turnhall users add` still does.
+    no_guests
+        Let only those who have logged in play.
+    no_chat
+        Switch chat off at every table.
     push_service
         An origin to which Web Push may be posted, or browsers, or none. May be repeated.
         By default, browsers: the push services of Chrome, Edge, Firefox and Safari.
@@ -180,6 +191,9 @@ def serve(
             backup_hours=backup_hours,
             backup_keep=backup_keep,
             guest_days=guest_days,
+            registration=not no_registration,
+            guests=not no_guests,
+            chat=not no_chat,
             push_services=_each(push_service) or None,
             site_url=site_url,
             smtp=smtp,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from turnhall.hall.live import LiveTable
 from turnhall.hall.signal import Signal
 from turnhall.hall.table.blocks import Blocks
+from turnhall.hall.table.restrictions import Restrictions
 from turnhall.hall.table.room import Room
 from turnhall.protocol.refusal import Moved, Refusal, no_table
 from turnhall.protocol.text import is_code_like, random_code, table_key
@@ -40,6 +41,7 @@ class Directory:
         self._ids_by_code: dict[str, str] = {}
         self._by_user: dict[str, list[LiveTable]] = {}
         self.blocks = Blocks()
+        self.restrictions = Restrictions()
         self.lobby_changed = Signal()
         # For the users who are waiting to hear of a change to their tables or their seek.
         self.user_signals: dict[str, Signal] = {}

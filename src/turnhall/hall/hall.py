@@ -170,6 +170,8 @@ class Hall:
         """Hold a command to the limits, and carry it out."""
         room, kind = draft.room, type(command)
         check_match(room, command)
+        if kind is commands.Chat:
+            self.tables.restrictions.check_speaker(user, self.wall())
         if kind is commands.Chat or kind is commands.Mute:
             self.limits.spend(CHAT, user.id)
         elif kind is commands.Join and not room.held_by(user.id):

@@ -107,7 +107,8 @@ class Opener:
         self._limits.cap(listed, LISTED_PER_USER, "public tables that wait for players")
 
     def check_room_for(self, user: User) -> None:
-        """Refuse another match if the server is overloaded, or the user has too many."""
+        """Refuse another match if the server is overloaded, or the user may have no more."""
+        self._tables.restrictions.check_player(user)
         if self._limits.enabled:
             self._limits.check_capacity()
             tables = self._tables.tables_of(user.id)

@@ -58,6 +58,7 @@ class Recovery:
 
     def resumed(self) -> None:
         for live in self._tables:
+            live.presence.interrupted |= live.members - live.presence.connections.keys()
             if _is_timed(live):
                 live.show_state(self._time.now())
             self._alarms.set(live)

@@ -10,7 +10,8 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from turnhall.language import tr
+from turnhall.language import tr, trn
+from turnhall.protocol.moderation import Sanction
 from turnhall.protocol.notices import Notice
 from turnhall.protocol.settings import DAY
 
@@ -139,3 +140,61 @@ def tournament_cancelled(notice: Notice, game: str) -> str:
 @_kind(asks=True, fleeting=True, prompts=True)
 def low_clock(notice: Notice, game: str) -> str:
     return tr("Your clock is running low in {game}.", game=game)
+
+
+@_kind()
+def report_waiting(notice: Notice, game: str) -> str:
+    return tr("A report is waiting for a moderator.")
+
+
+@_kind(push_seconds=0)
+def report_closed(notice: Notice, game: str) -> str:
+    if notice.details.get("upheld"):
+        return tr("A moderator has acted on your report. Thank you.")
+    return tr("A moderator has looked at your report, and found no need to act.")
+
+
+@_kind()
+def silenced(notice: Notice, game: str) -> str:
+    until, reason = notice.details.get("until"), notice.details.get("reason")
+    return Sanction("silence", float(until or 0), str(reason)).explanation
+
+
+@_kind()
+def renamed(notice: Notice, game: str) -> str:
+    name, reason = notice.details.get("name"), notice.details.get("reason")
+    return tr("A moderator has renamed you {name}. The reason: {reason}", name=name, reason=reason)
+
+
+@_kind()
+def voided(notice: Notice, game: str) -> str:
+    reason = notice.details.get("reason")
+    return tr("A moderator has voided rated results of yours. The reason: {reason}", reason=reason)
+
+
+@_kind(push_seconds=0)
+def refunded(notice: Notice, game: str) -> str:
+    return trn(
+        "You get back {count} point in {game}, as an opponent broke the rules.",
+        "You get back {count} points in {game}, as an opponent broke the rules.",
+        int(notice.details.get("points") or 0),
+        game=game,
+    )
+
+
+@_kind()
+def table_ended(notice: Notice, game: str) -> str:
+    return tr(
+        "A moderator has ended your {game} table. The reason: {reason}",
+        game=game,
+        reason=notice.details.get("reason"),
+    )
+
+
+@_kind()
+def tournament_ended(notice: Notice, game: str) -> str:
+    return tr(
+        "A moderator has ended your {game} tournament. The reason: {reason}",
+        game=game,
+        reason=notice.details.get("reason"),
+    )

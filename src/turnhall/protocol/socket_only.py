@@ -41,6 +41,10 @@ class UnwatchInbox(Request):
     pass
 
 
+class WatchAnnouncement(Request):
+    pass
+
+
 class Ping(Request):
     pass
 

@@ -65,6 +65,9 @@ def create_app(
     backup_hours: float | None = None,
     backup_keep: int | None = None,
     guest_days: int = 30,
+    registration: bool = True,
+    guests: bool = True,
+    chat: bool = True,
     push_services: Iterable[str] | None = None,
     site_url: str | None = None,
     smtp: str | None = None,
@@ -87,6 +90,8 @@ def create_app(
 
     With a `backup_folder`, the site is saved there every `backup_hours` (24), and the newest
     `backup_keep` (7) are kept. A guest who has never played is deleted after `guest_days` away.
+
+    `registration`, `guests` and `chat` can each be switched off.
 
     `push_services` are the origins to which Web Push may be posted: by default, the browsers' own.
 
@@ -115,6 +120,9 @@ def create_app(
             read_workers(workers),
             backups=read_backups(backup_folder, backup_hours, backup_keep),
             guest_days=read_guest_days(guest_days),
+            registration=registration,
+            guests=guests,
+            chat=chat,
             push_services=read_push_services(push_services),
             site_url=site_url,
             smtp=read_smtp(smtp, mail_from, site_url, brand.name),

@@ -15,7 +15,7 @@ from turnhall.accounts.accounts import Caller
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.router import Router
 from turnhall.store.database import Database
-from turnhall.store.users import changes, ties
+from turnhall.store.users import changes, restricted, ties
 from turnhall.store.users.changes import AccountChange
 
 CHANGES_SECONDS = 1.0
@@ -86,14 +86,16 @@ class OpenConnections:
         """Apply a change just made to this account, to connections and tables. Safe to repeat."""
         # The change itself is made, and `follow_changes` will try again.
         with suppress(Refusal):
-            await self._read_changes()
+            await self.read_changes()
         await self.update_tables(user)
 
-    async def read_blocks(self, users: list[str] | None = None) -> None:
-        """Give the hall the blocks by and of these users, or all. One read runs at a time."""
+    async def read_restrictions(self, users: list[str] | None = None) -> None:
+        """Give the hall these users' blocks and silences, or all. One read runs at a time."""
         async with self._blocks_lock:
             pairs = await self._database.read(ties.blocks_of, users)
             self._router.hall.update_blocks(users, pairs)
+            silences = await self._database.read(lambda db: restricted.under(db, "silence", users))
+            self._router.hall.tables.restrictions.update(users, silences)
 
     async def update_tables(self, user: str) -> None:
         """Apply a change to this account's tables. Its connections learn of it within a second."""
@@ -103,14 +105,15 @@ class OpenConnections:
     async def follow_changes(self) -> None:
         while True:
             try:
-                pending = await self._read_changes()
+                pending = await self.read_changes()
                 if pending and self._router.is_leader:
                     await self._apply_and_clear(pending)
             except Exception as error:
                 log.warning("Could not follow changes to accounts: %r", error)
             await asyncio.sleep(CHANGES_SECONDS)
 
-    async def _read_changes(self) -> dict[int, str]:
+    async def read_changes(self) -> dict[int, str]:
+        """Apply the stored changes to this node's connections, and return them all."""
         async with self.changes_lock:
             pending = await self._database.read(changes.pending)
             changed = {user for n, user in pending.items() if n not in self._seen}
@@ -120,7 +123,7 @@ class OpenConnections:
                 if changed or doubted:
                     await self._update_callers(list(changed | doubted))
                 if changed or self._lacks_blocks:
-                    await self.read_blocks(None if self._lacks_blocks else list(changed))
+                    await self.read_restrictions(None if self._lacks_blocks else list(changed))
                     self._lacks_blocks = False
             except BaseException:
                 self._doubted |= doubted
@@ -147,8 +150,8 @@ class OpenConnections:
         latest = await self._database.read(changes.read, users)
         for connection, caller in callers:
             if caller and caller is connection.caller and (change := latest.get(caller.user.id)):
-                is_vouched = caller.token.id == HOST_TOKEN and not (change.banned or change.deleted)
-                if is_vouched or caller.token.id in change.token_ids:
+                is_vouched = caller.token.id == HOST_TOKEN and not change.deleted
+                if (is_vouched or caller.token.id in change.token_ids) and not change.banned:
                     connection.caller = replace(caller, user=change.user)
                 else:
                     connection.revoke()

@@ -18,6 +18,7 @@ from turnhall.server.api.inbox import InboxesChanged
 from turnhall.server.api.lobby import ListTables, ListWanted
 from turnhall.server.api.rebuilding import rebuild_old_matches
 from turnhall.server.api.renaming import follow_up
+from turnhall.server.chores import moderation
 from turnhall.server.chores.backups import Backups
 from turnhall.server.chores.low_clocks import LowClocks
 from turnhall.server.chores.overload import watch_for_overload
@@ -84,7 +85,7 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         site = Site(config, database, cluster.router(hall) if cluster else Router(hall), pool)
         own_call = Call(site, None, "")
         site.connections = OpenConnections(database, site.router, partial(follow_up, own_call))
-        await site.connections.read_blocks()
+        await site.connections.read_restrictions()
         site.lobby = LobbyFeed(
             hall, partial(own_call.run, ListTables()), partial(own_call.run, ListWanted())
         )
@@ -106,7 +107,7 @@ async def open_site(config: Config, cluster: Membership | None = None) -> AsyncI
         stack.push_async_callback(drain, hall)
         stack.callback(site.connections.end_all)
         chores = site.connections.follow_changes(), site.lobby.feed(), watch_for_overload(site)
-        upkeep = [rebuild_old_matches(own_call), keep_pruning(site)]
+        upkeep = [rebuild_old_matches(own_call), keep_pruning(site), moderation.keep_up(site)]
         upkeep.append(LowClocks(site).keep_warning())
         if site.mailer:
             stack.push_async_callback(site.mailer.close)

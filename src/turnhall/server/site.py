@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from turnhall.accounts.accounts import Accounts
 from turnhall.analysis.analyst import Analyst
 from turnhall.bots.pool import Pool
+from turnhall.server.announcer import Announcer
 from turnhall.server.brand.gallery import Gallery
 from turnhall.server.config import Config
 from turnhall.server.guards import descriptors
@@ -44,7 +45,16 @@ class Site:
         self.hall = hall = router.hall
         self.limits = hall.limits
         self.users = DatabaseAccounts(database)
-        self.accounts = Accounts(self.users, hall.limits, hall.wall)
+        self.accounts = Accounts(
+            self.users,
+            hall.limits,
+            hall.wall,
+            has_guests=config.guests,
+            has_registration=config.registration,
+        )
+        hall.tables.restrictions.has_guests = config.guests
+        hall.tables.restrictions.has_chat = config.chat
+        self.announcer = Announcer(database)
         smtp, about = config.smtp, (config.site_url, config.brand.name, config.languages)
         self.mailer = Mailer(smtp, *about, database, hall) if smtp else None
         self.provider = _provider(config)

@@ -13,28 +13,39 @@ from turnhall.accounts.accounts import Account, Caller, Token
 from turnhall.accounts.guesses import KEPT_PLACES
 from turnhall.language import tr
 from turnhall.protocol.refusal import Refusal
-from turnhall.protocol.text import DELETED_NAME
+from turnhall.protocol.text import DELETED_NAME, fold
 from turnhall.protocol.user import User
 from turnhall.store.batching import BatchedLookup
 from turnhall.store.database import Database
+from turnhall.store.moderation import retention, sanctions
 from turnhall.store.rows import chunks, user_of, users_by_id
 from turnhall.store.schema import ratings, results, tokens, users
 from turnhall.store.tokens import Uses, add_token, make_room_for_login, token_of, tokens_of
-from turnhall.store.users import changes, entries, inboxes, mails, names, pruning, studies, ties
+from turnhall.store.users import (
+    changes,
+    entries,
+    inboxes,
+    mails,
+    names,
+    pruning,
+    restricted,
+    studies,
+    ties,
+)
 from turnhall.store.users.hosted import HOSTED
 from turnhall.store.users.players import disown_matches, hand_over_matches, lock_users
 
-_ACTIVE = ~users.c.banned & users.c.name_key.is_not(None)
 # Made once, since every request with a token runs it, and making it costs more than running it.
 _CALLERS = (
-    select(tokens, users.c.name, users.c.password_hash, users.c.bot)
+    select(tokens, users.c.banned, users.c.name, users.c.password_hash, users.c.bot)
     .join_from(tokens, users, users.c.id == tokens.c.user_id)
-    .where(tokens.c.hash.in_(bindparam("hashes")), _ACTIVE)
+    .where(tokens.c.hash.in_(bindparam("hashes")), users.c.name_key.is_not(None))
 )
 _ADD_USER = insert(users)
 _ERASED = {
     "name": DELETED_NAME,
     "name_key": None,
+    "former_key": None,
     "password_hash": None,
     "places": None,
     "bot": False,
@@ -63,8 +74,12 @@ class DatabaseAccounts:
         return found[0] if found else None
 
     async def by_name(self, name: str) -> list[Account]:
-        """The accounts with this name. If several match, one that is spelled exactly so wins."""
-        return await self._database.read(_named, name)
+        """The accounts that log in with this name: its holders, and any renamed from it."""
+
+        def query(db: Connection) -> list[Account]:
+            return [*_named(db, name), *map(_account, sanctions.formerly_named(db, fold(name)))]
+
+        return await self._database.read(query)
 
     async def by_id_and_name(self, text: str) -> tuple[list[Account | None], list[Account]]:
         """Look a text up both as an id and as a name. A deleted user's id gives `[None]`."""
@@ -78,8 +93,10 @@ class DatabaseAccounts:
         return await self._database.read(query)
 
     async def caller(self, token_hash: bytes, now: float, agent: str) -> Caller | None:
-        """Find who holds this token, and record a use of it."""
+        """Find who holds this token, and record a use of it. Refuses a banned user."""
         caller = await self._callers.get(token_hash)
+        if isinstance(caller, Refusal):
+            raise caller
         if caller is None or not await self._keep_from_pruning(caller, now):
             return None
         self.uses.note(caller.token, now, agent)
@@ -128,6 +145,7 @@ class DatabaseAccounts:
             inboxes.hand_over(db, guest.user, heir)
             ties.hand_over(db, guest.user, heir)
             studies.hand_over(db, guest.user, heir)
+            retention.hand_over(db, guest.user, heir)
 
         await self._write(change)
 
@@ -157,30 +175,12 @@ class DatabaseAccounts:
         statement = delete(tokens).where(tokens.c.hash == token.hash)
         await self._write(lambda db: db.execute(statement))
 
-    async def set_password(self, user: str, password_hash: str, asker: Token | None) -> None:
-        """Set a password, and revoke every token but the asker's.
-
-        An operator passes no asker. The address and the identities then go too, since whoever has
-        stolen an account could come back by those.
-        """
+    async def set_password(self, user: str, password_hash: str, asker: Token) -> None:
+        """Set a password, and revoke every token but the asker's."""
 
         def change(db: Connection) -> None:
-            _lock_user(db, user)
-            if asker:
-                lock_asker(db, asker)
-            else:
-                mails.forget(db, user)
-            replace_password(db, user, password_hash, kept=asker.id if asker else "")
-
-        await self._write(change)
-
-    async def set_banned(self, user: str, *, banned: bool) -> None:
-        def change(db: Connection) -> None:
-            _lock_user(db, user)
-            _change(db, user, banned=banned)
-            db.execute(update(ratings).where(ratings.c.user_id == user).values(listed=not banned))
-            if banned:
-                db.execute(delete(tokens).where(tokens.c.user_id == user))
+            lock_asker(db, asker)
+            replace_password(db, user, password_hash, kept=asker.id)
 
         await self._write(change)
 
@@ -195,6 +195,7 @@ class DatabaseAccounts:
             ties.forget(db, [user])
             entries.erase(db, user)
             studies.erase(db, user)
+            retention.erase(db, user)
             if user.startswith(HOSTED):
                 disown_matches(db, user)
             inboxes.erase(db, [user])
@@ -204,8 +205,10 @@ class DatabaseAccounts:
         await self._write(change)
 
 
-def store_account(db: Connection, account: Account, token: Token, guest: Token | None) -> None:
-    """Store a new user with their first token, or make a guest into this account."""
+def store_account(
+    db: Connection, account: Account, token: Token | None, guest: Token | None
+) -> None:
+    """Store a new user with any first token, or make a guest into this account."""
     if guest is None:
         more = {"id": account.user.id, "banned": False, "created": account.created}
         _take_name(db, _ADD_USER, account, more, token)
@@ -222,7 +225,7 @@ def open_login(
     """Store a login, and return its user's row. `place` is where it knew the password from."""
     row = _lock_user(db, token.user)
     if row.banned:
-        raise Refusal("forbidden", tr("This account has been banned."))
+        raise restricted.ban_refusal(db, row.id)
     if place:
         places = list(dict.fromkeys([place, *_account(row).places]))[:KEPT_PLACES]
         db.execute(update(users).where(users.c.id == row.id).values(places=" ".join(places)))
@@ -238,14 +241,16 @@ def replace_password(db: Connection, user: str, password_hash: str, *, kept: str
     mails.password_changed(db, user)
 
 
-def _callers(db: Connection, hashes: Sequence[bytes]) -> dict[bytes, Caller]:
-    callers = {}
+def _callers(db: Connection, hashes: Sequence[bytes]) -> dict[bytes, Caller | Refusal]:
+    callers: dict[bytes, Caller | Refusal] = {}
     for some in chunks(hashes):
         for row in db.execute(_CALLERS, {"hashes": some}).all():
             token = token_of(row)
-            name, password_hash, bot = row[-3:]
+            banned, name, password_hash, bot = row[-4:]
             user = User(token.user, name, guest=password_hash is None, bot=bot)
-            callers[token.hash] = Caller(user, token)
+            callers[token.hash] = (
+                restricted.ban_refusal(db, user.id) if banned else Caller(user, token)
+            )
     return callers
 
 
@@ -278,7 +283,7 @@ def lock_asker(db: Connection, token: Token) -> Row[*tuple[Any, ...]]:
 
 
 def _take_name(
-    db: Connection, statement: Any, account: Account, more: dict[str, Any], token: Token
+    db: Connection, statement: Any, account: Account, more: dict[str, Any], token: Token | None
 ) -> None:
     user = account.user
     taken = Refusal(
@@ -290,13 +295,14 @@ def _take_name(
         "bot": user.bot,
     }
     try:
-        named = names.claim(db, user.name, user.id, token.created)
+        named = names.claim(db, user.name, user.id, account.created)
         if named is None:
             raise taken
         db.execute(statement, row | named | more)
     except IntegrityError:
         raise taken from None
-    add_token(db, token)
+    if token:
+        add_token(db, token)
 
 
 def _change(db: Connection, user: str, **values: Any) -> None:

@@ -14,7 +14,7 @@ Role: TypeAlias = Literal["hall", "node", "tool", "source"]
 SERVERS = "hall", "node"
 
 # The newest revision in `migrations/versions`. Knowing it spares most starts loading Alembic.
-HEAD = 11
+HEAD = 12
 # Not Alembic's usual name, or another program's revision could pass for ours.
 VERSION_TABLE = "turnhall_version"
 FOLDER = Path(__file__).with_name("migrations")

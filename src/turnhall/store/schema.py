@@ -65,7 +65,10 @@ users = Table(
     Column("heir", Text),
     # Short hashes of the last few addresses that gave the right password, with spaces between.
     Column("places", Text),
+    # The `name_key` that a moderator took away. Its user may still log in with it.
+    Column("former_key", Text),
     Index("users_by_name", "name_key", "namesake", unique=True),
+    _sparse_index("users_by_former_name", "former_key"),
     _sparse_index("users_by_heir", "heir"),
 )
 
@@ -426,6 +429,8 @@ results = Table(
     # If the user finished a timed race.
     Column("course", Text),
     Column("seconds", Double),
+    # If a moderator has voided it, the points that they added to the user's rating.
+    Column("refund", Integer),
     # All that totals and scores read, so that they never visit the rows.
     Index("results_by_verdict", "user_id", "game", "verdict", "listed", "match_id", "place"),
     Index("results_by_user", "user_id", "id"),
@@ -515,6 +520,73 @@ studies = Table(
     Column("size", Integer, nullable=False),
     Column("content", Text, nullable=False),
     Index("studies_by_user", "user_id"),
+)
+
+moderators = Table("moderators", metadata, Column("user_id", Text, primary_key=True))
+
+# Silences and bans, until they end. A ban also sets `users.banned`.
+sanctions = Table(
+    "sanctions",
+    metadata,
+    Column("user_id", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("until", Double),
+    Column("reason", Text, nullable=False),
+    Index("sanctions_by_until", "until"),
+)
+
+# Players' reports of `user_id`. `evidence` is JSON.
+reports = Table(
+    "reports",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("created", Double, nullable=False),
+    Column("user_id", Text, nullable=False),
+    Column("reporter", Text),
+    # What is reported, so that a repeat is known.
+    Column("about", Text, nullable=False),
+    # Where a reported line was said.
+    Column("room_id", Text),
+    Column("comment", Text, nullable=False),
+    Column("evidence", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("closed", Double),
+    Index("reports_by_status", "status", "created"),
+    Index("reports_by_user", "user_id"),
+    Index("reports_by_reporter", "reporter", "about"),
+)
+
+# The log of what moderators have done. The operator's acts have no `moderator`.
+acts = Table(
+    "acts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("moderator", Text),
+    Column("user_id", Text),
+    Column("reason", Text, nullable=False),
+    Column("details", Text, nullable=False),
+    Index("acts_by_time", "at"),
+    Index("acts_by_user", "user_id"),
+)
+
+# The matches that users have walked out on in the last day.
+abandonments = Table(
+    "abandonments",
+    metadata,
+    Column("user_id", Text, primary_key=True),
+    Column("match_id", BigInteger, primary_key=True),
+    Column("at", Double, nullable=False),
+)
+
+# What every page shows, if anything.
+announcements = Table(
+    "announcements",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("text", Text, nullable=False),
+    Column("at", Double, nullable=False),
 )
 
 # One row: the hall's own time.

@@ -34,7 +34,7 @@ def fields(struct, inherited=None):
 
 def test_the_requests_and_their_routes():
     text = PROTOCOL + page("analysis.md") + page("lockstep.md") + page("tournaments.md")
-    text += page("study.md")
+    text += page("study.md") + page("moderation.md")
     listed = [(name, route) for name, route, _ in rows(text, "request", "HTTP")]
     listed += [
         (f"`{name}`", f"POST `/api/tables/{{table}}/{name}`")

@@ -9,7 +9,8 @@ from tests.support.client import PASSWORD, Client, new_name, start_match
 from turnhall.accounts.passwords import hash_password
 from turnhall.language.phrasebook import Entry, Phrasebook
 from turnhall.protocol.settings import DAY
-from turnhall.store import schema
+from turnhall.store import operating, schema
+from turnhall.store.moderation.acts import Act
 from turnhall.store.users import mails
 
 DEAD = 404, "not_found"
@@ -124,7 +125,7 @@ def test_links_expire(server, nobody):
 
 @pytest.mark.parametrize("change", ["password", "address", "removal", "ban", "operator"])
 def test_links_end_when_the_account_changes(server, nobody, change):
-    ada, users = with_address(server), server.site.users
+    ada, write = with_address(server), server.site.database.write_at_once
     link, confirming = reset_link(server, ada.address), ask_for(server, ada, new_address()).secret
     match change:
         case "password":
@@ -134,9 +135,9 @@ def test_links_end_when_the_account_changes(server, nobody, change):
         case "removal":
             ada.post("/api/me/email/remove", password=PASSWORD)
         case "ban":
-            server.run(users.set_banned(ada.user["id"], banned=True))
+            server.run(write(operating.ban, Act(), ada.user["id"]))
         case "operator":
-            server.run(users.set_password(ada.user["id"], hash_password(NEW), None))
+            server.run(write(operating.reset_password, Act(), ada.user["id"], hash_password(NEW)))
     assert reset(nobody, link).status_code == 404
     assert nobody.refused("POST", "/api/confirm_email", link=confirming) == DEAD
     warned = ["no longer uses" in mail.text for mail in server.mail_to(ada.address)]

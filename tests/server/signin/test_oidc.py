@@ -15,7 +15,8 @@ from werkzeug.wrappers import Response
 from tests.server.signin.people import new_address, with_address
 from tests.support.client import PASSWORD, PATIENCE, Client, new_name, start_match
 from turnhall.server.signin import provider as asking
-from turnhall.store import schema
+from turnhall.store import operating, schema
+from turnhall.store.moderation.acts import Act
 
 DISCOVERY = "/.well-known/openid-configuration"
 
@@ -166,7 +167,9 @@ def test_with_no_password_a_new_login_confirms_deletion(server, provider):
 
 def test_a_banned_user_stays_out(server):
     browser, subject = Browser(server), new_name()
-    server.run(server.site.users.set_banned(browser.register(subject)["id"], banned=True))
+    server.run(
+        server.site.database.write_at_once(operating.ban, Act(), browser.register(subject)["id"])
+    )
     assert "banned" in browser.sign_in(subject).text
     assert browser.user is None
 
@@ -260,3 +263,14 @@ def test_a_provider_that_hangs_holds_up_nobody_else(server, provider, monkeypatc
     assert served.wait(PATIENCE)
     is_over.set()
     assert "it does not answer" in caplog.text
+
+
+def test_closing_registration_keeps_newcomers_out_and_lets_members_in(server, monkeypatch):
+    member = new_name()
+    Browser(server).register(member)
+    monkeypatch.setattr(server.site.accounts, "_has_registration", False)
+    newcomer, returning = Browser(server), Browser(server)
+    assert "Registration is closed" in newcomer.sign_in(new_name()).text
+    returning.sign_in(member)
+    assert newcomer.user is None
+    assert returning.user

@@ -203,6 +203,7 @@ class Loader:
             live = LiveTable(
                 woken.table, woken.table.changed_at, self._tables.blocks, is_stored=False
             )
+            live.presence.interrupted.update(woken.table.room.held)
             self._tables.add(live)
             self._show(live, woken.table, self._time.now(), False)
         except Exception as error:

@@ -2,6 +2,7 @@
 
 import math
 
+from turnhall.hall.table import abandoning
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Room
@@ -26,6 +27,7 @@ def claim(draft: Draft, user: User, command: commands.Claim) -> None:
     for seat in gone:
         if draft.room.in_match and draft.running().in_play(seat):
             draft.enter(Entry("abandon", seat))
+            abandoning.note(draft, seat)
 
 
 def claimable(table: Table, presence: Presence, now: float) -> list[Seat]:

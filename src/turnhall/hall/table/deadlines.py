@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from turnhall.hall.table import invitations, timers
+from turnhall.hall.table import abandoning, invitations, timers
 from turnhall.hall.table.absence import deserted_at, turn_began
 from turnhall.hall.table.draft import Action, Draft
 from turnhall.hall.table.drop_in import away_times
@@ -215,8 +215,11 @@ def _flag(seat: Seat, draft: Draft) -> None:
     has_moved, tournament = clocks[seat].has_moved, table.room.tournament
     if not (has_moved or table.has_seen_deal(seat) or len(clocks) > 2 or tournament):
         draft.enter(Entry("abort"))
+        abandoning.note(draft, seat)
         return
     _enter_or_abort(draft, Entry("timeout", seat))
+    if not draft.presence.is_here(table.room.user_at(seat), draft.now):
+        abandoning.note(draft, seat)
     # Where the rules forgive a timeout, an empty live table would go on making them.
     is_empty = draft.now > quiet_since(table, draft.presence) + _DESERTED_SECONDS
     is_forgiven = draft.room.in_match and draft.running().in_play(seat)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from turnhall.hall.table import abandoning
 from turnhall.hall.table.draft import Draft, no_seat
 from turnhall.hall.table.seating import has_begun
 from turnhall.hall.table.table import Table, brief
@@ -82,6 +83,7 @@ def abort(draft: Draft, user: User, command: commands.Abort) -> None:
             raise Refusal("forbidden", "It is too late to abort. You can leave.")
         raise Refusal("forbidden", "It is too late to abort. You can resign.")
     draft.enter(Entry("abort"))
+    abandoning.note(draft, draft.room.seats_of(user.id)[0])
 
 
 def may_abort(table: Table, seats: Sequence[Seat]) -> bool:

@@ -8,7 +8,16 @@ LINGER = 10.0
 
 
 class Presence:
-    __slots__ = ("_callers", "_last_seen", "_since", "connections", "cursors", "hurrying", "lag")
+    __slots__ = (
+        "_callers",
+        "_last_seen",
+        "_since",
+        "connections",
+        "cursors",
+        "hurrying",
+        "interrupted",
+        "lag",
+    )
 
     def __init__(self, now: float) -> None:
         self._since = now
@@ -21,9 +30,12 @@ class Presence:
         self.lag: dict[str, float] = {}
         # By user: the match in which they have asked the bots to hurry.
         self.hurrying: dict[str, str] = {}
+        # Those who have not been back since the server last kept them from playing.
+        self.interrupted: set[str] = set()
 
     def arrive(self, user: str) -> None:
         self._callers[user] = None
+        self.interrupted.discard(user)
         self.connections[user] = self.connections.get(user, 0) + 1
 
     def depart(self, user: str, now: float) -> None:
@@ -34,6 +46,7 @@ class Presence:
 
     def linger(self, user: str, now: float) -> None:
         self._last_seen[user] = now + LINGER
+        self.interrupted.discard(user)
 
     def excuse(self, user: str, now: float) -> None:
         """Count a user's absence only from now."""

@@ -5,7 +5,7 @@ import secrets
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from turnhall.hall.table import drop_in
+from turnhall.hall.table import abandoning, drop_in
 from turnhall.hall.table.clocks import new_clocks
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.entries import log_entry
@@ -135,6 +135,7 @@ def leave(draft: Draft, user: User, command: commands.Leave) -> None:
     for seat in draft.room.held_by(user.id):
         if draft.room.in_match and _has_something_to_give_up(draft, seat):
             draft.enter(Entry("abandon", seat) if has_begun(draft) else Entry("abort"))
+            abandoning.note(draft, seat)
         if draft.table.position and draft.room.chairs[seat]:
             draft.change_chair(seat, left=True, ready=False)
         else:

@@ -130,6 +130,14 @@ class Report(Struct, frozen=True):
     absent: tuple[Seat, ...] = ()
 
 
+class Abandoned(Struct, frozen=True):
+    """A user has walked out on a match."""
+
+    user: str
+    match: str
+    at: float
+
+
 class Notify(Struct, frozen=True):
     """A notice for a user's inbox. `protocol/notice_kinds.py` has the kinds.
 
@@ -176,6 +184,7 @@ Write: TypeAlias = (
     | Rebuilt
     | Result
     | Report
+    | Abandoned
     | Notify
     | Withdraw
     | Uptime

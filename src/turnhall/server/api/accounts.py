@@ -14,7 +14,12 @@ from turnhall.protocol.text import DELETED_NAME
 from turnhall.protocol.user import User
 from turnhall.server.api.devices import device_name
 from turnhall.server.api.emails import mail_confirmation, read_new_email
-from turnhall.server.api.entering import bring_guest, is_hosted, require_own_account
+from turnhall.server.api.entering import (
+    bring_guest,
+    check_fresh_start,
+    is_hosted,
+    require_own_account,
+)
 from turnhall.server.api.operation import Call, Done, operation
 from turnhall.server.api.renaming import follow_up
 from turnhall.store.users.changes import AccountChange
@@ -95,11 +100,14 @@ class IssuedToken(Struct):
 
 @operation("POST", "/api/guests")
 async def guest(call: Call, request: Guest) -> Session:
+    check_fresh_start(call)
     return await call.site.accounts.new_guest(request.name, call.address, call.agent)
 
 
 @operation("POST", "/api/users")
 async def register(call: Call, request: Register) -> Session:
+    if call.caller and not call.user.guest:
+        check_fresh_start(call)
     email = read_new_email(call, request.email, request.language) if request.email.strip() else None
     session = await call.site.accounts.register(
         call.caller, request.name, request.password, call.address, call.agent, bot=request.bot
@@ -140,6 +148,8 @@ async def change_password(call: Call, request: ChangePassword) -> Done:
 
 @operation("POST", "/api/me/delete")
 async def delete_account(call: Call, request: DeleteAccount) -> Done:
+    if call.user.guest:
+        check_fresh_start(call)
     if is_hosted(call):
         await call.site.users.delete(call.user.id)
         # Their next request admits them afresh, and the store then no longer says "deleted".
@@ -174,6 +184,8 @@ async def new_token(call: Call, request: NewToken) -> IssuedToken:
 
 @operation("DELETE", "/api/me/tokens/{token_id}")
 async def revoke_token(call: Call, request: RevokeToken) -> Done:
+    if call.user.guest:
+        check_fresh_start(call)
     if not await call.site.users.revoke(call.user.id, request.token_id):
         raise Refusal("not_found", tr("You have no such token."))
     await call.site.connections.catch_up(call.user.id)

@@ -24,6 +24,12 @@ async def bring_guest(call: Call, session: Session) -> None:
     await site.connections.update_tables(guest.user.id)
 
 
+def check_fresh_start(call: Call) -> None:
+    """Refuse a silenced caller, who would be rid of the silence by becoming someone new."""
+    if call.user_id:
+        call.hall.tables.restrictions.check_silence(call.user_id, call.hall.wall())
+
+
 def is_hosted(call: Call) -> bool:
     """Whether a host application vouches for the caller, who then has no password or token."""
     return call.me.token.id == HOST_TOKEN

@@ -24,6 +24,7 @@ from turnhall.server.api.lobby import glance_at, listing_of
 from turnhall.server.api.matches import find_match, record_parts, whole_record
 from turnhall.server.api.operation import Call, in_parts, operation, read_cursor
 from turnhall.server.api.studies import SavedStudy, studies_to_export
+from turnhall.store.moderation import retention
 from turnhall.store.play import best_times
 from turnhall.store.play.history import finished_by, history
 from turnhall.store.play.renaming import chats_naming
@@ -55,6 +56,7 @@ class Export(Struct):
     notices: list[Notice]
     subscriptions: list[Subscribed]
     best_times: dict[str, dict[str, float]]
+    conduct: retention.Conduct
     next: str | None
     # Last, so that `export_in_parts` can fill them in.
     matches: list[MatchSummary]
@@ -122,6 +124,7 @@ async def _without_matches(call: Call, *, is_first: bool) -> Export:
         notices=await notices_to_export(call),
         subscriptions=await subscriptions_to_export(call),
         best_times=await call.site.database.read(best_times.of_user, user),
+        conduct=await call.site.database.read(retention.export, user, call.hall.wall()),
         next=None,
         matches=[],
         records=[],

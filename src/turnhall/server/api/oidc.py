@@ -15,7 +15,7 @@ from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.replies import Session
 from turnhall.protocol.text import new_user_id, read_name
 from turnhall.protocol.user import User
-from turnhall.server.api.entering import bring_guest, require_own_account
+from turnhall.server.api.entering import bring_guest, check_fresh_start, require_own_account
 from turnhall.server.api.operation import Call, Done, operation
 from turnhall.store import identities
 from turnhall.store.identities import Attempt
@@ -118,6 +118,9 @@ async def _register(call: Call, attempt: Attempt, request: FinishOidc) -> Sessio
     """Make an account with no password. A guest keeps their id, as when they register."""
     site = call.site
     guest = call.me.token if call.caller and call.user.guest and request.keep_matches else None
+    site.accounts.check_registration()
+    if guest is None:
+        check_fresh_start(call)
     user = User(guest.user if guest else new_user_id(), read_name(request.name), guest=False)
     site.limits.spend(NEW_USERS, call.address)
     secret, login = site.accounts.new_token(user.id, call.agent)

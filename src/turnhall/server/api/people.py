@@ -162,7 +162,7 @@ async def describe(call: Call, users: Sequence[User]) -> list[Person]:
 @internal()
 async def read_blocks(call: Call, request: ReadBlocks) -> Done:
     """Learn of a block now. A node that this does not reach learns of it within a second."""
-    await call.site.connections.read_blocks(request.users)
+    await call.site.connections.read_restrictions(request.users)
     return Done()
 
 

@@ -12,6 +12,7 @@ from turnhall.protocol.settings import read_settings
 from turnhall.server.api.lobby import glance_at
 from turnhall.server.api.opening import create, pass_on
 from turnhall.server.api.operation import Call, operation
+from turnhall.server.api.waiting import check_wait
 from turnhall.store.play import directory
 
 
@@ -30,6 +31,8 @@ class QuickJoin(Request, kw_only=True):
 async def quick_join(call: Call, request: QuickJoin) -> TableMessage:
     rules = call.hall.games.find(request.game).rules
     wanted = read_settings(rules, None, request.seats, None, rated=False)
+    call.hall.tables.restrictions.check_player(call.user)
+    await check_wait(call)
     ready, without = request.ready, request.without
     async with call.site.quick_joining:
         rooms = await call.site.database.read(directory.waiting, wanted.game)

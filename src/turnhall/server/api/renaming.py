@@ -71,7 +71,9 @@ async def _hand_over(call: Call, guest: User, heir: User) -> None:
 
     Each table makes the change itself, since it is a new version. Parked ones are edited.
     """
-    if call.hall.tables.blocks.involve(guest.id):
+    if call.hall.tables.blocks.involve(guest.id) or call.hall.tables.restrictions.has_silence(
+        guest.id
+    ):
         await call.site.router.run_everywhere(call, ReadBlocks(users=[guest.id, heir.id]))
     await call.run(RenameSeeker(user=guest, expel=True))
     if rooms := await call.site.database.read(directory.tables_naming, guest.id):

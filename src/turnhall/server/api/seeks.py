@@ -12,6 +12,7 @@ from turnhall.server.api.lobby import glance_at
 from turnhall.server.api.opening import check_room
 from turnhall.server.api.operation import Call, Done, Wait, internal, operation
 from turnhall.server.api.quick_join import join_first
+from turnhall.server.api.waiting import check_wait
 from turnhall.store.play import directory
 from turnhall.store.play.ratings import ratings_in
 
@@ -34,6 +35,7 @@ class PollSeek(Request):
 @operation("POST", "/api/seeks", at_leader=True)
 async def seek(call: Call, request: commands.Seek) -> Seeking:
     user, game = call.user, call.hall.games.find(request.game)
+    await check_wait(call)
     await check_room(call)
     ratings = await call.site.database.read(ratings_in, game.name, [user.id])
     may_join = game.rules.is_drop_in or (request.clock and request.clock.days)

@@ -16,6 +16,7 @@ from turnhall.server.api.operation import Call, operation
 from turnhall.server.api.quick_join import join_first
 from turnhall.server.api.seeks import suited_rooms
 from turnhall.server.api.tables import GetTable
+from turnhall.server.api.waiting import check_wait
 from turnhall.server.router import Answer
 
 
@@ -33,6 +34,7 @@ async def standing_seek(call: Call, request: StandingSeek) -> TableMessage:
     )
     if not wanted.is_correspondence:
         raise Refusal("bad_request", tr("A standing seek needs a clock of `days`."))
+    await check_wait(call)
     async with call.site.quick_joining:
         rooms = await suited_rooms(call, request, any_options=request.any_options)
         standing = [room for room in rooms if room.is_standing_seek]

@@ -102,6 +102,10 @@ class TournamentPage(Page[TournamentListing], frozen=True):
     pass
 
 
+class CallOff(AtTournament, kw_only=True):
+    organiser: str
+
+
 class TellTournaments(Request, kw_only=True):
     user: str
 
@@ -112,6 +116,8 @@ async def create_tournament(call: Call, request: CreateTournament) -> Tournament
     if user.guest:
         raise Refusal("forbidden", tr("Only registered users hold tournaments. Register first."))
     name = _read_name(request.name or "")
+    if name:
+        call.hall.tables.restrictions.check_silence(user.id, call.hall.wall())
     header = new_tournament(call.hall.games.find(request.game), request, call.hall.wall())
     limits.spend(NEW_TOURNAMENTS, user.id)
 
@@ -161,6 +167,7 @@ async def next_match(call: Call, request: GetNextMatch) -> NextMatch:
 @operation("POST", "/api/tournaments/{tournament}/join", at_leader=True)
 async def join_tournament(call: Call, request: JoinTournament) -> Tournament:
     user, limits, database = call.user, call.site.limits, call.site.database
+    call.hall.tables.restrictions.check_player(user)
     limits.spend(ENTRIES, user.id)
     game, organiser = await _ask(
         call, request.tournament, lambda live: (live.terms.settings.game, live.people.organiser)
@@ -204,6 +211,14 @@ async def cancel_tournament(call: Call, request: CancelTournament) -> Tournament
 @operation("POST", "/api/tournaments/{tournament}/remove", at_leader=True)
 async def remove_entrant(call: Call, request: RemoveEntrant) -> Tournament:
     return await _change(call, request, partial(entries.remove, call.user.id, request.user.strip()))
+
+
+@internal(at_leader=True)
+async def call_off(call: Call, request: CallOff) -> Done:
+    """Cancel a tournament for a moderator, who has erased its name."""
+    call.site.director.account_changed(request.organiser)
+    await _ask(call, request.tournament, lambda _: None, progress.call_off)
+    return Done()
 
 
 @internal(at_leader=True)

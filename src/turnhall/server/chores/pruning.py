@@ -1,4 +1,4 @@
-"""Delete old mail, and unused guests a few at a time, in the background."""
+"""Delete old mail and reports, and unused guests a few at a time, in the background."""
 
 import asyncio
 import logging
@@ -7,6 +7,7 @@ from contextlib import suppress
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.site import Site
 from turnhall.store import push
+from turnhall.store.moderation import retention
 from turnhall.store.rows import chunks
 from turnhall.store.users import mails, pruning
 
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 async def keep_pruning(site: Site) -> None:
-    """Delete unused guests at the start and then daily, and old mail and subscriptions hourly.
+    """Delete unused guests at the start and then daily, and whatever else is too old hourly.
 
     Every node does this, and protects the guests who are connected to it.
     """
@@ -35,6 +36,7 @@ async def keep_pruning(site: Site) -> None:
                 rounds_left = _ROUNDS_A_SWEEP
             await site.database.write_transient(mails.prune, site.hall.wall())
             await site.database.write_transient(push.prune, site.hall.wall())
+            await site.database.write_transient(retention.prune, site.hall.wall())
         rounds_left -= 1
         await asyncio.sleep(_ROUND_SECONDS)
 

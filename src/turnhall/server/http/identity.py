@@ -79,7 +79,9 @@ async def identify(site: Site, scope: Mapping[str, Any]) -> Caller | None:
         try:
             return await site.accounts.identify(cookie, agent)
         except Refusal as refusal:
-            if refusal.code != "unauthorized":
+            # A banned user's browser is told of the ban, and someone else can still log in on it.
+            is_entering = refusal.code == "forbidden" and scope["path"] in ("/login", "/api/logins")
+            if refusal.code != "unauthorized" and not is_entering:
                 raise
     return None
 

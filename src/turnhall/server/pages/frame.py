@@ -51,8 +51,12 @@ def frame_of(request: HttpRequest, preview: previews.Preview | None) -> dict[str
     brand, games = site.config.brand, playable(site.hall.games)
     preview = preview or previews.of_site(brand.name, games)
     root = previews.origin_of(request) + base_of(request)
+    announced = site.announcer.current
+    is_new = announced and announced.id != request.cookies.get("dismissed")
     return {
         "brand": brand,
+        "has": {name: getattr(site.config, name) for name in ("registration", "guests", "chat")},
+        "announcement": announced if is_new else None,
         "sections": _sections(games),
         "preview": preview,
         # Without the request's query, which may name a seat.

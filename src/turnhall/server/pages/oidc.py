@@ -60,6 +60,7 @@ async def _go_on(visit: Visit, attempt: Attempt, secret: str) -> Reply:
     call, provider, database = visit.call, provider_of(visit.call), visit.call.site.database
     user = await database.read(identities.user_with, provider.issuer, attempt.subject)
     if attempt.user_id is None and user is None:
+        call.site.accounts.check_registration()
         given = {"next": visit.base + attempt.next}
         return visit.show("oidc.html", attempt=attempt, secret=secret, given=given)
     page = visit.redirect(attempt.next)

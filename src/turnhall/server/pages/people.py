@@ -7,7 +7,7 @@ from litestar import get
 from litestar.params import FromPath
 from msgspec.structs import astuple
 
-from turnhall.language import tr
+from turnhall.language import tr, trc
 from turnhall.protocol.people import Stats, Totals
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.replies import MatchSummary, Profile, Standing
@@ -20,6 +20,7 @@ from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import previews, words
 from turnhall.server.pages.chart import Chart, lay_out
 from turnhall.server.pages.visit import Reply, Visit
+from turnhall.store.moderation.acts import may_moderate
 
 MATCHES_PER_PAGE = 20
 # Of those who came and went.
@@ -53,8 +54,10 @@ async def profile(request: HttpRequest, user: FromPath[str]) -> Reply:
     counted = [totals for each, totals in stats.totals.items() if not game or each == game.name]
     with visit.speaking():
         matches = [_row(visit, person, match) for match in page.items]
+    caller, read = visit.call.caller, visit.call.site.database.read
     return visit.show(
         "profile.html",
+        moderates=caller and await read(may_moderate, caller.token),
         given={"person": stats.person, "chart": chart and chart.points},
         stats=stats,
         totals=Totals(*map(sum, zip(*map(astuple, counted), strict=True))),
@@ -132,7 +135,7 @@ def _row(visit: Visit, person: Profile, match: MatchSummary) -> dict[str, Any]:
     others = [p for p in words.sitters(match) if not (p.user and p.user.id == person.id)]
     if match.stays:
         others = [*{(p.user, p.bot): p for p in others}.values()][:_MOST_OTHERS]
-    return {
+    row = {
         "id": match.id,
         "game": visit.game(match.game),
         "ended": match.ended,
@@ -142,6 +145,9 @@ def _row(visit: Visit, person: Profile, match: MatchSummary) -> dict[str, Any]:
         "verdict": result_in_a_word(match.outcome, [player.seat for player in own]),
         "mood": _mood(match.outcome.places, [player.seat for player in own]),
     }
+    if match.voided:
+        row |= {"change": None, "verdict": trc("a result", "Void"), "mood": ""}
+    return row
 
 
 def _mood(places: list[int], seats: list[int]) -> str:

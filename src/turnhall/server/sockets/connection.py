@@ -28,6 +28,7 @@ from turnhall.protocol.socket_only import (
     UnwatchInbox,
     UnwatchLobby,
     Watch,
+    WatchAnnouncement,
     WatchInbox,
     WatchLobby,
 )
@@ -52,6 +53,7 @@ REQUESTS = (
     UnwatchLobby,
     WatchInbox,
     UnwatchInbox,
+    WatchAnnouncement,
     Ping,
     Echo,
 )
@@ -212,6 +214,8 @@ class Connection(Intake):
                 site.lobby.unwatch(self.send)
             case UnwatchInbox():
                 site.inboxes.unwatch(self.send)
+            case WatchAnnouncement():
+                site.announcer.watch(self.send)
             case Ping():
                 self._probe = self._probe[0] + 1, time.monotonic()
                 self.send(encode(Pong(self._probe[0])))
@@ -256,6 +260,7 @@ class Connection(Intake):
             router.socket_closed(self.caller.user.id, self.send)
 
     def _tidy_up(self) -> None:
+        self._site.announcer.unwatch(self.send)
         self._site.inboxes.unwatch(self.send)
         self._site.lobby.unwatch(self.send)
         self._leave_all()

@@ -8,6 +8,7 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from turnhall.hall.table.writes import (
+    Abandoned,
     CloseTable,
     DropLine,
     Mention,
@@ -27,7 +28,7 @@ from turnhall.hall.table.writes import (
 from turnhall.protocol.text import table_key
 from turnhall.records.log import Logged
 from turnhall.store import bulk, inbox, stays
-from turnhall.store.play import best_times, chat, likenesses, runs
+from turnhall.store.play import abandonments, best_times, chat, likenesses, runs
 from turnhall.store.play.ratings import apply_result
 from turnhall.store.play.totals import result_columns
 from turnhall.store.rows import match_key, to_json
@@ -223,6 +224,7 @@ _IN_ORDER: list[tuple[type, Any]] = [
     (Result, _end_matches),
     (Result, likenesses.forget),
     (Report, _report),
+    (Abandoned, abandonments.add),
     (CloseTable, _close_tables),
     (Uptime, _save_uptime),
 ]

@@ -40,7 +40,7 @@ def history(
 
     A private match that is not rated is listed only for a `viewer` who played in it.
     """
-    query = _newest_first(user, before).add_columns(matches).limit(limit + 1)
+    query = _newest_first(user, before).add_columns(matches, results.c.refund).limit(limit + 1)
     query = query.join_from(results, matches, matches.c.id == results.c.match_id)
     if game is not None:
         query = query.where(results.c.game == game)
@@ -53,7 +53,11 @@ def history(
         if len(rows) > limit or len(found) <= limit:
             break
         found = db.execute(query.where(results.c.id < found[-1].number)).all()
-    summaries = _summaries(db, rows[:limit], _LISTED_STAYS)
+    voided = {match_id(row.id) for row in rows if row.refund is not None}
+    summaries = [
+        replace(summary, voided=True) if summary.id in voided else summary
+        for summary in _summaries(db, rows[:limit], _LISTED_STAYS)
+    ]
     return summaries, rows[limit - 1].number if len(rows) > limit else None
 
 

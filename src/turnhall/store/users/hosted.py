@@ -5,13 +5,12 @@ import itertools
 from sqlalchemy import Connection, delete, insert, select, update
 
 from turnhall.accounts.passwords import NO_PASSWORD
-from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.text import MAX_NAME, fault_in_name, fold, tidy
 from turnhall.protocol.user import User
 from turnhall.store import schema
 from turnhall.store.rows import match_id, match_key, user_of
 from turnhall.store.schema import matches, users
-from turnhall.store.users import changes, names
+from turnhall.store.users import changes, names, restricted
 
 # What the id of each of a host's users starts with.
 HOSTED = "host:"
@@ -21,7 +20,7 @@ def known(db: Connection, user: str, name: str) -> User | None:
     """The stored user for a host's user, or None if they are new or the host has renamed them."""
     row = db.execute(select(users).where(users.c.id == user)).first()
     if row and row.banned:
-        raise Refusal("forbidden", "This account has been banned.")
+        raise restricted.ban_refusal(db, user)
     if row is None or row.name_key is None:
         return None
     number = row.name.rpartition(" ")[2]

@@ -100,6 +100,8 @@ def _notices(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Noti
 
 def _path(row: Row[*tuple[Any, ...]]) -> str:
     """The page that shows what a notice tells of, if there still is one."""
+    if row.kind == "report_waiting":
+        return "/moderation"
     if row.open_table and row.match in (None, row.match_id and match_id(row.match_id)):
         return f"/t/{row.room_id}"
     if row.match:

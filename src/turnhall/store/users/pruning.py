@@ -11,10 +11,13 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, func, select, 
 from turnhall.accounts.accounts import Caller, Token
 from turnhall.store.schema import (
     account_changes,
+    acts,
     entrants,
     mentions,
     ratings,
+    reports,
     results,
+    sanctions,
     stays,
     studies,
     tokens,
@@ -64,6 +67,7 @@ def prune(db: Connection, ids: Sequence[str], since: float, now: float) -> int:
     db.execute(delete(tokens).where(tokens.c.user_id.in_(unused)))
     ties.forget(db, unused)
     inboxes.erase(db, unused)
+    db.execute(update(reports).where(reports.c.reporter.in_(unused)).values(reporter=None))
     db.execute(delete(users).where(users.c.id.in_(unused)))
     return len(unused)
 
@@ -83,6 +87,17 @@ def _signs(since: float) -> list[ColumnElement[bool]]:
         ~exists().where(tokens.c.user_id == users.c.id, last_use >= since),
         *(
             ~exists().where(table.c.user_id == users.c.id)
-            for table in (results, stays, studies, entrants, mentions, ratings, account_changes)
+            for table in (
+                results,
+                stays,
+                studies,
+                entrants,
+                mentions,
+                ratings,
+                account_changes,
+                sanctions,
+                reports,
+                acts,
+            )
         ),
     ]

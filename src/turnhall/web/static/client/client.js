@@ -1,4 +1,4 @@
-/** @import {Inbox, Link, Listing, Message, Replies, Session, SocketClass, Sought} from "./types.js" */
+/** @import {Announcement, Inbox, Link, Listing, Message, Replies, Session, SocketClass, Sought} from "./types.js" */
 /** @import {ConnectionListener} from "./connection.js" */
 /** @import {Watcher} from "./watch.js" */
 import { Connection } from "./connection.js";
@@ -21,6 +21,8 @@ export class Client {
   onStatus = () => {};
   /** Called when the token has been revoked. The client has then stopped. */
   onRevoked = () => {};
+  /** @type {((announcement: Announcement | null) => void) | null} Set it before connecting. */
+  onAnnouncement = null;
 
   #http;
   #connection;
@@ -199,6 +201,7 @@ export class Client {
     for (const watch of this.#watches) watch.attach(link);
     if (link && this.#lobby) this.#tell({ type: "watch_lobby" });
     if (link && this.#inbox) this.#tell({ type: "watch_inbox" });
+    if (link?.kind === "socket" && this.onAnnouncement) this.#tell({ type: "watch_announcement" });
     this.#sendSeek(link);
     this.onStatus(link?.kind ?? "offline");
   }
@@ -211,6 +214,8 @@ export class Client {
         return this.#lobby?.(message.items, message.seeks ?? []);
       case "inbox":
         return this.#inbox?.(/** @type {Inbox} */ (/** @type {unknown} */ (message)));
+      case "announcement":
+        return this.onAnnouncement?.(message.announcement);
       case "seeking":
         return seeker?.seeking?.(message);
       case "found":

@@ -163,6 +163,8 @@
  *
  * @typedef {{items: Notice[], next: string | null, unread: number, tag: string}} Inbox
  *
+ * @typedef {{id: string, text: string, at: number}} Announcement
+ *
  * @typedef {object} Replies What each request gives. Those that are not named give `any`.
  * @property {Session} guest
  * @property {Session} register

@@ -3,6 +3,7 @@
 import { showDates } from "./dates.js";
 import { byId } from "./dom.js";
 import { ringBell } from "./inbox/bell.js";
+import { followAnnouncement } from "./moderation/announcement.js";
 import { client, visitor } from "./page.js";
 
 const YEAR_SECONDS = 365 * 24 * 3600;
@@ -50,4 +51,5 @@ systemDark.onchange = label;
 label();
 
 showDates(document);
+followAnnouncement((id) => remember("dismissed", id, YEAR_SECONDS));
 ringBell();

@@ -35,10 +35,14 @@ let arriving = null;
 let arrivedAt = Date.now();
 
 /**
- * Make the visitor a guest, unless they are someone already.
+ * Make the visitor a guest, unless they are someone already. With no guests, they must log in.
  * @param {string} [name]
  */
 export async function ensureUser(name) {
+  if ("noGuests" in dataset && visitor.user?.guest !== false) {
+    location.assign(`${base}/login?next=${location.pathname.slice(base.length)}`);
+    throw new Refusal("unauthorized", tr("This site has no guests. Log in to play."));
+  }
   if (visitor.user && !(visitor.user.guest && Date.now() - arrivedAt > GUEST_LASTS_MS)) return;
   arriving ??= arrive(name?.trim() || undefined).finally(() => {
     arriving = null;

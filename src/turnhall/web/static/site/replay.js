@@ -11,6 +11,7 @@ import { byId, icon, repaint, setText } from "./dom.js";
 import { standing, stateOf } from "./frames.js";
 import { lineClass, lineNumber, lineParts, needsNames, spoken } from "./lines.js";
 import { loadMarks } from "./marks.js";
+import { offerToReportMatch } from "./moderation/report.js";
 import { announce, attempt, client, copy, given, insist } from "./page.js";
 import { seatRows } from "./seats.js";
 import { seatedAt } from "./stays.js";
@@ -50,6 +51,7 @@ const ending = result(record.outcome, players);
 setText(byId("headline"), ending.headline);
 setText(byId("detail"), `${ending.detail} ${record.rated ? unratedNote(record) : ""}`.trim());
 setText(byId("settings"), settingsLine(record, game));
+offerToReportMatch(byId("report-match"), record.id, record.stays ?? record.players);
 const board = await mountBoard(game, record.options, async () => false, record.id);
 await loadMarks();
 

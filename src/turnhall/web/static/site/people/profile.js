@@ -4,6 +4,7 @@
 import { tr } from "turnhall/language.js";
 import { set } from "turnhall/svg.js";
 import { byId } from "../dom.js";
+import { askToReport } from "../moderation/report.js";
 import { given, toast } from "../page.js";
 import { explore } from "./chart.js";
 import { changeTie, shareChallenge } from "./person.js";
@@ -28,6 +29,7 @@ function show(now) {
 if (document.getElementById("ties")) {
   byId("follow").onclick = () => changeTie(person.followed ? "unfollow" : "follow", user, show);
   byId("block").onclick = () => changeTie("block", user, show);
+  byId("report").onclick = () => askToReport([user]);
   byId("unblock").onclick = () => changeTie("unblock", user, show);
 } else {
   byId("challenge-link").onclick = () => shareChallenge(user);

@@ -6,10 +6,12 @@
 import { tr, trNodes, trn } from "turnhall/language.js";
 import { html, set } from "turnhall/svg.js";
 import { byId, icon, isolated, repaint, setText } from "../dom.js";
+import { askToReport } from "../moderation/report.js";
 import { announce, attempt, client, ensureUser, toast, visitor } from "../page.js";
 import { Channels } from "./channels.js";
 
 const NO_CHANNEL = tr("You have no private channel.");
+const IS_OFF = "noChat" in document.body.dataset;
 
 export class Chat {
   #channels = new Channels();
@@ -53,7 +55,7 @@ export class Chat {
     const said = this.#channels.follow(scene, isPlayer, this.#field.value !== "");
     const alone = rivals.length === 0 && table.chat.length === 0;
     const hushed = table.muted.includes("*");
-    byId("chat").hidden = isPlayer ? alone || !offers("chat") : gathering;
+    byId("chat").hidden = IS_OFF || (isPlayer ? alone || !offers("chat") : gathering);
     byId("chat-form").hidden = hushed;
     setText(byId("chat-title"), isPlayer ? tr("Chat") : tr("Spectators’ chat"));
     set(byId("chat-mute"), { "aria-pressed": hushed });
@@ -121,9 +123,11 @@ export class Chat {
   /** @param {string[]} muted */
   #showLines(muted) {
     const { name, lines } = this.#channels.current;
-    const rows = lines.map(({ user, text }) =>
-      html("li", {}, html("b", {}, isolated(user.name)), " ", isolated(text), this.#muter(user)),
-    );
+    const rows = lines.map((line) => {
+      const { user, text } = line;
+      const words = [html("b", {}, isolated(user.name)), " ", isolated(text)];
+      return html("li", {}, words, this.#muter(user), this.#reporter(line));
+    });
     const unmuters = muted.map((user) => {
       if (user === "*") return html("li", { class: "muted" }, tr("Chat is muted."));
       const onclick = () => this.#ask("mute", { user, muted: false });
@@ -184,6 +188,15 @@ export class Chat {
     const onclick = () => this.#ask("mute", { user: id });
     const attributes = { class: "quiet muter", "aria-label": label, title: label, "data-key": id };
     return html("button", { ...attributes, onclick }, icon("hush"));
+  }
+
+  /** @param {ChatLine} line */
+  #reporter({ user, text, number }) {
+    if (isMe(user)) return null;
+    const label = tr("Report what {name} said", { name: user.name });
+    const onclick = () => askToReport([user], { table: this.#scene?.table.id, line: number }, text);
+    const attributes = { class: "quiet reporter", "aria-label": label, title: label };
+    return html("button", { ...attributes, "data-key": number, onclick }, icon("flag"));
   }
 }
 

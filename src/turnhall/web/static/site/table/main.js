@@ -7,6 +7,7 @@ import { set } from "turnhall/svg.js";
 import { offerCallBack } from "../app/device.js";
 import { byId, repaint, setText } from "../dom.js";
 import { disc } from "../marks.js";
+import { offerToReportMatch } from "../moderation/report.js";
 import { attempt, given, toast } from "../page.js";
 import { isMuted, setMuted, sound } from "../sound.js";
 import { settingsLine, unratedNote } from "../words.js";
@@ -77,6 +78,8 @@ const { watch, render } = follow({
     for (const part of [room, host, late, offers, actions, undo, hurry, chat]) part.show(scene);
     if (past.isLooking) confirm.cancel();
     showOwnMark(scene);
+    const finished = scene.state.outcome ? scene.state.match : null;
+    offerToReportMatch(byId("report-match"), finished, scene.table.players);
     dropStaleQuestion();
     alerts.show(scene, words);
     const isWaiting = scene.me !== null && !scene.myTurn && !scene.state.outcome;
