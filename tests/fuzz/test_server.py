@@ -117,7 +117,7 @@ def test_http_bodies(site, named):
     WORDS | NUMBERS,
 )
 def test_paths_and_queries(site, path, word, name, value):
-    parts = site.real | {"file": "board.js"}
+    parts = site.real | {"file": "board.js", "study_id": "unknown"}
     if word is not None:
         parts = dict.fromkeys(parts, escaped(word))
     assert (
