@@ -23,7 +23,7 @@ BY_NAME = {operation.name: operation for operation in OPERATIONS.values()}
 SIGNING_OUT = "logout", "delete_account", "change_password", "register", "login"
 PAGES = (
     *("/u/{user}", "/t/{table}", "/m/{match}", "/m/{match}/review", "/m/{match}/sgf"),
-    *("/leaderboards/{game}", "/analysis/{game}", "/live", "/people", "/login", "/"),
+    *("/leaderboards/{game}", "/study/{game}", "/live", "/people", "/login", "/"),
     *("/tournaments", "/tournaments/new", "/tournaments/{tournament}"),
     *("/static/{file}", "/boards/{game}/{file}"),
 )

@@ -51,7 +51,9 @@ def test_every_page_fits_and_is_accessible(arrive, width, height):
     check(f"/t/{table['id']}", ".rating b")
     check(f"/m/{state['match']}", "#seats li")
     check(f"/m/{state['match']}/review?ply=1", '[data-hint="best"]')
-    check("/analysis", "#options label")
+    tree = {"game": "hex", "options": {}, "seats": 2, "seed": "0", "nodes": [{"kind": "note"}]}
+    ada.ask("studies", name="W" * 80, study=tree)
+    check("/study", "#saved-list li")
     check(f"/u/{user['id']}", ".chart")
     check("/leaderboards/tictactoe", "table")
     ada.ask("me/follows", user=f"Bo {width}")
