@@ -15,7 +15,7 @@ import { Address } from "./address.js";
 import { drawChart } from "./chart.js";
 import { showEditing } from "./editing.js";
 import { heatMap } from "./heat.js";
-import { isResignation, isTrade, labelsOf, writtenMove } from "./hex.js";
+import { isResignation, isTrade, labelsOf, writtenMove } from "./imported.js";
 import { Judging } from "./judging.js";
 import { MoveList } from "./moves.js";
 import { showPanel } from "./panel.js";

@@ -4,7 +4,7 @@
 import { tr } from "turnhall/language.js";
 import { Refusal } from "../../client/client.js";
 import { client, given } from "../page.js";
-import { isResignation, isTrade, mirrored, tradeAfter } from "./hex.js";
+import { isResignation, isTrade, mirrored, tradeAfter } from "./imported.js";
 
 export class Node {
   ply = 0;
