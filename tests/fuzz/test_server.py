@@ -34,6 +34,17 @@ LINE = {
     "seed": "0",
     "log": [{"kind": "move", "seat": 0, "move": 4}],
 }
+STUDY = {
+    "game": "hex",
+    "options": {"size": 3},
+    "seats": 2,
+    "seed": "0",
+    "nodes": [
+        {"kind": "setup", "seat": 0, "move": "1........", "sgf": {"SZ": ["3"], "AW": ["a1"]}},
+        {"seat": 0, "move": 4, "comment": "Good"},
+        {"seat": 0, "move": 5, "parent": 0},
+    ],
+}
 BODIES = {
     "create": TERMS | {"code": "den", "countdown": 1, "seat": 1, "without": ["chat"]},
     "seek": TERMS | {"rated": False},
@@ -48,6 +59,10 @@ BODIES = {
     "login": {"name": "Ada", "password": "short"},
     "positions": LINE | {"first": 0},
     "write_sgf": LINE | {"players": ["Ada", None], "outcome": {"places": [1, 2]}},
+    "write_study": {"study": STUDY},
+    "study_events": {"study": STUDY},
+    "create_study": {"name": "Forks", "study": STUDY, "shared": True},
+    "read_study": {"data": "KDtGRls0XSk=", "number": 1},
     "read_record": {"data": "KDtGRls0XSk=", "variation": 1},
 }
 MESSAGES = BODIES | {
@@ -227,6 +242,8 @@ def test_replies_conform_to_the_openapi_document(site):
     # Making input that breaks a schema is slow, and the tests above do it too.
     modes = list(schemathesis.GenerationMode)[: 1 if EFFORT == 1 else 2]
     real, succeeded = site.real | {"game": "tictactoe"}, set()
+    saved = site.ada.post("/api/studies", name="Forks", study=STUDY)
+    real |= {"study": STUDY, "study_id": saved["id"], "version": 1, "data": "KDtGRls0XSk="}
 
     def check(operation):
         @cases(3)
