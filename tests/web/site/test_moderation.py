@@ -45,10 +45,14 @@ def test_a_stranger_is_reported_silenced_and_banned(arrive, prefixed_server, tur
         ada.open(path)
         ada.press("Report")
         send_report(ada)
+    held = rude.ask("tournaments", game="tictactoe", system="swiss", name="Vile Cup")["id"]
+    ada.open(f"/tournaments/{held}")
+    ada.press("Report this tournament")
+    send_report(ada)
 
     mod.open("/u/Mod")
     mod.follow("Moderation")
-    expect(mod.page.locator(".case")).to_have_count(3)
+    expect(mod.page.locator(".case")).to_have_count(4)
     mod.sees(".quoted", "Ada Good luck")
     check(mod)
     mod.follow("Take action")

@@ -3,6 +3,7 @@
 /** @import {Tournament} from "./types.js" */
 import { byId } from "../dom.js";
 import { followBoards, liveList } from "../live-boards.js";
+import { askToReport } from "../moderation/report.js";
 import { attempt, client, copy, given } from "../page.js";
 import { hasBracket, showBracket } from "./bracket.js";
 import { showCrosstable } from "./crosstable.js";
@@ -29,6 +30,9 @@ const feed = new Feed(query, show);
 const entry = new Entry(command);
 const rounds = new Rounds();
 const showBoards = liveList(byId("boards"));
+document.getElementById("report")?.addEventListener("click", () => {
+  askToReport([shown.organiser], { tournament: shown.id }, shown.name ?? "");
+});
 
 function query() {
   const page = { tournament: shown.id, offset, limit: given.page_size };
