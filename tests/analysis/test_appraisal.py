@@ -3,7 +3,7 @@ from msgspec import Raw
 
 from tests.analysis.support import find_rules
 from tests.rules.games import Pig
-from turnhall.analysis.appraisal import Judged, appraise
+from turnhall.analysis.appraisal import Judged, appraise, in_order, turning_point
 from turnhall.analysis.sheet import set_up
 from turnhall.bots import Candidate, Judgement
 from turnhall.rules.entry import Entry
@@ -72,3 +72,37 @@ def test_a_result_may_be_proven_without_its_length():
     appraisal = appraise(Judged(start, judgement, 0), None)
     assert (appraisal.proven, appraisal.wins_in) == (True, None)
     assert appraisal.candidates[0].proven
+
+
+def test_the_best_move_is_the_one_with_the_best_number():
+    listed = [(1, 0.5, 0.5), (2, 0.4, 0.1), (3, 0.55, 0.39), (4, 0.9, 0.01)]
+    given = Judgement([0.5, 0.5], [Candidate(*each) for each in listed], [1, 7])
+    found = in_order(given, 1)
+    assert [(c.move, c.chance) for c in found.candidates] == [
+        (3, 0.55),
+        (4, 0.55),
+        (1, 0.5),
+        (2, 0.4),
+    ]
+    assert (found.chances, found.line) == (pytest.approx([0.45, 0.55]), [3])
+
+
+@pytest.mark.parametrize(
+    ("chances", "ply"),
+    [
+        ([0.5, 0.2, 0.2, 0.1, 0.1], 1),
+        ([0.5, 0.1, 0.5, 0.3, 0.2], 3),
+        ([0.5, 0.4, 0.4, 0.3, 0.3], None),
+        ([0.3, 0.3, 0.3, 0.05, 0.0], None),
+        ([0.9, 0.6, 0.6, 0.5, 0.4], None),
+    ],
+    ids=["at once", "after a reprieve", "a slow decline", "already bad", "still good"],
+)
+def test_a_turning_point_is_named_only_if_it_is_clear(chances, ply):
+    path, judged = [set_up(find_rules("hex"), {}, 2, "0")], []
+    for at, chance in enumerate(chances):
+        seat, best = at % 2, Candidate(60, abs(at % 2 - chance), 1)
+        judged.append(Judged(path[-1], Judgement([chance, 1 - chance], [best], [60]), seat))
+        path.append(path[-1].after(Entry("move", seat, Raw(b"%d" % at))))
+    review = list(map(appraise, judged, [None, *judged]))
+    assert turning_point(path[:-1], review, [2, 1]) == ply

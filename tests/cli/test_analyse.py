@@ -41,6 +41,8 @@ def test_a_review_marks_the_losing_move(analyse):
     assert status == 0
     assert re.search(r"2 +Player 2 +1 +100% \S+ +Blunder: 4 was better\. Player 1", out)
     assert out.count("Blunder") == 1
+    assert "The turning point was move 2, 1, by Player 2." in out
+    assert "No clear turning point" in analyse(record_of("tictactoe", [4, 0]))[1]
     assert out.endswith("Player 1 wins. Three in a row.\n")
 
 

@@ -3,9 +3,18 @@
 import asyncio
 from collections import OrderedDict
 from contextlib import suppress
+from functools import partial
 from hashlib import blake2b
 
-from turnhall.analysis.appraisal import Judged, ReviewJudgement, appraise, final, mover
+from turnhall.analysis.appraisal import (
+    Judged,
+    ReviewJudgement,
+    alternative,
+    appraise,
+    final,
+    in_order,
+    mover,
+)
 from turnhall.bots import Judgement
 from turnhall.bots.pool import Pool
 from turnhall.rules.errors import RulesError
@@ -29,7 +38,7 @@ class Analyst:
         self.waiting: list[tuple[str | None, str]] = []
 
     def cost(self, path: list[Position], seconds: float) -> float:
-        """The seconds of thought that `appraise` still needs."""
+        """The seconds of thought that `appraise` still needs, unless it has a mark to check."""
         keys = (_key(*asked, seconds) for asked in _questions(path) if not asked[0].outcome)
         return seconds * sum(key not in self._known for key in keys)
 
@@ -37,8 +46,12 @@ class Analyst:
         self, path: list[Position], seconds: float, owner: str = ""
     ) -> ReviewJudgement:
         """Judge a variation's last position, and the move that led to it. Cancel this to stop."""
-        *before, now = [await self._judge(*asked, seconds, owner) for asked in _questions(path)]
-        return appraise(now, before[0] if before else None)
+        *earlier, now = [await self._judge(*asked, seconds, owner) for asked in _questions(path)]
+        before = earlier[0] if earlier else None
+        first = appraise(now, before)
+        if before and first.verdict and first.verdict.mark and (other := alternative(before)):
+            return appraise(now, before, await self._judge(other, mover(other), seconds, owner))
+        return first
 
     async def _judge(
         self, position: Position, seat: Seat | None, seconds: float, owner: str
@@ -49,20 +62,26 @@ class Analyst:
             return await self._judge_pause(position, seconds, owner)
         key = _key(position, seat, seconds)
         judgement = self._known.pop(key, None) or await self._think(position, seat, seconds, owner)
+        return Judged(position, in_order(self._keep(key, judgement), seat), seat)
+
+    def _keep(self, key: object, judgement: Judgement) -> Judgement:
+        if judgement.provisional:
+            return judgement
         # If two asked at once, both get the first answer, so that verdicts agree with the chart.
         judgement = self._known.setdefault(key, judgement)
         if len(self._known) > _JUDGEMENTS_KEPT:
             self._known.popitem(last=False)
-        return Judged(position, judgement, seat)
+        return judgement
 
     async def _judge_pause(self, position: Position, seconds: float, owner: str) -> Judged:
         """Where nobody has a move, the chances are those of the position that timers lead to."""
-        chances, later = [1 / position.seats] * position.seats, position
+        judgement, later = Judgement([1 / position.seats] * position.seats, [], []), position
         with suppress(RulesError):
             later = after_pause(position)
         if later.outcome or later.movers():
-            chances = (await self._judge(later, mover(later), seconds, owner)).judgement.chances
-        return Judged(position, Judgement(chances, [], []), None)
+            found = (await self._judge(later, mover(later), seconds, owner)).judgement
+            judgement = Judgement(found.chances, [], [], provisional=found.provisional)
+        return Judged(position, judgement, None)
 
     async def _think(self, position: Position, seat: Seat, seconds: float, owner: str) -> Judgement:
         answer: asyncio.Future[Judgement | None] = asyncio.get_running_loop().create_future()
@@ -71,9 +90,10 @@ class Analyst:
             if not answer.done():
                 answer.set_result(judgement)
 
-        stop = self._pool.judge(
-            position.rules.game.name, observe(position, seat), seconds, done, owner
-        )
+        # On a busy server the work may outlast the request. It is kept for the next one.
+        late = partial(self._keep, _key(position, seat, seconds))
+        name, seen = position.rules.game.name, observe(position, seat)
+        stop = self._pool.judge(name, seen, seconds, done, owner, late)
         try:
             judgement = await answer
         finally:

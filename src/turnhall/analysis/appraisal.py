@@ -1,10 +1,12 @@
 """Turn a bot's judgement into what a review shows: chances, good moves and a verdict."""
 
 from contextlib import suppress
+from math import isclose
 from typing import Any, Literal, TypeAlias
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from turnhall.bots import Candidate, Judgement
 from turnhall.rules.entry import Entry
@@ -20,6 +22,10 @@ MARKS: tuple[tuple[float, Mark], ...] = (0.3, "blunder"), (0.15, "mistake"), (0.
 LEAST_LOSS = 0.02
 # A bot knows little of a candidate that had a smaller share of its attention.
 STUDIED = 0.05
+# A move needs this share of the attention that the bot's own choice had, to be ranked above it.
+_RIVAL_SHARE = 0.5
+# A position is not bad while it has this much of an even chance.
+_NOT_BAD = 0.7
 VARIATION_LENGTH = 10
 NAMED_CANDIDATES = 9
 
@@ -58,7 +64,8 @@ class Verdict(Struct, frozen=True):
 class ReviewJudgement(Struct, frozen=True):
     """A bot's view of a position.
 
-    `wins_in` counts the winner's own moves. `verdict` is on the move that led here.
+    `wins_in` counts the winner's own moves. `verdict` is on the move that led here. A
+    `provisional` one was cut short, has no verdict, and may be asked for again.
     """
 
     chances: list[float]
@@ -67,6 +74,7 @@ class ReviewJudgement(Struct, frozen=True):
     candidates: list[ReviewCandidate]
     line: list[Step]
     verdict: Verdict | None
+    provisional: bool
 
 
 class Judged(Struct, frozen=True):
@@ -87,16 +95,69 @@ def final(outcome: Outcome, seats: int) -> Judgement:
     return Judgement([(place == 1) / winners for place in outcome.places], [], [], 0)
 
 
-def appraise(now: Judged, before: Judged | None) -> ReviewJudgement:
+def in_order(judgement: Judgement, seat: Seat) -> Judgement:
+    """The judgement with its candidates in the order of their chances.
+
+    A search that barely tried a move may have been lucky with it. So unless it is proved, such a
+    move is given no more than the best one that was studied.
+    """
+    if not (given := judgement.candidates):
+        return judgement
+    enough = given[0].weight * _RIVAL_SHARE
+    trusted = [each for each in given if each.weight >= enough or _is_proven(each)]
+    best = max(trusted, key=lambda each: each.chance)
+    others = [replace(c, chance=min(c.chance, best.chance)) for c in given if c is not best]
+    candidates = [best, *sorted(others, key=lambda each: -each.chance)]
+    if best is given[0]:
+        return replace(judgement, candidates=candidates)
+    chances = list(judgement.chances)
+    if len(chances) == 2 and isclose(sum(chances), 1):
+        chances[1 - seat] = 1 - best.chance
+    chances[seat] = best.chance
+    return Judgement(chances, candidates, [best.move], provisional=judgement.provisional)
+
+
+def alternative(before: Judged) -> Position | None:
+    """Where the bot's best move leads, unless that depends on chance or a secret, or is proved."""
+    best = before.judgement.candidates[0]
+    after = _try(before.position, before.seat or 0, best.move)
+    return after if after and _is_plain(after) and not _is_proven(best) else None
+
+
+def appraise(now: Judged, before: Judged | None, instead: Judged | None = None) -> ReviewJudgement:
+    """What to show of a position. `instead` is the `alternative` to the move that led to it."""
     judgement = now.judgement
+    provisional = any(each.judgement.provisional for each in (now, before, instead) if each)
     return ReviewJudgement(
         chances=[round(chance, 3) for chance in judgement.chances],
         proven=_is_proven(judgement),
         wins_in=_wins_in(now.position, judgement.ends_in, 1 in judgement.chances),
         candidates=[_candidate(now, each, rank) for rank, each in enumerate(judgement.candidates)],
         line=_variation(now),
-        verdict=_verdict(before, now) if before else None,
+        verdict=_verdict(before, now, instead) if before and not provisional else None,
+        provisional=provisional,
     )
+
+
+def turning_point(
+    path: list[Position], review: list[ReviewJudgement], places: list[int]
+) -> int | None:
+    """The ply of the move that clearly decided a match, if one did. story.js has the same rule.
+
+    It is a mistake or a blunder, by a player who did not win, from a position that was not bad
+    to one that was not good. And they never won back half of what it cost.
+    """
+    winner, even = places.index(1) if places.count(1) == 1 else None, 1 / max(2, path[0].seats)
+    found = []
+    for ply, (position, judged) in enumerate(zip(path, review, strict=True)):
+        seat, verdict = position.entry and position.entry.seat, judged.verdict
+        if seat in (None, winner) or not verdict or verdict.mark in (None, "inaccuracy"):
+            continue
+        before, after, *later = (each.chances[seat or 0] for each in review[ply - 1 :])
+        is_lasting = all(chance < after + verdict.loss / 2 for chance in later)
+        if before >= _NOT_BAD * even and after <= even and is_lasting:
+            found.append((verdict.loss, ply))
+    return max(found)[1] if found else None
 
 
 def heard(position: Position) -> list[Raw]:
@@ -105,7 +166,7 @@ def heard(position: Position) -> list[Raw]:
     return [Raw(event) for hearer, event in position.events if hearer in (None, seat)]
 
 
-def _verdict(before: Judged, now: Judged) -> Verdict | None:
+def _verdict(before: Judged, now: Judged, instead: Judged | None) -> Verdict | None:
     entry, candidates = now.position.entry, before.judgement.candidates
     if not (entry and entry.seat is not None and candidates):
         return None
@@ -120,7 +181,9 @@ def _verdict(before: Judged, now: Judged) -> Verdict | None:
     elif played and played.weight >= STUDIED and not _is_proven(now.judgement):
         # Both looks at the move must find it wanting, so that noise earns no marks.
         chance = max(chance, played.chance)
-    loss = best.chance - chance
+    # The better move must stand up to the same look as the move played, from the other side.
+    promised = min(best.chance, instead.judgement.chances[entry.seat]) if instead else best.chance
+    loss = promised - chance
     mark = next((mark for least, mark in MARKS if loss >= least), None)
     better = _variation(before) if loss >= LEAST_LOSS else []
     return Verdict(mark, round(loss, 3), better) if better else None

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from turnhall.analysis import hex_sgf
 from turnhall.analysis.analyst import Analyst
-from turnhall.analysis.appraisal import ReviewJudgement
+from turnhall.analysis.appraisal import ReviewJudgement, turning_point
 from turnhall.analysis.reading import Reading
 from turnhall.analysis.sheet import Sheet, moves_of, winner_of
 from turnhall.bots.pool import Pool
@@ -28,7 +28,7 @@ def review(path: list[Position], seconds: float) -> list[ReviewJudgement]:
     """Judge each position, with a progress bar if there is a terminal to show it."""
 
     async def each() -> list[ReviewJudgement]:
-        pool, console = Pool(workers=1), Console(stderr=True)
+        pool, console = Pool(workers=1, judging_niceness=0), Console(stderr=True)
         analyst = Analyst(pool)
         plies = track(
             range(len(path)),
@@ -82,7 +82,21 @@ def show(sheet: Sheet, path: list[Position], review: list[ReviewJudgement]) -> N
             table.add_row(str(ply), names[entry.seat or 0], move, *judged)
     if table.rows:
         console.print(table)
+    if len(review) > 1:
+        console.print(_story(sheet, path, review, names))
     console.print(_result(sheet, names))
+
+
+def _story(
+    sheet: Sheet, path: list[Position], review: list[ReviewJudgement], names: list[str]
+) -> str:
+    if any(each.provisional for each in review):
+        return "The bot was cut short, so this review is not final."
+    ply = turning_point(path, review, sheet.outcome.places if sheet.outcome else [])
+    if ply is None or (entry := path[ply].entry) is None:
+        return "No clear turning point was found."
+    move = _move_name(sheet, msgspec.json.decode(entry.move))
+    return f"The turning point was move {ply}, {move}, by {names[entry.seat or 0]}."
 
 
 def _judged(
@@ -96,6 +110,8 @@ def _judged(
         remarks.append(
             Text(f"{verdict.mark.capitalize()}: {better} was better.", _STYLES[verdict.mark])
         )
+    if appraisal.provisional:
+        remarks.append(Text("Not final."))
     if appraisal.proven and appraisal.candidates and 1 in chances:
         how = f"wins in {appraisal.wins_in}" if appraisal.wins_in else "has a forced win"
         remarks.append(Text(f"{names[chances.index(1)]} {how}."))

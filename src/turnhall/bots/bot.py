@@ -39,6 +39,8 @@ class Judgement(Struct, frozen=True):
     ends_in: int | None = None
     # Whether `chances` is the exact result. `ends_in` implies it.
     proven: bool = False
+    # Whether it was cut short, or made without the bot's own engine. A review does not keep it.
+    provisional: bool = False
 
 
 class Bot(ABC):
@@ -64,6 +66,13 @@ class Bot(ABC):
     def judge(self, observation: Observation, seconds: float = 1.0) -> Judgement:
         """Estimate a position in which this seat has a move, within `seconds`. Optional."""
         raise NotImplementedError
+
+    def review(self, observation: Observation, seconds: float = 1.0, seed: int = 0) -> Judgement:
+        """Like `judge`, but by a fixed amount of work, which takes an idle core about `seconds`.
+
+        The same arguments should give the same judgement, however busy the machine. Optional.
+        """
+        return self.judge(observation, seconds)
 
 
 class RandomBot(Bot):

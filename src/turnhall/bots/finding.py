@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from turnhall.bots.bot import LEVELS, Bot, Level, RandomBot
-from turnhall.bots.search import SearchBot
+from turnhall.bots.search import SearchBot, has_estimate
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
 from turnhall.rules.loading import import_file, load_game, source_modules
@@ -31,17 +31,20 @@ def make(
 
 
 def judge_for(game: str | os.PathLike[str] | type[Game[Any]], seed: int | None = None) -> Bot:
-    """A strong bot that can `judge`: the game's own, or else the general search.
+    """A strong bot that can `judge`: the game's own, or else the general search, by its `estimate`.
 
     Raises `ValueError` for a game that has secrets, no `imagine` and no judge of its own.
     """
     rules = _rules(game)
     own = bot_class(rules.game)
-    if own.judge not in (Bot.judge, SearchBot.judge):
+    if own.judge not in (Bot.judge, SearchBot.judge) or own.review not in (
+        Bot.review,
+        SearchBot.review,
+    ):
         return own("strong", seed)
     if not overrides(rules.game, "imagine"):
         raise ValueError(f"Positions of {rules.game.name} cannot be judged: it has no `imagine`.")
-    return SearchBot("strong", seed)
+    return (own if has_estimate(own) else SearchBot)("strong", seed)
 
 
 def can_judge(game: str | os.PathLike[str] | type[Game[Any]]) -> bool:

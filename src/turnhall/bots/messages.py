@@ -47,7 +47,10 @@ class Retire(Struct, frozen=True):
 
 
 class Started(Struct, frozen=True):
-    """Tells the pool that the game and its bot are loaded, so the job's time runs from now."""
+    """Tells the pool that the game and its bot are loaded, so the job's time runs from now.
+
+    A judgement that is slow only because the machine is busy sends it again.
+    """
 
 
 class Failure(Struct, frozen=True):

@@ -41,12 +41,12 @@ class Pool:
     at once. As many quick ones may run beside them, and half as many judgements.
     """
 
-    def __init__(self, workers: int | None = None) -> None:
+    def __init__(self, workers: int | None = None, judging_niceness: int = 19) -> None:
         workers = read_workers(workers)
         self._temp_folders = temp = TempFolders()
         self._quick = _Lane(workers, temp, niceness=5)
         self._slow = _Lane(workers, temp, niceness=10)
-        self._judging = _Lane(_judges(workers), temp, niceness=19)
+        self._judging = _Lane(_judges(workers), temp, judging_niceness)
 
     def think(self, job: Job, done: Callable[[Answer | None], None]) -> None:
         """Queue a job and return. Call `done` later, exactly once, with None if the bot failed."""
@@ -61,16 +61,20 @@ class Pool:
         seconds: float,
         done: Callable[[Judgement | None], None],
         owner: str = "",
+        late: Callable[[Judgement], object] = lambda _: None,
     ) -> Callable[[], None]:
         """Queue a judgement, at the lowest priority. It gets its full time however long it waits.
 
-        Returns a function that withdraws the job, after which `done` is not called.
+        Returns a function that withdraws the job, after which `done` is not called. If the job had
+        begun by then, `late` gets its judgement.
         """
         job, wanted = Job(key, "strong", observation, seconds, judging=True, owner=owner), [done]
 
         def report(judgement: Judgement | None) -> None:
             if wanted:
                 wanted.pop()(judgement)
+            elif judgement:
+                late(judgement)
 
         def withdraw() -> None:
             wanted.clear()

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from turnhall.bots.work import Meter
 from turnhall.rules.applying import apply
 from turnhall.rules.arrangements import Arrangements, Withdrawal
 from turnhall.rules.entry import Kind
@@ -69,12 +70,20 @@ class QuietReferee(Referee):
 
 
 class Sandbox:
-    """Where one seat tries moves out, until a deadline on `perf_counter`.
+    """Where one seat tries moves out, until a deadline on `perf_counter`, or on `meter`.
 
     It knows only the timers that are set in the variation being tried.
     """
 
-    def __init__(self, observation: Observation, source: random.Random, deadline: float) -> None:
+    def __init__(
+        self,
+        observation: Observation,
+        source: random.Random,
+        deadline: float,
+        meter: Meter | None = None,
+    ) -> None:
+        self.meter = meter
+        self.now = meter or perf_counter
         self.observation = observation
         self.rules = rulebook(observation.game)
         self.random = source
@@ -138,11 +147,11 @@ class Sandbox:
 
     def after(self, share: float) -> float:
         """The time at which this share of what is left will have passed."""
-        now = perf_counter()
+        now = self.now()
         return min(self.deadline, now + share * (self.deadline - now))
 
     def check_time(self) -> None:
-        if perf_counter() > self.deadline:
+        if self.now() > self.deadline:
             raise OutOfTime
 
     def _apply(self, state: Game[Any], kind: Kind, seat: Seat | None, move: Any) -> None:

@@ -4,15 +4,20 @@ import sys
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cached_property
+from random import Random
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from turnhall.bots.alpha_beta import AlphaBeta
 from turnhall.bots.bot import Bot, Judgement, Level
+from turnhall.bots.estimating import Estimate
 from turnhall.bots.judging import Judge
 from turnhall.bots.lookahead import Lookahead
 from turnhall.bots.playouts import Playouts
 from turnhall.bots.sandbox import Sandbox
+from turnhall.bots.step_cost import meter_for
 from turnhall.bots.tree import Tree
 from turnhall.rules.match import Observation
 from turnhall.rules.vetting import overrides
@@ -41,7 +46,6 @@ SKILLS: dict[Level, Skill] = {
 _THINKING_SHARE = 0.9
 _MARGIN_SECONDS = 0.0005
 _LOOKAHEAD_SHARE = 0.35
-_LINE_SHARE = 0.15
 # No level overlooks a move when it has no more than this many.
 _ALWAYS_SEEN = 6
 _MOST_PLAYOUTS = 2000
@@ -82,13 +86,18 @@ class SearchBot(Bot):
 
     def judge(self, observation: Observation, seconds: float = 1.0) -> Judgement:
         """Judge a position at full strength, whatever the level. The game must have `imagine`."""
-        start, seconds = perf_counter(), seconds * _THINKING_SHARE - _MARGIN_SECONDS
-        sandbox = Sandbox(observation, self.random, start + seconds * _LOOKAHEAD_SHARE)
-        lookahead = Lookahead(sandbox, thorough=True)
-        if sandbox.rules.has_one_view:
-            lookahead.run(SKILLS["strong"].depth)
-        sandbox.deadline = start + seconds * (1 - _LINE_SHARE)
-        return Judge(sandbox, lookahead).judgement(start + seconds)
+        deadline = perf_counter() + seconds * _THINKING_SHARE - _MARGIN_SECONDS
+        return Judge(Sandbox(observation, self.random, deadline), self._own_estimate).judgement()
+
+    def review(self, observation: Observation, seconds: float = 1.0, seed: int = 0) -> Judgement:
+        meter = meter_for(observation, self._own_estimate, seconds)
+        sandbox = Sandbox(observation, Random(seed), seconds, meter)
+        judgement = Judge(sandbox, self._own_estimate).judgement()
+        return replace(judgement, provisional=meter.was_cut_short)
+
+    @property
+    def _own_estimate(self) -> Estimate | None:
+        return self.estimate if has_estimate(type(self)) else None
 
     def _choose_by_estimate(self, observation: Observation, skill: Skill, deadline: float) -> Any:
         moves, slips = observation.moves, self.random.random() < skill.slips

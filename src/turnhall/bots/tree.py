@@ -45,9 +45,18 @@ class _Node:
 
 
 class Tree:
-    """Finds the best of `moves` for the sandbox's seat."""
+    """Finds the best of `moves` for the sandbox's seat.
 
-    def __init__(self, sandbox: Sandbox, moves: Sequence[Any]) -> None:
+    If there is an `appraise`, it gives each seat's reward at a new node, in place of a playout.
+    """
+
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        moves: Sequence[Any],
+        appraise: Callable[[Game[Any]], list[float]] | None = None,
+    ) -> None:
+        self._appraise = appraise
         self._sandbox = sandbox
         self._seat = sandbox.observation.seat
         self._moves = moves
@@ -55,17 +64,19 @@ class Tree:
         self._root = self._node = _Node()
         self._path: list[tuple[Seat, _Arm]] = []
 
-    def grow(self, simulations: int, watch: Callable[[Any, Game[Any]], None] | None = None) -> None:
+    def grow(
+        self, simulations: int, watch: Callable[[list[Any], Game[Any]], None] | None = None
+    ) -> None:
         """Run this many simulations, or as many as the sandbox's deadline allows.
 
-        `watch` is shown the first move and the last state of each.
+        `watch` is shown the moves within the tree and the last state of each.
         """
         with suppress(OutOfTime, *FAULTS):  # A fault here is `imagine`'s, and ends the search.
             for _ in range(simulations):
                 state = watched(self._sandbox.imagine)
                 self._simulate(state)
                 if watch and self._path:
-                    watch(self._path[0][1].move, state)
+                    watch([arm.move for _, arm in self._path], state)
 
     def best(self) -> Any:
         """The move that was tried most, or a random one if none was tried."""
@@ -94,7 +105,8 @@ class Tree:
         self._node, self._path = self._root, []
         try:
             rounds = watched(self._play_out, state)
-            result = [0.5 + (reward - 0.5) * FADE**rounds for reward in rewards(state)]
+            earned = (rewards if state.outcome else self._appraise or rewards)(state)
+            result = [0.5 + (reward - 0.5) * FADE**rounds for reward in earned]
         except FAULTS:
             # If the rules fail on our first move, avoid it. A later fault says nothing about who is
             # winning.
@@ -108,7 +120,7 @@ class Tree:
         """Go down the tree, add a node, and play on at random. Gives the number of rounds."""
         in_tree = True
         for rounds in range(HORIZON):
-            if state.outcome:
+            if state.outcome or (self._appraise and not in_tree):
                 return rounds
             seats = self._sandbox.movers(state)
             if not rounds:

@@ -17,6 +17,7 @@ from turnhall.bots.compiling import wait_for_compilers
 from turnhall.bots.finding import judge_for, make
 from turnhall.bots.job import Answer, Job
 from turnhall.bots.messages import GREETING, Failure, PackedJob, Retire, Started, receive, send
+from turnhall.bots.reviewing import pulsing, review
 from turnhall.bots.tether import tether
 from turnhall.rules.native import to_json
 from turnhall.rules.rulebook import rulebook
@@ -70,7 +71,8 @@ def _think(
         bot = bots.pop(key) if key in bots else _new_bot(job)
         send(outgoing, Started())
         if job.judging:
-            answer = _sendable(bot.judge(job.observation, job.seconds), job)
+            with pulsing(lambda: send(outgoing, Started()), job.seconds):
+                answer = _sendable(review(bot, job.observation, job.seconds), job)
         else:
             move = bot.choose(job.observation, job.seconds)
             answer = Answer(to_json(move), float(bot.pace))

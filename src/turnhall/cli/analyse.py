@@ -31,7 +31,7 @@ def analyse(
     record
         The record's file, or - for standard input.
     seconds
-        How long to think about each position. 0 only reads the record.
+        The work for each position, in seconds of an idle core. 0 only reads the record.
     variation
         Which of an SGF file's variations to read, counted from 1.
     json

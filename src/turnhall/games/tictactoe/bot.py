@@ -54,6 +54,11 @@ class TicTacToeBot(SearchBot):
         chances = [chance if seat == observation.seat else 1 - chance for seat in (0, 1)]
         return Judgement(chances, candidates, line, len(line))
 
+    def review(self, observation: Observation, seconds: float = 1.0, seed: int = 0) -> Judgement:
+        if observation.game is not TicTacToe:
+            return super().review(observation, seconds, seed)
+        return self.judge(observation)
+
 
 def sides(observation: Observation) -> tuple[Marks, Marks]:
     marks = [0, 0]

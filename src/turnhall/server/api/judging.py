@@ -41,7 +41,9 @@ async def judge(call: Call, request: Judge) -> ReviewJudgement:
         try:
             await _wait_for(call, work, request.wait)
             if not work.done():
-                raise Refusal("unavailable", "The bot is busy, and has not got to this yet.")
+                raise Refusal(
+                    "unavailable", "The bot is busy or starting, and has not got to this yet."
+                )
             return work.result()
         except NoJudgement:
             raise Refusal("rules_error", "This game's bot could not judge the position.") from None

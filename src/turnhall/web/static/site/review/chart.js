@@ -53,12 +53,12 @@ function y({ appraisal }, seats) {
   return 100 - (100 * sum(chances.slice(0, seats))) / Math.max(sum(chances), 1);
 }
 
-/** The unbroken stretches that have been judged. @param {Node[]} spine */
+/** The unbroken stretches that have been judged in full. @param {Node[]} spine */
 function runs(spine) {
   /** @type {Node[][]} */
   const found = [[]];
   for (const node of spine) {
-    if (node.appraisal) found[found.length - 1].push(node);
+    if (node.appraisal && !node.appraisal.provisional) found[found.length - 1].push(node);
     else found.push([]);
   }
   return found.filter((run) => run.length > 1);

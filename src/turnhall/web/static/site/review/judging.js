@@ -1,12 +1,16 @@
 /** Asks for one judgement at a time, so the server works only while this page is open. */
 
 /** @import {Node, Tree} from "./tree.js" */
+import { tr } from "turnhall/language.js";
 import { Refusal } from "../../client/client.js";
 import { client } from "../page.js";
 
 const SECONDS = { quick: 0.4, deep: 2 };
 const WAIT_SECONDS = 40;
 const RETRY_MS = 2000;
+const SLOW_MS = 6000;
+/** How often a judgement that was cut short is asked for, before the reader must ask. */
+const TRIES = 2;
 
 export class Judging {
   seconds = SECONDS.quick;
@@ -17,6 +21,8 @@ export class Judging {
   #changed;
   #running = false;
   #broken = false;
+  /** @type {Map<Node, number>} */
+  #cutShort = new Map();
 
   /**
    * @param {Tree} tree
@@ -35,11 +41,18 @@ export class Judging {
 
   deepen() {
     this.seconds = SECONDS.deep;
-    this.resume();
+    this.retry();
   }
 
+  /** Ask again for whatever was cut short. */
+  retry = () => {
+    this.#cutShort.clear();
+    this.resume();
+  };
+
   /** @param {Node} node */
-  isDue = (node) => node.seconds < this.seconds && node.refusal === null;
+  isDue = (node) =>
+    node.seconds < this.seconds && node.refusal === null && (this.#cutShort.get(node) ?? 0) < TRIES;
 
   /** The chart's positions that are still to do. */
   backlog() {
@@ -65,9 +78,18 @@ export class Judging {
   async #judge(node) {
     const { seconds } = this;
     const request = { ...this.#tree.terms, log: node.log, seconds, wait: WAIT_SECONDS };
+    const slow = setTimeout(
+      () => {
+        this.holdUp ??= tr("Waiting for the bot. It may be busy, or starting for the first time.");
+        this.#changed();
+      },
+      SLOW_MS + 3000 * seconds,
+    );
     try {
-      node.appraisal = await client.ask("judge", request);
-      node.seconds = seconds;
+      const appraisal = await client.ask("judge", request);
+      if (appraisal.provisional) this.#cutShort.set(node, (this.#cutShort.get(node) ?? 0) + 1);
+      else node.seconds = seconds;
+      if (!(appraisal.provisional && node.seconds)) node.appraisal = appraisal;
       this.holdUp = null;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -75,6 +97,8 @@ export class Judging {
       node.refusal = error.passing ? null : error.message;
       // A bot that fails once would most likely fail on every position.
       this.#broken ||= !error.passing && error.code !== "forbidden";
+    } finally {
+      clearTimeout(slow);
     }
   }
 }

@@ -44,7 +44,7 @@ export class MoveList {
       set(sign, { class: `sign ${mark}` });
       keep(sign, mark, () =>
         mark
-          ? [html("span", { "aria-hidden": true }, MARKS[mark].sign), unseen(markName(mark))]
+          ? [html("span", { "aria-hidden": true }, MARKS[mark].sign), unseen(MARKS[mark].name)]
           : [],
       );
     }

@@ -5,11 +5,14 @@
 /** @import {Study} from "./study.js" */
 /** @import {Step} from "./types.js" */
 import { COLOURS } from "turnhall/colours.js";
+import { tr, trNodes, trn } from "turnhall/language.js";
 import { fill, html, keep, set } from "turnhall/svg.js";
 import { byId, isolated, setText } from "../dom.js";
 import { disc } from "../marks.js";
 import { unseen } from "../seats.js";
-import { capital, result } from "../words.js";
+import { result } from "../words.js";
+import { studied } from "./heat.js";
+import { turningPoint } from "./story.js";
 import { MARKS, outlook, percent, prospect } from "./words.js";
 
 const CANDIDATES = 3;
@@ -36,9 +39,9 @@ function seatRows({ players, tree }, node) {
   const { diagram, appraisal } = node;
   return players.map(({ name, colour }, seat) => {
     const moves = tree.spine(node).filter(({ entry }) => entry?.seat === seat);
-    const counts = Object.entries(MARKS).map(([mark, { sign, many }]) => {
+    const counts = Object.entries(MARKS).map(([mark, { sign, counted }]) => {
       const count = moves.filter((move) => move.appraisal?.verdict?.mark === mark).length;
-      const words = `${count} ${count === 1 ? mark : many}`;
+      const words = counted(count);
       const seen = html("span", { "aria-hidden": true }, `${count} `, html("b", {}, sign));
       return count > 0 && html("span", { class: mark, title: words }, seen, unseen(words));
     });
@@ -51,6 +54,7 @@ function seatRows({ players, tree }, node) {
       html(
         "b",
         { class: "chance" },
+        appraisal?.provisional ? "≈ " : "",
         appraisal && percent(appraisal.chances[seat], appraisal.proven),
       ),
     );
@@ -65,29 +69,45 @@ function seatRows({ players, tree }, node) {
 function status(study, node) {
   const { players, judging } = study;
   const { diagram, appraisal, parent, refusal } = node;
-  const turn = diagram.seat === null ? "" : `${players[diagram.seat].name} to move.`;
+  const mover = players[diagram.seat ?? -1];
+  const turn = mover ? tr("{name} to move.", { name: mover.name }) : "";
   const verdict = study.verdictOn(node);
-  if (appraisal && verdict && parent) {
+  if (appraisal && verdict?.mark && parent) {
     const { mark, loss, better } = verdict;
-    const instead = stepButton(study, parent, better, 0, study.name(better[0]), "small primary");
-    const cost = appraisal.proven && !diagram.outcome ? outlook(appraisal, players) : "";
-    return {
-      headline: `${capital(mark ?? "slip")}: ${study.nameOf(node)}`,
-      detail: [`${cost || `It cost ${percent(loss, true)}`}. Better was `, instead],
-    };
+    const move = stepButton(study, parent, better, 0, study.name(better[0]), "small primary");
+    const chance = appraisal.chances[better[0].seat];
+    const detail =
+      appraisal.proven && !diagram.outcome
+        ? trNodes("{outlook}. Better was {move}", { outlook: outlook(appraisal, players), move })
+        : trNodes("From {before} to {after}. Better was {move}", {
+            before: percent(
+              parent.appraisal?.chances[better[0].seat] ?? chance + loss,
+              parent.appraisal?.proven,
+            ),
+            after: percent(chance, appraisal.proven),
+            move,
+          });
+    return { headline: MARKS[mark].headline(study.nameOf(node)), detail };
   }
   if (diagram.outcome) {
     const { headline, detail } = result(diagram.outcome, players);
     return { headline, detail: [detail] };
   }
+  if (appraisal?.provisional) {
+    return {
+      headline: outlook(appraisal, players),
+      detail: [tr("Not final: the bot was cut short.")],
+    };
+  }
   if (appraisal) return { headline: outlook(appraisal, players), detail: [turn] };
-  if (refusal) return { headline: "Not judged", detail: [refusal] };
-  return { headline: "Thinking…", detail: [judging.holdUp ?? turn] };
+  if (refusal) return { headline: tr("Not judged"), detail: [refusal] };
+  return { headline: tr("Thinking…"), detail: [judging.holdUp ?? turn] };
 }
 
 /** @param {Study} study @param {Node} node */
 function candidates(study, node) {
-  return (node.appraisal?.candidates ?? []).slice(0, CANDIDATES).map((candidate) => {
+  const known = node.appraisal ? studied(node.appraisal, node.diagram.moves.length) : [];
+  return known.slice(0, CANDIDATES).map((candidate) => {
     const label = [html("span", {}, study.name(candidate)), html("b", {}, prospect(candidate))];
     return stepButton(study, node, [candidate], 0, label, "small");
   });
@@ -101,7 +121,7 @@ function bestVariation(study, node) {
     const label = [disc(study.players[step.seat].colour, step.seat), study.name(step)];
     return stepButton(study, node, variation, at, label, "quiet");
   });
-  return [html("span", { class: "muted" }, "Best line"), ...steps];
+  return [html("span", { class: "muted" }, tr("Best line")), ...steps];
 }
 
 /**
@@ -133,16 +153,34 @@ function showStory(study, node) {
     ]);
 
   const left = judging.backlog().length;
-  if (tree.isAside(node)) return tell("You are trying a line.", "Back to the game", study.back);
+  if (tree.isAside(node)) {
+    return tell(tr("You are trying a line."), tr("Back to the game"), study.back);
+  }
   if (left > 0) {
-    const done = `${tree.played.length - left} of ${tree.played.length} positions judged.`;
+    const { length } = tree.played;
+    const done = trn(
+      "{done} of {count} position judged.",
+      "{done} of {count} positions judged.",
+      length,
+      { done: length - left },
+    );
     return tell(judging.holdUp ?? done);
   }
   const refused = tree.played.find(({ refusal }) => refusal);
-  if (tree.played.some(({ appraisal }) => !appraisal)) return tell(refused?.refusal ?? "Thinking…");
-  const turn = study.turningPoint();
-  if (!turn) return tell("No one move decided it.");
+  if (tree.played.some(({ appraisal }) => !appraisal)) {
+    return tell(refused?.refusal ?? tr("Thinking…"));
+  }
+  if (tree.played.some(({ appraisal }) => appraisal?.provisional)) {
+    return tell(
+      tr("The bot was cut short, so this review is not final."),
+      tr("Try again"),
+      judging.retry,
+    );
+  }
+  const turn = turningPoint(tree.played, study.sheet.outcome?.places ?? []);
+  if (!turn) return tell(tr("No clear turning point was found."));
   const { name } = players[turn.entry?.seat ?? 0];
-  const text = `${name}’s costliest was move ${turn.number}, ${study.nameOf(turn)}.`;
-  return tell(text, "See why", () => study.go(turn));
+  const values = { number: turn.number, move: study.nameOf(turn), name };
+  const text = tr("The turning point was move {number}, {move}, by {name}.", values);
+  return tell(text, tr("See why"), () => study.go(turn));
 }

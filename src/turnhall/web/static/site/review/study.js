@@ -14,7 +14,7 @@ import { colourName, named } from "../words.js";
 import { Address } from "./address.js";
 import { drawChart } from "./chart.js";
 import { showEditing } from "./editing.js";
-import { heatMap } from "./heat.js";
+import { heatMap, showLegend } from "./heat.js";
 import { isResignation, isTrade, labelsOf, writtenMove } from "./imported.js";
 import { Judging } from "./judging.js";
 import { MoveList } from "./moves.js";
@@ -121,25 +121,8 @@ export class Study {
 
   back = () => this.go(this.anchor);
 
-  /** The worst move of those who did not win alone, once the whole match has been judged. */
-  turningPoint() {
-    const [played, places] = [this.tree.played ?? [], this.sheet.outcome?.places ?? []];
-    if (played.some(({ appraisal }) => !appraisal)) return undefined;
-    const winner = places.indexOf(1) === places.lastIndexOf(1) ? places.indexOf(1) : -1;
-    /** @param {Node} node */
-    const loss = ({ appraisal }) => appraisal?.verdict?.loss ?? 0;
-    const slips = played.filter((node) => loss(node) > 0 && node.entry?.seat !== winner);
-    return slips.toSorted((a, b) => loss(b) - loss(a) || b.ply - a.ply)[0];
-  }
-
-  /**
-   * The verdict to show on a move. A loss too small for a mark counts only if it was the worst.
-   * @param {Node} node
-   */
-  verdictOn(node) {
-    const verdict = node.appraisal?.verdict ?? null;
-    return verdict && (verdict.mark || node === this.turningPoint()) ? verdict : null;
-  }
+  /** The verdict to show on a move: only one with a mark. @param {Node} node */
+  verdictOn = ({ appraisal }) => (appraisal?.verdict?.mark ? appraisal.verdict : null);
 
   toggleHints() {
     this.showsHints = !this.showsHints;
@@ -170,6 +153,9 @@ export class Study {
     const appraisal = this.showsHints ? this.node.appraisal : null;
     if (this.#drawn[0] === this.node && this.#drawn[1] === appraisal) return;
     this.#drawn = [this.node, appraisal];
+    const verdict = this.verdictOn(this.node);
+    const hints = appraisal ? heatMap(appraisal, verdict, diagram.moves.length) : [];
+    showLegend(hints);
     this.#board.update({
       ...diagram,
       status: diagram.outcome ? "over" : "playing",
@@ -177,7 +163,7 @@ export class Study {
       players: this.players,
       events: animates ? this.node.events.map((event) => ({ ply, event })) : [],
       labels: labelsOf(this.node, this.sheet.options.size),
-      hints: appraisal ? heatMap(appraisal, this.verdictOn(this.node)) : [],
+      hints,
     });
   }
 

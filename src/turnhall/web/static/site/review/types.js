@@ -55,6 +55,7 @@
  * @property {Candidate[]} candidates
  * @property {Step[]} line
  * @property {Verdict | null} verdict
+ * @property {boolean} provisional
  */
 
 export {};
