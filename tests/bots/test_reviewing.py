@@ -1,5 +1,6 @@
 """A review does a fixed amount of work, and says when it could not."""
 
+import sys
 import threading
 from itertools import count
 from statistics import fmean
@@ -9,7 +10,6 @@ import pytest
 from tests.rules.games import Heap, LiarsDice, Pig, played
 from turnhall import Match, OpenGame, bots, load_game
 from turnhall.bots import Bot, Judgement, SearchBot, reviewing, work
-from turnhall.bots.calibration import Calibration
 from turnhall.games.connect4 import Connect4
 from turnhall.games.hex import Hex
 
@@ -117,9 +117,13 @@ def test_a_slow_job_is_spared_only_while_it_makes_progress(monkeypatch, step, pu
     assert len(heard) == pulses
 
 
-def test_calibration_moves_guesses_and_leaves_proofs():
-    candidates = [bots.Candidate(1, 0.8, 1), bots.Candidate(2, 0.5, 0, proven=True)]
-    judgement = Calibration(0.5, 0).applied(Judgement([0.2, 0.8], candidates, [1]), 1)
-    assert judgement.chances == pytest.approx([1 / 3, 2 / 3])
-    assert judgement.candidates[1] == candidates[1]
-    assert Calibration(1, 0.4).chance(0.6) == pytest.approx(0.5, abs=0.01)
+@pytest.mark.parametrize("game", [Hex, Connect4])
+def test_a_review_waits_for_an_engine_that_is_still_compiling(monkeypatch, game):
+    bot, observation = bots.judge_for(game), seen(played(game, 3, 4, 2))
+    expected, engine = bot.review(observation, 0.02), sys.modules[type(bot).__module__].ENGINE
+    monkeypatch.setattr(engine, "ready", False)
+    monkeypatch.setattr(engine, "wait", lambda: setattr(engine, "ready", True))
+    assert bot.judge(observation, 0.01).provisional
+    assert reviewing.review(bot, observation, 0.02) == expected
+    assert engine.ready
+    assert not bot.judge(observation, 0.01).provisional

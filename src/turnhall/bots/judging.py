@@ -11,8 +11,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from turnhall.bots.bot import Candidate, Judgement
-from turnhall.bots.calibration import chance_of, log_odds
 from turnhall.bots.estimating import Estimate
+from turnhall.bots.log_odds import chance_of, log_odds
 from turnhall.bots.lookahead import LOSS, WIN, Lookahead, Proof
 from turnhall.bots.odds import Odds
 from turnhall.bots.sandbox import FAULTS, OutOfTime, Sandbox, win_shares

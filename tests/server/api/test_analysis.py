@@ -217,8 +217,11 @@ def test_a_bot_that_fails_is_reported(server, nobody, gated):
 
 
 def test_a_users_thinking_runs_out_and_others_go_on(server, ada):
+    # Each time is new, so that no answer has been kept.
+    times = (3 - step / 1e6 for step in range(200))
+
     def ask(client):
-        request = line("tictactoe", [2, 5], seconds=3, wait=0)
+        request = line("tictactoe", [2, 5], seconds=next(times), wait=0)
         return client.request("POST", JUDGE, json=request).json()["message"]
 
     # Each asks about two positions, and is paid for though it does not wait.

@@ -150,3 +150,27 @@ def test_a_touch_in_study_aims_at_the_cell_under_it(browser, shared_site):
             for point, name in zip(points, ("f6", "e3"), strict=True):
                 page.touchscreen.tap(*point)
                 expect(page.locator(".hex-confirm")).to_have_text(f"Play {name}")
+
+
+def test_a_review_that_was_cut_short_says_so_on_a_board_as_wide_as_the_phone(arrive):
+    ada, reply = arrive(size=(360, 740)), {"provisional": True}
+    moves = [(84, 0.6, 0.5), (85, 0.56, 0.2), (86, 0.4, 0.2), (87, 0.39, 0.001)]
+    known = {"seat": 0, "events": [], "proven": False, "wins_in": None}
+    candidates = [{**known, "move": m, "chance": c, "weight": w} for m, c, w in moves]
+    reply |= {**known, "chances": [0.6, 0.4], "candidates": candidates, "line": [], "verdict": None}
+    ada.page.route("**/judgements", lambda route: route.fulfill(json=reply))
+    ada.open("/study")
+    ada.page.get_by_label("text").fill("(;SZ[13]PB[Zoë]PW[Ben];B[a3];W[d4];B[resign])")
+    ada.press("Open the record")
+    ada.sees("#story", "this review is not final")
+    ada.sees("#seats", "≈ 60%")
+    expect(ada.page.locator("#chart polygon")).to_have_count(0)
+
+    reply["provisional"] = False
+    ada.press("Try again")
+    ada.sees("#story", "No clear turning point was found.")
+    expect(ada.page.locator("[data-hint]")).to_have_text(["60%", "56%"])
+    expect(ada.page.locator("#legend li")).to_contain_text(["Best move", "Nearly as good"])
+    assert ada.page.locator(".hex").bounding_box()["width"] > 330
+    ada.page.evaluate("scrollTo(0, 0)")
+    expect(ada.page.locator("#next")).to_be_in_viewport()

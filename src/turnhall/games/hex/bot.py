@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from turnhall import Observation, Seat
-from turnhall.bots import Bot, Candidate, Judgement, Level
+from turnhall.bots import Bot, Candidate, Judgement, Level, SearchBot
 from turnhall.bots.compiling import Engine
 from turnhall.games.hex.openings import SEARCHED, fair_openings, is_strong_opening, with_swap
 from turnhall.games.hex.playouts import fill, weigh, winning_cells
+from turnhall.games.hex.review import review
 from turnhall.games.hex.rules import Hex, Move
 
 if TYPE_CHECKING:
@@ -50,12 +51,20 @@ class HexBot(Bot):
         return move if move in moves else self.random.choice(moves)
 
     def judge(self, observation: Observation, seconds: float = 1.0) -> Judgement:
+        was_ready = ENGINE.ready
         candidates, line = self._think(observation, _deadline(seconds))
         candidates = [each for each in candidates if each.move in observation.moves]
         best = candidates[0] if candidates else Candidate(observation.moves[0], 0.5, 1.0)
         chances = [best.chance, 1 - best.chance][:: -1 if observation.seat else 1]
         line = line if line[0] == best.move else [best.move]
-        return Judgement(chances, candidates or [best], line, best.ends_in, best.proven)
+        stood_in = self.level == "strong" and not was_ready
+        return Judgement(chances, candidates or [best], line, best.ends_in, best.proven, stood_in)
+
+    def review(self, observation: Observation, seconds: float = 1.0, seed: int = 0) -> Judgement:
+        if observation.game is not Hex:  # A variant may have other ways to win.
+            return SearchBot().review(observation, seconds, seed)
+        ENGINE.wait()
+        return review(observation.view, seconds, seed)
 
     def _pick(self, observation: Observation, deadline: float) -> Move:
         game: Hex = observation.view

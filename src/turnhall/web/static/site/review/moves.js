@@ -120,7 +120,3 @@ export class MoveList {
     return button;
   }
 }
-
-/** @param {import("./types.js").Mark} mark */
-const markName = (mark) =>
-  ({ inaccuracy: tr("inaccuracy"), mistake: tr("mistake"), blunder: tr("blunder") })[mark];
