@@ -13,11 +13,11 @@ from turnhall.store.errors import Outdated, StoreError
 Role: TypeAlias = Literal["hall", "node", "tool", "source"]
 SERVERS = "hall", "node"
 
-# The newest revision in `migrations/versions`. Knowing it spares most starts loading Alembic.
-HEAD = 12
 # Not Alembic's usual name, or another program's revision could pass for ours.
 VERSION_TABLE = "turnhall_version"
 FOLDER = Path(__file__).with_name("migrations")
+# The newest revision. Going by the files' names spares most starts loading Alembic.
+HEAD = max(int(file.name[:4]) for file in FOLDER.glob("versions/[0-9]*.py"))
 
 log = logging.getLogger(__name__)
 
