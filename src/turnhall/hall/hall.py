@@ -129,11 +129,12 @@ class Hall:
                 self.changes.meet_deadlines(live)
 
     def update_blocks(self, users: Sequence[str] | None, pairs: Sequence[tuple[str, str]]) -> None:
-        """Replace the blocks by and of these users, or all, and show the chat as it now is."""
+        """Replace the blocks by and of these users, or all, and show their effect at once."""
         blocks = self.tables.blocks
         before = {user: set(blocks.blocked_by(user)) for user in users or ()}
         blocks.update(users, pairs)
         if changed := [user for user in before if before[user] != blocks.blocked_by(user)]:
+            self.tables.lobby_changed.fire()
             for live in self.tables:
                 if not live.presence.connections.keys().isdisjoint(changed):
                     self.attendance.refresh(live)

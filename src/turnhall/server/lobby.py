@@ -1,13 +1,15 @@
 """Keep the lobby fresh, and push it to the sockets that watch it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
+from functools import cache
 
 from turnhall.hall.hall import Hall
 from turnhall.hall.matchmaking.demand import MOST_LISTED, Wanted
 from turnhall.hall.matchmaking.ticket import Send
 from turnhall.hall.signal import Signal
+from turnhall.hall.table.blocks import Blocks
 from turnhall.protocol.messages import Listing, LobbyPage, encode, tag_of
 from turnhall.protocol.refusal import Refusal
 
@@ -18,10 +20,26 @@ _LEADER_SECONDS = 1.0
 
 
 def lobby_page(
-    items: list[Listing], more: str | None, wanted: list[Wanted], viewer: str | None
+    items: list[Listing], more: str | None, wanted: list[Wanted], viewer: str | None, blocks: Blocks
 ) -> LobbyPage:
-    seeks = [each.sought for each in wanted if viewer is None or each.only != viewer]
+    """Leave out the viewer's own seek, and the tables and seeks that a block keeps them from."""
+    if viewer is not None:
+        items = [table for table in items if not _is_barred(table, viewer, blocks)]
+        wanted = [
+            each
+            for each in wanted
+            if not (each.only and (each.only == viewer or blocks.between(viewer, each.only)))
+        ]
+    seeks = [each.sought for each in wanted]
     return LobbyPage(items=items, seeks=seeks, next=more, tag=tag_of([items, seeks]))
+
+
+def _is_barred(table: Listing, viewer: str, blocks: Blocks) -> bool:
+    return blocks.keep_from(viewer, _people_at(table)) and viewer not in _people_at(table)
+
+
+def _people_at(table: Listing) -> Iterator[str]:
+    return (player.user.id for player in table.players if player and player.user)
 
 
 class LobbyFeed:
@@ -31,6 +49,7 @@ class LobbyFeed:
         first_page: Callable[[], Awaitable[LobbyPage]],
         ask_leader: Callable[[], Awaitable[list[Wanted]]],
     ) -> None:
+        self._blocks = hall.tables.blocks
         self._first_page = first_page
         self._ask_leader = ask_leader
         self._asking: asyncio.Task[list[Wanted]] | None = None
@@ -49,7 +68,7 @@ class LobbyFeed:
 
     async def watch(self, send: Send, user: str | None) -> None:
         tables = await self._first_page()
-        page = lobby_page(tables.items, tables.next, await self.wanted(), user)
+        page = lobby_page(tables.items, tables.next, await self.wanted(), user, self._blocks)
         self._watchers[send] = user, page.tag
         send(encode(page))
         # It may have changed during the read.
@@ -84,13 +103,18 @@ class LobbyFeed:
         return []
 
     def _show(self, tables: LobbyPage, wanted: list[Wanted]) -> None:
-        """One encoding serves all but the few who are alone in seeking something listed."""
-        versions: dict[str | None, tuple[str, bytes]] = {}
-        for viewer in {None, *(each.only for each in wanted)}:
-            page = lobby_page(tables.items, tables.next, wanted, viewer)
-            versions[viewer] = page.tag, encode(page)
+        """One encoding serves all but the few who are not shown something that is listed."""
+        seekers = {each.only for each in wanted if each.only}
+        listed = seekers.union(*map(_people_at, tables.items))
+        own_page = seekers.union(*map(self._blocks.apart_from, listed))
+
+        @cache
+        def version(viewer: str | None) -> tuple[str, bytes]:
+            page = lobby_page(tables.items, tables.next, wanted, viewer, self._blocks)
+            return page.tag, encode(page)
+
         for send, (user, seen) in list(self._watchers.items()):
-            tag, message = versions.get(user) or versions[None]
+            tag, message = version(user if user in own_page else None)
             if tag != seen and send in self._watchers:
                 self._watchers[send] = user, tag
                 send(message)

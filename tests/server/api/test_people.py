@@ -71,6 +71,31 @@ def test_a_block_holds_both_ways_until_it_is_lifted(server, ada, ben):
     assert ada.do(inviting, "join")["yours"] == [1]
 
 
+def test_a_block_hides_open_tables_and_seeks_from_both(server, ada, ben, nobody):
+    def shown(lobby):
+        tables = [table["id"] for table in lobby["items"] if table["id"] in (hers, his)]
+        return tables, any(seek["clock"] == clock for seek in lobby["seeks"])
+
+    def is_sent(socket, *expected):
+        while shown(socket.next("lobby")) != expected:
+            pass
+
+    clock = {"initial": 777, "increment": 7}
+    hers, his = (each.post("/api/tables", game="hex", public=True)["id"] for each in (ada, ben))
+    with ada.socket() as watching, ben.socket() as seeking:
+        watching.send("watch_lobby")
+        seeking.do("seek", game="hex", clock=clock)
+        is_sent(watching, [his, hers], True)
+        block(ada, ben)
+        is_sent(watching, [hers], False)
+        lobbies = [shown(each.get("/api/tables")) for each in (ada, ben, nobody)]
+        assert lobbies == [([hers], False), ([his], False), ([his, hers], True)]
+        ada.delete(f"/api/me/blocks/{ben.user['id']}")
+        is_sent(watching, [his, hers], True)
+    ada.do(hers, "leave")
+    ben.do(his, "leave")
+
+
 def test_a_block_hides_chat_and_refuses_a_rematch_but_the_match_counts(server, ada, ben):
     def chat(client):
         return [line["text"] for line in client.get(f"/api/tables/{table}")["chat"]]

@@ -17,6 +17,10 @@ class Blocks:
     def blocked_by(self, user: str | None) -> Set[str]:
         return self._blocked.get(user or "", _NOBODY)
 
+    def apart_from(self, user: str) -> Set[str]:
+        """Those whom the user has blocked, and those who have blocked the user."""
+        return self.blocked_by(user) | self._blockers.get(user, _NOBODY)
+
     def involve(self, user: str) -> bool:
         return user in self._blocked or user in self._blockers
 

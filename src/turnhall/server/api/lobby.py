@@ -53,7 +53,9 @@ async def lobby(call: Call, request: ListTables) -> LobbyPage:
         items = list(map(listing_of, listed))
         more = "{!r}_{}".format(*ages[size - 1]) if len(ages) > size else None
         wanted = await call.site.lobby.wanted(game) if is_waiting and not before else []
-        return lobby_page(items, more, wanted, call.user_id)
+        # A block is no bar to watching.
+        viewer = call.user_id if is_waiting else None
+        return lobby_page(items, more, wanted, viewer, call.hall.tables.blocks)
 
     return await call.poll(call.site.lobby.changed, page, request.after, request.wait)
 
