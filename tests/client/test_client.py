@@ -59,6 +59,21 @@ def test_what_is_no_address_is_refused(typed):
         read_address(typed)
 
 
+async def test_a_table_gives_its_past_and_how_soon_it_can_be_claimed(hall):
+    async with match(hall.url, hall.url, "hex") as (mine, theirs):
+        await take_turns(mine, theirs, range(53))
+        frames = [frame async for frame in mine.past()]
+        assert [frame.ply for frame in frames] == list(range(54))
+        assert frames[-1].view == mine.state.view != frames[-2].view
+        assert [frame async for frame in mine.past(52)] == frames[52:]
+        assert await mine.claims() == []
+        await theirs.unwatch()
+        await mine.wait(lambda: not mine.room.players[1].present)
+        [absence] = await mine.claims()
+        assert absence.seat == 1
+        assert 0 < absence.left <= 120
+
+
 def test_a_failure_to_connect_says_why(hall):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

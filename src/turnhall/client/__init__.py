@@ -3,14 +3,17 @@
 from turnhall.client.blocking import Client, Table
 from turnhall.client.client import AsyncClient
 from turnhall.client.messages import (
+    Absence,
     Channel,
     Clock,
     Event,
+    Frame,
     GameInfo,
     Invitation,
     Invited,
     Listing,
     Me,
+    PastEvent,
     Player,
     Profile,
     Rating,
@@ -34,6 +37,7 @@ from turnhall.protocol.user import User
 from turnhall.protocol.vocabulary import ChatLine, Declined
 
 __all__ = [
+    "Absence",
     "AsyncClient",
     "AsyncTable",
     "Bye",
@@ -43,6 +47,7 @@ __all__ = [
     "Clock",
     "Declined",
     "Event",
+    "Frame",
     "GameInfo",
     "Inbox",
     "Invitation",
@@ -53,6 +58,7 @@ __all__ = [
     "Online",
     "Page",
     "Pairing",
+    "PastEvent",
     "Person",
     "Placing",
     "Player",

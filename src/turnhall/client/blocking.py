@@ -132,6 +132,8 @@ class Table(_Blocking):
     resign = _waits(AsyncTable.resign)
     abort = _waits(AsyncTable.abort)
     claim = _waits(AsyncTable.claim)
+    claims = _waits(AsyncTable.claims)
+    past = _yields(AsyncTable.past)
     chat = _waits(AsyncTable.chat)
     mute = _waits(AsyncTable.mute)
     leave = _waits(AsyncTable.leave)

@@ -204,6 +204,36 @@ class State(Struct, frozen=True, kw_only=True):
         return self.status in ("countdown", "playing")
 
 
+class PastEvent(Struct, frozen=True):
+    ply: int
+    event: Any = None
+
+
+class Frame(Struct, frozen=True, kw_only=True):
+    """An earlier position of a match, as one viewer saw it."""
+
+    ply: int
+    active: list[Seat] = []
+    view: Any = None
+    board: Any = None
+    events: list[PastEvent] = []
+    outcome: Outcome | None = None
+    # Of the rules that gave this view.
+    revision: int = 1
+    instant: bool = False
+    seat_names: list[SeatName] = []
+    empty: list[Seat] = []
+    excused: list[Seat] = []
+    spectating: bool = False
+
+
+class Absence(Struct, frozen=True):
+    """A seat that is away and to move, and can be claimed against in `left` seconds."""
+
+    seat: Seat
+    left: float
+
+
 class Seeking(Struct, frozen=True):
     game: str = ""
     options: dict[str, Any] = {}

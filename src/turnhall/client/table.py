@@ -10,9 +10,10 @@ from turnhall import Game, Outcome, Seat
 from turnhall.bots import Bot, Level, make
 from turnhall.client.connection import Connection
 from turnhall.client.following import FollowedTable
-from turnhall.client.messages import Clock, Room, State
+from turnhall.client.messages import Absence, Clock, Frame, Room, State, read
 from turnhall.client.observing import find_rules, observe, thinking_time
 from turnhall.client.refusal import Refusal
+from turnhall.protocol.messages import Page
 
 
 class NewSettings(TypedDict, total=False):
@@ -174,6 +175,22 @@ class AsyncTable(FollowedTable):
     async def claim(self) -> None:
         """Make the opponents who have gone, and are holding the match up, forfeit."""
         await self._finish("claim")
+
+    async def claims(self) -> list[Absence]:
+        """How soon each player who has gone, and is to move, can be claimed against."""
+        reply = await self._connection.ask({"type": "claims", "table": self.id}, resend=True)
+        return read(list[Absence], reply["absences"])
+
+    async def past(self, first: int = 0) -> AsyncIterator[Frame]:
+        """Each position of the match so far, as you saw it, from the ply `first` on."""
+        request = {"type": "past", "table": self.id, "match": self.state.match}
+        cursor: str | None = str(first)
+        while cursor is not None:
+            reply = await self._connection.ask({**request, "cursor": cursor}, resend=True)
+            page = read(Page[Frame], reply)
+            for frame in page.items:
+                yield frame
+            cursor = page.next
 
     async def chat(self, text: str, channel: str | None = None) -> None:
         """Say something in the ordinary chat, or in one of `state.channels`."""
