@@ -45,6 +45,35 @@ def test_a_turn_of_many_moves_on_an_authors_board_need_not_ask_of_each(arrive, p
     ada.sees_moves(3)
 
 
+def test_marchlands_asks_once_for_a_tap_and_never_for_a_choice_that_back_undoes(arrive):
+    def phase():
+        return ada.get(f"tables/{table}/state")["view"]["phase"]["type"]
+
+    ada = arrive()
+    ada.ask("guests")
+    table = ada.ask("tables", game="risk", seats=2, bots=["easy"], ready=True, countdown=0)["id"]
+    ada.open(f"/t/{table}")
+    ada.page.get_by_label("Confirm my moves").check()
+    offered = ada.page.locator(".risk-land[data-role=offered]").first
+    offered.press("Enter")
+    ada.press("Cancel the move")
+    assert phase() == "reinforcing"
+    offered.press("Enter")
+    ada.press("Play it")
+    ada.sees("#moves", "places 1 army")
+    ada.page.get_by_role("button", name="Place all").click()
+    ada.press("Play it")
+    ada.sees(".risk-say", "to attack from")
+    # The territory that got the armies is chosen already, if it has an enemy beside it.
+    if "whom" not in ada.page.locator(".risk-say").inner_text():
+        offered.press("Enter")
+    offered.press("Enter")
+    ada.press("Back")
+    ada.press("End attacks")
+    expect(ada.button("Play it")).to_be_visible()
+    assert phase() == "attacking"
+
+
 def test_a_race_never_asks(arrive):
     ada = arrive()
     ada.ask("guests")

@@ -87,7 +87,7 @@ export function mount(element, { play, options: { size } }) {
   function choose(cell, byTouch) {
     const pixels = (PITCH * board.clientWidth) / bounds(size, isUpright()).width;
     if (!byTouch || pixels >= (cell === aimed ? SURE_SECOND_TAP : SURE_TAP)) {
-      turn.send(cell);
+      turn.send(cell, { confirm: cell !== aimed });
     } else {
       aimed = cell;
       turn.redraw();
@@ -98,7 +98,7 @@ export function mount(element, { play, options: { size } }) {
   function press(move) {
     if (move === null) return;
     field.focus();
-    turn.send(move);
+    turn.send(move, { confirm: move !== aimed });
   }
 
   /** @param {State<View, Move>} state @param {Move | undefined} sent */

@@ -8,7 +8,7 @@ import { diceTray } from "./dice.js";
 import { dragArmies } from "./dragging.js";
 import { animate, sceneOf } from "./events.js";
 import { drawMap } from "./map.js";
-import { PARTS, PHASES } from "./phases.js";
+import { PARTS, PHASES, UNASKED } from "./phases.js";
 import { isPlacing, placer } from "./placing.js";
 import { recap } from "./recap.js";
 import { sideOf } from "./sides.js";
@@ -100,7 +100,7 @@ export function mount(element, { play, options, live }) {
     if (territory === step.target) return;
     const goesOn = territory !== null && territory !== step.source;
     if (state.moves.includes("back")) {
-      if (!(await turn.send("back"))) return;
+      if (!(await turn.send("back", UNASKED))) return;
     } else if (step.hostile && held !== undefined) {
       hold();
     } else {

@@ -40,6 +40,8 @@ export const PARTS = [tr("Reinforce"), tr("Attack"), tr("Fortify")];
 const [REINFORCE, ATTACK, FORTIFY] = PARTS;
 /** The armies that a press of the smaller button places. */
 const HANDFUL = 5;
+/** For Back and the choices that it undoes, which need no confirming. */
+export const UNASKED = { confirm: false };
 
 /** @type {Record<string, (phase: Phase, scene: Scene) => Step>} */
 export const PHASES = {
@@ -86,7 +88,7 @@ export const PHASES = {
     for (const attack of fromHeld) {
       const tag = percent(chanceToWin(view.armies[attack.source], view.armies[attack.target]));
       const hint = tr("Attack, {chance} to win", { chance: tag });
-      offers.set(attack.target, { hint, tag, take: () => send(attack) });
+      offers.set(attack.target, { hint, tag, take: () => send(attack, UNASKED) });
     }
     for (const { source } of fromHeld.length ? [] : attacks) {
       offers.set(source, { hint: tr("Attack from here"), take: () => hold(source) });
@@ -174,7 +176,7 @@ export const PHASES = {
   },
 
   fortifying: (_, scene) => {
-    const offers = picks(scene, tr("Move armies from here"));
+    const offers = picks(scene, tr("Move armies from here"), UNASKED);
     return {
       part: FORTIFY,
       ask: offers.size
@@ -192,7 +194,7 @@ export const PHASES = {
     ask: tr("Choose where the armies from {source} go", { source: called(source) }),
     doing: trNodes("{name} is moving armies", who(scene)),
     source,
-    offers: picks(scene, tr("Move armies here")),
+    offers: picks(scene, tr("Move armies here"), UNASKED),
     lifts: new Map(scene.moves.length ? [[source, () => {}]] : []),
     controls: () => [back(scene)],
   }),
@@ -286,15 +288,15 @@ function who({ mover }) {
   return { name: html("bdi", {}, mover) };
 }
 
-/** @param {Scene} scene @param {string} hint */
-function picks({ moves, send }, hint) {
+/** @param {Scene} scene @param {string} hint @param {typeof UNASKED} [manner] */
+function picks({ moves, send }, hint, manner) {
   const listed = moves.filter((move) => typeof move === "object" && "territory" in move);
-  return new Map(listed.map((pick) => [pick.territory, { hint, take: () => send(pick) }]));
+  return new Map(listed.map((pick) => [pick.territory, { hint, take: () => send(pick, manner) }]));
 }
 
 /** @param {Scene} scene */
 function back({ send }) {
-  return button(tr("Back"), () => send("back"), { class: "risk-back" });
+  return button(tr("Back"), () => send("back", UNASKED), { class: "risk-back" });
 }
 
 /** @param {Scene} scene @param {string} text */

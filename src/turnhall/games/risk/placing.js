@@ -31,7 +31,12 @@ export function placer(current, send, redraw) {
 
   async function drain() {
     isSending = true;
-    for (let move = nextMove(); move !== undefined && (await send(move)); ) move = nextMove();
+    // A tap is confirmed once, at its first move. Its last is the number.
+    let confirm = true;
+    for (let move = nextMove(); move !== undefined; move = nextMove()) {
+      if (!(await send(move, { confirm }))) break;
+      confirm = typeof move === "number";
+    }
     [queue, isSending] = [[], false];
     redraw();
   }

@@ -29,7 +29,7 @@
  *   | {type: "roll", dice: number}
  *   | number | "back" | "done"} Move
  * @typedef {import("turnhall/types.js").State<View, Move>} State
- * @typedef {(move: Move) => unknown} Send
+ * @typedef {(move: Move, manner?: import("turnhall/types.js").Manner) => unknown} Send
  */
 
 export {};

@@ -1,6 +1,6 @@
 /** Lets a board show a move the moment it is made, while the server has yet to answer. */
 
-/** @import {Play, State} from "./types.js" */
+/** @import {Manner, Play, State} from "./types.js" */
 
 /**
  * Sends one move at a time. `draw` is called with the newest state and the move in flight, if any.
@@ -33,14 +33,15 @@ export function flight(play, draw) {
     /**
      * Like `play`, but false at once if another move is in flight.
      * @param {Move} move
+     * @param {Manner} [manner]
      */
-    async send(move) {
+    async send(move, manner) {
       if (flying) return false;
       const mine = { move };
       flying = mine;
       redraw();
       try {
-        return await play(move);
+        return await play(move, manner);
       } finally {
         if (flying === mine) {
           flying = undefined;

@@ -117,9 +117,9 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
     folder,
     live,
     times,
-    play(move) {
+    play(move, manner) {
       taps.moved();
-      return play(move);
+      return play(move, manner);
     },
   };
   /** @type {State["players"]} */

@@ -61,7 +61,12 @@
 /**
  * Make a move. True once it is accepted and shown by `update`, and false if it is refused.
  * @template [Move=any]
- * @typedef {(move: Move) => Promise<boolean>} Play
+ * @typedef {(move: Move, manner?: Manner) => Promise<boolean>} Play
+ */
+
+/**
+ * @typedef {object} Manner
+ * @property {boolean} [confirm] False if not even a player who confirms their moves is to be asked.
  */
 
 /**

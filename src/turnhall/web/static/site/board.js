@@ -19,7 +19,7 @@ export const boardFolder = (game, edition = current) =>
  * Put a game's board in the page's #board, and give the page the board's shape.
  * @param {Game} game
  * @param {unknown} options
- * @param {(move: unknown) => Promise<boolean>} play
+ * @param {import("turnhall/types.js").Play} play
  * @param {string | null} [match]
  * @param {import("turnhall/types.js").Live} [live]
  */

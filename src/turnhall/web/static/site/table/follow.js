@@ -23,7 +23,7 @@ import { agree, sceneOf } from "./scene.js";
  * @property {(scene: Scene, prompt: string | null, record?: Match["record"]) => Words} words
  * @property {(scene: Scene, words: Words, record?: Match["record"]) => void} show
  * @property {() => void} gone
- * @property {(move: unknown) => Promise<boolean>} [play]
+ * @property {import("turnhall/types.js").Play} [play]
  * @property {Past} [past] Lets the viewer step back.
  * @property {boolean} [isRanked] Whether a result puts the players in order of place.
  * @property {(refusal: Refusal) => void} [refused]

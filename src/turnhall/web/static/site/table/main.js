@@ -105,10 +105,10 @@ const host = new Host(watch);
 const undo = new Undo(watch);
 const hurry = new Hurry(watch);
 
-/** @param {unknown} move */
-async function play(move) {
+/** @type {import("turnhall/types.js").Play} */
+async function play(move, manner) {
   if (past.isLooking) return false;
-  const isMeant = confirm.ask(move);
+  const isMeant = manner?.confirm === false || confirm.ask(move);
   if (isMeant !== true && !(await isMeant)) return false;
   const sent = {};
   lastMove = watch.state && { state: watch.state, move };

@@ -34,7 +34,7 @@ export class Match {
 
   /**
    * @param {Scene} scene
-   * @param {(move: unknown) => Promise<boolean>} play
+   * @param {import("turnhall/types.js").Play} play
    * @param {() => void} refresh Asks for `show` to be called again.
    * @param {Past} [past]
    */
