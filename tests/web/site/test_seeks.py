@@ -92,9 +92,12 @@ def test_a_paired_player_whose_opponent_goes_is_offered_a_new_one(arrive, going)
 def test_only_a_seeker_who_says_any_gets_anothers_options(arrive, shared_site):
     ada = arrive(size=(1280, 800))
     with Client.guest(shared_site).socket() as other:
-        clock = {"initial": 300, "increment": 3}
+        # No other test seeks with this clock. A search that began by polling, as on a page whose
+        # socket was slow to open, outlives that page and would be counted here.
+        clock = {"initial": 600, "increment": 5}
         other.do("seek", game="hex", options={"size": 3, "swap": False}, clock=clock)
         ada.open("/?seek=hex")
+        ada.choose("10+5")
         terms = ada.page.locator("#seeks small", has_text="Board size 3 · Swap rule off")
         assert terms.evaluate("line => line.scrollWidth <= line.clientWidth")
         ada.press("Find an opponent")
@@ -107,7 +110,7 @@ def test_only_a_seeker_who_says_any_gets_anothers_options(arrive, shared_site):
         ada.sees("#settings", "Board size 3 · Swap rule off")
     ada.confirm("Abort")
     ada.press("New opponent")
-    expect(ada.page.locator("#seek-terms")).to_have_text("Hex · 5+3 · Casual · Any options")
+    expect(ada.page.locator("#seek-terms")).to_have_text("Hex · 10+5 · Casual · Any options")
 
 
 def test_one_tap_on_a_clock_pairs_two_visitors(arrive):
