@@ -44,13 +44,15 @@ def test_a_slow_device_skips_states_and_loses_no_line(arrive):
 
 
 def test_bots_that_keep_a_player_waiting_can_be_hurried(arrive):
-    ada = arrive()
+    ada = arrive(size=(360, 640))
     ada.ask("guests")
     settings = {"seats": 6, "seat": 5, "bots": ["easy"] * 5, "countdown": 0}
-    table = ada.ask("tables", game="risk", ready=True, **settings)
+    table = ada.ask("tables", game="risk", clock={"initial": 1800}, ready=True, **settings)
     sent = []
     ada.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     ada.open(f"/t/{table['id']}")
+    expect(ada.button("Hurry the bots")).to_be_visible()
+    assert ada.page.locator(".status > .words").bounding_box()["width"] > 110
     ada.press("Hurry the bots")
     ada.is_told("Your turn")
     expect(ada.button("Hurry the bots")).to_be_hidden()

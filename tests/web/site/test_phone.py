@@ -19,6 +19,13 @@ CUT = """(parts) => parts
   .filter((box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight + 2)
   .map((part) => part.textContent)"""
 
+# The lines of a table's foot that are cut short, or reach outside it.
+SPILLS = """foot => [...foot.querySelectorAll(".words > *")].filter(line => {
+  const [own, room] = [line, foot].map(each => each.getBoundingClientRect());
+  const isCut = line.scrollHeight > line.clientHeight + 4;
+  return own.height > 0 && (isCut || own.top < room.top || own.bottom > room.bottom);
+}).map(line => line.textContent)"""
+
 
 def test_no_label_breaks_inside_a_word(arrive):
     ada = arrive(size=PHONE)
@@ -74,6 +81,42 @@ def test_your_clock_is_large_and_by_your_thumb_until_a_keyboard_covers_it(arrive
       visualViewport.dispatchEvent(new Event("resize"));
     }""")
     expect(ada.page.locator("#clock-0")).to_be_in_viewport(ratio=1)
+
+
+def test_the_foot_holds_its_words_beside_a_clock_of_days(arrive):
+    ada, bo = arrive(size=PHONE), arrive()
+    table = seat_two(ada, bo, ("Slow Ada", "Slow Bo Friend"), game="hex", clock={"days": 1})
+    foot = ada.page.locator(".status")
+    ada.play(0)
+    ada.is_told("Waiting for Slow Bo Friend")
+    assert foot.evaluate(SPILLS) == []
+    ada.press("Previous step")
+    bo.ask(
+        f"tables/{table['id']}/moves", turn=bo.get(f"tables/{table['id']}/state")["turn"], move=1
+    )
+    ada.sees("#looking", "The match has moved on.")
+    assert (
+        ada.page.locator("#looking").bounding_box()["height"] < 1.3 * foot.bounding_box()["height"]
+    )
+
+
+def test_a_challenge_shows_its_slow_clocks_without_scrolling(arrive):
+    ada = arrive(size=PHONE)
+    ada.open("/?invite=Somebody")
+    slow = ada.page.locator(".row-clock label", has_text="3 days")
+    expect(slow).to_be_in_viewport(ratio=1)
+    assert not overlap(slow, ada.button("Challenge Somebody"))
+
+
+def test_a_waiting_room_offers_notifications_without_scrolling(arrive):
+    ada = arrive(size=PHONE)
+    ada.ask("guests")
+    ada.open(f"/t/{ada.ask('tables', game='hex', clock={'days': 1})['id']}")
+    expect(ada.button("Leave")).to_be_visible()
+    # These browsers have no service worker, so the page leaves the offer's place empty.
+    offer = ada.page.locator("#call-back")
+    offer.evaluate("place => place.append('The offer')")
+    expect(offer).to_be_in_viewport(ratio=1)
 
 
 def overlap(first, second):

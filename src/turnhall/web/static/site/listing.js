@@ -57,7 +57,8 @@ export function playerNames(players, game, without) {
   const names = named(players, game);
   const others = players.flatMap((player, seat) => {
     if (!player || player.user?.id === (without ?? "")) return [];
-    const rating = player.rating == null ? "" : ` (${Math.round(player.rating)})`;
+    const doubt = player.provisional ? "?" : "";
+    const rating = player.rating == null ? "" : ` (${Math.round(player.rating)}${doubt})`;
     return [isolated(names[seat].name + rating)];
   });
   const more = others.length - MOST_NAMED;

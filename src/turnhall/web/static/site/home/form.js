@@ -150,8 +150,11 @@ function tableRows(plan, choose) {
     shared ? tr("Shared screen") : trc("this device", "Plays"),
   );
   const shown = plan.isScreen && tr("It shows the table, and everyone joins from their phone.");
+  const clock = plan.isTimed && timing(plan);
   return [
     plan.isInviting && inviteRow(plan, () => labelButton(plan)),
+    // A challenge is mostly a name and a clock, so a phone shows those first.
+    mode === "friend" && clock,
     mode === "friend" &&
       chips("shared", tr("This device"), devices, plan.isScreen, choose("shared"), shown),
     seatCounts.length > 1 &&
@@ -160,7 +163,7 @@ function tableRows(plan, choose) {
       chips("bots", tr("Bots"), labelled(botCounts), plan.bots, choose("bots")),
     levels.length > 1 && chips("level", tr("Bot level"), levels, plan.level, choose("level")),
     plan.hasOrder && chips("start", tr("Who starts"), starts, plan.start, choose("start")),
-    plan.isTimed && timing(plan),
+    mode !== "friend" && clock,
     plan.mayBeRated && stakes(plan, choose(`rated.${mode}`)),
     plan.isInviting && chips("public", tr("Table"), listing, plan.public, choose("public"), listed),
   ];

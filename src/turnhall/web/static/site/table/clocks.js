@@ -15,6 +15,7 @@ import { byId, setText } from "../dom.js";
 import { sound } from "../sound.js";
 import { LOW_SECONDS, timeLeft } from "../words.js";
 
+const HOUR = 3600;
 const UNKNOWN = "–:––";
 /** A much longer `setTimeout` would overflow, and run at once. */
 const MOST_WAIT_SECONDS = 86_400;
@@ -89,6 +90,7 @@ export class Clocks {
       setText(face, known ? timeLeft(left) : UNKNOWN);
       face.classList.toggle("running", running);
       face.classList.toggle("low", low);
+      face.classList.toggle("slow", left >= HOUR);
       if (seat !== state.seat) continue;
       const copy = document.getElementById("own-clock");
       if (copy) setText(set(copy, { class: `own-${face.className}` }), face.textContent ?? "");
