@@ -45,7 +45,7 @@ export function mount(element, { play }) {
     name: tr("Tic-tac-toe board"),
     cells,
     columns: 3,
-    choose: turn.send,
+    choose: (cell) => turn.send(cell),
     point: turn.redraw,
   });
   const heat = svg("g", { "aria-hidden": true });
