@@ -297,6 +297,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     outcome: Outcome
     # Only where players come and go.
     stays: list[Stay] = []
+    # A moderator has taken back its changes of rating.
+    voided: bool = False
 
 
 def read(kind: type[T], message: object) -> T:
