@@ -55,9 +55,6 @@ const REASONS = {
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** @param {number} count @param {string} noun */
-export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 /** @param {string[]} names */
 export const list = (names) =>
   new Intl.ListFormat(language === "en" ? "en-GB" : language).format(names);
