@@ -66,7 +66,7 @@ export class Entry {
       match && html("a", { ...match, "data-key": "match" }, tr("Go to your match")),
       you?.status === "in" &&
         !isKnockedOut(tournament, you) &&
-        button(tr("Withdraw"), () => this.#command("leave_tournament")),
+        button(trc("tournament", "Withdraw"), () => this.#command("leave_tournament")),
       isOrganiser && status === "open" && button(tr("Start now"), start),
       isOrganiser && button(tr("Cancel the tournament"), cancel, "quiet"),
     ];
