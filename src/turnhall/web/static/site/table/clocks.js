@@ -17,7 +17,6 @@ import { LOW_SECONDS, timeLeft } from "../words.js";
 
 const HOUR = 3600;
 const UNKNOWN = "–:––";
-const HOUR = 3600;
 /** A much longer `setTimeout` would overflow, and run at once. */
 const MOST_WAIT_SECONDS = 86_400;
 
@@ -94,11 +93,7 @@ export class Clocks {
       face.classList.toggle("slow", left >= HOUR);
       if (seat !== state.seat) continue;
       const copy = document.getElementById("own-clock");
-      if (copy)
-        setText(
-          set(copy, { class: `own-${face.className}`, "data-slow": left >= HOUR }),
-          face.textContent ?? "",
-        );
+      if (copy) setText(set(copy, { class: `own-${face.className}` }), face.textContent ?? "");
       if (me === null) continue;
       if (low && running && !this.#warned) sound("low");
       this.#warned = low && (running || this.#warned);
