@@ -69,6 +69,22 @@ def test_a_lost_password_is_recovered(arrive, server):
     ada.sees("h1", "Reset your password")
 
 
+def test_mail_and_the_offline_page_follow_a_change_of_language(arrive, server):
+    cy, address = arrive(server.url), "polyglot@example.com"
+    cy.ask("users", name="Polyglot", password=PASSWORD, email=address)
+    cy.page.goto(server.mail_to(address)[0].links[0])
+    cy.press("Confirm address")
+    cy.sees(".report", "confirmed")
+    cy.ask("me/reminders", reminders=False)
+    worker = cy.page.request.get(f"{server.url}/service-worker.js").text()
+    with cy.page.expect_navigation():
+        cy.page.locator("#language").select_option("es")
+    sign_in = cy.get("me/sign_in")
+    assert (sign_in["language"], sign_in["reminders"]) == ("es", False)
+    # A browser fetches the offline page again only for a new worker.
+    assert cy.page.request.get(f"{server.url}/service-worker.js").text() != worker
+
+
 def test_an_account_is_made_and_deleted_with_a_provider(arrive, server):
     bo = arrive(server.url, size=PHONE, theme="dark")
     page, guest = bo.page, bo.ask("guests", name="Bo")["user"]
