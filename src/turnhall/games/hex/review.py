@@ -17,7 +17,7 @@ from turnhall.games.hex.playouts import winning_cells
 from turnhall.games.hex.rules import Hex, Move
 
 # The log-odds of winning, over those of the search's win rate. From scripts/calibrate_hex.py.
-SLOPE = 1.0
+SLOPE = 1.5
 # What the engine does between two looks at the clock takes an ordinary core about this long.
 _STEP_SECONDS = 0.0002
 # In a lost position, enough simulations to find a stubborn move.
