@@ -79,7 +79,7 @@ def test_a_bad_bot_file_names_the_cause(with_bot, text, message):
 def test_levels():
     assert bots.make("hex", " Strong ").level == "strong"
     for level in ("hard", 3, None):
-        with pytest.raises(ValueError, match="random, easy, medium, strong"):
+        with pytest.raises(ValueError, match=r"random, beginner, easy, .*, strong"):
             bots.make("hex", level)
 
 

@@ -28,6 +28,7 @@ CHOOSE = "def choose(self, observation, seconds=1.0): return "
         (Human, ()),
         ("lockstep", ()),
         ("war", ("medium",)),
+        ("hex", bots.LADDER[1:]),
         *((name, bots.LEVELS) for name in ("fifteen", "holdem", "risk", "trails", "village")),
     ],
 )
@@ -54,3 +55,10 @@ def test_a_games_own_bot_is_read_and_not_run(tmp_path, monkeypatch, base, bot, l
     (tmp_path / "bot.py").write_text(f"raise SystemExit\n{bot}")
     (tmp_path / "pick.py").write_text(RULES.format(base))
     assert distinct_levels(rulebook(load_game(tmp_path / "pick.py"))) == levels
+
+
+def test_a_bot_is_given_only_the_usual_levels_and_those_that_it_names():
+    assert [bots.make("hex", level).level for level in bots.LADDER] == list(bots.LADDER)
+    given = [bots.make("tictactoe", level).level for level in bots.LADDER]
+    assert given == sorted(given, key=bots.LEVELS.index)
+    assert [bots.make("tictactoe", level).level for level in bots.LEVELS] == list(bots.LEVELS)

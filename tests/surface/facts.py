@@ -24,9 +24,19 @@ def write_released(facts):
 
 def breaks(released, today):
     owners = {_owner(fact) for fact in released}
-    gone = [f"gone: {fact}" for fact in released - today if not _is_demand(fact)]
+    missing = [fact for fact in released - today if not _takes_more(fact, today)]
+    gone = [f"gone: {fact}" for fact in missing if not _is_demand(fact)]
     new = [fact for fact in today - released if _is_demand(fact) and _owner(fact) in owners]
     return sorted(gone + [f"new: {fact}" for fact in new if not _raises_a_limit(fact, released)])
+
+
+def _takes_more(fact, today):
+    """Whether a parameter that took a sequence of some things still takes them all."""
+    start, found, items = fact.partition(" as Sequence[")
+    if not (found and " | takes " in start):
+        return False
+    now = (each.removeprefix(start + found) for each in today if each.startswith(start + found))
+    return any(set(items[:-1].split(" or ")) <= set(each[:-1].split(" or ")) for each in now)
 
 
 def _raises_a_limit(fact, released):

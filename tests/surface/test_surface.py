@@ -84,3 +84,9 @@ def test_a_new_member_of_game_could_take_an_authors_name():
     released = read_released()
     assert breaks(released, released | {"turnhall.Game | needs the name score"})
     assert not breaks(released, released | {"turnhall.Referee.flip | needs coin"})
+
+
+def test_a_sequence_may_take_more_kinds_of_item_but_not_fewer():
+    few, more = ({f"f | takes x as Sequence[{items}]"} for items in ("'b'", "'a' or 'b'"))
+    assert breaks(few, more) == []
+    assert breaks(more, few) == ["gone: f | takes x as Sequence['a' or 'b']"]

@@ -8,8 +8,24 @@ from msgspec import Struct
 
 from turnhall.rules.match import Observation
 
-Level: TypeAlias = Literal["random", "easy", "medium", "strong"]
-LEVELS: tuple[Level, ...] = get_args(Level)
+Level: TypeAlias = Literal[
+    "random", "beginner", "easy", "casual", "medium", "skilled", "advanced", "tough", "strong"
+]
+# Every level, weakest first, and the four that every bot plays.
+LADDER: tuple[Level, ...] = get_args(Level)
+LEVELS: tuple[Level, ...] = ("random", "easy", "medium", "strong")
+_NEAREST: dict[Level, Level] = {
+    "beginner": "easy",
+    "casual": "easy",
+    "skilled": "medium",
+    "advanced": "strong",
+    "tough": "strong",
+}
+
+
+def nearest(level: Level) -> Level:
+    """The one of `LEVELS` that stands in for a level which a bot does not have."""
+    return _NEAREST.get(level, level)
 
 
 class Candidate(Struct, frozen=True):

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from turnhall.bots.bot import LEVELS, Bot, Level, RandomBot
+from turnhall.bots.bot import LADDER, Bot, Level, RandomBot, nearest
 from turnhall.bots.search import SearchBot, has_estimate
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
@@ -27,7 +27,13 @@ def make(
     """
     known = _read_level(level)
     rules = _rules(game)
-    return RandomBot(known, seed) if known == "random" else bot_class(rules.game)(known, seed)
+    if known == "random":
+        return RandomBot(known, seed)
+    own = bot_class(rules.game)
+    named = getattr(own, "levels", ())
+    return own(
+        known if isinstance(named, tuple | list) and known in named else nearest(known), seed
+    )
 
 
 def judge_for(game: str | os.PathLike[str] | type[Game[Any]], seed: int | None = None) -> Bot:
@@ -80,10 +86,10 @@ def _rules(game: str | os.PathLike[str] | type[Game[Any]]) -> Rulebook:
 
 
 def _read_level(level: object) -> Level:
-    for known in LEVELS:
+    for known in LADDER:
         if isinstance(level, str) and level.strip().lower() == known:
             return known
-    raise ValueError(f"There is no level {level!r}. Choose from: {', '.join(LEVELS)}.")
+    raise ValueError(f"There is no level {level!r}. Choose from: {', '.join(LADDER)}.")
 
 
 @cache

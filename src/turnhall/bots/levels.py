@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec.inspect import LiteralType, type_info
 
-from turnhall.bots.bot import LEVELS, Level
+from turnhall.bots.bot import LADDER, LEVELS, Level
 from turnhall.bots.finding import file_beside
 from turnhall.rules.rulebook import Rulebook
 from turnhall.rules.vetting import overrides
@@ -29,7 +29,7 @@ def distinct_levels(rules: Rulebook) -> tuple[Level, ...]:
 
 
 def _of_file(path: Path, of_search: tuple[Level, ...]) -> tuple[Level, ...]:
-    """All the levels, unless the file names fewer or plainly cannot tell them apart."""
+    """The usual four levels, unless the file names its own or plainly cannot tell them apart."""
     try:
         nodes = list(ast.walk(ast.parse(path.read_bytes())))
     except (OSError, SyntaxError, ValueError):
@@ -63,5 +63,5 @@ def _declared(bot: ast.ClassDef) -> tuple[Level, ...]:
             ) | ast.AnnAssign(ast.Name("levels"), _, ast.Tuple() | ast.List() as value):
                 with suppress(ValueError, TypeError):
                     named = ast.literal_eval(value)
-                    return tuple(level for level in LEVELS if level in named)
+                    return tuple(level for level in LADDER if level in named)
     return ()

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from msgspec.structs import replace
 
 from turnhall import machine
-from turnhall.bots.bot import Judgement
+from turnhall.bots.bot import LADDER, Judgement
 from turnhall.bots.compiling import TempFolders
 from turnhall.bots.fair_queue import FairQueue
 from turnhall.bots.job import Answer, Job
@@ -50,8 +50,10 @@ class Pool:
 
     def think(self, job: Job, done: Callable[[Answer | None], None]) -> None:
         """Queue a job and return. Call `done` later, exactly once, with None if the bot failed."""
-        # A strong bot may load an engine, which takes a second and most of a worker's memory.
-        is_light = job.level != "strong" or job.observation.game.tick_seconds
+        # An upper level may load an engine, which takes a second and most of a worker's memory.
+        is_light = (
+            LADDER.index(job.level) <= LADDER.index("medium") or job.observation.game.tick_seconds
+        )
         (self._quick if is_light and job.seconds <= QUICK_SECONDS else self._slow).add(job, done)
 
     def judge(

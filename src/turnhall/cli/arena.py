@@ -37,8 +37,9 @@ def arena(
     game
         An installed game's name, or the path of its Python file.
     bots
-        Each is a level (random, easy, medium, strong), FILE.py:Class, or gtp:COMMAND for a Hex
-        engine. With none, easy, medium and strong play. The last fills any seats left over.
+        Each is a level (such as random, easy, medium or strong), FILE.py:Class, or gtp:COMMAND
+        for a Hex engine. With none, easy, medium and strong play. The last fills any seats
+        left over.
     matches
         How many for each pairing.
     seconds

@@ -7,7 +7,7 @@ from functools import partial
 import msgspec
 from msgspec import Raw, Struct
 
-from turnhall.bots.bot import Level
+from turnhall.bots.bot import Level, nearest
 from turnhall.bots.job import Answer, Job, Thinker
 from turnhall.hall.changes import Changes
 from turnhall.hall.live import LiveTable
@@ -186,7 +186,7 @@ def _level(table: Table, seat: Seat) -> Level | None:
 
 def _seconds(table: Table, level: Level) -> float:
     """A bot is not timed, but hurries at a quick table."""
+    seconds, clock = _SECONDS[nearest(level)], table.room.settings.clock
     if table.game.tick_seconds:
-        return min(_SECONDS[level], 0.3 * table.game.tick_seconds)
-    clock = table.room.settings.clock
-    return min(_SECONDS[level], clock.expected_seconds / 80) if clock else _SECONDS[level]
+        return min(seconds, 0.3 * table.game.tick_seconds)
+    return min(seconds, clock.expected_seconds / 80) if clock else seconds

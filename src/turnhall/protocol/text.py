@@ -4,7 +4,7 @@ import re
 import secrets
 import unicodedata
 
-from turnhall.bots.bot import LEVELS
+from turnhall.bots.bot import LADDER
 from turnhall.protocol.lookalikes import skeleton
 from turnhall.protocol.refusal import Refusal
 
@@ -21,7 +21,7 @@ _USER_ID = re.compile(rf"[{_ALPHABET.lower()}]{{{_USER_ID_LENGTH}}}|(?i:host:)\S
 # What the site calls a seat that has no user.
 _SITE_NAMES = frozenset(
     skeleton(name)
-    for level in LEVELS
+    for level in LADDER
     for name in (DELETED_NAME, "Bot", f"{level} bot", f"Bot ({level})")
 )
 # The site numbers bots of one level, and gateways show a guest's name without its tag.

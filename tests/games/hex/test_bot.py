@@ -82,6 +82,21 @@ def test_each_level_beats_the_one_below(weaker, stronger):
     assert wins(Hex, stronger, weaker, 8, 0.015, {"size": 8}) >= 6
 
 
+@pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(hex_bot.PLAYOUTS)))
+def test_more_playouts_make_a_stronger_level(weaker, stronger):
+    assert wins(Hex, stronger, weaker, 10) >= 7
+
+
+def test_a_level_stops_searching_when_it_has_done_its_share(now):
+    def seconds(level):
+        seen, start = played(Hex, 60, 49).observe(0), now()
+        bots.make(Hex, level, 0).choose(seen, 0.2)
+        return now() - start
+
+    skilled, advanced, tough, strong = map(seconds, ["skilled", "advanced", "tough", "strong"])
+    assert 0 < 2 * skilled < advanced < tough / 2 < strong / 4
+
+
 @pytest.mark.parametrize("size", range(3, 20))
 @pytest.mark.parametrize("seconds", [0, 0.005])
 def test_any_size_is_played_in_any_time(now, size, seconds):
@@ -140,6 +155,7 @@ class Beginner(bots.Bot):
 
 
 def test_a_beginner_can_beat_easy_but_not_medium():
+    assert wins(Hex, Beginner, "beginner", 8, 0.02) >= 6
     assert wins(Hex, Beginner, "easy", 8, 0.02) >= 3
     assert wins(Hex, "medium", Beginner, 4, 0.02) >= 3
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from turnhall.bots.arena.engine import EngineFault, GtpEngine
 from turnhall.bots.arena.gtp import GtpBot
-from turnhall.bots.bot import LEVELS, Bot
+from turnhall.bots.bot import LADDER, Bot
 from turnhall.bots.finding import bot_in_file, make
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
@@ -37,7 +37,7 @@ def enter(game: type[Game[Any]], text: str) -> Entrant:
     try:
         if text.lower().startswith("gtp:"):
             return _engine(game, text[len("gtp:") :])
-        if text.lower() in LEVELS:
+        if text.lower() in LADDER:
             entrant = Entrant(text.lower(), partial(make, game, text))
         else:
             entrant = _class(game, text)
@@ -55,7 +55,7 @@ def _class(game: type[Game[Any]], text: str) -> Entrant:
     file, _, name = (text, "", "") if text.lower().endswith(".py") else text.rpartition(":")
     if not file.lower().endswith(".py"):
         raise BadEntrant(
-            f"There is no bot {text!r}. Give a level ({', '.join(LEVELS)}), "
+            f"There is no bot {text!r}. Give a level ({', '.join(LADDER)}), "
             "FILE.py:Class, or gtp:COMMAND."
         )
     bot = bot_in_file(game, Path(file), name.strip())

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NamedTuple
 
-from turnhall.bots import LEVELS, Level
+from turnhall.bots import LADDER, Level
 from turnhall.client import AsyncTable
 from turnhall.client.terminal.scene import Scene
 
@@ -104,7 +104,7 @@ CHOICES = (
     Choice("u", "Not ready", AsyncTable.unready, _may_unready),
     *(
         Choice("b", "Add a bot", partial(AsyncTable.add_bot, level=it), partial(_may_add, level=it))
-        for it in LEVELS
+        for it in LADDER
     ),
     Choice("y", "Accept", AsyncTable.draw, _is_asked_to_draw, "Agree to a draw?"),
     Choice("y", "Accept", AsyncTable.takeback, lambda s: _is_asked(s) and not s.room.draw_offers),

@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.widgets import Button, Footer, Input, OptionList, Static
 from textual.widgets.option_list import Option
 
-from turnhall.bots import LEVELS
+from turnhall.bots import LADDER
 from turnhall.client import Listing, Refusal, Seeking
 from turnhall.client.terminal.bar import Bar
 from turnhall.client.terminal.plan import Plan
@@ -126,10 +126,10 @@ class LobbyScreen(PlayScreen):
             way, seats = plan.opponent.value, plan.seats.value
             if way == "seek":
                 table = await client.seek(game, on_news=self._show_seek, **chosen)
-            elif way in LEVELS or way == "one_screen" or seats == 1:
+            elif way in LADDER or way == "one_screen" or seats == 1:
                 table = await client.create(
                     game,
-                    bots=[way] * (seats - 1) if way in LEVELS else [],
+                    bots=[way] * (seats - 1) if way in LADDER else [],
                     one_screen=way == "one_screen",
                     countdown=3 if plan.game.tick_seconds else 0,
                     **chosen,

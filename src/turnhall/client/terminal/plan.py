@@ -9,7 +9,7 @@ from textual.containers import HorizontalGroup, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Input, Label, Static
 
-from turnhall.bots import LEVELS
+from turnhall.bots import LADDER
 from turnhall.client import Clock, GameInfo, Refusal
 from turnhall.client.terminal.clock_field import ClockField
 from turnhall.client.terminal.pick import Pick
@@ -120,7 +120,7 @@ class Plan(TermsForm):
 
     @property
     def may_be_rated(self) -> bool:
-        return super().may_be_rated and self.opponent.value not in (*LEVELS, "one_screen")
+        return super().may_be_rated and self.opponent.value not in (*LADDER, "one_screen")
 
     def compose(self) -> ComposeResult:
         yield Static(shown(self.game.summary), classes="summary")

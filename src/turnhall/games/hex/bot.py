@@ -1,4 +1,4 @@
-"""A Hex player. `strong` searches a tree, and the lower levels go by one batch of playouts."""
+"""A Hex player. The upper levels search a tree, and the lower ones go by one batch of playouts."""
 
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,7 +20,16 @@ __all__ = ["HexBot"]
 
 ENGINE = Engine("turnhall.games.hex.engine")
 
-EASY_PLAYOUTS, PLAYOUTS = 30, 1000
+PLAYOUTS: dict[Level, int] = {"beginner": 10, "easy": 30, "casual": 90, "medium": 1000}
+# These neither save bridges nor block a win.
+CARELESS = "beginner", "easy"
+# The most that each level searches for a move, if it has the time.
+SIMULATIONS: dict[Level, int] = {
+    "skilled": 700,
+    "advanced": 3000,
+    "tough": 15_000,
+    "strong": 10_000_000,
+}
 # In a lost position, enough simulations to find a move that is easy to answer wrongly.
 LAST_STAND = 20_000
 
@@ -34,14 +43,16 @@ class Plan(NamedTuple):
 
 
 class HexBot(Bot):
+    levels = ("beginner", "easy", "casual", "medium", "skilled", "advanced", "tough", "strong")
+
     def __init__(self, level: Level = "medium", seed: int | None = None) -> None:
         super().__init__(level, seed)
         self.plan: Plan | None = None
-        if level == "strong":
+        if level in SIMULATIONS:
             ENGINE.start()
 
     def prepare(self) -> None:
-        if self.level == "strong":
+        if self.level in SIMULATIONS:
             ENGINE.wait()
 
     def choose(self, observation: Observation, seconds: float = 1.0) -> Move:
@@ -57,7 +68,7 @@ class HexBot(Bot):
         best = candidates[0] if candidates else Candidate(observation.moves[0], 0.5, 1.0)
         chances = [best.chance, 1 - best.chance][:: -1 if observation.seat else 1]
         line = line if line[0] == best.move else [best.move]
-        stood_in = self.level == "strong" and not was_ready
+        stood_in = self.level in SIMULATIONS and not was_ready
         return Judgement(chances, candidates or [best], line, best.ends_in, best.proven, stood_in)
 
     def review(self, observation: Observation, seconds: float = 1.0, seed: int = 0) -> Judgement:
@@ -86,11 +97,11 @@ class HexBot(Bot):
             return [Candidate(cell, 0.5, 1 / len(cells)) for cell in cells], [cells[0]]
         if cells := winning_cells(size, game.cells, seat):
             return [Candidate(cell, 1.0, 1 / len(cells), 1) for cell in cells], [cells[0]]
-        blocks = [] if self.level == "easy" else winning_cells(size, game.cells, 1 - seat)
+        blocks = [] if self.level in CARELESS else winning_cells(size, game.cells, 1 - seat)
         if len(blocks) > 1:
             return [Candidate(cell, 0.0, 1 / len(blocks), 2) for cell in blocks], [*blocks[:2]]
         line: list[Move]
-        searches = self.level == "strong" and ENGINE.ready
+        searches = self.level in SIMULATIONS and ENGINE.ready
         if searches:
             candidates, line = self._search(game, seat, deadline)
         else:
@@ -103,8 +114,8 @@ class HexBot(Bot):
         return candidates, line
 
     def _glance(self, game: Hex, seat: Seat, deadline: float) -> list[Candidate]:
-        size, careful = game.options.size, self.level != "easy"
-        count = PLAYOUTS if careful else EASY_PLAYOUTS
+        size, careful = game.options.size, self.level not in CARELESS
+        count = PLAYOUTS.get(self.level, PLAYOUTS["medium"])
         owned = fill(size, game.cells, count, self.random, careful=careful)
         return weigh(size, game.cells, seat, owned, count, deadline)
 
@@ -119,10 +130,10 @@ class HexBot(Bot):
             return Search(game.options.size, game.cells, seat, seed, left(), kept)
 
         search = begin(self._recall(game.cells, seat))
-        search.run(left)
+        search.run(left, limit=SIMULATIONS[self.level])
         if search.lost:
             search = begin(None)
-            search.run(left, proving=False, limit=LAST_STAND)
+            search.run(left, proving=False, limit=min(LAST_STAND, SIMULATIONS[self.level]))
             lost = [replace(each, chance=0.0, proven=True) for each in search.candidates()]
             return lost, [*search.line()]
         if tree := search.tree.after(best := search.best()):
