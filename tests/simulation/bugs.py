@@ -134,13 +134,13 @@ BUGS = {
         "shown(desk.live) if desk.live else {}",
         TournamentWorld,
     ),
-    "a report that is read twice is counted twice": Bug(
+    "a scorecard that is read twice is counted twice": Bug(
         progress.count,
-        "live.in_play.get(report.table)",
-        "next(m for m in live.meetings if m.table == report.table)",
+        "live.in_play.get(scorecard.table)",
+        "next(m for m in live.meetings if m.table == scorecard.table)",
         TournamentWorld,
     ),
-    "a last move is stored without its report": Bug(
+    "a last move is stored without its scorecard": Bug(
         Draft.end, "if room.tournament:", "if False:", TournamentWorld
     ),
     "a round is paired before the last has ended": Bug(

@@ -42,7 +42,7 @@ def test_each_bug_still_fits_the_source(name):
         "an unlisted move is accepted",
         "clocks run while the store is down",
         "a seat that is not to move can be claimed",
-        "a last move is stored without its report",
+        "a last move is stored without its scorecard",
     ],
 )
 def test_a_planted_bug_is_caught(name):

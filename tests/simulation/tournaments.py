@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tests.simulation.store import Row
 from tests.simulation.world import World
-from turnhall.hall.table.writes import Report, Result, SaveRoom
+from turnhall.hall.table.writes import Result, SaveRoom, Scorecard
 from turnhall.protocol.refusal import Refusal, unavailable
 from turnhall.tournaments import entries, progress, systems, views
 from turnhall.tournaments.director import Director
@@ -32,7 +32,7 @@ class TournamentStore:
     """Shares the hall's store: its queue of writes, its failures and its crashes."""
 
     def __init__(self, world):
-        self.tournaments, self.reports = {}, {}
+        self.tournaments, self.scorecards = {}, {}
         self._world = world
         self._users = {person.user.id: person.user for person in world.people}
 
@@ -47,7 +47,7 @@ class TournamentStore:
                 if t.header.status == "running" and not m.points
                 if m.table in rows and rows[m.table].room.parked
             ]
-            return Survey(due, list(self.reports.values()), parked)
+            return Survey(due, list(self.scorecards.values()), parked)
 
         self._read(read, done)
 
@@ -88,7 +88,7 @@ class TournamentStore:
             self._world.store.rows[room.id] = Row(room, 1, is_held=False, wake_at=0)
         self._world.audit.stored([SaveRoom(room, 1) for room in change.rooms])
         for table in change.counted:
-            self.reports.pop(table, None)
+            self.scorecards.pop(table, None)
         return None
 
 
@@ -101,7 +101,7 @@ class Results:
         self._opened, self._parked, self._places = set(), set(), {}
 
     def hall_stored(self, writes):
-        reported = {write.match for write in writes if isinstance(write, Report)}
+        scored = {write.match for write in writes if isinstance(write, Scorecard)}
         for write in writes:
             if isinstance(write, Result):
                 self._places[write.match] = tuple(write.outcome.places), write.settings
@@ -110,7 +110,7 @@ class Results:
         ended = {write.match for write in writes if isinstance(write, Result)}
         rooms = [write.room for write in writes if isinstance(write, SaveRoom)]
         due = {room.match for room in rooms if room.tournament} & ended
-        self._require(due <= reported, "a last move and its report were stored apart")
+        self._require(due <= scored, "a last move and its scorecard were stored apart")
 
     def changed(self, stored, change):
         tables = [room.id for room in change.rooms]
@@ -180,8 +180,8 @@ class TournamentWorld(World):
     def _hall_stored(self, writes):
         self.results.hall_stored(writes)
         for write in writes:
-            if isinstance(write, Report):
-                self.cups.reports.setdefault(write.table, write)
+            if isinstance(write, Scorecard):
+                self.cups.scorecards.setdefault(write.table, write)
 
     def _unfinished(self):
         return [each for each in self.cups.tournaments.values() if each.header.status != "over"]
@@ -242,5 +242,5 @@ class TournamentWorld(World):
 
     def _wind_down(self):
         super()._wind_down()
-        is_done = not (self._unfinished() or self.cups.reports)
+        is_done = not (self._unfinished() or self.cups.scorecards)
         self.audit.require(is_done, "tournaments", "a tournament never ended")

@@ -16,7 +16,7 @@ from turnhall.tournaments.interface import Outdated
 from turnhall.tournaments.terms import CreateTournament, new_tournament
 
 COUNTDOWN = 3.2
-# A look at the reports, a break, and a look at what is due.
+# A look at the scorecards, a break, and a look at what is due.
 BREAK = 7.2
 DRAWN = 4, 0, 1, 7, 2, 6, 3, 5, 8
 

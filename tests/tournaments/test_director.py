@@ -192,7 +192,7 @@ def test_a_parked_table_is_given_up_after_a_while_and_its_late_result_is_ignored
     players[1].watch(players[1].table).do("resign")
     club.run(1.2)
     assert cup.view().pairings[0].points == ([1, 0] if is_back else [0.5, 0.5])
-    assert club.disk.run(reading.survey, 0).reports == []
+    assert club.disk.run(reading.survey, 0).scorecards == []
 
 
 def test_a_table_that_is_damaged_does_not_hold_it_up(club):

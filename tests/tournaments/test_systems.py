@@ -10,7 +10,7 @@ from itertools import combinations
 import pytest
 
 from turnhall.hall.table.blocks import Blocks
-from turnhall.hall.table.writes import Report
+from turnhall.hall.table.writes import Scorecard
 from turnhall.protocol.settings import Settings
 from turnhall.protocol.user import User
 from turnhall.tournaments import progress, rounds, scoring, systems
@@ -40,7 +40,7 @@ def played(system, count, sizes=(2,), seed=0, by_seed=False, blocks=None, **term
         while live.in_play:
             table, meeting = next(iter(live.in_play.items()))
             places = meeting.players if by_seed else [lot.randint(1, 3) for _ in meeting.players]
-            progress.count(Report("cup", table, None, tuple(places)), live, 0)
+            progress.count(Scorecard("cup", table, None, tuple(places)), live, 0)
         live.unopened.clear()
         progress.advance(live, 0)
     return live
@@ -167,7 +167,7 @@ def test_smaller_tables_save_byes(count, sizes, tables):
     ],
 )
 def test_points_go_by_place(places, teams, absent, shares):
-    assert scoring.shares_of(Report("", "", None, places, teams, absent), len(shares)) == shares
+    assert scoring.shares_of(Scorecard("", "", None, places, teams, absent), len(shares)) == shares
 
 
 def arena(*players, expects_more=True, sizes=(2,)):

@@ -452,7 +452,7 @@ ratings = Table(
     Index("ratings_by_skill", "game", "listed", "settled", "skill", "user_id"),
 )
 
-# `header`, `entrant`, `meeting` and `report` below are JSON.
+# `header`, `entrant`, `meeting` and `scorecard` below are JSON.
 tournaments = Table(
     "tournaments",
     metadata,
@@ -497,12 +497,12 @@ meetings = Table(
 )
 
 # The results that tournaments have yet to count. Each is stored with its match's last move.
-tournament_reports = Table(
-    "tournament_reports",
+scorecards = Table(
+    "scorecards",
     metadata,
     Column("room_id", Text, primary_key=True),
     Column("tournament_id", Text, nullable=False),
-    Column("report", Text, nullable=False),
+    Column("scorecard", Text, nullable=False),
 )
 
 studies = Table(

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from turnhall.hall.hall import Hall
-from turnhall.hall.table.writes import Report
+from turnhall.hall.table.writes import Scorecard
 from turnhall.hall.timekeeper import Loop
 from turnhall.language import tr
 from turnhall.protocol.refusal import Moved, Refusal, server_error, unavailable
@@ -145,23 +145,25 @@ class Director:
         self._is_surveying = False
         if isinstance(survey, Exception):
             return
-        work: dict[str, list[Report]] = {tournament: [] for tournament in survey.due}
-        for report in (*survey.reports, *self._given_up(survey.parked)):
-            work.setdefault(report.tournament, []).append(report)
+        work: dict[str, list[Scorecard]] = {tournament: [] for tournament in survey.due}
+        for scorecard in (*survey.scorecards, *self._given_up(survey.parked)):
+            work.setdefault(scorecard.tournament, []).append(scorecard)
         now = self._loop.time()
         self._broken_until = {key: at for key, at in self._broken_until.items() if at > now}
-        for tournament, reports in work.items():
+        for tournament, scorecards in work.items():
             if tournament not in self._broken_until and (desk := self._desk_for(tournament, None)):
-                desk.actions += [(partial(progress.count, report), None) for report in reports]
+                desk.actions += [
+                    (partial(progress.count, scorecard), None) for scorecard in scorecards
+                ]
                 desk.actions.append((partial(self._pair_if_due, desk), None))
                 self._loop.call_soon(partial(self._serve, desk))
 
-    def _given_up(self, parked: list[Parked]) -> list[Report]:
-        """A report of no result, for each table that has been parked for too long."""
+    def _given_up(self, parked: list[Parked]) -> list[Scorecard]:
+        """A scorecard of no result, for each table that has been parked for too long."""
         now = self._hall.time.now()
         since = self._parked_since = {p.table: self._parked_since.get(p.table, now) for p in parked}
         late = (p for p in parked if now - since[p.table] >= PARKED_SECONDS[p.is_correspondence])
-        return [Report(each.tournament, each.table) for each in late]
+        return [Scorecard(each.tournament, each.table) for each in late]
 
     def _serve(self, desk: _Desk) -> None:
         if desk.is_busy or self._desks.get(desk.id) is not desk:

@@ -5,7 +5,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from turnhall.hall.storage.interface import Done
-from turnhall.hall.table.writes import Report
+from turnhall.hall.table.writes import Scorecard
 from turnhall.tournaments.live import LiveTournament
 from turnhall.tournaments.rows import Change, People
 from turnhall.tournaments.systems.field import Field, Group
@@ -27,7 +27,7 @@ class Survey(Struct, frozen=True):
     """The work that there is. `due` has the ids of tournaments."""
 
     due: list[str]
-    reports: list[Report]
+    scorecards: list[Scorecard]
     parked: list[Parked]
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from turnhall.hall.table.room import Chair, Room
-from turnhall.hall.table.writes import Notify, Report
+from turnhall.hall.table.writes import Notify, Scorecard
 from turnhall.language import tr, trn
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.settings import DAY
@@ -57,22 +57,22 @@ def finish(live: LiveTournament, now: float) -> None:
     live.set(status="over", ended=now, next_round_at=None)
 
 
-def count(report: Report, live: LiveTournament, now: float) -> None:
+def count(scorecard: Scorecard, live: LiveTournament, now: float) -> None:
     """Count a table's result, unless that has been done."""
-    live.change.counted.append(report.table)
-    meeting = live.in_play.get(report.table)
+    live.change.counted.append(scorecard.table)
+    meeting = live.in_play.get(scorecard.table)
     if meeting is None or live.header.status == "over":
         return
     players = meeting.players
-    shares = scoring.shares_of(report, len(players))
+    shares = scoring.shares_of(scorecard, len(players))
     points = [scoring.points_for(live, *each) for each in zip(players, shares, strict=True)]
     meeting = replace(
         meeting,
-        match=report.match,
-        places=report.places,
+        match=scorecard.match,
+        places=scorecard.places,
         shares=shares,
         points=tuple(points),
-        absent=tuple(players[seat] for seat in report.absent),
+        absent=tuple(players[seat] for seat in scorecard.absent),
         ended=now,
     )
     # In a knockout they are out anyway.

@@ -101,7 +101,7 @@ class Change(Struct):
     newcomers: dict[int, str] = {}
     meetings: dict[int, Meeting] = {}
     rooms: list[Room] = []
-    # The tables whose reports have been read.
+    # The tables whose scorecards have been read.
     counted: list[str] = []
     notices: list[Notify] = []
     next_week: Header | None = None

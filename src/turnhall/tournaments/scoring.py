@@ -1,6 +1,6 @@
 """Points for a match, and the order of the standings."""
 
-from turnhall.hall.table.writes import Report
+from turnhall.hall.table.writes import Scorecard
 from turnhall.tournaments.live import LiveTournament
 from turnhall.tournaments.rows import Meeting
 
@@ -8,12 +8,12 @@ from turnhall.tournaments.rows import Meeting
 STREAK = 2
 
 
-def shares_of(report: Report, seats: int) -> tuple[float, ...]:
+def shares_of(scorecard: Scorecard, seats: int) -> tuple[float, ...]:
     """By seat, the part of its opponents that it beat. A tie is half, and so is no result."""
-    places, teams = report.places, report.teams or range(seats)
+    places, teams = scorecard.places, scorecard.teams or range(seats)
 
     def share(seat: int) -> float:
-        if seat in report.absent:
+        if seat in scorecard.absent:
             return 0.0
         if not places:
             return 0.5

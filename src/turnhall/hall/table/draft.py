@@ -12,19 +12,19 @@ from msgspec.structs import replace
 from turnhall.hall.table import clocks, kept_seats, notices
 from turnhall.hall.table.entries import writes_for_entry
 from turnhall.hall.table.presence import Presence
-from turnhall.hall.table.reports import report_of
 from turnhall.hall.table.room import Chair, Room, Seats
+from turnhall.hall.table.scorecards import scorecard_of
 from turnhall.hall.table.series import scored
 from turnhall.hall.table.table import AWAKE_SECONDS, Table, turn_beyond
 from turnhall.hall.table.writes import (
     CloseTable,
     DropLine,
     Mention,
-    Report,
     Result,
     SaveLine,
     SaveRoom,
     SaveStay,
+    Scorecard,
     Seated,
     Write,
 )
@@ -79,7 +79,7 @@ class Draft:
                 CloseTable(table.room.id) if table.closed else SaveRoom(table.room, table.version)
             )
         if table.closed and table.room.tournament and table.room.status != "over":
-            self.writes.append(Report(table.room.tournament, table.room.id))
+            self.writes.append(Scorecard(table.room.tournament, table.room.id))
         if table.chat is not before.chat:
             self._store_chat()
         if is_saved or table.chat is not before.chat:
@@ -197,7 +197,7 @@ class Draft:
         ending = position.outcome, teams, self.wall, idle, *_race(position)
         self.writes.append(Result(room.match, room.settings, self.players(), *ending))
         if room.tournament:
-            self.writes += [report_of(self.table, teams, self.presence, self.now)]
+            self.writes += [scorecard_of(self.table, teams, self.presence, self.now)]
         self.set(next_at=math.inf, awaited=())
         self.change(
             status="over",

@@ -117,7 +117,7 @@ class Result(Struct, frozen=True):
     course: str = ""
 
 
-class Report(Struct, frozen=True):
+class Scorecard(Struct, frozen=True):
     """How a tournament's table ended. It waits in the store until the tournament has counted it."""
 
     tournament: str
@@ -183,7 +183,7 @@ Write: TypeAlias = (
     | Reached
     | Rebuilt
     | Result
-    | Report
+    | Scorecard
     | Abandoned
     | Notify
     | Withdraw

@@ -16,11 +16,11 @@ from turnhall.hall.table.writes import (
     Opening,
     Reached,
     Rebuilt,
-    Report,
     Result,
     SaveLine,
     SaveRoom,
     SaveStay,
+    Scorecard,
     Uptime,
     Withdraw,
     Write,
@@ -182,12 +182,12 @@ def _end_matches(db: Connection, writer: Writer, results: list[Result]) -> None:
         bulk.execute(db, "INSERT INTO unreported VALUES {rows}", [row[:1] for row in ended])
 
 
-def _report(db: Connection, writer: Writer, reports: list[Report]) -> None:
+def _keep_scorecards(db: Connection, writer: Writer, scorecards: list[Scorecard]) -> None:
     bulk.execute(
         db,
-        """INSERT INTO tournament_reports (room_id, tournament_id, report) VALUES {rows}
+        """INSERT INTO scorecards (room_id, tournament_id, scorecard) VALUES {rows}
             ON CONFLICT (room_id) DO NOTHING""",
-        [(report.table, report.tournament, to_json(report)) for report in reports],
+        [(scorecard.table, scorecard.tournament, to_json(scorecard)) for scorecard in scorecards],
     )
 
 
@@ -223,7 +223,7 @@ _IN_ORDER: list[tuple[type, Any]] = [
     (Reached, likenesses.save),
     (Result, _end_matches),
     (Result, likenesses.forget),
-    (Report, _report),
+    (Scorecard, _keep_scorecards),
     (Abandoned, abandonments.add),
     (CloseTable, _close_tables),
     (Uptime, _save_uptime),

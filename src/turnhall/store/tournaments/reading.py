@@ -6,10 +6,10 @@ from typing import TypeAlias
 from msgspec.json import Decoder
 from sqlalchemy import Connection, bindparam, func, select, tuple_
 
-from turnhall.hall.table.writes import Report
+from turnhall.hall.table.writes import Scorecard
 from turnhall.protocol.tournaments import Stage, TournamentListing
 from turnhall.store.rows import user_of, users_by_id
-from turnhall.store.schema import entrants, meetings, rooms, tournament_reports, tournaments, users
+from turnhall.store.schema import entrants, meetings, rooms, scorecards, tournaments, users
 from turnhall.tournaments import views
 from turnhall.tournaments.interface import Parked, Survey
 from turnhall.tournaments.live import LiveTournament
@@ -19,16 +19,16 @@ from turnhall.tournaments.rows import Entrant, Header, Meeting, People
 Age: TypeAlias = tuple[float, str]
 
 # Few enough that counting them holds up no table.
-_REPORTS_AT_ONCE = 250
+_SCORECARDS_AT_ONCE = 250
 
-_read_header, _read_report = Decoder(Header).decode, Decoder(Report).decode
+_read_header, _read_scorecard = Decoder(Header).decode, Decoder(Scorecard).decode
 _read_entrant, _read_meeting = Decoder(Entrant).decode, Decoder(Meeting).decode
 # Made once, since they run every second.
 _DUE = select(tournaments.c.id).where(tournaments.c.due_at <= bindparam("now"))
-_REPORTS = (
-    select(tournament_reports.c.report)
-    .where(select(1).where(tournaments.c.id == tournament_reports.c.tournament_id).exists())
-    .limit(_REPORTS_AT_ONCE)
+_SCORECARDS = (
+    select(scorecards.c.scorecard)
+    .where(select(1).where(tournaments.c.id == scorecards.c.tournament_id).exists())
+    .limit(_SCORECARDS_AT_ONCE)
 )
 _PARKED = (
     select(tournaments.c.header, meetings.c.waits_for)
@@ -45,7 +45,7 @@ def survey(db: Connection, now: float) -> Survey:
     stuck = [(_read_header(header), table) for header, table in db.execute(_PARKED)]
     return Survey(
         list(db.scalars(_DUE, {"now": now})),
-        list(map(_read_report, db.scalars(_REPORTS).all())),
+        list(map(_read_scorecard, db.scalars(_SCORECARDS).all())),
         [
             Parked(header.id, table, header.terms.settings.is_correspondence)
             for header, table in stuck

@@ -44,7 +44,7 @@ def save(db: Connection, change: Change) -> None:
     _open_tables(db, change.rooms)
     bulk.execute(
         db,
-        "DELETE FROM tournament_reports WHERE room_id IN (VALUES {rows})",
+        "DELETE FROM scorecards WHERE room_id IN (VALUES {rows})",
         [(table,) for table in change.counted],
     )
     inbox.apply(db, change.notices)

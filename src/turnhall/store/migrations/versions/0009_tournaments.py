@@ -38,10 +38,10 @@ def upgrade() -> None:
         sa.Column("waits_for", Text),
     )
     op.create_table(
-        "tournament_reports",
+        "scorecards",
         sa.Column("room_id", Text, primary_key=True),
         sa.Column("tournament_id", Text, nullable=False),
-        sa.Column("report", Text, nullable=False),
+        sa.Column("scorecard", Text, nullable=False),
     )
     op.create_index("tournaments_by_organiser", "tournaments", ["organiser"])
     op.create_index("entrants_by_user", "entrants", ["user_id", "tournament_id"], unique=True)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.table import Table
-from turnhall.hall.table.writes import Report
+from turnhall.hall.table.writes import Scorecard
 from turnhall.rules.applying import REASONS
 from turnhall.rules.outcome import EVERYONE_LEFT, Seat, rank
 
 
-def report_of(table: Table, teams: Sequence[int], presence: Presence, now: float) -> Report:
-    """The report of a match that has just ended."""
+def scorecard_of(table: Table, teams: Sequence[int], presence: Presence, now: float) -> Scorecard:
+    """The scorecard of a match that has just ended."""
     room, position = table.room, table.position
     assert room.tournament
     assert position
@@ -30,4 +30,4 @@ def report_of(table: Table, teams: Sequence[int], presence: Presence, now: float
         return seat in put_out or (is_live and not presence.has_come(room.user_at(seat), now))
 
     absent = tuple(filter(is_absent, seats))
-    return Report(room.tournament, room.id, room.match, tuple(places), tuple(teams), absent)
+    return Scorecard(room.tournament, room.id, room.match, tuple(places), tuple(teams), absent)
