@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import socket
 from contextlib import suppress
 from types import SimpleNamespace
@@ -16,6 +17,7 @@ from tests.support import frames
 from tests.support.client import Client, start_match
 from tests.support.frames import frame, frames_from, plain_socket, raw_socket
 from tests.support.server import Server
+from tests.support.tournaments import Cup
 from turnhall.server.api import OPERATIONS
 
 BY_NAME = {operation.name: operation for operation in OPERATIONS.values()}
@@ -229,7 +231,20 @@ def test_frames(site, some):
     assert answers(raw_socket(site.server.port), []) == ([], True)
 
 
-def test_replies_conform_to_the_openapi_document(site):
+def club_scene(server, moderator, operation):
+    """An organiser or a moderator who may make this request, and fresh things to make it of."""
+    organiser, *entrants = Client.registered(server), Client.guest(server), Client.guest(server)
+    target = entrants[0].user["id"]
+    real = {"user": target, "game": "tictactoe", "system": "swiss", "reason": "Rude", "text": "Hi"}
+    real["tournament"] = Cup(organiser, entrants).id
+    if "/moderation/" not in operation.path:
+        return organiser, real
+    organiser.post("/api/reports", user=target)
+    [report] = moderator.get("/api/moderation/reports", user=target)["items"]
+    return moderator, real | {"report": report["id"], "table": start_match(entrants)}
+
+
+def test_replies_conform_to_the_openapi_document(site, turnhall):
     import schemathesis
     from schemathesis.specs.openapi import checks
 
@@ -244,8 +259,11 @@ def test_replies_conform_to_the_openapi_document(site):
     real, succeeded = site.real | {"game": "tictactoe"}, set()
     saved = site.ada.post("/api/studies", name="Forks", study=STUDY)
     real |= {"study": STUDY, "study_id": saved["id"], "version": 1, "data": "KDtGRls0XSk="}
+    moderator = Client.registered(site.server)
+    turnhall("users", "promote", moderator.user["name"], "--db", site.server.db)
+    of_club = {name for name, op in BY_NAME.items() if re.search("tournaments|moderation", op.path)}
 
-    def check(operation):
+    def check(operation, usual_caller, real):
         @cases(3)
         @given(st.one_of(operation.as_strategy(generation_mode=m) for m in modes), st.booleans())
         def one(case, is_made_up):
@@ -254,7 +272,7 @@ def test_replies_conform_to_the_openapi_document(site):
                     given_.update({name: real[name] for name in given_.keys() & real.keys()})
                 if isinstance(given_, dict) and given_.get("wait"):
                     given_["wait"] = 0
-            caller = Client.guest(site.server) if name in SIGNING_OUT else site.ada
+            caller = Client.guest(site.server) if name in SIGNING_OUT else usual_caller
             reply = case.call(site.server.url, headers=caller.headers, proxies={"http": ""})
             case.validate_response(reply, checks=conformance)
             assert reply.status_code < 500 or (name, reply.status_code) == ("judge", 503)
@@ -264,6 +282,8 @@ def test_replies_conform_to_the_openapi_document(site):
         name = operation.definition.raw["operationId"]
         one()
 
-    for operation in BY_NAME.values():
-        check(schema[operation.path][operation.method])
+    for name, op in BY_NAME.items():
+        scene = club_scene(site.server, moderator, op) if name in of_club else (site.ada, real)
+        check(schema[op.path][op.method], *scene)
+    assert of_club - succeeded == set()
     assert len(succeeded) > len(BY_NAME) / 2, succeeded
