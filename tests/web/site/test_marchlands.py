@@ -40,6 +40,20 @@ def test_a_returning_player_is_told_what_they_lost(arrive):
     expect(ada.page.locator(".risk-taken")).to_have_count(1)
 
 
+def test_nobody_has_a_last_turn_before_their_first(arrive):
+    ada = arrive()
+    ada.ask("guests")
+    table = at_one_screen(ada, "risk", seats=2)
+    state = play_out(ada, table, [])
+    for seat, title in (1, "Since the match began"), (0, "Since your last turn"):
+        while state["seat"] != seat:
+            moves = state["moves"]
+            state = play_out(ada, table, ["done" if "done" in moves else moves[0]])
+        ada.open(f"/t/{table['id']}")
+        ada.page.locator("#lift").click()
+        ada.sees(".risk-since", title)
+
+
 def test_one_undo_takes_back_one_tap(arrive):
     ada = arrive()
     ada.ask("guests")

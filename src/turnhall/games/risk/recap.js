@@ -30,12 +30,12 @@ export function recap(live, redraw) {
     hidden: true,
   });
   const story = html("div");
-  const title = tr("Since your last turn");
+  const heading = html("b");
   const close = button(tr("Close"), () => open(false), { class: "small" });
   const sheet = html(
     "section",
-    { class: "risk-recap", "aria-label": title, tabindex: 0 },
-    html("header", {}, html("b", {}, title), close),
+    { class: "risk-recap", tabindex: 0 },
+    html("header", {}, heading, close),
     story,
   );
   sheet.onkeydown = ({ key }) => void (key === "Escape" && open(false));
@@ -86,7 +86,7 @@ export function recap(live, redraw) {
     show({ seat, view, players, frozen, outcome }) {
       const isAttacking = view.turn.seat === seat && !STARTS.includes(view.phase.type);
       const isWanted = seat !== null && !(frozen || outcome || isAttacking);
-      const { events, isWhole } = since(isWanted ? known : [], seat);
+      const { events, isWhole, hasPlayed } = since(isWanted ? known : [], seat);
       const before = new Map();
       for (const { conquered, target, defender } of events.toReversed()) {
         if (conquered) before.set(target, defender);
@@ -97,6 +97,9 @@ export function recap(live, redraw) {
         return before;
       }
       const lost = [...before.values()].filter((owner) => owner === seat).length;
+      const title = hasPlayed ? tr("Since your last turn") : tr("Since the match began");
+      fill(heading, title);
+      set(sheet, { "aria-label": title });
       set(opener, { "data-lost": lost > 0 });
       fill(opener, html("small", {}, title), html("span", {}, headline(lost)));
       keep(story, JSON.stringify([seat, events.length, events.at(-1), players]), () => [
@@ -120,7 +123,8 @@ function headline(lost) {
 }
 
 /**
- * The others' events after this seat's last finished turn, and whether none is missing.
+ * The others' events after this seat's last finished turn, whether none is missing, and whether
+ * there has been such a turn.
  * @param {Events} known @param {number | null} seat
  */
 function since(known, seat) {
@@ -130,7 +134,11 @@ function since(known, seat) {
   if (!turns.some(({ type }) => type === "began")) return { events: [], isWhole: true };
   const end = turns.findLastIndex((event) => event.seat !== seat) + 1;
   const start = turns.slice(0, end).findLastIndex((event) => event.seat === seat) + 1;
-  return { events: turns.slice(start, end), isWhole: start > 0 || first >= 0 };
+  return {
+    events: turns.slice(start, end),
+    isWhole: start > 0 || first >= 0,
+    hasPlayed: start > 0 || first < 0,
+  };
 }
 
 /**
