@@ -34,6 +34,8 @@ def test_a_swiss_of_seven_runs_to_its_end_through_a_restart(club):
     last = cup.play_out()
     assert (last.round, len(last.pairings), sum(cup.points()), cup.ranks()[0]) == (3, 9, 12, 0)
     assert club.notices(cup.players[0])[-2:] == ["paired", "tournament_over"]
+    told = [each.user.id for each in cup.players for k in club.notices(each) if "bye" in k]
+    assert sorted(told) == sorted(bye.user for bye in last.byes)
     assert club.disk.run(reading.survey, club.loop.wall() + WEEK).due == []
 
 

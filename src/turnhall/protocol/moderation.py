@@ -46,7 +46,7 @@ class Sanction(Struct, frozen=True):
 
     @property
     def explanation(self) -> str:
-        """What its user is told."""
+        """What its user is told. A page rewrites the time for its own zone, in `dates.js`."""
         reason = self.reason
         if self.until is None:
             if reason:

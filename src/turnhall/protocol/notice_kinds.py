@@ -116,6 +116,12 @@ def paired(notice: Notice, game: str) -> str:
 
 
 @_kind(prompts=True, push_seconds=3600)
+def tournament_bye(notice: Notice, game: str) -> str:
+    number = notice.details.get("round")
+    return tr("You have a bye in round {round} of the {game} tournament.", round=number, game=game)
+
+
+@_kind(prompts=True, push_seconds=3600)
 def tournament_missed(notice: Notice, game: str) -> str:
     return tr("You missed your {game} match. Rejoin the tournament to be paired again.", game=game)
 

@@ -260,7 +260,7 @@ class Director:
         if live.header.status != "running":
             return
         if groups or live.terms.system == "arena":
-            rounds.add_round(live, groups, now)
+            progress.begin_round(live, groups, now)
         else:
             progress.finish(live, now)
 

@@ -1,5 +1,6 @@
 """Move a tournament on: start it, open its tables, count their results and end it."""
 
+from collections.abc import Sequence
 from itertools import islice
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from turnhall.tournaments import rounds, scoring
 from turnhall.tournaments.entries import check_organiser, take_out
 from turnhall.tournaments.live import LiveTournament
 from turnhall.tournaments.rows import Header, Meeting
+from turnhall.tournaments.systems.field import Group
 from turnhall.tournaments.terms import a_week_on
 
 # One transaction opens or tells no more than these, since other tables' moves wait behind it.
@@ -99,6 +101,16 @@ def advance(live: LiveTournament, now: float) -> None:
             _between_rounds(live, now)
     if live.header.status == "over":
         _tell_of_the_end(live, now)
+
+
+def begin_round(live: LiveTournament, groups: Sequence[Group], now: float) -> None:
+    """Add a round, and tell those who sit it out. The others hear when their tables open."""
+    rounds.add_round(live, groups, now)
+    # A knockout may begin with hundreds of byes, which is too many notices for one transaction.
+    if live.terms.system != "knockout":
+        for number, *opponents in (group.players for group in groups):
+            if not opponents and live.is_in(number):
+                _notify(live, number, "tournament_bye", now, round=live.header.round)
 
 
 def due_at(live: LiveTournament) -> float | None:

@@ -42,6 +42,8 @@ def test_points_go_back_once_and_every_page_shows_it(server, mod):
         (after[1], 1)
     ]
     assert ">Void<" in victim.request("GET", f"/u/{victim.user['id']}").text
+    replays = [winner.request("GET", f"/m/{match}").text for match in (stolen, fair)]
+    assert ["has voided this result" in page for page in replays] == [True, False]
     assert [each["details"] for each in notices(victim, "refunded")] == [{"points": lost}]
     assert len(notices(cheat, "voided")) == len(log_of(mod, cheat)) == 1
     assert victim.get(f"/api/matches/{stolen}") == record

@@ -61,21 +61,23 @@ def arrive(browser, shared_site, idle_pages):
     """Brings in a new person. Any error in their pages fails the test."""
     people = []
 
-    def arrive(site=shared_site.url, *, size=WINDOW, theme="light", fake_clock=False):
+    def arrive(site=shared_site.url, *, size=WINDOW, theme="light", fake_clock=False, zone=None):
         # A service worker would cost each page a thread, and hide its requests from `route`.
-        context = None if idle_pages else browser.new_context(service_workers="block")
-        page = context.new_page() if context else idle_pages.pop()
+        if zone or not idle_pages:
+            page = browser.new_context(service_workers="block", timezone_id=zone).new_page()
+        else:
+            page = idle_pages.pop()
         page.set_viewport_size({"width": size[0], "height": size[1]})
         page.emulate_media(color_scheme=theme, reduced_motion="reduce")
         if fake_clock:
             page.clock.install()
-        people.append((Person(page, site), fake_clock))
+        people.append((Person(page, site), fake_clock or zone))
         return people[-1][0]
 
     yield arrive
-    for person, fake_clock in people:
+    for person, has_own_time in people:
         person.leave()
-        if fake_clock:
+        if has_own_time:
             person.page.context.close()
         else:
             idle_pages.append(person.page)

@@ -1,6 +1,7 @@
 """Reporting a stranger and dealing with them, on phones."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta, timezone
 
 from playwright.sync_api import expect
 
@@ -23,7 +24,8 @@ def send_report(person):
 
 
 def test_a_stranger_is_reported_silenced_and_banned(arrive, prefixed_server, turnhall):
-    mod, ada, rude = (arrive(prefixed_server.url, size=PHONE) for _ in range(3))
+    mod, ada = (arrive(prefixed_server.url, size=PHONE) for _ in range(2))
+    rude = arrive(prefixed_server.url, size=PHONE, zone="Asia/Shanghai")
     for person, name in (mod, "Mod"), (ada, "Ada"), (rude, "Rude <i>"):
         person.ask("users", name=name, password=PASSWORD)
     # Playwright's event loop has this thread.
@@ -56,11 +58,19 @@ def test_a_stranger_is_reported_silenced_and_banned(arrive, prefixed_server, tur
     mod.sees(".quoted", "Ada Good luck")
     check(mod)
     mod.follow("Take action")
+    mod.sees("[name=act]:has([data-act=end_table]) summary", "Ada, Rude <i>")
 
     def act(title, button):
         mod.page.get_by_text(title, exact=True).click()
         mod.page.get_by_role("textbox", name="Reason").fill("Shouting")
         mod.press(button)
+
+    def until(kind):
+        """When a sanction ends, as a clock in Shanghai shows it."""
+        sanctions = mod.get("moderation/users/Rude <i>")["status"]["sanctions"]
+        [end] = [each["until"] for each in sanctions if each["kind"] == kind]
+        time = datetime.fromtimestamp(end + 59, timezone(timedelta(hours=8)))
+        return f"{time:%b} {time.day}, {time.year}, {time.hour % 12 or 12}:{time:%M %p}"
 
     act("Silence", "Silence them")
     mod.sees("h1", "Silenced")
@@ -70,12 +80,14 @@ def test_a_stranger_is_reported_silenced_and_banned(arrive, prefixed_server, tur
     rude.open(f"/t/{table}")
     rude.page.locator("#chat-text").fill("More")
     rude.press("Send")
-    rude.sees("#toast", "The reason: Shouting")
+    rude.sees("#toast", f"You cannot chat until {until('silence')}. The reason: Shouting")
+    rude.open("/inbox")
+    rude.sees("#notice-list", f"You cannot chat until {until('silence')}.")
     rude.open("/people")
     rude.is_linked_by("socket")
     act("Ban", "Ban them")
     mod.sees("h1", "Banned")
-    rude.sees("main", "You are banned until")
+    rude.sees("main", f"You are banned until {until('ban')}.")
 
     mod.follow("Site")
     mod.page.get_by_label("A line for the top").fill("Be kind")
@@ -86,6 +98,7 @@ def test_a_stranger_is_reported_silenced_and_banned(arrive, prefixed_server, tur
     check(mod)
     mod.press("Withdraw it")
     expect(ada.page.locator("#announcement")).to_be_hidden()
+    expect(mod.button("Withdraw it")).to_have_count(0)
 
 
 def test_with_no_guests_and_no_chat(arrive, tmp_path):

@@ -184,6 +184,18 @@ def test_a_table_of_three_shows_each_players_share(arrive, shared_site):
     expect(ada.page.locator("#podium li")).to_have_count(3)
 
 
+def test_a_chinese_heading_is_not_stood_on_end(arrive, shared_site):
+    cup, ada = cup_of(shared_site, 2, system="swiss", clock=BY_DAYS).start(), arrive(size=PHONE)
+    ada.page.context.add_cookies([{"name": "language", "value": "zh-Hans", "url": ada.site}])
+    ada.open(f"/tournaments/{cup.id}")
+    lines = """(heading) => {
+        const text = new Range();
+        text.selectNodeContents(heading);
+        return text.getClientRects().length;
+    }"""
+    assert ada.page.get_by_role("columnheader", name="小分").evaluate(lines) == 1
+
+
 def test_a_player_elsewhere_hears_of_each_match_of_an_arena(arrive, shared_site):
     cup, ada = cup_of(shared_site, 1, system="arena"), arrive()
     enter(ada, cup)

@@ -23,6 +23,7 @@ from turnhall.server.pages import previews, words
 from turnhall.server.pages.old_views import drawable_revisions
 from turnhall.server.pages.tournaments import next_tournaments
 from turnhall.server.pages.visit import Reply, Shown, Visit
+from turnhall.store.moderation import voiding
 from turnhall.store.play import runs
 from turnhall.store.play.directory import last_match_at
 
@@ -107,6 +108,7 @@ async def replay(request: HttpRequest, match: FromPath[str]) -> Reply:
         expired="expired" in request.query_params,
         unreviewable="unreviewable" in request.query_params,
         is_gone=offered is None,
+        is_void=await visit.call.site.database.read(voiding.is_void, found.summary),
         given={
             "game": game,
             "record": replace(record, log=None),

@@ -8,12 +8,13 @@ import msgspec
 from sqlalchemy import Connection, select, update
 
 from turnhall.hall.table.writes import Seated
+from turnhall.protocol.replies import MatchSummary
 from turnhall.rules.outcome import Outcome
 from turnhall.store import inbox
 from turnhall.store.database import Database
 from turnhall.store.moderation import acts
 from turnhall.store.moderation.acts import Act
-from turnhall.store.rows import match_id, to_json
+from turnhall.store.rows import match_id, match_key, to_json
 from turnhall.store.schema import matches, ratings, results, users
 
 # By user, the points to add to their rating.
@@ -31,6 +32,20 @@ async def void(database: Database, act: Act, cheat: str, game: str | None) -> in
     if count:
         await database.write_at_once(_tell_cheat, act, cheat)
     return count
+
+
+def is_void(db: Connection, match: MatchSummary) -> bool:
+    """Whether a finished match has been voided, for any of its players."""
+    players = [player.user.id for player in match.players if player.user]
+    query = select(results.c.id).where(
+        results.c.user_id.in_(players),
+        results.c.game == match.game,
+        # Few results have no verdict, so the index leads straight to it.
+        results.c.verdict.is_(None),
+        results.c.match_id == match_key(match.id),
+        results.c.refund.is_not(None),
+    )
+    return db.execute(query.limit(1)).first() is not None
 
 
 def _tainted(db: Connection, cheat: str, game: str | None) -> dict[int, Refunds]:

@@ -4,6 +4,7 @@
 import { siteText, tr } from "turnhall/language.js";
 import { fill, html } from "turnhall/svg.js";
 import { Client, Refusal } from "../client/client.js";
+import { inOwnZone } from "./dates.js";
 import { byId, icon, isolated } from "./dom.js";
 
 /**
@@ -114,7 +115,7 @@ export async function attempt(action, show = toast) {
     return true;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    show(siteText(error.message));
+    show(inOwnZone(siteText(error.message)));
     return false;
   } finally {
     document.body.toggleAttribute("data-busy", --underWay > 0);

@@ -3,6 +3,7 @@
 /** @import {Inbox, Notice} from "../../client/types.js" */
 import { language, tr } from "turnhall/language.js";
 import { html } from "turnhall/svg.js";
+import { inOwnZone } from "../dates.js";
 import { byId, repaint } from "../dom.js";
 import { attempt, base, client } from "../page.js";
 
@@ -64,10 +65,11 @@ export class NoticeList {
  * @param {Notice} notice
  * @param {boolean} isFresh
  */
-function row({ id, text, at, path, stale }, isFresh) {
+function row({ id, kind, text, at, path, stale }, isFresh) {
+  const told = kind === "silenced" ? inOwnZone(text) : text;
   const look = { class: stale ? "stale" : isFresh ? "fresh" : null, "data-key": id };
   const parts = [
-    html("span", {}, isFresh && html("span", { class: "sr-only" }, tr("Unread:"), " "), text),
+    html("span", {}, isFresh && html("span", { class: "sr-only" }, tr("Unread:"), " "), told),
     html("small", {}, ago(at)),
   ];
   return html(

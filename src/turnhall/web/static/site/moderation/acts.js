@@ -1,6 +1,6 @@
 /** The forms on the moderators' pages. Each makes its request, and the page is then drawn afresh. */
 
-import { language, tr, trn } from "turnhall/language.js";
+import { tr, trn } from "turnhall/language.js";
 import { fill, html } from "turnhall/svg.js";
 import { attempt, client, toast } from "../page.js";
 import { recall, remember } from "../storage.js";
@@ -54,9 +54,3 @@ document.addEventListener("submit", async (event) => {
 const done = recall(DONE, "");
 if (done) toast(done, "good");
 remember(DONE, "");
-
-for (const time of document.querySelectorAll("time")) {
-  if (!("full" in time.dataset)) continue;
-  const date = new Date(time.dateTime);
-  time.textContent = date.toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
-}

@@ -5,6 +5,7 @@
 import { siteText, tr } from "turnhall/language.js";
 import { set } from "turnhall/svg.js";
 import { offerCallBack } from "../app/device.js";
+import { inOwnZone } from "../dates.js";
 import { byId, repaint, setText } from "../dom.js";
 import { disc } from "../marks.js";
 import { offerToReportMatch } from "../moderation/report.js";
@@ -94,7 +95,7 @@ const { watch, render } = follow({
   retitled: () => alerts.retitle(),
   refused({ code, message }) {
     // A key pressed just as the match moved on is no mistake, and the board shows what happened.
-    if (!isOvertaken(code)) toast(siteText(message));
+    if (!isOvertaken(code)) toast(inOwnZone(siteText(message)));
     else if (lastMove?.state.timers && !given.game.tick_seconds) toast(TOO_LATE, "good");
   },
   gone() {

@@ -45,7 +45,7 @@ async function showName(id, user) {
   repaint(
     byId("tournament-name"),
     isolated(titleOf(tournament, given.game)),
-    round && ` · ${round}`,
+    round && [" · ", html("span", { style: { "white-space": "nowrap" } }, round)],
   );
 }
 
