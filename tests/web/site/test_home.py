@@ -187,6 +187,21 @@ def test_only_choices_that_matter_are_offered(arrive, game, offered):
     assert [row for row in ("Bot level", "Who starts", "One screen") if row in form] == offered
 
 
+def test_hex_offers_its_whole_ladder(arrive):
+    ada = arrive()
+    ada.open()
+    ada.choose("Hex", "Bot", "Beginner")
+    expect(ada.page.locator(".row-level .choice")).to_have_count(8)
+    ada.press("Play the bot")
+    ada.page.wait_for_url("**/t/*")
+    ada.sees("body", "Beginner bot")
+
+    ada.open(f"/t/{ada.ask('tables', game='hex')['id']}")
+    expect(ada.page.get_by_label("Bot level").locator("option")).to_have_text(
+        ["Beginner", "Easy", "Casual", "Medium", "Skilled", "Advanced", "Tough", "Strong"]
+    )
+
+
 def test_a_race_against_a_bot_waits_for_the_page(arrive):
     ada = arrive()
     ada.open()
