@@ -121,5 +121,10 @@ class MatchSummary(Struct, frozen=True, kw_only=True):
     outcome: Outcome
     # Only where players come and go. `players` then has those who were there at the end.
     stays: list[Stay] | UnsetType = UNSET
-    # Only in a user's history: a moderator has undone what it did to their rating.
+
+
+class PastMatch(MatchSummary, frozen=True, kw_only=True):
+    """A match in a user's history."""
+
+    # A moderator has undone what it did to their rating.
     voided: bool | UnsetType = UNSET

@@ -5,7 +5,7 @@ from turnhall.language import tr
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Page
 from turnhall.protocol.refusal import Refusal
-from turnhall.protocol.replies import GameRating, MatchSummary, Profile, Standing
+from turnhall.protocol.replies import GameRating, PastMatch, Profile, Standing
 from turnhall.server.api.operation import Call, Paged, operation, read_cursor
 from turnhall.store.play import history, ratings
 
@@ -36,7 +36,7 @@ class Leaderboard(Paged, kw_only=True):
     game: str
 
 
-class MatchPage(Page[MatchSummary], frozen=True):
+class MatchPage(Page[PastMatch], frozen=True):
     pass
 
 

@@ -20,7 +20,7 @@ _REF = "#/components/schemas/"
 _SOCKET_MESSAGES = Ok, Pong, Found, SeekEnded, TablePatch, ChatMessage
 # A schema has its struct's name, unless Python already uses the public name for something else.
 _NAMES = {
-    "MatchSummary": "Match",
+    "PastMatch": "Match",
     "Relayed": "Command",
     "ReviewCandidate": "Candidate",
     "ReviewJudgement": "Judgement",

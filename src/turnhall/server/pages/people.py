@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 from turnhall.language import tr, trc
 from turnhall.protocol.people import Stats, Totals
 from turnhall.protocol.refusal import Refusal
-from turnhall.protocol.replies import MatchSummary, Profile, Standing
+from turnhall.protocol.replies import PastMatch, Profile, Standing
 from turnhall.protocol.wording import result_in_a_word
 from turnhall.records.ratings import Rating
 from turnhall.server.api.history import GetHistory, GetUser, Leaderboard, RatingChart
@@ -130,7 +130,7 @@ async def _chart(visit: Visit, person: Profile, game: str) -> Chart | None:
     return lay_out(history)
 
 
-def _row(visit: Visit, person: Profile, match: MatchSummary) -> dict[str, Any]:
+def _row(visit: Visit, person: Profile, match: PastMatch) -> dict[str, Any]:
     own = [player for player in match.players if player.user and player.user.id == person.id]
     others = [p for p in words.sitters(match) if not (p.user and p.user.id == person.id)]
     if match.stays:

@@ -6,11 +6,11 @@ from typing import Any
 
 import msgspec
 from msgspec import UNSET
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from sqlalchemy import ColumnElement, Connection, Row, Select, exists, or_, select
 
 from turnhall.hall.table.writes import Opening, Seated
-from turnhall.protocol.replies import MatchPlayer, MatchSummary
+from turnhall.protocol.replies import MatchPlayer, MatchSummary, PastMatch
 from turnhall.protocol.settings import Settings
 from turnhall.records.record import Archived
 from turnhall.rules.outcome import Outcome
@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 def history(
     db: Connection, user: str, viewer: str | None, game: str | None, before: int | None, limit: int
-) -> tuple[list[MatchSummary], int | None]:
+) -> tuple[list[PastMatch], int | None]:
     """A user's matches, newest first, and the `before` for those that follow, if any do.
 
     A private match that is not rated is listed only for a `viewer` who played in it.
@@ -55,7 +55,7 @@ def history(
         found = db.execute(query.where(results.c.id < found[-1].number)).all()
     voided = {match_id(row.id) for row in rows if row.refund is not None}
     summaries = [
-        replace(summary, voided=True) if summary.id in voided else summary
+        PastMatch(**asdict(summary), voided=summary.id in voided or UNSET)
         for summary in _summaries(db, rows[:limit], _LISTED_STAYS)
     ]
     return summaries, rows[limit - 1].number if len(rows) > limit else None
