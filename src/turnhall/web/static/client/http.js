@@ -142,7 +142,9 @@ export class Http {
       delete fields[name];
       // A URL drops such a part, and would then name another request.
       if (/^\.{0,2}$/.test(value ?? "")) {
-        throw new Refusal("not_found", "There is nothing at that address.");
+        throw name === "table"
+          ? new Refusal("not_found", "There is no such table. It may have expired.")
+          : new Refusal("not_found", "There is nothing at that address.");
       }
       return encodeURIComponent(value);
     });
