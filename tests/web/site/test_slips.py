@@ -111,7 +111,7 @@ def test_resign_is_a_fingers_width_from_a_boards_own_buttons(arrive):
     ada.ask("guests")
     table = ada.ask("tables", game="risk", seats=3, bots=["easy"] * 2, ready=True, countdown=0)
     ada.open(f"/t/{table['id']}")
-    ada.page.locator("#board button").first.wait_for()
+    ada.page.locator("#board button:visible").first.wait_for()
     board, buttons = (ada.page.locator(part).bounding_box() for part in ("#board", "#actions"))
     assert buttons["y"] - board["y"] - board["height"] >= 40
 
