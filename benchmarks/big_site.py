@@ -24,7 +24,8 @@ def fill(path, matches, entries=0):
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("PRAGMA cache_size = -1000000")
         db.executemany(
-            "INSERT INTO users VALUES (?, ?, ?, 'x', 0, 0, 0, 0, NULL, NULL)",
+            "INSERT INTO users (id, name, name_key, password_hash, bot, banned, created) "
+            "VALUES (?, ?, ?, 'x', 0, 0, 0)",
             zip(ids, ids, ids, strict=True),
         )
         db.executemany(
@@ -42,7 +43,8 @@ def fill(path, matches, entries=0):
                 (match, settings, chance.randbytes(32), players, bytes(8), '{"places":[1,2]}'),
             )
             db.executemany(
-                "INSERT INTO results VALUES (NULL, ?, ?, ?, 1, 1008, 1, 'won', true)",
+                "INSERT INTO results (user_id, game, match_id, ended, rating, place, verdict, "
+                "listed) VALUES (?, ?, ?, 1, 1008, 1, 'won', true)",
                 [(user, game, match) for user in users],
             )
         for run in pack_runs(_log(entries, chance)) if entries else ():

@@ -78,7 +78,7 @@ def test_each_occupant_of_a_chair_replays_only_their_own_stays(ada, ben, cy, nob
     assert cy.get("/api/me/export")["records"] == [record]
     for player, verdict in (ada, "Won"), (ben, "Lost"), (cy, "Played"):
         page = player.request("GET", f"/u/{player.user['id']}").text
-        assert re.findall(r'verdict \w+">(\w+)', page) == [verdict]
+        assert re.findall(r'verdict \w*">(\w+)', page) == [verdict]
         assert set(re.findall(r"<bdi>([^<]+)", page)) | {player.user["name"]} == set(names)
 
 

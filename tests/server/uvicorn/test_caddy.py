@@ -99,7 +99,8 @@ def test_plain_http_leads_to_https_and_metrics_are_not_passed_on(server):
 
 
 def test_a_browser_plays_on_a_secure_socket_across_a_kill(server, browser):
-    with browser.new_context(ignore_https_errors=True) as context:
+    # Chromium takes no service worker from a site whose certificate it does not trust.
+    with browser.new_context(ignore_https_errors=True, service_workers="block") as context:
         ada, ben = Person(context.new_page(), server.public), Client.guest(server)
         ada.register("Ada")
         [cookie] = context.cookies()

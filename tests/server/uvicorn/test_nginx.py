@@ -52,7 +52,8 @@ def client_at(address, server):
 
 
 def test_a_browser_invites_a_friend_and_plays_on_a_secure_socket(server, browser):
-    with browser.new_context(ignore_https_errors=True) as context:
+    # Chromium takes no service worker from a site whose certificate it does not trust.
+    with browser.new_context(ignore_https_errors=True, service_workers="block") as context:
         ada = Person(context.new_page(), server.public)
         ada.register("Ada")
         [cookie] = context.cookies()

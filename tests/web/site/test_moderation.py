@@ -63,7 +63,8 @@ def test_a_stranger_is_reported_silenced_and_banned(arrive, prefixed_server, tur
     def act(title, button):
         mod.page.get_by_text(title, exact=True).click()
         mod.page.get_by_role("textbox", name="Reason").fill("Shouting")
-        mod.press(button)
+        with mod.page.expect_navigation():
+            mod.press(button)
 
     def until(kind):
         """When a sanction ends, as a clock in Shanghai shows it."""
@@ -91,12 +92,14 @@ def test_a_stranger_is_reported_silenced_and_banned(arrive, prefixed_server, tur
 
     mod.follow("Site")
     mod.page.get_by_label("A line for the top").fill("Be kind")
-    mod.press("Announce")
+    with mod.page.expect_navigation():
+        mod.press("Announce")
     ada.sees("#announcement", "Be kind")
     mod.sees("#announcement", "Be kind")
     mod.press("Hide the announcement")
     check(mod)
-    mod.press("Withdraw it")
+    with mod.page.expect_navigation():
+        mod.press("Withdraw it")
     expect(ada.page.locator("#announcement")).to_be_hidden()
     expect(mod.button("Withdraw it")).to_have_count(0)
 

@@ -136,7 +136,7 @@ def test_the_site_works_under_a_path_prefix(prefixed_server, arrive):
     ada.is_told("Waiting for 1 player")
     assert ada.page.get_by_label("Send this link").input_value() == ada.page.url
     ada.press("Add a bot")
-    ada.sees("#roster", "Medium bot")
+    ada.sees("#seats", "Medium bot")
     links = ada.page.eval_on_selector_all("a[href]", "links => links.map(link => link.href)")
     for name in "Ranks", "Watch", "Log in":
         ada.follow(name)

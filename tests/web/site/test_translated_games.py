@@ -69,7 +69,7 @@ def test_each_player_reads_the_board_and_the_events_in_their_own_language(arrive
 def test_what_a_player_types_is_left_alone(arrive, site):
     ada, _, _ = seated(arrive, site, "echo")
     ada.page.locator("#board input").fill("Send it")
-    ada.press("Envoyer")
+    ada.page.locator("#board").get_by_role("button", name="Envoyer").click()
     ada.sees("#moves", "dit Send it")
     ada.sees("#board", "Votre motSend it")
 
