@@ -4,14 +4,14 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from turnhall.hall.table.chat import said_by
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Listing, encode
 from turnhall.protocol.notices import Notice
 from turnhall.protocol.refusal import Refusal
-from turnhall.protocol.replies import MatchSummary, MyInvitation, Profile
+from turnhall.protocol.replies import MyInvitation, PastMatch, Profile
 from turnhall.protocol.tournaments import TournamentListing
 from turnhall.protocol.user import User
 from turnhall.records.record import Archived, Record
@@ -59,7 +59,7 @@ class Export(Struct):
     conduct: retention.Conduct
     next: str | None
     # Last, so that `export_in_parts` can fill them in.
-    matches: list[MatchSummary]
+    matches: list[PastMatch]
     records: list[Record]
 
 
@@ -72,7 +72,7 @@ async def export(call: Call, request: GetExport) -> Export:
         async for number, match in matches:
             if len(page.records) == MATCHES_PER_PAGE or size >= _PAGE_BYTES:
                 return replace(page, next=str(before))
-            page.matches.append(match.summary)
+            page.matches.append(PastMatch(**asdict(match.summary)))
             page.records.append(await whole_record(call, match))
             before, size = number, size + len(encode(page.records[-1]))
     return page
