@@ -133,7 +133,7 @@ async def test_the_form_sets_options_and_a_match_can_be_left_and_returned_to(hal
         await tess.click("Hex")
         await tess.sees("Board size")
         tess.app.screen.query_one("#opponent").focus()
-        await tess.press(*["left"] * 5, "down", "down")
+        await tess.press(*["left"] * 4, "down", "down")
         await tess.sees("Someone at this keyboard")
         await tess.enter("40")
         await tess.is_told("Board size must be from 3 to 19.")
