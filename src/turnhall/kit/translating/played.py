@@ -34,7 +34,8 @@ _NOT_SHOWN = {"seat", "text", "move", "type", "player"}
 def unfound(game: Offered, known: Iterable[Message], entries: int = ENTRIES) -> list[Message]:
     """Messages for the rest of what a game shows. Their numbers become blanks."""
     book = Phrasebook("en", {each.text: Entry((each.text,), each.many) for each in known})
-    shown = dict.fromkeys(text for at in _positions(game, entries) for text in _shown(game, at))
+    has_script, positions = find_file(game, "board.js") is not None, _positions(game, entries)
+    shown = dict.fromkeys(t for at in positions for t in _shown(game, at, has_script=has_script))
     is_deep = not takes_text(game.rules)
     missing = (part for text in shown for part in _unknown(book, text, is_deep=is_deep))
     texts = dict.fromkeys(_with_blanks(text) for text in missing if text not in _OF_THE_SITE)
@@ -56,14 +57,14 @@ def _positions(game: Offered, entries: int) -> Iterator[Position]:
             return
 
 
-def _shown(game: Offered, position: Position) -> Iterator[str]:
+def _shown(game: Offered, position: Position, *, has_script: bool) -> Iterator[str]:
     arranged = position.arranged
     yield from (timer.label for timer in arranged.timers if timer.label)
     yield from (seat.name for seat in arranged.names)
     yield from (channel.name for channel in arranged.channels if channel.name != TABLE)
     if position.outcome and position.outcome.reason:
         yield position.outcome.reason
-    if find_file(game, "board.js"):
+    if has_script:
         return
     is_typed = takes_text(game.rules)
     for _, event in position.events:
