@@ -23,13 +23,14 @@ class Languages:
         self._site = files_in(SITE)
         self._games = {name: [*map(files_in, folders)] for name, folders in games.items()}
         self._read: dict[tuple[str, str | None], Phrasebook] = {}
+        names = dict(_NAMES)
         for tag, file in self._files_of_games():
             if not file.is_relative_to(SITE.parent):
                 _read_once(file)
-                _NAMES.setdefault(tag, str(locale_of(tag).display_name).title())
+                names.setdefault(tag, str(locale_of(tag).display_name).title())
         offered = {"en", *self._site, *(tag for tag, _ in self._files_of_games())}
         # By tag, each language's own name for itself.
-        self.names = {tag: name for tag, name in _NAMES.items() if tag in offered}
+        self.names = {tag: name for tag, name in names.items() if tag in offered}
 
     def choose(self, chosen: str | None, accept_language: str = "") -> str:
         """The reader's own choice if it is on offer, and otherwise their browser's."""
