@@ -41,7 +41,7 @@ def test_the_manuals_migration_renames_its_field(tmp_path):
     assert rules.unpack(state).health == [1, 2]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
         target = page.parent / path if path else page
@@ -49,7 +49,12 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
-def test_the_readme_leads_to_every_page():
-    linked = {ROOT / path for path in re.findall(r"\]\((docs/[^)#]*)", prose(PAGES[0]))}
-    gateways = ROOT / "docs" / "gateways"
-    assert [page for page in PAGES[1:] if page not in linked and page.parent != gateways] == []
+def test_the_index_leads_to_every_page():
+    index, gateways = ROOT / "docs" / "README.md", ROOT / "docs" / "gateways" / "README.md"
+    linked = {
+        page.parent / path
+        for page in (PAGES[0], index, gateways)
+        for path in re.findall(r"\]\(([^)#]+)", prose(page))
+        if page != PAGES[0] or path == "docs/README.md"
+    }
+    assert [page for page in PAGES[1:] if page not in linked] == []

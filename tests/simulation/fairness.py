@@ -1,4 +1,4 @@
-"""Checks that results are earned, by the rules that `docs/playing.md` gives the players."""
+"""Checks that results are earned, by the rules that `docs/fair-play.md` gives the players."""
 
 import math
 from collections import Counter, defaultdict

@@ -13,7 +13,7 @@ _PRIVATE = "Watch.constructor", "Watch.attach", "Watch.receive"
 
 
 def facts():
-    text = page("boards.md")
+    text = page("board-js.md")
     for module in re.findall(r"^\| `(\w+\.js)` \|", text, re.MULTILINE):
         for name, given in () if module in _AUTHORS else _exports(STATIC / "kit" / module):
             if re.search(rf"`{name}[(`]", text):

@@ -1,4 +1,4 @@
-"""What docs/protocol.md lists is what the server has, and no more."""
+"""What the protocol's pages list is what the server has, and no more."""
 
 import json
 import re
@@ -21,7 +21,7 @@ from turnhall.server.http.openapi import document
 from turnhall.server.http.routes import STATUS
 from turnhall.server.wire import Close
 
-PROTOCOL = page("protocol.md")
+PROTOCOL = page("protocol.md") + page("protocol-users.md")
 
 
 def section(title):

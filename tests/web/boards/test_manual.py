@@ -1,19 +1,19 @@
 import re
 from collections import namedtuple
-from pathlib import Path
 
 import pytest
 
 from tests.board.drawn_games import Step
+from tests.support.pages import blocks, page
 from tests.web.boards.harness import cell, open_board  # noqa: F401
 from turnhall import board as pieces
 from turnhall.kit import check
 
-MANUAL = Path(__file__).parents[3] / "docs" / "boards.md"
+MANUAL = page("boards.md")
 
 
 def test_the_manuals_python_board_plays(open_board, tmp_path):  # noqa: F811
-    code = re.search(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)[1]
+    code = blocks(MANUAL, "python")[0]
     (tmp_path / "race.py").write_text(code, encoding="utf-8")
     board = open_board(tmp_path / "race.py")
     for square in 12, 8, 1, 5:
@@ -23,8 +23,8 @@ def test_the_manuals_python_board_plays(open_board, tmp_path):  # noqa: F811
 
 
 def test_the_manuals_auction_takes_any_bid_and_passes_check(open_board, tmp_path):  # noqa: F811
-    blocks = re.findall(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)
-    (tmp_path / "auction.py").write_text(next(b for b in blocks if "class Auction" in b), "utf-8")
+    code = next(code for code in blocks(MANUAL, "python") if "class Auction" in code)
+    (tmp_path / "auction.py").write_text(code, "utf-8")
     board = open_board(tmp_path / "auction.py")
     board.page.get_by_role("spinbutton").fill("123456")
     board.press("Enter")
@@ -33,8 +33,7 @@ def test_the_manuals_auction_takes_any_bid_and_passes_check(open_board, tmp_path
 
 
 def block(language, holding):
-    blocks = re.findall(rf"```{language}\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)
-    return next(code for code in blocks if holding in code)
+    return next(code for code in blocks(page("board-js.md"), language) if holding in code)
 
 
 def test_the_manuals_first_board_plays(open_board):  # noqa: F811
@@ -59,13 +58,13 @@ def test_the_manuals_first_board_plays(open_board):  # noqa: F811
     [('"b7a8q"', ["a2a3", "b7a8q"]), ("Step", [Step(2, 3), Step(6, 1, crown="Q")])],
 )
 def test_each_way_of_wording_a_choice_words_only_the_promotion(row, moves):
-    code = re.search(rf"^\| `{row}.* `(.+)` \|$", MANUAL.read_text(encoding="utf-8"), re.M)[1]
+    code = re.search(rf"^\| `{row}.* `(.+)` \|$", MANUAL, re.M)[1]
     [option] = eval(code, vars(pieces) | {"moves": moves, "seat": 0}).parts
     assert option.value == moves[1]
 
 
 def test_the_manuals_test_passes(open_board):  # noqa: F811
-    code = re.findall(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)[-1]
+    (code,) = blocks(page("contributing.md"), "python")
     names = {}
     exec(code, names)
     names["test_a_tap_places_a_stone"](open_board)
@@ -92,7 +91,7 @@ Lay = namedtuple("Lay", "card pile")
     ],
 )
 def test_each_way_of_tying_a_move_ties_it(row, move, tied):
-    line = re.search(rf"^\| {row}.*", MANUAL.read_text(encoding="utf-8"), re.M)[0]
+    line = re.search(rf"^\| {row}.*", MANUAL, re.M)[0]
     given = {"rank": 7, "suit": "clubs", "index": 2, "number": 3, "Play": Play}
     names = vars(pieces) | given | {"cells": [0] * 168, "moves": [move]}
     found = []

@@ -1,6 +1,5 @@
 """An author's pictures, as they look on the page."""
 
-import re
 import shutil
 from io import BytesIO
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.support.pages import page
+from tests.support.pages import blocks, page
 from turnhall import load_game
 from turnhall.board import (
     backdrop,
@@ -128,14 +127,15 @@ def test_the_page_asks_for_nothing_outside_the_games_assets(open_board, name):
 
 
 def test_the_manuals_examples_work(open_board, tmp_path):
-    code = dict(re.findall(r"```(python|js)\n(.*?)```", page("pictures.md"), re.S))
+    (rules,) = blocks(page("pictures.md"), "python")
+    (script,) = (code for code in blocks(page("board-js.md"), "js") if "camera(" in code)
     shutil.copytree(FOLDER / "assets", tmp_path / "assets")
-    (tmp_path / "sprawl.py").write_text(code["python"], encoding="utf-8")
+    (tmp_path / "sprawl.py").write_text(rules, encoding="utf-8")
     board = loaded(open_board(tmp_path / "sprawl.py"))
     board.click(named(board, "At 0, -1, empty"))
     assert named(board, "At 0, -1, lake, turned 90°, Ben (blue)").is_visible()
 
-    board = open_board("tictactoe", files={"board.js": code["js"]})
+    board = open_board("tictactoe", files={"board.js": script})
     board.page.wait_for_selector(".map[viewBox]")
     board.click(named(board, "Zoom in"))
     assert board.page.locator(".map.zoomed").count() == 1
