@@ -5,7 +5,7 @@ from tests.simulation.tournaments import TournamentWorld
 from tests.simulation.world import simulate
 
 
-@pytest.mark.parametrize("seed", [*range(SEEDS), 74, 452])
+@pytest.mark.parametrize("seed", [*range(SEEDS), 74, 86, 452])
 def test_the_hall_keeps_the_five_rules(seed):
     audit = simulate(seed).audit
     assert audit.faults == []

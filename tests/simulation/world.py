@@ -170,6 +170,8 @@ class World(logging.Handler):
             seconds = seconds or self.chance.choice([50, 700, 2 * DAY])
             self.audit.play_time.skip(seconds)
             self.hall.time.catch_up(self.hall.time.now() + seconds)
+            # Its heartbeats would have stored that time, so no crash can take it back.
+            self.store.uptime += seconds
 
     def _walk_out(self):
         """Someone leaves in mid-match. The others wait, move, and try to claim."""
