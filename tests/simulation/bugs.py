@@ -14,7 +14,7 @@ from turnhall.hall.recovery import Recovery
 from turnhall.hall.storage import waking
 from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.storage.loader import Loader
-from turnhall.hall.table import absence, deadlines, entries, events, moves, seating, timers, views
+from turnhall.hall.table import absence, deadlines, entries, events, moves, starting, timers, views
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.table import Table
 from turnhall.hall.timekeeper import Timekeeper
@@ -67,7 +67,7 @@ BUGS = {
         Draft.finish, "(self.shown and not is_logged)", "False"
     ),
     "the stored seed is not the one played": Bug(
-        seating.start_match, "            seed,\n", "            seed[::-1],\n"
+        starting.start_match, "            seed,\n", "            seed[::-1],\n"
     ),
     "a spectator is shown a player's view": Bug(
         views.address,
@@ -115,7 +115,7 @@ BUGS = {
     "a rated match shows no limit on a move": Bug(
         views._show_clocks, "room.timing.allowance < math.inf", "room.settings.clock"
     ),
-    "ready outlasts its player": Bug(seating.is_at_hand, "presence.is_here(", "bool and ("),
+    "ready outlasts its player": Bug(starting.is_at_hand, "presence.is_here(", "bool and ("),
     "a seeker is given another's options": Bug(Matchmaker.seek, "if seek.any_options", "if True"),
     "one of three can abort": Bug(moves.may_abort, "seats > 2", "seats > 9"),
     "a rating is had without a move": Bug(

@@ -25,7 +25,7 @@ from turnhall.hall.hall import Hall
 from turnhall.hall.live import LiveTable
 from turnhall.hall.matchmaking import seeks
 from turnhall.hall.storage import loader
-from turnhall.hall.table import seating
+from turnhall.hall.table import first_chairs, starting
 from turnhall.hall.timekeeper import BEAT
 from turnhall.limits.limiter import Limits
 from turnhall.protocol import text
@@ -267,7 +267,8 @@ def _seeded(world):
     )
     with ExitStack() as stack:
         for owner, name, value in (
-            (seating, "secrets", secrets),
+            (first_chairs, "secrets", secrets),
+            (starting, "secrets", secrets),
             (text, "secrets", secrets),
             (bot_seats, "random", chance),
             (seeks, "_lot", chance),

@@ -10,7 +10,7 @@ from turnhall.hall.pacer import Pacer
 from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.table.absence import claim_times
 from turnhall.hall.table.creator import lent_at
-from turnhall.hall.table.seating import look
+from turnhall.hall.table.starting import look
 from turnhall.hall.timekeeper import Timekeeper
 from turnhall.hall.watch import Watch
 

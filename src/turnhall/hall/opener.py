@@ -8,7 +8,8 @@ from turnhall.hall.catalogue import Catalogue
 from turnhall.hall.changes import Changes
 from turnhall.hall.directory import Directory
 from turnhall.hall.live import LiveTable
-from turnhall.hall.table import invitations, seating
+from turnhall.hall.table import invitations, seating, starting
+from turnhall.hall.table.first_chairs import first_chairs
 from turnhall.hall.table.room import BOTH, Chair, Room
 from turnhall.hall.table.table import Table
 from turnhall.hall.timekeeper import Timekeeper
@@ -54,7 +55,7 @@ class Opener:
         if create.bots:
             seating.admit_bots(game.rules)
         settings = replace(terms, public=create.public, countdown=create.countdown)
-        chairs = seating.first_chairs(settings, user, create, gateway)
+        chairs = first_chairs(settings, user, create, gateway)
         self.check_room_for(user)
         if settings.public and None in chairs:
             self.check_listed(user)
@@ -98,7 +99,7 @@ class Opener:
                 self._tables.remove(live)
             done(refusal or live)
 
-        self._changes.act(live, seating.open_up, opened)
+        self._changes.act(live, starting.open_up, opened)
 
     def check_listed(self, user: User) -> None:
         """Refuse another table in the lobby, if the user has too many there."""

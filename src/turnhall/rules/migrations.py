@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from turnhall.rules.arrangements import Arrangements
 from turnhall.rules.errors import BadGame, Disagreement, RulesError
 from turnhall.rules.game import Game
-from turnhall.rules.position import Position, Snapshot, guarded
+from turnhall.rules.guarding import guarded
+from turnhall.rules.position import Position, Snapshot
 from turnhall.rules.rulebook import Rulebook
 from turnhall.rules.timers import read_call, write_call
 from turnhall.rules.undo import Earlier

@@ -1,14 +1,14 @@
 """A match at one point in its log, and the one way from each point to the next."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from hashlib import blake2b
-from itertools import filterfalse
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
+from turnhall.rules.answers import active_seats, as_list, check_seats, check_teams, does_not_load
 from turnhall.rules.applying import Forfeit, apply, check_move
 from turnhall.rules.arrangements import (
     NO_ARRANGEMENTS,
@@ -18,16 +18,15 @@ from turnhall.rules.arrangements import (
     spent_by_move,
 )
 from turnhall.rules.entry import Entry, Kind
-from turnhall.rules.errors import IllegalMove, RulesError
+from turnhall.rules.errors import IllegalMove
 from turnhall.rules.game import Game, SkipsBots
+from turnhall.rules.guarding import Refused, guarded
 from turnhall.rules.outcome import Outcome, Seat
 from turnhall.rules.referee import Event, Referee
 from turnhall.rules.rulebook import Rulebook
 from turnhall.rules.undo import TAKEBACK_DEPTH, UNDO_DEPTH, Chain, Earlier, chain_of, newest
-from turnhall.rules.watchdog import Overrun, watched
 
 T = TypeVar("T")
-Args = TypeVarTuple("Args")
 
 _pack = msgspec.msgpack.Encoder().encode
 _json = msgspec.json.Encoder().encode
@@ -96,7 +95,7 @@ class Position(Struct, eq=False, gc=False):
         def set_up() -> Position:
             game, ref = rules.blank(options, seats), Referee(seed, 0)
             game.setup(ref)
-            _check_teams(game, seats)
+            check_teams(game, seats)
             arranged = Arrangements(empty=(*range(seats),)) if rules.is_drop_in else NO_ARRANGEMENTS
             if ref.requests:
                 arranged = arranged.after(ref.requests, 0.0, seats)
@@ -254,7 +253,7 @@ class Position(Struct, eq=False, gc=False):
             check_move(rules, game, seat, move, self._legal[seat])
             forfeits = apply(game, "move", seat, move, ref, self.forfeits, self.out, arranged.empty)
         except IllegalMove as refusal:
-            raise _Refused(refusal) from None
+            raise Refused(refusal) from None
         if ref.requests or arranged.timers or arranged.excused:
             spent = spent_by_move(seat, arranged, ref.keeps_deadline)
             arranged = arranged.after(spent + ref.requests, waited, self.seats)
@@ -336,11 +335,11 @@ class Position(Struct, eq=False, gc=False):
         """Finish a new position: check the state, and ask the rules all that will be shown."""
         self.state, self.seats = state, seats
         if game.seats != seats or game.outcome:
-            _check_seats(game, seats)
+            check_seats(game, seats)
             self.outcome = game.outcome
         self._spare = spare = self.rules.unpack(state)
         if spare != game:
-            raise _does_not_load(game, spare)
+            raise does_not_load(game, spare)
         if game.out or self.departed:
             self.out = tuple(game.out)
             self.gone = self.out + self.departed
@@ -348,13 +347,13 @@ class Position(Struct, eq=False, gc=False):
         if game.outcome:
             self.arranged, self.undoable = arranged.at_the_end(), 0
         else:
-            self.active = self.able = _active(game, arranged.empty)
+            self.active = self.able = active_seats(game, arranged.empty)
             if arranged.timers or arranged.excused:
                 self.arranged = arranged = arranged.while_active(self.active)
             for seat in self.active:
                 legal = game.moves(seat)
                 self._legal[seat] = legal = (
-                    [*legal] if type(legal) is list else _list(legal, "moves")
+                    [*legal] if type(legal) is list else as_list(legal, "moves")
                 )
                 self.moves[seat] = Raw(_json(legal))
                 if not legal and game.lists_all_moves:
@@ -362,7 +361,7 @@ class Position(Struct, eq=False, gc=False):
         if self.rules.has_one_view:
             self.views = [_json(game)]
         else:
-            self.views = _views(game)
+            self.views = [_json(game.view(seat)) for seat in (*range(seats), None)]
         if not (
             self.able or game.outcome or game.tick_seconds or arranged.timers or arranged.empty
         ):
@@ -373,64 +372,3 @@ class Position(Struct, eq=False, gc=False):
 def view_of(views: Sequence[bytes], seat: Seat | None) -> Raw:
     """Pick one seat's out of a position's `views`, or with None a spectator's."""
     return Raw(views[-1 if seat is None or len(views) == 1 else seat])
-
-
-class _Refused(Exception):
-    """Carries a move's `IllegalMove` past the guard. One raised anywhere else is a fault."""
-
-
-def guarded(function: Callable[[*Args], T], *args: *Args) -> T:
-    """Call the author's code. Whatever goes wrong in it becomes a `RulesError`."""
-    try:
-        return watched(function, *args)
-    except _Refused as refused:
-        raise refused.args[0] from None
-    except (Exception, SystemExit, Overrun) as fault:
-        raise RulesError from fault
-
-
-def _views(game: Game[Any]) -> list[bytes]:
-    return [_json(game.view(seat)) for seat in (*range(game.seats), None)]
-
-
-def _does_not_load(game: Game[Any], copy: Game[Any]) -> TypeError:
-    changed = [f for f in game.__struct_fields__ if getattr(copy, f) != getattr(game, f)]
-    return TypeError(f"{', '.join(changed)} would not load as stored: check the declared type")
-
-
-def _check_seats(game: Game[Any], seats: int) -> None:
-    if game.seats != seats:
-        raise ValueError("seats cannot change: call eliminate(seat) to take one out of play")
-    if game.outcome and len(game.outcome.places) not in (0, seats):
-        raise ValueError("an outcome needs a place for each seat: call declare_places")
-
-
-def _check_teams(game: Game[Any], seats: int) -> None:
-    _check_seats(game, seats)
-    teams = _list(game.teams(), "teams")
-    if len(teams) != seats or any(isinstance(t, list | tuple | set | range) for t in teams):
-        raise ValueError(
-            f"teams() must give a team's number for each of {seats} seats, "
-            f"as in [0, 1, 0, 1], not {teams!r:.60}"
-        )
-
-
-def _list(answer: Iterable[T], method: str) -> list[T]:
-    if not isinstance(answer, Iterable):
-        raise TypeError(f"{method}() must return a list, even of one item, not {answer!r:.60}")
-    return list(answer)
-
-
-def _active(game: Game[Any], empty: Sequence[Seat]) -> tuple[Seat, ...]:
-    answer = game.active()
-    seats = tuple(answer if type(answer) is list else _list(answer, "active"))
-    for seat in seats:
-        if type(seat) is not int or not 0 <= seat < game.seats:
-            raise ValueError(f"active() gave {seat!r}, which is not one of {game.seats} seats")
-    if len(seats) > 1 or game.out or empty:
-        return _without(seats, [*game.out, *empty])
-    return seats
-
-
-def _without(seats: Iterable[Seat], out: Sequence[Seat]) -> tuple[Seat, ...]:
-    return tuple(filterfalse(out.__contains__, dict.fromkeys(seats)))

@@ -3,7 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from turnhall.hall.table import absence, chat, controls, hurry, invitations, moves, offers, seating
+from turnhall.hall.table import (
+    absence,
+    chat,
+    colours,
+    controls,
+    hurry,
+    invitations,
+    moves,
+    offers,
+    seating,
+)
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.room import Room
 from turnhall.protocol import commands
@@ -19,7 +29,7 @@ HANDLERS: dict[type[commands.Command], Callable[[Draft, User, Any], None]] = {
     commands.AddBot: seating.add_bot,
     commands.Ready: seating.ready,
     commands.Unready: seating.unready,
-    commands.Colour: seating.colour,
+    commands.Colour: colours.colour,
     commands.Start: controls.start,
     commands.Remove: controls.remove,
     commands.MoveSeat: controls.move_seat,

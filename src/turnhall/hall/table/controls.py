@@ -9,7 +9,8 @@ from turnhall.hall.table.creator import acting_creator
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.resizing import ask_again, resize
 from turnhall.hall.table.room import Chair, Room
-from turnhall.hall.table.seating import admit, advance, clear_match, start_match
+from turnhall.hall.table.seating import admit
+from turnhall.hall.table.starting import advance, clear_match, start_match
 from turnhall.language import tr
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal

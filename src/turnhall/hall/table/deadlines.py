@@ -15,7 +15,7 @@ from turnhall.hall.table.draft import Action, Draft
 from turnhall.hall.table.drop_in import away_times
 from turnhall.hall.table.presence import LINGER, Presence
 from turnhall.hall.table.room import Room
-from turnhall.hall.table.seating import ARRIVAL_SECONDS, advance, begin, can_start
+from turnhall.hall.table.starting import ARRIVAL_SECONDS, advance, begin, can_start
 from turnhall.hall.table.table import Table
 from turnhall.hall.table.ticks import TICK, next_tick, should_skip
 from turnhall.protocol.settings import DAY

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from turnhall.hall.table import controls, seating
+from turnhall.hall.table import controls, starting
 from turnhall.hall.table.blocks import Blocks
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.table.room import Invitation, Room
@@ -35,10 +35,10 @@ def invite(inviter: User, users: Sequence[User], blocks: Blocks, draft: Draft) -
         raise Refusal("unavailable", tr("Nobody can be invited while this table is parked."))
     if draft.room.status == "over":
         draft.require("rematch")
-        seating.clear_match(draft)
+        starting.clear_match(draft)
     room = with_invited(draft.room, inviter, users, blocks, draft.now)
     draft.change(invited=room.invited, barred=room.barred)
-    seating.advance(draft)
+    starting.advance(draft)
 
 
 def with_invited(

@@ -12,8 +12,8 @@ from turnhall.hall.table.creator import acting_creator
 from turnhall.hall.table.patches import Patches
 from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.room import Chair
-from turnhall.hall.table.seating import is_at_hand
 from turnhall.hall.table.series import points_of
+from turnhall.hall.table.starting import is_at_hand
 from turnhall.hall.table.table import Table
 from turnhall.hall.table.teams import fixed_teams
 from turnhall.protocol.messages import Invited, Listing, Player, TableMessage, encode, tag_of

@@ -6,7 +6,7 @@ import msgspec
 
 from turnhall.hall.table import abandoning
 from turnhall.hall.table.draft import Draft, no_seat
-from turnhall.hall.table.seating import has_begun
+from turnhall.hall.table.starting import has_begun
 from turnhall.hall.table.table import Table, brief
 from turnhall.protocol import commands
 from turnhall.protocol.refusal import Refusal

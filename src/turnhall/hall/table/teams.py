@@ -6,8 +6,8 @@ from typing import TypeAlias
 from turnhall.hall.table.room import Chair, Seats
 from turnhall.protocol.settings import Settings
 from turnhall.rules.errors import RulesError
+from turnhall.rules.guarding import guarded
 from turnhall.rules.outcome import Seat
-from turnhall.rules.position import guarded
 from turnhall.rules.rulebook import Rulebook
 from turnhall.rules.vetting import overrides
 
