@@ -71,10 +71,18 @@ class Changes:
         elif table.clocks and (flag := first_flag(table.clocks, room)) < live.due_at:
             self._alarms.bring_forward(live, flag)
 
+    def obey(self, live: LiveTable, action: Action, reply: Reply) -> None:
+        """Carry out a person's other command. As with a move, what is due comes first."""
+        # A tournament's match begins before any command can touch its seats.
+        is_pressing = live.working.is_timed or live.working.room.tournament
+        if is_pressing and live.due_at <= self._time.now():
+            self.meet_deadlines(live)
+        self.act(live, action, reply)
+
     def act(
         self, live: LiveTable, action: Action, reply: Reply | None, *, is_move: bool = False
     ) -> None:
-        """Make any other change, on a draft of the table."""
+        """Make a change on a draft of the table."""
         before, refusal = live.working, None
         draft = Draft(before, live.presence, self._time.now(), self._time.wall())
         try:

@@ -14,6 +14,7 @@ from turnhall.hall.bot_seats import BotSeats
 from turnhall.hall.catalogue import Catalogue
 from turnhall.hall.changes import Changes
 from turnhall.hall.chat_sender import ChatSender
+from turnhall.hall.command_checks import CommandChecks
 from turnhall.hall.directory import Directory
 from turnhall.hall.live import LiveTable, Reply
 from turnhall.hall.matchmaking.seeks import Matchmaker
@@ -24,23 +25,14 @@ from turnhall.hall.recovery import Recovery
 from turnhall.hall.storage.commit_queue import CommitQueue
 from turnhall.hall.storage.interface import Storage
 from turnhall.hall.storage.loader import Loader
-from turnhall.hall.table import blocking, seating
 from turnhall.hall.table.chat import may_be_secret
-from turnhall.hall.table.commands import HANDLERS, check_match
+from turnhall.hall.table.commands import carry_out, check_match
 from turnhall.hall.table.draft import Draft
 from turnhall.hall.timekeeper import Loop, Timekeeper
 from turnhall.limits.limiter import Limits
 from turnhall.protocol import commands
-from turnhall.protocol.limits import ARRIVALS, CHAT, INVITATIONS_TO_ONE
-from turnhall.protocol.messages import encode
 from turnhall.protocol.user import User
 
-# Each of these may start a match.
-_STARTERS = frozenset((commands.Ready, commands.Join, commands.AddBot, commands.Start))
-# Each of these leads from a finished match to another.
-_REOPENERS = frozenset(
-    (commands.Ready, commands.Start, commands.Remove, commands.MoveSeat, commands.Configure)
-)
 # How often the hall's time is stored while nothing else is: with a timer pending, and with none.
 _TIMERS_HEARTBEAT_SECONDS = 10
 _HEARTBEAT_SECONDS = 60
@@ -67,6 +59,7 @@ class Hall:
         self.commits = commits = CommitQueue(storage, loop, time)
         self.changes = changes = Changes(commits, alarms, time)
         self.opener = Opener(games, tables, changes, limits, time)
+        self._checks = CommandChecks(tables, self.opener, limits)
         self._pacer = pacer = Pacer(commits, limits, time, loop)
         self.attendance = Attendance(changes, commits, alarms, pacer, time)
         self.bots = BotSeats(thinker, changes, commits, limits, time)
@@ -114,11 +107,7 @@ class Hall:
         if type(command) is commands.Move:
             self.changes.move(live, user.id, command, reply, lag)
             return
-        # A tournament's match begins before any command can touch its seats.
-        is_timed = live.working.is_timed or live.working.room.tournament
-        if is_timed and live.due_at <= self.time.now():
-            self.changes.meet_deadlines(live)
-        self.changes.act(live, partial(self._obey, user, command, gateway), reply)
+        self.changes.obey(live, partial(self._obey, user, command, gateway), reply)
         match command:
             case commands.Join():
                 self.attendance.touch(live, user.id)
@@ -168,38 +157,11 @@ class Hall:
     def _obey(
         self, user: User, command: commands.Command, gateway: str | None, draft: Draft
     ) -> None:
-        """Hold a command to the limits, and carry it out."""
-        room, kind = draft.room, type(command)
-        check_match(room, command)
-        if kind is commands.Chat:
-            self.tables.restrictions.check_speaker(user, self.wall())
-        if kind is commands.Chat or kind is commands.Mute:
-            self.limits.spend(CHAT, user.id)
-        elif kind is commands.Join and not room.held_by(user.id):
-            self.opener.check_room_for(user)
-        elif kind in _REOPENERS and room.status == "over":
-            self.opener.check_room_for(user)
-            if budget := self.limits.budget_of(user.id, None):
-                # Each match stores the options again.
-                budget.store(len(encode(room.settings)))
-        elif kind in _STARTERS and not room.in_match:
-            self.limits.check_capacity()
-        elif isinstance(command, commands.Configure) and command.public:
-            self.opener.check_listed(user)
-        if self.tables.blocks and kind in _STARTERS | _REOPENERS:
-            blocking.check(self.tables.blocks, user, command, draft)
-        if isinstance(command, commands.Join):
-            seating.join(draft, user, command, gateway)
-            if invitation := room.pending.get(user.id):
-                self.limits.refund(INVITATIONS_TO_ONE, (invitation.inviter, user.id))
-        else:
-            HANDLERS[kind](draft, user, command)
-        if (
-            kind in _STARTERS
-            and room.in_match
-            and draft.table.position is not draft.before.position
-        ):
-            self.limits.spend(ARRIVALS, user.id)
+        """Carry out a command on a draft, between the site's checks."""
+        check_match(draft.room, command)
+        self._checks.before(draft, user, command)
+        carry_out(draft, user, command, gateway)
+        self._checks.after(draft, user, command)
 
     def _ring(self, live: LiveTable) -> None:
         """Do what a table's alarm was set for, and set the next."""

@@ -1,4 +1,4 @@
-"""Which function carries out each command, and which commands a table can take at all."""
+"""Which function carries out each command, what it may lead to, and which a table takes."""
 
 from collections.abc import Callable
 from typing import Any
@@ -44,6 +44,12 @@ HANDLERS: dict[type[commands.Command], Callable[[Draft, User, Any], None]] = {
     commands.Mute: chat.mute,
 }
 COMMANDS: tuple[type[commands.Command], ...] = (commands.Move, *HANDLERS)
+# Each of these may start a match.
+STARTERS = frozenset((commands.Ready, commands.Join, commands.AddBot, commands.Start))
+# Each of these leads from a finished match to another.
+REOPENERS = frozenset(
+    (commands.Ready, commands.Start, commands.Remove, commands.MoveSeat, commands.Configure)
+)
 # All that a parked table takes.
 _WITHOUT_RULES = (
     commands.Abort,
@@ -62,3 +68,11 @@ def check_match(room: Room, command: commands.Command) -> None:
         raise Refusal("stale_turn", "That match is no longer at this table.")
     if room.parked and type(command) not in _WITHOUT_RULES:
         raise Refusal("unavailable", f"{room.parked} It is kept safe meanwhile.")
+
+
+def carry_out(draft: Draft, user: User, command: commands.Command, gateway: str | None) -> None:
+    """Run a command's handler. A seat remembers the `gateway` through which it was taken."""
+    if isinstance(command, commands.Join):
+        seating.join(draft, user, command, gateway)
+    else:
+        HANDLERS[type(command)](draft, user, command)

@@ -55,11 +55,6 @@ class Draft:
     def room(self) -> Room:
         return self.table.room
 
-    @property
-    def waited(self) -> float:
-        """How long the timers have run since the last entry. In a countdown they stand still."""
-        return self.table.waited(self.now) if self.room.status == "playing" else 0.0
-
     def finish(self) -> Table:
         """The table that this draft leads to. `writes` then holds all that must be stored."""
         before = self.before
@@ -170,7 +165,7 @@ class Draft:
 
     def enter(self, entry: Entry) -> None:
         """Add an entry to the match. Raises `IllegalMove` or `RulesError`."""
-        self.reach(self.running().after(entry, self.waited))
+        self.reach(self.running().after(entry, self.table.waited(self.now)))
 
     def reach(self, position: Position, turn: int | None = None, lag: float = 0.0) -> None:
         """Add the entry that led to this position, and all that follows from it in the room."""

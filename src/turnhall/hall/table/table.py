@@ -59,8 +59,8 @@ class Table(Struct, frozen=True, gc=False):
     chat: ChatLog = NO_CHAT
 
     def waited(self, now: float) -> float:
-        """For how long the position's timers have run since its entry."""
-        if not (self.position and self.position.arranged.timers):
+        """How long the position's timers have run since its entry. A countdown stops them."""
+        if not (self.position and self.position.arranged.timers and self.room.status == "playing"):
             return 0.0
         # A realtime match has entries all the time, unless it is standing still.
         most = 2 * self.game.tick_seconds if self.game.tick_seconds else math.inf

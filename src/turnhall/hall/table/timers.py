@@ -30,7 +30,7 @@ def countdowns(table: Table, now: float) -> list[Countdown]:
     """The timers that everyone may see."""
     assert table.position is not None
     arranged = table.position.arranged
-    time = arranged.time + (table.waited(now) if table.room.status == "playing" else 0.0)
+    time = arranged.time + table.waited(now)
 
     def shown(timer: Timer) -> Countdown:
         return Countdown(
