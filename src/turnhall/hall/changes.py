@@ -13,6 +13,7 @@ from turnhall.hall.table.deadlines import next_deadline
 from turnhall.hall.table.draft import Action, Draft
 from turnhall.hall.table.entries import writes_for_entry
 from turnhall.hall.table.ticks import after_plain_tick
+from turnhall.hall.table.timers import first_due
 from turnhall.hall.table.writes import Write
 from turnhall.hall.timekeeper import Timekeeper
 from turnhall.protocol import commands
@@ -65,11 +66,14 @@ class Changes:
             self._queue(live, writes, reply, None, waits=True)
             return
         self._commits.add(live, writes, reply)
-        if position.gone or position.arranged.timers:
+        if position.gone:
             self._alarms.set(live)
+            return
         # An alarm that rings too early only looks again, so it is never put back.
-        elif table.clocks and (flag := first_flag(table.clocks, room)) < live.due_at:
+        if table.clocks and (flag := first_flag(table.clocks, room)) < live.due_at:
             self._alarms.bring_forward(live, flag)
+        if position.arranged.timers and (due := first_due(table)) < live.due_at:
+            self._alarms.bring_forward(live, due)
 
     def obey(self, live: LiveTable, action: Action, reply: Reply) -> None:
         """Carry out a person's other command. As with a move, what is due comes first."""
