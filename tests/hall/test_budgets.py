@@ -82,6 +82,15 @@ def test_one_user_cannot_fill_the_lobby(bench):
     assert ada.create("hex").room["status"] == "waiting"
 
 
+def test_a_finished_table_that_is_made_public_counts_against_the_limit(bench, monkeypatch):
+    monkeypatch.setattr(opener, "LISTED_PER_USER", 1)
+    ada, ben = bench.match()
+    play_out(ada, ben)
+    type(ada)(bench, ada.user).create("hex", public=True)
+    assert ada.ask("configure", public=True) == "rate_limited"
+    assert ada.ask("configure", countdown=1) == "ok"
+
+
 def test_a_rematch_counts_against_the_limit_on_tables(bench, monkeypatch):
     monkeypatch.setattr(opener, "TABLES_PER_USER", 1)
     ada, ben = bench.match()

@@ -53,5 +53,5 @@ class CommandChecks:
                 budget.store(len(encode(room.settings)))
         elif kind in STARTERS and not room.in_match:
             self._limits.check_capacity()
-        elif isinstance(command, commands.Configure) and command.public:
+        if isinstance(command, commands.Configure) and command.public:
             self._opener.check_listed(user)
