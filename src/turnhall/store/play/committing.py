@@ -52,6 +52,7 @@ def commit(db: Connection, writer: Writer, writes: Sequence[Write]) -> None:
     for kind, store in _IN_ORDER:
         if kind in kinds:
             store(db, writer, kinds[kind])
+    # Notices come and go in the order given, so they cannot be stored kind by kind.
     if Notify in kinds or Withdraw in kinds or CloseTable in kinds:
         notices = [write for write in writes if isinstance(write, Notify | Withdraw)]
         inbox.apply(db, notices, [closing.table for closing in kinds[CloseTable]])
