@@ -26,10 +26,13 @@ from turnhall.server.uvicorn.listening import address, listen, uvicorn_config
 
 
 class MailServer:
-    """Keeps what it is sent. Set `answer` to refuse recipients, or clear `is_awake` to hang."""
+    """Keeps what it is sent.
+
+    Set `answer` to refuse recipients, set `verdict` to refuse mails, or clear `is_awake` to hang.
+    """
 
     def __init__(self, ssl=None, **options):
-        self.got, self.answer = [], None
+        self.got, self.answer, self.verdict = [], None, None
         self.is_awake, self.is_asked = threading.Event(), threading.Event()
         self.is_awake.set()
         self._loop = loop = asyncio.new_event_loop()
@@ -67,6 +70,8 @@ class MailServer:
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        if self.verdict:
+            return self.verdict
         [to] = envelope.rcpt_tos
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
         text = message.get_content()
@@ -97,8 +102,8 @@ class IdentityProvider:
     def __exit__(self, *error):
         self._server.shutdown()
 
-    def settings_for(self, site_url):
-        body = {"redirect_uris": [f"{site_url}/oidc/callback"]}
+    def settings_for(self, site_url, **registered):
+        body = {"redirect_uris": [f"{site_url}/oidc/callback"]} | registered
         client = httpx.post(f"{self.url}/oauth2/clients", json=body, trust_env=False).json()
         given = {
             "oidc_client_id": client["client_id"],

@@ -56,6 +56,26 @@ def test_a_refused_or_outdated_mail_is_dropped(server, mail_server, nobody, capl
     assert ada.address not in lines
 
 
+@pytest.mark.parametrize(
+    ("step", "reply", "is_retried"),
+    [
+        ("verdict", "554 5.7.1 It looks like spam", False),
+        ("verdict", "451 4.3.0 Try later", True),
+        ("answer", "530 5.7.0 Authentication required", True),
+    ],
+)
+def test_only_what_may_yet_be_accepted_is_tried_again(
+    server, mail_server, nobody, monkeypatch, step, reply, is_retried
+):
+    ada = with_address(server)
+    with monkeypatch.context() as patch:
+        patch.setattr(mail_server, step, reply)
+        nobody.post("/api/forgot_password", email=ada.address)
+        assert server.mail_to(ada.address) == []
+    server.skip(600)
+    assert len(server.mail_to(ada.address)) == is_retried
+
+
 @pytest.mark.filterwarnings("ignore:Requiring AUTH")
 @pytest.mark.parametrize(
     ("offered", "url", "is_trusted", "is_sent"),

@@ -15,6 +15,7 @@ from werkzeug.wrappers import Response
 from tests.server.signin.people import new_address, with_address
 from tests.support.client import PASSWORD, PATIENCE, Client, new_name, start_match
 from turnhall.server.signin import provider as asking
+from turnhall.server.signin.settings import read_oidc
 from turnhall.store import operating, schema
 from turnhall.store.moderation.acts import Act
 
@@ -183,6 +184,10 @@ def test_a_refusal_at_the_provider_is_explained(server):
 KEY = ECKey.generate_key("P-256")
 
 
+def claims_in(reply):
+    return json.loads(urlsafe_b64decode(reply.json["id_token"].split(".")[1] + "=="))
+
+
 def signed(claims):
     return jwt.encode({"alg": "ES256"}, claims, KEY)
 
@@ -211,8 +216,7 @@ FORGERIES = {
 @pytest.mark.parametrize("forgery", FORGERIES)
 def test_the_id_token_is_validated(server, provider, forgery):
     def reissue(reply):
-        claims = json.loads(urlsafe_b64decode(reply.json["id_token"].split(".")[1] + "=="))
-        return Response(json.dumps({"id_token": FORGERIES[forgery](claims)}))
+        return Response(json.dumps({"id_token": FORGERIES[forgery](claims_in(reply))}))
 
     keys = json.dumps({"keys": [KEY.as_dict(private=False)]})
     provider.faults |= {"/oauth2/token": reissue, "/jwks": lambda _: Response(keys)}
@@ -231,6 +235,7 @@ def described(**changes):
         (DISCOVERY, described(authorization_endpoint="javascript:x"), "not https"),
         ("/oauth2/token", lambda _: Response('{"error": "invalid_client"}', 401), "invalid_client"),
         ("/oauth2/token", lambda _: Response("<html>"), "malformed"),
+        ("/jwks", lambda _: Response("{}"), "publishes no key"),
         ("/jwks", lambda _: Response("[]"), "Expected `object`"),
         ("/jwks", lambda _: Response(" " * 2_000_000), "too much"),
     ],
@@ -246,6 +251,54 @@ def test_a_provider_that_fails_is_named_and_tried_afresh(
     assert server.site.config.oidc.client_secret not in caplog.text
     provider.faults.clear()
     assert browser.register(new_name())
+
+
+@pytest.fixture
+def describe(server, provider):
+    """Change the provider's description, for one test."""
+
+    def describe(**changes):
+        provider.faults[DISCOVERY], server.site.provider._discovery = described(**changes), None
+
+    yield describe
+    server.site.provider._discovery = None
+
+
+def test_a_provider_that_promises_to_name_itself_must(server, provider, describe, caplog):
+    describe(authorization_response_iss_parameter_supported=True)
+    browser = Browser(server)
+    back = browser.leave(new_name())
+    assert browser.http.get(back).status_code == 503
+    assert "lacks the `iss`" in caplog.text
+    assert "Choose your name" in browser.http.get(f"{back}&iss={provider.url}").text
+
+
+@pytest.mark.parametrize(
+    ("methods", "status"), [(["basic", "post"], 200), (["post"], 200), (["basic"], 503)]
+)
+def test_the_secret_goes_in_the_form_if_a_header_will_not_do(
+    server, provider, describe, monkeypatch, methods, status
+):
+    describe(token_endpoint_auth_methods_supported=[f"client_secret_{each}" for each in methods])
+    given = provider.settings_for(server.url, token_endpoint_auth_method="client_secret_post")
+    oidc = read_oidc(provider.url, given["oidc_client_id"], given["oidc_client_secret"], "Club")
+    monkeypatch.setattr(server.site.provider, "_oidc", oidc)
+    assert Browser(server).sign_in(new_name()).status_code == status
+
+
+def test_a_long_header_a_strange_key_and_a_second_spelling_are_no_obstacle(
+    server, provider, monkeypatch
+):
+    def reissue(reply):
+        header = {"alg": "ES256", "kid": "new", "x5c": ["A" * 2000]}
+        token = jwt.encode(header, claims_in(reply) | {"iss": "127.0.0.1"}, KEY)
+        return Response(json.dumps({"id_token": token}))
+
+    monkeypatch.setitem(asking._OTHER_SPELLINGS, provider.url, "127.0.0.1")
+    key = KEY.as_dict(private=False)
+    keys = json.dumps({"keys": [key | {"crv": "BP-256", "kid": "odd"}, key | {"kid": "new"}]})
+    provider.faults |= {"/oauth2/token": reissue, "/jwks": lambda _: Response(keys)}
+    assert "Choose your name" in Browser(server).sign_in(new_name()).text
 
 
 def test_a_provider_that_hangs_holds_up_nobody_else(server, provider, monkeypatch, caplog):

@@ -19,6 +19,7 @@ def config(**settings):
         ("smtp://mail.example", 587, "starttls"),
         (" mail.example:2525 ", 2525, "starttls"),
         ("SMTPS://me:hunter2@mail.example", 465, "implicit"),
+        ("mail.example:465", 465, "implicit"),
         ("smtp://mail.example?tls=none", 25, "none"),
         ("smtp://localhost", 25, "none"),
     ],

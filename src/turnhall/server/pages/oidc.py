@@ -49,7 +49,7 @@ async def _hear_provider(visit: Visit, attempt: Attempt, secret: str) -> tuple[s
             log.warning("Signing in with %s failed: it said %.60r", provider.issuer, error)
         raise Refusal("forbidden", tr("{provider} did not sign you in.", provider=provider.name))
     call.bill.rest()
-    subject, name = await provider.identify(secret, code)
+    subject, name = await provider.identify(secret, code, visit.query("iss"))
     name = tidy(name[:MAX_NAME])
     await call.site.database.write_at_once(identities.vouch, attempt, subject, name)
     return subject, name

@@ -17,13 +17,15 @@ from turnhall.language.phrases import speaking
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.signin.letters import Letter, write_letter
 from turnhall.server.signin.settings import Smtp, mail_domain
+from turnhall.server.trust import trusting_context
 from turnhall.store import mail_queue
 from turnhall.store.database import Database
 from turnhall.store.mail_queue import Mail
 
 SEND_SECONDS = 60.0
 _LOOK_SECONDS = 5
-_AT_ONCE = 4
+# Microsoft 365 refuses a fourth connection.
+_AT_ONCE = 3
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 10, 600
 _POLICY = policy.SMTP.clone(max_line_length=76)
 _UNSUBSCRIBE = "List-Unsubscribe: <{}>\r\nList-Unsubscribe-Post: List-Unsubscribe=One-Click\r\n"
@@ -93,15 +95,15 @@ class Mailer:
         try:
             await self._send(mail, secret)
         except (aiosmtplib.SMTPException, OSError) as error:
-            refused = getattr(error, "recipients", None)
-            is_final = bool(refused and refused[0].code >= 500)
+            [cause] = getattr(error, "recipients", [error])
+            is_final = _is_final(cause)
             wait = min(_FIRST_RETRY_SECONDS * 2 ** min(mail.tries - 1, 10), _LONGEST_RETRY_SECONDS)
             self._tried.append((id, None if is_final else hall.wall() + wait))
             log.warning(
                 "Could not send mail through %s, %s: %s",
                 self._smtp.host,
-                "which refuses the address" if is_final else f"and will try again in {wait} s",
-                _without_private(refused[0] if refused else error, secret),
+                "which refuses it for good" if is_final else f"and will try again in {wait} s",
+                _without_private(cause, secret),
             )
 
     async def _send(self, mail: Mail, secret: str) -> None:
@@ -131,7 +133,7 @@ class Mailer:
 
     @cached_property
     def _trust(self) -> ssl.SSLContext:
-        return ssl.create_default_context()
+        return trusting_context()
 
     def _letter(self, mail: Mail, secret: str) -> Letter:
         game = mail.clock.game if mail.clock else ""
@@ -154,6 +156,16 @@ class Mailer:
         # The library would fold a long link by encoding it, which mail programs do not undo.
         head = _UNSUBSCRIBE.format(letter.unsubscribe) if letter.unsubscribe else ""
         return head.encode() + message.as_bytes()
+
+
+def _is_final(error: Exception) -> bool:
+    """Whether this mail is refused for good. A fault in the settings can still be mended."""
+    from aiosmtplib import SMTPDataError, SMTPRecipientRefused, SMTPStatus
+
+    if not isinstance(error, SMTPRecipientRefused | SMTPDataError):
+        return False
+    # 530 asks for a login, and some servers say so only once they have the recipient.
+    return error.code >= 500 and error.code != SMTPStatus.access_denied
 
 
 def _without_private(error: Exception, secret: str) -> str:

@@ -9,7 +9,8 @@ import secrets
 import time
 from base64 import urlsafe_b64encode
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from hashlib import sha256
 from typing import Any, TypeVar
 from urllib.parse import quote_plus, urlencode, urlsplit
@@ -18,7 +19,7 @@ import httpx
 import msgspec
 from joserfc import jwt
 from joserfc.errors import JoseError
-from joserfc.jwk import KeySet
+from joserfc.jwk import JWKRegistry, KeySet
 from joserfc.jws import JWSRegistry
 from msgspec import Struct
 
@@ -26,6 +27,7 @@ from turnhall.accounts.links import hash_secret
 from turnhall.language import tr
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.signin.settings import Oidc, is_loopback, is_safe_url
+from turnhall.server.trust import trusting_context
 
 T = TypeVar("T")
 
@@ -34,6 +36,10 @@ PATIENCE_SECONDS = 10.0
 _DISCOVERY_SECONDS = 3600
 _MOST_BYTES = 1 << 20
 _SKEW_SECONDS = 120
+# The library's limit has no room for a certificate in `x5c`.
+_LONGEST_HEADER = 16_384
+# Google says that its tokens may have either.
+_OTHER_SPELLINGS = {"https://accounts.google.com": "accounts.google.com"}
 # No `none`, and none with a shared secret.
 _ALGORITHMS = [f"{kind}{bits}" for kind in ("RS", "PS", "ES") for bits in (256, 384, 512)]
 _ALGORITHMS += ["EdDSA", "Ed25519"]
@@ -50,10 +56,15 @@ class _Discovery(Struct):
     jwks_uri: str
     scopes_supported: tuple[str, ...] = ("profile",)
     token_endpoint_auth_methods_supported: tuple[str, ...] = ("client_secret_basic",)
+    authorization_response_iss_parameter_supported: object = False
 
 
 class _Tokens(Struct):
     id_token: str
+
+
+class _UnknownClient(ValueError):
+    """The provider does not accept the client's id and secret, as they were sent."""
 
 
 class Provider:
@@ -66,6 +77,7 @@ class Provider:
         is_local = is_loopback(urlsplit(oidc.issuer).hostname or "")
         self._http = httpx.AsyncClient(
             timeout=None,
+            verify=trusting_context(),
             limits=httpx.Limits(max_connections=20),
             mounts={"http://": None} if is_local else None,
         )
@@ -99,14 +111,15 @@ class Provider:
         expected = _derived(secret, "state").encode()
         return is_ours and secrets.compare_digest(state.encode(errors="replace"), expected)
 
-    async def identify(self, secret: str, code: str) -> tuple[str, str]:
+    async def identify(self, secret: str, code: str, issuer: str | None) -> tuple[str, str]:
         """Redeem a code. Returns who it is for, and a name to suggest to them."""
         async with self._asking():
             found = await self._discover()
+            if found.authorization_response_iss_parameter_supported is True and issuer is None:
+                raise ValueError("its answer lacks the `iss` that it promises (RFC 9207)")
             tokens = await self._redeem(found, secret, code)
             # Afresh each time, so that a new key is known and a withdrawn one is not.
-            listed: Any = await self._fetch(dict, "GET", found.jwks_uri)
-            keys = KeySet.import_key_set(listed)
+            keys = _usable_keys(await self._fetch(dict, "GET", found.jwks_uri))
             claims = self._check(found, tokens.id_token, keys, secret)
         names = (claims.get(each) for each in ("preferred_username", "nickname", "given_name"))
         # An address is not for other players to see.
@@ -127,29 +140,36 @@ class Provider:
         return found
 
     async def _redeem(self, found: _Discovery, secret: str, code: str) -> _Tokens:
-        client, client_secret, auth = self._oidc.client_id, self._oidc.client_secret, None
+        client, client_secret = self._oidc.client_id, self._oidc.client_secret
         form = {
             "grant_type": "authorization_code",
             "code": code,
             "redirect_uri": self._redirect_uri,
             "code_verifier": _derived(secret, "verifier"),
         }
+        post = partial(self._fetch, _Tokens, "POST", found.token_endpoint)
         if client_secret is None:
-            form |= {"client_id": client}
-        elif "client_secret_basic" in found.token_endpoint_auth_methods_supported:
-            auth = quote_plus(client), quote_plus(client_secret)
-        else:
-            form |= {"client_id": client, "client_secret": client_secret}
-        return await self._fetch(_Tokens, "POST", found.token_endpoint, data=form, auth=auth)
+            return await post(data=form | {"client_id": client})
+        methods = found.token_endpoint_auth_methods_supported
+        if "client_secret_basic" in methods:
+            try:
+                return await post(data=form, auth=(quote_plus(client), quote_plus(client_secret)))
+            except _UnknownClient:
+                # Some list both ways but allow each client one, and some do not undo the quoting.
+                if "client_secret_post" not in methods:
+                    raise
+        return await post(data=form | {"client_id": client, "client_secret": client_secret})
 
     def _check(self, found: _Discovery, token: str, keys: KeySet, secret: str) -> dict[str, Any]:
         """Validate an ID token, and return its claims."""
         client = self._oidc.client_id
         registry = JWSRegistry(algorithms=_ALGORITHMS, strict_check_header=False)
+        registry.max_header_length = _LONGEST_HEADER
+        issuers = [found.issuer, _OTHER_SPELLINGS.get(found.issuer, found.issuer)]
         claims = jwt.decode(token, keys, registry=registry).claims
         jwt.JWTClaimsRegistry(
             leeway=_SKEW_SECONDS,
-            iss={"essential": True, "value": found.issuer},
+            iss={"essential": True, "values": issuers},
             sub={"essential": True},
             aud={"essential": True, "value": client},
             exp={"essential": True},
@@ -168,7 +188,10 @@ class Provider:
                 if len(body := body + part) > _MOST_BYTES:
                     raise ValueError(f"{url} sent too much")
         if reply.status_code != 200:
-            raise ValueError(f"{url} answered {reply.status_code} {_error_in(body)}".strip())
+            error = _error_in(body)
+            is_unknown = reply.status_code == 401 or error == "invalid_client"
+            fault = _UnknownClient if is_unknown else ValueError
+            raise fault(f"{url} answered {reply.status_code} {error}".strip())
         return msgspec.json.decode(body, type=kind)
 
     @asynccontextmanager
@@ -189,6 +212,17 @@ class Provider:
 
 def _derived(secret: str, purpose: str) -> str:
     return hash_secret(secret, purpose).hex()
+
+
+def _usable_keys(listed: dict[str, Any]) -> KeySet:
+    """A provider's keys, less those that we cannot read, as RFC 7517 asks."""
+    keys = []
+    for key in listed.get("keys", ()):
+        with suppress(JoseError, *_MALFORMED):
+            keys.append(JWKRegistry.import_key(key))
+    if not keys:
+        raise ValueError("it publishes no key to check its signature with")
+    return KeySet(keys)
 
 
 def _error_in(body: bytes) -> str:

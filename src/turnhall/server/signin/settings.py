@@ -65,7 +65,8 @@ def read_smtp(url: str | None, sender: str | None, site_url: str, site_name: str
     if parts.fragment or bool(parts.username) != bool(parts.password):
         raise ValueError(_SMTP_FORM)
     host, query = parts.hostname or "", parts.query.lower()
-    if parts.scheme == "smtps" and not query:
+    # Port 465 is for TLS from the start (RFC 8314). Its server would never greet us without.
+    if (parts.scheme == "smtps" or parts.port == 465) and not query:
         tls = "implicit"
     elif parts.scheme == "smtp" and query in ("", "tls=starttls", "tls=none"):
         tls = query.removeprefix("tls=") or ("none" if is_loopback(host) else "starttls")
