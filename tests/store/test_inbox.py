@@ -108,7 +108,7 @@ def test_a_pruned_guest_leaves_nothing_behind(db):
     assert db.scalar(select(func.count()).select_from(schema.push_subscriptions)) == 0
 
 
-def test_a_push_is_taken_once_and_only_if_its_notice_stays_unread(db):
+def test_a_push_is_taken_until_it_is_finished_and_only_if_its_notice_stays_unread(db):
     subscribe(db, "ada", "phone"), subscribe(db, "ada", "desk", 1)
     for table in "SEEN", "GONE", "KEPT":
         inbox.add(db, "ada", "invited", table=table, at=10)
@@ -118,6 +118,9 @@ def test_a_push_is_taken_once_and_only_if_its_notice_stays_unread(db):
     assert push.take_due(db, 10) == []
     due = push.take_due(db, 10 + inbox.PUSH_DELAY)
     assert [(n.table, to.endpoint) for n, to in due] == [("KEPT", "phone"), ("KEPT", "desk")]
+    assert push.take_due(db, 10 + push.LEASE_SECONDS) == []
+    assert push.take_due(db, 20 + push.LEASE_SECONDS) == due
+    push.finish(db, [due[0][0].id])
     assert not push.any_is_due(db, 1000)
 
 

@@ -25,7 +25,8 @@ class PushService(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.posts = defaultdict(list)
-        # By path, the statuses and headers to answer with. After those it answers 201.
+        # By path, the statuses, headers and any bodies to answer with. After those it answers 201.
+        # With no status it hangs up.
         self.answers = defaultdict(list)
         self.is_awake = threading.Event()
         self.is_awake.set()
@@ -45,11 +46,14 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers["content-length"]))
         self.server.posts[self.path].append(SimpleNamespace(headers=self.headers, body=body))
         self.server.is_awake.wait()
-        status, headers = (self.server.answers[self.path] or [(201, {})]).pop(0)
+        status, headers, *said = (self.server.answers[self.path] or [(201, {})]).pop(0)
+        if status is None:
+            return
         self.send_response(status)
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
+        self.wfile.writelines(said)
 
     def log_message(self, *_):
         pass

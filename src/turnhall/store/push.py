@@ -1,8 +1,10 @@
-"""Store the site's Web Push key and browsers' subscriptions, and hand out each push once."""
+"""Store the site's Web Push key and browsers' subscriptions, and hand out each push to one node."""
+
+from collections.abc import Sequence
 
 from msgspec import Struct
 from msgspec.structs import astuple
-from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
+from sqlalchemy import ColumnElement, Connection, case, delete, exists, select, update
 
 from turnhall.protocol.limits import SUBSCRIPTIONS_PER_USER
 from turnhall.protocol.notices import Notice
@@ -15,6 +17,8 @@ from turnhall.store.users.hosted import HOSTED
 
 # A host application's sessions cannot be seen, so its users' subscriptions lapse unless renewed.
 HOSTED_SECONDS = 30 * DAY
+# A push that its node has not finished by then, as after a crash, is due again.
+LEASE_SECONDS = 60
 
 _columns = push_subscriptions.c
 
@@ -79,16 +83,24 @@ def any_is_due(db: Connection, now: float) -> bool:
 
 
 def take_due(db: Connection, now: float) -> list[tuple[Notice, Subscription]]:
-    """Take some of the pushes that are due. Once this commits, no node takes them again."""
+    """Take some of the pushes that are due. Those with a browser to go to need `finish`."""
     owners = inboxes.lock(db, inbox.c.push_at <= now)
-    db.execute(update(inbox).where(inbox.c.id.in_(owners)).values(push_at=None))
     # For a notice that a command added, or whose announcement was lost between nodes.
     announce(db, owners.values())
     found: dict[str, list[Subscription]] = {}
     for each in subscriptions_of(db, list(owners.values()), now):
         found.setdefault(each.user_id, []).append(each)
-    notices = inboxes.by_id(db, [number for number, user in owners.items() if user in found])
+    wanted = [number for number, user in owners.items() if user in found]
+    again = case((inbox.c.id.in_(wanted), now + LEASE_SECONDS))
+    db.execute(update(inbox).where(inbox.c.id.in_(owners)).values(push_at=again))
+    notices = inboxes.by_id(db, wanted)
     return [(notice, each) for notice in notices for each in found[owners[notice.id]]]
+
+
+def finish(db: Connection, notices: Sequence[int]) -> None:
+    """Store that these notices need no more pushing."""
+    while locked := inboxes.lock(db, inbox.c.id.in_(notices), inbox.c.push_at.is_not(None)):
+        db.execute(update(inbox).where(inbox.c.id.in_(locked)).values(push_at=None))
 
 
 def _is_current(now: float) -> ColumnElement[bool]:

@@ -114,7 +114,7 @@ inbox = Table(
     Column("game", Text),
     # The values that its wording needs, as JSON.
     Column("details", Text, nullable=False),
-    # When to push it. Null once it has been pushed or read.
+    # When to push it, or to try again. Null once it has been pushed or read.
     Column("push_at", Double),
     Index("inbox_by_user", "user_id", "read", "id"),
     _sparse_index("inbox_by_sender", "sender"),

@@ -6,20 +6,22 @@ import logging
 import time
 from contextlib import asynccontextmanager
 from functools import partial, wraps
+from types import SimpleNamespace
 
 import httpx
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from tests.support.programs import until
 from tests.support.push_service import Device, PushService, decoded, decrypt, verified
 from turnhall.language.languages import Languages
 from turnhall.language.phrasebook import ENGLISH, Entry, Phrasebook
 from turnhall.protocol.settings import DAY
 from turnhall.server import create_app
 from turnhall.server.inbox import posting
-from turnhall.server.inbox.pusher import Pusher
+from turnhall.server.inbox.pusher import Pusher, topic_header
 from turnhall.server.inbox.services import read_push_services, service_of
-from turnhall.store import inbox
+from turnhall.store import inbox, push
 
 
 @pytest.fixture(scope="module")
@@ -50,8 +52,8 @@ class Site:
             partial(inbox.add, user=who["user"]["id"], kind=kind, **fields)
         )
 
-    async def push(self, *, waits=True):
-        await self.site.pusher.push_due(time.time() + inbox.PUSH_DELAY)
+    async def push(self, *, waits=True, later=0):
+        await self.site.pusher.push_due(time.time() + inbox.PUSH_DELAY + later)
         if waits:
             await asyncio.gather(*self.site.pusher.sending)
 
@@ -62,11 +64,12 @@ class Site:
 @pytest.fixture
 def open_site(tmp_path, service, monkeypatch):
     monkeypatch.setattr(Pusher, "keep_pushing", lambda *_: asyncio.sleep(0))
+    monkeypatch.setattr(posting, "RETRY_SECONDS", (0, 0))
 
     @asynccontextmanager
-    async def open_site(services=(service.origin,)):
+    async def open_site(services=(service.origin,), **more):
         db = tmp_path / "site.db"
-        app = create_app(only="tictactoe", site_name="Club", db=db, push_services=services)
+        app = create_app(only="tictactoe", site_name="Club", db=db, push_services=services, **more)
         http = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://club.test")
         async with app.running(), http:
             yield Site(app.site, http)
@@ -163,7 +166,10 @@ async def test_what_each_answer_of_the_service_leads_to(open_site, service, capl
     cases = [
         ([(404, {})], 1, False),
         ([(410, {})], 1, False),
-        ([(500, {})], 1, True),
+        ([(403, {}, b'{"reason":"BadJwtToken","path":"/send/"}')], 1, True),
+        ([(413, {})], 1, True),
+        ([(500, {})], 2, True),
+        ([(None, {}), (406, soon)], 3, True),
         ([(307, {"location": elsewhere.endpoint})], 1, True),
         ([(429, soon)], 2, True),
         ([(503, soon)] * 5, 3, True),
@@ -177,7 +183,42 @@ async def test_what_each_answer_of_the_service_leads_to(open_site, service, capl
             assert (len(device.posts), len(await site.subscriptions(who))) == (posts, is_kept)
     assert elsewhere.posts == []
     assert caplog.text.count("A push to") == 1
+    assert "status 403, BadJwtToken" in caplog.text
     assert "/send/" not in caplog.text
+
+
+@awaited
+async def test_a_push_that_a_stop_cuts_short_is_sent_after_it_and_then_no_more(open_site):
+    lease = push.LEASE_SECONDS + 1
+    with PushService() as slow:
+        slow.is_awake.clear()
+        phone = Device(slow)
+        async with open_site([slow.origin]) as site:
+            await site.tell(await site.guest(phone))
+            await site.push(waits=False)
+            await site.push(waits=False, later=lease)
+            assert len(site.site.pusher.sending) == 1
+            await asyncio.to_thread(until, lambda: phone.posts)
+        slow.is_awake.set()
+        for leases in 2, 3:
+            async with open_site([slow.origin]) as site:
+                await site.push(later=leases * lease)
+            assert len(phone.posts) == 2
+    assert phone.messages[0] == phone.messages[1]
+
+
+@awaited
+async def test_the_contact_is_the_sites_public_name_if_it_has_one(open_site, service):
+    phone = Device(service)
+    async with open_site(site_url="https://games.example/play") as site:
+        await site.tell(await site.guest(phone))
+        await site.push()
+    assert verified(phone.posts[0].headers["authorization"])[1]["sub"] == "https://games.example"
+
+
+def test_apple_is_given_no_topic():
+    to = SimpleNamespace(endpoint="https://web.push.apple.com/a", secret=bytes(16))
+    assert topic_header(to, "table") == {}
 
 
 @awaited

@@ -42,6 +42,14 @@ TAP = """async () => {
   });
 }"""
 
+RENEW = """subscription => new Promise(waitUntil => {
+  registration.pushManager.subscribe = async ({applicationServerKey}) => {
+    self.key = applicationServerKey;
+    return {toJSON: () => subscription};
+  };
+  dispatchEvent(Object.assign(new Event("pushsubscriptionchange"), {waitUntil}));
+}).then(() => self.key)"""
+
 
 def invite(host, user, **settings):
     return host.post("/api/tables", game="tictactoe", invite=[user["id"]], **settings)["id"]
@@ -138,6 +146,9 @@ def test_a_push_calls_a_player_back_to_a_slow_game(browser, tmp_path):
         assert page.request.get(shown["icon"]).headers["content-type"] == "image/png"
         address = worker.evaluate(TAP)
         assert address == f"{ben.site}/t/{table}"
+
+        assert worker.evaluate(RENEW, Device(service).subscription) == ben.get("push")["key"]
+        assert len(ben.get("me/export")["subscriptions"]) == 2
 
         proxy.is_shut = True
         proxy.cut()

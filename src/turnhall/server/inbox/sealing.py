@@ -5,7 +5,10 @@ The libraries are slow to load, so they are imported when first used. Call these
 
 from base64 import urlsafe_b64encode
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from joserfc.jwk import ECKey
 
 # A signature lasts two periods, and is used for one. Apple asks that it is not made often.
 _PERIOD = 6 * 3600
@@ -16,11 +19,9 @@ def base64url(data: bytes) -> str:
 
 
 def new_key() -> str:
-    from py_vapid import Vapid
+    from joserfc.jwk import ECKey
 
-    signer = Vapid()
-    signer.generate_keys()
-    return str(signer.private_pem().decode())
+    return ECKey.generate_key("P-256").as_pem(private=True).decode()
 
 
 def public_key(pem: str) -> str:
@@ -57,11 +58,16 @@ def encrypt(message: bytes, public_key: bytes, secret: bytes) -> bytes:
 
 @lru_cache(256)
 def _signed(pem: str, origin: str, contact: str, expires: int) -> str:
-    return str(_signer(pem).sign({"aud": origin, "sub": contact, "exp": expires})["Authorization"])
+    from joserfc import jwt
+
+    token = jwt.encode(
+        {"alg": "ES256"}, {"aud": origin, "sub": contact, "exp": expires}, _signer(pem)
+    )
+    return f"vapid t={token}, k={public_key(pem)}"
 
 
 @lru_cache(2)
-def _signer(pem: str) -> Any:
-    from py_vapid import Vapid
+def _signer(pem: str) -> "ECKey":
+    from joserfc.jwk import ECKey
 
-    return Vapid.from_pem(pem.encode())
+    return ECKey.import_key(pem)

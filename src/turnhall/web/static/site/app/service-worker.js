@@ -29,10 +29,12 @@ worker.onfetch = (/** @type {any} */ event) => {
   const { request } = event;
   if (request.mode !== "navigate" || request.method !== "GET") return;
   const fromNetwork = async () => (await event.preloadResponse) ?? fetch(request);
-  const offline = async () =>
-    (await caches.match(OFFLINE, { cacheName: CACHE, ignoreVary: true })) ?? Response.error();
-  event.respondWith(fromNetwork().catch(offline));
+  event.respondWith(fromNetwork().catch(offlinePage));
 };
+
+async function offlinePage() {
+  return (await caches.match(OFFLINE, { cacheName: CACHE, ignoreVary: true })) ?? Response.error();
+}
 
 worker.onpush = (/** @type {any} */ event) => {
   const { id, title, body, language, icon, path, tag } = event.data.json();
@@ -40,6 +42,25 @@ worker.onpush = (/** @type {any} */ event) => {
   const options = { body, lang: language, icon: site + icon.slice(1), tag, renotify: true, data };
   event.waitUntil(worker.registration.showNotification(title, options));
 };
+
+worker.onpushsubscriptionchange = (/** @type {any} */ event) => {
+  event.waitUntil(subscribeAgain());
+};
+
+/** Replace a subscription that the browser has ended. If that fails, the bell shows it as off. */
+async function subscribeAgain() {
+  const { key } = await (await fetch(`${site}api/push`)).json();
+  const options = { userVisibleOnly: true, applicationServerKey: key };
+  const { endpoint, keys } = (await worker.registration.pushManager.subscribe(options)).toJSON();
+  // A worker cannot read the cookie that holds the reader's choice.
+  const language = /<html lang="([^"]+)"/.exec(await (await offlinePage()).text())?.[1];
+  const host = location.hostname.startsWith("[") ? undefined : location.hostname;
+  await fetch(`${site}api/me/push`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ endpoint, keys, language, host }),
+  });
+}
 
 worker.onnotificationclick = (/** @type {any} */ event) => {
   event.notification.close();
