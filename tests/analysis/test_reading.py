@@ -61,7 +61,7 @@ def test_a_stated_result_counts_only_if_the_log_has_none():
     [
         (tictactoe((0, 4), (1, 4)), "Move 2, 4, cannot be played"),
         (tictactoe((0, 4), (0, 5)), "Move 2, 5, .* not your turn"),
-        (tictactoe((0, "takeback")), "Entry 1, a takeback, cannot be played"),
+        (tictactoe((0, "takeback")), "Entry 1, `takeback`, cannot be played"),
         (tictactoe(options={"size": 4}), "no option 'size'"),
         (tictactoe(seed="xyz"), "seed"),
         (tictactoe(format=99), "newer format"),

@@ -28,7 +28,6 @@ _CELL = re.compile(r"([a-z])(?:([a-z])|([0-9]{1,2}))")
 SWAPS = "swap", "swap-pieces", "swap-sides"
 RESIGNATIONS = "resign", "forfeit"
 SET_UP = "AE", "AB", "AW"
-_COLOUR_NAMES = {"B": "Black", "W": "White"}
 _REASONS = {"Resign": "resigned", "Time": "timeout", "Forfeit": "abandoned"}
 # Programs whose swap mirrors the stone. It matters only when no move follows the swap.
 _MIRRORING = re.compile("playhex|littlegolem|turnhall", re.IGNORECASE)
@@ -172,7 +171,9 @@ class Transcript:
         if position.outcome:
             raise IllegalMove(f"The game was won at move {position.ply}.")
         if seat not in position.active:
-            raise IllegalMove(f"It is out of turn: {_COLOUR_NAMES[colour]} has just moved.")
+            if colour == "B":
+                raise IllegalMove("It is out of turn: Black has just moved.")
+            raise IllegalMove("It is out of turn: White has just moved.")
         if move in SWAPS:
             return LineEntry("move", seat, "swap")
         if move in ("", "pass"):

@@ -22,7 +22,6 @@ MAX_ENTRIES = 20_000
 # Gives the rules of the game that a record names, or raises.
 FindRules: TypeAlias = Callable[[str], Rulebook]
 
-_SGF_CURE = "SGF must be in the encoding that its CA names, as in CA[ISO-8859-1], or else in UTF-8."
 _ENDINGS = "resign", "abandon", "timeout", "draw", "abort"
 
 
@@ -137,8 +136,12 @@ def _text(data: bytes, may_be_sgf: bool) -> str:
     try:
         text = decode_text(data, *declared[:1])
     except BadEncoding as why:
-        cure = "Save the file as UTF-8." if is_json else _SGF_CURE
-        raise BadRecord(f"{why} {cure}") from None
+        if is_json:
+            raise BadRecord(f"{why} Save the file as UTF-8.") from None
+        raise BadRecord(
+            f"{why} SGF must be in the encoding that its CA names, as in CA[ISO-8859-1], "
+            "or else in UTF-8."
+        ) from None
     if declared and data.startswith(b"(;") and not sgf.is_sgf(text):
         raise BadRecord(f"The file is not in {declared[0]}, which its CA names.")
     return text.strip()

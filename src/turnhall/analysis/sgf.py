@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, NoReturn, TypeAlias
 
 from turnhall.analysis.sheet import BadRecord
+from turnhall.language import tr
 
 MAX_DEPTH = 1000
 MAX_TOKENS = 200_000
@@ -158,7 +159,7 @@ class _Reader:
             end = start.start() if start else len(self.text)
             if stray := _STRAY_MOVE.search(self.text, self.at, end):
                 self.at = stray.start()
-                self.fail("There is a move outside the game's brackets")
+                self.fail(tr("There is a move outside the game's brackets."))
             if start is None:
                 return
             games, self.at = games + 1, start.end()
@@ -181,7 +182,7 @@ class _Reader:
                     return
                 branch, name = branch.parent, ""
             elif branch.is_forked:
-                self.fail("Only another variation can follow a variation")
+                self.fail(tr("Only another variation can follow a variation."))
             elif sign == ";":
                 if (nodes := nodes + 1) > self.most_nodes:
                     raise BadRecord(f"A game can have up to {self.most_nodes:,} moves and notes.")
@@ -193,7 +194,7 @@ class _Reader:
                 branch.nodes[-1].append((name, value))
                 branch.moves += name in COLOURS
             else:
-                self.fail("A value has no name before it")
+                self.fail(tr("A value has no name before it."))
 
     def next_token(self) -> tuple[str, str, str]:
         self.tokens += 1
@@ -201,19 +202,21 @@ class _Reader:
             raise BadRecord(f"An SGF file can have up to {MAX_TOKENS:,} nodes and values.")
         token = _TOKEN.match(self.text, self.at)
         if token is None:
-            self.fail("The file is cut short: a closing ) is missing")
+            self.fail(tr("The file is cut short: a closing ) is missing."))
         given, value, sign = token.groups("")
         self.at = token.end()
         if sign and sign not in "(;)":
             if _OPEN_VALUE.match(self.text, token.start(3)):
-                self.fail("The file is cut short: a closing ] is missing")
-            self.fail(f"{self.text[token.start(3) :][:12].split()[0]!r} is not SGF")
+                self.fail(tr("The file is cut short: a closing ] is missing."))
+            found = self.text[token.start(3) :][:12].split()[0]
+            self.fail(tr("{found} is not SGF.", found=repr(found)))
         return given, value, sign
 
-    def fail(self, cause: str) -> NoReturn:
+    def fail(self, why: str) -> NoReturn:
         line = len(re.findall(r"\r\n?|\n", self.text[: self.at])) + 1
-        place = f"after move {self.moves}" if self.moves else "before the first move"
-        raise BadRecord(f"{cause}, on line {line}, {place}.")
+        if self.moves:
+            raise BadRecord(f"{why} Look on line {line}, after move {self.moves}.")
+        raise BadRecord(f"{why} Look on line {line}, before the first move.")
 
 
 def _short(name: str) -> str:

@@ -105,10 +105,11 @@ def follow(position: Position, entry: LineEntry, number: int = 1) -> Position:
         raise BadRecord(f"Move {number} is nested too deep.") from None
     try:
         return _after(position, entry.kind, entry.seat, move)
-    except (IllegalMove, RulesError) as error:
-        name = f"Move {number}, {move.decode()[:40]}"
-        name = name if entry.kind == "move" else f"Entry {number}, a {entry.kind}"
-        raise BadRecord(f"{name}, cannot be played. {error}") from error
+    except (IllegalMove, RulesError) as why:
+        written = move.decode()[:40]
+        if entry.kind == "move":
+            raise BadRecord(f"Move {number}, {written}, cannot be played. {why}") from why
+        raise BadRecord(f"Entry {number}, `{entry.kind}`, cannot be played. {why}") from why
 
 
 @lru_cache(maxsize=64)

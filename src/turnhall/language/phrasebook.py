@@ -2,8 +2,9 @@
 
 import gettext
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from turnhall.language import blanks
@@ -62,10 +63,11 @@ class Phrasebook:
         """Write "12,000" as this language does. Any other text stays as it is."""
         return english.replace(",", self.thousands) if _GROUPED.fullmatch(english) else english
 
-    def translate(self, english: str) -> str:
+    def translate(self, english: str, others: Iterable["Phrasebook"] = ()) -> str:
         """Translate finished text, by finding the message that it was made from.
 
         What filled its blanks may be a player's own text, so only a whole sentence is translated.
+        A blank named `why` holds another message, from this phrasebook or one of `others`.
         """
         if not (found := self.source_of(english)):
             return self.number(english)
@@ -73,7 +75,11 @@ class Phrasebook:
         values = {"count": "1"} | values
         count = values["count"] if self.entries[one].many else "1"
         form = self.counted(one, one, int(count.replace(",", "")))
-        text = blanks.fill(form, lambda name, _: self._value(values.get(name, "")))
+        values = {
+            name: self._reason(value, others) if name == "why" else self._value(value)
+            for name, value in values.items()
+        }
+        text = blanks.fill(form, lambda name, _: values.get(name, ""))
         return text[:1].upper() + text[1:] if is_capitalised else text
 
     def source_of(self, english: str) -> Source | None:
@@ -88,6 +94,10 @@ class Phrasebook:
                 if values and (not self.entries[one].many or _is_count(values.get("count", "1"))):
                     return Source(one, values, text != english)
         return None
+
+    def _reason(self, english: str, others: Iterable["Phrasebook"]) -> str:
+        knowing = (book for book in chain([self], others) if book.source_of(english))
+        return next(knowing, self).translate(english)
 
     def _value(self, english: str) -> str:
         is_sentence = english.endswith(".") and " " in english

@@ -128,6 +128,22 @@ def test_a_record_is_read_and_written(nobody):
 
 
 @pytest.mark.parametrize(
+    ("record", "french"),
+    [
+        (b"(;B[a1];W[a1])", "Le coup 2, W[a1], ne peut pas être joué. Cette case est"),
+        (b"(;SZ[3];B[z9])", "joué. Cette case est hors d\u2019un plateau de taille 3."),
+        (b"(;B[a1];B[a2])", "Noir vient de jouer."),
+        (b"(;B[a1];W b1)", "'W' n\u2019est pas du SGF. Voyez la ligne 1, après le coup 1."),
+        (b'{"\xff', "La ligne 1 n\u2019est pas en UTF-8. Enregistrez le fichier en UTF-8."),
+    ],
+)
+def test_a_record_is_refused_wholly_in_its_readers_language(nobody, record, french):
+    body, headers = {"data": base64.b64encode(record).decode()}, {"accept-language": "fr"}
+    reply = nobody.request("POST", "/api/analysis/records", headers, json=body)
+    assert french in reply.json()["message"]
+
+
+@pytest.mark.parametrize(
     ("path", "body", "message"),
     [
         ("judgements", line("hex", [0, 0]), "Move 2, 0, cannot be played. That cell is taken."),

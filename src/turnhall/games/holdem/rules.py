@@ -132,8 +132,7 @@ class Holdem(Game[Move], DropIn, NoDraws):
     def check(self, seat: Seat, move: Move) -> None:
         if not (self.hand and seat == self.turn and isinstance(move, int)):
             if move not in (moves := self.moves(seat)):
-                words = " or ".join(word for word in moves if isinstance(word, str))
-                raise IllegalMove(f"You cannot do that now. You can {words}.")
+                raise IllegalMove(_refusal(moves[0]))
         elif not (totals := self.hand.betting.raises(seat)):
             raise IllegalMove("You cannot raise now.")
         elif move not in totals:
@@ -262,3 +261,15 @@ class Holdem(Game[Move], DropIn, NoDraws):
 
     def may_know(self, seat: Seat | None) -> list[list[Card]]:
         return [self.hand.holes[shower] for shower in self.hand.shown] if self.hand else []
+
+
+def _refusal(first: Move) -> str:
+    """Say what a player can do, from the first of their moves."""
+    match first:
+        case "fold":
+            return tr("You cannot do that now. You can fold or call.")
+        case "check":
+            return tr("You cannot do that now. You can check.")
+        case "sit_in":
+            return tr("You cannot do that now. You can sit in.")
+    return tr("You cannot do that now. You can rebuy.")

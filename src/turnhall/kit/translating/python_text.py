@@ -12,7 +12,13 @@ from turnhall.language import blanks
 from turnhall.rules.arrangements import TABLE
 
 # Calls whose argument at this place is shown to a player.
-_SHOWN_ARGUMENT = {"Refusal": 1, "IllegalMove": 0, "BadOptions": 0, "BadRecord": 0}
+_SHOWN_ARGUMENT = {
+    "Refusal": 1,
+    "IllegalMove": 0,
+    "BadOptions": 0,
+    "BadRecord": 0,
+    "BadEncoding": 0,
+}
 _SHOWN_ARGUMENT_IN_GAMES = {"announce": 0, "whisper": 1, "channel": 0, "name_seat": 1}
 _SHOWN_KEYWORDS = {"reason", "label", "tip", "hint"}
 _PROSE = re.compile(r"[^\W\d_] | [^\W\d_]|^[A-Z][a-z]+\b")

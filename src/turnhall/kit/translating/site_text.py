@@ -20,7 +20,7 @@ _SPLICED = {
     "protocol/text.py": {"read_line": 1},
     "hall/table/controls.py": {"_check_creator": 2, "_check_private": 2},
 }
-_MAY_HAVE_TEXT = re.compile(r"\b(tr[nc]?|Refusal|IllegalMove|BadOptions|Rate|cap|read_line)\(")
+_MAY_HAVE_TEXT = re.compile(r"\b(tr[nc]?|Refusal|IllegalMove|Bad[A-Z]\w+|Rate|cap|read_line)\(")
 
 
 def site_files(suffix: str) -> list[Path]:

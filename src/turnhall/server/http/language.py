@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from turnhall.protocol.refusal import Refusal
+from turnhall.server.api.variations import is_judged
 from turnhall.server.http.identity import cookie_in, headers_of
 from turnhall.server.site import Site
 
@@ -25,4 +26,7 @@ def translated(refusal: Refusal, site: Site, language: str, table: str | None = 
     book = languages.phrasebook(language, game.name if game else None)
     if not (refusal.code == "illegal_move" and book.source_of(refusal.message)):
         book = languages.phrasebook(language)
-    return Refusal(refusal.code, book.translate(refusal.message))
+    # A record that cannot be replayed is refused with its game's reason.
+    judged = (each for each in site.config.games if is_judged(each.rules))
+    others = (languages.phrasebook(language, each.name) for each in judged)
+    return Refusal(refusal.code, book.translate(refusal.message, others))
