@@ -60,8 +60,8 @@ class OpenConnections:
         # When each account last changed, oldest first, and those whose tokens need another look.
         self._changed_at: dict[str, float] = {}
         self._doubted: set[str] = set()
-        self._blocks_lock = asyncio.Lock()
-        self._lacks_blocks = False
+        self._restrictions_lock = asyncio.Lock()
+        self._lacks_restrictions = False
         # While this is held, no connection is told of a change.
         self.changes_lock = asyncio.Lock()
 
@@ -91,7 +91,7 @@ class OpenConnections:
 
     async def read_restrictions(self, users: list[str] | None = None) -> None:
         """Give the hall these users' blocks and silences, or all. One read runs at a time."""
-        async with self._blocks_lock:
+        async with self._restrictions_lock:
             pairs = await self._database.read(ties.blocks_of, users)
             self._router.hall.update_blocks(users, pairs)
             silences = await self._database.read(lambda db: restricted.under(db, "silence", users))
@@ -122,9 +122,10 @@ class OpenConnections:
             try:
                 if changed or doubted:
                     await self._update_callers(list(changed | doubted))
-                if changed or self._lacks_blocks:
-                    await self.read_restrictions(None if self._lacks_blocks else list(changed))
-                    self._lacks_blocks = False
+                if changed or self._lacks_restrictions:
+                    users = None if self._lacks_restrictions else list(changed)
+                    await self.read_restrictions(users)
+                    self._lacks_restrictions = False
             except BaseException:
                 self._doubted |= doubted
                 raise
@@ -132,7 +133,7 @@ class OpenConnections:
             gap, self._read_at = time.monotonic() - self._read_at, time.monotonic()
         if gap > _KEPT_SECONDS / 2 and not self._router.is_alone:
             # Changes may have come and gone. Clients return, and their tokens are checked again.
-            self._lacks_blocks = True
+            self._lacks_restrictions = True
             for connection in [connection for connection in self.open if connection.caller]:
                 connection.end()
         return pending

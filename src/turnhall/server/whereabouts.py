@@ -1,18 +1,14 @@
 """Which users are online at this node: they have a connection, or have just made a request."""
 
-import asyncio
 import math
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from itertools import takewhile
-from typing import Any
 
-from turnhall.protocol.people import Online
 from turnhall.protocol.user import User
 
 # Long enough to bridge the gap between two pages, or two polls.
 LINGER_SECONDS = 20.0
-COUNT_SECONDS = 2.0
 
 
 class Whereabouts:
@@ -20,8 +16,7 @@ class Whereabouts:
         self._now = now
         # Oldest first.
         self._seen: dict[str, tuple[float, User]] = {}
-        self._swept_at = self._counted_at = -math.inf
-        self._count: asyncio.Task[Online] | None = None
+        self._swept_at = -math.inf
 
     def note(self, user: User) -> None:
         """Note that a user has made a request."""
@@ -40,9 +35,3 @@ class Whereabouts:
         """Newest first."""
         since = self._now() - LINGER_SECONDS
         return [user for at, user in reversed(self._seen.values()) if at > since]
-
-    async def counted(self, count: Callable[[], Coroutine[Any, Any, Online]]) -> Online:
-        """The newest count. All who ask within a few seconds share one."""
-        if self._count is None or self._now() >= self._counted_at + COUNT_SECONDS:
-            self._count, self._counted_at = asyncio.create_task(count()), self._now()
-        return await asyncio.shield(self._count)

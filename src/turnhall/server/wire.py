@@ -6,6 +6,8 @@ from typing import Protocol
 # A reader may fall this far behind for a while.
 BEHIND_BYTES = 1 << 20
 BEHIND_SECONDS = 10
+# How long a client has to answer a close.
+GOODBYE_SECONDS = 2
 
 
 class Close(IntEnum):

@@ -286,9 +286,6 @@ def _take_name(
     db: Connection, statement: Any, account: Account, more: dict[str, Any], token: Token | None
 ) -> None:
     user = account.user
-    taken = Refusal(
-        "name_taken", tr("That name is taken. Names count as the same whatever their letter case.")
-    )
     row = {
         "password_hash": account.password_hash,
         "places": " ".join(account.places) or None,
@@ -297,10 +294,10 @@ def _take_name(
     try:
         named = names.claim(db, user.name, user.id, account.created)
         if named is None:
-            raise taken
+            raise names.taken()
         db.execute(statement, row | named | more)
     except IntegrityError:
-        raise taken from None
+        raise names.taken() from None
     if token:
         add_token(db, token)
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Hashable
-from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
@@ -11,9 +10,8 @@ from msgspec import Meta, Struct
 from turnhall.hall.table import views
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Listing, Page, State
-from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.tournaments import Tournament
-from turnhall.server.api.lobby import GLANCE_SECONDS, ListTables
+from turnhall.server.api.lobby import ListTables, listing_of
 from turnhall.server.api.operation import Call, operation
 from turnhall.server.api.tables import GetTable
 from turnhall.server.api.tournaments import GetTournament, Id
@@ -95,27 +93,12 @@ async def _tournament_tables(nobody: Call, tournament: str, size: int) -> list[L
     )
     ids = [each.table for each in shown.standings] + [each.table for each in shown.pairings]
     wanted = [table for table in dict.fromkeys(ids) if table][:size]
-    listings = await asyncio.gather(*(_listing(nobody, table) for table in wanted))
-    return [listing for listing in listings if listing and listing.status == "playing"]
-
-
-async def _listing(nobody: Call, table: str) -> Listing | None:
-    with suppress(Refusal, TimeoutError):
-        async with asyncio.timeout(GLANCE_SECONDS):
-            found = await nobody.run(GetTable(table=table))
-        return Listing(**{name: getattr(found, name) for name in Listing.__struct_fields__})
-    return None
+    found = await asyncio.gather(*(nobody.try_to_run(GetTable(table=table)) for table in wanted))
+    return [listing_of(table) for table in found if table and table.status == "playing"]
 
 
 async def _shared_state(nobody: Call, table: str) -> State | None:
     """What a spectator sees. None if the table has closed or cannot be reached."""
-
-    async def look() -> State | None:
-        try:
-            async with asyncio.timeout(GLANCE_SECONDS):
-                state: State = await nobody.run(Glimpse(table=table))
-        except (Refusal, TimeoutError):
-            return None
-        return state
-
-    return await nobody.site.memo.get(("glimpse", table), _STATE_SECONDS, look)
+    look = partial(nobody.try_to_run, Glimpse(table=table))
+    state: State | None = await nobody.site.memo.get(("glimpse", table), _STATE_SECONDS, look)
+    return state

@@ -17,7 +17,6 @@ from turnhall.protocol.user import User
 from turnhall.server.api.history import find_account
 from turnhall.server.api.lobby import glance_at, listing_of
 from turnhall.server.api.operation import Call, operation
-from turnhall.server.router import Answer
 from turnhall.store.play import directory
 from turnhall.store.rows import users_by_id
 
@@ -33,13 +32,12 @@ class Invite(Request, kw_only=True):
 
 @operation("POST", "/api/tables/{table}/invite")
 async def invite(call: Call, request: Invite) -> TableMessage:
-    hall, stored = call.hall, Answer[None]()
+    hall = call.hall
     async with inviting(call, request.users) as users:
         live = hall.tables.find(request.table)
         hall.attendance.touch(live, call.user.id)
         action = partial(invitations.invite, call.user, users, hall.tables.blocks)
-        hall.changes.act(live, action, stored.set)
-        await stored.get()
+        await call.change(live, action)
     return live.table_message(call.user_id, hall.time.now())
 
 

@@ -10,14 +10,19 @@ from turnhall.hall.matchmaking.demand import Wanted
 from turnhall.hall.table.room import Shelf
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Listing, LobbyPage
-from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.replies import MyTable
-from turnhall.server.api.operation import Call, Paged, Wait, internal, operation, read_age
+from turnhall.server.api.operation import (
+    Call,
+    Paged,
+    Wait,
+    age_cursor,
+    internal,
+    operation,
+    read_age,
+)
 from turnhall.server.lobby import lobby_page
 from turnhall.store.play import directory
 
-# A list does not wait for a table whose node has gone silent.
-GLANCE_SECONDS = 2.0
 _GLANCES_AT_ONCE = 20
 
 
@@ -51,7 +56,7 @@ async def lobby(call: Call, request: ListTables) -> LobbyPage:
         is_waiting = request.status == "waiting"
         listed = (t for t in tables if (t.has_room if is_waiting else t.status != "waiting"))
         items = list(map(listing_of, listed))
-        more = "{!r}_{}".format(*ages[size - 1]) if len(ages) > size else None
+        more = age_cursor(*ages[size - 1]) if len(ages) > size else None
         wanted = await call.site.lobby.wanted(game) if is_waiting and not before else []
         # A block is no bar to watching.
         viewer = call.user_id if is_waiting else None
@@ -86,22 +91,15 @@ async def glance(call: Call, request: Glance) -> MyTable:
 
 async def glance_at(call: Call, tables: Iterable[str]) -> list[MyTable]:
     """Ask each of these tables for its listing. Skip any that has closed or cannot be reached."""
-
-    async def one(table: str) -> MyTable | None:
-        try:
-            async with asyncio.timeout(GLANCE_SECONDS):
-                found: MyTable = await call.run(Glance(table=table))
-        except (Refusal, TimeoutError):
-            return None
-        return found
-
     glances: list[asyncio.Task[MyTable | None]] = []
     for table in tables:
-        glances.append(asyncio.create_task(call.bill.measured(one(table))))
+        glances.append(
+            asyncio.create_task(call.bill.measured(call.try_to_run(Glance(table=table))))
+        )
         if len(glances) % _GLANCES_AT_ONCE == 0:
             await call.bill.give_way()
     return [table for table in await asyncio.gather(*glances) if table]
 
 
-def listing_of(table: MyTable) -> Listing:
+def listing_of(table: Listing) -> Listing:
     return Listing(**{field: getattr(table, field) for field in Listing.__struct_fields__})

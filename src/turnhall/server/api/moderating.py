@@ -16,7 +16,6 @@ from turnhall.server.api.moderation import require_moderator
 from turnhall.server.api.operation import Call, Done, internal, operation
 from turnhall.server.api.reports import Name
 from turnhall.server.api.tournaments import CallOff
-from turnhall.server.router import Answer
 from turnhall.store.moderation import announcements, endings, people, reports, sanctions, voiding
 from turnhall.store.moderation.acts import Act
 
@@ -160,11 +159,10 @@ async def end_table(call: Call, request: EndTable) -> Done:
             draft.enter(Entry("abort"))
         draft.set(closed=True)
 
-    act, stored = await _begin(call, request.reason), Answer[None]()
+    act = await _begin(call, request.reason)
     live = call.hall.tables.find(request.table)
     await call.site.database.write_at_once(endings.end_table, act, live.committed.room)
-    call.hall.changes.act(live, end, stored.set)
-    await stored.get()
+    await call.change(live, end)
     return Done()
 
 

@@ -7,7 +7,7 @@ from turnhall.protocol.messages import Listing, Page
 from turnhall.protocol.moderation import AbuseReport, LoggedAct, UserStatus
 from turnhall.protocol.tournaments import TournamentListing
 from turnhall.server.api.lobby import glance_at, listing_of
-from turnhall.server.api.operation import Call, Paged, operation, read_age
+from turnhall.server.api.operation import Call, Paged, age_cursor, operation, read_age
 from turnhall.server.api.reports import Name
 from turnhall.store.moderation import acts, people, reports
 from turnhall.store.play import abandonments, directory
@@ -64,7 +64,7 @@ async def list_reports(call: Call, request: ListReports) -> AbuseReportPage:
     user, size = await _id_of(call, request.user), request.size
     asked = call.user.id, not request.closed, user, read_age(request.cursor), size + 1
     found = await call.site.database.read(reports.listed, *asked)
-    more = f"{found[size - 1].created!r}_{found[size - 1].id}" if len(found) > size else None
+    more = age_cursor(found[size - 1].created, found[size - 1].id) if len(found) > size else None
     return AbuseReportPage(found[:size], more)
 
 
@@ -73,7 +73,7 @@ async def list_acts(call: Call, request: ListActs) -> LoggedActPage:
     await require_moderator(call)
     user, size = await _id_of(call, request.user), request.size
     found = await call.site.database.read(acts.newest, user, read_age(request.cursor), size + 1)
-    more = f"{found[size - 1].at!r}_{found[size - 1].id}" if len(found) > size else None
+    more = age_cursor(found[size - 1].at, found[size - 1].id) if len(found) > size else None
     return LoggedActPage(found[:size], more)
 
 

@@ -12,6 +12,8 @@ from turnhall.protocol.user import User
 from turnhall.server.api.operation import Call, internal, operation
 
 _MOST_NAMED = 24
+# All who ask this node within so long share one count.
+_COUNT_SECONDS = 2.0
 
 
 class GetOnline(Request, tag="online"):
@@ -40,7 +42,8 @@ class Sighted(Struct):
 
 @operation("GET", "/api/online")
 async def online(call: Call, request: GetOnline) -> Online:
-    found = await call.site.whereabouts.counted(partial(_count, Call(call.site, None, "")))
+    count = partial(_count, Call(call.site, None, ""))
+    found = await call.site.memo.get("online", _COUNT_SECONDS, count)
     blocks, viewer = call.hall.tables.blocks, call.user_id or ""
     return Online(found.count, [u for u in found.users if not blocks.between(viewer, u.id)])
 

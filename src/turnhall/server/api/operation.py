@@ -5,23 +5,28 @@ import re
 import time
 import typing
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 from typing import Annotated, Any, Literal, Protocol, TypeAlias, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from turnhall.accounts.accounts import Caller
+from turnhall.hall.live import LiveTable
 from turnhall.hall.signal import Signal
+from turnhall.hall.table.draft import Action
 from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import ClientGone, Moved, Refusal
 from turnhall.protocol.user import User
 from turnhall.server.api.codes import find_table
 from turnhall.server.guards.billing import Bill
-from turnhall.server.router import FOLLOW_SECONDS, RETRY_SECONDS
+from turnhall.server.router import FOLLOW_SECONDS, RETRY_SECONDS, Answer
 from turnhall.server.site import Site
 
 MAX_WAIT = 50
 MAX_PAGE = 100
+# How long one of many tables is waited for, since its node may have gone silent.
+REACH_SECONDS = 2.0
 
 Method: TypeAlias = Literal["GET", "POST", "DELETE"]
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
@@ -46,8 +51,13 @@ def read_cursor(cursor: str | None) -> int | None:
     return int(cursor)
 
 
+def age_cursor(created: float, last: str) -> str:
+    """The cursor for what is older than the item with this time and id."""
+    return f"{created!r}_{last}"
+
+
 def read_age(cursor: str | None) -> tuple[float, str] | None:
-    """Read a cursor that has the time and the id of the last item of the page before."""
+    """Read an `age_cursor`."""
     if not cursor:
         return None
     created, _, last = cursor.partition("_")
@@ -130,8 +140,21 @@ class Call:
                     raise
             await asyncio.sleep(RETRY_SECONDS)
 
+    async def try_to_run(self, request: Request) -> Any:
+        """Like `run`, but gives None if the request is refused or its table is out of reach."""
+        with suppress(Refusal, TimeoutError):
+            async with asyncio.timeout(REACH_SECONDS):
+                return await self.run(request)
+        return None
+
     def run_here(self, request: Request) -> Awaitable[Any]:
         return HANDLERS[type(request)].handler(self, request)
+
+    async def change(self, live: LiveTable, action: Action) -> None:
+        """Change a table that is on this node, and wait until that is stored. Raises `Refusal`."""
+        stored = Answer[None]()
+        self.hall.changes.act(live, action, stored.set)
+        await stored.get()
 
     async def give_way(self) -> None:
         """Let other tasks run, and raise if the client has gone. Call this often in long work."""

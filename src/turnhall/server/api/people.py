@@ -3,7 +3,6 @@
 import asyncio
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
@@ -20,12 +19,10 @@ from turnhall.protocol.user import User
 from turnhall.server.api.history import find_account
 from turnhall.server.api.online import look_for
 from turnhall.server.api.operation import Call, Done, internal, operation
-from turnhall.server.router import Answer
 from turnhall.store.play import directory, ratings, totals
 from turnhall.store.users import names, ties
 
 _MOST_FOUND = 20
-_REACH_SECONDS = 2.0
 
 
 class FindUsers(Request, kw_only=True):
@@ -66,7 +63,7 @@ class ListBlocks(Request, tag="blocks"):
     """The users you have blocked."""
 
 
-class ReadBlocks(Request, kw_only=True):
+class ReadRestrictions(Request, kw_only=True):
     users: list[str]
 
 
@@ -128,9 +125,10 @@ async def block(call: Call, request: Block) -> Person:
     site.limits.spend(NEW_TIES, call.address)
     most = BLOCKS_PER_USER if site.limits.enabled else math.inf
     await site.database.write_at_once(ties.block, user, other.id, most)
-    await site.router.run_everywhere(call, ReadBlocks(users=[user]))
+    await site.router.run_everywhere(call, ReadRestrictions(users=[user]))
     shared = await site.database.read(directory.tables_shared_by, user, other.id)
-    await asyncio.gather(*(_part_at(call, table) for table in shared))
+    # A table that is out of reach parts the two when a match is next asked for.
+    await asyncio.gather(*(call.try_to_run(KeepApart(table=table)) for table in shared))
     return Person(other, blocked=True)
 
 
@@ -138,7 +136,7 @@ async def block(call: Call, request: Block) -> Person:
 async def unblock(call: Call, request: Unblock) -> Person:
     other = await _other(call, request)
     await call.site.database.write_at_once(ties.unblock, call.user.id, other.id)
-    await call.site.router.run_everywhere(call, ReadBlocks(users=[call.user.id]))
+    await call.site.router.run_everywhere(call, ReadRestrictions(users=[call.user.id]))
     return (await describe(call, [other]))[0]
 
 
@@ -160,25 +158,17 @@ async def describe(call: Call, users: Sequence[User]) -> list[Person]:
 
 
 @internal()
-async def read_blocks(call: Call, request: ReadBlocks) -> Done:
-    """Learn of a block now. A node that this does not reach learns of it within a second."""
+async def read_restrictions(call: Call, request: ReadRestrictions) -> Done:
+    """Learn of blocks and silences now. A node that this misses finds them within a second."""
     await call.site.connections.read_restrictions(request.users)
     return Done()
 
 
 @internal()
 async def keep_apart_at_table(call: Call, request: KeepApart) -> Done:
-    hall, stored = call.hall, Answer[None]()
-    action = partial(keep_apart, hall.tables.blocks)
-    hall.changes.act(hall.tables.find(request.table), action, stored.set)
-    await stored.get()
+    tables = call.hall.tables
+    await call.change(tables.find(request.table), partial(keep_apart, tables.blocks))
     return Done()
-
-
-async def _part_at(call: Call, table: str) -> None:
-    """If the table is out of reach, it parts the two when a match is next asked for."""
-    with suppress(Refusal, TimeoutError):
-        await asyncio.wait_for(call.run(KeepApart(table=table)), _REACH_SECONDS)
 
 
 async def _other(call: Call, request: AboutUser) -> User:

@@ -10,14 +10,11 @@ from turnhall.protocol import commands
 from turnhall.protocol.commands import Request
 from turnhall.protocol.refusal import Refusal, unavailable
 from turnhall.protocol.user import User
-from turnhall.server.api.operation import Call, Done, internal
-from turnhall.server.api.people import ReadBlocks
+from turnhall.server.api.operation import REACH_SECONDS, Call, Done, internal
+from turnhall.server.api.people import ReadRestrictions
 from turnhall.server.api.tournaments import TellTournaments
-from turnhall.server.router import Answer
 from turnhall.store.play import directory, renaming
 from turnhall.store.users.changes import AccountChange
-
-_REACH_SECONDS = 2.0
 
 
 class RenameAtTable(Request, kw_only=True):
@@ -71,10 +68,9 @@ async def _hand_over(call: Call, guest: User, heir: User) -> None:
 
     Each table makes the change itself, since it is a new version. Parked ones are edited.
     """
-    if call.hall.tables.blocks.involve(guest.id) or call.hall.tables.restrictions.has_silence(
-        guest.id
-    ):
-        await call.site.router.run_everywhere(call, ReadBlocks(users=[guest.id, heir.id]))
+    tables = call.hall.tables
+    if tables.blocks.involve(guest.id) or tables.restrictions.has_silence(guest.id):
+        await call.site.router.run_everywhere(call, ReadRestrictions(users=[guest.id, heir.id]))
     await call.run(RenameSeeker(user=guest, expel=True))
     if rooms := await call.site.database.read(directory.tables_naming, guest.id):
         requests = (HandOverAtTable(table=room.id, guest=guest.id, heir=heir) for room in rooms)
@@ -90,7 +86,7 @@ async def _tell(call: Call, request: RenameAtTable | HandOverAtTable) -> bool:
     A parked table gives up the seat when it wakes.
     """
     try:
-        await asyncio.wait_for(call.run(request), _REACH_SECONDS)
+        await asyncio.wait_for(call.run(request), REACH_SECONDS)
     except TimeoutError:
         return False
     except Refusal as refusal:
@@ -108,17 +104,14 @@ async def rename_at_table(call: Call, request: RenameAtTable) -> Done:
         if request.expel and draft.room.held_by(request.user.id):
             seating.leave(draft, request.user, commands.Leave(table=request.table))
 
-    stored = Answer[None]()
-    call.hall.changes.act(call.hall.tables.find(request.table), change, stored.set)
-    await stored.get()
+    await call.change(call.hall.tables.find(request.table), change)
     return Done()
 
 
 @internal()
 async def hand_over_at_table(call: Call, request: HandOverAtTable) -> Done:
-    change, stored = partial(inherit, request.guest, request.heir), Answer[None]()
-    call.hall.changes.act(call.hall.tables.find(request.table), change, stored.set)
-    await stored.get()
+    change = partial(inherit, request.guest, request.heir)
+    await call.change(call.hall.tables.find(request.table), change)
     return Done()
 
 

@@ -22,7 +22,16 @@ from turnhall.protocol.messages import Page
 from turnhall.protocol.refusal import Refusal, as_refusal
 from turnhall.protocol.text import fold, tidy
 from turnhall.protocol.tournaments import NextMatch, Stage, Tournament, TournamentListing
-from turnhall.server.api.operation import Call, Done, Paged, Wait, internal, operation, read_age
+from turnhall.server.api.operation import (
+    Call,
+    Done,
+    Paged,
+    Wait,
+    age_cursor,
+    internal,
+    operation,
+    read_age,
+)
 from turnhall.server.router import Answer
 from turnhall.store.play.ratings import ratings_in
 from turnhall.store.tournaments import reading, writing
@@ -238,7 +247,7 @@ async def _page(
     found = await call.site.database.read(
         reading.listed, user, request.status, game, organiser, before, size + 1
     )
-    more = f"{found[size - 1].created!r}_{found[size - 1].id}" if len(found) > size else None
+    more = age_cursor(found[size - 1].created, found[size - 1].id) if len(found) > size else None
     return TournamentPage(found[:size], more)
 
 

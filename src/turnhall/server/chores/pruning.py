@@ -5,13 +5,13 @@ import logging
 from contextlib import suppress
 
 from turnhall.protocol.refusal import Refusal
+from turnhall.protocol.settings import DAY
 from turnhall.server.site import Site
 from turnhall.store import push
 from turnhall.store.moderation import retention
 from turnhall.store.rows import chunks
 from turnhall.store.users import mails, pruning
 
-DAY_SECONDS = 86_400
 # How many users are looked at, and so the most that one transaction deletes.
 BATCH = 200
 _PAUSE_SECONDS = 0.1
@@ -50,7 +50,7 @@ async def keep_connected_guests(site: Site, now: float) -> None:
 
 async def sweep(site: Site, now: float) -> None:
     """Look at every user once."""
-    database, since = site.database, now - site.config.guest_days * DAY_SECONDS
+    database, since = site.database, now - site.config.guest_days * DAY
     after: str | None = ""
     total = 0
     while after is not None:

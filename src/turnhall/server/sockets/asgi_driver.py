@@ -10,9 +10,7 @@ from typing import Any
 from turnhall.server.guards.buffers import buffers
 from turnhall.server.guards.decoding import MAX_BYTES
 from turnhall.server.sockets.connection import Connection
-from turnhall.server.wire import BEHIND_BYTES, Close, is_hopeless
-
-_GOODBYE_SECONDS = 2
+from turnhall.server.wire import BEHIND_BYTES, GOODBYE_SECONDS, Close, is_hopeless
 
 
 class AsgiWire:
@@ -55,7 +53,7 @@ class AsgiWire:
         if self._goodbye is None:
             self._goodbye = code, reason
             self._has_work.set()
-            asyncio.get_running_loop().call_later(_GOODBYE_SECONDS, self._finish)
+            asyncio.get_running_loop().call_later(GOODBYE_SECONDS, self._finish)
 
     async def carry(
         self, connection: Connection, receive: Callable[[], Awaitable[MutableMapping[str, Any]]]

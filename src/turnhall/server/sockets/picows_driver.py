@@ -18,9 +18,8 @@ from turnhall.server.sockets.connection import Connection
 from turnhall.server.sockets.inbox import Inbox
 from turnhall.server.sockets.picows_parser import Parser
 from turnhall.server.sockets.pinger import Pinger
-from turnhall.server.wire import BEHIND_BYTES, BatchWire, Close, is_hopeless
+from turnhall.server.wire import BEHIND_BYTES, GOODBYE_SECONDS, BatchWire, Close, is_hopeless
 
-_GOODBYE_SECONDS = 2
 # A frame's first byte, if it is the whole of its message.
 _WHOLE_TEXT, _CLOSE, _PING, _PONG = 0x81, 0x88, 0x89, 0x8A
 _TEXT, _BINARY, _MORE = WSMsgType.TEXT, WSMsgType.BINARY, WSMsgType.CONTINUATION
@@ -196,7 +195,7 @@ class FastWire(WSListener):
 
     def _await_goodbye(self) -> None:
         self._is_open = False
-        self._goodbye_timer = asyncio.get_running_loop().call_later(_GOODBYE_SECONDS, self.drop)
+        self._goodbye_timer = asyncio.get_running_loop().call_later(GOODBYE_SECONDS, self.drop)
 
     def _send_control(self, kind: int, payload: bytes) -> None:
         if not self._transport.is_closing():

@@ -63,16 +63,13 @@ def rename(db: Connection, act: Act, user: str, name: str) -> None:
         )
     if row.name == name:
         return
-    taken = Refusal(
-        "name_taken", tr("That name is taken. Names count as the same whatever their letter case.")
-    )
     if (named := names.claim(db, name, user, act.at)) is None:
-        raise taken
+        raise names.taken()
     named["former_key"] = row.password_hash and (row.former_key or row.name_key)
     try:
         db.execute(update(users).where(users.c.id == user).values(named))
     except IntegrityError:
-        raise taken from None
+        raise names.taken() from None
     changes.record(db, user)
     acts.record(db, act, "rename", user, old=row.name, new=name)
     inbox.add(db, user, "renamed", details={"name": name, "reason": act.reason}, at=act.at)

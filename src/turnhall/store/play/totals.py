@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 
-from sqlalchemy import Connection, Select, bindparam, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from turnhall.hall.table.writes import Result
 from turnhall.protocol.people import Totals
 from turnhall.store.schema import results
+from turnhall.store.users.players import matches_of
 
 _COUNT = select(func.count()).where(results.c.user_id == bindparam("user"))
 
@@ -28,7 +29,7 @@ def by_game(db: Connection, user: str, viewer: str | None) -> dict[str, Totals]:
     query = select(*groups, func.count()).group_by(*groups)
     query = query.where(results.c.user_id == user, results.c.verdict.is_not(None))
     if viewer != user:
-        query = query.where(results.c.listed | results.c.match_id.in_(_matches_of(viewer or "")))
+        query = query.where(results.c.listed | results.c.match_id.in_(matches_of(viewer or "")))
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for game, verdict, count in db.execute(query):
         counts[game][verdict] = count
@@ -40,7 +41,7 @@ def score(db: Connection, user: str, opponent: str) -> Totals:
     # No index leads from a match to its rows, so the shorter history picks from the longer.
     shorter = min(user, opponent, key=lambda who: db.scalar(_COUNT, {"user": who}) or 0)
     query = select(results.c.match_id, results.c.place, results.c.verdict).where(
-        results.c.place.is_not(None), results.c.match_id.in_(_matches_of(shorter))
+        results.c.place.is_not(None), results.c.match_id.in_(matches_of(shorter))
     )
     mine, theirs = (
         db.execute(query.where(results.c.user_id == who)).all() for who in (user, opponent)
@@ -52,10 +53,6 @@ def score(db: Connection, user: str, opponent: str) -> Totals:
         if other is not None and (place != other or verdict == "drawn"):
             counted["won" if place < other else "lost" if place > other else "drawn"] += 1
     return _totals(counted)
-
-
-def _matches_of(user: str) -> Select[int]:
-    return select(results.c.match_id).where(results.c.user_id == user).correlate(None)
 
 
 def _totals(counted: Counter[str]) -> Totals:

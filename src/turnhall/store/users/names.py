@@ -5,6 +5,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, exists, func, select, update
 
+from turnhall.language import tr
+from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.text import fold, guest_name, tidy
 from turnhall.protocol.user import User
 from turnhall.store.rows import user_of
@@ -31,6 +33,12 @@ def starting_with(db: Connection, text: str, most: int) -> list[User]:
     query = query.where(~users.c.banned, can_return).order_by(users.c.name_key).limit(5 * most)
     rows = sorted(db.execute(query), key=lambda row: (row.name_key != key, not row.password_hash))
     return [user_of(row) for row in rows[:most]]
+
+
+def taken() -> Refusal:
+    return Refusal(
+        "name_taken", tr("That name is taken. Names count as the same whatever their letter case.")
+    )
 
 
 def claim(db: Connection, name: str, user: str, now: float) -> dict[str, Any] | None:

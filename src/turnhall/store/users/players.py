@@ -28,12 +28,12 @@ def lock_users(db: Connection, ids: Collection[str]) -> dict[str, Row[*tuple[Any
 
 def hand_over_matches(db: Connection, guest: str, heir: str) -> None:
     """Give a guest's finished matches to the heir. One that both played is listed once."""
-    _replace_player(db, _finished_by(guest), guest, heir)
+    _replace_player(db, matches_of(guest), guest, heir)
     stays.reassign(db, guest, heir)
     entries.reassign(db, guest, heir)
     is_guests = results.c.user_id == guest
     shared = select(matches.c.id).where(
-        matches.c.id.in_(_finished_by(guest)), matches.c.id.in_(_finished_by(heir))
+        matches.c.id.in_(matches_of(guest)), matches.c.id.in_(matches_of(heir))
     )
     db.execute(delete(results).where(is_guests, results.c.match_id.in_(shared)))
     db.execute(update(results).where(is_guests).values(user_id=heir))
@@ -47,7 +47,7 @@ def disown_matches(db: Connection, user: str) -> None:
     nobody = secrets.token_hex(8)
     row = db.execute(select(users).where(users.c.id == user)).one()
     db.execute(insert(users).values(row._asdict() | {"id": nobody}))
-    for some in _finished_by(user), select(rooms.c.match_id):
+    for some in matches_of(user), select(rooms.c.match_id):
         _replace_player(db, some, user, nobody)
     stays.reassign(db, user, nobody)
     entries.reassign(db, user, nobody)
@@ -97,7 +97,8 @@ def _disowned_seats(db: Connection, result: Result) -> dict[int, str]:
     return {at: now for at, user in hosted.items() if (now := stored.get(at)) and now != user}
 
 
-def _finished_by(user: str) -> Select[int]:
+def matches_of(user: str) -> Select[int]:
+    """The keys of a user's finished matches."""
     return select(results.c.match_id).where(results.c.user_id == user).correlate(None)
 
 
