@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from turnhall.protocol.refusal import Refusal
+from turnhall.server.failures import surviving
 from turnhall.server.site import Site
 from turnhall.store.play import low_clocks
 from turnhall.store.rows import chunks
@@ -26,12 +26,8 @@ class LowClocks:
         # The players who return after a restart come first.
         await asyncio.sleep(_FIRST_SECONDS)
         while True:
-            try:
+            with surviving(log, "Looking for low clocks failed"):
                 await self.look()
-            except Refusal:
-                pass  # The database has logged why.
-            except Exception:
-                log.exception("Looking for low clocks failed")
             await asyncio.sleep(_ROUND_SECONDS)
 
     async def look(self) -> None:

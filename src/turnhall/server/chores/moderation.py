@@ -1,19 +1,20 @@
 """End sanctions when their time is up, and notice an announcement that this node has missed."""
 
 import asyncio
-from contextlib import suppress
+import logging
 
-from turnhall.protocol.refusal import Refusal
+from turnhall.server.failures import surviving
 from turnhall.server.site import Site
 from turnhall.store.moderation import sanctions
 
 _ROUND_SECONDS = 2
 
+log = logging.getLogger(__name__)
+
 
 async def keep_up(site: Site) -> None:
     while True:
-        # The database has logged why, and the next round tries again.
-        with suppress(Refusal):
+        with surviving(log, "Ending sanctions or reading the announcement failed"):
             await site.announcer.read()
             now = site.hall.wall()
             if site.router.is_leader and (users := await site.database.read(sanctions.due, now)):

@@ -2,10 +2,9 @@
 
 import asyncio
 import logging
-from contextlib import suppress
 
-from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.settings import DAY
+from turnhall.server.failures import surviving
 from turnhall.server.site import Site
 from turnhall.store import push
 from turnhall.store.moderation import retention
@@ -28,8 +27,7 @@ async def keep_pruning(site: Site) -> None:
     """
     rounds_left = 0
     while True:
-        # The database has logged why, and the next round tries again.
-        with suppress(Refusal):
+        with surviving(log, "Pruning failed"):
             await keep_connected_guests(site, site.hall.wall())
             if site.config.guest_days and rounds_left <= 0:
                 await sweep(site, site.hall.wall())

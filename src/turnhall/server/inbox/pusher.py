@@ -14,6 +14,7 @@ from turnhall.protocol.notice_kinds import KINDS
 from turnhall.protocol.notices import Notice
 from turnhall.protocol.refusal import Refusal
 from turnhall.server.config import Config
+from turnhall.server.failures import surviving
 from turnhall.server.inbox import sealing
 from turnhall.server.inbox.feed import worded
 from turnhall.server.inbox.posting import Poster
@@ -75,14 +76,10 @@ class Pusher:
     async def keep_pushing(self, is_leader: Callable[[], bool], wall: Callable[[], float]) -> None:
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
-            try:
+            with surviving(log, "Notices could not be pushed"):
                 await self.store_sent()
                 if is_leader():
                     await self.push_due(wall())
-            except Refusal:
-                pass  # The database has logged why.
-            except Exception:
-                log.exception("Notices could not be pushed")
 
     async def push_due(self, now: float) -> None:
         """Start to send every push that is due."""

@@ -15,6 +15,7 @@ from turnhall.hall.hall import Hall
 from turnhall.language.languages import Languages
 from turnhall.language.phrases import speaking
 from turnhall.protocol.refusal import Refusal
+from turnhall.server.failures import surviving
 from turnhall.server.signin.letters import Letter, write_letter
 from turnhall.server.signin.settings import Smtp, mail_domain
 from turnhall.server.trust import trusting_context
@@ -54,12 +55,8 @@ class Mailer:
     async def keep_sending(self) -> None:
         while True:
             self._has_mail.clear()
-            try:
+            with surviving(log, "Sending mail failed"):
                 await self.send_due()
-            except Refusal:
-                pass  # The database has logged why.
-            except Exception:
-                log.exception("Sending mail failed")
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._has_mail.wait(), _LOOK_SECONDS)
 
