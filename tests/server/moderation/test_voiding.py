@@ -36,6 +36,9 @@ def test_points_go_back_once_and_every_page_shows_it(server, mod):
         (fair, after[1])
     ]
     assert [m.get("voided") for m in victim.get(f"{user}/matches")["items"]] == [None, True]
+    with victim.socket() as socket:
+        for export in socket.do("export")["result"], victim.get("/api/me/export"):
+            assert [m.get("voided") for m in export["matches"]] == [None, True]
     assert victim.get(f"{user}/stats")["totals"]["tictactoe"]["lost"] == 0
     rows = victim.get("/api/leaderboards/tictactoe")["items"]
     assert [(r["rating"], r["matches"]) for r in rows if r["user"] == victim.user] == [

@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import asdict, replace
 
 from turnhall.hall.table.chat import said_by
@@ -69,10 +69,10 @@ async def export(call: Call, request: GetExport) -> Export:
     page, size = await _without_matches(call, is_first=not request.cursor), 0
     async with aclosing(_matches(call, read_cursor(request.cursor))) as matches:
         before = None
-        async for number, match in matches:
+        async for number, match, is_void in matches:
             if len(page.records) == MATCHES_PER_PAGE or size >= _PAGE_BYTES:
                 return replace(page, next=str(before))
-            page.matches.append(PastMatch(**asdict(match.summary)))
+            page.matches.append(PastMatch(**asdict(match.summary), voided=is_void or UNSET))
             page.records.append(await whole_record(call, match))
             before, size = number, size + len(encode(page.records[-1]))
     return page
@@ -98,7 +98,7 @@ async def export_in_parts(call: Call, request: GetExport) -> AsyncIterator[bytes
         await call.give_way()
     yield b"]" + between + b"["
     comma = b""
-    async for _, match in _matches(call, first):
+    async for _, match, _ in _matches(call, first):
         async for part in record_parts(call, match):
             yield comma + part
             comma = b""
@@ -131,11 +131,13 @@ async def _without_matches(call: Call, *, is_first: bool) -> Export:
     )
 
 
-async def _matches(call: Call, before: int | None) -> AsyncGenerator[tuple[int, Archived], None]:
-    """The user's finished matches, newest first, each with the cursor for those after it."""
+async def _matches(
+    call: Call, before: int | None
+) -> AsyncGenerator[tuple[int, Archived, bool], None]:
+    """The user's finished matches, newest first, with the next cursor and whether each is void."""
     read = call.site.database.read
     while some := await read(finished_by, call.user.id, before, MATCHES_PER_PAGE):
-        for before, match_id in some:
+        for before, match_id, is_void in some:
             await call.give_way()
             try:
                 match = await find_match(call, match_id)
@@ -143,4 +145,4 @@ async def _matches(call: Call, before: int | None) -> AsyncGenerator[tuple[int, 
                 if refusal.code != "not_found":
                     raise
                 continue  # It is damaged, and the log says so.
-            yield before, match
+            yield before, match, is_void

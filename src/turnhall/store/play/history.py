@@ -61,10 +61,13 @@ def history(
     return summaries, rows[limit - 1].number if len(rows) > limit else None
 
 
-def finished_by(db: Connection, user: str, before: int | None, limit: int) -> list[tuple[int, str]]:
-    """The ids of all of a user's matches, newest first, each with the `before` for the next."""
-    query = _newest_first(user, before).add_columns(results.c.match_id).limit(limit)
-    return [(number, match_id(key)) for number, key in db.execute(query)]
+def finished_by(
+    db: Connection, user: str, before: int | None, limit: int
+) -> list[tuple[int, str, bool]]:
+    """A user's matches, newest first: the `before` for the next, the id, and whether it is void."""
+    query = _newest_first(user, before).add_columns(results.c.match_id, results.c.refund)
+    rows = db.execute(query.limit(limit))
+    return [(number, match_id(key), refund is not None) for number, key, refund in rows]
 
 
 def recent_public(db: Connection, game: str) -> list[MatchSummary]:
