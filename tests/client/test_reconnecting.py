@@ -5,12 +5,17 @@ import asyncio
 import pytest
 
 from tests.client.people import catch_up, eventually, guest, match, take_turns
-from turnhall.client import AsyncClient, Refusal, link
+from turnhall.client import AsyncClient, Refusal, link, requests
+from turnhall.server.api import OPERATIONS
 
 
 def mend(network):
     network.restore()
     network.cut()
+
+
+def test_every_request_that_only_reads_is_sent_again():
+    assert {each.name for each in OPERATIONS.values() if each.method == "GET"} == requests._READS
 
 
 @pytest.mark.parametrize("lost", ["up", "down"])

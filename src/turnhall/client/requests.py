@@ -22,6 +22,9 @@ _READS = frozenset(
         *("user", "history", "rating_chart", "leaderboard", "record", "replay", "commands"),
         *("online", "find_users", "stats", "follows", "blocks"),
         *("tournaments", "my_tournaments", "tournament", "next_match"),
+        *("readiness", "sign_in", "push_key", "announcement"),
+        *("past", "claims", "times", "glimpse", "boards", "showreel"),
+        *("reports", "acts", "search_users", "user_file"),
     )
 )
 
