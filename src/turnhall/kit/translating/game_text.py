@@ -13,8 +13,8 @@ from turnhall.hall.fingerprints import rule_files
 from turnhall.kit.translating import web_text
 from turnhall.kit.translating.message import Message, has_words
 from turnhall.kit.translating.python_text import PythonText
+from turnhall.protocol.options import options_schema
 from turnhall.rules.loading import read_source
-from turnhall.server.api.games import options_schema
 from turnhall.server.boards import board_names
 from turnhall.text_files import decode_text
 from turnhall.web.game_files import folders_of, locate
@@ -26,7 +26,7 @@ def game_messages(game: Offered) -> list[Message]:
     """All that its files tell. `played.unfound` has what only shows in a match."""
     about = [game.title, game.summary, *paragraphs(game.how_to_play)]
     messages = [Message(text, "description") for text in about]
-    messages += [Message(text, "options") for text in _of_options(options_schema(game))]
+    messages += [Message(text, "options") for text in _of_options(options_schema(game.rules))]
     worded = [message for message in messages if has_words(message.text)]
     return [*worded, *_of_rules(game), *_of_scripts(game)]
 

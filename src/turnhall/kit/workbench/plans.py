@@ -26,6 +26,7 @@ from turnhall.kit.workbench.messages import (
     StoredState,
     Viewer,
 )
+from turnhall.protocol.options import options_schema
 from turnhall.rules.arrangements import Timer
 from turnhall.rules.drawing import draw, draws
 from turnhall.rules.entry import Entry, method_of
@@ -65,7 +66,7 @@ class PlanPlayer:
             list(game.seat_counts),
             game.tick_seconds,
             self._rules.is_drop_in,
-            msgspec.json.schema(self._rules.options_type),
+            options_schema(self._rules),
             [str(folder) for folder in folders_of(game)],
             draws(game),
             bool(pictures_in(folders_of(game))),

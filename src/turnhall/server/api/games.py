@@ -2,7 +2,7 @@
 
 from functools import cache
 from importlib.metadata import version
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -10,10 +10,10 @@ from msgspec import Struct
 from turnhall.bots.levels import distinct_levels
 from turnhall.hall.catalogue import Offered
 from turnhall.protocol.commands import Request
+from turnhall.protocol.options import options_schema
 from turnhall.protocol.refusal import Refusal
 from turnhall.protocol.replies import GameInfo
 from turnhall.protocol.settings import TimeControl
-from turnhall.protocol.wording import capital
 from turnhall.server.api.operation import Call, operation
 from turnhall.server.boards import find_file
 
@@ -77,7 +77,7 @@ def describe(game: Offered) -> GameInfo:
         drawable=game.is_drawable,
         has_board=find_file(game, "board.js") is not None,
         has_icon=find_file(game, "icon.svg") is not None,
-        options=options_schema(game),
+        options=options_schema(rules),
         moves=msgspec.json.schema(rules.move_type),
         clocks=sorted(filter(None, game.clocks), key=_by_kind_and_length),
         usual_clock=game.clocks[0],
@@ -87,19 +87,3 @@ def describe(game: Offered) -> GameInfo:
 
 def _by_kind_and_length(clock: TimeControl) -> tuple[bool, bool, float]:
     return bool(clock.days), bool(clock.per_turn), clock.expected_seconds
-
-
-def options_schema(game: Offered) -> dict[str, Any]:
-    """The JSON schema of a game's options, with `properties` at the top and the real defaults."""
-    schema = msgspec.json.schema(game.rules.options_type)
-    definitions = schema["$defs"]
-    options: dict[str, Any] = definitions.pop(schema["$ref"].rpartition("/")[2])
-    for name, option in options["properties"].items():
-        if not any("title" in shape for shape in (option, *option.get("anyOf", ()))):
-            option["title"] = capital(name.replace("_", " "))
-    for name, default in msgspec.to_builtins(game.rules.default_options).items():
-        if name in options["properties"]:
-            options["properties"][name]["default"] = default
-    return (
-        options | {"additionalProperties": False} | ({"$defs": definitions} if definitions else {})
-    )

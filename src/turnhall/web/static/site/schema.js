@@ -38,7 +38,7 @@ export function optionFields(schema) {
     const below = "exclusiveMaximum" in shape ? shape.exclusiveMaximum - step : shape.maxLength;
     return {
       name,
-      title: titleOf(name, property),
+      title: titleOf(property),
       description: property.description ?? real[0].description,
       kind,
       usual: property.default ?? null,
@@ -69,13 +69,13 @@ export function unusualOptions(schema, chosen) {
     ]);
     /** @type {string | undefined} */
     const label = shapes.find(({ labels }) => labels)?.labels[`${value}`];
-    return { title: titleOf(name, property), value, label };
+    return { title: titleOf(property), value, label };
   });
 }
 
 /** @param {any} schema @returns {[string, any][]} */
 function optionsOf(schema) {
-  return Object.entries((schema && (schema.properties ?? target(schema, schema).properties)) ?? {});
+  return Object.entries(schema?.properties ?? {});
 }
 
 /** What a node refers to. @param {any} schema @param {any} node */
@@ -83,8 +83,7 @@ function target(schema, node) {
   return schema.$defs?.[node?.$ref?.split("/").at(-1)] ?? {};
 }
 
-/** @param {string} name @param {{title?: string, anyOf?: {title?: string}[]}} property */
-function titleOf(name, { title, anyOf }) {
-  const spelt = name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
-  return title ?? anyOf?.find((branch) => branch.title)?.title ?? spelt;
+/** @param {any} property @returns {string} */
+function titleOf(property) {
+  return [property, ...(property.anyOf ?? [])].find((shape) => "title" in shape).title;
 }
