@@ -20,9 +20,10 @@ from turnhall.server.api.tables import GetTable
 from turnhall.server.boards import has_audit
 from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import previews, words
+from turnhall.server.pages.games import Shown
 from turnhall.server.pages.old_views import drawable_revisions
 from turnhall.server.pages.tournaments import next_tournaments
-from turnhall.server.pages.visit import Reply, Shown, Visit
+from turnhall.server.pages.visit import Reply, Visit
 from turnhall.store.moderation import voiding
 from turnhall.store.play import runs
 from turnhall.store.play.directory import last_match_at

@@ -53,8 +53,10 @@ def render(request: HttpRequest, template: str, status: int = 200, **context: An
 
 def phrasebook_of(request: HttpRequest, game: str | None = None) -> Phrasebook:
     """The site's translations into the reader's language, or a game's."""
-    site = site_of(request)
-    return site.config.languages.phrasebook(language_of(site, request.scope), game)
+    site, state = site_of(request), request.state
+    if "turnhall.language" not in state:
+        state["turnhall.language"] = language_of(site, request.scope)
+    return site.config.languages.phrasebook(state["turnhall.language"], game)
 
 
 @lru_cache(maxsize=64)

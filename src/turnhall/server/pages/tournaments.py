@@ -16,7 +16,8 @@ from turnhall.server.api.tournaments import (
 )
 from turnhall.server.http.routes import HttpRequest
 from turnhall.server.pages import previews
-from turnhall.server.pages.visit import Reply, Shown, Visit
+from turnhall.server.pages.games import Shown
+from turnhall.server.pages.visit import Reply, Visit
 
 STANDINGS_PER_PAGE = 20
 _FINISHED_PER_PAGE = 20

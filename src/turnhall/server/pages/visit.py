@@ -1,29 +1,23 @@
 """One request for a page: who is asking, and what every page is drawn with."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, Self, TypeAlias
 from urllib.parse import quote, urlencode
 
 from litestar import Response
 from litestar.response import Redirect
-from msgspec import Struct
 
-from turnhall.bots.bot import Level
-from turnhall.hall.catalogue import paragraphs
 from turnhall.language.phrases import speaking
 from turnhall.protocol.commands import Request
 from turnhall.protocol.limits import ANONYMOUS, MESSAGES
-from turnhall.protocol.settings import TimeControl
 from turnhall.protocol.user import User
 from turnhall.server.api import Call
 from turnhall.server.api.games import describe
-from turnhall.server.api.variations import is_judged
 from turnhall.server.http.routes import HttpRequest, base_of, call_of
 from turnhall.server.pages.frame import frame_of, playable
+from turnhall.server.pages.games import Shown, shown_in
 from turnhall.server.pages.preloads import board_urls
 from turnhall.server.pages.rendering import phrasebook_of, render
-from turnhall.server.pages.traits import has_chance, is_race
 
 Reply: TypeAlias = Response[Any]
 
@@ -37,30 +31,6 @@ _ENTRANCES = (
     "/unsubscribe",
     "/oidc/callback",
 )
-
-
-class Shown(Struct, frozen=True):
-    """A game, as pages and their scripts need it."""
-
-    name: str
-    title: str
-    icon: str
-    edition: str = ""
-    summary: str = ""
-    how_to_play: str = ""
-    seat_counts: list[int] = []
-    fewest_players: int | None = None
-    tick_seconds: float | None = None
-    open: bool = True
-    drawable: bool = True
-    has_board: bool = False
-    judged: bool = False
-    race: bool = False
-    clocks: list[TimeControl] = []
-    usual_clock: TimeControl | None = None
-    bot_levels: list[Level] = []
-    has_chance: bool = True
-    options: dict[str, Any] = {}
 
 
 class Visit:
@@ -103,25 +73,11 @@ class Visit:
         if offered is None:
             # It may have had secrets.
             return Shown(name, name, icon, open=False)
-        info = describe(offered)
-        if info.has_icon:
-            icon = f"{self.base}/boards/{quote(info.name)}/icon.svg"
+        if describe(offered).has_icon:
+            icon = f"{self.base}/boards/{quote(offered.name)}/icon.svg"
         elif self.brand.has_own_logo and playable(self.call.hall.games) == [offered]:
             icon = self.base + self.brand.picture("icon-192.png")
-        shared = {
-            name: getattr(info, name) for name in Shown.__struct_fields__ if hasattr(info, name)
-        }
-        say = phrasebook_of(self.request, offered.name).message
-        shared |= {"title": say(info.title), "summary": say(info.summary)}
-        shared["how_to_play"] = "\n\n".join(map(say, paragraphs(info.how_to_play)))
-        shared["options"] = _translated_options(info.options, say)
-        return Shown(
-            icon=icon,
-            judged=is_judged(offered.rules),
-            race=is_race(offered),
-            has_chance=has_chance(offered),
-            **shared,
-        )
+        return shown_in(phrasebook_of(self.request, offered.name), offered, icon)
 
     def pages(self, next_cursor: str | None) -> dict[str, str | None]:
         """Links to the first and the next page of this list, where there is somewhere to go."""
@@ -146,23 +102,6 @@ class Visit:
 
     def redirect(self, path: str) -> Reply:
         return Redirect(self.base + path, status_code=303)
-
-
-def _translated_options(schema: Any, say: Callable[[str], str]) -> Any:
-    """A JSON schema with its titles and descriptions translated, and `labels` for its choices."""
-    if isinstance(schema, list):
-        return [_translated_options(part, say) for part in schema]
-    if not isinstance(schema, dict):
-        return schema
-    translated = {
-        key: say(part)
-        if key in ("title", "description") and isinstance(part, str)
-        else _translated_options(part, say)
-        for key, part in schema.items()
-    }
-    if isinstance(choices := schema.get("enum"), list):
-        translated["labels"] = {each: say(each) for each in choices if isinstance(each, str)}
-    return translated
 
 
 def way_back(request: HttpRequest) -> str:
