@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import replace
 
 from turnhall.protocol.refusal import Refusal
 from turnhall.rules.clocks import clocks_of
@@ -79,7 +80,7 @@ def read_settings(
     rated: bool,
 ) -> Settings:
     try:
-        whole = _spelt_out(rules.read_options(options))
+        whole = spelt_out(rules.read_options(options))
         seats = rules.read_seats(seats)
     except BadOptions as error:
         raise Refusal("bad_request", str(error)) from None
@@ -100,6 +101,11 @@ def read_settings(
         clock=clock,
         fewest_players=rules.fewest_players,
     )
+
+
+def with_every_option(rules: Rulebook, settings: Settings) -> Settings:
+    """Stored settings, with the defaults of any options that the game has gained since."""
+    return replace(settings, options=spelt_out(rules.default_options) | settings.options)
 
 
 def suited_clocks(rules: Rulebook) -> list[TimeControl | None]:
@@ -127,7 +133,7 @@ def _read_clock(rules: Rulebook, clock: TimeControl) -> TimeControl:
     return TimeControl(days=clock.days, per_turn=clock.per_turn)
 
 
-def _spelt_out(options: Struct) -> dict[str, Any]:
+def spelt_out(options: Struct) -> dict[str, Any]:
     """Every option as plain JSON, even those that `omit_defaults` leaves out."""
     pairs = zip(options.__struct_encode_fields__, msgspec.structs.astuple(options), strict=True)
     every = {name: value for name, value in pairs if value is not msgspec.UNSET}

@@ -31,6 +31,10 @@ def migration(game: type[Game[Any]], *, revision: int) -> Callable[[S], S]:
     """
     if not (isinstance(game, type) and issubclass(game, Game)):
         raise BadGame(f"Write @migration(TheGame, revision=1), with a game's class, not {game!r}.")
+    if type(game.revision) is not int:
+        raise BadGame(
+            f"{game.__name__}.revision must be a whole number. Set it with no annotation."
+        )
     if type(revision) is not int or not 1 <= revision < game.revision:
         raise BadGame(
             f"{game.__name__} is at revision {game.revision}, so it has no migration from "

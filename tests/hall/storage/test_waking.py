@@ -7,6 +7,7 @@ from sqlalchemy import func, select, text
 
 from tests.hall.bench import GAMES, Bench, play_out
 from turnhall import BadGame, Game, migration
+from turnhall.board import row
 from turnhall.protocol.settings import DAY
 from turnhall.store import schema
 from turnhall.store.play import directory
@@ -117,6 +118,35 @@ def rename_size(state):
     return state | {"options": {"strength": state["options"]["size"]}}
 
 
+class Doubled(Duel):
+    name = "duel"
+    revision = 2
+
+
+@migration(Doubled, revision=1)
+def double_size(state):
+    state["options"]["size"] *= 2
+    return state
+
+
+class Armoured(Size, frozen=True):
+    armour: int = 1
+
+
+class WithAnOption(Duel):
+    name = "duel"
+
+    options: Armoured = Armoured()
+
+
+class Drawn(Added):
+    name = "duel"
+
+    @staticmethod
+    def draw_board(view, seat, moves):
+        return row(view["points"])
+
+
 class Face(Struct):
     face: int = 0
 
@@ -193,6 +223,32 @@ def test_a_rematch_gets_the_options_that_a_migration_has_renamed(duel):
 
 
 @pytest.mark.parametrize(
+    ("game", "options", "points"),
+    [
+        (TwiceMigrated, {"strength": 5}, 5),
+        (Doubled, {"size": 10}, 10),
+        (WithAnOption, {"size": 5, "armour": 1}, 5),
+    ],
+)
+def test_a_finished_table_has_its_rematch_with_todays_options(duel, game, options, points):
+    ada, ben = under_way(duel)
+    ada.do("resign")
+    for _ in range(2):
+        duel.restart([game])
+    ada.watch(ada.table).do("ready")
+    assert ben.watch(ada.table).do("ready").state["view"]["points"] == [points] * 2
+    assert ben.room["options"] == options
+    assert duel.archived(ben.do("resign").state["match"]).summary.options == options
+
+
+def test_a_finished_table_keeps_its_drawing_while_its_views_stay_the_same(duel):
+    ada, _ = under_way(duel)
+    ada.do("resign")
+    duel.restart([Drawn])
+    assert ada.fresh_state()["board"]["piece"]["parts"] == ["5", "4"]
+
+
+@pytest.mark.parametrize(
     ("games", "why"),
     [
         ([Renamed], "has `lives`, which Renamed no longer has. Set `revision = 2`, and write @mig"),
@@ -258,6 +314,12 @@ def test_a_migration_must_start_below_the_games_revision():
         migration(Duel, revision=1)
     with pytest.raises(BadGame, match="two migrations from revision 1"):
         migration(Migrated, revision=1)(dict)
+
+    class Annotated(Duel):
+        revision: int = 2
+
+    with pytest.raises(BadGame, match="Set it with no annotation"):
+        migration(Annotated, revision=1)
 
 
 def count(bench, table):

@@ -1,6 +1,8 @@
 """Make a table from what was stored, under whatever rules are served today."""
 
-import msgspec
+from contextlib import suppress
+from typing import Any
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -10,7 +12,6 @@ from turnhall.hall.storage.parking import (
     GAME_GONE,
     RULES_AWAITED,
     RULES_CHANGED,
-    Recalled,
     recall,
     without_rules,
 )
@@ -23,10 +24,12 @@ from turnhall.hall.table.events import chain_of
 from turnhall.hall.table.room import Room
 from turnhall.hall.table.table import Table
 from turnhall.hall.table.writes import Opening, Rebuilt
+from turnhall.protocol.settings import spelt_out
 from turnhall.records.log import holds_its_state, pack, read_kept, read_seen
 from turnhall.rules.errors import BadOptions, Disagreement
-from turnhall.rules.migrations import carry_on
+from turnhall.rules.migrations import carry_on, migrate
 from turnhall.rules.position import Position, Snapshot
+from turnhall.rules.rulebook import Rulebook
 
 
 class Unreadable(Exception):
@@ -81,7 +84,7 @@ def _under(game: Offered, stored: StoredTable, now: float) -> Woken:
     """Wake a table under these rules. Raises `Disagreement`."""
     woken, quiet = Woken(_bare(game, stored, now)), stored.quiet_since
     table = _with_match(stored, stored.opening, woken) if stored.opening else woken.table
-    room = _with_todays_options(game, _with_todays_chairs(game, stored.room), table.position)
+    room = _with_todays_options(game, _with_todays_chairs(game, stored.room), stored)
     if room.parked:
         # No time that it spent parked is charged to anyone.
         room, quiet, table = replace(room, parked=None), None, _stopped(table)
@@ -124,9 +127,10 @@ def _with_match(stored: StoredTable, opening: Opening, woken: Woken) -> Table:
         if seen.outcome:
             return _recalled(bare, stored, opening)
         raise
-    if (position.state, position.views, position.active) != (kept.state, seen.views, seen.active):
-        if seen.outcome:
-            return _recalled(bare, stored, opening)
+    looks_the_same = (position.views, position.active) == (seen.views, seen.active)
+    if seen.outcome and not looks_the_same:
+        return _recalled(bare, stored, opening)
+    if not (seen.outcome or (looks_the_same and position.state == kept.state)):
         woken.changed_from = kept.revision
     return _around(bare, position, stored)
 
@@ -221,17 +225,35 @@ def _with_todays_chairs(game: Offered, room: Room) -> Room:
     return replace(room, settings=replace(room.settings, fewest_players=fewest))
 
 
-def _with_todays_options(game: Offered, room: Room, position: Position | None) -> Room:
-    """A migration mends the options in the state, and the table's next match needs them too."""
-    settings = room.settings
+def _with_todays_options(game: Offered, room: Room, stored: StoredTable) -> Room:
+    """A migration changes the options in the state, and the table's next match needs them too."""
+    rules, settings = game.rules, room.settings
     try:
-        game.rules.read_options(settings.options)
+        if (migrated := _migrated_options(rules, stored)) is not None:
+            settings = replace(settings, options=migrated)
+        rules.read_options(settings.options)
         if not room.in_match:
-            game.rules.read_seats(settings.seats)
+            rules.read_seats(settings.seats)
     except BadOptions as error:
-        if position is None or isinstance(position, Recalled):
-            raise Disagreement(f"The game no longer has its settings. {error}") from None
-        options = position.ask(lambda state: getattr(state, "options", {}))
-        plain = msgspec.json.decode(msgspec.json.encode(options))
-        return replace(room, settings=replace(settings, options=plain))
-    return room
+        raise Disagreement(
+            f"The game no longer has its settings. {error} Allow them until the table closes, "
+            "or leave it parked for its players to end."
+        ) from None
+    return room if settings == room.settings else replace(room, settings=settings)
+
+
+def _migrated_options(rules: Rulebook, stored: StoredTable) -> dict[str, Any] | None:
+    """The options in the state of the table's match, if today's rules have changed them."""
+    if not (stored.opening and stored.log and holds_its_state(stored.log[-1])):
+        return None
+    kept, of_room = read_kept(stored.log[-1].kept or b""), None
+    with suppress(BadOptions):
+        of_room = rules.read_options(stored.room.settings.options)
+    if of_room is not None and kept.revision >= rules.game.revision:
+        return None
+    try:
+        state = rules.unpack(migrate(rules, kept.state, kept.revision))
+    except Disagreement:
+        return None
+    options = getattr(state, "options", rules.default_options)
+    return None if options == of_room else spelt_out(options)

@@ -15,6 +15,7 @@ from turnhall.hall.table.room import Chair, Room
 from turnhall.hall.table.teams import fixed_teams, rotated
 from turnhall.hall.table.ticks import first_tick
 from turnhall.hall.table.writes import Opening
+from turnhall.protocol.settings import with_every_option
 from turnhall.rules.match import SEED_BYTES
 from turnhall.rules.position import Position
 
@@ -67,7 +68,7 @@ def is_at_hand(room: Room, chair: Chair, presence: Presence, now: float) -> bool
 def start_match(draft: Draft) -> None:
     """Begin with those who are seated, ready or not. Only a `DropIn` can have empty chairs."""
     room, game = draft.room, draft.before.game
-    settings = room.settings
+    settings = with_every_option(game.rules, room.settings)
     chairs = [None if chair and chair.left else chair for chair in room.chairs]
     if draft.table.position:
         chairs = rotated(chairs, fixed_teams(game.rules, settings))
@@ -78,6 +79,7 @@ def start_match(draft: Draft) -> None:
     away = [user for user in room.members() if user not in draft.presence.connections]
     draft.change(
         chairs=tuple(c and replace(c, ready=c.bot is not None, joined=None) for c in chairs),
+        settings=settings,
         match=match,
         yet_to_look=tuple(sorted(away)) if draft.before.is_binding else (),
         status="countdown",

@@ -8,7 +8,7 @@ from turnhall.protocol import commands
 from turnhall.protocol.commands import Request, Without
 from turnhall.protocol.messages import TableMessage
 from turnhall.protocol.refusal import Refusal
-from turnhall.protocol.settings import read_settings
+from turnhall.protocol.settings import read_settings, with_every_option
 from turnhall.server.api.lobby import glance_at
 from turnhall.server.api.opening import create, pass_on
 from turnhall.server.api.operation import Call, operation
@@ -36,7 +36,9 @@ async def quick_join(call: Call, request: QuickJoin) -> TableMessage:
     ready, without = request.ready, request.without
     async with call.site.quick_joining:
         rooms = await call.site.database.read(directory.waiting, wanted.game)
-        suitable = (room for room in rooms if room.settings.terms == wanted.terms)
+        suitable = (
+            room for room in rooms if with_every_option(rules, room.settings).terms == wanted.terms
+        )
         if table := await join_first(call, suitable, ready=ready, without=without):
             return table
         if not request.or_create:

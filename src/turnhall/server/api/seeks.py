@@ -6,7 +6,7 @@ from turnhall.protocol import commands
 from turnhall.protocol.commands import Request
 from turnhall.protocol.messages import Seeking, TableMessage, encode, tag_of
 from turnhall.protocol.replies import Me
-from turnhall.protocol.settings import Settings, read_settings
+from turnhall.protocol.settings import Settings, read_settings, with_every_option
 from turnhall.server.api.invitations import invitations_of
 from turnhall.server.api.lobby import glance_at
 from turnhall.server.api.opening import check_room
@@ -67,7 +67,7 @@ async def suited_rooms(call: Call, terms: commands.Terms, *, any_options: bool) 
         return has_options and is_alike and given.rated == wanted.rated
 
     rooms = await call.site.database.read(directory.waiting, wanted.game)
-    return [room for room in rooms if suits(room.settings)]
+    return [room for room in rooms if suits(with_every_option(rules, room.settings))]
 
 
 @operation("DELETE", "/api/seeks", at_leader=True)
