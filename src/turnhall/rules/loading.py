@@ -28,6 +28,10 @@ def installed_games() -> list[str]:
     return sorted(entry_points(group=_GROUP).names)
 
 
+def is_shipped(module: str) -> bool:
+    return module.startswith("turnhall.games.")
+
+
 def load_game(name: str | os.PathLike[str]) -> type[Game[Any]]:
     """The class of an installed game, or of the one game in a Python file. Raises `BadGame`."""
     text = os.fspath(name).strip()
@@ -126,7 +130,8 @@ copyreg.pickle(Rulebook, _pickle_rulebook)
 def _installed(name: str) -> type[Game[Any]]:
     from importlib.metadata import entry_points
 
-    for point in entry_points(group=_GROUP):
+    # An author's game keeps its name when a release ships one of the same name.
+    for point in sorted(entry_points(group=_GROUP), key=lambda point: is_shipped(point.module)):
         if point.name.casefold() == name.casefold():
             try:
                 game: type[Game[Any]] = point.load()

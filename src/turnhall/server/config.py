@@ -17,7 +17,7 @@ from turnhall.language.languages import Languages
 from turnhall.protocol.text import fold
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
-from turnhall.rules.loading import installed_games, load_game
+from turnhall.rules.loading import installed_games, is_shipped, load_game
 from turnhall.server.boards import edition_of
 from turnhall.server.brand import Brand
 from turnhall.server.signin.settings import Oidc, Smtp
@@ -72,13 +72,16 @@ def read_games(named: Iterable[GameSource], only: bool = False) -> Catalogue:
     if only:
         return _catalogue_of(games)
     replaced = {fold(game.name) for game in Catalogue(games)}
+    installed = []
     for name in installed_games():
         try:
-            game = load_game(name)
+            installed.append(load_game(name))
         except BadGame as error:
             log.warning("Leaving out an installed game. %s", error)
-            continue
-        if fold(game.name) not in replaced:
+    authors = {fold(game.name) for game in installed if not is_shipped(game.__module__)}
+    for game in installed:
+        gives_way = is_shipped(game.__module__) and fold(game.name) in authors
+        if not (gives_way or fold(game.name) in replaced):
             games.append(game)
     return _catalogue_of(games)
 
