@@ -68,6 +68,18 @@ def test_an_older_file_is_checked_and_restored_without_being_upgraded(
     assert backup.read_bytes() == saved
 
 
+def test_a_later_version_makes_a_backup_that_the_earlier_one_opens(
+    place, later_version, tmp_path, turnhall
+):
+    with closing(Database(place)) as old:
+        run_sql(old, "INSERT INTO uptime VALUES (1, 1)")
+    with later_version():
+        assert turnhall("backup", tmp_path / "backup.db", "--db", place)[0] == 0
+    for location in place, tmp_path / "backup.db":
+        with closing(Database(location)) as old:
+            assert run_sql(old, "SELECT seconds FROM uptime") == 1
+
+
 def test_the_first_schema_is_upgraded_in_place(place, tmp_path, monkeypatch):
     folder = shutil.copytree(
         migrate.FOLDER, tmp_path / "first", ignore=shutil.ignore_patterns("000[2-9]*", "00[1-9]*")

@@ -1,7 +1,6 @@
 """`turnhall backup`"""
 
 import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from turnhall.cli.common import DEFAULT_DB, Db, fail, plain
@@ -22,7 +21,6 @@ def backup(file: Path, /, *, db: Db = DEFAULT_DB, force: bool = False) -> None:
     from sqlalchemy.exc import DBAPIError
 
     from turnhall.store.backups.making import back_up
-    from turnhall.store.database import Database
     from turnhall.store.errors import StoreError, cause_of
 
     file = file.expanduser()
@@ -33,8 +31,7 @@ def backup(file: Path, /, *, db: Db = DEFAULT_DB, force: bool = False) -> None:
     if Path(f"{file}-wal").exists():
         fail(f"{file} is a database in use. Choose another name.")
     try:
-        with closing(Database(db, "tool")) as source:
-            back_up(source, file)
+        back_up(db, file)
     except StoreError as error:
         fail(error)
     except (OSError, sqlite3.Error, DBAPIError) as error:

@@ -16,20 +16,23 @@ from turnhall.store.errors import Outdated, StoreError, cause_of
 from turnhall.store.migrate import Role
 
 
-def back_up(source: Database, file: Path) -> None:
-    """Write a backup. The file appears only once it is whole, checked and on the disk."""
+def back_up(location: str, file: Path) -> None:
+    """Write a backup. The file appears only once it is whole, checked and on the disk.
+
+    A database of an older version is saved as it is, so that that version can open the backup.
+    """
+    path = None if "://" in location else _path(location).resolve()
+    if path == file.resolve():
+        raise StoreError(f"{file} is the database itself. Choose another name.")
     with TemporaryDirectory(prefix=f".{file.name}.", dir=file.parent) as folder:
         draft = Path(folder) / "backup.db"
         draft.touch(mode=0o600)
-        if isinstance(source.backend, SQLite):
-            if source.backend.path == file.resolve():
-                raise StoreError(f"{file} is the database itself. Choose another name.")
-            _copy_pages(source.backend.path, draft)
-        else:
-            with closing(Database(draft)) as target:
-                copy(source, target, lambda *_: None)
+        try:
+            _copy_current(location, draft)
+        except Outdated:
+            _copy_outdated(location, draft)
         if fault := _seal(draft):
-            raise StoreError(f"The database {source.backend.name} is damaged: {fault}.")
+            raise StoreError(f"The database {path or 'copy'} is damaged: {fault}.")
         _sync(draft, os.O_RDWR)
         draft.replace(file)
     if sys.platform != "win32":
@@ -46,12 +49,29 @@ def up_to_date(location: str, role: Role) -> Iterator[Database]:
             if "://" in location and role != "tool":
                 raise
             scratch = Path(stack.enter_context(TemporaryDirectory())) / "copy.db"
-            if "://" in location:
-                copy_as_it_is(location.strip(), scratch)
-            else:
-                _copy_pages(Path(location.strip()).expanduser(), scratch)
+            _copy_outdated(location, scratch)
             database = Database(scratch)
         yield stack.enter_context(closing(database))
+
+
+def _path(location: str) -> Path:
+    return Path(location.strip()).expanduser()
+
+
+def _copy_current(location: str, file: Path) -> None:
+    with closing(Database(location, "tool")) as source:
+        if isinstance(source.backend, SQLite):
+            _copy_pages(source.backend.path, file)
+        else:
+            with closing(Database(file)) as target:
+                copy(source, target, lambda *_: None)
+
+
+def _copy_outdated(location: str, file: Path) -> None:
+    if "://" in location:
+        copy_as_it_is(location.strip(), file)
+    else:
+        _copy_pages(_path(location), file)
 
 
 def _copy_pages(source: Path, target: Path) -> None:

@@ -1,7 +1,7 @@
 """One database's scheduled backups in a folder. Their names say when they were made."""
 
 import shutil
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
 from hashlib import blake2b
 from pathlib import Path
@@ -10,7 +10,6 @@ import filelock
 from msgspec import Struct
 
 from turnhall.store.backups.making import back_up
-from turnhall.store.database import Database
 
 _TIME = "%Y-%m-%dT%H%M%SZ"
 # How far apart the clocks of nodes that share a folder may be.
@@ -47,8 +46,7 @@ class Rotation:
                 # Left by a backup that was killed.
                 for draft in folder.glob(f".{self._prefix}*.db.*"):
                     shutil.rmtree(draft)
-                with closing(Database(location, "tool")) as source:
-                    back_up(source, self._file(now))
+                back_up(location, self._file(now))
                 for made in self._made_by(now)[: -self.schedule.keep]:
                     self._file(made).unlink(missing_ok=True)
                 return self._file(now)
