@@ -100,6 +100,56 @@ def test_it_says_what_a_server_then_does(turnhall, tmp_path):
         assert [table for table in parked if ada.get(f"/api/tables/{table}").get("parked")] == []
 
 
+def test_a_patch_with_a_new_field_and_a_new_option(turnhall, tmp_path):
+    file = tmp_path / "duel.py"
+
+    def save(*options, text=DUEL):
+        fields = "".join(f"    {option}\n" for option in options)
+        head = "import msgspec\nfrom typing import Literal\n"
+        head += f"class Options(msgspec.Struct, frozen=True):\n{fields}"
+        file.write_text(
+            head
+            + text.replace("    shout: str", "    options: Options = Options()\n    shout: str")
+        )
+
+    save("size: Literal[1, 2] = 1")
+    with Server(tmp_path, file, "--only") as server:
+        ada, ben = Client.registered(server), Client.registered(server)
+        running = start_match([ada, ben], "duel")
+        slow = {"game": "duel", "clock": {"days": 1}}
+        standing = ada.post("/api/seeks/standing", **slow)["id"]
+        public = ada.post("/api/quick_join", game="duel")["id"]
+        cup = ada.post("/api/tournaments", game="duel", system="swiss", options={"size": 2})["id"]
+
+        # `setup` fills the new field, but does not run again for a match that has begun.
+        counting = (
+            DUEL.replace("    lives: list", "    hits: list[int] = []\n    lives: list")
+            .replace("self.lives = [5, 5]", "self.lives, self.hits = [5, 5], [0, 0]")
+            .replace(
+                "        self.to_move =", "        self.hits[seat] += 1\n        self.to_move ="
+            )
+        )
+        save("size: Literal[1] = 1", text=counting)
+        code, said = turnhall("preflight", file, "--only", "--db", server.db)
+        _, fate, fault, table, cup_fate, cup_fault, tournament = sections(said)["duel"]
+        assert (fate, table) == ("1 table (1 in play) would load, and then fail in play.", running)
+        line = file.read_text().splitlines().index("        self.hits[seat] += 1") + 1
+        assert f"duel.py, line {line}: IndexError" in fault
+        assert "in a migration" in fault
+        assert (cup_fate, tournament) == ("1 tournament could not be played.", cup)
+        assert "`$.size`" in cup_fault
+        assert code == 1
+        said = turnhall("preflight", "hex", "--only", "--db", server.db)[1]
+        assert said.endswith("1 tournament could not be played.\n")
+
+        save("size: Literal[1, 2] = 1", "armour: bool = False")
+        assert turnhall("preflight", file, "--only", "--db", server.db)[0] == 0
+        server.restart()
+        ada.state(public)
+        assert ben.post("/api/seeks/standing", **slow)["id"] == standing
+        assert ben.post("/api/quick_join", game="duel")["id"] == public
+
+
 @pytest.fixture
 def old_file(tmp_path):
     return shutil.copy(RELEASE / "site.db", tmp_path / "turnhall.db")
@@ -146,6 +196,9 @@ def test_it_reads_the_first_schema_in_postgresql_and_leaves_it_so(turnhall, old_
     told = turnhall("preflight", "--db", url)
     assert told == turnhall("preflight", "--db", old_file)
     assert "wager would not be served:" in told[1]
+    backup = old_file.with_name("backup.db")
+    assert turnhall("backup", backup, "--db", url)[0] == 0
+    assert turnhall("preflight", "--db", backup) == told
     with target.begin() as db:
         assert read_revision(db, "") == 1
     source.dispose()

@@ -6,7 +6,7 @@ from turnhall.cli.common import DEFAULT_DB, Db, Only, fail, plain
 def preflight(*games: str, only: Only = False, db: Db = DEFAULT_DB) -> None:
     """Say what serving these games would do to a database. Safe while a server runs.
 
-    Exits 1 if a table would be parked or is damaged, or if a finished match would have no replay.
+    Exits 1 if a table or a tournament could not go on, or a finished match would have no replay.
 
     Parameters
     ----------
@@ -15,6 +15,7 @@ def preflight(*games: str, only: Only = False, db: Db = DEFAULT_DB) -> None:
     """
     from sqlalchemy.exc import DBAPIError
 
+    from turnhall.cli.preflight_play import played_on
     from turnhall.cli.preflight_report import Report
     from turnhall.rules.errors import BadGame
     from turnhall.server.config import read_games
@@ -27,7 +28,8 @@ def preflight(*games: str, only: Only = False, db: Db = DEFAULT_DB) -> None:
         with up_to_date(db, "tool") as database:
             reads = database.backend.reads
             report = Report(catalogue, forecast.games_played(reads))
-            report.add(forecast.of_tables(reads, catalogue))
+            report.add(played_on(forecast.of_tables(reads, catalogue)))
+            report.add(forecast.of_tournaments(reads, catalogue))
             report.add(forecast.of_old_matches(reads, catalogue))
     except (BadGame, StoreError) as error:
         fail(error)

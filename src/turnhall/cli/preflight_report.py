@@ -21,15 +21,17 @@ _WORDS: dict[Fate, str] = {
     "unparked": "would stop being parked",
     "parked": "would be parked",
     "still parked": "would stay parked",
+    "failing": "would load, and then fail in play",
     "damaged": "cannot be read",
     "replayed": "would be replayed and stored",
     "not replayed": "would have no replay with these rules",
+    "unplayable": "could not be played",
 }
 _OF_MATCHES = "replayed", "not replayed"
 
 
 class _Group(Struct):
-    """Tables or matches that would have the same outcome, for the same cause."""
+    """Tables, matches or tournaments that would have the same outcome, for the same cause."""
 
     first: Forecast
     count: int = 0
@@ -73,8 +75,10 @@ class Report:
         """A summary of what would be parked or lost. It is empty if nothing would be."""
         harms: list[tuple[int, Fate]] = [
             (self._count("parked", "still parked"), "parked"),
+            (self._count("failing"), "failing"),
             (self._count("damaged"), "damaged"),
             (self._count("not replayed"), "not replayed"),
+            (self._count("unplayable"), "unplayable"),
         ]
         return " ".join(f"{_subject(n, fate)} {_WORDS[fate]}." for n, fate in harms if n)
 
@@ -99,4 +103,5 @@ def _lines(group: _Group) -> Iterator[str]:
 def _subject(count: int, fate: Fate) -> str:
     if fate in _OF_MATCHES:
         return f"{count:,} finished {'match' if count == 1 else 'matches'} from 0.1.0"
-    return f"{count:,} {'table' if count == 1 else 'tables'}"
+    noun = "tournament" if fate == "unplayable" else "table"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -12,10 +12,13 @@ from turnhall.hall.catalogue import Catalogue
 from turnhall.hall.storage.interface import Loaded, StoredTable
 from turnhall.hall.storage.rebuilding import Rebuilder
 from turnhall.hall.storage.waking import Unreadable, wake
-from turnhall.rules.errors import Disagreement
+from turnhall.rules.errors import BadOptions, Disagreement
+from turnhall.rules.position import Position
 from turnhall.store.play import history, runs
 from turnhall.store.play.loading import load_tables, load_uptime
 from turnhall.store.schema import editions, results, rooms
+from turnhall.store.tournaments.reading import unfinished
+from turnhall.tournaments.rows import Terms
 
 Fate: TypeAlias = Literal[
     "unchanged",
@@ -25,9 +28,11 @@ Fate: TypeAlias = Literal[
     "unparked",
     "parked",
     "still parked",
+    "failing",
     "damaged",
     "replayed",
     "not replayed",
+    "unplayable",
 ]
 
 # Each few are read in a transaction of their own, so that a running server can fold its log.
@@ -35,7 +40,7 @@ _TABLES_AT_ONCE = 50
 
 
 class Forecast(Struct, frozen=True):
-    """What would become of one table, or of one finished match."""
+    """What would become of one table, finished match or tournament."""
 
     id: str
     game: str
@@ -44,6 +49,8 @@ class Forecast(Struct, frozen=True):
     # The revision of its stored state, if these rules change that.
     changed_from: int | None = None
     fault: str | None = None
+    # The position that its match would carry on from, if these rules change its state.
+    changed: Position | None = None
 
 
 def stored_tables(reads: Engine, game: str | None = None) -> Iterator[tuple[Loaded, bool]]:
@@ -85,7 +92,20 @@ def of_tables(reads: Engine, games: Catalogue) -> Iterator[Forecast]:
             is_older = woken.changed_from < woken.table.game.rules.game.revision
             fate = "migrated" if is_older else "changed"
         is_running = woken.table.room.in_match
-        yield Forecast(stored.table, stored.game, fate, is_running, woken.changed_from, woken.fault)
+        changed = None if woken.changed_from is None else woken.table.position
+        yield Forecast(
+            stored.table, stored.game, fate, is_running, woken.changed_from, woken.fault, changed
+        )
+
+
+def of_tournaments(reads: Engine, games: Catalogue) -> Iterator[Forecast]:
+    """Yield a forecast for each tournament that is not over, and could open no more tables."""
+    with reads.begin() as db:
+        headers = unfinished(db)
+    for header in headers:
+        settings = header.terms.settings
+        if fault := _fault_of_terms(games, header.terms):
+            yield Forecast(header.id, settings.game, "unplayable", fault=fault)
 
 
 def of_old_matches(reads: Engine, games: Catalogue) -> Iterator[Forecast]:
@@ -101,6 +121,19 @@ def of_old_matches(reads: Engine, games: Catalogue) -> Iterator[Forecast]:
 def games_played(reads: Engine) -> set[str]:
     with reads.begin() as db:
         return set(db.scalars(select(rooms.c.game).union(select(results.c.game))))
+
+
+def _fault_of_terms(games: Catalogue, terms: Terms) -> str | None:
+    game = games.get(terms.settings.game)
+    if game is None:
+        return "Its game is not being served."
+    try:
+        game.rules.read_options(terms.settings.options)
+        for seats in terms.sizes:
+            game.rules.read_seats(seats)
+    except BadOptions as error:
+        return f"{error} Allow its settings until it is over, or have it cancelled."
+    return None
 
 
 def _tables_ahead(db: Connection, games: Catalogue) -> set[str]:

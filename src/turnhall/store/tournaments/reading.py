@@ -54,6 +54,11 @@ def survey(db: Connection, now: float) -> Survey:
     )
 
 
+def unfinished(db: Connection) -> list[Header]:
+    headers = db.scalars(select(tournaments.c.header).where(_IS_UNFINISHED))
+    return list(map(_read_header, headers))
+
+
 def load(db: Connection, tournament: str) -> LiveTournament | None:
     header = db.scalar(select(tournaments.c.header).where(tournaments.c.id == tournament))
     if header is None:

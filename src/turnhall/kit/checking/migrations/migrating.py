@@ -3,32 +3,26 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from random import Random
 
 from turnhall.kit.checking.faults.findings import Finding
 from turnhall.kit.checking.faults.report import Fault, Report, counted
-from turnhall.kit.checking.matches.players import Players
 from turnhall.kit.checking.migrations.made_up_states import (
     UNREPEATABLE,
     line_of,
     try_on_made_up_states,
 )
 from turnhall.kit.checking.migrations.old_states import OldState
+from turnhall.kit.checking.migrations.playing_on import CURE, PLAYED_ON, play_on
 from turnhall.kit.checking.probes.other_process import (
     OtherProcessFailed,
     migrate_in_other_processes,
 )
 from turnhall.kit.checking.source_lines import SourceLine, source
-from turnhall.rules.drawing import draw, draws
 from turnhall.rules.errors import Disagreement, IllegalMove, RulesError
 from turnhall.rules.match import SEED_BYTES
 from turnhall.rules.migrations import carry_on, migrate, migrations_of
 from turnhall.rules.position import Position
 from turnhall.rules.rulebook import Rulebook
-
-# Every state is migrated. This many of each revision are also played on from.
-_PLAYED_ON = 30
-_ENTRIES = 60
 
 
 class MigrationTrial:
@@ -73,7 +67,7 @@ class MigrationTrial:
             raise self._finding(old, f"would be parked. {why}", cure, why) from None
         if again != position.state:
             raise self._finding(old, "is migrated differently each time.", UNREPEATABLE)
-        if self._carried[old.revision] < _PLAYED_ON:
+        if self._carried[old.revision] < PLAYED_ON:
             if self._plays_on:
                 self._play_on(old, position)
             if any(revision >= old.revision for revision in self._steps):
@@ -81,25 +75,11 @@ class MigrationTrial:
         self._carried[old.revision] += 1
 
     def _play_on(self, old: OldState, position: Position) -> None:
-        players = Players(Random(position.digest))
         try:
-            for seat in (*range(position.seats), None) if draws(self._rules.game) else ():
-                draw(position, seat, may_move=True)
-            idle = position
-            for _ in position.arranged.timers:
-                if timed := idle.next_timed():
-                    idle = idle.after(timed)
-            for _ in range(_ENTRIES):
-                if not (step := players.choose(position)):
-                    break
-                position = position.after(*step)
+            play_on(position)
         except (IllegalMove, RulesError) as error:
             what = f"loads, but the rules cannot play on from it: {error.__cause__ or error!r}."
-            cure = (
-                "Give the state what these rules expect, in a migration. A new field starts at its "
-                "default, since setup is not run again."
-            )
-            raise self._finding(old, what, cure, error) from None
+            raise self._finding(old, what, CURE, error) from None
 
     def _compare_with_other_processes(self, processes: int) -> None:
         if not self._migrated or self._report.faults:
