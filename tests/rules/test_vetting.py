@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from turnhall import BadGame, IllegalMove, Match, load_game
+from turnhall import BadGame, IllegalMove, Match, SkipsBots, Stopwatch, load_game
 
 PREAMBLE = """
 import dataclasses, enum
@@ -170,3 +170,18 @@ def test_a_secret_in_a_game_that_shows_everything_is_refused(define):
     before = "from turnhall import Secret\nclass Hand(Struct):\n    card: Secret[int] | None"
     with pytest.raises(BadGame, match=r"Hand\.card is marked as a secret.*Write view"):
         define("hands: list[Hand] = []", before=before)
+
+
+@pytest.mark.parametrize(
+    ("mixin", "methods", "why"),
+    [
+        (SkipsBots, {}, "has no skip method"),
+        (SkipsBots, {"skip": lambda self: None}, r"`def skip\(self, ref\)`"),
+        (Stopwatch, {}, "has no finishers method"),
+        (Stopwatch, {"finishers": lambda self: [], "course": "hill"}, r"`def course\(self\)`"),
+    ],
+)
+def test_a_mixins_methods_are_vetted(mixin, methods, why):
+    game = load_game("tictactoe")
+    with pytest.raises(BadGame, match=why):
+        Match(type(game)("Mixed", (game, mixin), methods))

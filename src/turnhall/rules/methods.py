@@ -5,7 +5,7 @@ from types import FunctionType
 from typing import Any
 
 from turnhall.rules.errors import BadGame
-from turnhall.rules.game import DropIn, Game, OpenGame
+from turnhall.rules.game import DropIn, Game, OpenGame, SkipsBots, Stopwatch
 from turnhall.rules.vetting import overrides
 
 # `draw_board` is vetted by whatever shows a board, since a match can be played without one.
@@ -23,6 +23,7 @@ _METHODS = (
     "leave",
     "time_out",
 )
+_MIXINS = {"join": DropIn, "skip": SkipsBots, "finishers": Stopwatch, "course": Stopwatch}
 
 
 def vet_methods(game: type[Game[Any]]) -> None:
@@ -40,6 +41,11 @@ def vet_methods(game: type[Game[Any]]) -> None:
     if issubclass(game, DropIn):
         cures["join"] = "Write join(self, seat, ref), which deals with someone sitting down."
         cures["leave"] = "Write leave(self, seat, ref), which deals with someone going."
+    if issubclass(game, SkipsBots):
+        cures["skip"] = "Write skip(self, ref), which settles what only bots are left to play."
+    if issubclass(game, Stopwatch):
+        cures["finishers"] = "Write finishers(self), which lists the seats that have finished."
+        vet_signature(game, "course")
     for method, cure in cures.items():
         if not overrides(game, method, _base(method)):
             raise BadGame(f"{game.__name__} has no {method} method. {cure}")
@@ -61,7 +67,7 @@ def vet_signature(game: type[Game[Any]], method: str) -> None:
 
 
 def _base(method: str) -> type:
-    return DropIn if method == "join" else Game
+    return _MIXINS.get(method, Game)
 
 
 def _fits(game: type[Game[Any]], method: str) -> bool:

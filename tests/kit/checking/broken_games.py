@@ -6,7 +6,7 @@ from datetime import date
 from typing import ClassVar, Literal
 
 from tests.kit.checking.sound_games import Auction, Bluff, Duel, Nim, Noughts, Signals, Tricks
-from turnhall import IllegalMove, OpenGame, Private
+from turnhall import IllegalMove, OpenGame, Private, SkipsBots, Stopwatch
 from turnhall.board import button, card, row, text
 
 
@@ -40,6 +40,39 @@ class FailsForASpectator(Tricks):
 class FailsOnATimeout(Nim):
     def time_out(self, seat, ref):
         self.play(seat, self.taken[-1], ref)  # exception
+
+
+class FailsToSkip(OpenGame[int], SkipsBots):
+    tick_seconds = 0.1
+
+    ticks: int = 0
+
+    def moves(self, seat):
+        return [0]
+
+    def play(self, seat, move, ref):
+        pass
+
+    def tick(self, ref):
+        self.ticks += 1
+        if self.ticks == 3:
+            self.declare_draw()
+
+    def skip(self, ref):
+        self.declare_winner(self.active()[1])  # exception
+
+
+class FailsToNameTheCourse(Noughts, Stopwatch):
+    def finishers(self):
+        return []
+
+    def course(self):
+        return f"{self.options.size} squares"  # exception
+
+
+class FinishersAreFlags(Noughts, Stopwatch):
+    def finishers(self):  # exception
+        return [place == 1 for place in self.outcome.places]
 
 
 class TurnRunsOff(Nim):

@@ -74,7 +74,8 @@ def _can_be_called(before: Position, step: Step) -> bool:
     entry = step.entry
     if is_timed(entry):
         return entry == before.next_timed()
-    return (entry.seat is not None or entry.kind == "tick") and not is_between_timers(before)
+    is_a_method = entry.seat is not None or entry.kind in ("tick", "skip")
+    return is_a_method and not is_between_timers(before)
 
 
 def _lines(taken: list[_Taken]) -> Iterator[str]:
@@ -95,7 +96,7 @@ def _calls(before: Position, step: Step) -> list[str]:
     waits = [f"match.wait({_number(step.waited)})"] if step.waited else []
     if entry.kind == "move":
         return [*waits, f"match.play({entry.seat}, {json.loads(bytes(entry.move))!r})"]
-    call = "tick()" if entry.kind == "tick" else f"{_CALLS[entry.kind]}({entry.seat})"
+    call = f"{entry.kind}()" if entry.seat is None else f"{_CALLS[entry.kind]}({entry.seat})"
     return [*waits, f"match.{call}"]
 
 

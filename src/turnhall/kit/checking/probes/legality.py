@@ -21,6 +21,7 @@ from turnhall.kit.checking.source_lines import source
 from turnhall.kit.checking.values import leaves, put
 from turnhall.rules.entry import Entry
 from turnhall.rules.errors import IllegalMove, RulesError
+from turnhall.rules.game import SkipsBots
 
 _MOST_TRIED = 24
 _MOST_WRONG = 12
@@ -55,6 +56,15 @@ def players_can_leave(scene: Scene) -> None:
             attempt(scene, Entry("resign", seat))
         if position.can_time_out(seat):
             attempt(scene, Entry("timeout", seat))
+
+
+def bots_can_be_skipped(scene: Scene) -> None:
+    """A table skips after a tick that leaves a person out and bots active."""
+    position = scene.position
+    is_after_tick = position.entry is not None and position.entry.kind == "tick"
+    is_skipped = issubclass(scene.rules.game, SkipsBots) and is_after_tick
+    if is_skipped and 0 < len(position.active) < position.seats:
+        _attempt_and_go_on(scene, Entry("skip"))
 
 
 def _attempt_and_go_on(scene: Scene, entry: Entry) -> Scene:

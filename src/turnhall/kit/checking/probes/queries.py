@@ -1,6 +1,6 @@
 """Probes of read-only methods such as `view`: they change nothing, and return valid JSON."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from math import isfinite
 from typing import Any
@@ -13,7 +13,7 @@ from turnhall.kit.checking.matches.stepping import plain, played_again, state_be
 from turnhall.kit.checking.source_lines import source
 from turnhall.kit.checking.values import differences, leaves, names, path_text
 from turnhall.rules.errors import IllegalMove
-from turnhall.rules.game import Game
+from turnhall.rules.game import Game, Stopwatch
 from turnhall.rules.watchdog import watched
 
 Query = Callable[[Game[Any]], object]
@@ -93,6 +93,24 @@ def answers_survive_json(scene: Scene) -> None:
                 "Keep the numbers in a move below 2**53, or write them as text.",
                 lambda: code.definition("moves"),
             )
+
+
+def finishers_are_seats(scene: Scene) -> None:
+    """A table asks a `Stopwatch` as it stores the result, so a fault refuses the last move."""
+    game, outcome = scene.state(), scene.position.outcome
+    if not (isinstance(game, Stopwatch) and outcome and outcome.places):
+        return
+    watched(game.course)
+    given: object = watched(game.finishers)
+    seats = watched(list, given) if isinstance(given, Iterable) else [None]
+    if not all(seat in range(game.seats) and not isinstance(seat, bool) for seat in seats):
+        raise Finding(
+            "exception",
+            "finishers",
+            f"finishers() gives {given!r:.160}, which is not a list of seats.",
+            "Return the numbers of the seats that have finished, or an empty list.",
+            lambda: source(scene.rules.game).definition("finishers"),
+        )
 
 
 def _is_lost(leaf: object) -> bool:
