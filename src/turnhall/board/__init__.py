@@ -2,7 +2,19 @@
 
 from turnhall.board.controls import action_bar, button, checklist, choices, chooser, text_box
 from turnhall.board.grids import cell, grid, hexes
-from turnhall.board.layout import column, faded, hand, heading, note, panel, player, ring, row, text
+from turnhall.board.layout import (
+    column,
+    faded,
+    hand,
+    heading,
+    note,
+    panel,
+    player,
+    prompt,
+    ring,
+    row,
+    text,
+)
 from turnhall.board.numbers import number_box
 from turnhall.board.pictures import picture, sheet, spots
 from turnhall.board.pieces import card, dice, die, pile, token
@@ -37,6 +49,7 @@ __all__ = [
     "pile",
     "plane",
     "player",
+    "prompt",
     "ring",
     "row",
     "score_sheet",

@@ -22,6 +22,14 @@ def note(*parts: Part) -> Piece:
     return make("note", parts)
 
 
+def prompt(*words: str | float) -> Piece:
+    """What is asked of the viewer, for the page's status line. It takes no room on the board."""
+    made = make("prompt", words)
+    if not all(isinstance(part, str) for part in made.parts):
+        raise TypeError("prompt() takes only text and numbers. Draw pieces with text().")
+    return made
+
+
 def player(seat: Seat | None) -> Piece | None:
     """A player's name, with their colour."""
     return None if seat is None else make("player", seat=seat)

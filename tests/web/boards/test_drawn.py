@@ -7,7 +7,7 @@ import pytest
 from tests.board.drawn_games import Discard, DrawnWords, Honey, Pawns
 from tests.web.boards.harness import PHONE, cell, label
 from turnhall import Match, OpenGame, load_game
-from turnhall.board import card, hand
+from turnhall.board import card, column, hand, prompt, text
 
 LIARS_DICE = load_game(Path(__file__).parents[3] / "examples" / "liars_dice.py")
 CORNER = {"position": {"x": 6, "y": 20}}
@@ -20,6 +20,22 @@ def button(board, name):
 def marked(board, role):
     cells = board.page.locator(f"[data-cell][data-role='{role}']")
     return cells.evaluate_all("cells => cells.map(cell => Number(cell.dataset.cell))")
+
+
+class Prompted(Pawns):
+    @staticmethod
+    def draw_board(view, seat, moves):
+        return column(text("Pawns"), moves and column(prompt("Choose among", len(moves))))
+
+
+def test_a_prompt_goes_to_the_page_and_takes_no_room(open_board):
+    board = open_board(Prompted, seat=0)
+    assert board.prompt() == f"Choose among {len(Match(Prompted).moves(0))}"
+    assert board.page.locator(".drawn-table").inner_text().strip() == "Pawns"
+    board.play("pass")
+    assert board.prompt() is None
+    with pytest.raises(TypeError, match="only text and numbers"):
+        prompt("Play", card("Q"))
 
 
 def test_a_move_from_one_cell_to_another_can_be_changed_half_way(open_board):

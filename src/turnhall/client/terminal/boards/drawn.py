@@ -13,7 +13,20 @@ from turnhall.rules.piece import Piece
 _SUITS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
 _STYLES = {"heading": "bold", "note": "$text-muted", "faded": "$text-muted"}
 _ON_ONE_LINE = frozenset(
-    ("text", "heading", "note", "player", "hand", "dice", "token", "die", "card", "pile", "picture")
+    (
+        "text",
+        "heading",
+        "note",
+        "player",
+        "hand",
+        "dice",
+        "token",
+        "die",
+        "card",
+        "pile",
+        "picture",
+        "prompt",
+    )
 )
 # The list of moves stands in for these.
 _CONTROLS = frozenset(("button", "choices", "chooser", "checklist", "text_box", "number_box"))

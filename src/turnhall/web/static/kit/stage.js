@@ -225,8 +225,9 @@ export async function stage(element, { game, base, hasBoard, options, play, onFa
       return line && !makesSense(line.text, [event, setting]) ? plain() : line;
     },
 
-    prompt(state) {
-      const text = attempt("prompt", () => module.prompt?.(whole(state)), nothing);
+    prompt(given) {
+      const state = whole({ ...given, board: translatedBoard(given, game) });
+      const text = attempt("prompt", () => module.prompt?.(state), nothing);
       return text ? `${text}` : null;
     },
 

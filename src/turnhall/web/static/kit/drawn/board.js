@@ -38,11 +38,22 @@ const KINDS = {
   ...{ picture, plane, zoom },
   // `endings` draws them, when they are needed.
   choices: () => null,
+  // The page shows it, on its status line.
+  prompt: () => null,
   text_box: textBox,
   number_box: numberBox,
   action_bar: actionBar,
   score_sheet: scoreSheet,
 };
+
+/** The words of the drawing's first `prompt`. @param {State} state */
+export const prompt = ({ board }) => (board ? promptsIn(board.piece)[0]?.parts?.join(" ") : null);
+
+/** @param {Piece | string} piece @returns {Piece[]} */
+function promptsIn(piece) {
+  if (typeof piece === "string") return [];
+  return piece.kind === "prompt" ? [piece] : (piece.parts ?? []).flatMap(promptsIn);
+}
 
 /** @param {HTMLElement} element @param {Context} context @returns {Board} */
 export function mount(element, context) {
