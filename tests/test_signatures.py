@@ -32,11 +32,17 @@ NOT_OURS = {
         "until",
         "touch",
     ),
-    *("mount", "describe", "prompt", "update", "send", "label", "point", "go", "isOn", "listener"),
+    *("mount", "describe", "update", "send", "label", "point", "go", "isOn", "listener"),
     *("table", "state", "turn", "refused", "gone", "url", "io", "destroy", "IllegalMove", "Step"),
 }
 # Callbacks whose names Python's functions also have.
-CALLBACKS = {"draw(state, sent)", "choose(cell, byTouch)", "play(move)", "state(state, jump)"}
+CALLBACKS = {
+    "draw(state, sent)",
+    "prompt(state)",
+    "choose(cell, byTouch)",
+    "play(move)",
+    "state(state, jump)",
+}
 CALL = re.compile(r"(?:\w+\.)*(\w+)\((.*)\)")
 
 
