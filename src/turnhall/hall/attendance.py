@@ -88,6 +88,11 @@ class Attendance:
         self.arrive(live, user)
         self.depart(live, user)
 
+    def look(self, live: LiveTable, user: str | None) -> None:
+        """Someone is about to be shown what their seat knows, which binds them to a rated deal."""
+        if user and user in live.working.room.yet_to_look:
+            self._changes.act(live, partial(look, user), lambda _: None)
+
     def refresh(self, live: LiveTable) -> None:
         """Show `table` to those for whom it has changed."""
         now = self._time.now()
@@ -101,8 +106,7 @@ class Attendance:
 
     def _admit(self, live: LiveTable, user: str) -> None:
         live.presence.arrive(user)
-        if user in live.working.room.yet_to_look:
-            self._changes.act(live, partial(look, user), lambda _: None)
+        self.look(live, user)
 
     def _noticed(self, live: LiveTable, user: str | None) -> None:
         if live.working.room.held_by(user):

@@ -96,8 +96,11 @@ class Hall:
     ) -> None:
         """Carry out a player's command. `lag` is the round trip that the server measured."""
         # Everyone sees who is present.
-        if user.id not in live.presence.connections and not may_be_secret(live.working, command):
-            self.attendance.touch(live, user.id)
+        if user.id not in live.presence.connections:
+            if may_be_secret(live.working, command):
+                self.attendance.look(live, user.id)
+            else:
+                self.attendance.touch(live, user.id)
         live.presence.lag[user.id] = lag
         if live.pace:
             reply = partial(self._pacer.answer, live, live.pace, user.id, reply)

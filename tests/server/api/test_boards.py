@@ -30,15 +30,16 @@ def test_a_glimpse_keeps_a_shared_devices_secrets_behind_its_curtain(ada):
     assert ada.get(f"/api/tables/{table}/glimpse")["view"] == {"mine": None}
 
 
-def test_a_deal_that_would_bind_its_player_is_not_shown_until_they_come(server):
+@pytest.mark.parametrize("way", ["state", "past", "events"])
+def test_a_deal_that_would_bind_its_player_is_not_shown_until_they_look(server, way):
     ada, ben = Client.registered(server), Client.registered(server)
     for player in ada, ben:
         table = player.post("/api/seeks/standing", game="secrets", rated=True, clock={"days": 9})
     glimpse = f"/api/tables/{table['id']}/glimpse"
     assert ada.get(glimpse)["view"] == ada.get(glimpse)["view"] == {"mine": None}
-    dealt = ada.state(table["id"])["view"]
-    assert dealt["mine"]
-    until(lambda: ada.get(glimpse)["view"] == dealt)
+    seen = ada.get(f"/api/tables/{table['id']}/{way}")
+    until(lambda: ada.get(glimpse)["view"]["mine"])
+    assert str(ada.get(glimpse)["view"]["mine"]) in str(seen)
 
 
 def test_boards_are_public_matches_as_a_spectator_sees_them_each_sent_once(ada, ben, nobody):

@@ -45,6 +45,7 @@ class Claims(Struct):
 @operation("GET", "/api/tables/{table}/past")
 async def past(call: Call, request: GetPast) -> FramePage:
     live = call.hall.tables.find(request.table)
+    call.hall.attendance.look(live, call.user_id)
     table, now = live.committed, call.hall.time.now()
     position, match = table.position, table.room.match
     if not (position and match and request.match in (None, match)):

@@ -77,6 +77,7 @@ async def state(call: Call, request: GetState) -> State:
 @operation("GET", "/api/tables/{table}/events")
 async def events(call: Call, request: GetEvents) -> Events:
     live = call.hall.tables.find(request.table)
+    call.hall.attendance.look(live, call.user_id)
     table, now = live.committed, call.hall.time.now()
     seat = live.state(call.user_id, table.version, now, stopped=False, draws=False).seat
     heard = heard_by(table.events, seat, BEFORE_ALL, KEPT_EVENTS)
