@@ -62,3 +62,12 @@ def test_a_late_join_does_not_ask_for_a_rematch(bench):
     ada, ben = bench.match()
     ada.do("resign").do("ready")
     assert ben.do("join", ready=True).state["status"] == "over"
+
+
+def test_no_colours_deal_nobody_in_on_terms_that_have_changed(bench):
+    ada, ben = bench.player().create("hex", countdown=0), bench.player()
+    ben.watch(ada.table).do("join", ready=True)
+    ada.do("configure", rated=True, options={"size": 3, "swap": False})
+    ada.do("leave").do("join", without=["colours"])
+    assert ben.state["status"] == "choosing"
+    assert ben.do("ready").state["status"] == "playing"

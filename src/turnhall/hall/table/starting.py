@@ -46,16 +46,24 @@ def can_start(room: Room, presence: Presence, now: float) -> bool:
         return False
     if room.tournament:
         return room.match is None and all(room.chairs)
-    # With no colours to choose, there is nothing to get ready for but a rematch.
-    skips_choosing = room.match is None and "colours" in room.without
     ready = [
         chair
         for chair in room.chairs
-        if chair and (chair.ready or skips_choosing) and is_at_hand(room, chair, presence, now)
+        if chair and _has_agreed(room, chair) and is_at_hand(room, chair, presence, now)
     ]
     if fewest:
         return len(ready) >= fewest and any(chair.user for chair in ready)
     return len(ready) == len(room.chairs)
+
+
+def _has_agreed(room: Room, chair: Chair) -> bool:
+    """Whether this chair's player is ready, or need not say so.
+
+    With no colours to choose, sitting down is enough for a first match. Once the terms have
+    changed, that holds only for a client that cannot be asked.
+    """
+    without = chair.without if room.terms else room.without
+    return chair.ready or (room.match is None and "colours" in without)
 
 
 def is_at_hand(room: Room, chair: Chair, presence: Presence, now: float) -> bool:

@@ -15,7 +15,7 @@ import { joinTable, press } from "./start.js";
 export function showInvitations({ invitations }, refresh) {
   const rows = invitations.map((table) => {
     const { id, inviter } = table;
-    const accept = press(() => joinTable(id));
+    const accept = press(() => joinTable(table));
     const decline = press(() => client.ask("decline", { table: id }).finally(refresh));
     const answers = html(
       "div",

@@ -59,7 +59,7 @@ function row(table) {
   const { id, seats } = table;
   const seated = table.players.filter(Boolean).length;
   const label = seats > 2 ? tr("Join {seated}/{seats}", { seated, seats }) : trc("table", "Join");
-  const onclick = press(() => joinTable(id));
+  const onclick = press(() => joinTable(table));
   return listingRow(
     table,
     html("button", { class: "small", onclick, "data-key": `join-${id}` }, label),

@@ -36,8 +36,11 @@ export async function openTable(settings) {
   goTo(id, settings.seat === null ? "/screen" : "");
 }
 
-/** @param {string} table */
-export async function joinTable(table) {
-  await client.ask("join", { table, ready: true });
-  goTo(table);
+/**
+ * Sit down, ready unless the table has changed since it was listed.
+ * @param {{id: string, terms?: number}} table
+ */
+export async function joinTable({ id, terms }) {
+  await client.ask("join", { table: id, ready: true, terms });
+  goTo(id);
 }
