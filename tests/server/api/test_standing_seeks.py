@@ -79,3 +79,13 @@ def test_it_needs_days_and_a_rated_one_an_account(ada):
     path = "/api/seeks/standing"
     assert ada.refused("POST", path, game="hex", clock={"initial": 60}) == (400, "bad_request")
     assert ada.refused("POST", path, game="hex", clock={"days": 20}, rated=True)[1] == "forbidden"
+
+
+def test_the_seats_go_by_lot_whichever_were_taken_while_it_waited(ada, ben):
+    def seat_of_a_chooser():
+        table = stand(ada, 21)
+        ada.do(table["id"], "move_seat", seat=table["yours"][0], to=0)
+        return stand(ben, 21)["yours"][0]
+
+    first = seat_of_a_chooser()
+    assert any(seat_of_a_chooser() != first for _ in range(40))

@@ -124,7 +124,6 @@ class Matchmaker:
         chairs: list[Chair | None] = [Chair(user, ready=True, without=without, gateway=gateway)]
         chairs += map(self._take, tickets)
         chairs += [None] * (settings.seats - len(chairs))
-        _lot.shuffle(chairs)
 
         def opened(live: LiveTable | Refusal) -> None:
             self._tell_seated(tickets, live)

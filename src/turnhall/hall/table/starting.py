@@ -80,6 +80,9 @@ def start_match(draft: Draft) -> None:
     chairs = [None if chair and chair.left else chair for chair in room.chairs]
     if draft.table.position:
         chairs = rotated(chairs, fixed_teams(game.rules, settings))
+    elif room.paired and settings.is_correspondence and not room.tournament:
+        # A standing seek shows its seats while it waits, so its players could have chosen them.
+        chairs.sort(key=lambda _: secrets.randbits(63))
     chairs = coloured(chairs, draft.presence.cursors)
     seed, match = secrets.token_bytes(SEED_BYTES), _new_match_id()
     options = game.rules.read_options(settings.options)
