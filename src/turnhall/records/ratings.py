@@ -45,11 +45,12 @@ def rate(before: Sequence[Rating], teams: Sequence[int], places: Sequence[int]) 
     """
     members = {team: [s for s, its in enumerate(teams) if its == team] for team in teams}
     sides = {team: _average([before[seat] for seat in seats]) for team, seats in members.items()}
+    best = {team: min(places[seat] for seat in seats) for team, seats in members.items()}
     after = []
     for own, team, place in zip(before, teams, places, strict=True):
         ours = Rating(sides[team].skill, own.doubt)
         duels = [
-            _duel(ours, side, place, places[members[other][0]])
+            _duel(ours, side, place, best[other])
             for other, side in sides.items()
             if other != team
         ]

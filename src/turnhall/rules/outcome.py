@@ -1,6 +1,6 @@
 """How a match ended, and how its places are worked out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, TypeAlias
 
 from msgspec import Struct
@@ -26,6 +26,12 @@ def rank(keys: Sequence[Any], *, won: bool = True) -> list[int]:
     """Turn a sort key per seat, lowest best, into places. Unless `won`, they start from 2."""
     best = 1 if won else 2
     return [best + sum(other < key for other in keys) for key in keys]
+
+
+def with_last(places: Sequence[int], last: Collection[Seat]) -> list[int]:
+    """The places once these seats are put behind all the others."""
+    keys = [(seat in last, 0 if seat in last else place) for seat, place in enumerate(places)]
+    return rank(keys, won=1 in places)
 
 
 def survival(teams: Sequence[int], out: Sequence[Seat]) -> list[int]:

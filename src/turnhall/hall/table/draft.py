@@ -176,6 +176,8 @@ class Draft:
             self.change(takeback_offers=())
         if self.room.has_offers and position.entry and position.entry.kind not in ("tick", "timer"):
             self._pass_over_offers(position.entry)
+        if position.departed:
+            self._note_stand_in(position)
         for seat in position.arranged.empty:
             if (chair := self.room.chairs[seat]) and chair.joined is not None:
                 self._vacate(seat)
@@ -189,7 +191,7 @@ class Draft:
         assert room.match is not None
         teams = position.ask(lambda game: list(game.teams())) if position.outcome.places else []
         idle = tuple(seat for seat in range(position.seats) if not self._has_taken_part(seat))
-        ending = position.outcome, teams, self.wall, idle, *_race(position)
+        ending = position.outcome, teams, self.wall, idle, *_race(position), room.stood_in
         self.writes.append(Result(room.match, room.settings, self.players(), *ending))
         if room.tournament:
             self.writes += [scorecard_of(self.table, teams, self.presence, self.now)]
@@ -203,9 +205,19 @@ class Draft:
             offered=(),
             declined=None,
             yet_to_look=(),
+            stood_in=(),
             started_clocks=None,
             started_timers=None,
         )
+
+    def _note_stand_in(self, position: Position) -> None:
+        """Remember a bot's move for a player who has gone, unless they have forfeited anyway."""
+        entry, room = position.entry, self.room
+        if not (entry and entry.kind == "move" and (room.settings.rated or room.tournament)):
+            return
+        known = {*room.stood_in, *(each.seat for each in position.forfeits)}
+        if entry.seat in position.departed and entry.seat not in known:
+            self.change(stood_in=(*room.stood_in, entry.seat))
 
     def _vacate(self, seat: Seat) -> None:
         """The rules have freed this chair. No offer is left for its next occupant to inherit."""

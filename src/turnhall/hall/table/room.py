@@ -99,6 +99,8 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     declined: Declined | None = None
     # In a match that counts from the deal, the users who have yet to come and see theirs.
     yet_to_look: tuple[str, ...] = ()
+    # The seats that a bot has played for someone who went, and that the rules may yet place well.
+    stood_in: tuple[Seat, ...] = ()
     # Clocks that changed with no entry to say so: after which entry, and as an entry packs them.
     started_clocks: tuple[int, bytes] | None = None
     # Timers that were held up with no entry to say so: after which entry, and `timers_since`.

@@ -6,7 +6,7 @@ from turnhall.hall.table.presence import Presence
 from turnhall.hall.table.table import Table
 from turnhall.hall.table.writes import Scorecard
 from turnhall.rules.applying import REASONS
-from turnhall.rules.outcome import EVERYONE_LEFT, Seat, rank
+from turnhall.rules.outcome import EVERYONE_LEFT, Seat, with_last
 
 
 def scorecard_of(table: Table, teams: Sequence[int], presence: Presence, now: float) -> Scorecard:
@@ -18,8 +18,9 @@ def scorecard_of(table: Table, teams: Sequence[int], presence: Presence, now: fl
     places, seats = position.outcome.places, range(position.seats)
     if room.is_drop_in and (places or position.outcome.reason == EVERYONE_LEFT):
         # The rules do not place those who have given up their chairs. Here they are last.
-        keys = [(not position.is_taken(s), places[s] if places else 0) for s in seats]
-        places = rank([(has_left, 0 if has_left else place) for has_left, place in keys])
+        places = with_last(places or [1] * position.seats, position.arranged.empty)
+    elif room.stood_in:
+        places = with_last(places, room.stood_in)
     put_out = {each.seat for each in position.forfeits if each.reason != REASONS["resign"]}
 
     def is_absent(seat: Seat) -> bool:

@@ -115,6 +115,8 @@ class Result(Struct, frozen=True):
     # Of a `Stopwatch` game.
     finishers: tuple[Seat, ...] = ()
     course: str = ""
+    # The seats that are rated as last, since a bot played for them.
+    stood_in: tuple[Seat, ...] = ()
 
 
 class Scorecard(Struct, frozen=True):

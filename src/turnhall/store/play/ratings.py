@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, func, insert, select, true, tuple_
 from turnhall.hall.table.writes import Result, Seated
 from turnhall.protocol.replies import Standing
 from turnhall.records.ratings import Rating, rate
+from turnhall.rules.outcome import with_last
 from turnhall.store.rows import match_id, users_by_id
 from turnhall.store.schema import ratings, results, users
 
@@ -45,7 +46,8 @@ def apply_result(db: Connection, result: Result) -> list[Seated]:
     ids = [players[seat].user or "" for seat in teams]
     known = ratings_in(db, game, ids)
     before = [known[user] for user in ids]
-    after = rate(before, list(teams.values()), [result.outcome.places[seat] for seat in teams])
+    places = with_last(result.outcome.places, result.stood_in)
+    after = rate(before, list(teams.values()), [places[seat] for seat in teams])
     # Someone who deleted their account in mid-match is left with no rating.
     existing = select(users.c.id, users.c.banned).where(
         users.c.id.in_(ids), users.c.name_key.is_not(None)
