@@ -211,3 +211,22 @@ def test_nobodys_leaving_is_announced_while_the_server_stops(bench):
     ada.go_away()
     bench.run(2)
     assert ben.inbox == []
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_only_a_private_tables_creator_calls_off_a_deal_to_three(bench, public):
+    ada, ben, _ = bench.match("secrets", 3, public=public)
+    assert (ben.state.get("can_abort"), ben.ask("abort")) == (None, "forbidden")
+    assert ada.ask("abort") == ("forbidden" if public else "ok")
+
+
+@pytest.mark.parametrize("way_out", ["leave", "resign"])
+def test_going_in_the_countdown_does_not_undo_a_deal_to_three(bench, way_out):
+    ada, ben, _ = bench.match("secrets", 3, countdown=3)
+    ben.do(way_out)
+    assert (ada.state["status"], ada.state["out"]) == ("countdown", [1])
+
+
+def test_a_deal_to_one_person_and_bots_can_be_aborted(bench):
+    (ada,) = bench.match("secrets", 1, bots=["easy", "easy"], public=True)
+    assert ada.ask("abort") == "ok"

@@ -90,6 +90,7 @@ def may_abort(table: Table, seats: Sequence[Seat]) -> bool:
     """Whether the player of these seats may abort.
 
     They may until their first move. With three seats or more, or in real time, until anyone's.
+    A deal of secrets to three or more can be called off only by a private table's creator.
     """
     position = table.position
     if table.room.parked and table.room.in_match:
@@ -98,7 +99,10 @@ def may_abort(table: Table, seats: Sequence[Seat]) -> bool:
         return False
     if position is None or table.last_moves[seats[0]] or not position.in_play(seats[0]):
         return False
-    return not (position.length > 0 and (table.game.tick_seconds or position.seats > 2))
+    if position.length > 0 and (table.game.tick_seconds or position.seats > 2):
+        return False
+    is_host = table.room.user_at(seats[0]) == table.room.creator and not table.room.settings.public
+    return is_host or not table.has_dealt_to_many
 
 
 def may_undo(table: Table, seats: Sequence[Seat]) -> bool:

@@ -151,7 +151,8 @@ def look(user: str, draft: Draft) -> None:
 def has_begun(draft: Draft) -> bool:
     """A realtime match counts down again after a restart, and has begun all the same."""
     has_entries = draft.running().length > 0
-    is_binding = draft.before.is_binding or bool(draft.room.tournament)
+    table = draft.before
+    is_binding = table.is_binding or table.has_dealt_to_many or bool(draft.room.tournament)
     return draft.room.status == "playing" or has_entries or is_binding
 
 

@@ -161,6 +161,14 @@ class Table(Struct, frozen=True, gc=False):
         return self.room.settings.rated and not self.game.rules.has_one_view
 
     @property
+    def has_dealt_to_many(self) -> bool:
+        """Whether three or more seats have been dealt secrets, and they are not one person's."""
+        position = self.position
+        if position is None or position.seats <= 2 or len(self.room.named) < 2:
+            return False
+        return any(view != position.views[-1] for view in position.views)
+
+    @property
     def move_limit(self) -> float | None:
         """The seconds for each move, where a rated match has no clock to stop a staller."""
         settings = self.room.settings
