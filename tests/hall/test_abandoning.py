@@ -67,3 +67,10 @@ def test_a_restart_counts_against_nobody_until_they_have_been_back(comes_back):
     bench.run(120)
     assert ben.state["outcome"]["places"] == [2, 1]
     assert counted(bench, ada) == [comes_back]
+
+
+@pytest.mark.parametrize(("has_moved", "countdown"), [(False, 3), (False, 0), (True, 0)])
+def test_resigning_a_rated_match_counts_while_it_costs_no_points(has_moved, countdown):
+    bench, terms = Bench(), {"public": True, "rated": True, "countdown": countdown}
+    _, ben = begun(bench, **terms) if has_moved else bench.match(**terms)
+    assert counted(bench, ben.do("resign")) == [not has_moved]

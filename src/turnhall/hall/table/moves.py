@@ -71,6 +71,10 @@ def resign(draft: Draft, user: User, command: commands.Resign) -> None:
         seats = draft.seats_in_play(user.id)
         seat = seat_to_move(draft.running(), seats)
         draft.enter(Entry("resign", seat) if has_begun(draft) else Entry("abort"))
+        table = draft.before
+        # It costs no points, so it is an abort by another name.
+        if table.room.settings.rated and not (table.is_binding or table.last_moves[seat]):
+            abandoning.note(draft, seat)
 
 
 def abort(draft: Draft, user: User, command: commands.Abort) -> None:
