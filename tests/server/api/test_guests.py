@@ -40,6 +40,16 @@ def test_a_guests_history_seats_and_chat_come_along(server, ben):
     assert Client.guest(server, name=guest.user["name"])
 
 
+def test_a_guest_who_was_removed_from_a_table_stays_out_as_the_account(server, ben):
+    ada, guest = Client.registered(server), Client.guest(server)
+    table = ben.post("/api/tables", game="tictactoe")["id"]
+    guest.do(table, "join")
+    ben.do(table, "remove", seat=1)
+    log_in(guest, ada)
+    assert ada.refused("POST", f"/api/tables/{table}/join") == (403, "forbidden")
+    assert ada.get("/api/me")["tables"] == []
+
+
 def test_where_both_sit_no_match_is_lost_or_listed_twice(server, ada):
     account = Client.registered(server)
     finished = ada.do(start_match([ada, account]), "resign")["match"]

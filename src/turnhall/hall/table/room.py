@@ -262,9 +262,9 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
         return frozenset(self.held)
 
     def mentions(self, chat: ChatLog) -> dict[str, bool]:
-        """The users whose names are here or in this chat, and whether it counts as their table."""
+        """The users whom this room or its chat names, and whether it counts as their table."""
         invited = (each.user.id for each in self.invited)
-        named = dict.fromkeys((*chat.speakers(), *self.named, *invited), False)
+        named = dict.fromkeys((*chat.speakers(), *self.named, *invited, *self.barred), False)
         if self.keeper and not self.held:
             named[self.keeper] = True
         return named | dict.fromkeys(self.members(), True)
