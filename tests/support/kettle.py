@@ -7,6 +7,7 @@ class Kettle(Game[int], DropIn):
     """A move puts the kettle on for so many seconds. 0 wins, and -1 hurries the others."""
 
     seat_counts = (3,)
+    open_record = True
 
     cups: Private[dict[int, int]] = {}
     boiled: int = 0

@@ -125,7 +125,6 @@ class Cafe(Game[Literal["sip", "close", "bar"]], DropIn):
 
     seat_counts = (3, 6)
     fewest_players = 2
-    open_record = False
 
     numbers: Private[dict[int, int]] = {}
     sips: int = 0

@@ -73,5 +73,5 @@ def likeness_for(rules: Rulebook) -> Likeness | None:
 
     With secrets, refusing to analyse a position would confirm a player's guess.
     """
-    is_guarded = rules.has_one_view and rules.game.open_record and can_judge(rules.game)
+    is_guarded = rules.has_one_view and rules.has_open_record and can_judge(rules.game)
     return Likeness(rules) if is_guarded else None

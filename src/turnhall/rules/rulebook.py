@@ -30,6 +30,9 @@ class Rulebook:
         self.is_open = issubclass(game, OpenGame)
         self.has_one_view = self.is_open and not overrides(game, "view", OpenGame)
         self.is_drop_in = issubclass(game, DropIn)
+        # A record would show what a chair's every occupant held, so such a game must ask for it.
+        hides_stays = self.is_drop_in and not (self.has_one_view or overrides(game, "open_record"))
+        self.has_open_record = game.open_record and not hides_stays
         # How many must be there for a `DropIn` match to start.
         self.fewest_players = game.fewest_players if issubclass(game, DropIn) else None
         self.has_bots = game.refereed and not issubclass(game, NoBots)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.kettle import Kettle
 from tests.support.timed_games import Cafe
 from turnhall import DropIn, OpenGame
 from turnhall.protocol.refusal import Refusal
@@ -335,3 +336,13 @@ def test_a_departure_that_is_never_stored_does_not_count_as_a_long_absence(bench
     bench.disk.fails = None
     bench.run(5)
     assert sitting(ada) == [ada.user.id, ben.user.id, None]
+
+
+@pytest.mark.parametrize(("game", "is_open"), [(Cafe, False), (Kettle, True), (Queue, True)])
+def test_a_record_with_secrets_is_closed_unless_the_game_opens_it(bench, game, is_open):
+    bench.restart([game])
+    ada, ben = bench.match(game.name, seats=game.seat_counts[0])
+    match = ada.state["match"]
+    ada.do("leave")
+    ben.do("leave")
+    assert bench.archived(match).is_open == is_open

@@ -103,7 +103,7 @@ def start_match(draft: Draft) -> None:
             room.id,
             settings,
             game.rules.game.revision,
-            game.rules.game.open_record,
+            game.rules.has_open_record,
             seed,
             draft.players(),
             draft.wall,

@@ -126,7 +126,7 @@ async def find_match(call: Call, match_id: str) -> Archived:
     if match is None:
         raise Refusal("not_found", "No finished match has that id.")
     game = call.hall.games.get(match.summary.game)
-    return replace(match, is_open=False) if game and not game.rules.game.open_record else match
+    return replace(match, is_open=False) if game and not game.rules.has_open_record else match
 
 
 async def _log(call: Call, match: Archived) -> AsyncGenerator[Logged, None]:

@@ -26,7 +26,7 @@ class OnVariation(Request, kw_only=True):
 
 
 def is_judged(rules: Rulebook) -> bool:
-    return rules.game.open_record and can_judge(rules.game)
+    return rules.has_open_record and can_judge(rules.game)
 
 
 def judged_rules(call: Call, name: str) -> Rulebook:
