@@ -45,7 +45,9 @@ def test_a_leaver_shares_a_win_only_if_no_bot_played_for_them(has_moved):
     leaver.do("resign")
     club.run(2)
     club.restart([Relay])
-    partner.watch(partner.table).move(0)
+    for player in cup.players:
+        player.watch(player.table)
+    partner.move(0)
     club.run(2.2)
     match = club.archived(partner.state["match"]).summary
     assert match.outcome.places == [1, 3, 1, 3]

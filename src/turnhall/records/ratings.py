@@ -50,9 +50,7 @@ def rate(before: Sequence[Rating], teams: Sequence[int], places: Sequence[int]) 
     for own, team, place in zip(before, teams, places, strict=True):
         ours = Rating(sides[team].skill, own.doubt)
         duels = [
-            _duel(ours, side, place, best[other])
-            for other, side in sides.items()
-            if other != team
+            _duel(ours, side, place, best[other]) for other, side in sides.items() if other != team
         ]
         new = _average(duels)
         after.append(Rating(own.skill + new.skill - ours.skill, new.doubt, own.matches + 1))

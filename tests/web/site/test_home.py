@@ -290,3 +290,17 @@ def test_a_player_is_challenged_by_name_and_declines_or_accepts(arrive):
     invitations.get_by_role("button", name="Accept").click()
     ada.is_told("Your turn")
     assert bo.page.url == ada.page.url
+
+
+def test_an_accept_that_crosses_a_change_of_settings_does_not_agree_to_it(arrive):
+    ada, bo = arrive(), arrive()
+    ada.ask("guests")
+    bo.ask("guests", name="Baited Bo")
+    table = ada.ask("tables", game="hex", invite=["Baited Bo"], ready=True)["id"]
+    bo.open()
+    accept = bo.page.locator("#invitations").get_by_role("button", name="Accept").element_handle()
+    ada.ask(f"tables/{table}/configure", options={"size": 3})
+    accept.evaluate("button => button.click()")
+    bo.page.wait_for_url("**/t/*")
+    shown = ada.get(f"tables/{table}")
+    assert (shown["status"], shown["players"][1]["ready"]) == ("choosing", False)
