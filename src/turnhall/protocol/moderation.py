@@ -65,7 +65,7 @@ class Sanction(Struct, frozen=True):
 
 
 class QuotedLine(Struct, frozen=True):
-    """A line of chat, with its speaker's name as it was."""
+    """A line of chat or a study's comment, with its speaker's name as it was."""
 
     user: User
     text: str
@@ -75,7 +75,7 @@ class QuotedLine(Struct, frozen=True):
 class Evidence(Struct, frozen=True, omit_defaults=True):
     """What the server saw when a report was made. `name` is the reported user's, as it was."""
 
-    kind: Literal["name", "chat", "match", "tournament"]
+    kind: Literal["name", "chat", "match", "tournament", "study"]
     name: str
     game: str | None = None
     table: str | None = None
@@ -84,6 +84,7 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     match: str | None = None
     tournament: str | None = None
     title: str | None = None
+    study: str | None = None
 
 
 class AbuseReport(Struct, frozen=True):

@@ -43,6 +43,23 @@ def test_a_match_is_reported_once_it_is_over_and_only_against_its_players(server
     assert reports_of(mod, ada)[0]["evidence"]["match"] == about["match"]
 
 
+def test_a_shared_study_is_reported_without_learning_whose_it_is(mod, ada, ben):
+    study = {"game": "tictactoe", "options": {}, "seats": 2, "seed": "0"}
+    study["nodes"] = [{"kind": "note", "comment": "<i>Vile</i>"}, {"seat": 0, "move": 4}]
+    saved = ada.post("/api/studies", name="Forks", study=study)["id"]
+    assert ben.refused("POST", "/api/reports", study=saved) == (404, "not_found")
+    ada.post(f"/api/studies/{saved}/settings", shared=True)
+    for wrong in {}, {"study": saved, "user": ada.user["id"]}, {"study": saved, "line": 1}:
+        assert ben.refused("POST", "/api/reports", **wrong) == (400, "bad_request")
+    ben.post("/api/reports", study=f" {saved.upper()}")
+    ada.delete(f"/api/studies/{saved}")
+    [report] = reports_of(mod, ada)
+    assert [line["text"] for line in report["evidence"]["lines"]] == ["<i>Vile</i>"]
+    page = mod.request("GET", f"/moderation/users/{ada.user['id']}").text
+    assert f'/studies/{saved}"><bdi>Forks' in page
+    assert [each["name"] for each in ben.get("/api/me/export")["conduct"]["reports"]] == ["Forks"]
+
+
 def test_closing_tells_the_reporter_once_and_the_report_goes_in_time(server, mod, ada, ben):
     mod.post("/api/me/inbox/read")
     for reporter in Client.guest(server), ben:

@@ -51,10 +51,15 @@ def test_a_stranger_is_reported_silenced_and_banned(arrive, prefixed_server, tur
     ada.open(f"/tournaments/{held}")
     ada.press("Report this tournament")
     send_report(ada)
+    study = {"game": "tictactoe", "options": {}, "seats": 2, "seed": "0"}
+    study["nodes"] = [{"kind": "note"}]
+    ada.open(f"/studies/{rude.ask('studies', name='Vile', study=study, shared=True)['id']}")
+    ada.press("Report this study")
+    send_report(ada)
 
     mod.open("/u/Mod")
     mod.follow("Moderation")
-    expect(mod.page.locator(".case")).to_have_count(4)
+    expect(mod.page.locator(".case")).to_have_count(5)
     mod.sees(".quoted", "Ada Good luck")
     check(mod)
     mod.follow("Take action")

@@ -3,8 +3,10 @@
 import secrets
 from typing import Annotated, TypeAlias
 
+import msgspec
 from msgspec import Meta
 
+from turnhall.analysis.study import Study
 from turnhall.hall.table.chat import heard_by
 from turnhall.language import tr
 from turnhall.protocol.commands import Request
@@ -16,21 +18,28 @@ from turnhall.protocol.user import User
 from turnhall.server.api.matches import find_match
 from turnhall.server.api.operation import Call, Done, operation
 from turnhall.store.moderation import endings, people, reports
+from turnhall.store.users import studies
 
 Name: TypeAlias = Annotated[str, Meta(max_length=256)]
 
 _LINES_BEFORE, _LINES_AFTER = 10, 5
+# How many of a study's comments are kept, and how many characters of each.
+_COMMENTS, _COMMENT_LENGTH = 30, 500
 
 
 class MakeReport(Request, tag="report", kw_only=True):
-    """Report a user's name; or their `line` at a `table`, their `match` or their `tournament`."""
+    """Report a user's name, their `line` at a `table`, their `match` or their `tournament`.
 
-    user: Name
+    A shared `study` is reported with no `user`, since its readers are not told whose it is.
+    """
+
+    user: Name | None = None
     comment: str = ""
     table: Name | None = None
     line: int | None = None
     match: Name | None = None
     tournament: Name | None = None
+    study: Name | None = None
 
 
 @operation("POST", "/api/reports")
@@ -38,10 +47,16 @@ async def report(call: Call, request: MakeReport) -> Done:
     reporter, database, limits = call.user.id, call.site.database, call.site.limits
     given = request.comment.strip()
     comment = given and read_line(given, "A comment", MAX_COMMENT)
-    user = (await database.read(people.find, request.user)).user
+    others = {request.table, request.line, request.match, request.tournament} - {None}
+    if request.user is not None and request.study is None:
+        user = (await database.read(people.find, request.user)).user
+        evidence, thing = await _take_evidence(call, request, user)
+    elif request.study is not None and request.user is None and not others:
+        user, evidence, thing = await _copy_study(call, request.study)
+    else:
+        raise Refusal("bad_request", "Give `user`, or else `study` alone.")
     if user.id == reporter:
         raise Refusal("bad_request", tr("You cannot report yourself."))
-    evidence, thing = await _take_evidence(call, request, user)
     about, now = f"{evidence.kind} {user.id} {thing}", call.hall.wall()
     new = reports.NewReport(secrets.token_hex(8), now, user.id, reporter, about, comment, evidence)
     if not await database.read(reports.is_repeat, new):
@@ -72,6 +87,17 @@ async def _take_evidence(call: Call, request: MakeReport, user: User) -> tuple[E
             raise Refusal("bad_request", tr("That player does not hold this tournament."))
         return Evidence("tournament", user.name, game, tournament=key, title=title), key
     return Evidence("name", user.name), user.name
+
+
+async def _copy_study(call: Call, study: str) -> tuple[User, Evidence, str]:
+    """A study's owner, its words as they are now, and what tells this version from others."""
+    read = call.site.database.read
+    info, content, owner = await read(studies.find, study.strip().lower(), call.user_id)
+    user = (await read(people.find, owner)).user
+    comments = [n.comment for n in msgspec.json.decode(content, type=Study).nodes if n.comment]
+    lines = [QuotedLine(user, text[:_COMMENT_LENGTH], False) for text in comments[:_COMMENTS]]
+    evidence = Evidence("study", user.name, info.game, lines=lines, title=info.name, study=info.id)
+    return user, evidence, f"{info.id} {info.version}"
 
 
 def _quote(call: Call, table: str, number: int, user: User) -> tuple[Evidence, str]:

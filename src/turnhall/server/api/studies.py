@@ -80,7 +80,8 @@ async def create_study(call: Call, request: CreateStudy) -> StudyInfo:
 
 @operation("GET", "/api/studies/{study_id}")
 async def get_study(call: Call, request: GetStudy) -> SavedStudy:
-    return _saved(*await call.site.database.read(studies.find, _id(request), call.user_id))
+    info, content, owner = await call.site.database.read(studies.find, _id(request), call.user_id)
+    return _saved(info, content, yours=owner == call.user_id)
 
 
 @operation("POST", "/api/studies/{study_id}")

@@ -41,7 +41,9 @@ def export(db: Connection, user: str, now: float) -> Conduct:
     status, made = people.find(db, user), []
     for row in db.execute(select(reports).where(reports.c.reporter == user)):
         evidence = msgspec.json.decode(row.evidence, type=Evidence)
-        made.append(OwnReport(row.created, evidence.kind, evidence.name, row.comment, row.status))
+        # A study's readers are not told whose it is.
+        name = evidence.title or "" if evidence.study else evidence.name
+        made.append(OwnReport(row.created, evidence.kind, name, row.comment, row.status))
     done = [
         replace(act, moderator=None)
         for act in newest(db, user, None, None)

@@ -37,14 +37,14 @@ def whole(db: Connection, user: str) -> list[tuple[StudyInfo, str]]:
     ]
 
 
-def find(db: Connection, study: str, reader: str | None) -> tuple[StudyInfo, str, bool]:
-    """A study that this user may read, its content, and whether it is theirs."""
+def find(db: Connection, study: str, reader: str | None) -> tuple[StudyInfo, str, str]:
+    """A study that this user may read, its content, and its owner's id."""
     query = select(studies.c.content, studies.c.user_id, users.c.banned, *_INFO)
     joined = query.join_from(studies, users, users.c.id == studies.c.user_id)
     row = db.execute(joined.where(studies.c.id == study)).first()
     if row is None or row.banned or not (row.shared or row.user_id == reader):
         raise _missing()
-    return StudyInfo(*row[3:]), row.content, row.user_id == reader
+    return StudyInfo(*row[3:]), row.content, row.user_id
 
 
 def add(db: Connection, user: str, info: StudyInfo, content: bytes) -> None:

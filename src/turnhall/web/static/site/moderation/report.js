@@ -9,8 +9,10 @@ import { attempt, client, ensureUser, toast, visitor } from "../page.js";
 const LONGEST_COMMENT = 500;
 
 /**
- * @param {User[]} users Those who could be meant. With several, the reporter picks one.
- * @param {object} [about] The request's fields that name a line, a match or a tournament.
+ * @param {User[]} users Those who could be meant. With several, the reporter picks one. A study
+ *   has none, since the server knows whose it is.
+ * @param {object} [about] The request's fields that name a line, a match, a tournament
+ *   or a study.
  * @param {string} [quote] What is reported, to show that it is the right one.
  */
 export function askToReport(users, about = {}, quote = "") {
@@ -19,9 +21,9 @@ export function askToReport(users, about = {}, quote = "") {
   const comment = html("input", { maxlength: LONGEST_COMMENT, autocomplete: "off" });
   const fault = html("p", { class: "down", role: "alert" });
   const title =
-    users.length > 1
-      ? tr("Report a player")
-      : trNodes("Report {name}", { name: isolated(users[0].name) });
+    users.length === 1
+      ? trNodes("Report {name}", { name: isolated(users[0].name) })
+      : tr("Report a player");
   const dialog = html("dialog", { id: "reporting", "aria-labelledby": "reporting-title" });
   const form = html(
     "form",
@@ -45,7 +47,7 @@ export function askToReport(users, about = {}, quote = "") {
   );
   const send = async () => {
     await ensureUser();
-    await client.ask("report", { ...about, user: choice.value, comment: comment.value });
+    await client.ask("report", { ...about, user: choice.value || null, comment: comment.value });
     dialog.close();
     toast(tr("Thank you. The moderators have your report."), "good");
   };

@@ -4,6 +4,7 @@
 import { tr } from "turnhall/language.js";
 import { html } from "turnhall/svg.js";
 import { byId } from "../dom.js";
+import { askToReport } from "../moderation/report.js";
 import { attempt, client, copy, given, toast } from "../page.js";
 import { editingActions } from "./editing.js";
 import { changeSettings, save } from "./saving.js";
@@ -54,6 +55,10 @@ export function bindControls(study) {
     ...editingActions(study),
     save: () => save(study),
     "study-settings": () => changeSettings(study),
+    "report-study": () => {
+      const { saved } = study.address;
+      askToReport([], { study: saved?.id }, saved?.name);
+    },
     "copy-link": async () => copy(await study.address.link()),
     sgf: () => attempt(() => download(study)),
   };

@@ -20,6 +20,7 @@ export function showEditing({ tree, node, address }) {
   set(byId("delete"), { disabled: !tree.canDelete(node) });
   set(byId("undo"), { disabled: !tree.canUndo });
   set(byId("study-settings"), { hidden: !saved?.yours });
+  set(byId("report-study"), { hidden: !saved || saved.yours });
   const isSaved = saved?.yours && !isChanged;
   set(byId("save"), {
     disabled: isSaved,
