@@ -43,9 +43,12 @@ def _modules(folder: Path, source: str) -> Iterator[Path]:
         for name in re.findall(r"[\w.]{1,80}", names):
             parts = re.findall(r"\w+", f"{package}.{name}")
             for first in range(len(parts)):
-                for end in range(first + 1, len(parts) + 1):
-                    path = folder.joinpath(*parts[first:end])
-                    yield from (path.with_suffix(".py"), path / "__init__.py")
+                within = folder
+                for part in parts[first:]:
+                    yield within / f"{part}.py"
+                    if not (within := within / part).is_dir():
+                        break
+                    yield within / "__init__.py"
 
 
 def _data(folder: Path, source: str, stem: str) -> Iterator[Path]:

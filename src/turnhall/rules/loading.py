@@ -5,16 +5,21 @@ import importlib.util
 import os
 import re
 import sys
+from contextlib import suppress
+from functools import lru_cache
 from hashlib import blake2b
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from turnhall.rules.advice import explained
 from turnhall.rules.errors import BadGame
 from turnhall.rules.game import Game
 from turnhall.rules.rulebook import Rulebook, rulebook
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoints
 
 # How Python source declares its encoding, in a comment on its first or second line.
 _CODING = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
@@ -23,9 +28,7 @@ _FILE_MODULE = "turnhall_game_"
 
 
 def installed_games() -> list[str]:
-    from importlib.metadata import entry_points  # Too slow for `import turnhall`.
-
-    return sorted(entry_points(group=_GROUP).names)
+    return sorted(_entry_points().names)
 
 
 def is_shipped(module: str) -> bool:
@@ -127,11 +130,25 @@ def _unpickle_rulebook(_modules: list[ModuleType], game: type[Game[Any]]) -> Rul
 copyreg.pickle(Rulebook, _pickle_rulebook)
 
 
-def _installed(name: str) -> type[Game[Any]]:
-    from importlib.metadata import entry_points
+def _entry_points() -> "EntryPoints":
+    """Read again only when a folder of `sys.path` has changed, as an install changes one."""
+    changed = {}
+    for folder in map(Path, sys.path):
+        with suppress(OSError):
+            changed[folder.absolute()] = folder.stat().st_mtime_ns
+    return _read_entry_points(tuple(changed.items()))
 
+
+@lru_cache(1)
+def _read_entry_points(_folders: object) -> "EntryPoints":
+    from importlib.metadata import entry_points  # Too slow for `import turnhall`.
+
+    return entry_points(group=_GROUP)
+
+
+def _installed(name: str) -> type[Game[Any]]:
     # An author's game keeps its name when a release ships one of the same name.
-    for point in sorted(entry_points(group=_GROUP), key=lambda point: is_shipped(point.module)):
+    for point in sorted(_entry_points(), key=lambda point: is_shipped(point.module)):
         if point.name.casefold() == name.casefold():
             try:
                 game: type[Game[Any]] = point.load()

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
+from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -135,16 +136,7 @@ class App:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.site: Site | None = None
-        self._routes: Any = Litestar(
-            [*routes.routes(), openapi, metrics, static_file, board_file, *DOWNLOADS, *ROUTES],
-            exception_handlers={Exception: _failed},
-            cors_config=_cors(config),
-            # Not the API at large: its replies mix secrets with what others have typed.
-            compression_config=CompressionConfig("gzip", gzip_compress_level=4, exclude=_UNZIPPED),
-            response_headers={"x-content-type-options": "nosniff"},
-            openapi_config=None,
-            logging_config=None,
-        )
+        self._routes: Any = _routes(config.allow_origins)
 
     @asynccontextmanager
     async def running(self, cluster: Membership | None = None) -> AsyncIterator[None]:
@@ -221,11 +213,26 @@ def _path_of(scope: Scope) -> str:
     return unquote(kept) if slashes else str(scope["path"])
 
 
-def _cors(config: Config) -> CORSConfig | None:
-    if not config.allow_origins:
+@lru_cache(4)
+def _routes(origins: frozenset[str]) -> Litestar:
+    """Slow to build, so sites share them. Each request brings its site in its scope."""
+    return Litestar(
+        [*routes.routes(), openapi, metrics, static_file, board_file, *DOWNLOADS, *ROUTES],
+        exception_handlers={Exception: _failed},
+        cors_config=_cors(origins),
+        # Not the API at large: its replies mix secrets with what others have typed.
+        compression_config=CompressionConfig("gzip", gzip_compress_level=4, exclude=_UNZIPPED),
+        response_headers={"x-content-type-options": "nosniff"},
+        openapi_config=None,
+        logging_config=None,
+    )
+
+
+def _cors(origins: frozenset[str]) -> CORSConfig | None:
+    if not origins:
         return None
     return CORSConfig(
-        allow_origins=sorted(config.allow_origins),
+        allow_origins=sorted(origins),
         allow_methods=["GET", "POST", "DELETE"],
         allow_headers=["authorization", "content-type"],
     )
