@@ -35,6 +35,7 @@ class Service:
     """A program that keeps its port when it is stopped and started again."""
 
     stop_signal = signal.SIGTERM
+    spawn = staticmethod(subprocess.Popen)
 
     def __init__(self, log, port, command, **options):
         self.port = port
@@ -59,7 +60,7 @@ class Service:
 
     def launch(self):
         with self._log.open("a") as log:
-            self.process = subprocess.Popen(
+            self.process = self.spawn(
                 self.command, stdout=log, stderr=log, start_new_session=True, **self._options
             )
 

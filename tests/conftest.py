@@ -1,1 +1,36 @@
+import gc
+
+import pytest
+
 pytest_plugins = ["tests.support.chromium", "tests.support.commands"]
+
+
+class Folder(pytest.Package):
+    """A folder with no `__init__.py`, whose fixtures of scope `package` still end with its tests.
+
+    An idle server takes a hundredth of a core, which adds up over a whole run.
+    """
+
+    def setup(self):
+        pass
+
+
+def pytest_collect_directory(path, parent):
+    return Folder.from_parent(parent, path=path)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """All that is imported lasts, so the garbage collector need not look through it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(10_000)
+        gc.enable()
+
+
+def pytest_collection_modifyitems(items):
+    """The browser's long files go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/web/"))

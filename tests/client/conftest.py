@@ -26,7 +26,7 @@ def pytest_pyfunc_call(pyfuncitem):
     return True
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def front_end(tmp_path_factory):
     """A folder that is served on an origin of its own."""
     folder = tmp_path_factory.mktemp("front")
@@ -37,7 +37,7 @@ def front_end(tmp_path_factory):
         site.shutdown()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def hall(tmp_path_factory, front_end):
     """One server for all these tests. Some kill it, and they start it again."""
     folder = tmp_path_factory.mktemp("hall")
@@ -45,7 +45,7 @@ def hall(tmp_path_factory, front_end):
         yield server
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def timed_hall(tmp_path_factory):
     """A server with games that have timers, undo, chairs and teams."""
     folder = tmp_path_factory.mktemp("timed")

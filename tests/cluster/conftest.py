@@ -14,7 +14,7 @@ from tests.support.server import game_files
 LEASE_SECONDS = 3
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def running_cluster(tmp_path_factory):
     games = [*game_files(tmp_path_factory.mktemp("games")), kettle.__file__]
     with cabled_cluster(*games, "--lease", LEASE_SECONDS, "--gateway", "all=0") as cluster:

@@ -13,7 +13,7 @@ FRIENDLY_ORIGIN = "https://friends.example"
 PAGES = "lobby.html", "play.html", "playJoin.html", "js/game.js", ".secret"
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def gateways(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gateways")
     static = folder / "client"
@@ -47,7 +47,7 @@ def meet(server):
     eventually(lambda: not Client(server).get("/api/tables")["items"])
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def node():
     program = shutil.which("node") or lacking("Node is not installed.")
     if not (Path(__file__).parents[2] / "node_modules" / "socket.io-client").is_dir():

@@ -6,7 +6,7 @@ from tests.support.server import Server, game_files
 OTHER_ORIGIN = "https://friends.example"
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def servers(tmp_path_factory):
     """Starts a server for each driver when it is first wanted."""
     running = {}

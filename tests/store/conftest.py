@@ -7,7 +7,7 @@ from tests.support.clusters import local_cluster
 _numbers = itertools.count()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def postgres():
     with local_cluster("postgres").scratch_postgres() as running:
         yield running

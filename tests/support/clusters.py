@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.support import forks
 from tests.support.cable import Cable
 from tests.support.programs import lacking
 
@@ -17,6 +18,7 @@ def local_cluster(*programs):
 
     if missing := [program for program in programs if not local_cluster.find(program)]:
         lacking(f"No {' or '.join(missing)} is installed.")
+    local_cluster.Node.spawn = staticmethod(forks.start)
     return local_cluster
 
 

@@ -8,6 +8,8 @@ import weakref
 from contextlib import suppress
 from pathlib import Path
 
+from tests.support import forks
+
 
 class Server:
     """Keeps its port and its database when it is killed and started again."""
@@ -35,9 +37,7 @@ class Server:
 
     def start(self):
         with self._log.open("a") as log:
-            self.process = subprocess.Popen(
-                self.command(), stdout=subprocess.PIPE, stderr=log, text=True
-            )
+            self.process = forks.start(self.command(), stdout=subprocess.PIPE, stderr=log)
         self.gateways = {}
         while gateway := re.match(
             r"Gateway (\S+) is at (.*)", line := self.process.stdout.readline()

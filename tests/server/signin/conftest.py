@@ -3,7 +3,7 @@ import pytest
 from tests.support.signin import IdentityProvider, MailServer, running_site
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def services():
     with MailServer() as mail_server, IdentityProvider() as provider:
         yield mail_server, provider
@@ -22,7 +22,7 @@ def provider(services):
     services[1].faults.clear()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(tmp_path_factory, services):
     with running_site(tmp_path_factory.mktemp("signin") / "site.db", *services) as server:
         yield server

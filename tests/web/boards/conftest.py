@@ -7,7 +7,7 @@ from turnhall import Match, load_game
 WINDOW = 640, 480
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def shared_board(browser):
     page = new_page(browser, size=WINDOW, touch=True)
     yield Board(page, Match(load_game("tictactoe")))

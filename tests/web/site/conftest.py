@@ -13,14 +13,14 @@ WINDOW = 760, 560
 expect.set_options(timeout=15_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def shared_site(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("site")) as server:
         yield server
         assert "Traceback" not in server.log
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def party_site(tmp_path_factory):
     """It serves the games of `parties` too, under a path."""
     with party_server(tmp_path_factory.mktemp("party"), "--root-path", "/games") as server:
@@ -47,7 +47,7 @@ def proxy(shared_site):
     proxy.close()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def idle_pages():
     """Tests hand their pages on, wiped, because opening one takes a second or two."""
     pages = []
