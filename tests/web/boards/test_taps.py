@@ -16,6 +16,14 @@ COUNTER = """export const mount = (element, { play }) => {
   button.onclick = () => play(1);
   return { update() {} };
 };"""
+# Its first button makes no move, and gives way to one that does.
+COVERED = """export const mount = (element, { play }) => {
+  element.innerHTML = "<button>Close</button><button hidden>Fold</button>";
+  const [cover, fold] = element.children;
+  cover.onclick = () => { cover.remove(); fold.hidden = false; };
+  fold.onclick = () => play(1);
+  return { update() {} };
+};"""
 
 
 class Squares(OpenGame[int]):
@@ -130,6 +138,24 @@ def test_quick_taps_count_if_they_are_apart_or_made_no_move(open_board):
     for _ in range(2):
         board.touch(*centre(board, cell(13)), after=0.1)
     assert board.page.locator("[data-role=chosen]").count() == 0
+
+
+def test_a_double_tap_does_not_press_what_its_first_half_uncovers(open_board):
+    board = open_board(Squares, files={"board.js": COVERED})
+    point = centre(board, "#board button")
+    board.touch(*point)
+    board.touch(*point, after=0.1)
+    assert board.sent == []
+    board.touch(*point)
+    assert board.sent == [1]
+
+
+def test_a_double_tap_aims_at_a_small_cell_and_plays_it(open_board):
+    board = open_board("hex", {"size": 11}, size=PHONE)
+    board.touch(*centre(board, cell(60)))
+    assert board.sent == []
+    board.touch(*centre(board, cell(60)), after=0.1)
+    assert board.sent == [60]
 
 
 def test_a_board_can_ask_for_every_tap(open_board):

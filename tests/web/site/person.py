@@ -1,6 +1,7 @@
 """Someone with a browser of their own, who does things as a player would."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
@@ -68,6 +69,19 @@ class Person:
 
     def press(self, name):
         self.button(name).click()
+
+    def double_tap(self, locator):
+        """With a finger. The touches carry their own times, so a busy machine cannot part them."""
+        locator.click(trial=True)
+        box, now = locator.bounding_box(), time.time()
+        finger = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        devtools = self.page.context.new_cdp_session(self.page)
+        for start in now, now + 0.2:
+            for kind, points, at in ("touchStart", [finger], start), ("touchEnd", [], start + 0.05):
+                event = {"type": kind, "touchPoints": points, "timestamp": at}
+                devtools.send("Input.dispatchTouchEvent", event)
+            self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        devtools.detach()
 
     def confirm(self, name):
         """Press a button that asks first, and say yes."""

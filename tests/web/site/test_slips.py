@@ -75,6 +75,32 @@ def test_a_double_tap_on_a_question_plays_no_move_on_the_board_behind_it(arrive)
     ada.sees_moves(1)
 
 
+def test_a_double_tap_counts_once_except_on_what_is_meant_to_repeat(arrive):
+    ada = arrive(size=SCREENS["upright"])
+    ada.ask("guests")
+    table = at_one_screen(ada, "connect4")
+    play_out(ada, table, [0, 1, 2])
+    ada.open(f"/t/{table['id']}")
+    ada.sees_moves(3)
+    ada.double_tap(ada.button("Menu"))
+    expect(ada.page.get_by_role("link", name="Watch")).to_be_visible()
+    ada.page.keyboard.press("Escape")
+    ada.double_tap(ada.button("Previous step"))
+    ada.sees("#looking-place", "1 of 3")
+
+
+def test_a_double_tap_on_cancel_presses_nothing_on_the_form_behind_it(arrive):
+    ada = arrive(size=(360, 640))
+    ada.open("/?game=hex")
+    ada.press("3+2 Blitz")
+    ada.sees("#seek-news", "searching")
+    ada.page.evaluate(
+        "window.pressed = []; document.onclick = ({ target }) => { pressed.push(target.id) }; 0"
+    )
+    ada.double_tap(ada.button("Cancel"))
+    assert ada.page.evaluate("pressed") == ["cancel"]
+
+
 def test_a_draw_is_not_accepted_by_one_tap_or_once_it_is_withdrawn(arrive):
     ada, bo = arrive(), arrive()
     table = seat_two(ada, bo, game="connect4")

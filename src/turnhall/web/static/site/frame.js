@@ -1,5 +1,6 @@
-/** The header's bell and choices of theme and language, and dates in the reader's own zone. */
+/** Starts what every page with a header has: the bell, theme, language, dates and double taps. */
 
+import { guardPage } from "turnhall/taps.js";
 import { showDates } from "./dates.js";
 import { byId } from "./dom.js";
 import { ringBell } from "./inbox/bell.js";
@@ -50,6 +51,7 @@ toggle.onclick = () => {
 systemDark.onchange = label;
 label();
 
+guardPage();
 showDates(document);
 followAnnouncement((id) => remember("dismissed", id, YEAR_SECONDS));
 ringBell();

@@ -1,4 +1,4 @@
-/** Keeps a slip of the finger from ending a match or playing a move. */
+/** Keeps a slip of the finger from ending a match. */
 
 /**
  * @typedef {object} Question What is asked before a grave button acts.
@@ -12,13 +12,9 @@ import { tr } from "turnhall/language.js";
 import { set } from "turnhall/svg.js";
 import { byId, setText } from "../dom.js";
 
-const DOUBLE_TAP_MS = 400;
-
 const dialog = byId("question", HTMLDialogElement);
-const shield = byId("shield");
 /** The `data-key` of the button that the open question is about. */
 let subject = "";
-let shielding = 0;
 
 /**
  * Ask before acting. The question opens in the other half of the screen, so that no second tap
@@ -53,24 +49,5 @@ export function dropStaleQuestion() {
 
 byId("question-no").onclick = () => dialog.close();
 dialog.onclick = ({ target }) => {
-  if (target === dialog && shield.hidden) dialog.close();
+  if (target === dialog) dialog.close();
 };
-
-// A press may uncover the board or another button, which the rest of a double tap must not reach.
-for (const id of [
-  "actions",
-  "offers",
-  "readiness",
-  "sit",
-  "late",
-  "curtain",
-  "question",
-  "confirm",
-]) {
-  byId(id).addEventListener("click", ({ target }) => {
-    if (!(target instanceof Element && target.closest("button, dialog"))) return;
-    shield.hidden = false;
-    clearTimeout(shielding);
-    shielding = setTimeout(() => set(shield, { hidden: true }), DOUBLE_TAP_MS);
-  });
-}
