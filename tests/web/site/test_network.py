@@ -1,10 +1,21 @@
 """Pages on bad networks."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.web.site.person import take_turns
 from tests.web.site.scenes import seat_two
+
+
+def ask_until(person, holds):
+    """Follow `me` until this holds of it."""
+    deadline, me = time.monotonic() + 30, person.get("me")
+    while not holds(me):
+        assert time.monotonic() < deadline
+        me = person.get(f"me?after={me['tag']}&wait=5")
+    return me
 
 
 @pytest.mark.parametrize("sockets", ["refuse", "hang"])
@@ -40,6 +51,29 @@ def test_seeking_works_by_polling(arrive, proxy):
     ada.sees("#settings", "10+5 · Casual")
 
 
+def test_a_seek_by_polling_ends_with_its_page_or_when_cancelled_offline(arrive, proxy):
+    proxy.sockets = "refuse"
+    ada = arrive(proxy.url)
+    ada.open("/?seek=fifteen")
+
+    def seek():
+        ada.press("Find an opponent")
+        ada.sees("#seek-news", "searching")
+
+    seek()
+    proxy.is_shut = True
+    proxy.cut()
+    ada.is_linked_by("offline")
+    ada.press("Cancel")
+    proxy.is_shut = False
+    ada.is_linked_by("polling")
+    ask_until(ada, lambda me: not me["seek"])
+
+    seek()
+    ada.open("/login")
+    ask_until(ada, lambda me: not me["seek"])
+
+
 def test_a_seek_is_made_again_after_a_reconnect(arrive, proxy):
     ada = arrive(proxy.url)
     ada.open()
@@ -53,6 +87,25 @@ def test_a_seek_is_made_again_after_a_reconnect(arrive, proxy):
     with again.value.expect_event("framereceived", lambda frame: '"ok"' in frame):
         ada.press("Cancel")
     expect(ada.button("Find an opponent")).to_be_focused()
+
+
+def test_a_match_found_in_a_drop_is_joined_though_a_request_fails(arrive, proxy, shared_site):
+    proxy.sockets = "refuse"
+    ada, bo = arrive(proxy.url), arrive()
+    ada.open("/?seek=connect4")
+    ada.choose("30+20")
+    ada.press("Find an opponent")
+    ada.sees("#seek-news", "Only you")
+    proxy.is_shut = True
+    proxy.cut()
+    ada.page.route("**/api/me", lambda route: route.abort(), times=1)
+    bo.ask("guests")
+    bo.ask("seeks", game="connect4", clock={"initial": 1800, "increment": 20})
+    # Only someone who has lately been heard from is paired.
+    ada.site = shared_site.url
+    me = ask_until(ada, lambda me: me["found"])
+    proxy.is_shut = False
+    expect(ada.page).to_have_url(f"{proxy.url}/t/{me['found']}")
 
 
 def test_silence_is_noticed_and_the_page_catches_up(arrive, proxy):

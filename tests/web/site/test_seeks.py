@@ -92,8 +92,7 @@ def test_a_paired_player_whose_opponent_goes_is_offered_a_new_one(arrive, going)
 def test_only_a_seeker_who_says_any_gets_anothers_options(arrive, shared_site):
     ada = arrive(size=(1280, 800))
     with Client.guest(shared_site).socket() as other:
-        # No other test seeks with this clock. A search that began by polling, as on a page whose
-        # socket was slow to open, outlives that page and would be counted here.
+        # No other test seeks with this clock, so none is counted here.
         clock = {"initial": 600, "increment": 5}
         other.do("seek", game="hex", options={"size": 3, "swap": False}, clock=clock)
         ada.open("/?seek=hex")

@@ -8,6 +8,8 @@ import { Watch } from "./watch.js";
 
 export { Refusal };
 
+const RETRY_MS = 1000;
+
 /**
  * @typedef {object} Seeker
  * @property {(seeking: Message) => void} [seeking]
@@ -32,8 +34,10 @@ export class Client {
   #lobby = null;
   /** @type {((inbox: Inbox) => void) | null} */
   #inbox = null;
-  /** @type {{request: Message, seeker: Seeker, queued?: boolean} | null} */
+  /** @type {{request: Message, seeker: Seeker, queued?: boolean, polled?: boolean} | null} */
   #seek = null;
+  /** Whether the server may still have a seek that was withdrawn. */
+  #owesUnseek = false;
 
   /**
    * @param {string} site The site's whole address, with any path prefix.
@@ -142,12 +146,14 @@ export class Client {
    */
   seek(fields, seeker) {
     this.#seek = { request: { ...fields, type: "seek" }, seeker };
+    this.#owesUnseek = false;
     this.#sendSeek(this.#link());
   }
 
   unseek() {
     this.#seek = null;
-    this.#tell({ type: "unseek" });
+    this.#owesUnseek = true;
+    this.#sendUnseek(this.#link());
   }
 
   /** Reconnect now if there is need: call it when the network or the user comes back. */
@@ -157,6 +163,9 @@ export class Client {
 
   /** Disconnect, until `wake`. */
   close() {
+    // A seek ends with its socket, but the server cannot see that polling has stopped.
+    if (this.#seek?.polled || this.#owesUnseek) this.ask("unseek").catch(() => {});
+    this.#owesUnseek = false;
     this.#connection.stop();
   }
 
@@ -182,9 +191,14 @@ export class Client {
     const seek = this.#seek;
     if (!seek || !link) return;
     // A match may have been found while offline, and seeking again would strand it.
-    const me = seek.queued ? await this.ask("me").catch(() => null) : null;
+    const me = seek.queued ? await this.ask("me").catch((refusal) => refusal) : null;
     if (seek !== this.#seek) return;
+    if (me instanceof Refusal && me.passing) {
+      setTimeout(() => link === this.#connection.link && this.#sendSeek(link), RETRY_MS);
+      return;
+    }
     if (me?.found) return this.#receive({ type: "found", table: me.found });
+    seek.polled ||= link.kind === "polling";
     try {
       await link.ask(seek.request);
       seek.queued = true;
@@ -197,11 +211,23 @@ export class Client {
   }
 
   /** @param {Link | null} link */
+  async #sendUnseek(link) {
+    if (!this.#owesUnseek || !link) return;
+    try {
+      await link.ask({ type: "unseek" });
+      this.#owesUnseek = false;
+    } catch {
+      // The next link tries again.
+    }
+  }
+
+  /** @param {Link | null} link */
   #attach(link) {
     for (const watch of this.#watches) watch.attach(link);
     if (link && this.#lobby) this.#tell({ type: "watch_lobby" });
     if (link && this.#inbox) this.#tell({ type: "watch_inbox" });
     if (link?.kind === "socket" && this.onAnnouncement) this.#tell({ type: "watch_announcement" });
+    this.#sendUnseek(link);
     this.#sendSeek(link);
     this.onStatus(link?.kind ?? "offline");
   }

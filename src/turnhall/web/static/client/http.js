@@ -159,10 +159,13 @@ export class Http {
     }
     const late = AbortSignal.timeout(PATIENCE_MS + 1000 * (fields.wait ?? 0));
     const stop = signal ? AbortSignal.any([signal, late]) : late;
+    // It is sent as a page closes, and must outlive it.
+    const keepalive = type === "unseek";
+    const how = { method, headers, body, keepalive, signal: stop };
     let response, reply;
     try {
       // Without `no-store`, a browser holds back a poll while another tab has the same one open.
-      response = await fetch(url, { method, headers, body, signal: stop, cache: "no-store" });
+      response = await fetch(url, { ...how, cache: "no-store" });
       reply = JSON.parse((await response.text()) || "null");
     } catch {
       throw offline();
