@@ -25,6 +25,7 @@ class Traits(TypedDict, total=False):
     tip: str | None
     closer: Part
     key: Any
+    in_hand: bool
 
 
 def make(
@@ -60,6 +61,7 @@ def make(
         tip=_tip(traits.get("tip")),
         closer=_closer(traits.get("closer")),
         key=_key(traits.get("key")),
+        in_hand=bool(traits.get("in_hand")),
     )
 
 

@@ -32,3 +32,5 @@ class Piece(Struct, frozen=True, omit_defaults=True):
     closer: "tuple[Piece | str, ...] | bool" = False
     # Which piece this is, from one drawing to the next.
     key: str | None = None
+    # Whether dropping it on a cell chooses that cell.
+    in_hand: bool = False

@@ -1,10 +1,13 @@
 """Dragging on boards that are drawn in Python, and the choice that may end a move."""
 
+from collections import Counter
+
 import pytest
 
 from tests.board.moving_games import Camp, Chess, Hops, Promoting, Rows, square
 from tests.web.boards.harness import PHONE, cell
 from tests.web.boards.test_drawn import button, marked
+from turnhall import Match, load_game
 
 GHOST = ".kit-ghost > *"
 
@@ -41,6 +44,21 @@ def test_fingers_taps_and_keys_all_move(open_board):
     board.page.focus(at("d2"))
     board.press("Enter", "ArrowUp", "Enter")
     assert board.sent == ["e2e4", "e7e5", "d2d3"]
+
+
+def test_a_piece_in_hand_chooses_the_cell_that_it_is_dropped_on(open_board):
+    board = open_board(Match(load_game("tarnwood"), seed=1), size=PHONE)
+    board.swipe("[data-in-hand]", ".drawn-note")
+    board.page.locator(".kit-ghost").wait_for(state="detached")
+    assert board.sent == []
+    lays = board.match.moves(0)
+    places = Counter((lay.x, lay.y) for lay in lays)
+    (x, y), ways = places.most_common(1)[0]
+    board.swipe("[data-in-hand]", f"[data-place='{x},{y}']")
+    if ways > 1:
+        board.click(".drawn-endings button >> nth=0")
+    assert [(lay["x"], lay["y"]) for lay in board.sent] == [(x, y)]
+    board.page.locator(".kit-ghost").wait_for(state="detached")
 
 
 def test_a_piece_goes_back_unless_it_makes_a_move(open_board):

@@ -95,8 +95,9 @@ def controls(view: View, land: Land, moves: list[Move]) -> list[Piece | None]:
             bag(view),
         ]
     lays = [move for move in moves if isinstance(move, Lay)]
+    words, number = describe(tile), len(view.laid)
     return [
-        picture(ART[tile], size=1.15, label=describe(tile), closer=True, key=len(view.laid)),
+        picture(ART[tile], size=1.15, label=words, closer=True, key=number, in_hand=bool(lays)),
         text(tr("Tap a marked square")) if moves else text(player(view.to_move), tr("to lay")),
         choices(tr("Which way round?"), lays, lambda lay: small(tile, lay.turns, size=2.4)),
         bag(view),

@@ -16,9 +16,26 @@ export function dragger(frame, turn) {
 
   /** @param {Element} pressed @returns {Drag | null} */
   function grab(pressed) {
+    if (isBusy) return null;
+    const inHand = pressed.closest("[data-in-hand]");
+    return (inHand && turn.canMove && placing(inHand)) || stepping(pressed);
+  }
+
+  /** A drag that chooses only the cell where it ends. @param {Element} piece @returns {Drag} */
+  function placing(piece) {
+    return {
+      piece,
+      lift: () => turn.cancel(),
+      target: (under) => under.closest(".drawn-cell[data-role]"),
+      drop: (target) => land(piece, target),
+    };
+  }
+
+  /** A drag from one step of a move to the next. @param {Element} pressed @returns {Drag | null} */
+  function stepping(pressed) {
     const source = pressed.closest("[data-role], input, button, [popover]");
     const start = pieceOf(source);
-    if (isBusy || !(source && start && turn.canLift(start))) return null;
+    if (!(source && start && turn.canLift(start))) return null;
     const goesOn = turn.steps > 1 && turn.goesOnFrom(start);
     const piece = carriedFrom((goesOn && chosenAt(0, frame, turn)) || source);
     return {
@@ -34,15 +51,25 @@ export function dragger(frame, turn) {
       },
       drop(target, under) {
         isHeld = false;
-        const end = pieceOf(target);
         // Put down where it was, it stays chosen, as after a tap.
-        if (!end) return void (turn.isUnderWay && !source.contains(under) && turn.cancel());
-        return new Promise((finish) => {
-          dropped = { piece, finish };
-          turn.choose(end);
-        });
+        if (!target && turn.isUnderWay && !source.contains(under)) turn.cancel();
+        return land(piece, target);
       },
     };
+  }
+
+  /**
+   * Choose the target, and promise whether the piece has moved there.
+   * @param {Element} piece
+   * @param {Element | null} target
+   */
+  function land(piece, target) {
+    const end = pieceOf(target);
+    if (!end) return false;
+    return new Promise((finish) => {
+      dropped = { piece, finish };
+      turn.choose(end);
+    });
   }
 
   /** @param {boolean} hasMoved */
@@ -64,7 +91,7 @@ export function dragger(frame, turn) {
     follow(state, sent) {
       const before = whose;
       [whose, isBusy] = [`${state.seat} ${state.turn}`, sent !== undefined];
-      if (isHeld && !turn.isUnderWay) cancel();
+      if (whose !== before || (isHeld && !turn.isUnderWay)) cancel();
       if (whose !== before) finish(true);
       else if (!(isBusy || turn.steps > 1)) finish(false);
     },

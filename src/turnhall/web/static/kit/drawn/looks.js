@@ -30,6 +30,7 @@ export function looks(piece, scene) {
     class: `drawn-${piece.kind}`,
     "data-key": piece.key,
     "data-lit": piece.lit,
+    "data-in-hand": piece.in_hand,
     "data-tinted": Boolean(colour),
     style: colour && { "--fill": colour.fill, "--ink": colour.ink },
     ...explained(piece),

@@ -17,6 +17,7 @@
  * @property {string} [tip]
  * @property {(Piece | string)[] | true} [closer]
  * @property {string} [key]
+ * @property {boolean} [in_hand]
  */
 
 /**
