@@ -42,9 +42,9 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** @param {string} name One of the symbols in icons.svg. */
+/** @param {string} name One of the symbols in icons.svg, without its `icon-`. */
 export function icon(name) {
-  const href = new URL(`../icons.svg#${name}`, import.meta.url).href;
+  const href = new URL(`../icons.svg#icon-${name}`, import.meta.url).href;
   return svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href }));
 }
 
