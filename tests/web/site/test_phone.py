@@ -175,6 +175,22 @@ def test_a_guest_can_reach_both_log_in_and_their_profile(arrive):
     for name in "Log in", "A guest with a long name":
         expect(ada.page.get_by_role("link", name=name, exact=True)).to_be_in_viewport(ratio=1)
     assert ada.page.evaluate("document.documentElement.scrollWidth") == PHONE[0]
+    ada.page.locator(".login").evaluate("link => { link.textContent = 'Connexion' }")
+    name = ada.page.locator(".brand span")
+    expect(name).to_be_in_viewport(ratio=0.99)
+    assert name.evaluate_all(CUT) == []
+    name.evaluate("name => { name.textContent = 'The Thursday Games Club' }")
+    expect(name).not_to_be_in_viewport()
+
+
+def test_a_deadlines_label_is_whole(arrive):
+    ada = arrive(size=PHONE)
+    ada.ask("guests")
+    table = ada.ask("tables", game="holdem", seats=2, bots=["easy"], ready=True, countdown=0)
+    ada.open(f"/t/{table['id']}")
+    label = ada.page.locator("#timers [data-own] bdi")
+    expect(label).to_have_text("Your time")
+    assert label.evaluate_all(CUT) == []
 
 
 @pytest.mark.parametrize("size", [PHONE, PHONE[::-1]], ids=["upright", "on its side"])

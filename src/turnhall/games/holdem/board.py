@@ -113,7 +113,7 @@ def _deck(view: View) -> Piece:
         holes += [(view.hand + 1, seat) for seat, _ in seated]
     keys = [_card_key(number, seat, index) for number, seat in holes for index in (0, 1)]
     keys += [_card_key(view.hand, None, index) for index in range(len(view.board), 5)]
-    return _heap(BACK, BACK, keys, 1.4)
+    return _heap(BACK, BACK, keys, 1)
 
 
 def _pot(view: View) -> Piece | None:

@@ -54,6 +54,8 @@
     });
   };
 
+  dataset.loading = "";
+  addEventListener("DOMContentLoaded", () => delete dataset.loading);
   addEventListener("error", mend, { capture: true });
   addEventListener("submit", hold);
   addEventListener("pagehide", () => {

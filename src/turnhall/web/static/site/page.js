@@ -71,11 +71,26 @@ async function arrive(name) {
   if (known) client.reconnect();
   visitor.user = user;
   arrivedAt = Date.now();
-  byId("who").querySelector(".me")?.remove();
-  const link = { class: "me", href: `${base}/u/${user.id}` };
-  byId("who").prepend(html("a", link, icon("solo"), isolated(user.name)));
+  showInHeader(user);
   for (const field of document.querySelectorAll(".naming")) field.remove();
   dispatchEvent(new Event("arrived"));
+}
+
+/** @param {User} user */
+function showInHeader({ id, name }) {
+  byId("who").querySelector(".me")?.remove();
+  const link = { class: "me", href: `${base}/u/${id}` };
+  byId("who").prepend(html("a", link, icon("solo"), isolated(name)));
+}
+
+/**
+ * Show the visitor's new name, if this is news of one.
+ * @param {User | null | undefined} user
+ */
+export function followName(user) {
+  if (!user || user.id !== visitor.user?.id || user.name === visitor.user.name) return;
+  visitor.user.name = user.name;
+  showInHeader(user);
 }
 
 let toastTimer = 0;

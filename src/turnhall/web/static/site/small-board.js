@@ -40,7 +40,7 @@ export class SmallBoard {
   constructor(game, options) {
     this.#game = game;
     this.#options = options;
-    // It stands in until there is a shadow root.
+    // It stands in until the board is mounted.
     this.element.append(html("img", { class: "stand-in", src: game.icon, alt: "" }));
     this.#sight.observe(this.element);
   }
@@ -81,6 +81,7 @@ export class SmallBoard {
     const place = { position: "absolute", top: "50%", left: "50%", translate: "-50% -50%" };
     const size = { width: `${LEAST_SIDE}px`, height: `${LEAST_SIDE}px`, "container-type": "size" };
     const text = { color: "var(--text)", "font-size": "1rem", "text-align": "start" };
+    const standIn = root.appendChild(html("slot"));
     root.append(set(this.#board, { style: { ...place, ...size, ...text, visibility: "hidden" } }));
     await sheetAdder(root)(new URL("../css/base.css", import.meta.url));
     const mounted = await stage(this.#board, {
@@ -92,6 +93,7 @@ export class SmallBoard {
       noTimers: true,
     });
     adoptRootRules(root);
+    standIn.remove();
     this.#sizes.observe(this.element);
     return mounted;
   }

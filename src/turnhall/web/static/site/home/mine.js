@@ -7,7 +7,7 @@ import { html } from "turnhall/svg.js";
 import { BoardList, drawCard } from "../board-list.js";
 import { byId, repaint, setText } from "../dom.js";
 import { listingRow } from "../listing.js";
-import { client, visitor, whenOffline } from "../page.js";
+import { client, followName, visitor, whenOffline } from "../page.js";
 import { timeLeft } from "../words.js";
 import { showInvitations } from "./invitations.js";
 import { isStandingSeek } from "./lobby.js";
@@ -61,6 +61,7 @@ export async function refreshMine() {
 
 /** @param {Me} me */
 function show(me) {
+  followName(me.user);
   const current = me.tables.filter(({ status }) => status !== "over");
   const turns = current.filter((table) => table.your_turn);
   turns.sort((a, b) => (a.seconds_left ?? 1e9) - (b.seconds_left ?? 1e9));

@@ -9,7 +9,7 @@ import { inOwnZone } from "../dates.js";
 import { byId, repaint, setText } from "../dom.js";
 import { disc } from "../marks.js";
 import { offerToReportMatch } from "../moderation/report.js";
-import { attempt, given, toast } from "../page.js";
+import { attempt, followName, given, toast } from "../page.js";
 import { isMuted, setMuted, sound } from "../sound.js";
 import { settingsLine, unratedNote } from "../words.js";
 import { Actions } from "./actions.js";
@@ -74,6 +74,7 @@ const { watch, render } = follow({
       "data-running": !(scene.gathering || scene.parked || scene.state.outcome),
     });
     showFacts(scene);
+    followName(scene.mine[0]?.user);
     showDice(scene, record?.seed);
     for (const part of [past, confirm, ending, tournament]) part.show(scene);
     for (const part of [room, host, late, offers, actions, undo, hurry, chat]) part.show(scene);
