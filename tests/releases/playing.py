@@ -3,11 +3,31 @@
 import random
 from pathlib import Path
 
+from tests.support.programs import until
+
 HERE = Path(__file__).parent
 
 
 def game_files(release):
-    return {"wager": HERE / "wager.py", "isles": release / "isles" / "game.py"}
+    files = {"wager": HERE / "wager.py", "isles": release / "isles" / "game.py"}
+    return files if release.name == "0.1.0" else files | {"siege": HERE / "siege.py"}
+
+
+def play_tournament(tournament, players, is_far_enough):
+    """Play its matches one at a time, until `is_far_enough(shown)`. Returns what is shown then."""
+    by_id = {player.get("/api/me")["id"]: player for player in players}
+
+    def play_one():
+        shown = players[0].get(f"/api/tournaments/{tournament}")
+        if is_far_enough(shown):
+            return shown
+        for pairing in [each for each in shown["pairings"] if not each["points"]][:1]:
+            play(pairing["table"], [by_id[user] for user in pairing["users"]])
+            # The result is counted a moment later.
+            players[0].get(f"/api/tournaments/{tournament}", after=shown["tag"], wait=20)
+        return None
+
+    return until(play_one, 300)
 
 
 def play(table, players, most=5000):
