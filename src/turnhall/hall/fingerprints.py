@@ -6,6 +6,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
+from turnhall.protocol.text import fold
 from turnhall.rules.game import Game
 from turnhall.rules.loading import source_files
 
@@ -54,7 +55,18 @@ def _modules(folder: Path, source: str) -> Iterator[Path]:
 def _data(folder: Path, source: str, stem: str) -> Iterator[Path]:
     """Files and folders that it names, and files that share its own name."""
     yield from (folder / (stem + suffix) for suffix in sorted(_DATA))
+    homes = {home: _names_in(home) for home in (folder, folder / "assets", folder / "data")}
     for name in dict.fromkeys(_PATH.findall(source)):
-        for path in (folder / within / name for within in ("", "assets", "data")):
+        # Few strings are paths, and asking the disk about each is slow.
+        start = fold(name.partition("/")[0])
+        for path in (home / name for home, names in homes.items() if start in names):
             found = sorted(path.iterdir()) if path.is_dir() else [path]
             yield from (file for file in found if file.suffix in _DATA)
+
+
+def _names_in(folder: Path) -> set[str]:
+    """Folded, since some disks ignore letter case."""
+    try:
+        return {fold(path.name) for path in folder.iterdir()}
+    except OSError:
+        return set()
