@@ -85,7 +85,7 @@ def run(block, folder):
         for line in block.splitlines():
             words = shlex.split(line, comments=True)
             if words[:2] == ["turnhall", "serve"]:
-                server.command = lambda words=words: [*words, "--port", "0"]
+                server.command = lambda words=words: [sys.executable, "-m", *words, "--port", "0"]
                 stack.enter_context(server)
             elif words[0] != "pip":
                 command = line.replace(":8000", f":{server.port}")

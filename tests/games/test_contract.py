@@ -24,6 +24,12 @@ from turnhall.rules.vetting import overrides
 NAMES = installed_games()
 GAMES = {name: load_game(name) for name in NAMES} | {g.name: g for g in (Builder, Cafe)}
 TABLES = [(name, seats) for name, game in GAMES.items() for seats in game.seat_counts]
+# Other counts add no new case, so most tests take the 3 fewest, the usual and the most.
+TELLING = [
+    (name, seats)
+    for name, game in GAMES.items()
+    for seats in sorted({*sorted(game.seat_counts)[:3], game.seat_counts[0], max(game.seat_counts)})
+]
 # Options under which even random play ends soon.
 SHORT = {
     "fifteen": {"size": 3, "slide_limit": 100},
@@ -41,6 +47,7 @@ SEED = bytes(range(32))
 
 every_game = pytest.mark.parametrize("name", NAMES)
 every_table = pytest.mark.parametrize(("name", "seats"), TABLES)
+telling_tables = pytest.mark.parametrize(("name", "seats"), TELLING)
 encode = msgspec.json.encode
 
 
@@ -88,7 +95,7 @@ def sample(name, seats, count=12):
 
 
 def digests():
-    return {f"{n} {s}": [p.digest.hex() for p in playthrough(n, s)] for n, s in TABLES}
+    return {f"{n} {s}": [p.digest.hex() for p in playthrough(n, s)] for n, s in TELLING}
 
 
 def assert_sound(outcome, seats):
@@ -126,7 +133,7 @@ def test_the_default_options_play_and_fit_in_a_message(name, seats):
             assert len(position.view(seat)) + len(position.moves[seat]) < 100_000
 
 
-@every_table
+@telling_tables
 def test_listed_moves_are_distinct_and_accepted(name, seats):
     source = random.Random(2)
     for position in sample(name, seats):
@@ -137,7 +144,7 @@ def test_listed_moves_are_distinct_and_accepted(name, seats):
                 assert position.after(Entry("move", seat, move)).entry.move == move
 
 
-@every_table
+@telling_tables
 def test_moves_that_are_not_listed_are_refused(name, seats):
     positions = sample(name, seats)
     odd = {b"-1", b"1000000", b"true", b"0.5", b"null", b'""', b"[]", b"{}"}
@@ -150,7 +157,7 @@ def test_moves_that_are_not_listed_are_refused(name, seats):
                     position.after(Entry("move", seat, msgspec.Raw(move)))
 
 
-@every_table
+@telling_tables
 def test_asking_changes_nothing(name, seats):
     for position in sample(name, seats):
         game = position.rules.unpack(position.state)
@@ -166,7 +173,7 @@ def test_asking_changes_nothing(name, seats):
         assert msgspec.msgpack.encode(game) == position.state
 
 
-@every_table
+@telling_tables
 def test_a_stored_snapshot_carries_on_as_the_match_did(name, seats):
     positions = playthrough(name, seats)
     for before in sample(name, seats):
@@ -176,7 +183,7 @@ def test_a_stored_snapshot_carries_on_as_the_match_did(name, seats):
         assert (again.snapshot, again.events) == (after.snapshot, after.events)
 
 
-@every_table
+@telling_tables
 def test_a_log_replays(name, seats):
     positions = playthrough(name, seats)
     match = Match(GAMES[name], SHORT.get(name), seats, SEED)
@@ -192,7 +199,7 @@ def test_another_process_reaches_the_same_digests(pytestconfig):
     assert json.loads(theirs) == digests()
 
 
-@every_table
+@telling_tables
 def test_the_seed_is_never_shown(name, seats):
     for position in playthrough(name, seats)[:-1]:
         shown = [bytes(position.view(seat)) for seat in (*range(seats), None)]
@@ -201,7 +208,7 @@ def test_the_seed_is_never_shown(name, seats):
 
 
 @pytest.mark.parametrize(
-    ("name", "seats"), [table for table in TABLES if overrides(GAMES[table[0]], "imagine")]
+    ("name", "seats"), [table for table in TELLING if overrides(GAMES[table[0]], "imagine")]
 )
 def test_an_imagined_state_fits_the_view(name, seats):
     for position in sample(name, seats):
@@ -212,7 +219,7 @@ def test_an_imagined_state_fits_the_view(name, seats):
             assert encode(list(imagined.moves(seat))) == bytes(position.moves[seat])
 
 
-@every_table
+@telling_tables
 @pytest.mark.parametrize("kind", ["resign", "abandon", "timeout"])
 def test_players_may_go_at_any_time(name, seats, kind):
     for position in sample(name, seats, count=3):

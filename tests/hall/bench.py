@@ -3,9 +3,11 @@
 import heapq
 import itertools
 import json
+import sqlite3
+from functools import cache
 
 import msgspec
-from sqlalchemy import create_engine, insert
+from sqlalchemy import Engine, StaticPool, create_engine, insert
 
 from tests.rules import games as rule_games
 from tests.support import games as table_games
@@ -74,13 +76,33 @@ class FakeLoop:
         self.now = end
 
 
+@cache
+def _empty_site():
+    engine = create_engine("sqlite://", poolclass=StaticPool)
+    schema.metadata.create_all(engine)
+    return engine.execution_options(compiled_cache={})
+
+
+def new_engine():
+    """A copy of an empty site. Copies share their compiled queries, which cost more than a test."""
+    empty = _empty_site()
+
+    def connect():
+        db = sqlite3.connect(":memory:")
+        empty.pool.connection.dbapi_connection.backup(db)
+        empty.dialect.on_connect()(db)
+        return db
+
+    pool = StaticPool(connect, dialect=empty.dialect)
+    return Engine(pool, empty.dialect, empty.url, execution_options=empty.get_execution_options())
+
+
 class Disk:
     """The real schema and queries, answering on the fake loop."""
 
     def __init__(self, loop):
         self.loop = loop
-        self.engine = create_engine("sqlite://")
-        schema.metadata.create_all(self.engine)
+        self.engine = new_engine()
         self.delay = 0.0
         self.commits = 0
         # "before": the commit fails. "after": it is stored, but reported as failed.

@@ -29,7 +29,7 @@ def bench(engine, monkeypatch):
         for table in schema.metadata.sorted_tables:
             db.execute(table.delete())
     with monkeypatch.context() as patch:
-        patch.setattr(benches, "create_engine", lambda *_, **__: engine)
+        patch.setattr(benches, "new_engine", lambda: engine)
         bench = benches.Bench()
     assert bench.disk.engine is engine
     return bench
