@@ -1,4 +1,5 @@
 import gc
+import os
 
 import pytest
 
@@ -13,6 +14,12 @@ class Folder(pytest.Package):
 
     def setup(self):
         pass
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a timer or for another process."""
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_collect_directory(path, parent):

@@ -16,6 +16,14 @@ SETTING = "TURNHALL_CHROMIUM"
 SHELLS = "chromium-headless-shell", "chrome-headless-shell"
 NAMES = "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge"
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+FLAGS = (
+    *("--disable-gpu", "--disable-quic"),
+    # These save CPU: fewer processes, and memory that is freed later.
+    *("--in-process-gpu", "--disable-site-isolation-trials"),
+    "--js-flags=--no-flush-bytecode --no-memory-reducer --min-semi-space-size=16",
+)
+# The only rules of axe-core's that a change of theme can break.
+COLOUR_RULES = "color-contrast", "link-in-text-block"
 
 
 def find_chromium(playwright):
@@ -29,9 +37,7 @@ def launch(playwright):
     path = find_chromium(playwright) or lacking(
         f"No Chromium. Install it, or name it in {SETTING}."
     )
-    return playwright.chromium.launch(
-        executable_path=path, args=["--disable-gpu", "--disable-quic"]
-    )
+    return playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
 @pytest.fixture(scope="session")
@@ -54,14 +60,15 @@ def _hide_playwrights_loop(request):
     asyncio._set_running_loop(loop)
 
 
-def accessibility_faults(page):
+def accessibility_faults(page, rules=()):
     """What axe-core finds wrong with the page: a line for each element and rule."""
     # Evaluated rather than added as a script, which the content security policy would refuse.
     if not page.evaluate("'axe' in window"):
         page.evaluate(f"() => {{ {_axe_source()} }}")
-    violations = page.evaluate(
-        "axe.run({resultTypes: ['violations'], preload: false}).then(found => found.violations)"
-    )
+    how = {"resultTypes": ["violations"], "preload": False}
+    if rules:
+        how["runOnly"] = {"type": "rule", "values": [*rules]}
+    violations = page.evaluate("how => axe.run(how).then(found => found.violations)", how)
     return [
         f"{rule['id']}: {rule['help']}: {node['html'][:200]}"
         for rule in violations

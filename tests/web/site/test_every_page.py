@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.chromium import AXE, accessibility_faults
+from tests.support.chromium import AXE, COLOUR_RULES, accessibility_faults
 from tests.web.site.person import PASSWORD
 
 LONG_NAME = "W" * 30
@@ -22,9 +22,9 @@ def test_every_page_fits_and_is_accessible(arrive, width, height):
         expect(ada.page.locator(drawn).first).to_be_visible()
         if ada.page.evaluate("document.documentElement.scrollWidth") > width:
             faults.append(f"{ada.page.url} scrolls sideways")
-        for theme in "dark", "light":
+        for theme, rules in ("dark", COLOUR_RULES), ("light", ()):
             ada.page.emulate_media(color_scheme=theme)
-            found = accessibility_faults(ada.page)
+            found = accessibility_faults(ada.page, rules)
             faults.extend(f"{ada.page.url}, {theme}: {fault}" for fault in found)
 
     check("/login", "form")
