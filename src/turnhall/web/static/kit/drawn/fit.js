@@ -13,6 +13,9 @@ const PRECISION = 0.25;
  */
 export function fitter(frame, table) {
   let [unit, height] = [most(), 0];
+  /** The frame's size at the last fit. */
+  let room = "";
+  const roomNow = () => `${frame.offsetWidth} ${frame.offsetHeight}`;
 
   /** @param {number} size */
   function fitsAt(size) {
@@ -37,12 +40,18 @@ export function fitter(frame, table) {
     height = Math.min(Math.max(height, table.offsetHeight), frame.clientHeight);
     table.style.minHeight = `${height}px`;
     frame.scrollTop = scrollTop;
+    room = roomNow();
   }
 
   /** Fit it afresh, so that pieces may grow again. */
   function refit() {
-    [unit, height] = [most(), 0];
+    // Each size that is tried restyles every piece, so one trial first tells whether they can grow.
+    const { scrollTop } = frame;
+    table.style.minHeight = "";
+    if (room !== roomNow() || unit >= most() || fitsAt(unit + PRECISION)) unit = most();
+    height = 0;
     fit();
+    frame.scrollTop = scrollTop;
   }
 
   const resizes = new ResizeObserver(refit);
