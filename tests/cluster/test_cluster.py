@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 
 import pytest
-from playwright.sync_api import expect
 from websockets import ConnectionClosed
 
 from tests.gateways import matches, peers
@@ -323,7 +322,6 @@ def test_two_browsers_finish_a_rated_timed_match_whose_node_is_killed(cluster, b
     di.ask(f"tables/{table}/join", ready=True)
     for person in people:
         person.open(f"/t/{table}")
-    expect.set_options(timeout=30_000)
     take_turns(cy, di, [0, 1, 0, 1])
     cy.sees_moves(4)
     assert cluster.owner_of(table) is home

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support.programs import lacking
 
@@ -24,6 +24,8 @@ FLAGS = (
 )
 # The only rules of axe-core's that a change of theme can break.
 COLOUR_RULES = "color-contrast", "link-in-text-block"
+
+expect.set_options(timeout=30_000)
 
 
 def find_chromium(playwright):

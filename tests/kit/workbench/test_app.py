@@ -58,8 +58,6 @@ class Pub(OpenGame[str], DropIn):
     def ring(self, times, ref): self.rung += times
 """
 
-expect.set_options(timeout=30_000)
-
 
 @pytest.fixture(scope="module")
 def bench(tmp_path_factory):

@@ -1,5 +1,4 @@
 import pytest
-from playwright.sync_api import expect
 
 from tests.support.deploys import Author
 from tests.support.server import Server
@@ -9,8 +8,6 @@ from tests.web.site.proxy import Proxy
 
 # Small, because a browser with no graphics card pays for every pixel of every frame.
 WINDOW = 760, 560
-
-expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="package")
