@@ -110,12 +110,6 @@ class Bench:
             yield ["Fifteen", f"Median time for {len(self.seeds)} puzzles", result], True
 
     def hex(self) -> Iterator[Row]:
-        rates = self.run(hex_engine.speeds, range(0, 24, 2))
-        ours, theirs = map(fmean, zip(*rates, strict=True))
-        result = f"{ours:,.0f}: {ours / theirs:.1f} times OpenSpiel's {theirs:,.0f}"
-        met = ours >= max(150_000, 10 * theirs)
-        yield ["Hex", "Simulations a second", result], met
-
         for seconds, least in (RIVAL_SECONDS, 0.95), (RIVAL_SECONDS / 10, 0.8):
             duels = self.run(partial(hex_engine.duel, seconds, RIVAL_SECONDS), self.seeds)
             wins, *thinks = zip(*duels, strict=True)

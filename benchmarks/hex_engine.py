@@ -41,18 +41,6 @@ class Boards:
         assert self.state.is_terminal() == bool(self.match.outcome)
 
 
-def speeds(stones: int) -> tuple[float, float]:
-    """Our simulations a second and OpenSpiel's. Our time includes finding virtual connections."""
-    from turnhall.games.hex.engine import Search
-
-    boards, start = Boards(stones, stones), perf_counter()
-    search = Search(SIZE, boards.match.state.cells, boards.match.active[0], 0, 1.0)
-    search.run(lambda: start + 1 - perf_counter())
-    middle = perf_counter()
-    root = rival(0, 1.0).mcts_search(boards.state)
-    return search.simulations / (middle - start), root.explore_count / (perf_counter() - middle)
-
-
 class Duel(NamedTuple):
     won: bool
     # The seconds that each move took.

@@ -1,6 +1,6 @@
 """Play the strong Hex bot against MoHex 2.0, at equal CPU time.
 
-    python benchmarks/mohex.py PATH --size 11 --matches 200 --seconds 0.2 --simulations 3000
+    python benchmarks/mohex.py PATH --size 11 --matches 200 --simulations 2000
 
 PATH is the `mohex` program of github.com/cgao3/benzene-vanilla-cmake. The method is in
 docs/engines.md.

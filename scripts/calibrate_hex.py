@@ -1,4 +1,4 @@
-"""Fit `SLOPE` in games/hex/review.py to matches that the engine plays against itself.
+"""Fit `SLOPE` in games/hex/review.py to matches that `tough` plays against itself.
 
     python scripts/calibrate_hex.py --matches 80
 
@@ -22,13 +22,14 @@ MOST_RANDOM_STONES = 4
 
 def samples(given: argparse.Namespace, seed: int) -> Iterator[float]:
     """The log-odds that an uncalibrated review gives the winner, in some positions of a match."""
-    source, bot = random.Random(seed), bots.judge_for(Hex)
+    source, bot = random.Random(seed), bots.make(Hex, "tough", seed)
+    bot.prepare()
     match, seen = Match(Hex, {"size": SIZES[seed % len(SIZES)], "swap": False}), []
     for _ in range(source.randint(1, MOST_RANDOM_STONES)):
         match.play(match.active[0], source.choice(match.moves(match.active[0])))
     while True:
         [seat] = match.active
-        judgement = bot.review(match.observe(seat), given.quick, seed)
+        judgement = bot.judge(match.observe(seat), seconds=60)
         if judgement.proven or judgement.ends_in:
             break
         seen.append(match.observe(seat))
@@ -56,7 +57,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     add = parser.add_argument
     add("--matches", type=int, default=80)
-    add("--quick", type=float, default=0.02, help="the work for each move of a match, in seconds")
     add("--seconds", type=float, default=0.4, help="the work for each sample")
     add("--samples", type=int, default=3, help="from each match")
     given = parser.parse_args()

@@ -17,7 +17,7 @@ from turnhall.games.hex.rules import Options, neighbours, sides
 @pytest.fixture(autouse=True)
 def now(clock):
     bots.make(Hex, "strong").prepare()
-    return clock(100e-6)
+    return clock(500e-6)
 
 
 def is_won(size, cells, seat):
@@ -69,7 +69,7 @@ def test_a_strong_first_stone_is_swapped(stone, swaps):
 def test_it_opens_in_the_middle_only_when_that_cannot_be_swapped():
     def from_middle(seed, swap):
         bot = bots.make(Hex, "strong", seed)
-        row, column = divmod(bot.choose(Match(Hex, {"swap": swap}).observe(0), 0.1), 11)
+        row, column = divmod(bot.choose(Match(Hex, {"swap": swap}).observe(0), 0.02), 11)
         return max(abs(row - 5), abs(column - 5))
 
     # What one seed leads to depends on how the processor rounds.
@@ -99,7 +99,8 @@ def test_a_level_stops_searching_when_it_has_done_its_share(now):
 
 @pytest.mark.parametrize("size", range(3, 20))
 @pytest.mark.parametrize("seconds", [0, 0.005])
-def test_any_size_is_played_in_any_time(now, size, seconds):
+def test_any_size_is_played_in_any_time(clock, size, seconds):
+    now = clock(100e-6)
     match, bot = played(Hex, 0, 1, options={"size": size}), bots.make(Hex, "strong", 0)
     seen, start = match.observe(0), now()
     assert bot.choose(seen, seconds) in seen.moves
@@ -171,12 +172,12 @@ def test_its_tree_is_kept_only_for_the_position_that_follows():
     match, bot = played(Hex, 60, 49, options={"swap": False}), bots.make(Hex, "strong", 0)
     match.play(0, bot.choose(match.observe(0), 0.1))
     plan = bot.plan
-    assert plan.tree.rows.nbytes <= 1 << 20
+    assert plan.tree.edges.nbytes <= 1 << 20
     assert bot._recall(match.state.cells, 0) is None
-    expected = int(plan.tree.rows[0, 0].argmax())
+    expected = int(plan.tree.edges[0, 0].argmax())
     match.play(1, expected)
     bot.plan = plan
-    assert bot._recall(match.state.cells, 0).nodes[0].visits > 50
+    assert bot._recall(match.state.cells, 0).nodes[0].visits > 10
     bot.plan = plan
     elsewhere = played(Hex, 0, 1, options={"size": 5}).observe(0)
     assert bot.choose(elsewhere, 0.005) in elsewhere.moves

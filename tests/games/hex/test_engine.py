@@ -2,24 +2,11 @@
 
 import random
 from functools import cache
-from importlib import import_module
-from types import SimpleNamespace
 
 import pytest
 
 from turnhall.games.hex import Hex
-from turnhall.games.hex.bot import ENGINE
-from turnhall.games.hex.playouts import bridges
 from turnhall.games.hex.rules import Options
-
-
-@pytest.fixture(scope="module")
-def engine():
-    ENGINE.wait()
-    names = {}
-    for module in "board", "links", "search":
-        names |= vars(import_module(f"{ENGINE.package}.{module}"))
-    return SimpleNamespace(**names)
 
 
 def has_won(size, cells, seat):
@@ -49,30 +36,6 @@ def endgames(size, empty, count):
         if not any(has_won(size, cells, seat) for seat in (0, 1)):
             count -= 1
             yield tuple(cells)
-
-
-def last_playout(engine, size, cells, seed):
-    """The full board of one simulation, and whether it was counted as won by seat 0, to move."""
-    search = engine.Search(size, cells, 0, seed, 0)
-    engine.simulate(search._board, *search.tree, search._walk, 1, 99)
-    board = [int(owner) - 1 for owner in search._board.owners[: size * size]]
-    return board, search.tree.rows[0, engine.WON].max() > 0
-
-
-@pytest.mark.parametrize("size", [3, 8, 11, 19])
-def test_a_playout_fills_the_board_and_names_the_winner(engine, size):
-    for seed in range(60):
-        board, won = last_playout(engine, size, [None] * size * size, seed)
-        assert board.count(0) - board.count(1) == size % 2
-        assert won == has_won(size, board, 0)
-
-
-def test_a_playout_seldom_lets_a_bridge_be_cut(engine):
-    cells = [None] * 121
-    cells[49] = cells[70] = 0
-    [pair] = bridges(11, cells)
-    boards = [last_playout(engine, 11, cells, seed)[0] for seed in range(200)]
-    assert sum(all(board[cell] == 1 for cell in pair) for board in boards) < 25  # Blindly, 50.
 
 
 def links(engine, size, cells, seat):
@@ -109,7 +72,7 @@ def test_bridges_and_third_row_templates_join_the_sides(engine, size):
 def test_the_search_solves_endgames_as_a_plain_solver_does(engine):
     results = set()
     for cells in endgames(5, 9, 30):
-        search = engine.Search(5, cells, 0, 0, 0.1)
+        search = engine.Search(5, cells, 0, 0)
         search.run(lambda: 1.0, limit=100_000)
         won = can_win(5, cells, 0)
         assert (search.won, search.lost) == (won, not won)
@@ -118,8 +81,29 @@ def test_the_search_solves_endgames_as_a_plain_solver_does(engine):
     assert results == {True, False}
 
 
-def test_a_full_tree_stops_growing_and_the_search_goes_on(engine):
-    search = engine.Search(11, [None] * 121, 0, 0, 0)
-    search.run(lambda: 1.0, limit=5000)
-    assert search._walk.used == len(search.tree.nodes) < 20
-    assert search.tree.nodes[0].visits >= 5000
+def test_a_search_ends_when_its_tree_is_full(engine, monkeypatch):
+    monkeypatch.setattr("turnhall.games.hex.engine.search.TREE_BYTES", 10_000)
+    search = engine.Search(11, [None] * 121, 0, 0)
+    search.run(lambda: 1.0)
+    assert search.tree.nodes[0].visits == len(search.tree.nodes) == 19
+
+
+def test_a_position_reached_by_two_orders_of_moves_is_judged_once(engine):
+    search, values = engine.Search(11, [None] * 121, 0, 0), []
+    for cells in [60, 40, 50], [50, 40, 60], [40, 60, 50]:
+        for given in 1, 2, 3:
+            search._walk.cells[:3], search._walk.given = cells, given
+            search._simulate(1, 99)
+        values.append(search.tree.nodes[search._walk.nodes[3]].total)
+    assert values[0] == values[1] != values[2]
+
+
+def test_a_kept_tree_holds_the_busiest_nodes_with_their_links(engine, monkeypatch):
+    monkeypatch.setattr("turnhall.games.hex.engine.tree.KEPT_BYTES", 10_000)
+    search = engine.Search(11, [None] * 121, 0, 0)
+    search.run(lambda: 1.0, limit=300)
+    best, *line = search.line()
+    kept = search.tree.after(best)
+    assert len(kept.nodes) == 19
+    later = engine.Search(11, with_stone([None] * 121, best, 0), 1, 0, kept)
+    assert later.line()[:2] == line[:2]

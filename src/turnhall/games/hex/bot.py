@@ -1,4 +1,4 @@
-"""A Hex player. The upper levels search a tree, and the lower ones go by one batch of playouts."""
+"""A Hex player. The upper levels search with a network, and the lower ones go by playouts."""
 
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from turnhall import Observation, Seat
 from turnhall.bots import Bot, Candidate, Judgement, Level, SearchBot
 from turnhall.bots.compiling import Engine
-from turnhall.games.hex.openings import SEARCHED, fair_openings, is_strong_opening, with_swap
+from turnhall.games.hex.openings import fair_openings, with_swap
 from turnhall.games.hex.playouts import fill, weigh, winning_cells
 from turnhall.games.hex.review import review
 from turnhall.games.hex.rules import Hex, Move
@@ -25,13 +25,15 @@ PLAYOUTS: dict[Level, int] = {"beginner": 10, "easy": 30, "casual": 90, "medium"
 CARELESS = "beginner", "easy"
 # The most that each level searches for a move, if it has the time.
 SIMULATIONS: dict[Level, int] = {
-    "skilled": 700,
-    "advanced": 3000,
-    "tough": 15_000,
+    "skilled": 1,
+    "advanced": 4,
+    "tough": 100,
     "strong": 10_000_000,
 }
+# `skilled` draws its move by the network's priors, raised to this power.
+CARE = 1.15
 # In a lost position, enough simulations to find a move that is easy to answer wrongly.
-LAST_STAND = 20_000
+LAST_STAND = 300
 
 
 class Plan(NamedTuple):
@@ -57,7 +59,7 @@ class HexBot(Bot):
 
     def choose(self, observation: Observation, seconds: float = 1.0) -> Move:
         moves: list[Move] = observation.moves
-        move = moves[0] if len(moves) == 1 else self._pick(observation, _deadline(seconds))
+        move = moves[0] if len(moves) == 1 else self._think(observation, _deadline(seconds))[1][0]
         # A variant that extends Hex inherits this bot, and may not allow its choice.
         return move if move in moves else self.random.choice(moves)
 
@@ -76,14 +78,6 @@ class HexBot(Bot):
             return SearchBot().review(observation, seconds, seed)
         ENGINE.wait()
         return review(observation.view, seconds, seed)
-
-    def _pick(self, observation: Observation, deadline: float) -> Move:
-        game: Hex = observation.view
-        size = game.options.size
-        by_rule = "swap" in observation.moves and size > SEARCHED
-        if by_rule and is_strong_opening(size, game.cells.index(0)):
-            return "swap"
-        return self._think(observation, deadline)[1][0]
 
     def _think(
         self, observation: Observation, deadline: float
@@ -110,7 +104,7 @@ class HexBot(Bot):
         if blocks and line[0] != blocks[0]:
             return [replace(candidates[0], move=blocks[0], weight=1.0)], [blocks[0]]
         if "swap" in observation.moves:
-            return with_swap(game, candidates, line, searched=searches and size <= SEARCHED)
+            return with_swap(game, candidates, line, searched=searches)
         return candidates, line
 
     def _glance(self, game: Hex, seat: Seat, deadline: float) -> list[Candidate]:
@@ -127,9 +121,12 @@ class HexBot(Bot):
 
         def begin(kept: "Tree | None") -> "Search":
             seed = self.random.getrandbits(63)
-            return Search(game.options.size, game.cells, seat, seed, left(), kept)
+            return Search(game.options.size, game.cells, seat, seed, kept)
 
         search = begin(self._recall(game.cells, seat))
+        if self.level == "skilled":
+            [cell] = self.random.choices(range(len(game.cells)), (search.priors**CARE).tolist())
+            return [Candidate(cell, search.candidates()[0].chance, 1.0)], [cell]
         search.run(left, limit=SIMULATIONS[self.level])
         if search.lost:
             search = begin(None)

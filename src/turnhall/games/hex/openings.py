@@ -1,12 +1,9 @@
-"""Choose and judge the first stone under the swap rule. Playouts do that only on tiny boards."""
+"""Choose and judge the first stone under the swap rule. Playouts cannot, so they go by a rule."""
 
 from msgspec.structs import replace
 
 from turnhall.bots import Candidate
 from turnhall.games.hex.rules import Hex, Move
-
-# Up to this size, a search decides whether to swap.
-SEARCHED = 5
 
 
 def fair_openings(size: int) -> list[int]:

@@ -1,39 +1,43 @@
-"""Judge a position for a review: by a fixed amount of work, and fairly to both players.
+"""Judge a position for a review: by a fixed number of simulations, with calibrated chances."""
 
-A search flatters whoever is to move. So half of the work goes to the position after the best move,
-where it flatters the opponent, and the two opinions are averaged.
-"""
-
+from collections import defaultdict
 from random import Random
+from statistics import fmean
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from turnhall import Seat
 from turnhall.bots import Candidate, Judgement
 from turnhall.bots.log_odds import chance_of, log_odds
-from turnhall.bots.work import Meter
 from turnhall.games.hex.openings import fair_openings
 from turnhall.games.hex.playouts import winning_cells
 from turnhall.games.hex.rules import Hex, Move
 
-# The log-odds of winning, over those of the search's win rate. From scripts/calibrate_hex.py.
+# The log-odds of winning, over those that the search gives. From scripts/calibrate_hex.py.
 SLOPE = 1.5
-# What the engine does between two looks at the clock takes an ordinary core about this long.
-_STEP_SECONDS = 0.0002
+# A simulation takes an ordinary core about this long for each cell of the board.
+_CELL_SECONDS = 1.8e-6
 # In a lost position, enough simulations to find a stubborn move.
-_LAST_STAND = 2000
+_LAST_STAND = 200
+# The work is shared among searches. One long search is stronger, but its chances vary far more.
+_SEARCHES = 6
+
+
+class _Opinion(NamedTuple):
+    chance: float
+    candidates: list[Candidate]
+    line: list[int]
 
 
 def review(game: Hex, seconds: float, seed: int) -> Judgement:
     """The engine must be ready."""
-    size, seat = game.options.size, game.to_move
-    looker = _Looker(size, seconds, seed)
+    seat = game.to_move
     line: list[Move]
     if game.options.swap and game.played == 0:
-        cells = fair_openings(size)
+        cells = fair_openings(game.options.size)
         candidates, line = [Candidate(cell, 0.5, 1 / len(cells)) for cell in cells], [cells[0]]
     else:
-        candidates, line = looker.look_twice(game.cells, seat)
+        candidates, line = _look(game, int(seconds / _CELL_SECONDS / len(game.cells)), seed)
     if game.options.swap and game.played == 1:
         # A swap hands this very position to the opponent.
         best = candidates[0]
@@ -43,68 +47,50 @@ def review(game: Hex, seconds: float, seed: int) -> Judgement:
         line = line if candidates[0].move == line[0] else [candidates[0].move]
     best = candidates[0]
     chances = [best.chance, 1 - best.chance][:: -1 if seat else 1]
-    return Judgement(
-        chances, candidates, line, best.ends_in, best.proven, looker.meter.was_cut_short
-    )
+    return Judgement(chances, candidates, line, best.ends_in, best.proven)
 
 
-class _Looker:
-    def __init__(self, size: int, seconds: float, seed: int) -> None:
-        self._size, self._seconds, self._random = size, seconds / 2, Random(seed)
-        self.meter = Meter(_STEP_SECONDS, seconds)
+def _look(game: Hex, simulations: int, seed: int) -> tuple[list[Candidate], list[Move]]:
+    """The candidates, best first, and the expected line."""
+    from turnhall.games.hex.engine import Search
 
-    def look_twice(
-        self, cells: list[Seat | None], seat: Seat
-    ) -> tuple[list[Candidate], list[Move]]:
-        """The candidates, best first, and the expected line."""
-        candidates = self._look(cells, seat)[0]
-        if candidates[0].ends_in == 1:
-            return candidates, [candidates[0].move]
-        # A move that was tried far less has a less sure win rate, so it cannot be the best.
-        enough = candidates[0].weight / 2
-        best = max((c for c in candidates if c.weight >= enough), key=lambda c: c.chance)
-        if best.proven or best.ends_in:
-            return candidates, [best.move]
-        others = [each for each in candidates if each is not best]
-        [reply, *_], line = self._look(
-            [*cells[: best.move], seat, *cells[best.move + 1 :]], 1 - seat
-        )
-        if reply.proven or reply.ends_in:
-            best = replace(best, chance=1 - reply.chance, proven=True)
-            if reply.chance == 0 or not others:
-                # Other moves may never have been tried, so only a win is a proof of the position.
-                sure = best if best.chance else replace(best, chance=0.01, proven=False)
-                return [replace(sure, weight=1.0)], [best.move, *line]
-            # The second opinion is 0, and the first look liked the other moves even less.
-            others = [replace(c, chance=_corrected(c, 0).chance / 2) for c in others]
-            return [*others, best], [others[0].move]
-        shift = -(log_odds(best.chance) + log_odds(reply.chance)) / 2
-        others = [replace(each, chance=min(each.chance, best.chance)) for each in others]
-        return [_corrected(each, shift) for each in (best, *others)], [best.move, *line]
-
-    def _look(self, cells: list[Seat | None], seat: Seat) -> tuple[list[Candidate], list[int]]:
-        from turnhall.games.hex.engine import Search
-
-        if wins := winning_cells(self._size, cells, seat):
-            return [Candidate(cell, 1.0, 1 / len(wins), 1) for cell in wins], wins[:1]
-        blocks = winning_cells(self._size, cells, 1 - seat)
-        if len(blocks) > 1:
-            return [Candidate(cell, 0.0, 1 / len(blocks), 2) for cell in blocks], blocks[:2]
-        deadline = self.meter() + self._seconds
-
-        def begin() -> Search:
-            return Search(self._size, cells, seat, self._random.getrandbits(63), self._seconds)
-
-        search = begin()
-        search.run(lambda: max(deadline - self.meter(), 0))
+    size, cells, seat = game.options.size, game.cells, game.to_move
+    if wins := winning_cells(size, cells, seat):
+        return [Candidate(cell, 1.0, 1 / len(wins), 1) for cell in wins], [wins[0]]
+    if len(blocks := winning_cells(size, cells, 1 - seat)) > 1:
+        return [Candidate(cell, 0.0, 1 / len(blocks), 2) for cell in blocks], [*blocks[:2]]
+    opinions, random = [], Random(seed)
+    for _ in range(_SEARCHES):
+        search = Search(size, cells, seat, random.getrandbits(63))
+        search.run(lambda: 1, limit=2 + simulations // _SEARCHES)
+        if search.won:
+            return search.candidates(), [*search.line()]
         if search.lost:
-            if blocks:
-                return [Candidate(blocks[0], 0.0, 1.0, proven=True)], blocks
-            search = begin()
-            search.run(lambda: 1, proving=False, limit=_LAST_STAND)
-            return [replace(c, chance=0.0, proven=True) for c in search.candidates()], search.line()
-        return search.candidates(), search.line()
+            search = Search(size, cells, seat, random.getrandbits(63))
+            search.run(lambda: 1, proving=False, limit=min(2 + simulations, _LAST_STAND))
+            lost = [replace(each, chance=0.0, proven=True) for each in search.candidates()]
+            return lost, [*search.line()]
+        opinions.append(_Opinion(search.chance, search.candidates(), search.line()))
+    return _combined(opinions)
 
 
-def _corrected(candidate: Candidate, shift: float) -> Candidate:
-    return replace(candidate, chance=chance_of(SLOPE * (log_odds(candidate.chance) + shift)))
+def _combined(opinions: list[_Opinion]) -> tuple[list[Candidate], list[Move]]:
+    by_move = defaultdict(list)
+    for opinion in opinions:
+        for each in opinion.candidates:
+            by_move[each.move].append(each)
+    lines = {opinion.line[0]: opinion.line for opinion in opinions}
+    weights = {move: sum(c.weight for c in each) / len(opinions) for move, each in by_move.items()}
+    odds = {
+        move: log_odds(fmean([c.chance for c in each], [c.weight for c in each]))
+        for move, each in by_move.items()
+    }
+    best = max(lines, key=weights.__getitem__)
+    # A move's chance counts the opponent's poor tries, and the position's counts the mover's own.
+    # The truth lies between them.
+    fair = log_odds(fmean((each.chance + each.candidates[0].chance) / 2 for each in opinions))
+    # A move that was tried less has a less sure chance, so it is given no more than the best.
+    return [
+        Candidate(move, chance_of(SLOPE * (fair + min(0, odds[move] - odds[best]))), weights[move])
+        for move in sorted(weights, key=lambda move: (move != best, -weights[move]))
+    ], [*lines[best]]

@@ -8,34 +8,32 @@ import numpy as np
 
 from turnhall import Seat
 from turnhall.bots import Candidate
-from turnhall.bots.kernels import Array, record, records
+from turnhall.bots.kernels import Array, record
 from turnhall.games.hex.engine.board import BOTH, new_board
+from turnhall.games.hex.engine.features import new_picture
 from turnhall.games.hex.engine.link_store import new_store
 from turnhall.games.hex.engine.links import side_to_side
+from turnhall.games.hex.engine.network import new_workspace, trained
 from turnhall.games.hex.engine.tree import (
-    BARRED,
     CHILD,
     LOST,
-    NEW,
-    NODE,
     OPEN,
-    ROWS,
-    SEEN,
-    SEEN_WON,
-    TRIED,
+    PRIOR,
     WALK,
-    WON,
+    WHOLE,
     Tree,
+    chance_at,
+    new_tree,
     simulate,
 )
 
-TREE_BYTES = 32 << 20
-# The statistics are 32-bit floats, which count no further.
-MOST_SIMULATIONS = 16_000_000
+TREE_BYTES = 30 << 20
+# No node is visited so often, and the count still fits its 32 bits.
+MOST_SIMULATIONS = 1 << 30
 # Joins that H-search may try for each second that is left, and at most.
 _EFFORT_RATE, _MOST_EFFORT = 1.5e6, 100_000
-# A node is studied after 30 visits, and one more for each so many joins that the last study tried.
-_JOINS_PER_VISIT = 50
+# A node is studied after 8 visits, and one more for each so many joins that the last study tried.
+_FEWEST_VISITS, _JOINS_PER_VISIT = 8, 500
 
 
 class Search:
@@ -45,22 +43,33 @@ class Search:
         cells: Sequence[Seat | None],
         seat: Seat,
         seed: int,
-        seconds: float,
         kept: Tree | None = None,
     ) -> None:
         self._board = new_board(size, cells, seat, seed)
         self._walk, self._store = record(WALK), new_store()
-        used = self._walk.used = len(kept.nodes) if kept else 0
-        room = used + min(TREE_BYTES // (4 * ROWS * len(cells)), 16 + int(max(seconds, 0) * 25_000))
-        self.tree = Tree(np.empty((room, ROWS, len(cells)), "f4"), records(room, NODE))
-        self.tree.nodes[0].known = OPEN
+        self._network = trained(), new_workspace(size), new_picture(size)
+        self.tree = new_tree(len(cells), TREE_BYTES)
+        self._ripe = _FEWEST_VISITS
         if kept:
-            self.tree.rows[:used], self.tree.nodes[:used] = kept
-        self._ripe = 30
+            used = self._walk.used = len(kept.nodes)
+            self.tree.edges[:used], self.tree.nodes[:used] = kept
+            self._walk.by_key[kept.nodes.key >> 48] = range(used)
+        else:
+            self._simulate(1, MOST_SIMULATIONS)
 
     @property
     def simulations(self) -> int:
         return int(self._walk.simulations)
+
+    @property
+    def priors(self) -> Array:
+        """How well the network likes each cell, before any search."""
+        return self.tree.edges[0, PRIOR] / WHOLE
+
+    @property
+    def chance(self) -> float:
+        """The mover's, on average over all the simulations."""
+        return float(chance_at(self.tree.nodes, 0))
 
     @property
     def won(self) -> bool:
@@ -73,45 +82,51 @@ class Search:
     def run(
         self, left: Callable[[], float], *, proving: bool = True, limit: int = MOST_SIMULATIONS
     ) -> None:
-        """Search until no seconds are `left`, the root is proved, or `limit` is reached."""
-        board, (rows, nodes), walk = self._board, self.tree, self._walk
-        batch, root = 1 + 6000 // int(board.cells), nodes[0]
-        while root.known in (NEW, OPEN):
-            if simulate(
-                board, rows, nodes, walk, batch, self._ripe if proving else MOST_SIMULATIONS
-            ):
+        """Search until no seconds are `left`, or the root is proved, or a limit is reached."""
+        batch, root = 1 + 360 // int(self._board.cells), self.tree.nodes[0]
+        while root.known <= OPEN and self._walk.used < len(self.tree.nodes):
+            count = min(batch, limit - self.simulations)
+            if self._simulate(count, self._ripe if proving else MOST_SIMULATIONS):
                 self._study(left())
-            if left() <= 0 or walk.simulations >= limit:
+            if left() <= 0 or self.simulations >= limit:
                 return
 
     def best(self, node: int = 0) -> int:
-        """The best move: a proved win, or the one that has won most often. RAVE breaks ties."""
-        known, rows = int(self.tree.nodes[node].known), self.tree.rows[node]
-        return known if known >= 0 else int(np.argmax(rows[WON] + rows[SEEN_WON] / rows[SEEN]))
+        """The best move: a proved win, or the one that was tried most."""
+        known = int(self.tree.nodes[node].known)
+        return known if known >= 0 else int(np.argmax(self._attention(node)))
 
     def candidates(self) -> list[Candidate]:
         """The best move, and the others that it has tried and not ruled out."""
         if self.won:
             return [Candidate(self.best(), 1.0, 1.0, proven=True)]
-        best, rows = self.best(), self.tree.rows[0]
-        # RAVE fills in for moves with few tries, and keeps a guess short of certainty.
-        chances = (rows[WON] + 8 * rows[SEEN_WON] / rows[SEEN]) / (rows[TRIED] + 8)
-        cells = [
-            best,
-            *(c for c in np.argsort(-rows[WON]).tolist() if c != best and rows[WON, c] > 0),
+        (edges, nodes), attention = self.tree, self._attention(0)
+        cells = np.argsort(-attention)[: max(1, np.count_nonzero(attention >= 1))]
+        chances = [
+            1 - chance_at(nodes, child) if child else chance_at(nodes, 0)
+            for child in edges[0, CHILD, cells]
         ]
-        tries = np.maximum(rows[TRIED, cells], 1)
-        weights = (tries / tries.sum()).tolist()
-        return list(map(Candidate, cells, chances[cells].clip(0.001, 0.999).tolist(), weights))
+        weights = attention[cells] / attention[cells].sum()
+        unsure = np.clip(chances, 0.001, 0.999)
+        return list(map(Candidate, cells.tolist(), unsure.tolist(), weights.tolist()))
 
     def line(self) -> list[int]:
         line, node = [self.best()], 0
-        while (node := int(self.tree.rows[node, CHILD, line[-1]])) and self._has_best(node):
+        while (node := int(self.tree.edges[node, CHILD, line[-1]])) and self._has_best(node):
             line.append(self.best(node))
         return line
 
+    def _attention(self, node: int) -> Array:
+        """The visits of each move that is not barred. The prior breaks ties."""
+        priors, children = self.tree.edges[node]
+        visits = np.where(children, self.tree.nodes.visits[children], 0)
+        return np.where(priors, visits + priors / (1 << 16), 0)
+
     def _has_best(self, node: int) -> bool:
-        return bool(self.tree.rows[node, WON].max() > 0)
+        return bool(self._attention(node).max() >= 1)
+
+    def _simulate(self, count: int, ripe: int) -> bool:
+        return simulate(self._board, *self._network, self._walk, *self.tree, count, ripe)
 
     def _study(self, seconds: float) -> None:
         """Prove the node at the end of the walk won or lost, or bar the moves that fail at once."""
@@ -121,7 +136,7 @@ class Search:
         ours = side_to_side(board, store, mover, effort)
         work = store.work
         theirs = [] if ours else side_to_side(board, store, BOTH - mover, effort)
-        self._ripe = 30 + int(work + store.work) // _JOINS_PER_VISIT
+        self._ripe = _FEWEST_VISITS + int(work + store.work) // _JOINS_PER_VISIT
         self.tree.nodes[node].known = OPEN
         if ours:
             carrier, key = min(ours, key=lambda link: (link.key is None, link.carrier.bit_count()))
@@ -137,13 +152,12 @@ class Search:
         return np.unpackbits(packed, count=count, bitorder="little").astype(bool)
 
     def _best_in(self, node: int, carrier: int) -> int:
-        rows = self.tree.rows[node]
-        return int(np.argmax(rows[SEEN_WON] / rows[SEEN] + 2 * self._cells(carrier)))
+        return int(np.argmax(np.where(self._cells(carrier), self._attention(node), -1)))
 
     def _bar(self, depth: int, cells: Array | int) -> None:
-        won = self.tree.rows[self._walk.nodes[depth], WON]
-        won[cells] = BARRED
-        if won.max() <= BARRED / 2:
+        priors = self.tree.edges[self._walk.nodes[depth], PRIOR]
+        priors[cells] = 0
+        if not priors.any():
             self._record_proof(depth, LOST)
 
     def _record_proof(self, depth: int, known: int) -> None:

@@ -1,155 +1,177 @@
-"""Monte Carlo tree search with RAVE, in which a playout counts for every cell that it filled.
+"""A PUCT search, which asks the network about one new position in each simulation.
 
-A node has a row of numbers for each statistic, with a column for each cell, so that choosing a move
-and learning from a playout are both a few vector instructions.
+A position that the tree already has by another order of moves is copied, with all that is known of
+it, and costs no evaluation.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from turnhall.bots.kernels import Array, Record, inline, kernel, record, records
-from turnhall.games.hex.engine.board import (
-    BOARD,
-    BOTH,
-    EMPTY,
-    POINTS,
-    REPLIES,
-    pattern,
-    place,
-    play_out,
-    winner,
-)
+from turnhall.bots.kernels import Array, Record, inline, kernel, next_random, record, records
+from turnhall.games.hex.engine.board import BOARD, BOTH, EMPTY, POINTS, find_touches, wins_at
+from turnhall.games.hex.engine.features import PICTURE
+from turnhall.games.hex.engine.network import NETWORK, WORKSPACE, evaluate
 
-# The rows of a node. SEEN and SEEN_WON count playouts in which the mover got the cell at any time.
-TRIED, WON, SEEN, SEEN_WON, CHILD = range(5)
-ROWS = 5
-# In WON, for a move that must not be tried.
-BARRED = -1e20
+# The rows of a node's edges, which have a column for each cell. A prior of 0 bars the move.
+PRIOR, CHILD = range(2)
+WHOLE = 65_000
 # What is known of a node, if it is not a winning cell.
 NEW, OPEN, LOST = -3, -2, -1
+MOST_NODES = 1 << 16
 
-NODE = np.dtype([("visits", "i4"), ("known", "i4")])
-# The way down to the latest node, and counts of the nodes and simulations so far.
+# `total` adds up the chances of the player who is to move there.
+NODE = np.dtype([("key", "i8"), ("total", "f8"), ("visits", "i4"), ("known", "i4")])
 WALK = np.dtype(
     [
-        *((name, "i8") for name in ("used", "depth", "simulations")),
+        # Counts of the nodes and simulations so far.
+        *((name, "i8") for name in ("used", "simulations")),
+        # The way down to the latest node.
+        ("depth", "i8"),
         *((name, "i8", POINTS) for name in ("nodes", "cells")),
+        # How many of those cells the next simulation must follow.
+        ("given", "i8"),
+        # The latest node for the top 16 bits of each key.
+        ("by_key", "u2", 1 << 16),
     ]
 )
 
 # Of a tree, between moves.
 KEPT_BYTES = 1 << 20
-_VISITS_TO_GROW = 16
-_EXPLORATION = 0.04
-# However many playouts have seen a cell, they count for no more than this many tries of it.
-_RAVE_WORTH = 1000
-# A hunch about a move counts as this many playouts that saw it.
-_HUNCH = 16
-_ONE = np.float32(1)
+_EXPLORATION = 0.6
+# An untried move is taken to be this much worse than its position, once the likely ones are tried.
+_DOUBT = 0.12
 
 
 class Tree(NamedTuple):
-    rows: Array
+    edges: Array
     nodes: Array
 
     def after(self, cell: int) -> "Tree | None":
-        """A copy of the busiest nodes after this move."""
-        if not (top := int(self.rows[0, CHILD, cell])):
+        """A copy of the nodes after this move. If they are too many, the busiest."""
+        if not (top := int(self.edges[0, CHILD, cell])):
             return None
-        visits, room = self.nodes.visits, KEPT_BYTES // self.rows[0].nbytes
         kept = level = np.array([top])
-        while len(level) and len(kept) < room:
-            level = self.rows[level, CHILD].ravel()
-            level = level[level > 0].astype(int)
-            level = level[visits[level] > 2 * visits[top] // room]
-            kept = np.append(kept, level)
-        kept = kept[:room]
-        numbers = np.zeros(len(visits), "f4")
+        while len(level):
+            level = self.edges[level, CHILD].ravel()
+            kept = np.append(kept, level := level[level > 0])
+        room = KEPT_BYTES // (self.edges[0].nbytes + NODE.itemsize)
+        kept = kept[np.argsort(-self.nodes.visits[kept], kind="stable")[:room]]
+        numbers = np.zeros(MOST_NODES, "u2")
         numbers[kept] = np.arange(len(kept))
-        rows = self.rows[kept]
-        rows[:, CHILD] = numbers[rows[:, CHILD].astype(int)]
-        return Tree(rows, self.nodes[kept])
+        edges = self.edges[kept]
+        edges[:, CHILD] = numbers[edges[:, CHILD]]
+        return Tree(edges, self.nodes[kept])
+
+
+def new_tree(cells: int, most_bytes: int) -> Tree:
+    room = min(MOST_NODES, most_bytes // (4 * cells + NODE.itemsize))
+    return Tree(np.empty((room, 2, cells), "u2"), records(room, NODE))
 
 
 @inline
-def _open(board: Record, rows: Array, walk: Record, depth: int, colour: int) -> None:
-    """Fill in a new node, with what its side knew two moves earlier and any bridge to save."""
-    node = walk.nodes[depth]
+def chance_at(nodes: Array, node: int) -> float:
+    """For the player who is to move there."""
+    known = nodes[node].known
+    return 1.0 if known >= 0 else 0.0 if known == LOST else nodes[node].total / nodes[node].visits
+
+
+@inline
+def _find_threats(board: Record, edges: Array, node: int, colour: int) -> int:
+    """Give the moves equal priors, but only the blocks if there are any. Returns what is known."""
+    find_touches(board)
+    blocks, known = 0, NEW
     for cell in range(board.cells):
-        hope = 0.5
-        if depth > 1:
-            elder = walk.nodes[depth - 2]
-            hope = rows[elder, SEEN_WON, cell] / rows[elder, SEEN, cell]
-        rows[node, TRIED, cell] = rows[node, CHILD, cell] = 0
-        rows[node, WON, cell] = 0 if board.owners[cell] == EMPTY else BARRED
-        rows[node, SEEN, cell], rows[node, SEEN_WON, cell] = _HUNCH, _HUNCH * hope
-    if depth:
-        last = walk.cells[depth - 1]
-        way = REPLIES[colour, 0, pattern(board, last)]
-        if way >= 0:
-            rows[node, SEEN, board.rings[last, way]] += _HUNCH
-            rows[node, SEEN_WON, board.rings[last, way]] += _HUNCH
+        blocks += wins_at(board, cell, BOTH - colour)
+        known = cell if wins_at(board, cell, colour) else known
+    for cell in range(board.cells):
+        allowed = wins_at(board, cell, BOTH - colour) if blocks else board.owners[cell] == EMPTY
+        edges[node, PRIOR, cell] = allowed
+    return LOST if known == NEW and blocks > 1 else known
 
 
 @inline
-def _select(rows: Array, node: int, visits: int) -> int:
-    reach = np.float32(_EXPLORATION * np.sqrt(np.log(visits + 1)))
-    fade = np.float32(1 / _RAVE_WORTH)
-    best = np.int32(0)
-    for cell in range(rows.shape[2]):
-        tried, seen = rows[node, TRIED, cell], rows[node, SEEN, cell]
-        weight = _ONE + seen * fade
-        won = rows[node, WON, cell] * weight + rows[node, SEEN_WON, cell]
-        value = won / (tried * weight + seen) + reach / np.sqrt(tried + _ONE)
-        # Packed with its cell, since a plain maximum is what the compiler can vectorise.
-        rank = np.int32(max(value + _ONE, np.float32(0)) * np.float32(1 << 19))
-        best = max(best, np.int32(rank << 9 | cell))
-    return int(best & 511)
+def _set_priors(edges: Array, node: int, logits: Array) -> None:
+    top, total = -1e30, 0.0
+    for cell in range(edges.shape[2]):
+        top = max(top, logits[cell] if edges[node, PRIOR, cell] else top)
+    for cell in range(edges.shape[2]):
+        logits[cell] = np.exp(np.float32(logits[cell] - top)) if edges[node, PRIOR, cell] else 0
+        total += logits[cell]
+    for cell in range(edges.shape[2]):
+        edges[node, PRIOR, cell] += int(WHOLE * logits[cell] / total)
 
 
 @inline
-def _learn(board: Record, rows: Array, node: int, colour: int, won: np.float32) -> None:
-    for cell in range(rows.shape[2]):
-        got = np.float32(board.owners[cell] == np.uint8(colour))
-        rows[node, SEEN, cell] += got
-        rows[node, SEEN_WON, cell] += got * won
+def _select(edges: Array, nodes: Array, node: int) -> int:
+    reach = _EXPLORATION * np.sqrt(nodes[node].visits) / WHOLE
+    best, top, untried, likeliest, tried = -1, -1.0, -1, 0, 0
+    for cell in range(edges.shape[2]):
+        prior, child = edges[node, PRIOR, cell], edges[node, CHILD, cell]
+        if prior and child:
+            tried += prior
+            score = 1 - chance_at(nodes, child) + reach * prior / (1 + nodes[child].visits)
+            if score > top:
+                best, top = cell, score
+        elif prior > likeliest:
+            untried, likeliest = cell, prior
+    hope = chance_at(nodes, node) - _DOUBT * np.sqrt(tried / WHOLE) + reach * likeliest
+    return untried if likeliest and hope > top else best
 
 
-@kernel(record(BOARD), np.zeros((1, 1, 1), "f4"), records(1, NODE), record(WALK), 0, 0)
-def simulate(board: Record, rows: Array, nodes: Array, walk: Record, count: int, ripe: int) -> bool:
+_ARRAYS = np.zeros((1, 1, 1), "u2"), records(1, NODE)
+
+
+@kernel(*map(record, (BOARD, NETWORK, WORKSPACE, PICTURE, WALK)), *_ARRAYS, 0, 0)
+def simulate(
+    board: Record,
+    network: Record,
+    space: Record,
+    picture: Record,
+    walk: Record,
+    edges: Array,
+    nodes: Array,
+    count: int,
+    ripe: int,
+) -> bool:
     """Run simulations. True if they stopped early, at a NEW node with `ripe` visits."""
-    for _ in range(count):
+    for _ in range(min(count, len(nodes) - walk.used)):
         for cell in range(board.cells):
             board.owners[cell] = board.start[cell]
-        node, depth, colour, last = 0, 0, board.mover, -1
-        while True:
-            walk.nodes[depth] = node
-            if node == walk.used:
-                _open(board, rows, walk, depth, colour)
-                nodes[node].visits, nodes[node].known = 0, NEW
-                walk.used += 1
+        node, depth, colour = walk.nodes[0], 0, board.mover
+        while node < walk.used and nodes[node].known <= OPEN:
             if nodes[node].known == NEW and nodes[node].visits >= ripe:
                 walk.depth = depth
                 return True
-            last = walk.cells[depth] = _select(rows, node, nodes[node].visits)
-            depth += 1
-            place(board, last, colour, board.free - depth)
-            colour = BOTH - colour
-            if not rows[node, CHILD, last]:
-                has_room = walk.used < len(nodes) and depth < board.free
-                if rows[node, TRIED, last] < _VISITS_TO_GROW or not has_room:
-                    break
-                rows[node, CHILD, last] = walk.used
-            node = int(rows[node, CHILD, last])
-        play_out(board, colour, last, board.free - depth)
-        victor, colour = winner(board), board.mover
-        for step in range(depth):
-            node, cell, won = walk.nodes[step], walk.cells[step], np.float32(victor == colour)
-            nodes[node].visits += 1
-            rows[node, TRIED, cell] += 1
-            rows[node, WON, cell] += won
-            _learn(board, rows, node, colour, won)
-            colour = BOTH - colour
+            if depth >= walk.given:
+                walk.cells[depth] = _select(edges, nodes, node)
+            cell = walk.cells[depth]
+            board.owners[cell], colour, depth = colour, BOTH - colour, depth + 1
+            if not edges[node, CHILD, cell]:
+                edges[node, CHILD, cell] = walk.used
+            node = walk.nodes[depth] = np.int64(edges[node, CHILD, cell])
+        if node == walk.used:
+            key, chance = colour, 0.0
+            for cell in range(board.cells):
+                key, edges[node, CHILD, cell] = next_random(key + board.owners[cell]), 0
+            twin = walk.by_key[key >> 48 & 0xFFFF]
+            if twin < node and nodes[twin].key == key:
+                for cell in range(board.cells):
+                    edges[node, PRIOR, cell] = edges[twin, PRIOR, cell]
+                nodes[node].known, chance = nodes[twin].known, chance_at(nodes, twin)
+            else:
+                walk.by_key[key >> 48 & 0xFFFF] = node
+                nodes[node].known = _find_threats(board, edges, node, colour)
+                if nodes[node].known == NEW:
+                    chance = evaluate(board, network, space, picture, colour)
+                    _set_priors(edges, node, space.logits)
+            nodes[node].key, nodes[node].visits, nodes[node].total = key, 0, 0
+            walk.used += 1
+        if nodes[node].known > OPEN:
+            chance = chance_at(nodes, node)
+        for step in range(depth, -1, -1):
+            nodes[walk.nodes[step]].visits += 1
+            nodes[walk.nodes[step]].total += chance
+            chance = 1 - chance
         walk.simulations += 1
     return False
