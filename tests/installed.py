@@ -5,10 +5,12 @@ import re
 import subprocess
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
 opener = build_opener(ProxyHandler({}))
+TURNHALL = Path(sys.executable).with_name("turnhall")
 
 
 def check(url, source):
@@ -64,15 +66,43 @@ def check(url, source):
     print(f"The install plays {len(games)} games, serves {len(files)} files, and a bot moves.")
 
 
+def check_files(source):
+    """Weights, books, maps and translations are installed with the code."""
+    installed = Path(find_spec("turnhall").origin).parent
+    names = [file.relative_to(source) for file in source.rglob("*") if file.is_file()]
+    assert [name for name in names if not (installed / name).is_file()] == []
+
+
+def play_to_the_end(source):
+    games = sorted({rules.parent.name for rules in source.glob("games/*/rules.py")} - {"lockstep"})
+    for game in games:
+        command = [
+            TURNHALL,
+            "arena",
+            game,
+            "easy",
+            "random",
+            "--matches",
+            "2",
+            "--seconds",
+            "0.002",
+        ]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    print(f"Bots play {len(games)} games to the end.")
+
+
 def main():
-    command = [Path(sys.executable).with_name("turnhall"), "serve", "--port", "0"]
+    source = Path(sys.argv[1]) / "src" / "turnhall"
+    check_files(source)
+    play_to_the_end(source)
+    command = [TURNHALL, "serve", "--port", "0"]
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server,
     ):
         try:
             url = re.search(r"http://\S+", server.stdout.readline())[0]
-            check(url, Path(sys.argv[1]) / "src" / "turnhall")
+            check(url, source)
         finally:
             server.terminate()
 
