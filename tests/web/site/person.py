@@ -72,8 +72,9 @@ class Person:
 
     def double_tap(self, locator):
         """With a finger. The touches carry their own times, so a busy machine cannot part them."""
-        locator.click(trial=True)
-        box, now = locator.bounding_box(), time.time()
+        locator.hover()
+        # A second from now, so that neither is taken for the rest of an earlier press.
+        box, now = locator.bounding_box(), time.time() + 1
         finger = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
         devtools = self.page.context.new_cdp_session(self.page)
         for start in now, now + 0.2:
