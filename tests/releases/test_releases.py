@@ -41,6 +41,8 @@ def as_before(today, before, name=None):
         return pytest.approx(today, abs=120) if is_clock else [*map(as_before, today, before)]
     if name == "left" and isinstance(before, float):
         return pytest.approx(today, abs=240)
+    if name == "edition":  # It is a hash of today's rules and board, and is not stored.
+        return today and before
     # A clock that starts again is a change to its table.
     return min(today, before) if name == "version" else today
 

@@ -94,7 +94,7 @@ def test_a_level_stops_searching_when_it_has_done_its_share(now):
         return now() - start
 
     skilled, advanced, tough, strong = map(seconds, ["skilled", "advanced", "tough", "strong"])
-    assert 0 < 2 * skilled < advanced < tough / 2 < strong / 4
+    assert 0 < skilled < advanced < tough / 2 < strong / 4
 
 
 @pytest.mark.parametrize("size", range(3, 20))

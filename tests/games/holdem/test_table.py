@@ -123,7 +123,7 @@ def test_someone_who_sits_out_can_return_at_any_time_and_pays_the_blinds_they_mi
     while match.view(0).button != 2 or each(match, "bet")[:2] != [10, 20]:
         next_hand(match)
     assert (match.moves(3), match.excused) == (["sit_in"], [3])
-    with pytest.raises(IllegalMove, match="You can sit_in"):
+    with pytest.raises(IllegalMove, match="You can sit in"):
         match.play(3, 100)
     chips = each(match, "chips")[3]
     match.play(3, "sit_in")
