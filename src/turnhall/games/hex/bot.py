@@ -149,5 +149,5 @@ class HexBot(Bot):
 
 
 def _deadline(seconds: float) -> float:
-    """When to stop searching. It leaves time for the last batch of playouts and for the result."""
-    return perf_counter() + 0.97 * seconds - 0.0015
+    """When to stop searching. It leaves time for the last batch of work and for the result."""
+    return perf_counter() + 0.97 * seconds - 0.002

@@ -49,6 +49,8 @@ class Search:
         self._walk, self._store = record(WALK), new_store()
         self._network = trained(), new_workspace(size), new_picture(size)
         self.tree = new_tree(len(cells), TREE_BYTES)
+        # Taken once, since a record array is slow to find a field.
+        self._visits = np.asarray(self.tree.nodes.visits)
         self._ripe = _FEWEST_VISITS
         if kept:
             used = self._walk.used = len(kept.nodes)
@@ -119,7 +121,7 @@ class Search:
     def _attention(self, node: int) -> Array:
         """The visits of each move that is not barred. The prior breaks ties."""
         priors, children = self.tree.edges[node]
-        visits = np.where(children, self.tree.nodes.visits[children], 0)
+        visits = np.where(children, self._visits[children], 0)
         return np.where(priors, visits + priors / (1 << 16), 0)
 
     def _has_best(self, node: int) -> bool:
