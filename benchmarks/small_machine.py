@@ -25,6 +25,7 @@ from functools import partial
 import httpx
 import psutil
 import rig
+from msgspec import to_builtins
 
 from turnhall import Match, bots, load_game, machine
 from turnhall.rules.loading import installed_games
@@ -108,12 +109,13 @@ def play(http, game, done, over):
 
 def analyse(http, game, done, over):
     while not over.is_set():
-        match, log = Match(game), []
-        for ply in range(4):
-            seat, move = ply % 2, random.choice(match.moves(ply % 2))
+        match, log = Match(game, seats=2, seed="0"), []
+        for _ in range(4):
+            seat = match.active[0]
+            move = random.choice(match.moves(seat))
             match.play(seat, move)
-            log.append({"kind": "move", "seat": seat, "move": move})
-        body = {"game": game.name, "log": log, "seconds": 3, "wait": 50}
+            log.append({"kind": "move", "seat": seat, "move": to_builtins(move)})
+        body = {"game": game.name, "seed": "0", "log": log, "seconds": 3, "wait": 50}
         reply = http.post("/api/analysis/judgements", json=body)
         done[f"judgements of {game.name}"] += reply.is_success
 
