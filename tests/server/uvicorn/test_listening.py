@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import runpy
 import select
 import socket
 import sys
@@ -17,8 +18,16 @@ from tests.support.frames import CLOSE, TEXT, UPGRADE, frame, plain_socket
 from tests.support.probed import Probed
 from turnhall.server.http.identity import address_of
 from turnhall.server.sockets.upgrade import TAKE_OVER
+from turnhall.server.uvicorn import listening
 from turnhall.server.uvicorn.handover import Handover, Sockets
 from turnhall.server.uvicorn.listening import CannotListen, listen, with_more_queues
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="The option's number is Linux's.")
+def test_the_kernels_unsent_bytes_are_capped_on_a_python_that_lacks_the_options_name(monkeypatch):
+    monkeypatch.delattr(socket, "TCP_NOTSENT_LOWAT", raising=False)
+    with runpy.run_path(listening.__file__)["listen"]("127.0.0.1", 0) as listener:
+        assert listener.getsockopt(socket.IPPROTO_TCP, 25) == 32 << 10
 
 
 def offering_http2(name):

@@ -20,6 +20,8 @@ from turnhall.server.uvicorn.sorting import Sorter
 BACKLOG = 4096
 _QUEUES = 16
 _KERNEL_UNSENT_BYTES = 32 << 10
+# Linux has it even where Python was built without its name, as conda's is.
+_UNSENT_OPTION = getattr(socket, "TCP_NOTSENT_LOWAT", 25 if sys.platform == "linux" else None)
 
 
 class CannotListen(Exception):
@@ -43,9 +45,9 @@ def _open(host: str, port: int, *, is_shared: bool = False) -> socket.socket:
     )
     # Connections inherit it. asyncio's own loop would leave it off, for want of a protocol number.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+    if _UNSENT_OPTION:
         # Or the kernel would keep megabytes for each client that never reads.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _KERNEL_UNSENT_BYTES)
+        listener.setsockopt(socket.IPPROTO_TCP, _UNSENT_OPTION, _KERNEL_UNSENT_BYTES)
     return listener
 
 
