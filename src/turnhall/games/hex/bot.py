@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from turnhall import Observation, Seat
 from turnhall.bots import Bot, Candidate, Judgement, Level, SearchBot
 from turnhall.bots.compiling import Engine
+from turnhall.games.hex.endings import Found, at_once, last_stand
 from turnhall.games.hex.openings import fair_openings, with_swap
 from turnhall.games.hex.playouts import fill, weigh, winning_cells
 from turnhall.games.hex.review import review
@@ -32,8 +33,6 @@ SIMULATIONS: dict[Level, int] = {
 }
 # `skilled` draws its move by the network's priors, raised to this power.
 CARE = 1.15
-# In a lost position, enough simulations to find a move that is easy to answer wrongly.
-LAST_STAND = 300
 
 
 class Plan(NamedTuple):
@@ -79,21 +78,16 @@ class HexBot(Bot):
         ENGINE.wait()
         return review(observation.view, seconds, seed)
 
-    def _think(
-        self, observation: Observation, deadline: float
-    ) -> tuple[list[Candidate], list[Move]]:
-        """Search, and return the candidate moves, best first, and the expected line of play."""
+    def _think(self, observation: Observation, deadline: float) -> Found:
         game: Hex = observation.view
         size, seat = game.options.size, observation.seat
         if game.options.swap and game.played == 0:
             cells = fair_openings(size)
             self.random.shuffle(cells)
             return [Candidate(cell, 0.5, 1 / len(cells)) for cell in cells], [cells[0]]
-        if cells := winning_cells(size, game.cells, seat):
-            return [Candidate(cell, 1.0, 1 / len(cells), 1) for cell in cells], [cells[0]]
         blocks = [] if self.level in CARELESS else winning_cells(size, game.cells, 1 - seat)
-        if len(blocks) > 1:
-            return [Candidate(cell, 0.0, 1 / len(blocks), 2) for cell in blocks], [*blocks[:2]]
+        if found := at_once(winning_cells(size, game.cells, seat), blocks):
+            return found
         line: list[Move]
         searches = self.level in SIMULATIONS and ENGINE.ready
         if searches:
@@ -113,7 +107,7 @@ class HexBot(Bot):
         owned = fill(size, game.cells, count, self.random, careful=careful)
         return weigh(size, game.cells, seat, owned, count, deadline)
 
-    def _search(self, game: Hex, seat: Seat, deadline: float) -> tuple[list[Candidate], list[Move]]:
+    def _search(self, game: Hex, seat: Seat, deadline: float) -> Found:
         from turnhall.games.hex.engine import Search
 
         def left() -> float:
@@ -129,10 +123,7 @@ class HexBot(Bot):
             return [Candidate(cell, search.candidates()[0].chance, 1.0)], [cell]
         search.run(left, limit=SIMULATIONS[self.level])
         if search.lost:
-            search = begin(None)
-            search.run(left, proving=False, limit=min(LAST_STAND, SIMULATIONS[self.level]))
-            lost = [replace(each, chance=0.0, proven=True) for each in search.candidates()]
-            return lost, [*search.line()]
+            return last_stand(begin(None), left, SIMULATIONS[self.level])
         if tree := search.tree.after(best := search.best()):
             self.plan = Plan([*game.cells[:best], seat, *game.cells[best + 1 :]], seat, tree)
         return search.candidates(), [*search.line()]

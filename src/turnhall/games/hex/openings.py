@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from turnhall.bots import Candidate
+from turnhall.games.hex.endings import Found
 from turnhall.games.hex.rules import Hex, Move
 
 
@@ -22,9 +23,7 @@ def is_strong_opening(size: int, cell: int) -> bool:
     return row + column == size - 1 or min(row, size - 1 - row) >= weak_rows
 
 
-def with_swap(
-    game: Hex, candidates: list[Candidate], line: list[Move], *, searched: bool
-) -> tuple[list[Candidate], list[Move]]:
+def with_swap(game: Hex, candidates: list[Candidate], line: list[Move], *, searched: bool) -> Found:
     """Add the swap to the candidate moves. A swap trades the two sides' chances."""
     chance, proven = candidates[0].chance, candidates[0].proven
     by_rule = is_strong_opening(game.options.size, game.cells.index(0))

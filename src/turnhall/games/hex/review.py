@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from turnhall.bots import Candidate, Judgement
 from turnhall.bots.log_odds import chance_of, log_odds
+from turnhall.games.hex.endings import Found, at_once, last_stand
 from turnhall.games.hex.openings import fair_openings
 from turnhall.games.hex.playouts import winning_cells
 from turnhall.games.hex.rules import Hex, Move
@@ -17,8 +18,6 @@ from turnhall.games.hex.rules import Hex, Move
 SLOPE = 1.5
 # A simulation takes an ordinary core about this long for each cell of the board.
 _CELL_SECONDS = 1.8e-6
-# In a lost position, enough simulations to find a stubborn move.
-_LAST_STAND = 200
 # The work is shared among searches. One long search is stronger, but its chances vary far more.
 _SEARCHES = 6
 
@@ -50,15 +49,12 @@ def review(game: Hex, seconds: float, seed: int) -> Judgement:
     return Judgement(chances, candidates, line, best.ends_in, best.proven)
 
 
-def _look(game: Hex, simulations: int, seed: int) -> tuple[list[Candidate], list[Move]]:
-    """The candidates, best first, and the expected line."""
+def _look(game: Hex, simulations: int, seed: int) -> Found:
     from turnhall.games.hex.engine import Search
 
     size, cells, seat = game.options.size, game.cells, game.to_move
-    if wins := winning_cells(size, cells, seat):
-        return [Candidate(cell, 1.0, 1 / len(wins), 1) for cell in wins], [wins[0]]
-    if len(blocks := winning_cells(size, cells, 1 - seat)) > 1:
-        return [Candidate(cell, 0.0, 1 / len(blocks), 2) for cell in blocks], [*blocks[:2]]
+    if found := at_once(winning_cells(size, cells, seat), winning_cells(size, cells, 1 - seat)):
+        return found
     opinions, random = [], Random(seed)
     for _ in range(_SEARCHES):
         search = Search(size, cells, seat, random.getrandbits(63))
@@ -67,14 +63,12 @@ def _look(game: Hex, simulations: int, seed: int) -> tuple[list[Candidate], list
             return search.candidates(), [*search.line()]
         if search.lost:
             search = Search(size, cells, seat, random.getrandbits(63))
-            search.run(lambda: 1, proving=False, limit=min(2 + simulations, _LAST_STAND))
-            lost = [replace(each, chance=0.0, proven=True) for each in search.candidates()]
-            return lost, [*search.line()]
+            return last_stand(search, lambda: 1, 2 + simulations)
         opinions.append(_Opinion(search.chance, search.candidates(), search.line()))
     return _combined(opinions)
 
 
-def _combined(opinions: list[_Opinion]) -> tuple[list[Candidate], list[Move]]:
+def _combined(opinions: list[_Opinion]) -> Found:
     by_move = defaultdict(list)
     for opinion in opinions:
         for each in opinion.candidates:
