@@ -22,6 +22,11 @@ def test_names_that_differ_only_in_form_are_the_same(one, other):
     assert fold(read_name(one)) == fold(read_name(other))
 
 
+def test_plain_text_has_the_key_that_it_has_with_an_unseen_character():
+    for text in (f" {chr(code)}I  x{chr(code)}" for code in range(128)):
+        assert fold(text) == fold(f"{text}\u200b")
+
+
 @pytest.mark.parametrize("name", ["", "   ", "\t\n", "\u200b", "\u3164", "\u2800", "\x00"])
 def test_a_name_must_be_visible(name):
     with pytest.raises(Refusal, match="cannot be empty"):

@@ -83,6 +83,8 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """Make a key that is equal for texts that differ only in case, spacing or Unicode form."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.lower().split())
     visible = _BLANK.sub("", _without_unseen(tidy(text)))
     caseless = _ANY_I.sub("i", unicodedata.normalize("NFKD", visible).casefold())
     return " ".join(unicodedata.normalize("NFKC", caseless).split())

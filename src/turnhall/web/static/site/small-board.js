@@ -95,6 +95,8 @@ export class SmallBoard {
     adoptRootRules(root);
     standIn.remove();
     this.#sizes.observe(this.element);
+    // Now, or the first drawing would be fitted twice.
+    this.#fit();
     return mounted;
   }
 
