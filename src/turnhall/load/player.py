@@ -117,7 +117,9 @@ class Player(picows.WSListener):
         return msgspec.json.decode(reply.result)
 
     def come_back(self) -> None:
-        self._returning = asyncio.create_task(self._reconnect())
+        # A socket can be lost again before the task that opened it has finished.
+        if self._returning is None or self._returning.done():
+            self._returning = asyncio.create_task(self._reconnect())
 
     def hang_up(self) -> None:
         if self._returning:
