@@ -38,6 +38,10 @@ def pytest_collection():
         gc.enable()
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The browser's long files go first, so that no worker is left alone with one at the end."""
+    """Mark the browser's tests. Its long files go first, so no worker ends alone with one."""
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
     items.sort(key=lambda item: not item.nodeid.startswith("tests/web/"))

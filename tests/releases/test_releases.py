@@ -3,7 +3,6 @@
 import json
 import shutil
 import sqlite3
-import subprocess
 import sys
 import time
 from contextlib import closing
@@ -13,6 +12,7 @@ import pytest
 
 from tests.releases.playing import HERE, game_files, play, play_tournament
 from tests.store.conftest import new_place, postgres  # noqa: F401
+from tests.support import forks
 from tests.support.client import PASSWORD, Client
 from tests.support.programs import until
 from tests.support.server import Server
@@ -71,7 +71,8 @@ def site(request, release, tmp_path, new_place):  # noqa: F811
             db.execute("UPDATE acts SET at = at + ?", [age(release)])
     if request.param == "postgres":
         old, server.db = server.db, new_place("postgres")
-        subprocess.run([sys.executable, "-m", "turnhall", "copy", old, server.db], check=True)
+        done = forks.run([sys.executable, "-m", "turnhall", "copy", old, server.db])
+        assert done.returncode == 0, done.stderr
     with server:
         site = SimpleNamespace(**read(release / "site.json"), server=server)
         site.people = {

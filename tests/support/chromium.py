@@ -18,8 +18,12 @@ NAMES = "chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 FLAGS = (
     *("--disable-gpu", "--disable-quic"),
-    # These save CPU: fewer processes, and memory that is freed later.
-    *("--in-process-gpu", "--disable-site-isolation-trials"),
+    # These save CPU: fewer processes and frames, no sound, and memory that is freed later.
+    *("--in-process-gpu", "--disable-site-isolation-trials", "--disable-audio-output"),
+    "--enable-features=NetworkServiceInProcess2",
+    "--disable-features=RenderDocument,AudioServiceOutOfProcess,SpareRendererForSitePerProcess,"
+    # Playwright switches these off too, but only the last such flag counts.
+    "PaintHolding,HttpsUpgrades,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying",
     "--js-flags=--no-flush-bytecode --no-memory-reducer --min-semi-space-size=16",
 )
 # The only rules of axe-core's that a change of theme can break.

@@ -83,12 +83,12 @@ def drawing(field):
 
 
 class Author:
-    def __init__(self, folder):
+    def __init__(self, folder, port=0):
         self.folder = folder / "duel"
         self.folder.mkdir()
         self.file = self.folder / "duel.py"
         self.write_rules()
-        self.server = Server(folder, self.file)
+        self.server = Server(folder, self.file, port=port)
 
     def write_rules(self, **changes):
         self.file.write_text(RULES.format(**FIRST | changes))

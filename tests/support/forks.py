@@ -20,6 +20,7 @@ from contextlib import ExitStack, suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryFile
 
 # What a server imports only when it needs it.
 _LAZY = (
@@ -35,6 +36,19 @@ _turns = itertools.cycle(range(2))
 _lock = threading.Lock()
 
 
+def run(command, **options):
+    """Like `subprocess.run` with `capture_output` and `text`."""
+    with TemporaryFile("w+") as stdout, TemporaryFile("w+") as stderr:
+        process = start(command, stdout=stdout, stderr=stderr, **options)
+        try:
+            code = process.wait(60)
+        finally:
+            process.kill()
+        stdout.seek(0)
+        stderr.seek(0)
+        return subprocess.CompletedProcess(command, code, stdout.read(), stderr.read())
+
+
 def start(command, *, stdout, stderr, **options):
     """Like `Popen` with `text=True`. Outside a test, as in a benchmark, it never forks."""
     command = [*map(str, command)]
@@ -42,8 +56,8 @@ def start(command, *, stdout, stderr, **options):
         sys.platform == "linux"
         and "PYTEST_CURRENT_TEST" in os.environ
         and command[0] == sys.executable
-        and options.keys() <= {"start_new_session"}
-        and _read_at_start(os.environ) == _read_at_start(_ENVIRONMENT)
+        and options.keys() <= {"start_new_session", "cwd", "env"}
+        and _read_at_start(options.get("env", os.environ)) == _read_at_start(_ENVIRONMENT)
     )
     if can_fork:
         return _Fork(command, stdout, stderr, **options)
@@ -57,9 +71,9 @@ def _read_at_start(environment):
 class _Fork:
     """As much of `Popen` as the tests use."""
 
-    def __init__(self, command, stdout, stderr, start_new_session=False):
+    def __init__(self, command, stdout, stderr, start_new_session=False, cwd=".", env=os.environ):
         self.args, self.returncode, self.stdout = command, None, None
-        order = [command[1:], str(Path.cwd()), dict(os.environ), start_new_session]
+        order = [command[1:], str(Path(cwd).absolute()), dict(env), start_new_session]
         with ExitStack() as stack, _lock:
             if stdout == subprocess.PIPE:
                 ours, theirs = os.pipe()
@@ -118,6 +132,7 @@ def _warm_up():
     gc.disable()
     for module in _LAZY:
         import_module(module)
+    import_module("turnhall.cli").app.parse_args(["serve"])
     import_module("turnhall.server").create_app()
     templates = import_module("turnhall.server.pages.rendering")._templates()
     for name in templates.list_templates(["html"]):

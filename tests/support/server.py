@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import weakref
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tests.support import forks
@@ -14,10 +14,10 @@ from tests.support import forks
 class Server:
     """Keeps its port and its database when it is killed and started again."""
 
-    def __init__(self, folder, *args, rate_limits=False):
+    def __init__(self, folder, *args, rate_limits=False, port=0):
         self.db = Path(folder) / "turnhall.db"
         self.args = [*map(str, args), *([] if rate_limits else ["--no-rate-limits"])]
-        self.port = 0
+        self.port = port
         self.process = self._keeper = None
         self._log = Path(folder) / "server.log"
 
@@ -68,13 +68,25 @@ class Server:
         return code
 
     def _keep_port(self):
-        """Or the system could give it to another test. A server can still listen on it."""
-        if sys.platform == "linux" and not self._keeper:
-            self._keeper = keeper = socket.socket()
-            weakref.finalize(self, keeper.close)
-            keeper.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        """Or another test could take it before the next start."""
+        if not self._keeper:
+            self._keeper = ExitStack()
+            weakref.finalize(self, self._keeper.close)
+            self._keeper.enter_context(kept_port(self.port))
+
+
+@contextmanager
+def kept_port(port=0):
+    """Stop the system from giving a port away. A server can still listen on it.
+
+    Gives the port, or 0 if it cannot be kept, as on any system but Linux.
+    """
+    with socket.socket() as keeper:
+        keeper.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if sys.platform == "linux":
             with suppress(OSError):
-                keeper.bind(("127.0.0.1", self.port))
+                keeper.bind(("127.0.0.1", port))
+        yield keeper.getsockname()[1] if sys.platform == "linux" else 0
 
 
 def game_files(folder, **more):

@@ -1,10 +1,10 @@
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from websockets import ConnectionClosed
 
+from tests.support import forks
 from tests.support.client import PASSWORD, Client, new_name, start_match
 
 NEW = {"provisional": True}
@@ -22,7 +22,9 @@ def close_code(socket):
 
 def operator(server, *words):
     command = [sys.executable, "-m", "turnhall", "users", *words, "--db", server.db]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    done = forks.run(command)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def test_a_name_is_taken_in_every_case_and_form(server, nobody):

@@ -4,7 +4,6 @@ import asyncio
 import base64
 import os
 import re
-import subprocess
 import sys
 from importlib.resources import files
 from io import BytesIO
@@ -16,6 +15,7 @@ from PIL import Image
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
+from tests.support import forks
 from tests.support.client import Client
 from tests.support.own_site import LIARS_DICE, NAME, RED, Html, own_site_flags
 from tests.support.server import Server
@@ -259,13 +259,10 @@ def test_a_bad_value_is_named(tmp_path, monkeypatch, given, cause):
     ],
 )
 def test_the_command_stops_before_it_makes_a_database(tmp_path, words, variables, cause):
-    done = subprocess.run(
+    done = forks.run(
         [sys.executable, "-m", "turnhall", *words.split()],
         cwd=tmp_path,
         env=os.environ | variables | {"TURNHALL_PORT": "0"},
-        capture_output=True,
-        text=True,
-        timeout=60,
     )
     assert (done.returncode, cause in done.stderr, "Traceback" in done.stderr) == (1, True, False)
     assert list(tmp_path.iterdir()) == []

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.deploys import Author
-from tests.support.server import Server
+from tests.support.server import Server, kept_port
 from tests.web.site.parties import party_server
 from tests.web.site.person import Person
 from tests.web.site.proxy import Proxy
@@ -25,21 +25,34 @@ def party_site(tmp_path_factory):
         assert "Traceback" not in server.log
 
 
+@pytest.fixture(scope="package")
+def usual_port():
+    """Tests' own servers take turns on it, so browsers have the site's files in their caches."""
+    with kept_port() as port:
+        yield port
+
+
+@pytest.fixture(scope="package")
+def proxy_port():
+    with kept_port() as port:
+        yield port
+
+
 @pytest.fixture
-def own_server(tmp_path):
-    with Server(tmp_path) as server:
+def own_server(tmp_path, usual_port):
+    with Server(tmp_path, port=usual_port) as server:
         yield server
 
 
 @pytest.fixture
-def prefixed_server(tmp_path):
-    with Server(tmp_path, "--root-path", "/games") as server:
+def prefixed_server(tmp_path, usual_port):
+    with Server(tmp_path, "--root-path", "/games", port=usual_port) as server:
         yield server
 
 
 @pytest.fixture
-def proxy(shared_site):
-    proxy = Proxy(shared_site.port)
+def proxy(shared_site, proxy_port):
+    proxy = Proxy(shared_site.port, own_port=proxy_port)
     yield proxy
     proxy.close()
 
@@ -82,9 +95,9 @@ def arrive(browser, shared_site, idle_pages):
 
 
 @pytest.fixture
-def author(tmp_path):
+def author(tmp_path, usual_port):
     """Their game has a board.js, and is being served."""
-    author = Author(tmp_path)
+    author = Author(tmp_path, usual_port)
     author.write_board("`${view.lives} lives`")
     with author.server:
         yield author

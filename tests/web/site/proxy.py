@@ -8,14 +8,14 @@ from contextlib import suppress
 class Proxy:
     """`sockets` is what befalls a WebSocket: "pass", "refuse" or "hang"."""
 
-    def __init__(self, port, sockets="pass"):
+    def __init__(self, port, sockets="pass", own_port=0):
         self.sockets = sockets
         # While this is set, each new connection is closed at once.
         self.is_shut = False
         self._port = port
         self._dropped = frozenset()
         self._open = []
-        self._listener = socket.create_server(("127.0.0.1", 0))
+        self._listener = socket.create_server(("127.0.0.1", own_port))
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
         _spawn(self._accept)
 
