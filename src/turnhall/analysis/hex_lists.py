@@ -17,7 +17,7 @@ _LINK = re.compile(
 )
 _SIZE = re.compile(r"(\d+) ?[x×] ?(\d+)|size:? *(\d+)", _FLAGS)
 # Move numbers, punctuation and marks such as `!?`.
-_GAP = re.compile(r"(?:[\s,;.()\[\]\"'!?…–-]|\d++:?|:(?![a-zA-Z]))*+")  # noqa: RUF001
+_GAP = re.compile(r"(?>[\s,;.()\[\]\"'!?…–-]|\d++:?|:(?![a-zA-Z]))*+")  # noqa: RUF001
 _MOVE = re.compile(
     r"swap(?:[-_ ]?(?P<kind>pieces|sides))?|resigns?|forfeits?|pass"
     r"|[a-z]\d\d?(?!\d)|:[sp]|:[rf](?P<loser>[bw])",

@@ -16,7 +16,7 @@ Property: TypeAlias = tuple[str, str]
 Properties: TypeAlias = dict[str, list[str]]
 
 _START = re.compile(r"\(\s*+;")
-_TOKEN = re.compile(r"\s*+(?:([A-Za-z]++)?\s*+\[((?:[^\]\\]++|\\.)*+)\]|(\S))", re.DOTALL)
+_TOKEN = re.compile(r"\s*+(?:([A-Za-z]++)?\s*+\[((?>[^\]\\]++|\\.)*+)\]|(\S))", re.DOTALL)
 _OPEN_VALUE = re.compile(r"[A-Za-z]*+\s*+\[")
 _STRAY_MOVE = re.compile(r";\s*+[BWbw]\s*+\[")
 # Matched in bytes, where the second half of a character may look like `\\` or `]`. So it does not

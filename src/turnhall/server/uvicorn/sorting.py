@@ -17,7 +17,7 @@ _ORDINARY_UPGRADE = re.compile(
     rb"GET /[!-~]* HTTP/1\.1"
     rb"(?=.*?\r\n(?i:upgrade: websocket)\r\n)"
     rb"(?=.*?\r\n(?i:connection: (?:keep-alive, )?upgrade)\r\n)"
-    rb"(?:\r\n(?!(?i:content-length|transfer-encoding))[\w-]++: [ -~]*+)++\r\n\r\n",
+    rb"(?>\r\n(?!(?i:content-length|transfer-encoding))[\w-]++: [ -~]*+)++\r\n\r\n",
     re.DOTALL,
 )
 
