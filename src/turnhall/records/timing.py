@@ -30,7 +30,8 @@ class Timing:
         """The stopwatch at a time of day. It never runs back, though a server's clock may."""
         if self.began is None:
             return None
-        return max(self._plies[-1][0], round(moment - self.began, 3))
+        # Each is rounded as a packed log rounds it, so that packing changes no time.
+        return max(self._plies[-1][0], round(round(moment, 3) - round(self.began, 3), 3))
 
     @property
     def plies(self) -> list[float]:
