@@ -42,10 +42,10 @@ class Person:
         """Have pages poll, so that a test can hold their requests back."""
 
         def serve(route):
-            reply = route.fetch()
-            route.fulfill(
-                response=reply, body=reply.text().replace("Socket = Socket", "Socket = 0")
-            )
+            body = route.fetch().text().replace("Socket = Socket", "Socket = 0")
+            # Without the site's own headers, or the next person would find it in the cache.
+            headers = {"content-type": "text/javascript", "cache-control": "no-store"}
+            route.fulfill(body=body, headers=headers)
 
         self.page.route("**/client/connection.js", serve)
 
