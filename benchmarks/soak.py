@@ -91,8 +91,10 @@ async def sample(server, http):
     families = text_string_to_metric_families((await http.get("/metrics")).text)
     gauges = {one.name: one.value for family in families for one in family.samples}
     process = psutil.Process(server.process.pid)
+    memory = process.memory_info()
     return {
-        "MB": round(process.memory_info().rss / 1e6, 1),
+        # Without the libraries' pages, which the kernel takes away and gives back as it likes.
+        "MB": round((memory.rss - memory.shared) / 1e6, 1),
         "tables": int(gauges["turnhall_tables"]),
         "connections": int(gauges["turnhall_connections"]),
         "files": process.num_fds(),
